@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.22)
+project(gatesh VERSION 0.1.0 LANGUAGES CXX)
+
+option(GATESH_TESTS "Build the tests" ON)
+option(GATESH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string.
+add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    -ffunction-sections -fdata-sections -fstack-protector-strong)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-Wl,--gc-sections)
+if(GATESH_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/libraries.cmake)
+
+# gatesh_library(FOLDER [EXCEPT REGEX] [USES TARGET...]) builds the sources under a folder.
+function(gatesh_library folder)
+  cmake_parse_arguments(ARG "" "EXCEPT" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$")
+  if(ARG_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${ARG_EXCEPT}")
+  endif()
+  add_library(gatesh_${folder} STATIC ${sources})
+  target_include_directories(gatesh_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(gatesh_${folder} PUBLIC ${ARG_USES})
+endfunction()
+
+add_subdirectory(base)
+add_subdirectory(classifier)
+add_subdirectory(sandbox)
+add_subdirectory(runner)
+if(GATESH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,49 @@
+// Whole-file reads and writes.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/fd.h"
+#include "base/result.h"
+#include "base/text.h"
+
+namespace gatesh {
+
+constexpr size_t kMebibyte = 1 << 20;
+
+// Always close-on-exec. `folder` is where a relative path starts.
+Result<UniqueFd> open_file(const std::string& path, int flags, mode_t mode = 0600, int folder = AT_FDCWD);
+
+// Regular files only, so a FIFO left at the path cannot hang us. Larger files are an EFBIG error.
+Result<std::string> read_file(const std::string& path, size_t limit = 16 * kMebibyte, int folder = AT_FDCWD);
+Result<std::string> read_all(int fd, size_t limit);
+
+Status write_all(int fd, std::string_view bytes);
+
+// Readers see the old contents or the new, never a mixture. Makes the folders above it.
+Status replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0600);
+
+Status make_folders(const std::string& path, mode_t mode = 0700);
+
+// Follows no symlink, and opens up read-only folders on the way.
+Status remove_tree(const std::string& path, int folder = AT_FDCWD);
+
+// The names in a folder, in no order.
+Result<Strings> list_folder(const std::string& path, int folder = AT_FDCWD);
+
+[[nodiscard]] std::optional<std::string> read_link(const std::string& path, int folder = AT_FDCWD);
+
+// lstat and stat.
+[[nodiscard]] std::optional<struct stat> entry_info(const std::string& path, int folder = AT_FDCWD);
+[[nodiscard]] std::optional<struct stat> target_info(const std::string& path);
+[[nodiscard]] bool is_folder(const std::string& path);
+
+// A path that reopens exactly the file behind a descriptor.
+[[nodiscard]] std::string descriptor_path(int fd);
+
+}  // namespace gatesh

@@ -1,0 +1,267 @@
+#include "base/git_config.h"
+
+#include <cctype>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/text.h"
+
+namespace gatesh {
+namespace {
+
+// Follows git's own reader character by character: a setting that we read differently would get past us.
+class GitConfigReader {
+ public:
+  explicit GitConfigReader(std::string_view text) : text_{text} {
+    if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
+  }
+
+  Result<GitSettings> read() {
+    GitSettings settings;
+    while (!text_.empty()) {
+      const char c = next();
+      if (is_blank(c) || c == '\n') continue;
+      bool understood = true;
+      if (c == '#' || c == ';')
+        skip_line();
+      else if (c == '[')
+        understood = read_section();
+      else
+        understood = std::isalpha(static_cast<unsigned char>(c)) && read_setting(c, settings);
+      if (!understood) return Error{.cause = "git could not read these settings"};
+    }
+    return settings;
+  }
+
+ private:
+  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+  static bool is_key_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '-'; }
+
+  // The end of the text reads as a newline.
+  char next() {
+    if (text_.starts_with("\r\n")) text_.remove_prefix(1);
+    if (text_.empty()) return '\n';
+    const char c = text_.front();
+    text_.remove_prefix(1);
+    return c;
+  }
+
+  void skip_line() {
+    while (next() != '\n') {
+    }
+  }
+
+  bool read_section() {
+    section_.clear();
+    char c = next();
+    for (; is_key_character(c) || c == '.'; c = next()) section_ += c;
+    section_ = to_lower(section_);
+    if (c == ']') return !section_.empty();
+    while (is_blank(c)) c = next();
+    if (c != '"') return false;
+    section_ += '.';
+    while ((c = next()) != '"') {
+      if (c == '\\') c = next();
+      if (c == '\n' || c == '\0') return false;
+      section_ += c;
+    }
+    return next() == ']';
+  }
+
+  bool read_setting(char c, GitSettings& settings) {
+    std::string name;
+    for (; is_key_character(c); c = next()) name += c;
+    while (c == ' ' || c == '\t') c = next();
+    GitSetting& setting = settings.emplace_back(GitSetting{concat(section_, '.', to_lower(name)), "true"});
+    return c == '\n' || (c == '=' && read_value(setting.value));
+  }
+
+  bool read_value(std::string& value) {
+    value.clear();
+    bool quoted = false;
+    size_t blanks = 0;
+    for (char c = next(); c != '\n'; c = next()) {
+      if (!quoted && is_blank(c)) {
+        blanks += value.empty() ? 0 : 1;
+        continue;
+      }
+      if (!quoted && (c == '#' || c == ';')) {
+        skip_line();
+        return true;
+      }
+      value.append(std::exchange(blanks, 0), ' ');
+      if (c == '"') {
+        quoted = !quoted;
+      } else if (c != '\\') {
+        value += c;
+      } else if (c = next(); c != '\n') {
+        const size_t escape = std::string_view{"tbn\\\""}.find(c);
+        if (escape == std::string_view::npos) return false;
+        value += "\t\b\n\\\""[escape];
+      }
+    }
+    return !quoted;
+  }
+
+  std::string_view text_;
+  std::string section_;
+};
+
+// git gains settings that name programs in most releases, so the list is of those known to be inert.
+constexpr std::string_view kInertSettings[] = {"add.*",
+                                               "advice.*",
+                                               "am.*",
+                                               "apply.*",
+                                               "author.*",
+                                               "blame.*",
+                                               "branch.*",
+                                               "checkout.*",
+                                               "clean.*",
+                                               "color.*",
+                                               "column.*",
+                                               "commit.cleanup",
+                                               "commit.gpgsign",
+                                               "commit.verbose",
+                                               "commit.status",
+                                               "committer.*",
+                                               "core.abbrev",
+                                               "core.autocrlf",
+                                               "core.bare",
+                                               "core.commentchar",
+                                               "core.compression",
+                                               "core.eol",
+                                               "core.filemode",
+                                               "core.ignorecase",
+                                               "core.logallrefupdates",
+                                               "core.longpaths",
+                                               "core.precomposeunicode",
+                                               "core.preloadindex",
+                                               "core.quotepath",
+                                               "core.repositoryformatversion",
+                                               "core.safecrlf",
+                                               "core.sharedrepository",
+                                               "core.sparsecheckout*",
+                                               "core.symlinks",
+                                               "core.untrackedcache",
+                                               "core.whitespace",
+                                               "core.excludesfile",
+                                               "core.commitgraph",
+                                               "core.splitindex",
+                                               "commit.template",
+                                               "diff.algorithm",
+                                               "diff.colormoved*",
+                                               "diff.context",
+                                               "diff.mnemonicprefix",
+                                               "diff.noprefix",
+                                               "diff.rename*",
+                                               "diff.submodule",
+                                               "diff.ignoresubmodules",
+                                               "extensions.objectformat",
+                                               "extensions.partialclone",
+                                               "extensions.refstorage",
+                                               "extensions.relativeworktrees",
+                                               "extensions.worktreeconfig",
+                                               "feature.*",
+                                               "fetch.*",
+                                               "format.*",
+                                               "gc.auto*",
+                                               "gc.*expire*",
+                                               "gitflow.*",
+                                               "github.*",
+                                               "gpg.format",
+                                               "grep.*",
+                                               "http.postbuffer",
+                                               "http.version",
+                                               "i18n.*",
+                                               "index.*",
+                                               "init.defaultbranch",
+                                               "lfs.repositoryformatversion",
+                                               "lfs.*.access",
+                                               "lfs.*.locksverify",
+                                               "log.*",
+                                               "maintenance.*",
+                                               "merge.conflictstyle",
+                                               "merge.ff",
+                                               "merge.log",
+                                               "merge.rename*",
+                                               "merge.autostash",
+                                               "notes.*",
+                                               "pack.*",
+                                               "pretty.*",
+                                               "pull.ff",
+                                               "pull.rebase",
+                                               "pull.autostash",
+                                               "push.*",
+                                               "rebase.*",
+                                               "receive.deny*",
+                                               "remote.pushdefault",
+                                               "remote.*.fetch",
+                                               "remote.*.gh-resolved",
+                                               "remote.*.mirror",
+                                               "remote.*.partialclonefilter",
+                                               "remote.*.promisor",
+                                               "remote.*.prune*",
+                                               "remote.*.push",
+                                               "remote.*.tagopt",
+                                               "remote.*.skip*",
+                                               "rerere.*",
+                                               "stash.*",
+                                               "status.*",
+                                               "submodule.active",
+                                               "submodule.recurse",
+                                               "submodule.*.active",
+                                               "submodule.*.branch",
+                                               "submodule.*.ignore",
+                                               "tag.*",
+                                               "user.*",
+                                               "worktree.*"};
+
+std::optional<std::string> pointed_folder(const std::string& folder, const char* file,
+                                          std::string_view lead) {
+  const auto text = read_file(join_path(folder, file), 8192);
+  if (!text || !text->starts_with(lead)) return std::nullopt;
+  const std::string_view path = trim(std::string_view{*text}.substr(lead.size()));
+  return real_path(path.starts_with('/') ? std::string{path} : join_path(folder, path));
+}
+
+}  // namespace
+
+Result<GitSettings> parse_git_config(std::string_view text) { return GitConfigReader{text}.read(); }
+
+std::optional<std::string> find_setting(const GitSettings& settings, std::string_view key) {
+  const auto found = std::ranges::find(settings.rbegin(), settings.rend(), key, &GitSetting::key);
+  if (found == settings.rend()) return std::nullopt;
+  return found->value;
+}
+
+bool runs_code(const GitSetting& setting) {
+  const std::string& value = setting.value;
+  const auto is = [&setting](std::string_view pattern) { return matches_wildcard(pattern, setting.key); };
+  // `helper::address` runs git-remote-helper, and `ext::` any command.
+  if (is("remote.*.url") || is("remote.*.pushurl") || is("submodule.*.url"))
+    return value.starts_with('-') || value.find("::") < value.find('[');
+  if (is("submodule.*.update")) return value.starts_with('!');
+  if (is("alias.*")) {
+    // Options can name programs too (`-c core.pager=…`, `rebase -x`), so only reporting verbs pass.
+    const auto words = split(value, ' ');
+    return words.empty() || contains(value, "--output") ||
+           !is_one_of(words[0], {"status", "log", "diff", "show", "branch", "checkout", "switch", "commit",
+                                 "add", "restore", "stash", "blame", "shortlog", "tag", "reset"});
+  }
+  if (is("core.fsmonitor")) return !is_one_of(to_lower(value), {"true", "false"});
+  if (is("core.pager")) return !is_one_of(value, {"", "cat", "less"});
+  if (is("core.editor")) return !is_one_of(value, {"true", "vi", "vim", "nano"});
+  return std::ranges::none_of(kInertSettings, is);
+}
+
+std::optional<GitFolders> find_git_folders(const std::string& top) {
+  std::optional<std::string> own = join_path(top, ".git");
+  const auto info = entry_info(*own);
+  if (!info) return std::nullopt;
+  if (!S_ISDIR(info->st_mode))
+    own = is_folder(*own) ? real_path(*own) : pointed_folder(top, ".git", "gitdir:");
+  if (!own) return std::nullopt;
+  return GitFolders{.own = *own, .common = pointed_folder(*own, "commondir", "").value_or(*own)};
+}
+
+}  // namespace gatesh

@@ -1,0 +1,40 @@
+// git's settings and folder layout, read as files so that nothing a repository configures can run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace gatesh {
+
+struct GitSetting {
+  std::string key;  // as `git config --list` spells it: "remote.Origin.url"
+  std::string value;
+
+  bool operator==(const GitSetting&) const = default;
+};
+using GitSettings = std::vector<GitSetting>;
+
+// One file's settings, in order. Includes are listed, not followed.
+Result<GitSettings> parse_git_config(std::string_view text);
+
+// The value that counts: the last one.
+[[nodiscard]] std::optional<std::string> find_setting(const GitSettings& settings, std::string_view key);
+
+// Whether a setting names a program, or more settings, or a place that git would then trust.
+[[nodiscard]] bool runs_code(const GitSetting& setting);
+
+struct GitFolders {
+  std::string own;     // HEAD and the index
+  std::string common;  // objects, refs, hooks and settings; differs from `own` in a linked worktree
+
+  void serialize(auto& archive) { archive(own, common); }
+};
+
+// The git folders of the work tree whose top is `top`.
+[[nodiscard]] std::optional<GitFolders> find_git_folders(const std::string& top);
+
+}  // namespace gatesh

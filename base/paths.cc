@@ -1,0 +1,73 @@
+#include "base/paths.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace gatesh {
+
+std::string absolute_path(std::string_view folder, std::string_view path) {
+  std::string clean;
+  for (const std::string_view half : {path.starts_with('/') ? std::string_view{} : folder, path}) {
+    for (const std::string_view name : split(half, '/')) {
+      if (name == "..")
+        clean.resize(clean.empty() ? 0 : clean.rfind('/'));
+      else if (name != ".")
+        clean.append("/").append(name);
+    }
+  }
+  return clean.empty() ? "/" : clean;
+}
+
+std::string expand_home(std::string_view path, std::string_view home) {
+  if (path == "~") return std::string{home};
+  return path.starts_with("~/") ? join_path(home, path.substr(2)) : std::string{path};
+}
+
+std::string join_path(std::string_view folder, std::string_view name) {
+  return concat(folder, folder.ends_with('/') ? "" : "/", name);
+}
+
+std::string_view parent_path(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
+}
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+bool is_within(std::string_view path, std::string_view folder) {
+  if (folder.empty() || !path.starts_with(folder)) return false;
+  return path.size() == folder.size() || folder == "/" || path[folder.size()] == '/';
+}
+
+bool is_within_any(std::string_view path, std::span<const std::string> folders) {
+  return std::ranges::any_of(folders, [path](const std::string& folder) { return is_within(path, folder); });
+}
+
+std::string_view relative_to(std::string_view path, std::string_view folder) {
+  if (!is_within(path, folder)) return path;
+  return path == folder ? "." : path.substr(folder == "/" ? 1 : folder.size() + 1);
+}
+
+std::string real_path(std::string_view path) {
+  constexpr int kMaxLinks = 40;  // the kernel's own limit
+  std::string resolved = "/";
+  std::string rest{path};
+  int links = 0;
+  for (size_t start = 0; start < rest.size();) {
+    const size_t end = std::min(rest.find('/', start), rest.size());
+    const std::string_view name = std::string_view{rest}.substr(start, end - start);
+    start = end + 1;
+    if (name.empty() || name == ".") continue;
+    std::string next = name == ".." ? std::string{parent_path(resolved)} : join_path(resolved, name);
+    if (const auto target = read_link(next); target && ++links <= kMaxLinks) {
+      if (target->starts_with('/')) resolved = "/";
+      rest = *target + rest.substr(end);
+      start = 0;
+    } else {
+      resolved = std::move(next);
+    }
+  }
+  return resolved;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,30 @@
+// Paths as strings. A "clean" path is absolute, with no `.`, `..`, or repeated or trailing slash.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gatesh {
+
+// The clean path that `path` spells from `folder`. Looks at no file, so `..` ignores symlinks.
+[[nodiscard]] std::string absolute_path(std::string_view folder, std::string_view path);
+
+// Replaces a leading `~` or `~/`.
+[[nodiscard]] std::string expand_home(std::string_view path, std::string_view home);
+
+[[nodiscard]] std::string join_path(std::string_view folder, std::string_view name);
+[[nodiscard]] std::string_view parent_path(std::string_view path);
+[[nodiscard]] std::string_view file_name(std::string_view path);
+
+// True for the folder itself too. Nothing is within the empty string.
+[[nodiscard]] bool is_within(std::string_view path, std::string_view folder);
+[[nodiscard]] bool is_within_any(std::string_view path, std::span<const std::string> folders);
+
+// "src/app.py" for a path within the folder, "." for the folder; any other path unchanged.
+[[nodiscard]] std::string_view relative_to(std::string_view path, std::string_view folder);
+
+// The clean path with symlinks followed as far as it exists, dangling ones included.
+[[nodiscard]] std::string real_path(std::string_view path);
+
+}  // namespace gatesh

@@ -1,0 +1,39 @@
+#include "base/walls.h"
+
+#include "base/paths.h"
+
+namespace gatesh {
+namespace {
+
+// The replaced folder that decides what the path means; empty if one of the person's folders is nearer.
+std::string_view replaced_folder(const Walls& walls, std::string_view path) {
+  std::string_view folder;
+  if (!walls.private_tmp.empty() && is_within(path, "/tmp")) folder = "/tmp";
+  if (!walls.private_home.empty() && is_within(path, walls.home) && walls.home != "/") folder = walls.home;
+  for (const Strings* open : {&walls.write, &walls.read})
+    for (const std::string& root : *open)
+      if (root.size() >= folder.size() && is_within(path, root)) return {};
+  return folder;
+}
+
+}  // namespace
+
+bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path) {
+  return std::ranges::any_of(patterns, [path](const PathPattern& pattern) { return pattern.covers(path); });
+}
+
+bool Walls::is_protected(std::string_view path) const {
+  // git never runs the samples that `git init` leaves among the hooks.
+  if (path.ends_with(".sample") && parent_path(path).ends_with("/hooks")) return false;
+  return any_covers(protect, path);
+}
+
+bool Walls::is_private(std::string_view path) const { return !replaced_folder(*this, path).empty(); }
+
+std::string Walls::outside_path(std::string_view path) const {
+  const std::string_view folder = replaced_folder(*this, path);
+  if (folder.empty()) return std::string{path};
+  return concat(folder == home ? private_home : private_tmp, path.substr(folder.size()));
+}
+
+}  // namespace gatesh

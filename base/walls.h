@@ -1,0 +1,48 @@
+// What a command with no grant can reach. The sandbox enforces it; the gate reads it to work out grants.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/path_pattern.h"
+#include "base/text.h"
+
+namespace gatesh {
+
+// All paths are clean and absolute.
+struct Walls {
+  std::string workspace;  // empty when the command has none, as in the home folder itself
+  std::string home;
+  // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
+  std::string private_tmp;
+  std::string private_home;
+
+  Strings write;   // the person's folders that are open for writing, the workspace among them
+  Strings read;    // the system's folders, toolchains, settings
+  Strings hidden;  // credential stores and gatesh's state: shut even within the two above
+
+  // Within `write`: what programs outside would run or trust. A grant can open these.
+  std::vector<PathPattern> protect;
+  // From `Read` and `Edit` denials. Nothing opens these.
+  std::vector<PathPattern> unreadable;
+  std::vector<PathPattern> unwritable;
+
+  [[nodiscard]] bool is_protected(std::string_view path) const;
+
+  // Whether the path is in the sandbox's own /tmp or home folder, not one of the person's files.
+  [[nodiscard]] bool is_private(std::string_view path) const;
+
+  // Where a program outside finds what the sandbox sees at this path. The sandbox may have left
+  // symlinks there.
+  [[nodiscard]] std::string outside_path(std::string_view path) const;
+
+  bool operator==(const Walls&) const = default;
+  void serialize(auto& archive) {
+    archive(workspace, home, private_tmp, private_home, write, read, hidden, protect, unreadable, unwritable);
+  }
+};
+
+[[nodiscard]] bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path);
+
+}  // namespace gatesh

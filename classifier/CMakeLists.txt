@@ -1,0 +1,1 @@
+gatesh_library(classifier USES gatesh_base)

@@ -1,0 +1,15 @@
+// The gate: parse, effects, rules, screen, review. It runs nothing of the command and changes nothing.
+#pragma once
+
+#include <string_view>
+
+#include "classifier/rules/policy.h"
+#include "classifier/situation.h"
+#include "classifier/verdict.h"
+
+namespace gatesh {
+
+// Judges shell text. Safe to call from several threads at once.
+[[nodiscard]] Verdict judge(std::string_view command, const Situation& situation, const Policy& policy);
+
+}  // namespace gatesh

@@ -1,0 +1,22 @@
+// Everything about a command but its text and the person's policy.
+#pragma once
+
+#include <string>
+
+#include "base/environment.h"
+#include "base/walls.h"
+
+namespace gatesh {
+
+struct Situation {
+  Walls walls;
+  std::string folder;       // the current one, clean and real
+  Environment environment;  // as the command will get it
+  Environment withheld;     // the caller's secret-looking variables, which only a grant passes on
+  Strings arguments;        // $0, $1, …
+  Strings intents;          // what the person has said, oldest first
+
+  void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents); }
+};
+
+}  // namespace gatesh

@@ -1,0 +1,114 @@
+#include "runner/places.h"
+
+#include <array>
+#include <climits>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+namespace gatesh {
+namespace {
+
+// Read as a file: getpwuid would load shared libraries into a static program.
+std::string home_from_passwd() {
+  const std::string accounts = read_file("/etc/passwd").value_or("");
+  for (const std::string_view line : split(accounts, '\n')) {
+    const auto fields = split(line, ':');
+    if (fields.size() >= 6 && fields[2] == std::to_string(::getuid()))
+      return std::string{fields[fields.size() - 2]};
+  }
+  return {};
+}
+
+std::string xdg_folder(const Environment& environment, std::string_view variable, const std::string& usual) {
+  const std::string_view set = environment.get(variable);
+  return real_path(join_path(set.starts_with('/') ? set : usual, "gatesh"));
+}
+
+std::string state_name(std::string_view path) {
+  return concat(file_name(path).substr(0, 40), '-', digest(path, 16));
+}
+
+std::string conversation_file(const Places& places, const std::string& conversation) {
+  return concat(places.state, "/conversations/", digest(conversation, 32), "/workspace");
+}
+
+std::string enclosing_workspace(const Places& places) {
+  const auto is_too_wide = [&places](std::string_view folder) {
+    return is_within(places.home, folder) || is_one_of(folder, {"/tmp", "/var/tmp"});
+  };
+  std::string outermost = is_too_wide(places.folder) ? "" : places.folder;
+  for (std::string_view folder = places.folder; !is_too_wide(folder); folder = parent_path(folder))
+    if (entry_info(join_path(folder, ".git"))) outermost = folder;
+  // With no repository, a system folder would become writable just because the agent stood in it.
+  const auto names = split(outermost, '/');
+  const bool is_system =
+      !names.empty() && (is_one_of(names[0], {"etc", "bin", "sbin", "lib", "boot", "dev", "proc", "sys"}) ||
+                         (names.size() == 1 && is_one_of(names[0], {"var", "opt", "home", "run", "root"})) ||
+                         (names[0] == "usr" && !is_within(outermost, "/usr/src")));
+  const bool is_settings = outermost.starts_with(join_path(places.home, "."));
+  if ((is_system || is_settings) && !entry_info(join_path(outermost, ".git"))) return {};
+  return outermost;
+}
+
+// A `.git` file is the workspace's own word, so it counts only if the folder that it names points back.
+std::optional<GitFolders> confirmed_git_folders(const std::string& workspace) {
+  auto git = find_git_folders(workspace);
+  if (!git || (is_within(git->own, workspace) && is_within(git->common, workspace))) return git;
+  if (is_within(git->own, workspace)) return GitFolders{git->own, git->own};
+  std::string claimed{trim(read_file(git->own + "/gitdir").value_or(""))};
+  if (claimed.empty()) {
+    const auto settings = parse_git_config(read_file(git->own + "/config").value_or(""));
+    claimed = (settings ? find_setting(*settings, "core.worktree") : std::nullopt).value_or("/") + "/.git";
+  }
+  if (real_path(parent_path(absolute_path(git->own, claimed))) != workspace) return std::nullopt;
+  return git;
+}
+
+}  // namespace
+
+std::string Places::project_state() const {
+  const std::string_view main = git && file_name(git->common) == ".git" ? parent_path(git->common)
+                                : git                                   ? std::string_view{git->common}
+                                                                        : std::string_view{workspace};
+  return concat(state, "/projects/", state_name(main));
+}
+
+std::string Places::workspace_state() const { return concat(state, "/workspaces/", state_name(workspace)); }
+
+Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice) {
+  Places places;
+  const std::string home{environment.get("HOME").starts_with('/') ? environment.get("HOME")
+                                                                  : home_from_passwd()};
+  if (home.empty()) return Error{.cause = "cannot find the home folder", .remedy = "set HOME"};
+  places.home = real_path(home);
+  places.config = xdg_folder(environment, "XDG_CONFIG_HOME", places.home + "/.config");
+  places.state = xdg_folder(environment, "XDG_STATE_HOME", places.home + "/.local/state");
+
+  std::array<char, PATH_MAX> folder;
+  if (!::getcwd(folder.data(), folder.size())) return system_error("cannot find the current folder");
+  places.folder = folder.data();
+
+  Result<std::string> remembered = Error{};
+  if (!choice.conversation.empty()) remembered = read_file(conversation_file(places, choice.conversation));
+  if (!choice.named.empty()) {
+    places.workspace =
+        real_path(choice.named.starts_with('/') ? choice.named : join_path(places.folder, choice.named));
+    if (!is_folder(places.workspace))
+      return Error{.cause = concat("--workspace ", choice.named, " is not a folder")};
+    if (places.workspace == "/")
+      return Error{.cause = "the workspace cannot be the whole machine", .remedy = "name a project's folder"};
+  } else {
+    places.workspace = remembered && is_folder(*remembered) ? *remembered : enclosing_workspace(places);
+  }
+  if (!places.workspace.empty()) places.git = confirmed_git_folders(places.workspace);
+  return places;
+}
+
+Status remember_workspace(const Places& places, const std::string& conversation) {
+  if (conversation.empty() || places.workspace.empty()) return {};
+  const std::string file = conversation_file(places, conversation);
+  return entry_info(file) ? Status{} : replace_file(file, places.workspace);
+}
+
+}  // namespace gatesh

@@ -1,0 +1,41 @@
+// Where the person's files, gatesh's state and the workspace are.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/environment.h"
+#include "base/git_config.h"
+#include "base/result.h"
+
+namespace gatesh {
+
+// All paths are clean and real.
+struct Places {
+  std::string home;
+  std::string config;     // ~/.config/gatesh
+  std::string state;      // ~/.local/state/gatesh
+  std::string folder;     // the current one
+  std::string workspace;  // empty when the only candidates are the home folder or one above it
+  std::optional<GitFolders> git;
+
+  // What a repository's worktrees share: trust, approvals, the private home.
+  [[nodiscard]] std::string project_state() const;
+  // What belongs to this one workspace: its sandboxes and undo store.
+  [[nodiscard]] std::string workspace_state() const;
+
+  void serialize(auto& archive) { archive(home, config, state, folder, workspace, git); }
+};
+
+struct WorkspaceChoice {
+  std::string named;         // --workspace
+  std::string conversation;  // keeps the workspace that it started in
+};
+
+// Makes and changes nothing.
+Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice);
+
+// Ties the conversation to this workspace, unless it has one already.
+Status remember_workspace(const Places& places, const std::string& conversation);
+
+}  // namespace gatesh

@@ -1,0 +1,1 @@
+gatesh_library(sandbox USES gatesh_base static::cap)

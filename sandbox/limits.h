@@ -1,0 +1,18 @@
+// How much of the machine one command may take.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace gatesh {
+
+struct Limits {
+  std::optional<uint64_t> memory;     // bytes resident
+  std::optional<uint64_t> processes;  // threads count too
+  std::optional<uint64_t> file_size;  // bytes
+  std::optional<uint64_t> time;       // milliseconds
+
+  void serialize(auto& archive) { archive(memory, processes, file_size, time); }
+};
+
+}  // namespace gatesh

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS unit/support/*.cc)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC gatesh_base GTest::gtest_main)
+
+# One program for each folder under unit/, such as build/test-shell. None of them needs a sandbox.
+add_custom_target(unit-tests)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+list(REMOVE_ITEM folders support)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS unit/${folder}/*.cc)
+  add_executable(test-${folder} ${sources})
+  target_link_libraries(test-${folder} PRIVATE test_support gatesh_runner)
+  target_compile_options(test-${folder} PRIVATE -O0)
+  add_dependencies(unit-tests test-${folder})
+  add_test(NAME ${folder} COMMAND test-${folder})
+endforeach()
