@@ -1,0 +1,55 @@
+// One line of the audit log.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/grant.h"
+#include "base/result.h"
+#include "classifier/verdict.h"
+
+namespace gatesh {
+
+constexpr int kAuditFormatVersion = 1;
+
+struct AuditRecord {
+  std::string id;
+  int64_t time = 0;  // when the command was given, in milliseconds since 1970
+  std::string workspace;
+  std::string folder;
+  std::string conversation;
+  std::string command;  // secrets masked
+  Decision verdict = Decision::ask;
+  Stage stage = Stage::review;
+  std::string category;
+  std::string rule;  // its exact text, if a rule decided
+  std::string rule_source;
+  std::string reason;
+  Grant grant;
+  // For a command that ran: one of the first two, and the third.
+  std::optional<int> exit_status;
+  std::optional<int> signal;
+  std::optional<uint64_t> duration;  // microseconds
+
+  bool operator==(const AuditRecord&) const = default;
+  void serialize(auto& archive) {
+    archive(id, time, workspace, folder, conversation, command, verdict, stage, category, rule, rule_source,
+            reason, grant, exit_status, signal, duration);
+  }
+};
+
+// A record of the verdict, with a fresh id and the present time. Masks secrets and `secret_values`, and cuts
+// a very long command. The caller fills in the places and the outcome.
+[[nodiscard]] AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
+                                            const Strings& secret_values);
+
+// One line, without its newline. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string to_json(const AuditRecord& record);
+Result<AuditRecord> parse_audit_record(std::string_view line);
+
+// A JSON object, as in the log and in `check --json`.
+[[nodiscard]] std::string to_json(const Grant& grant);
+
+}  // namespace gatesh

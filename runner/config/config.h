@@ -1,0 +1,88 @@
+// The configuration in force: the managed, user, project and local layers, from gatesh's own files and
+// Claude Code's. Loading changes nothing that a later load would see.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/environment.h"
+#include "base/path_pattern.h"
+#include "base/result.h"
+#include "classifier/rules/policy.h"
+#include "runner/config/sections.h"
+#include "runner/places.h"
+#include "sandbox/limits.h"
+
+namespace gatesh {
+
+// `classifier.model`.
+struct ModelSettings {
+  enum class Api { anthropic, openai, command };
+
+  Api api = Api::openai;
+  std::string url;  // empty for the API's usual one
+  std::string name;
+  Strings command;            // the program and its arguments, for Api::command
+  std::string key_variable;   // the variable that holds the key; empty for the API's usual one
+  uint64_t timeout = 10'000;  // milliseconds
+  bool may_clear = false;     // whether the model may clear a built-in soft block
+
+  void serialize(auto& archive) { archive(api, url, name, command, key_variable, timeout, may_clear); }
+};
+
+// An entry that was read but is not in force.
+struct SetAside {
+  enum class Why {
+    untrusted,  // it would loosen, and `gatesh trust` has not accepted it
+    changed,    // it was accepted, but a file that it names has changed since
+    locked,     // the managed configuration rules it out
+    never,      // a repository cannot set it at all
+  };
+
+  std::string key;    // "permissions.allow"
+  std::string value;  // as written
+  Origin origin;
+  Why why = Why::untrusted;
+  std::vector<TrustedScript> scripts;  // what accepting it now would vouch for
+
+  void serialize(auto& archive) { archive(key, value, origin, why, scripts); }
+};
+
+struct Config {
+  Policy policy;
+  std::string profile = "dev";  // a built-in name, or a file's absolute path
+  FilesystemSettings filesystem;
+  NetworkSettings network;  // with the hosts of `WebFetch(domain:…)` rules
+  EnvironmentSettings environment;
+  Limits limits;
+  std::optional<ModelSettings> model;
+  // For Walls, from `Read` and `Edit` denials. What `filesystem.read` lists is left out of `unreadable`.
+  std::vector<PathPattern> unreadable;
+  std::vector<PathPattern> unwritable;
+  std::vector<SetAside> set_aside;
+  Strings files;  // those that were read
+
+  void serialize(auto& archive) {
+    archive(policy, profile, filesystem, network, environment, limits, model, unreadable, unwritable,
+            set_aside, files);
+  }
+};
+
+// From the command line; empty when not given. One that a managed lock rules out is an error.
+struct Overrides {
+  std::string mode;
+  std::string profile;
+};
+
+// Only tests name other folders: nothing that a caller controls may move these.
+struct ManagedFolders {
+  std::string gatesh = "/etc/gatesh";
+  std::string claude = "/etc/claude-code";
+};
+
+Result<Config> load_config(const Places& places, const Environment& environment, const Overrides& overrides,
+                           const ManagedFolders& managed = {});
+
+}  // namespace gatesh
