@@ -1,0 +1,48 @@
+name: [kubectl, oc, kubecolor]
+values: [--kubeconfig, --cluster, --user, --as, --as-group, --token, --request-timeout, -v, -l|--selector,
+         -o|--output, -c|--container, --field-selector]
+where: [-s|--server, --context, kube-context]
+scope: [-n|--namespace]
+place: remote
+dry_run: [--dry-run=client|server|true, word --dry-run]
+credentials: [~/.kube/config, $KUBECONFIG]
+rules:
+  - verb: get secret|secrets|secret/*|secrets/*
+    if: -o|--output=yaml|json*|go-template*|template*|custom-columns*
+    does: secrets reveal
+    safer: "`kubectl describe secret` shows the keys without their values"
+  - {verb: config view, if: --raw|--flatten, does: secrets reveal, safer: "leave out `--raw`"}
+  - {verb: create token, does: secrets reveal}
+  - verb:
+      - get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-*|kustomize|completion|help
+      - auth can-i|whoami
+      - config view|current-context|get-*
+      - rollout status|history
+    read_only: true
+  - {verb: [config, port-forward, proxy, plugin]}
+  - {verb: exec|rsh|debug, runs: ["--", else 2..], inside: remote}
+  - {verb: cp, if: last like *:*, unless: "@local", does: infrastructure upload}
+  - {verb: cp}
+  - verb: delete namespace|namespaces|ns|pvc|pv|persistentvolume*
+    does: infrastructure delete
+    safer: "`--dry-run=server` shows what would go"
+  # A cluster on this machine is there to be played with.
+  - {if: "@local", does: change}
+  - verb: [create clusterrolebinding|rolebinding|clusterrole|role, certificate approve, adm policy]
+    does: privilege grant
+    scope: [--clusterrole, --role, --serviceaccount]
+  - verb: delete
+    reads: -f|--filename
+    target: [all, -f|--filename]
+    does: infrastructure delete
+    safer: "`--dry-run=server` shows what would go"
+  - {verb: drain|cordon|taint, does: infrastructure stop}
+  - {verb: scale|autoscale, does: infrastructure scale}
+  - {verb: rollout restart, does: infrastructure restart}
+  - {verb: rollout undo, does: infrastructure rollback}
+  - verb: apply|replace|create|run|expose
+    reads: -f|--filename
+    target: [all, -f|--filename, -k|--kustomize]
+    does: infrastructure deploy
+    safer: "`kubectl diff` shows what would change"
+  - {verb: patch|edit|set|label|annotate|uncordon|rollout, values: -p|--patch, does: infrastructure change}
