@@ -1,1 +1,1 @@
-gatesh_library(classifier USES gatesh_base)
+gatesh_library(classifier USES gatesh_base static::z)

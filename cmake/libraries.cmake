@@ -5,7 +5,7 @@ function(gatesh_static_library name)
   set_target_properties(static::${name} PROPERTIES IMPORTED_LOCATION ${${name}_ARCHIVE})
 endfunction()
 
-foreach(name yaml-cpp seccomp cap sodium boost_filesystem)
+foreach(name yaml-cpp seccomp cap sodium boost_filesystem z)
   gatesh_static_library(${name})
 endforeach()
 
