@@ -10,15 +10,16 @@
 
 namespace gatesh::shell {
 
-inline constexpr size_t max_script_bytes = size_t{4} << 20;
-inline constexpr int max_nesting = 100;  // compound commands and expansions inside one another
+inline constexpr size_t kMaxScriptBytes = size_t{4} << 20;
+inline constexpr int kMaxNesting = 100;       // compound commands and expansions inside one another
+inline constexpr size_t kMaxNodes = 500'000;  // commands and pieces of words
 
 struct SyntaxError {
   std::string message;  // "unexpected `fi`"
   size_t offset = 0;
   size_t line = 1;
   size_t column = 1;
-  // We gave up where bash would go on (past a limit, or at a NUL byte), so any of the text might run.
+  // We gave up where bash may go on (past a limit, say, or at a NUL byte), so any of the text might run.
   bool over_limit = false;
 
   // "line 3, column 1: unexpected `fi`".
