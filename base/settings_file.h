@@ -34,7 +34,9 @@ struct Setting {
 
   explicit operator bool() const { return shape != Shape::nothing; }
 
-  // Ignores letter case, `_` and `-`, so `classify_all_shell` finds `classifyAllShell`.
+  // Keys ignore letter case, `_` and `-`, so `classify_all_shell` is `classifyAllShell`.
+  [[nodiscard]] bool is_named(std::string_view name) const;
+  // Of a repeated key, the last.
   [[nodiscard]] const Setting& operator[](std::string_view name) const;
 
   // Requires a section (or nothing) that has only these keys, each once.
@@ -57,11 +59,14 @@ struct Setting {
 // `file` is only for messages.
 Result<Setting> parse_yaml_settings(std::string_view text, const std::string& file);
 
-// Comments and trailing commas are let through. Of a repeated key, the last counts, as in JavaScript.
+// Comments are let through.
 Result<Setting> parse_json_settings(std::string_view text, const std::string& file);
 
 // JSON if the name ends in .json, else YAML. A missing file is an error with the code ENOENT.
 Result<Setting> read_settings(const std::string& path);
+
+// In backticks, safe for a terminal, and cut if it is long.
+[[nodiscard]] std::string quoted_excerpt(std::string_view text);
 
 // The candidate that `word` is most likely a misspelling of.
 [[nodiscard]] std::optional<std::string_view> likely_spelling(std::string_view word,

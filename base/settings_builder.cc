@@ -1,0 +1,51 @@
+#include "base/settings_builder.h"
+
+namespace gatesh {
+
+Status SettingsBuilder::add(Setting value, size_t weight) {
+  // Long texts weigh more, or aliases of one could fill the memory.
+  values_ += weight + value.value.size() / 256;
+  if (values_ > kMaxSettingsValues) return value.error(concat("more than ", kMaxSettingsValues, " values"));
+  if (levels_.empty()) {
+    if (value && root_) return value.error("a second document starts here", "remove the `---` above it");
+    if (value) root_ = std::move(value);
+    return {};
+  }
+  auto& [parent, key] = levels_.back();
+  if (parent.shape == Setting::Shape::list) {
+    if (value) parent.children.push_back(std::move(value));
+  } else if (key) {
+    value.key = std::move(key->value);
+    value.line = key->line;
+    parent.children.push_back(std::move(value));
+    key.reset();
+  } else if (value.shape == Setting::Shape::text) {
+    key = std::move(value);
+  } else {
+    return value.error("a key must be plain text", "put it in quotes");
+  }
+  return {};
+}
+
+Status SettingsBuilder::open(Setting::Shape shape, int line) {
+  if (levels_.size() == kMaxSettingsDepth)
+    return error(line, concat("nested more than ", kMaxSettingsDepth, " levels deep"));
+  levels_.push_back({.parent = make(shape, line)});
+  return {};
+}
+
+Setting SettingsBuilder::close() {
+  Setting finished = std::move(levels_.back().parent);
+  levels_.pop_back();
+  return finished;
+}
+
+Setting SettingsBuilder::make(Setting::Shape shape, int line, std::string text) const {
+  return {.shape = shape, .value = std::move(text), .line = line, .file = file_};
+}
+
+Error SettingsBuilder::error(int line, std::string_view cause, std::string remedy) const {
+  return make(Setting::Shape::nothing, line).error(cause, std::move(remedy));
+}
+
+}  // namespace gatesh

@@ -1,0 +1,98 @@
+#include "base/settings_file.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace gatesh {
+namespace {
+
+// The denied entries, joined, or the message.
+std::string denied_in(const Result<Setting>& root) {
+  const auto read = [&root]() -> Result<Strings> {
+    TRY(root);
+    TRY(root->expect_keys({"mode", "permissions"}));
+    TRY((*root)["mode"].choice({"manual", "acceptEdits"}));
+    TRY((*root)["permissions"].expect_keys({"deny", "ask"}));
+    return (*root)["permissions"]["deny"].texts();
+  };
+  const auto texts = read();
+  return texts ? join(*texts, "|") : texts.error().text();
+}
+
+using TextAndOutcome = std::pair<std::string, std::string>;
+
+TEST(SettingsFile, ReadsYamlAsPeopleSaveIt) {
+  for (const std::string_view text : {
+           "permissions:\n  deny: [a, b]\n",
+           "permissions:\r\n  deny:\r\n    - a\r\n    - b\r\n",
+           "\xEF\xBB\xBFpermissions: {deny: [a, b]}",
+           "# note\n---\nmode:\nPermissions:\n  ask:\n  DENY:\n  - a  # why\n  -\n  - 'b'\n---\n",
+           "mode: accept-edits\npermissions:\n  ask: &both [a, b]\n  deny: *both\n",
+       })
+    EXPECT_EQ(denied_in(parse_yaml_settings(text, "f")), "a|b") << text;
+  EXPECT_EQ(denied_in(parse_yaml_settings("permissions: {deny: a}", "f")), "a");
+  for (const std::string_view text : {"", "\n", "# nothing\n", "permissions:\n", "{}"})
+    EXPECT_EQ(denied_in(parse_yaml_settings(text, "f")), "") << text;
+}
+
+TEST(SettingsFile, NamesTheLineAndCauseInYaml) {
+  for (const auto& [text, message] : std::vector<TextAndOutcome>{
+           {"mode: manual\npermisions: {}", "f:2: unknown key `permisions`; did you mean `permissions`?"},
+           {"colour: red", "f:1: unknown key `colour`; use one of: mode, permissions"},
+           {"mode: manaul", "f:1: `mode` cannot be `manaul`; did you mean `manual`?"},
+           {"permissions:\n  deny: a\n  deny: b", "f:3: `deny` is already set on line 2; merge the two"},
+           {"permissions:\n  deny: a\n  Deny: b", "f:3: `Deny` is already set on line 2; merge the two"},
+           {"mode:manual", "f:1: this must hold `key: value` pairs; put a space after the colon"},
+           {"permissions:\n  deny:\n  - x: y",
+            "f:3: this must be a single value; put text that has `: `, `[` or `{` in it in quotes"},
+           {"permissions:\n  deny: [*.pem]",
+            "f:2: not valid YAML: the referenced anchor is not defined; put a value that starts with `*` or "
+            "`&` in quotes"},
+           {"mode: manual\n---\nmode: manual",
+            "f:3: a second document starts here; remove the `---` above it"},
+           {"mode: &a [*a]", "f:1: an alias cannot be inside its anchor"},
+           {"mode: !x manual", "f:1: a value cannot start with `!`; put it in quotes"},
+           {",", "f:1: unexpected character"},
+           {"\"\x1b[2J\": 1", "f:1: unknown key `\\x1b[2J`; use one of: mode, permissions"},
+           {std::string(500, '['), "f:1: nested more than 64 levels deep"},
+           {std::string(kMaxSettingsBytes + 1, ' '), "f:1: more than 4194304 bytes"},
+       })
+    EXPECT_EQ(denied_in(parse_yaml_settings(text, "f")), message);
+}
+
+TEST(SettingsFile, RefusesAliasesThatMultiply) {
+  std::string text = "a0: &a0 [x, x]\n";
+  for (int i = 1; i < 50; ++i) text += concat('a', i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");
+  EXPECT_TRUE(contains(denied_in(parse_yaml_settings(text, "f")), "more than 200000 values"));
+}
+
+TEST(SettingsFile, ReadsJsonWithLines) {
+  for (const auto& [text, outcome] : std::vector<TextAndOutcome>{
+           {"\xEF\xBB\xBF{\r\n// note\r\n\"permissions\": {\"deny\": [\"a\", null, 7]}}\r\n", "a|7"},
+           {" \n", ""},
+           {"{\n\"mode\": \"manual\",\n\"moed\": 1\n}", "f:3: unknown key `moed`; did you mean `mode`?"},
+           {"{\"mode\":\n\"hunter2\\q\"}",
+            "f:2: not valid JSON: invalid string: forbidden character after backslash"},
+           {"{\"mode\": 1,\n}",
+            "f:2: not valid JSON: unexpected '}'; expected string literal; remove any comma before the "
+            "closing "
+            "bracket"},
+           {std::string(100'000, '['), "f:1: nested more than 64 levels deep"},
+       })
+    EXPECT_EQ(denied_in(parse_json_settings(text, "f")), outcome);
+}
+
+TEST(SettingsFile, AnyBytesGiveAValueOrAPlacedError) {
+  constexpr std::string_view kAlphabet = "ab:-[]{},&*!|>'\"#?% \t\n\n\xff";
+  std::mt19937 random{7};
+  for (int round = 0; round < 3000; ++round) {
+    std::string text(random() % 16, ' ');
+    for (char& c : text) c = kAlphabet[random() % kAlphabet.size()];
+    for (const auto& parsed : {parse_yaml_settings(text, "f"), parse_json_settings(text, "f")})
+      EXPECT_TRUE(parsed || parsed.error().cause.starts_with("f:")) << text;
+  }
+}
+
+}  // namespace
+}  // namespace gatesh
