@@ -1,7 +1,6 @@
 // Appends to the audit log. Any number of threads and processes may do so at once: no line is torn.
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "base/result.h"
@@ -22,8 +21,7 @@ class AuditLog {
   Status append(const AuditRecord& record) const;
 
  private:
-  struct Writer;
-  std::shared_ptr<Writer> writer_;
+  std::string folder_;
 };
 
 }  // namespace gatesh

@@ -45,6 +45,10 @@ struct AuditRecord {
 [[nodiscard]] AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
                                             const Strings& secret_values);
 
+// In UTC: "2026-03-01T09:30:00.250Z". Parsing also takes a date alone, or a time without its seconds.
+[[nodiscard]] std::string format_audit_time(int64_t milliseconds);
+[[nodiscard]] std::optional<int64_t> parse_audit_time(const std::string& text);
+
 // One line, without its newline. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string to_json(const AuditRecord& record);
 Result<AuditRecord> parse_audit_record(std::string_view line);
