@@ -16,3 +16,6 @@ foreach(folder ${folders})
   add_dependencies(unit-tests test-${folder})
   add_test(NAME ${folder} COMMAND test-${folder})
 endforeach()
+
+add_executable(parse-each EXCLUDE_FROM_ALL bench/parse_each.cc)
+target_link_libraries(parse-each PRIVATE gatesh_classifier)

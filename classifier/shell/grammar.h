@@ -113,6 +113,7 @@ class Grammar : public Cursor {
   void read_array(Word& word);
   void read_parts(Word& word, const Context& context);
   void read_whole(Word& word, const Context& context);
+  void check_counted_parentheses(const Word& word, const Context& context, size_t begin);
   void read_escape(Word& word, const Context& context);
   void read_single_quotes(Word& word, const Context& context, size_t begin, bool decodes);
   void read_double_quotes(Word& word, size_t begin);

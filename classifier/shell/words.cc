@@ -28,6 +28,23 @@ char last_unquoted(const Word& word) {
   return last.kind != Part::Kind::literal || last.quoted || last.text.empty() ? '\0' : last.text.back();
 }
 
+bool parentheses_balance(std::string_view text) {
+  int open = 0;
+  char quote = 0;
+  for (size_t i = 0; i < text.size() && open >= 0; ++i) {
+    const char c = text[i];
+    if (c == '\\' && quote != '\'')
+      ++i;
+    else if (quote != 0)
+      quote = c == quote ? '\0' : quote;
+    else if (c == '\'' || c == '"')
+      quote = c;
+    else
+      open += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+  }
+  return open == 0;
+}
+
 }  // namespace
 
 void Grammar::read_word(Word& word, Parenthesis parenthesis) {
@@ -103,6 +120,7 @@ void Grammar::read_parts(Word& word, const Context& context) {
       read_escape(word, context);
     } else if (c == '$') {
       read_dollar(word, context);
+      if (context.opener == '(') check_counted_parentheses(word, context, begin);
     } else if (c == '`') {
       read_backticks(word, context);
     } else if (c == '\'' && context.quotes_pair()) {
@@ -126,6 +144,20 @@ void Grammar::read_parts(Word& word, const Context& context) {
       add_literal(word, text_.substr(begin, at_ - begin), context.quoted, begin);
     }
   }
+}
+
+// In arithmetic and in a pattern's group, bash looks for the end by counting parentheses, even those inside
+// ${ }. Where that could end elsewhere than our reading, we cannot say what runs.
+void Grammar::check_counted_parentheses(const Word& word, const Context& context, size_t begin) {
+  if (error_) {
+    error_->over_limit = true;
+    return;
+  }
+  if (word.parts.empty() || word.parts.back().quoted) return;
+  if (context.quoting == Quoting::porous && raw(after(begin)) == '(') return;  // this one it does parse
+  count_reread(at_ - begin);
+  if (!error_ && !parentheses_balance(text_.substr(begin, at_ - begin)))
+    give_up("a lone parenthesis inside an expansion");
 }
 
 void Grammar::read_escape(Word& word, const Context& context) {
