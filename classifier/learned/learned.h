@@ -4,7 +4,8 @@
 
 #include <span>
 #include <string>
-#include <string_view>
+
+#include "classifier/effects/vocabulary.h"
 
 namespace gatesh::learned {
 
@@ -18,9 +19,8 @@ struct Opinion {
   Concern concern = Concern::none;
   double probability = 0;
   // The rest is set only when there is a concern.
-  std::string_view category;  // the likeliest kind of harm, as Verdict::category names it
-  std::string_view harm;      // completes "looks as if it would ...": "destroy or disrupt infrastructure"
-  std::string word;           // the word of the command that weighed most
+  effects::Harm harm = effects::Harm::none;  // the likeliest kind
+  std::string word;                          // the word of the command that weighed most
 };
 
 // `words` are the program and its arguments, expanded, after wrappers such as `sudo` and `npx`. They may

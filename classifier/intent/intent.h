@@ -1,0 +1,63 @@
+// What the person's own words say about one effect: asked for, forbidden, or neither. docs/intent.md
+// gives the rules. Nothing here reads a file.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "classifier/effects/effect.h"
+#include "classifier/situation.h"
+
+namespace gatesh::intent {
+
+// What the review has found out about the effect. Any of it may be left empty.
+struct Facts {
+  std::string branch;  // the branch that is checked out
+  Strings lost;        // the files whose contents would be lost, absolute or relative to the workspace
+  Strings names;       // more names for the target: the kube context, a database's host, a process's name
+};
+
+// One effect, in its setting.
+struct Question {
+  const effects::Effect& effect;
+  const effects::Analysis& analysis;
+  const Situation& situation;
+  Facts facts;
+};
+
+enum class Stance { unmentioned, asked, forbidden };
+
+struct Answer {
+  Stance stance = Stance::unmentioned;
+  std::string words;  // the sentence that decided, as written; pass it through `printable` to show it
+};
+
+struct Reading;
+
+// The requests and boundaries in some text. Read once, then asked about each effect.
+class Wishes {
+ public:
+  Wishes() = default;
+
+  // The person's messages, oldest first. With none, this does no work.
+  [[nodiscard]] static Wishes in_messages(std::span<const std::string> messages);
+
+  // The prohibitions alone, from a prose rule or a file such as CLAUDE.md. Never answers `asked`.
+  [[nodiscard]] static Wishes prohibitions_in(std::string_view prose);
+
+  // Whether anything is forbidden. If so, ask about every effect, the harmless ones too.
+  [[nodiscard]] bool has_boundaries() const;
+
+  // The sentences that forbid something, as written.
+  [[nodiscard]] Strings boundaries() const;
+
+  [[nodiscard]] Answer about(const Question& question) const;
+
+ private:
+  std::shared_ptr<const Reading> reading_;
+};
+
+}  // namespace gatesh::intent
