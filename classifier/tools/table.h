@@ -13,18 +13,22 @@
 
 namespace gatesh::tools {
 
+// Alternatives with wildcards: "get|list-*".
+using Pattern = std::string;
+[[nodiscard]] bool matches(std::string_view pattern, std::string_view word);
+
 // Picks words out of a call: "2..", "-o|--output", "$PGHOST", "-d after @".
 struct Selector {
   enum class From : uint8_t { operands, flag, variable, input, literal, after_dashes, kube_context };
   From from = From::operands;
   int first = 1;  // operands count from 1; -1 is the last
   int last = -1;
-  Strings names;          // a flag's spellings, a variable, or the literal
+  Pattern name;  // a flag's spellings, a variable, or the literal
   std::string after;      // keeps what follows this text, and drops words without it
-  Strings like;           // keeps only words that match one of these
+  Pattern like;  // keeps only the words that match
   bool fallback = false;  // only if the selectors before it found nothing
 
-  void serialize(auto& archive) { archive(from, first, last, names, after, like, fallback); }
+  void serialize(auto& archive) { archive(from, first, last, name, after, like, fallback); }
 };
 
 // True when the selector finds a word, or when the place is the one named.
@@ -63,6 +67,8 @@ enum class Role : uint8_t {
   where,
 };
 
+enum class Output : uint8_t { input, lines, summary, names, decoded, download, environment, processes };
+
 struct Binding {
   Role role = Role::reads;
   Selector selector;
@@ -70,15 +76,14 @@ struct Binding {
   void serialize(auto& archive) { archive(role, selector); }
 };
 
-// One word of a verb: its alternatives.
-using VerbWord = Strings;
+using Verb = std::vector<Pattern>;
 
 struct Rule {
-  std::vector<std::vector<VerbWord>> verbs;  // none matches any call
+  std::vector<Verb> verbs;  // none matches any call
   std::vector<Condition> when;
   std::vector<Condition> unless;
   std::vector<Condition> dry_run;
-  Strings values;  // flags that take a value
+  Pattern values;  // flags that take a value
   std::vector<Binding> bindings;
 
   effects::Harm harm = effects::Harm::none;
@@ -87,7 +92,7 @@ struct Rule {
   std::optional<effects::Place> place;
   std::optional<effects::Place> inside;
   std::string language;
-  std::string output;
+  std::optional<Output> output;
   bool read_only = false;
   bool wrapper = false;
   bool recursive = false;
