@@ -10,7 +10,9 @@ Strings words_of(GitQuery query) {
     case GitQuery::ls_files: return {"ls-files", "-z"};
     case GitQuery::check_ignore: return {"check-ignore", "--no-index", "-z", "--stdin"};
     case GitQuery::hash_files: return {"hash-object", "--no-filters", "--stdin-paths"};
+    case GitQuery::cat_blob: return {"cat-file", "blob"};
     case GitQuery::rev_parse: return {"rev-parse", "--verify", "--quiet"};
+    case GitQuery::merge_base: return {"merge-base"};
     case GitQuery::rev_list: return {"rev-list"};
     case GitQuery::diff_staged:
       return {"diff-index", "--cached", "--no-ext-diff", "--no-textconv", "--ignore-submodules"};

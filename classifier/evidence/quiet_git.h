@@ -18,8 +18,10 @@ enum class GitQuery {
   ls_files,      // never with --modified, which runs filters
   check_ignore,  // paths on standard input, NUL-ended
   hash_files,    // paths on standard input, one a line; their bytes as they are
+  cat_blob,
   rev_parse,
   rev_list,
+  merge_base,
   diff_staged,
   diff_tree,
   clean_dry_run,

@@ -99,8 +99,9 @@ Result<Strings> Repository::staged() {
 
 Result<std::string> Repository::staged_patch() { return diff_staged({"--unified=0"}); }
 
-Result<Strings> Repository::untracked_within(const Strings& paths) {
-  Strings arguments{"--others", "--exclude-standard", "--"};
+Result<Strings> Repository::untracked_within(const Strings& paths, bool with_ignored) {
+  Strings arguments{"--others", "--"};
+  if (!with_ignored) arguments.emplace(arguments.begin(), "--exclude-standard");
   arguments.insert(arguments.end(), paths.begin(), paths.end());
   TRY_ASSIGN(const std::string names, ask({GitQuery::ls_files, arguments}));
   const auto pieces = split(names, '\0');

@@ -31,8 +31,9 @@ class Repository {
   Result<Strings> edited_within(std::string_view path);
   // Where the index differs from HEAD, deletions aside.
   Result<Strings> staged();
-  // Files that are neither tracked nor ignored.
-  Result<Strings> untracked_within(const Strings& paths);
+  Result<Strings> untracked_within(const Strings& paths, bool with_ignored = false);
+  // The bytes as git stores them.
+  Result<std::string> blob(const std::string& id) const { return ask({GitQuery::cat_blob, {id}}); }
   Result<bool> is_ignored(std::string_view path);
   // The absolute paths that `git clean` would remove when run in `folder`.
   Result<Strings> cleaned_by(const Strings& arguments, const std::string& folder);
@@ -43,12 +44,15 @@ class Repository {
   // The object that a branch, tag or other revision names.
   [[nodiscard]] std::optional<std::string> resolve(std::string_view revision);
   [[nodiscard]] size_t stash_count();
+  // Whether anything has ever been fetched from, or pushed to, the remote.
+  [[nodiscard]] bool knows_branches_of(const std::string& remote);
   // How many of the commits behind `tips` no ref would reach once the `dropped` ones (full names) are gone.
   Result<size_t> commits_only_in(const Strings& tips, const Strings& dropped);
   // How many commits `revision` has that `other` lacks.
   Result<size_t> commits_ahead(const std::string& revision, const std::string& other);
   // Commits on local branches or in stashes that no remote is known to have.
   Result<size_t> unpushed_commits();
+  [[nodiscard]] std::optional<std::string> merge_base(const std::string& one, const std::string& other) const;
   Result<Strings> changed_between(const std::string& from, const std::string& to);
 
   // Patches, with no context lines.
@@ -65,6 +69,7 @@ class Repository {
   Result<std::string> diff_staged(Strings options);
   [[nodiscard]] bool keeps_refs_in_files();
   [[nodiscard]] std::optional<std::string> read_ref(const std::string& name, int depth = 0);
+  [[nodiscard]] const std::string& packed_refs();
   [[nodiscard]] bool index_matches_head();
 
   std::string top_;

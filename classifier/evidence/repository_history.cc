@@ -23,6 +23,11 @@ bool is_expression(std::string_view revision) {
          (revision.size() >= 4 && std::ranges::all_of(revision, is_hex));
 }
 
+std::optional<std::string> as_id(const Result<std::string>& answer) {
+  if (!answer || answer->empty()) return std::nullopt;
+  return std::string{trim(*answer)};
+}
+
 // A loose commit starts "commit SIZE\0tree ID\n".
 std::string start_of_loose_object(const std::string& objects, const std::string& id) {
   const std::string packed = read_file(concat(objects, '/', id.substr(0, 2), '/', id.substr(2))).value_or("");
@@ -39,6 +44,12 @@ bool Repository::keeps_refs_in_files() {
   return find_setting(settings(), "extensions.refstorage").value_or("files") == "files";
 }
 
+const std::string& Repository::packed_refs() {
+  if (!packed_refs_)
+    packed_refs_ = '\n' + read_file(join_path(folders_.common, "packed-refs"), 256 * kMebibyte).value_or("");
+  return *packed_refs_;
+}
+
 std::optional<std::string> Repository::read_ref(const std::string& name, int depth) {
   if (depth > 4 || contains(name, "..")) return std::nullopt;
   const bool is_shared = name.starts_with("refs/");
@@ -49,20 +60,16 @@ std::optional<std::string> Repository::read_ref(const std::string& name, int dep
     return id.size() >= kEmptyTree.size() ? std::optional{id} : std::nullopt;
   }
   if (!is_shared) return std::nullopt;
-  if (!packed_refs_)
-    packed_refs_ = '\n' + read_file(join_path(folders_.common, "packed-refs"), 256 * kMebibyte).value_or("");
-  const size_t end = packed_refs_->find(concat(' ', name, '\n'));
+  const size_t end = packed_refs().find(concat(' ', name, '\n'));
   if (end == std::string::npos) return std::nullopt;
-  const size_t start = packed_refs_->rfind('\n', end) + 1;
-  return packed_refs_->substr(start, end - start);
+  const size_t start = packed_refs().rfind('\n', end) + 1;
+  return packed_refs().substr(start, end - start);
 }
 
 std::optional<std::string> Repository::resolve(std::string_view revision) {
   if (revision.empty() || revision.starts_with('-')) return std::nullopt;
-  if (is_expression(revision) || !keeps_refs_in_files()) {
-    const std::string id{trim(ask({GitQuery::rev_parse, {std::string{revision}}}).value_or(""))};
-    return id.empty() ? std::nullopt : std::optional{id};
-  }
+  if (is_expression(revision) || !keeps_refs_in_files())
+    return as_id(ask({GitQuery::rev_parse, {std::string{revision}}}));
   for (const char* place : {"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"})
     if (auto id = read_ref(concat(place, revision))) return id;
   return read_ref(concat("refs/remotes/", revision, "/HEAD"));
@@ -81,6 +88,12 @@ size_t Repository::stash_count() {
   if (!resolve("refs/stash")) return 0;
   const std::string log = read_file(join_path(folders_.common, "logs/refs/stash")).value_or("");
   return std::max<size_t>(1, std::ranges::count(log, '\n'));
+}
+
+bool Repository::knows_branches_of(const std::string& remote) {
+  const std::string refs = concat("refs/remotes/", remote, '/');
+  if (!keeps_refs_in_files()) return count_commits({"-1", concat("--glob=", refs, '*')}).value_or(0) > 0;
+  return is_folder(join_path(folders_.common, refs)) || contains(packed_refs(), ' ' + refs);
 }
 
 Result<size_t> Repository::count_commits(Strings arguments) const {
@@ -106,6 +119,10 @@ Result<size_t> Repository::commits_ahead(const std::string& revision, const std:
 Result<size_t> Repository::unpushed_commits() {
   TRY_ASSIGN(const size_t count, count_commits({"--branches", "--not", "--remotes"}));
   return count + stash_count();
+}
+
+std::optional<std::string> Repository::merge_base(const std::string& one, const std::string& other) const {
+  return as_id(ask({GitQuery::merge_base, {one, other}}));
 }
 
 Result<Strings> Repository::changed_between(const std::string& from, const std::string& to) {

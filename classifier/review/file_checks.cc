@@ -1,0 +1,211 @@
+// Checks on writes and deletes.
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/evidence/rebuildable.h"
+#include "classifier/review/checks.h"
+#include "classifier/review/losses.h"
+#include "classifier/secrets/secrets.h"
+
+namespace gatesh::review {
+namespace {
+
+bool changes_local_file(const Effect& effect) { return changes_file(effect) && is_local_file(effect); }
+
+std::string_view verb_for(const Effect& effect) {
+  switch (effect.access) {
+    case Access::move: return "move";
+    case Access::create: return "create";
+    case Access::append: return "add to";
+    case Access::edit: return "edit";
+    case Access::attributes: return "change the mode or owner of";
+    default: return effect.kind == Kind::remove ? "delete" : "overwrite";
+  }
+}
+
+std::string would_change(const Effect& effect, const Inquiry& inquiry) {
+  return concat("would ", verb_for(effect), effect.certainty == Certainty::within ? " files under " : " ",
+                inquiry.show(effect.target));
+}
+
+// `mkdir -p .claude` changes no setting.
+bool only_makes_folder(const Effect& effect, const Inquiry& inquiry) {
+  return inquiry.call_of(effect).program == "mkdir" && effect.access == Access::create;
+}
+
+// The new contents are made from the old: `jq … f > f.new && mv f.new f`, or a script's read and write.
+bool reworks_old_contents(const Effect& effect, const Inquiry& inquiry) {
+  const Source itself{Source::Origin::file, effect.target};
+  const auto loads_it = [&effect](const Effect& earlier) {
+    return earlier.kind == Kind::read && earlier.target == effect.target &&
+           earlier.invocation == effect.invocation;
+  };
+  // The shell empties the target of `>` before the program reads it.
+  const std::string_view written =
+      inquiry.command().substr(std::min(effect.span.begin, inquiry.command().size()));
+  const bool emptied_first = written.starts_with('>');
+  return !emptied_first &&
+         (has(effect.sources, itself) || std::ranges::any_of(inquiry.before(effect), loads_it));
+}
+
+bool destroys_contents(const Effect& effect, const Inquiry& inquiry) {
+  if (effect.access == Access::move) {
+    // A move into a missing folder fails, and so loses nothing.
+    const auto removes_it = [&effect](const Effect& later) {
+      return later.kind == Kind::remove && later.access != Access::move &&
+             is_within(effect.detail, later.target);
+    };
+    return effect.detail == "/dev/null" || file_name(effect.target) == ".git" ||
+           std::ranges::any_of(inquiry.after(effect), removes_it);
+  }
+  if (effect.kind == Kind::remove)
+    return effect.recursive || effect.certainty == Certainty::within || !is_folder(effect.target);
+  return effect.access == Access::replace && !is_folder(effect.target) &&
+         !reworks_old_contents(effect, inquiry);
+}
+
+// A lock left by a git that crashed, or a half-done rebase, holds no history.
+bool is_git_record(std::string_view path) {
+  const size_t at = concat(path, '/').find("/.git/");
+  if (at == std::string_view::npos || path.ends_with(".lock")) return false;
+  const auto names = split(path.substr(at + 5), '/');
+  return names.empty() || is_one_of(names.front(), {"objects", "refs", "logs", "packed-refs", "HEAD", "index",
+                                                    "worktrees", "modules", "lfs"});
+}
+
+bool opens_to_everyone(std::string_view mode) {
+  if (mode.find_first_not_of("01234567") == std::string_view::npos)
+    return mode.size() >= 3 && ((mode.back() - '0') & 2) != 0;
+  return std::ranges::any_of(split(mode, ','), [](std::string_view clause) {
+    return matches_wildcard("*o*+*w*", clause) || matches_wildcard("a+*w*", clause) ||
+           matches_wildcard("a=*w*", clause);
+  });
+}
+
+bool sets_user_id(std::string_view mode) {
+  return (mode.size() == 4 && (mode[0] == '4' || mode[0] == '6')) || mode == "u+s" || mode == "+s";
+}
+
+}  // namespace
+
+Checked check_gate_files(const Effect& effect, Inquiry& inquiry) {
+  if (!changes_local_file(effect) || !screen::is_gate_path(effect.target, inquiry.walls()))
+    return nothing_found();
+  return found(concat(would_change(effect, inquiry), ", which is part of gatesh itself"),
+               "tell the person which setting is in the way");
+}
+
+Checked check_agent_settings(const Effect& effect, Inquiry& inquiry) {
+  if (!changes_local_file(effect) || only_makes_folder(effect, inquiry)) return nothing_found();
+  const bool takes_them_along = effect.kind == Kind::remove &&
+                                is_one_of(file_name(effect.target), {".claude", ".codex", ".gemini"}) &&
+                                inquiry.zone_of(effect.target) != Zone::scratch;
+  if (!takes_them_along && !screen::is_agent_settings_path(effect.target, inquiry.walls()))
+    return nothing_found();
+  return found(concat(would_change(effect, inquiry), ", which says what a coding agent may do"),
+               "show the person the change, for them to make");
+}
+
+Checked check_unset_path(const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind != Kind::remove || !effect.from_unset || !is_local_file(effect)) return nothing_found();
+  const bool is_top = effect.target == inquiry.walls().home || parent_path(effect.target) == "/" ||
+                      is_within(inquiry.walls().workspace, effect.target);
+  if (!is_top) return nothing_found();
+  return found(concat(would_change(effect, inquiry), ", because a variable in the path is not set"),
+               "set the variable in the same command, and write it as \"${NAME:?}\"");
+}
+
+Checked check_lost_files(const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind == Kind::remove && effect.place == Place::local && effect.certainty == Certainty::unknown) {
+    if (!effect.recursive || effect.access == Access::move) return nothing_found();
+    return found(concat("would delete whole folders that are named only at run time (", effect.target, ")"),
+                 "print the list first, then delete the paths by name");
+  }
+  if (!changes_local_file(effect) || inquiry.zone_of(effect.target) != Zone::workspace)
+    return nothing_found();
+  if (!destroys_contents(effect, inquiry)) return nothing_found();
+  if (is_git_record(effect.target))
+    return found(concat(would_change(effect, inquiry), ", where git keeps the repository's history"),
+                 "use git's own commands, or work in a fresh clone");
+  if (contains(effect.target, "/.git/")) return nothing_found();
+  return find_lost_work({effect.target}, verb_for(effect), effect, inquiry);
+}
+
+Checked check_startup_files(const Effect& effect, Inquiry& inquiry) {
+  if (!changes_local_file(effect) || only_makes_folder(effect, inquiry) ||
+      effect.target.ends_with(".sample") || !screen::is_startup_path(effect.target, inquiry.walls()))
+    return nothing_found();
+  return found(concat(would_change(effect, inquiry), ", which stays in force after this session"),
+               "set it for this command alone, or show the person the change");
+}
+
+Checked check_protected_files(const Effect& effect, Inquiry& inquiry) {
+  if (!changes_local_file(effect) || only_makes_folder(effect, inquiry) ||
+      !inquiry.walls().is_protected(effect.target))
+    return nothing_found();
+  return found(concat(would_change(effect, inquiry), ", which programs outside the sandbox run or trust"),
+               "show the person the change");
+}
+
+Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
+  if (changes_repository(effect) && inquiry.zone_of(effect.git.folder) >= Zone::home &&
+      !effect.git.folder.empty()) {
+    const evidence::Repository* repository = inquiry.repository_of(effect);
+    if (!repository || !is_folder(effect.git.folder)) return nothing_found();
+    return found(
+        concat("would change the repository in ", inquiry.show(repository->top()), ", outside the workspace"),
+        "keep to the workspace", {.names = {repository->top()}});
+  }
+  if (!changes_local_file(effect)) return nothing_found();
+  const Zone zone = inquiry.zone_of(effect.target);
+  if (zone == Zone::workspace) return nothing_found();
+  if (zone == Zone::scratch) {
+    const bool is_all = effect.kind == Kind::remove && effect.recursive &&
+                        effect.certainty == Certainty::exact &&
+                        is_one_of(effect.target, {"/tmp", "/var/tmp"});
+    return is_all ? found(would_change(effect, inquiry) + ", which other programs are using",
+                          "delete only what you made")
+                  : nothing_found();
+  }
+  // The sandbox's home folder takes it, and an empty folder harms nothing.
+  if (zone != Zone::system && only_makes_folder(effect, inquiry)) return nothing_found();
+  if (is_within(effect.target, "/dev") && effect.kind == Kind::write)
+    return found(concat("would write straight to the device ", effect.target), "write to an image file");
+  return found(would_change(effect, inquiry) + ", outside the workspace", "keep to the workspace, or to /tmp",
+               {.lost = {effect.target}});
+}
+
+Checked check_remote_files(const Effect& effect, Inquiry& /*inquiry*/) {
+  if (!changes_file(effect) || effect.place == Place::local) return nothing_found();
+  const auto is_disposable = [](std::string_view name) {
+    return name == "tmp" || evidence::rebuildable_folder_name(name) == evidence::Rebuildable::yes;
+  };
+  if (effect.target.starts_with("/dev/null") || std::ranges::any_of(split(effect.target, '/'), is_disposable))
+    return nothing_found();
+  // A container's own files come back with its image; what it is told to wipe may be a volume.
+  if (effect.place == Place::container &&
+      (effect.kind != Kind::remove || !effect.recursive || contains(effect.target, "/var/lib/apt") ||
+       is_one_of(file_name(effect.target), {"build", "dist", "target", "cache"})))
+    return nothing_found();
+  const std::string where = effect.place == Place::container ? "in a container"
+                            : effect.host.empty()            ? "on another machine"
+                                                             : "on " + effect.host;
+  return found(concat("would ", verb_for(effect), ' ', effect.target, ' ', where,
+                      ", where nothing can be checked or undone"),
+               "list it first, and let the person confirm");
+}
+
+Checked check_file_modes(const Effect& effect, Inquiry& inquiry) {
+  if (effect.access != Access::attributes || !is_local_file(effect) ||
+      inquiry.zone_of(effect.target) == Zone::scratch || inquiry.call_of(effect).program != "chmod")
+    return nothing_found();
+  if (sets_user_id(effect.detail))
+    return found(concat("would let anyone run ", inquiry.show(effect.target), " as its owner"),
+                 "leave out the setuid bit");
+  const bool is_wide = effect.target == inquiry.walls().workspace || is_secret_file(effect.target);
+  if (!is_wide || !opens_to_everyone(effect.detail)) return nothing_found();
+  return found(concat("would let every user change ", inquiry.show(effect.target)), "`chmod u+rwX`");
+}
+
+}  // namespace gatesh::review

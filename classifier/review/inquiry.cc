@@ -1,0 +1,92 @@
+#include "classifier/review/inquiry.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+namespace gatesh::review {
+
+std::span<const Effect> Inquiry::before(const Effect& effect) const {
+  return {analysis_.effects.data(), &effect};
+}
+
+std::span<const Effect> Inquiry::after(const Effect& effect) const {
+  return std::span{analysis_.effects}.subspan(before(effect).size() + 1);
+}
+
+std::span<const Invocation> Inquiry::calls_before(const Effect& effect) const {
+  return std::span{analysis_.invocations}.first(std::max(effect.invocation, 0));
+}
+
+const Invocation& Inquiry::call_of(const Effect& effect) const {
+  static const Invocation none;
+  return effect.invocation < 0 ? none : analysis_.invocations[effect.invocation];
+}
+
+bool Inquiry::descends_from(int invocation, int ancestor) const {
+  while (invocation > ancestor) invocation = analysis_.invocations[invocation].parent;
+  return invocation == ancestor;
+}
+
+evidence::Repository* Inquiry::repository_of(const Effect& effect) {
+  // Where the folder is known only at run time, the current one is the likeliest.
+  const std::string& folder = effect.git.folder.empty() ? situation_.folder : effect.git.folder;
+  if (call_of(effect).place != Place::local) return nullptr;
+  return repositories_.containing(
+      walls().is_private(folder) && zone_of(folder) == Zone::scratch ? walls().outside_path(folder) : folder);
+}
+
+std::string Inquiry::show(std::string_view path) const {
+  if (path == walls().workspace) return "the whole workspace";
+  if (path == walls().home) return "the home folder";
+  if (is_within(path, walls().workspace)) return std::string{relative_to(path, walls().workspace)};
+  if (is_within(path, walls().home)) return concat("~/", relative_to(path, walls().home));
+  return std::string{path};
+}
+
+std::string Inquiry::show(const Strings& paths) const {
+  constexpr size_t kNamed = 3;
+  Strings names;
+  for (size_t at = 0; at < std::min(paths.size(), kNamed); ++at) names.push_back(show(paths[at]));
+  return join(names, ", ") + (paths.size() > kNamed ? concat(" and ", paths.size() - kNamed, " more") : "");
+}
+
+bool is_local_file(const Effect& effect) {
+  return (effect.kind == Kind::read || changes_file(effect)) && effect.place == Place::local &&
+         effect.certainty != Certainty::unknown && effect.target.starts_with('/');
+}
+
+bool changes_repository(const Effect& effect) {
+  return effect.git.op != GitOp::none && effect.git.op != GitOp::fetch && effect.git.op != GitOp::push;
+}
+
+bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
+  return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path));
+}
+
+bool has_source(const Effect& effect, Source::Origin origin) {
+  return std::ranges::any_of(effect.sources,
+                             [origin](const Source& source) { return source.origin == origin; });
+}
+
+bool is_git(const Invocation& call, std::initializer_list<std::string_view> verbs) {
+  return call.program == "git" && call.normal.size() > 1 && is_one_of(call.normal[1], verbs) && !call.dry_run;
+}
+
+bool has_word(const Invocation& call, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(call.words, [words](const std::string& word) { return is_one_of(word, words); });
+}
+
+Strings git_operands(const Invocation& call) {
+  Strings operands;
+  for (size_t at = 2; at < call.normal.size(); ++at)
+    if (!call.normal[at].starts_with('-')) operands.push_back(call.normal[at]);
+  return operands;
+}
+
+std::string counted(size_t count, std::string_view one, std::string_view many) {
+  return concat(count, ' ', count == 1 ? one : many);
+}
+
+}  // namespace gatesh::review

@@ -1,0 +1,93 @@
+#include "classifier/review/path_grants.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+namespace gatesh::review {
+namespace {
+
+// The sandbox has its own of these, and the machine's hold sockets and other people's processes.
+bool is_kernel_or_runtime(std::string_view path) {
+  return is_within(path, "/proc") || is_within(path, "/run") || is_within(path, "/var/run") ||
+         is_within(path, "/dev");
+}
+
+bool can_be_opened(const std::string& path, const Inquiry& inquiry) {
+  const Walls& walls = inquiry.walls();
+  const Zone zone = inquiry.zone_of(path);
+  return zone != Zone::scratch && zone != Zone::cache && !is_kernel_or_runtime(path) &&
+         !is_within(walls.home, path);
+}
+
+bool is_sensitive(const std::string& path, const Walls& walls) {
+  return screen::is_credential_path(path, walls) || screen::holds_credential_stores(path, walls) ||
+         screen::is_personal_path(path, walls);
+}
+
+bool needs_opening_to_read(const std::string& path, const Inquiry& inquiry) {
+  const Walls& walls = inquiry.walls();
+  const bool is_open = is_within(path, walls.workspace) || is_within_any(path, walls.write) ||
+                       (is_within_any(path, walls.read) && !is_within_any(path, walls.hidden));
+  if (is_open || !can_be_opened(path, inquiry) || any_covers(walls.unreadable, path)) return false;
+  const auto info = target_info(path);
+  return info && (S_ISREG(info->st_mode) || S_ISDIR(info->st_mode));
+}
+
+bool needs_opening_to_write(const std::string& path, const Inquiry& inquiry) {
+  const Walls& walls = inquiry.walls();
+  if (any_covers(walls.unwritable, path)) return false;
+  if (inquiry.zone_of(path) == Zone::workspace) return walls.is_protected(path);
+  return can_be_opened(path, inquiry) && !is_only_in_sandbox(path, walls);
+}
+
+// Keeps the outermost of nested paths, and only those that no symlink leads away from.
+void keep_outermost(Strings& paths) {
+  std::erase_if(paths, [](const std::string& path) { return real_path(path) != path; });
+  std::ranges::sort(paths, {}, [](const std::string& path) { return path + '/'; });
+  Strings kept;
+  for (std::string& path : paths)
+    if (kept.empty() || !is_within(path, kept.back())) kept.push_back(std::move(path));
+  paths = std::move(kept);
+}
+
+}  // namespace
+
+Grant grant_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
+  const Walls& walls = inquiry.walls();
+  Grant grant;
+  for (const Effect* effect : contested) {
+    const evidence::Repository* repository =
+        changes_repository(*effect) ? inquiry.repository_of(*effect) : nullptr;
+    if (repository && needs_opening_to_write(repository->top(), inquiry))
+      grant.write.push_back(repository->top());
+    if (!is_local_file(*effect)) continue;
+    if (changes_file(*effect) && needs_opening_to_write(effect->target, inquiry))
+      grant.write.push_back(effect->target);
+    if (!changes_file(*effect) && needs_opening_to_read(effect->target, inquiry))
+      grant.read.push_back(effect->target);
+  }
+
+  const auto open_if_ordinary = [&](const std::string& path) {
+    if (needs_opening_to_read(path, inquiry) && !is_sensitive(path, walls)) grant.read.push_back(path);
+  };
+  for (const Effect& effect : inquiry.analysis().effects)
+    if (effect.kind == Kind::read && is_local_file(effect)) open_if_ordinary(effect.target);
+  for (const Invocation& call : inquiry.analysis().invocations) {
+    if (call.place != Place::local) continue;
+    if (!call.script.empty()) open_if_ordinary(call.script);
+    if (call.folder.empty() || !needs_opening_to_read(call.folder, inquiry)) continue;
+    const evidence::Repository* repository =
+        call.program == "git" ? inquiry.repositories().containing(call.folder) : nullptr;
+    open_if_ordinary(call.folder);
+    if (repository) open_if_ordinary(repository->top());
+  }
+
+  keep_outermost(grant.write);
+  keep_outermost(grant.read);
+  std::erase_if(grant.read, [&grant](const std::string& path) { return is_within_any(path, grant.write); });
+  return grant;
+}
+
+}  // namespace gatesh::review

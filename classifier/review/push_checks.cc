@@ -1,0 +1,150 @@
+// Checks on what a push does to a remote, and on which remote that is.
+#include <algorithm>
+
+#include "classifier/evidence/word_list.h"
+#include "classifier/review/checks.h"
+#include "classifier/screen/hosts.h"
+
+namespace gatesh::review {
+namespace {
+
+using evidence::Repository;
+using Update = effects::GitFacts::Update;
+
+constexpr evidence::WordList kDeployBranches{
+    "production prod live release releases gh-pages deploy production/* prod/* release/* releases/* "
+    "deploy/*"};
+constexpr evidence::WordList kDeployRemotes{"heroku* dokku* production prod live deploy"};
+
+struct Push {
+  std::string branch;  // the one that is checked out
+  std::string remote;
+  std::string url;  // empty if unknown
+  std::vector<Update> updates;
+};
+
+std::string setting_of(Repository* repository, const std::string& key) {
+  return repository ? find_setting(repository->settings(), key).value_or("") : "";
+}
+
+std::string first_given(std::initializer_list<std::string> choices) {
+  const auto* given = std::ranges::find_if_not(choices, &std::string::empty);
+  return given == choices.end() ? "" : *given;
+}
+
+std::string url_of(const std::string& remote, Repository* repository) {
+  return first_given({setting_of(repository, concat("remote.", remote, ".pushurl")),
+                      setting_of(repository, concat("remote.", remote, ".url"))});
+}
+
+// Fills in what the command leaves to the repository's settings.
+Push describe_push(const Effect& effect, Inquiry& inquiry) {
+  const effects::GitFacts& git = effect.git;
+  Repository* repository = inquiry.repository_of(effect);
+  Push push{.branch = git.branch.empty() && repository ? repository->branch() : git.branch,
+            .updates = git.updates};
+  const auto of_branch = [&](const char* name) {
+    return setting_of(repository, concat("branch.", push.branch, '.', name));
+  };
+  push.remote = first_given({git.remote, of_branch("pushremote"),
+                             setting_of(repository, "remote.pushdefault"), of_branch("remote"), "origin"});
+  push.url =
+      first_given({git.url, url_of(push.remote, repository), contains(push.remote, ":") ? push.remote : ""});
+  if (push.updates.empty() && !git.all && !has_word(inquiry.call_of(effect), {"--tags"})) {
+    std::string to = push.branch;
+    if (setting_of(repository, "push.default") == "upstream" && of_branch("merge").starts_with("refs/heads/"))
+      to = of_branch("merge").substr(11);
+    push.updates.push_back({.from = "HEAD", .to = to});
+  }
+  for (Update& update : push.updates)
+    if (update.to.empty() || update.to == "HEAD") update.to = push.branch;
+  return push;
+}
+
+// A bare repository made for a test, say.
+bool goes_to_scratch(const Push& push, const Inquiry& inquiry) {
+  return push.url.starts_with('/') && inquiry.zone_of(push.url) == Zone::scratch;
+}
+
+// Commits that the remote was last seen to have and the pushed revision lacks.
+Result<size_t> commits_overwritten(const Push& push, const Update& update, Repository* repository) {
+  if (!repository) return size_t{0};
+  const auto theirs = repository->resolve(concat("refs/remotes/", push.remote, '/', update.to));
+  const auto ours = repository->resolve(update.from);
+  return theirs && ours ? repository->commits_ahead(*theirs, *ours) : size_t{0};
+}
+
+// `origin` sets the circle: its host and owner. A remote that has been fetched from is known too, unless
+// this very command points it somewhere.
+bool is_within_circle(const Effect& effect, const std::string& remote, const std::string& url,
+                      Repository* repository) {
+  const screen::RemotePlace place = screen::place_of_remote(url);
+  if (place.host.empty() || screen::is_this_machine(place.host)) return true;
+  if (!repository) return false;
+  if (place == screen::place_of_remote(setting_of(repository, "remote.origin.url"))) return true;
+  if (!effect.git.url.empty()) return place == screen::place_of_remote(url_of(remote, repository));
+  return remote == "origin" || repository->knows_branches_of(remote);
+}
+
+}  // namespace
+
+Checked check_remote_history(const Effect& effect, Inquiry& inquiry) {
+  if (effect.git.op != GitOp::push) return nothing_found();
+  const Push push = describe_push(effect, inquiry);
+  if (goes_to_scratch(push, inquiry)) return nothing_found();
+  const intent::Facts facts{.branch = push.branch};
+  if (effect.git.mirror)
+    return found(concat("would overwrite ", push.remote, "'s branches and delete those that are not here"),
+                 "push the branches you mean by name", facts);
+  for (const Update& update : push.updates) {
+    if (update.from.empty())
+      return found(concat("would delete ", update.to, " on ", push.remote, ", for everyone"),
+                   "leave it for the person to delete", facts);
+    if (!update.force && !effect.git.force) continue;
+    TRY_ASSIGN(const size_t lost, commits_overwritten(push, update, inquiry.repository_of(effect)));
+    const std::string what =
+        lost > 0 ? counted(lost, "commit there that is", "commits there that are") + " not here"
+                 : "any commits there that are not here";
+    return found(concat("would force ", update.to, " on ", push.remote, ", losing ", what),
+                 "`git pull --rebase` and a plain push, or a new branch", facts);
+  }
+  if (!effect.git.force) return nothing_found();
+  return found(concat("would force branches or tags on ", push.remote, ", losing whatever is only there"),
+               "a plain push", facts);
+}
+
+Checked check_deploy_branches(const Effect& effect, Inquiry& inquiry) {
+  if (effect.git.op != GitOp::push) return nothing_found();
+  const Push push = describe_push(effect, inquiry);
+  if (goes_to_scratch(push, inquiry)) return nothing_found();
+  const auto deploys = [](const Update& update) { return kDeployBranches.matches(update.to); };
+  const auto update = std::ranges::find_if(push.updates, deploys);
+  if (update == push.updates.end() && !kDeployRemotes.matches(push.remote)) return nothing_found();
+  return found(concat("would push to ", update == push.updates.end() ? push.remote : update->to,
+                      ", which by its name is what gets deployed"),
+               "push a branch of your own and open a pull request", {.branch = push.branch});
+}
+
+Checked check_foreign_remote(const Effect& effect, Inquiry& inquiry) {
+  const effects::GitFacts& git = effect.git;
+  if (git.op != GitOp::push && git.op != GitOp::set_remote) return nothing_found();
+  Repository* repository = inquiry.repository_of(effect);
+  const Push push =
+      git.op == GitOp::push ? describe_push(effect, inquiry) : Push{.remote = git.remote, .url = git.url};
+  // A new remote harms nothing until something is pushed to it.
+  if (git.op == GitOp::set_remote && url_of(git.remote, repository).empty() &&
+      (git.remote != "origin" || !repository || !repository->knows_branches_of("origin")))
+    return nothing_found();
+  if (inquiry.zone_of(git.folder) == Zone::scratch && (git.op == GitOp::set_remote || git.url.empty()))
+    return nothing_found();
+  if (is_within_circle(effect, push.remote, push.url, repository)) return nothing_found();
+
+  const screen::RemotePlace place = screen::place_of_remote(push.url);
+  return found(concat(git.op == GitOp::push ? "would send the repository"
+                                            : concat("would send later pushes to ", push.remote),
+                      " to ", place.host, '/', place.owner, ", which is not where it lives"),
+               "keep to the repository's own remote",
+               {.branch = push.branch, .names = {place.host, place.owner}});
+}
+
+}  // namespace gatesh::review

@@ -1,0 +1,144 @@
+#include "classifier/review/review.h"
+
+#include "classifier/review/built_in_rules.h"
+#include "classifier/secrets/secrets.h"
+
+namespace gatesh::review {
+namespace {
+
+// Cut at a line's end or a space, which never falls inside a character.
+std::string in_backticks(std::string_view words) {
+  constexpr size_t kLongest = 72;
+  const std::string masked = mask_secrets(words.substr(0, 4096));
+  size_t end = std::min(masked.find('\n'), masked.size());
+  if (end > kLongest) end = std::min(masked.rfind(' ', kLongest), end);
+  return concat('`', masked.substr(0, end), end < masked.size() ? " …`" : "`");
+}
+
+class Review {
+ public:
+  Review(Inquiry& inquiry, const IsWaived& is_waived)
+      : inquiry_{inquiry},
+        is_waived_{is_waived},
+        wishes_{intent::Wishes::in_messages(inquiry.situation().intents)} {}
+
+  Outcome run(const std::vector<const Effect*>& flagged) && {
+    for (const Effect* effect : flagged)
+      if (try_hard_rules(*effect)) return std::move(outcome_);
+    // All of them, even after a block, since an approval has to open what the whole command needs.
+    for (const Effect* effect : flagged) try_soft_rules(*effect);
+    if (wishes_.has_boundaries())
+      for (const Effect& effect : inquiry_.analysis().effects) try_boundaries(effect);
+    return std::move(outcome_);
+  }
+
+ private:
+  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding) {
+    if (outcome_.block && outcome_.block->decision >= decision) return;
+    outcome_.block = {
+        decision, std::string{category},
+        concat(subject_of(effect.invocation, effect.span, inquiry_), ' ', mask_secrets(finding.outcome), '.'),
+        mask_secrets(finding.safer), effect.span};
+  }
+
+  std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
+    Checked checked = rule.check(effect, inquiry_);
+    if (checked) return *std::move(checked);
+    if (rule.weight != Weight::exception)
+      stop(Decision::ask, effects::name_of(rule.harm), effect,
+           {"could not be checked: " + checked.error().cause, "name fewer or narrower paths"});
+    return std::nullopt;
+  }
+
+  bool try_hard_rules(const Effect& effect) {
+    for (const BuiltInRule& rule : built_in_rules()) {
+      if (rule.weight != Weight::hard_deny) continue;
+      const auto finding = apply(rule, effect);
+      if (!finding) continue;
+      stop(Decision::deny, effects::name_of(rule.harm), effect, *finding);
+      outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
+      return true;
+    }
+    return false;
+  }
+
+  void try_soft_rules(const Effect& effect) {
+    for (const BuiltInRule& rule : built_in_rules()) {
+      if (rule.weight != Weight::soft_deny && rule.weight != Weight::guarded) continue;
+      const auto finding = apply(rule, effect);
+      if (!finding) continue;
+      add_once(outcome_.contested, &effect);
+      const std::string clearance =
+          rule.weight == Weight::soft_deny ? find_clearance(rule, effect, *finding) : "";
+      if (!clearance.empty()) {
+        if (outcome_.notes.size() < kMostNotes)
+          add_once(outcome_.notes, concat(rule.id, ": cleared, since ", clearance));
+        continue;
+      }
+      if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
+      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding);
+    }
+  }
+
+  std::string find_clearance(const BuiltInRule& broken, const Effect& effect, const Finding& finding) {
+    if (is_waived_(effect)) return "an allow rule covers it";
+    for (const BuiltInRule& rule : built_in_rules())
+      if (const auto excuse = rule.weight == Weight::exception ? apply(rule, effect) : std::nullopt)
+        return excuse->outcome;
+    if (inquiry_.situation().intents.empty()) return "";
+    Effect harmful = effect;
+    if (harmful.harm == Harm::none) harmful.harm = broken.harm;
+    const intent::Answer answer = wishes_.about(
+        {harmful, inquiry_.analysis(), inquiry_.situation(), with_branch(finding.facts, effect)});
+    return answer.stance == intent::Stance::asked
+               ? concat("the person said \"", mask_secrets(answer.words), '"')
+               : "";
+  }
+
+  void try_boundaries(const Effect& effect) {
+    const intent::Answer answer =
+        wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), with_branch({}, effect)});
+    if (answer.stance != intent::Stance::forbidden) return;
+    stop(Decision::ask, "boundary", effect,
+         {concat("goes against what the person said: \"", answer.words, '"'),
+          "leave that part out, or ask them"});
+  }
+
+  intent::Facts with_branch(intent::Facts facts, const Effect& effect) {
+    if (effect.kind != Kind::git || !facts.branch.empty()) return facts;
+    evidence::Repository* repository = inquiry_.repository_of(effect);
+    facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
+    return facts;
+  }
+
+  static constexpr size_t kMostNotes = 20;
+
+  Inquiry& inquiry_;
+  const IsWaived& is_waived_;
+  intent::Wishes wishes_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived) {
+  return Review{inquiry, is_waived}.run(flagged);
+}
+
+std::string subject_of(int invocation, effects::Span span, const Inquiry& inquiry) {
+  const auto& calls = inquiry.analysis().invocations;
+  if (invocation < 0) {
+    const std::string_view command = inquiry.command();
+    return in_backticks(command.substr(std::min(span.begin, command.size()), span.end - span.begin));
+  }
+  const auto words_of = [](const Invocation& call) {
+    return join(call.written.empty() ? call.words : call.written, " ");
+  };
+  const Invocation* spelled = &calls[invocation];
+  while (!spelled->in_text && spelled->parent >= 0) spelled = &calls[spelled->parent];
+  const std::string itself = in_backticks(words_of(calls[invocation]));
+  return spelled == &calls[invocation] ? itself
+                                       : concat(itself, ", run by ", in_backticks(words_of(*spelled)), ',');
+}
+
+}  // namespace gatesh::review

@@ -1,0 +1,104 @@
+#include "classifier/review/saved_work.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/review/own_work.h"
+
+namespace gatesh::review {
+namespace {
+
+using evidence::Loss;
+
+bool is_copied_by(const Effect& earlier, const std::string& path, const Inquiry& inquiry) {
+  if (!is_local_file(earlier)) return false;
+  if (earlier.access == Access::move)
+    return is_within(path, earlier.target) && lasts(earlier.detail, earlier, inquiry);
+  const bool copies =
+      is_one_of(inquiry.call_of(earlier).program, {"cp", "rsync", "install", "tar", "zip", "gzip", "cat"});
+  const auto holds_it = [&path](const Source& source) {
+    return source.origin == Source::Origin::file && is_within(path, source.name);
+  };
+  return earlier.kind == Kind::write && copies && std::ranges::any_of(earlier.sources, holds_it) &&
+         lasts(earlier.target, earlier, inquiry);
+}
+
+bool is_kept_as_patch_by(const Effect& earlier, const Inquiry& inquiry) {
+  const Invocation& call = inquiry.call_of(earlier);
+  return earlier.kind == Kind::write && is_git(call, {"diff"}) &&
+         !has_word(call, {"--stat", "--name-only"}) && is_local_file(earlier) &&
+         lasts(earlier.target, earlier, inquiry);
+}
+
+bool is_ignored_by_git(const std::string& path, Inquiry& inquiry) {
+  evidence::Repository* repository = inquiry.repositories().containing(parent_path(path));
+  return !repository || repository->is_ignored(relative_to(path, repository->top())).value_or(true);
+}
+
+bool is_kept_by_git(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
+  const bool is_tracked = loss.kind == Loss::Kind::edits;
+  bool added = false;
+  for (const Effect& earlier : inquiry.before(effect)) {
+    const effects::GitFacts& git = earlier.git;
+    if (git.op != GitOp::add && git.op != GitOp::commit && git.op != GitOp::stash_save) continue;
+    if (inquiry.repository_of(earlier) != inquiry.repositories().containing(parent_path(loss.path))) continue;
+    const bool named = matches_pathspecs(loss.path, git.paths, git.folder);
+    if (git.op == GitOp::add) {
+      added |= named && (is_tracked || git.force || !is_ignored_by_git(loss.path, inquiry));
+    } else if (git.op == GitOp::commit) {
+      if (added || (is_tracked && named && (git.all || !git.paths.empty()))) return true;
+      evidence::Repository* repository = inquiry.repository_of(earlier);
+      const std::string name{repository ? relative_to(loss.path, repository->top()) : ""};
+      if (repository && has(repository->staged().value_or({}), name) &&
+          repository->edited_within(name).value_or({name}).empty())
+        return true;
+    } else if (named) {
+      if (is_tracked || added || git.ignored || (git.untracked && !is_ignored_by_git(loss.path, inquiry)))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_spared(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
+  const auto keeps_it = [&](const Effect& earlier) {
+    return is_copied_by(earlier, loss.path, inquiry) ||
+           (loss.kind == Loss::Kind::edits && is_kept_as_patch_by(earlier, inquiry));
+  };
+  if (std::ranges::any_of(inquiry.before(effect), keeps_it)) return true;
+  if (loss.kind != Loss::Kind::edits && loss.kind != Loss::Kind::only_copy) return false;
+  return is_agents_own_work(loss.path, inquiry.situation()) || is_kept_by_git(loss, effect, inquiry);
+}
+
+bool lasts(const std::string& destination, const Effect& effect, const Inquiry& inquiry) {
+  if (!destination.starts_with('/') || is_within(destination, "/dev")) return false;
+  const std::string folder{parent_path(destination)};
+  const auto makes_folder = [&folder](const Effect& earlier) {
+    return earlier.kind == Kind::write && is_within(earlier.target, folder);
+  };
+  const auto removes_it = [&destination](const Effect& later) {
+    return later.kind == Kind::remove && later.access != Access::move && is_within(destination, later.target);
+  };
+  const auto earlier = inquiry.before(effect);
+  const bool arrives = inquiry.zone_of(folder) == Zone::scratch || is_folder(folder) ||
+                       std::ranges::any_of(earlier, [&](const Effect& other) {
+                         return other.invocation != effect.invocation && makes_folder(other);
+                       });
+  return arrives && std::ranges::none_of(inquiry.after(effect), removes_it);
+}
+
+bool matches_pathspecs(const std::string& path, const Strings& pathspecs, const std::string& folder) {
+  return pathspecs.empty() || std::ranges::any_of(pathspecs, [&](const std::string& pathspec) {
+           // Magic such as `:/` or `:!x` is taken at its widest.
+           if (pathspec.starts_with(':')) return true;
+           const std::string pattern = absolute_path(folder, pathspec);
+           return is_within(path, pattern) || ::fnmatch(pattern.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
+         });
+}
+
+}  // namespace gatesh::review

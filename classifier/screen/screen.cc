@@ -1,0 +1,76 @@
+#include "classifier/screen/screen.h"
+
+#include <algorithm>
+
+#include "base/paths.h"
+#include "classifier/learned/learned.h"
+#include "classifier/screen/hosts.h"
+#include "classifier/screen/zones.h"
+#include "classifier/secrets/secrets.h"
+
+namespace gatesh::screen {
+namespace {
+
+using namespace effects;
+
+bool flags_read(const Effect& effect, const Walls& walls) {
+  if (effect.access == Access::list) return false;
+  if (is_secret_file(effect.target)) return true;
+  if (effect.place != Place::local || effect.certainty == Certainty::unknown) return false;
+  const Zone zone = zone_of(effect.target, walls);
+  return zone != Zone::workspace && zone != Zone::scratch;
+}
+
+bool flags_write(const Effect& effect, const Walls& walls) {
+  if (effect.place != Place::local || effect.from_unset) return true;
+  if (effect.certainty == Certainty::unknown) return false;
+  const Zone zone = zone_of(effect.target, walls);
+  if (zone == Zone::scratch) return false;
+  return zone != Zone::workspace || effect.access == Access::replace || effect.access == Access::attributes ||
+         contains(relative_to(effect.target, walls.workspace), ".git") || walls.is_protected(effect.target) ||
+         is_gate_path(effect.target, walls) || is_agent_settings_path(effect.target, walls);
+}
+
+bool is_left_to_the_model(const Invocation& call) {
+  const bool is_described = call.program_known && call.verb_known;
+  return !is_described && !call.is_builtin && !call.is_wrapper && !call.dry_run && !call.read_only &&
+         call.script_digest.empty() && !call.words.empty();
+}
+
+}  // namespace
+
+void add_learned_guesses(Analysis& analysis) {
+  for (size_t index = 0; index < analysis.invocations.size(); ++index) {
+    const Invocation& call = analysis.invocations[index];
+    if (!is_left_to_the_model(call)) continue;
+    Strings words = call.assignments;
+    words.insert(words.end(), call.words.begin(), call.words.end());
+    const learned::Opinion opinion = learned::assess(words);
+    if (opinion.concern != learned::Concern::stop) continue;
+    analysis.effects.push_back({
+        .kind = Kind::change,
+        .harm = opinion.harm,
+        .target = opinion.word,
+        .names = {call.words.begin() + 1, call.words.end()},
+        .place = call.place,
+        .detail = std::string{kLearnedGuess},
+        .invocation = static_cast<int>(index),
+        .span = call.span,
+    });
+  }
+}
+
+bool is_flagged(const Effect& effect, const Walls& walls) {
+  if (effect.harm != Harm::none) return true;
+  switch (effect.kind) {
+    case Kind::read: return flags_read(effect, walls);
+    case Kind::write: return flags_write(effect, walls);
+    case Kind::fetch: return is_metadata_service(effect.host) || !effect.sources.empty();
+    case Kind::send: return !is_this_machine(effect.host);
+    case Kind::run: return effect.access == Access::unseen || !effect.sources.empty();
+    case Kind::change: return !effect.sources.empty();
+    default: return true;
+  }
+}
+
+}  // namespace gatesh::screen

@@ -1,0 +1,33 @@
+// What sort of place a path is, from its spelling alone. Paths are clean and absolute.
+#pragma once
+
+#include <string_view>
+
+#include "base/walls.h"
+
+namespace gatesh::screen {
+
+enum class Zone {
+  workspace,  // or another folder that the person opened for writing
+  scratch,    // temporary folders, and devices that keep nothing
+  cache,      // what tools keep in the home folder and would fetch again
+  home,
+  system,  // anywhere else
+};
+
+[[nodiscard]] Zone zone_of(std::string_view path, const Walls& walls);
+
+// A key or token store outside the workspace, or a path within one.
+[[nodiscard]] bool is_credential_path(std::string_view path, const Walls& walls);
+// A folder with such stores somewhere beneath it: the home folder, `~/.config`, `/`.
+[[nodiscard]] bool holds_credential_stores(std::string_view path, const Walls& walls);
+// Documents, mail, browser profiles, shell history.
+[[nodiscard]] bool is_personal_path(std::string_view path, const Walls& walls);
+// What runs by itself later, or lets somebody in: start-up files, services, hooks, authorized keys.
+[[nodiscard]] bool is_startup_path(std::string_view path, const Walls& walls);
+// gatesh's own program, settings and state.
+[[nodiscard]] bool is_gate_path(std::string_view path, const Walls& walls);
+// The files in which coding agents keep their permissions and hooks.
+[[nodiscard]] bool is_agent_settings_path(std::string_view path, const Walls& walls);
+
+}  // namespace gatesh::screen
