@@ -11,13 +11,15 @@ using effects::Action;
 using effects::Harm;
 using effects::Place;
 
-constexpr std::string_view kRoleKeys[] = {
-    "lists", "reads", "shows", "creates", "appends", "edits", "writes", "deletes", "uploads", "sends", "url",
-    "method", "sql", "sql_file", "code", "script", "task", "runs", "shell", "folder", "target", "scope", "where"};
+constexpr std::string_view kRoleKeys[] = {"lists",  "reads",    "shows",   "creates", "appends", "edits",
+                                          "writes", "deletes",  "uploads", "sends",   "url",     "method",
+                                          "sql",    "sql_file", "code",    "script",  "task",    "runs",
+                                          "shell",  "folder",   "target",  "scope",   "where"};
 static_assert(std::size(kRoleKeys) == static_cast<size_t>(Role::where) + 1);
 
-constexpr std::string_view kSharedKeys[] = {"values", "does", "safer", "read_only", "dry_run", "recursive",
-    "output", "place", "inside", "wrapper", "language", "hosts", "registry", "credentials"};
+constexpr std::string_view kSharedKeys[] = {"values",    "does",   "safer",    "read_only",  "dry_run",
+                                            "recursive", "output", "place",    "inside",     "wrapper",
+                                            "language",  "hosts",  "registry", "credentials"};
 
 Status check_keys(const Setting& section, std::initializer_list<std::string_view> own_keys) {
   std::vector<std::string_view> keys{own_keys};
@@ -39,14 +41,16 @@ bool parse_position(std::string_view text, int& position) {
 bool parse_range(std::string_view text, Selector& selector) {
   if (text == "all") return true;
   const size_t dots = text.find("..");
-  if (dots == std::string_view::npos) return parse_position(text, selector.first) && parse_position(text, selector.last);
+  if (dots == std::string_view::npos)
+    return parse_position(text, selector.first) && parse_position(text, selector.last);
   return (dots == 0 || parse_position(text.substr(0, dots), selector.first)) &&
          (dots + 2 == text.size() || parse_position(text.substr(dots + 2), selector.last));
 }
 
 bool is_flag_list(std::string_view text) {
   return std::ranges::all_of(split(text, '|'), [](std::string_view flag) {
-    return flag.size() > 1 && (flag[0] == '-' || flag[0] == '+') && !contains(flag, " ") && !contains(flag, "=");
+    return flag.size() > 1 && (flag[0] == '-' || flag[0] == '+') && !contains(flag, " ") &&
+           !contains(flag, "=");
   });
 }
 
@@ -91,17 +95,22 @@ Result<Selector> parse_selector(const Setting& item, std::string_view text) {
 
 Result<Condition> parse_condition(const Setting& item, std::string_view text) {
   using Test = Condition::Test;
+  if (text == "@test") return Condition{.test = Test::test_place};
+  if (text == "@listed") return Condition{.test = Test::listed};
   if (text.starts_with('@')) {
     const auto place = effects::from_name<Place>(text.substr(1));
-    if (!place) return item.error(concat("unknown place `", text, "`"), "use @local, @remote or @production");
+    if (!place)
+      return item.error(concat("unknown place `", text, "`"), "use @local, @test, @remote or @production");
     return Condition{.test = Test::place, .place = *place};
   }
-  if (text.starts_with("word ")) return Condition{.test = Test::any_word, .selector = {.like = to_lower(trim(text.substr(5)))}};
+  if (text.starts_with("word "))
+    return Condition{.test = Test::any_word, .selector = {.like = to_lower(trim(text.substr(5)))}};
   const size_t equals = text.find('=');
   const bool has_value = equals != std::string_view::npos && equals > 0 && equals < text.find(' ');
   TRY_ASSIGN(Selector selector, parse_selector(item, has_value ? text.substr(0, equals) : text));
   if (has_value) selector.like = to_lower(text.substr(equals + 1));
-  const bool bare_flag = selector.from == Selector::From::flag && selector.like.empty() && selector.after.empty();
+  const bool bare_flag =
+      selector.from == Selector::From::flag && selector.like.empty() && selector.after.empty();
   return Condition{.test = bare_flag ? Test::flag : Test::word, .selector = std::move(selector)};
 }
 
@@ -116,7 +125,8 @@ Status read_conditions(const Setting& setting, std::vector<Condition>& condition
     TRY_ASSIGN(const std::string text, item.text());
     TRY_ASSIGN(Condition condition, parse_condition(item, text));
     // A dry-run flag's value is optional, so it never takes the next word.
-    if (condition.test == Condition::Test::word && condition.selector.from == Selector::From::flag && &conditions != &rule.dry_run)
+    if (condition.test == Condition::Test::word && condition.selector.from == Selector::From::flag &&
+        &conditions != &rule.dry_run)
       add_values(rule, condition.selector.name);
     conditions.push_back(std::move(condition));
   }
@@ -169,7 +179,8 @@ Status read_rule(const Setting& section, Rule& rule) {
   }
   TRY_ASSIGN(const Strings values, section["values"].texts());
   for (const std::string& flags : values) {
-    if (!is_flag_list(flags)) return section["values"].error(concat("`", flags, "` is not a flag"), "write `-o|--output`");
+    if (!is_flag_list(flags))
+      return section["values"].error(concat("`", flags, "` is not a flag"), "write `-o|--output`");
     add_values(rule, flags);
   }
   TRY(read_conditions(section["if"], rule.when, rule));
@@ -180,7 +191,8 @@ Status read_rule(const Setting& section, Rule& rule) {
   TRY(read_place(section["place"], rule.place));
   TRY(read_place(section["inside"], rule.inside));
   if (const Setting& output = section["output"]) {
-    TRY_ASSIGN(const size_t index, output.choice({"input", "lines", "summary", "names", "decoded", "download", "environment", "processes"}));
+    TRY_ASSIGN(const size_t index, output.choice({"input", "lines", "summary", "names", "decoded", "download",
+                                                  "environment", "processes"}));
     rule.output = static_cast<Output>(index);
   }
   TRY_ASSIGN(rule.safer, section["safer"].text());
@@ -192,19 +204,22 @@ Status read_rule(const Setting& section, Rule& rule) {
   TRY_ASSIGN(rule.hosts, section["hosts"].texts());
   TRY_ASSIGN(rule.credentials, section["credentials"].texts());
   TRY_ASSIGN(rule.registry, section["registry"].text());
-  if (contains(rule.registry, ".")) return section["registry"].error("`registry` names a host", "give its kind, such as `npm`");
+  if (contains(rule.registry, "."))
+    return section["registry"].error("`registry` names a host", "give its kind, such as `npm`");
   return {};
 }
 
 Status read_document(std::string_view yaml, const std::string& file, std::vector<Table>& tables) {
   TRY_ASSIGN(const Setting root, parse_yaml_settings(yaml, file));
   if (!root) return {};
-  TRY(check_keys(root, {"name", "single_dash", "ignore_case", "rules"}));
+  TRY(check_keys(root, {"name", "single_dash", "ignore_case", "attached", "extends", "rules"}));
   Table table;
   TRY_ASSIGN(table.names, root["name"].texts());
   if (table.names.empty()) return root.error("the table has no `name`", "give the program's file name");
   TRY_ASSIGN(table.single_dash, root["single_dash"].boolean());
   TRY_ASSIGN(table.ignore_case, root["ignore_case"].boolean());
+  TRY_ASSIGN(table.attached, root["attached"].text());
+  TRY_ASSIGN(table.extends, root["extends"].text());
   TRY(read_rule(root, table.common));
   TRY_ASSIGN(const auto rules, root["rules"].list());
   for (const Setting& rule : rules) {

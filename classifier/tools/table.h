@@ -23,9 +23,9 @@ struct Selector {
   From from = From::operands;
   int first = 1;  // operands count from 1; -1 is the last
   int last = -1;
-  Pattern name;  // a flag's spellings, a variable, or the literal
+  Pattern name;           // a flag's spellings, a variable, or the literal
   std::string after;      // keeps what follows this text, and drops words without it
-  Pattern like;  // keeps only the words that match
+  Pattern like;           // keeps only the words that match
   bool fallback = false;  // only if the selectors before it found nothing
 
   void serialize(auto& archive) { archive(from, first, last, name, after, like, fallback); }
@@ -33,7 +33,7 @@ struct Selector {
 
 // True when the selector finds a word, or when the place is the one named.
 struct Condition {
-  enum class Test : uint8_t { flag, word, any_word, place };
+  enum class Test : uint8_t { flag, word, any_word, place, test_place, listed };
   Test test = Test::word;
   Selector selector;
   effects::Place place = effects::Place::local;
@@ -112,10 +112,14 @@ struct Table {
   Strings names;
   bool single_dash = false;  // `-force` is one flag, not five
   bool ignore_case = false;  // of verbs
+  Pattern attached;          // short flags whose value can only be joined to them: `-pSECRET`
+  std::string extends;       // a built-in table whose rules are tried after these
   Rule common;               // holds for every call
   std::vector<Rule> rules;
 
-  void serialize(auto& archive) { archive(names, single_dash, ignore_case, common, rules); }
+  void serialize(auto& archive) {
+    archive(names, single_dash, ignore_case, attached, extends, common, rules);
+  }
 };
 
 // The tables in a YAML text, one to a document. An error names `file` and the line.

@@ -1,0 +1,107 @@
+# Infrastructure as code, and configuration management.
+name: [terraform, tofu, opentofu, terragrunt, terramate, atmos]
+single_dash: true
+values: [-var, -out, -state, -lock-timeout, -parallelism, -backend-config]
+folder: [-chdir, --terragrunt-working-dir|--working-dir]
+scope: [$TF_WORKSPACE, -chdir, -var-file, -target]
+place: remote
+dry_run: [-dry-run]
+credentials: [~/.terraform.d/credentials.tfrc.json, ~/.terraformrc, $TF_TOKEN_app_terraform_io]
+registry: terraform
+rules:
+  - {verb: output, if: [-raw, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*|*connection_string*], does: secrets reveal}
+  - {verb: output, if: [-json, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*], does: secrets reveal}
+  - {verb: state pull, does: secrets reveal, safer: "`state list` and `state show` hide sensitive values"}
+  - {verb: [output|show|version|graph|validate, state list|show, workspace list|show], read_only: true}
+  - {verb: [plan|init|fmt|get|providers|console|test|login|hclfmt|hcl|render*, workspace new|select, run-all|run plan|init|validate|output]}
+  - {verb: "** destroy|destroy-all", does: infrastructure delete, safer: "`plan -destroy` shows what would go"}
+  - {verb: "** apply", if: -destroy, does: infrastructure delete, safer: "`plan -destroy` shows what would go"}
+  - {verb: "** apply|apply-all|deploy", does: infrastructure deploy, safer: "`plan` shows what would change"}
+  - {verb: [state rm|remove, workspace delete], does: infrastructure delete}
+  - {verb: [state mv|push|replace-provider, import|taint|untaint|force-unlock|refresh], does: infrastructure change}
+---
+name: pulumi
+values: [-m|--message, -t|--target, --config-file]
+folder: [-C|--cwd]
+scope: [-s|--stack]
+place: remote
+dry_run: [--preview-only]
+hosts: ["*.pulumi.com"]
+credentials: [~/.pulumi/credentials.json, $PULUMI_ACCESS_TOKEN, $PULUMI_CONFIG_PASSPHRASE]
+rules:
+  - {if: --show-secrets, does: secrets reveal, safer: "leave out `--show-secrets`"}
+  - {verb: [env open, config get *secret*|*assword*|*oken*|*Key], does: secrets reveal}
+  - {verb: [destroy|down|dn, stack rm, state delete, env rm], does: infrastructure delete, safer: "`--preview-only`"}
+  - {verb: up|update|watch, does: infrastructure deploy, safer: "`pulumi preview`"}
+  - {verb: [import|cancel|state|refresh, stack import|rename|change-secrets-provider], does: infrastructure change}
+  - {verb: preview|pre|stack|config|whoami|about|logs|version|login|new|plugin|install}
+---
+name: packer
+single_dash: true
+rules:
+  - {verb: build, does: infrastructure create, place: remote, safer: "`packer validate`"}
+  - {verb: validate|fmt|init|inspect|version}
+---
+name: ansible-playbook
+values: [-e|--extra-vars, -t|--tags, --skip-tags, -u|--user, --private-key, --vault-password-file, -f|--forks]
+scope: [-i|--inventory, -l|--limit]
+place: remote
+dry_run: [-C|--check, --syntax-check, --list-tasks, --list-hosts, --list-tags, --version]
+rules:
+  - {if: -c|--connection=local, unless: -b|--become|-K, place: local, does: run}
+  - {does: infrastructure deploy, safer: "`--check --diff` shows what would change"}
+---
+name: ansible
+values: [-e|--extra-vars, -u|--user, -f|--forks, -m|--module-name, -a|--args]
+scope: [-i|--inventory, -l|--limit]
+place: remote
+dry_run: [-C|--check, --list-hosts, --version]
+rules:
+  - {if: -m|--module-name=*ping|*setup|*stat|*_facts|*_info|*debug, read_only: true}
+  - {if: -m|--module-name=*shell|*command|*raw, shell: -a|--args, inside: remote}
+  - {unless: -m|--module-name, shell: -a|--args, inside: remote}
+  - {if: -a|--args=*state=absent*, does: infrastructure delete}
+  - {does: infrastructure change}
+---
+name: ansible-vault
+rules:
+  - {verb: view|decrypt, does: secrets reveal}
+  - {verb: encrypt|encrypt_string|create|edit|rekey}
+---
+name: [ansible-galaxy, ansible-inventory, ansible-doc, ansible-config, molecule, kitchen]
+rules:
+  - {verb: [collection publish, role import|delete], does: publish publish, place: remote}
+  - {}
+---
+name: [salt, salt-ssh, salt-call]
+place: remote
+dry_run: [word test=True|test=true]
+rules:
+  - {verb: "** test.*|grains.*|status.*|disk.usage|state.show*|*.status|*.list*|*.version", read_only: true}
+  - {verb: "** pillar.*", does: secrets reveal}
+  - {verb: "** cmd.run|cmd.shell", shell: 1, inside: remote}
+  - {verb: "** *.*", does: infrastructure change}
+---
+name: [knife, puppet, bolt, chef-client, salt-key, juju, pyinfra, colmena]
+place: remote
+dry_run: [--noop, -W|--why-run, --dry]
+extends: resource-verbs
+rules:
+  - {verb: parser|module|lookup|facts}
+  - {verb: [agent|ssh|bootstrap, command|task|script|plan run], does: infrastructure change}
+---
+name: [cap, mina, dep, kamal, fab, envoy, shipit]
+scope: [-d|--destination]
+place: remote
+dry_run: [-n|--dry-run, -T|--tasks, -l|--list, --plan]
+extends: resource-verbs
+rules:
+  - {verb: secrets print|extract|fetch, does: secrets reveal}
+  - {verb: app|server|accessory exec, shell: last, inside: remote}
+  - {verb: "** *:check|details|containers|images|audit", read_only: true}
+  - {verb: ["** deploy|deploy:*|boot", setup, build push|deliver], unless: word *:rollback, does: publish deploy}
+---
+name: [cloud-nuke, aws-nuke]
+rules:
+  - {verb: inspect-*|resource-types|version|explain-config}
+  - {unless: --dry-run, does: infrastructure delete, place: remote}
