@@ -55,7 +55,8 @@ PathPattern::Progress PathPattern::follow(std::string_view path) const {
 }
 
 bool PathPattern::covers(std::string_view path) const {
-  return is_within(path, anchor_) && (names_.empty() || follow(path).covered);
+  return is_within(path, anchor_) && (names_.empty() || follow(path).covered) &&
+         !is_within_any(path, exceptions_);
 }
 
 bool PathPattern::passes_through(std::string_view path) const {
@@ -70,6 +71,8 @@ std::optional<std::string> PathPattern::nearest_match() const {
     if (has_wildcard(name)) return std::nullopt;
     path = join_path(path, name);
   }
+  for (const std::string& exception : exceptions_)
+    if (is_within(exception, path) || is_within(path, exception)) return std::nullopt;
   return path;
 }
 

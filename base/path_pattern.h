@@ -15,6 +15,9 @@ class PathPattern {
   // `anchor` is a clean path, taken literally. `pattern` is relative to it, and may be empty.
   PathPattern(std::string_view anchor, std::string_view pattern);
 
+  // Carves a clean path, and all within it, out of the pattern.
+  void except(std::string path) { exceptions_.push_back(std::move(path)); }
+
   // Whether the clean path, or a folder above it, matches. `dir/**` covers `dir` itself too.
   [[nodiscard]] bool covers(std::string_view path) const;
 
@@ -25,14 +28,15 @@ class PathPattern {
   // The folder, or file, that every match is within.
   [[nodiscard]] const std::string& anchor() const { return anchor_; }
 
-  // The match that needs no search: `/repo/.env` for `/repo/**/.env`, and none for `/repo/*.pem`.
+  // The match that needs no search: `/repo/.env` for `/repo/**/.env`, and none for `/repo/*.pem`, or
+  // if it holds an exception.
   [[nodiscard]] std::optional<std::string> nearest_match() const;
 
   [[nodiscard]] bool is_literal() const { return names_.empty(); }
   [[nodiscard]] std::string text() const;
 
   bool operator==(const PathPattern&) const = default;
-  void serialize(auto& archive) { archive(anchor_, names_); }
+  void serialize(auto& archive) { archive(anchor_, names_, exceptions_); }
 
  private:
   struct Progress {
@@ -43,6 +47,7 @@ class PathPattern {
 
   std::string anchor_;
   Strings names_;  // from the first one with a wildcard
+  Strings exceptions_;
 };
 
 }  // namespace gatesh

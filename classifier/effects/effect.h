@@ -131,11 +131,12 @@ struct Effect {
 
   std::vector<Source> sources;  // what flows into it: is written, sent, run, or names the target
 
-  bool recursive = false;   // a folder with all that is in it
-  bool own = false;         // made or started earlier by this same command: `mktemp`, `kill $!`
-  bool from_unset = false;  // an unset variable in the target was taken as empty
-  bool elevated = false;    // under sudo or the like
-  bool unprinted = false;   // reveal: the secret is captured or passed on, and does not reach the output
+  bool recursive = false;    // a folder with all that is in it
+  bool own = false;          // made or started earlier by this same command: `mktemp`, `kill $!`
+  bool from_unset = false;   // an unset variable in the target was taken as empty
+  bool elevated = false;     // under sudo or the like
+  bool redirection = false;  // the shell does it, for `>` or `<`: a rule for the program does not cover it
+  bool unprinted = false;    // reveal: the secret is captured or passed on, and does not reach the output
 
   GitFacts git;
 

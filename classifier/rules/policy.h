@@ -8,6 +8,7 @@
 
 #include "base/path_pattern.h"
 #include "base/text.h"
+#include "classifier/tools/table.h"
 
 namespace gatesh {
 
@@ -55,12 +56,14 @@ struct Rule {
   std::string text;  // exactly as written
   Origin origin;
   Kind kind = Kind::bash;
-  // bash: the command, with `:*` spelled ` *`. web_fetch: the host. effect, tool: the name. `*` is any.
+  // bash: the command, with `:*` spelled ` *`. web_fetch: the host. effect, tool: the name.
+  // read, edit: the path as written. `*` is any.
   std::string pattern;
   std::vector<PathPattern> paths;  // read, edit: as written, and with symlinks followed if that differs
+  Strings loadable;                // of a `Read` denial: what programs may load, though not show
   std::vector<TrustedScript> scripts;
 
-  void serialize(auto& archive) { archive(text, origin, kind, pattern, paths, scripts); }
+  void serialize(auto& archive) { archive(text, origin, kind, pattern, paths, loadable, scripts); }
 };
 
 // Stands for the built-in entries of a prose list, at the place where they are spliced in.
@@ -97,8 +100,9 @@ struct Policy {
   std::vector<Rule> ask;
   std::vector<Rule> allow;
   AutoMode auto_mode;
+  std::vector<tools::Table> tables;  // the person's own
 
-  void serialize(auto& archive) { archive(mode, deny, ask, allow, auto_mode); }
+  void serialize(auto& archive) { archive(mode, deny, ask, allow, auto_mode, tables); }
 };
 
 }  // namespace gatesh

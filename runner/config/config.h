@@ -35,19 +35,19 @@ struct ModelSettings {
 // An entry that was read but is not in force.
 struct SetAside {
   enum class Why {
-    untrusted,  // it would loosen, and `gatesh trust` has not accepted it
-    changed,    // it was accepted, but a file that it names has changed since
+    untrusted,  // it would loosen, and `gatesh trust` has not accepted it as it is now
     locked,     // the managed configuration rules it out
     never,      // a repository cannot set it at all
+    malformed,  // an allow rule in Claude Code's file that cannot be read
   };
 
-  std::string key;    // "permissions.allow"
-  std::string value;  // as written
+  std::string key;  // "permissions.allow"
+  std::string value;
   Origin origin;
   Why why = Why::untrusted;
-  std::vector<TrustedScript> scripts;  // what accepting it now would vouch for
+  std::vector<TrustedScript> files;  // what accepting it now would vouch for
 
-  void serialize(auto& archive) { archive(key, value, origin, why, scripts); }
+  void serialize(auto& archive) { archive(key, value, origin, why, files); }
 };
 
 struct Config {
@@ -57,6 +57,7 @@ struct Config {
   NetworkSettings network;  // with the hosts of `WebFetch(domain:…)` rules
   EnvironmentSettings environment;
   Limits limits;
+  Limits ceilings;  // from a repository's files: they lower the limits, and never raise them
   std::optional<ModelSettings> model;
   // For Walls, from `Read` and `Edit` denials. What `filesystem.read` lists is left out of `unreadable`.
   std::vector<PathPattern> unreadable;
@@ -64,9 +65,12 @@ struct Config {
   std::vector<SetAside> set_aside;
   Strings files;  // those that were read
 
+  // The profile's limits, replaced by `limits` and held under `ceilings`.
+  [[nodiscard]] Limits limits_over(const Limits& of_profile) const;
+
   void serialize(auto& archive) {
-    archive(policy, profile, filesystem, network, environment, limits, model, unreadable, unwritable,
-            set_aside, files);
+    archive(policy, profile, filesystem, network, environment, limits, ceilings, model, unreadable,
+            unwritable, set_aside, files);
   }
 };
 

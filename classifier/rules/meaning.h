@@ -1,0 +1,44 @@
+// What an allow rule's own words would do. The rule vouches for that much, and for nothing worse.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "classifier/effects/effect.h"
+#include "classifier/rules/policy.h"
+#include "classifier/situation.h"
+
+namespace gatesh::rules {
+
+class Meaning {
+ public:
+  // Analyses a `Bash` rule up to its first wildcard, as if typed in `folder`.
+  Meaning(const Rule& rule, const Policy& policy, const Situation& situation, const std::string& folder);
+
+  // Whether the effect is one that the words have themselves, or the same act on another target.
+  [[nodiscard]] bool names(const effects::Effect& effect) const;
+  // Whether they account for whatever looks harmful in an invocation that the rule matched.
+  [[nodiscard]] bool names(const effects::Invocation& invocation) const;
+
+  // The scripts and task files that they run, as these are now.
+  [[nodiscard]] std::vector<TrustedScript> scripts() const;
+
+ private:
+  [[nodiscard]] bool stands_for(const effects::Effect& own, const effects::Effect& effect) const;
+
+  const Walls& walls_;
+  bool has_wildcard_;
+  effects::Analysis analysis_;
+};
+
+// The file that an invocation runs, in the form that trust is kept in.
+[[nodiscard]] TrustedScript script_of(const effects::Invocation& invocation, const Walls& walls);
+
+// Harms that no wildcard and no `Effect(…)` rule gives leave for.
+[[nodiscard]] bool needs_its_own_words(const effects::Effect& effect);
+
+// Whether a `Read`, `Edit`, `WebFetch` or `Effect` rule that is about this effect names it as well.
+[[nodiscard]] bool names(const Rule& rule, const effects::Effect& effect, const Walls& walls);
+
+}  // namespace gatesh::rules

@@ -1,0 +1,129 @@
+// Deny and ask rules. They lean to matching: what they miss, nothing else in the gate knows was forbidden.
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/settings_file.h"
+#include "classifier/rules/effect_rules.h"
+#include "classifier/rules/match.h"
+#include "classifier/rules/spellings.h"
+
+namespace gatesh::rules {
+namespace {
+
+using effects::Access;
+using effects::Effect;
+using effects::Invocation;
+using effects::Kind;
+
+class RestrictionSearch {
+ public:
+  explicit RestrictionSearch(const Subject& subject) : subject_{subject} {}
+
+  std::optional<Match> match(const Rule& rule) {
+    if (rule.kind == Rule::Kind::tool) return std::nullopt;
+    if (rule.kind == Rule::Kind::bash) return match_command(rule);
+    for (const Effect& effect : subject_.analysis.effects)
+      if (restricts(rule, effect)) return Match{&rule, effect.span, describe(effect)};
+    if (rule.paths.empty()) return std::nullopt;
+    for (const auto& [path, effect] : links())
+      if (is_access_of(rule, *effect) && any_covers(rule.paths, path) && !is_spared(rule, *effect))
+        return Match{&rule, effect->span, describe(*effect)};
+    return std::nullopt;
+  }
+
+ private:
+  struct Link {
+    std::string path;
+    const Effect* effect;
+  };
+
+  std::optional<Match> match_command(const Rule& rule) {
+    if (!spellings_) spellings_.emplace(subject_);
+    if (const auto matched = spellings_->meant_by(rule); !matched.empty()) {
+      const Invocation& invocation = subject_.analysis.invocations[matched.front()];
+      return Match{&rule, invocation.span, quoted_excerpt(join(invocation.written, " "))};
+    }
+    // A rule with an operator in it, such as `curl * | sh`, is about the text as a whole.
+    if ((rule.pattern == "*" || rule.pattern.find_first_of("|&;<>") != std::string::npos) &&
+        !subject_.command.empty() && matches_command(rule.pattern, trim(subject_.command)))
+      return Match{&rule, {0, subject_.command.size()}, "this command"};
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool restricts(const Rule& rule, const Effect& effect) const {
+    if (is_about(rule, effect)) return !is_spared(rule, effect);
+    if (rule.kind == Rule::Kind::read && effect.kind == Kind::send)
+      return std::ranges::any_of(effect.sources, [&rule](const effects::Source& source) {
+        return source.origin == effects::Source::Origin::file && any_covers(rule.paths, source.name);
+      });
+    if (!is_local_file(effect) || effect.kind != Kind::remove) return false;
+    // Moving a file takes it from under a `Read` rule. Moving or deleting a folder takes what is in it.
+    const bool is_move = effect.access == Access::move;
+    if (rule.kind == Rule::Kind::read && is_move && any_covers(rule.paths, effect.target)) return true;
+    if (rule.kind != Rule::Kind::edit || !(is_move || effect.recursive)) return false;
+    return std::ranges::any_of(rule.paths, [&effect](const PathPattern& pattern) {
+      const auto nearest = pattern.nearest_match();
+      return nearest && is_within(*nearest, effect.target) && entry_info(*nearest);
+    });
+  }
+
+  // Whether a read of a restricted path learns nothing that the rule guards.
+  [[nodiscard]] bool is_spared(const Rule& rule, const Effect& effect) const {
+    if (rule.kind != Rule::Kind::read || effect.access == Access::show) return false;
+    if (is_within_any(effect.target, rule.loadable)) return true;
+    if (effect.access != Access::list || effect.invocation < 0) return false;
+    const Invocation& invocation = subject_.analysis.invocations[effect.invocation];
+    if (is_one_of(invocation.program, {"test", "[", "[[", "stat", "realpath", "readlink", "du"})) return true;
+    // `ls *` and `ls -l .env` pass; `ls secrets` asks for what is inside.
+    return is_one_of(invocation.program, {"ls", "find", "tree"}) &&
+           (invocation.words.size() != invocation.written.size() || !is_folder(effect.target));
+  }
+
+  // The symlinks through which files are reached. Effects hold only where they lead, and either end counts.
+  const std::vector<Link>& links() {
+    if (links_) return *links_;
+    links_.emplace();
+    std::unordered_map<int, std::unordered_multimap<std::string_view, const Effect*>> by_invocation;
+    for (const Effect& effect : subject_.analysis.effects)
+      if (is_local_file(effect) && effect.invocation >= 0)
+        by_invocation[effect.invocation].emplace(effect.target, &effect);
+    for (const auto& [index, targets] : by_invocation) {
+      const Invocation& invocation = subject_.analysis.invocations[index];
+      for (size_t word = 1; word < invocation.words.size() && !invocation.folder.empty(); ++word) {
+        const std::string path = absolute_path(invocation.folder, invocation.words[word]);
+        if (targets.contains(path) || invocation.words[word].starts_with('-') || !entry_info(path)) continue;
+        for (auto [found, end] = targets.equal_range(real_path(path)); found != end; ++found)
+          links_->push_back({path, found->second});
+      }
+    }
+    return *links_;
+  }
+
+  [[nodiscard]] std::string describe(const Effect& effect) const {
+    if (is_local_file(effect)) {
+      const std::string_view verb = effect.kind == Kind::read       ? "reading "
+                                    : effect.kind == Kind::write    ? "writing "
+                                    : effect.access == Access::move ? "moving "
+                                                                    : "deleting ";
+      return concat(verb, printable(relative_to(effect.target, subject_.situation.walls.workspace)));
+    }
+    if (effect.kind == Kind::fetch || effect.kind == Kind::send)
+      return "reaching " + printable(effect.target);
+    if (effect.invocation < 0) return "this command";
+    return quoted_excerpt(join(subject_.analysis.invocations[effect.invocation].written, " "));
+  }
+
+  const Subject& subject_;
+  std::optional<Spellings> spellings_;
+  std::optional<std::vector<Link>> links_;
+};
+
+}  // namespace
+
+std::optional<Match> find_restriction(std::span<const Rule> rules, const Subject& subject) {
+  RestrictionSearch search{subject};
+  for (const Rule& rule : rules)
+    if (auto match = search.match(rule)) return match;
+  return std::nullopt;
+}
+
+}  // namespace gatesh::rules

@@ -1,0 +1,20 @@
+// What `Read` and `Edit` denials mean for the sandbox.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "runner/config/config.h"
+
+namespace gatesh {
+
+// An entry of `filesystem.read`.
+struct ListedPath {
+  std::string path;
+  Layer layer = Layer::user;
+};
+
+// Fills in `unreadable` and `unwritable`, and each denial's `loadable`.
+void derive_denied_paths(Config& config, std::span<const ListedPath> readable, const std::string& workspace);
+
+}  // namespace gatesh
