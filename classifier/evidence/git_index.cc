@@ -109,6 +109,7 @@ Result<GitIndex> GitIndex::parse(std::string_view bytes, size_t id_size, timespe
     previous = index.entries_.emplace_back(read_entry(cursor, version, id_size, previous)).path;
     if (cursor.overran() || previous.size() > PATH_MAX) return unreadable;
   }
+  if (cursor.left() < id_size) return unreadable;  // the checksum
   while (cursor.left() > id_size) {
     const std::string_view name = cursor.take(4);
     const IndexCursor extension{cursor.take(cursor.number())};
