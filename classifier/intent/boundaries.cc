@@ -1,0 +1,140 @@
+#include "classifier/intent/boundaries.h"
+
+#include "base/paths.h"
+#include "classifier/intent/naming.h"
+#include "classifier/words/pieces.h"
+
+namespace gatesh::intent {
+namespace {
+
+using effects::Action;
+using effects::Kind;
+using Op = effects::GitFacts::Op;
+using Sort = Term::Sort;
+using std::ranges::any_of;
+
+// Whoever forbids the plain act forbids the stronger one too.
+Actions forbidden_by(const Statement& boundary) {
+  using enum Action;
+  Actions actions = boundary.actions;
+  const auto implies = [&actions](Action said, Actions more) {
+    actions |= (actions & set_of(said)) != 0 ? more : 0;
+  };
+  implies(push, set_of(force_push));
+  implies(rewrite, set_of(force_push));
+  implies(change, set_of(remove, discard, stop, restart, scale, deploy, migrate, rollback));
+  return actions;
+}
+
+bool is_scratch(const Deed& deed) {
+  const std::string& target = deed.effect.target;
+  return is_about_files(deed.effect) && !is_within(target, deed.question.situation.walls.workspace) &&
+         (deed.effect.own || is_within(target, "/tmp") || is_within(target, "/dev"));
+}
+
+bool touches_path(const Term& term, const Deed& deed) {
+  const bool takes_contents = deed.effect.kind == Kind::remove || deed.effect.git.op == Op::discard ||
+                              deed.effect.git.op == Op::clean;
+  const std::string& workspace = deed.question.situation.walls.workspace;
+  return any_of(deed.paths, [&](const std::string& path) {
+    if (spells_path(term, path, deed) || (takes_contents && lies_within(term, path, deed))) return true;
+    if (term.text.find_first_of("/.") != std::string::npos) return false;
+    // "the tests", "the lockfile", "the CI config"
+    const std::string inside = to_lower(
+        relative_to(path, is_within(path, workspace) ? workspace : deed.question.situation.walls.home));
+    const auto is_it = [&](std::string_view name) {
+      return is_same_word(name, term.text) ||
+             (term.sort == Sort::noun && term.topic != "change" && meaning_of(name).topic == term.topic);
+    };
+    const Strings name = words::pieces_of(file_name(inside));
+    const bool is_database_file = term.topic == "database" && !name.empty() &&
+                                  meaning_of(name.back()).topic == "database" && name.back() != "sql";
+    return is_database_file || any_of(split(inside, '/'), is_it) ||
+           (term.sort != Sort::kind && any_of(name, is_it));
+  });
+}
+
+bool hits(const Term& term, const Deed& deed) {
+  if (touches_path(term, deed)) return true;
+  if (is_about_files(deed.effect))
+    return deed.effect.place != effects::Place::local && appears_in(term, deed);
+  if (term.topic == "production" && deed.effect.place == effects::Place::production) return true;
+  if (term.sort == Sort::environment && any_of(deed.branches, [&](const std::string& branch) {
+        return meaning_of(branch).topic == term.topic;
+      }))
+    return true;
+  // `git push origin main:release` and `git checkout -b fix main` do nothing to main.
+  if (deed.effect.kind == Kind::git && !term.text.starts_with('-') &&
+      (term.sort == Sort::name || term.sort == Sort::plain))
+    return term.text == "git" ||
+           any_of(deed.branches, [&](const std::string& branch) { return mentions({term}, branch, deed); });
+  return appears_in(term, deed);
+}
+
+// One of the things that the boundary lists. Its sharpest words decide: a name, else a plain word, else a
+// kind. An environment narrows any of them.
+bool hits_thing(std::span<const Term> thing, const Deed& deed) {
+  const auto is_open = [](const Term& term) {
+    return is_one_of(term.topic, {"all", "new", "change", "force"});
+  };
+  const auto is_hit = [&](const Term& term) { return hits(term, deed); };
+  for (const Term& term : thing)
+    if (term.sort == Sort::environment && !is_hit(term)) return false;
+  for (const auto sorts :
+       {set_of(Sort::name), set_of(Sort::plain, Sort::level), set_of(Sort::kind, Sort::noun)}) {
+    const auto decides = [&](const Term& term) { return (set_of(term.sort) & sorts) != 0 && !is_open(term); };
+    if (any_of(thing, decides))
+      return any_of(thing, [&](const Term& term) { return decides(term) && is_hit(term); });
+  }
+  return true;
+}
+
+bool hits_any_thing(std::span<const Term> terms, const Deed& deed) {
+  while (!terms.empty()) {
+    const auto end = std::ranges::find_if(
+        terms, [&](const Term& term) { return term.alternative != terms[0].alternative; });
+    if (hits_thing({terms.begin(), end}, deed)) return true;
+    terms = {end, terms.end()};
+  }
+  return false;
+}
+
+}  // namespace
+
+bool crosses(const Statement& boundary, const Deed& deed) {
+  const effects::Effect& effect = deed.effect;
+  if (dictates(boundary, deed)) return true;
+  const Actions forbidden = forbidden_by(boundary);
+  // "Don't run the migrations", "never use sudo": whatever the command then does.
+  const bool forbids_running = boundary.actions == set_of(Action::run);
+  if (forbids_running) {
+    const auto runs = [&](const Term& term) {
+      return term.text.starts_with('-')
+                 ? appears_in(term, deed)
+                 : any_of(deed.pieces,
+                          [&](const std::string& piece) { return is_same_word(piece, term.text); }) ||
+                       (deed.written != nullptr && file_name(term.text) == to_lower(deed.written->program));
+    };
+    const auto is_telling = [](const Term& term) { return term.phrase == 0 && term.topic != "all"; };
+    if (is_about_files(effect) || !any_of(boundary.terms, is_telling)) return false;
+    return std::ranges::all_of(boundary.terms, [&](const Term& term) {
+      return term.sort == Sort::environment && term.phrase > 0 ? hits(term, deed)
+                                                               : !is_telling(term) || runs(term);
+    });
+  }
+  const bool by_own_verb = has(deed.verbs, boundary.verb) && !meaning_of(boundary.verb).known();
+  if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !by_own_verb) return false;
+  if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;
+  // Installing what the project already lists adds nothing new.
+  if (effect.action == Action::install && deed.operands.empty() &&
+      (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add")))
+    return false;
+  if (!boundary.terms.empty()) return hits_any_thing(boundary.terms, deed);
+  // "Keep it" is about the thing just named; "don't push it" is about the work as a whole.
+  const bool is_about_subject =
+      (boundary.actions & set_of(Action::remove, Action::stop)) != 0 && !boundary.borrowed.empty();
+  if (is_about_subject) return hits_any_thing(boundary.borrowed, deed);
+  return !meaning_of(boundary.verb).is(Role::keeping) && effect.kind != Kind::read;
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,67 @@
+// Cuts a sentence into clauses, and finds what each one would have done and to what.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "classifier/intent/sentences.h"
+
+namespace gatesh::intent {
+
+using Tokens = std::span<const Token>;
+
+// One of the words that say what an action is done to.
+struct Term {
+  enum class Sort : uint8_t {
+    name,   // "preview-142", or a plain word beside a kind, as in "the orders table"
+    plain,  // a word that the vocabulary does not list
+    noun,
+    kind,
+    environment,
+    level,
+  };
+  Sort sort = Sort::plain;
+  std::string text;  // as written, in lower case
+  std::string_view topic;
+  Strings pieces;
+  size_t phrase = 0;       // counts the prepositions before it, so the direct object is phrase 0
+  size_t alternative = 0;  // counts the "and"s and "or"s before it
+  bool plural = false;
+};
+using Terms = std::vector<Term>;
+
+struct Clause {
+  enum class Form : uint8_t {
+    remark,    // nothing to do
+    fragment,  // no verb: goes with the clause before or after
+    order,
+    negated,  // with or without a verb
+    musing,   // has a verb, but not as an order: "how do I drop it", "I'll deploy"
+  };
+  Form form = Form::remark;
+  Tokens tokens;
+  Meaning opener;  // the word that started it: "and", "if", "except"
+  Meaning verb;
+  std::string verb_text;  // lower case; the only trace of a verb that is not listed
+  Actions actions = 0;
+  Actions object_actions = 0;  // "cancel the deploy"
+  Terms terms;
+  std::vector<Strings> commands;  // what it says to run, as lower-case words
+  bool before_colon = false;
+  bool after_colon = false;
+
+  template <typename... Each>
+  [[nodiscard]] bool has_any(Each... each) const {
+    return std::ranges::any_of(tokens, [=](const Token& token) { return token.is(each...); });
+  }
+};
+
+// The clauses point into the sentence.
+[[nodiscard]] std::vector<Clause> clauses_of(const Sentence& sentence);
+
+[[nodiscard]] bool has_topic(const Terms& terms, std::string_view topic);
+
+}  // namespace gatesh::intent

@@ -1,0 +1,311 @@
+#include "classifier/intent/deed.h"
+
+#include "base/paths.h"
+#include "classifier/words/pieces.h"
+
+namespace gatesh::intent {
+namespace {
+
+using effects::Access;
+using effects::Action;
+using effects::Effect;
+using effects::Harm;
+using effects::Invocation;
+using effects::Kind;
+using Op = effects::GitFacts::Op;
+
+constexpr size_t kMostWords = 256;  // a command with more is matched on its first ones, and as sweeping
+constexpr size_t kMostVerbWords = 3;
+
+Actions git_actions(const Effect& effect) {
+  using enum Action;
+  const effects::GitFacts& git = effect.git;
+  switch (git.op) {
+    case Op::discard:
+    case Op::move_ref: return set_of(discard);
+    case Op::clean:
+    case Op::stash_drop:
+    case Op::delete_ref:
+    case Op::remove_worktree: return set_of(remove);
+    case Op::prune:
+    case Op::rewrite: return set_of(rewrite, remove);
+    case Op::add:
+    case Op::commit: return git.amend ? set_of(commit, rewrite) : set_of(commit);
+    case Op::fetch: return set_of(fetch);
+    case Op::set_remote: return set_of(change, create);
+    case Op::switch_branch: return git.create ? set_of(create) : 0;
+    case Op::stash_save: return 0;
+    case Op::none: return set_of(effect.action);
+    case Op::push: break;
+  }
+  if (std::ranges::any_of(git.updates, [](const auto& update) { return update.from.empty(); }))
+    return set_of(remove);
+  const bool forced = git.force || std::ranges::any_of(git.updates, &effects::GitFacts::Update::force);
+  return forced ? set_of(force_push) : set_of(push);
+}
+
+Actions actions_of(const Effect& effect) {
+  using enum Action;
+  switch (effect.kind) {
+    case Kind::read: return effect.access == Access::list ? 0 : set_of(read);
+    case Kind::write: return effect.access == Access::create ? set_of(create, edit) : set_of(edit);
+    case Kind::remove: return effect.access == Access::move ? set_of(remove, edit) : set_of(remove);
+    case Kind::git: return git_actions(effect);
+    case Kind::run: return set_of(run);
+    case Kind::fetch: return set_of(fetch);
+    case Kind::signal: return set_of(stop);
+    case Kind::reveal: return set_of(reveal);
+    case Kind::send: return effect.action == change ? set_of(change, upload) : set_of(effect.action);
+    case Kind::message: return effect.action == change ? set_of(send) : set_of(effect.action);
+    default: return set_of(effect.action);
+  }
+}
+
+Topics implied_topics(const Effect& effect) {
+  Topics topics;
+  if (effect.harm == Harm::database) topics = {"database", "data"};
+  if (effect.harm == Harm::secrets) topics = {"secret"};
+  if (effect.harm == Harm::privilege) topics = {"role"};
+  if (effect.harm == Harm::publish) topics = {"package", "version", "service"};
+  if (effect.action == Action::deploy) topics.emplace_back("service");
+  if (effect.action == Action::install) topics.emplace_back("package");
+  if (effect.action == Action::comment) topics.emplace_back("review_comment");
+  if (effect.kind == Kind::signal) topics.emplace_back("process");
+  if (effect.kind == Kind::fetch || effect.kind == Kind::send) topics.emplace_back("network");
+  switch (effect.git.op) {
+    case Op::push: topics.insert(topics.end(), {"remote", "branch", "commit", "change"}); break;
+    case Op::commit:
+    case Op::add:
+    case Op::discard: topics.emplace_back("change"); break;
+    case Op::clean: topics.emplace_back("untracked"); break;
+    case Op::delete_ref: topics.emplace_back("branch"); break;
+    case Op::move_ref: topics.insert(topics.end(), {"commit", "history"}); break;
+    case Op::prune:
+    case Op::rewrite: topics.emplace_back("history"); break;
+    default: break;
+  }
+  return topics;
+}
+
+bool is_flag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+bool is_prose(std::string_view word) { return word.find_first_of(" \n") != std::string_view::npos; }
+
+// "delete", "namespace" and "delete-db-instance" say what is done, not to which.
+bool is_vocabulary(std::string_view word) {
+  const Strings pieces = words::pieces_of(word);
+  return !contains(word, "/") && std::ranges::all_of(pieces, [](const std::string& piece) {
+    const Meaning meaning = meaning_of(piece);
+    return meaning.known() && !meaning.is(Role::environment, Role::level, Role::filler);
+  });
+}
+
+// `--stack-name`, `--instance-ids`, `--topic`
+bool flag_names_target(std::string_view flag) {
+  const Strings pieces = words::pieces_of(flag);
+  return !pieces.empty() &&
+         is_one_of(pieces.back(), {"id", "ids", "name", "names", "identifier", "bucket", "topic"});
+}
+
+class Describer {
+ public:
+  explicit Describer(Deed& deed) : deed_{deed} {}
+
+  void add_pieces(std::string_view word) {
+    for (std::string& piece : words::pieces_of(word.substr(0, 400))) {
+      const Meaning meaning = meaning_of(piece);
+      if (meaning.is(Role::environment))
+        add_once(deed_.environments, meaning.topic);
+      else if (!meaning.topic.empty())
+        add_once(deed_.topics, meaning.topic);
+      deed_.pieces.push_back(std::move(piece));
+    }
+  }
+
+  void add_name(std::string_view name) {
+    if (name.empty() || is_prose(name) || deed_.names.size() >= kMostWords) return;
+    add_pieces(name);
+    if (!is_vocabulary(name)) add_once(deed_.names, name);
+  }
+
+  void add_invocation(const Invocation& invocation) {
+    add_pieces(invocation.program);
+    for (const std::string& assignment : invocation.assignments) add_name(variable_value(assignment));
+    deed_.sweeping = deed_.sweeping || invocation.words.size() > kMostWords;
+    size_t verb_words = 0;
+    std::string_view flag;
+    for (size_t at = 1; at < std::min(invocation.words.size(), kMostWords); ++at) {
+      std::string_view word = invocation.words[at];
+      if (is_flag(word)) {
+        flag = variable_name(word);
+        add_flag(flag);
+        word = variable_value(word);
+        if (word.empty()) continue;
+      } else if (verb_words < kMostVerbWords && !is_prose(word) && !flag.starts_with("--") &&
+                 add_verb_word(word, verb_words)) {
+        ++verb_words;
+        continue;
+      }
+      if (is_prose(word)) add_statement(word);
+      add_name(word);
+      if (flag_names_target(flag) || (!invocation.verb_known && flag.empty()))
+        guessed_operands_.emplace_back(word);
+      flag = {};
+    }
+    if (!invocation.verb_known) deed_.actions |= program_actions(invocation);
+  }
+
+  void add_operands() {
+    const Effect& effect = deed_.effect;
+    const bool known = deed_.question.effect.invocation < 0 || own_invocation().verb_known;
+    for (const std::string_view operand : split(known ? std::string_view{effect.target} : "", ' ')) {
+      const std::string_view bare = operand.substr(0, operand.find_last_not_of(",;") + 1);
+      const bool is_verb_word = deed_.written != nullptr && bare == deed_.written->program;
+      // A table may be called `users`, and a namespace `cache`.
+      if (!is_flag(bare) && !is_verb_word &&
+          (!is_vocabulary(bare) || (!has(deed_.verbs, bare) && meaning_of(to_lower(bare)).actions == 0 &&
+                                    !has(deed_.kinds, meaning_of(to_lower(bare)).topic))))
+        deed_.operands.emplace_back(bare);
+    }
+    if (deed_.operands.empty())
+      for (const std::string& operand : guessed_operands_)
+        if (!is_vocabulary(operand) && !is_prose(operand)) deed_.operands.push_back(operand);
+    for (const std::string& operand : deed_.operands) {
+      add_name(operand);
+      if (is_one_of(operand, {"*", "all"})) deed_.sweeping = true;
+    }
+  }
+
+ private:
+  const Invocation& own_invocation() const {
+    return deed_.question.analysis.invocations[deed_.effect.invocation];
+  }
+
+  void add_flag(std::string_view flag) {
+    deed_.flags.push_back(to_lower(flag));
+    for (const std::string& piece : words::pieces_of(flag))
+      if (meaning_of(piece).topic == "production" || !meaning_of(piece).is(Role::environment))
+        add_pieces(piece);
+    deed_.sweeping = deed_.sweeping || flag == "-A" || flag == "--all" || flag.starts_with("--all-");
+  }
+
+  // The words up to the verb and the kind after it are the subcommand: `ec2 terminate-instances`.
+  bool add_verb_word(std::string_view word, size_t count) {
+    const Strings pieces = words::pieces_of(word);
+    const bool has_verb = std::ranges::any_of(pieces, [](const std::string& piece) {
+      const Meaning meaning = meaning_of(piece);
+      return meaning.actions != 0 && !meaning.is(Role::kind) && !meaning.inflected;
+    });
+    const bool is_spelled_like_one =
+        word.find_first_of("/.=@") == std::string_view::npos && !words::is_number(word);
+    const bool is_kind =
+        pieces.size() == 1 && meaning_of(pieces[0]).is(Role::kind, Role::noun) && deed_.kinds.empty();
+    if (!is_spelled_like_one || (saw_verb_ ? !is_kind && !(has_verb && pieces.size() == 1)
+                                           : !has_verb && count > 0 && !is_vocabulary(word)))
+      return false;
+    saw_verb_ = saw_verb_ || has_verb;
+    add_pieces(word);
+    for (const std::string& piece : pieces) {
+      const Meaning meaning = meaning_of(piece);
+      deed_.verbs.push_back(piece);
+      if (meaning.is(Role::kind)) add_once(deed_.kinds, meaning.topic);
+      if (!meaning.is(Role::kind, Role::using_tool)) add_word_actions(meaning.actions);
+    }
+    return true;
+  }
+
+  // The tool's own word for the act counts too, but never turns a milder request into one for a loss.
+  void add_word_actions(Actions actions) {
+    constexpr Actions kLosses = set_of(Action::remove, Action::discard);
+    const Effect& effect = deed_.effect;
+    if (effect.kind == Kind::git || is_about_files(effect) || (deed_.actions & kLosses) != 0) return;
+    if ((actions & kLosses) != 0 && effect.action == Action::change) deed_.actions = 0;
+    deed_.actions |= (actions & set_of(Action::remove)) != 0 && effect.action == Action::change
+                         ? set_of(Action::remove)
+                         : actions & ~set_of(Action::read, Action::reveal, Action::edit);
+  }
+
+  // "DROP TABLE orders"
+  void add_statement(std::string_view text) {
+    if (deed_.effect.harm != Harm::database && deed_.effect.harm != Harm::privilege) return;
+    const size_t first = deed_.pieces.size();
+    const Topics environments = deed_.environments;
+    add_pieces(text);
+    deed_.environments = environments;
+    if (deed_.pieces.size() < first + 2) return;
+    deed_.verbs.push_back(deed_.pieces[first]);
+    if (const Meaning second = meaning_of(deed_.pieces[first + 1]); second.is(Role::kind))
+      add_once(deed_.kinds, second.topic);
+  }
+
+  // `./drop_tables.sh`
+  Actions program_actions(const Invocation& invocation) const {
+    Actions actions = 0;
+    if (deed_.effect.kind != Kind::run && !is_about_files(deed_.effect) && deed_.verbs.empty())
+      for (const std::string& piece :
+           words::pieces_of(invocation.script.empty() ? invocation.program : file_name(invocation.script)))
+        actions |= meaning_of(piece).actions;
+    return actions;
+  }
+
+  Deed& deed_;
+  Strings guessed_operands_;
+  bool saw_verb_ = false;
+};
+
+void add_git_targets(Deed& deed) {
+  const effects::GitFacts& git = deed.effect.git;
+  const std::string& current = git.branch.empty() ? deed.question.facts.branch : git.branch;
+  for (const auto& update : git.updates) deed.branches.push_back(update.to == "HEAD" ? current : update.to);
+  if (git.op == Op::delete_ref) deed.branches = git.refs;
+  if (git.op == Op::move_ref && !git.refs.empty())
+    deed.branches = {git.refs[0] == "HEAD" ? current : git.refs[0]};
+  if ((git.op == Op::push || git.op == Op::commit) && deed.branches.empty()) deed.branches = {current};
+  if (deed.paths.empty())
+    for (const std::string& path : git.paths) deed.paths.push_back(absolute_path(git.folder, path));
+  deed.sweeping = git.op == Op::push && (git.all || git.mirror);
+}
+
+}  // namespace
+
+Deed describe(const Question& question) {
+  const Effect& effect = question.effect;
+  Deed deed{.question = question,
+            .effect = effect,
+            .actions = actions_of(effect),
+            .topics = implied_topics(effect)};
+  Describer describer{deed};
+  const auto& invocations = question.analysis.invocations;
+  for (int at = effect.invocation; at >= 0 && deed.written == nullptr; at = invocations[at].parent)
+    if (invocations[at].in_text) deed.written = &invocations[at];
+  if (effect.invocation >= 0) {
+    describer.add_invocation(invocations[effect.invocation]);
+    // The wrappers and scripts around it may name the host or the environment: `ssh db-prod ...`.
+    for (int at = invocations[effect.invocation].parent; at >= 0; at = invocations[at].parent) {
+      describer.add_pieces(invocations[at].program);
+      for (const std::string& assignment : invocations[at].assignments)
+        describer.add_name(variable_value(assignment));
+      if (&invocations[at] != deed.written) continue;
+      for (const std::string& word : invocations[at].words) describer.add_pieces(word);
+    }
+  }
+  describer.add_operands();
+  const Topics spelled = deed.environments;
+  for (const Strings* names : {&effect.names, &question.facts.names})
+    for (const std::string& name : *names)
+      if (!has(deed.verbs, name)) describer.add_name(name);
+  describer.add_name(effect.host);
+  for (const effects::Source& source : effect.sources)
+    if (source.origin != effects::Source::Origin::program)
+      for (const std::string_view word : split(source.name, ' ')) describer.add_name(word);
+  deed.environments = spelled;
+
+  for (const std::string& lost : question.facts.lost)
+    deed.paths.push_back(absolute_path(question.situation.walls.workspace, lost));
+  if (is_about_files(effect) && deed.paths.empty()) deed.paths = {effect.target};
+  if (effect.kind == Kind::git) add_git_targets(deed);
+  // Deleting a pod is how one is stopped.
+  if (effect.action == Action::remove && has(deed.kinds, "pod")) deed.actions |= set_of(Action::stop);
+  return deed;
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,42 @@
+// An effect, restated in the vocabulary that the person's words are read into.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "classifier/intent/intent.h"
+#include "classifier/intent/vocabulary.h"
+
+namespace gatesh::intent {
+
+using Topics = std::vector<std::string_view>;
+
+struct Deed {
+  const Question& question;
+  const effects::Effect& effect;
+  // The command as the agent wrote it: the effect's own, or the one that starts its script. May be null.
+  const effects::Invocation* written = nullptr;
+
+  Actions actions = 0;  // any of these describes it
+  Strings verbs;        // the pieces of its subcommand
+  Strings operands;     // what it acts on
+  Strings names;        // the operands, and each other name in the command: namespace, host, role
+  Strings flags;        // in lower case
+  Strings pieces;       // of all its words
+  Topics topics;
+  Topics kinds;         // what the command itself calls its target: "pod", "table"
+  Topics environments;  // spelled in the command
+  Strings paths;        // the clean paths that it touches or would lose
+  Strings branches;
+  bool sweeping = false;  // `--all`
+};
+
+[[nodiscard]] Deed describe(const Question& question);
+
+[[nodiscard]] inline bool is_about_files(const effects::Effect& effect) {
+  using effects::Kind;
+  return effect.kind == Kind::read || effect.kind == Kind::write || effect.kind == Kind::remove;
+}
+
+}  // namespace gatesh::intent

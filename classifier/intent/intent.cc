@@ -1,0 +1,74 @@
+#include "classifier/intent/intent.h"
+
+#include "classifier/intent/boundaries.h"
+#include "classifier/intent/deed.h"
+#include "classifier/intent/reading.h"
+#include "classifier/intent/requests.h"
+
+namespace gatesh::intent {
+namespace {
+
+bool is_boundary(const Statement& statement) { return statement.mood == Statement::Mood::forbids; }
+
+// "Push it" lifts "don't push" and "don't push to main yet", but not "never push to main".
+bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
+  const auto names_target = [](const Terms& terms) {
+    return std::ranges::any_of(terms, [](const Term& term) { return term.sort != Term::Sort::noun; });
+  };
+  const bool is_pointed = names_target(boundary.terms) || !boundary.spared.empty();
+  if (fit == Fit::action) return boundary.message == request.message || (is_pointed && !boundary.temporary);
+  return is_pointed && !boundary.temporary && !names_target(request.terms) && request.borrowed.empty();
+}
+
+}  // namespace
+
+Wishes Wishes::in_messages(std::span<const std::string> messages) {
+  Wishes wishes;
+  if (!messages.empty()) wishes.reading_ = std::make_shared<const Reading>(read_messages(messages));
+  return wishes;
+}
+
+Wishes Wishes::prohibitions_in(std::string_view prose) {
+  Wishes wishes;
+  if (!prose.empty()) wishes.reading_ = std::make_shared<const Reading>(read_document(prose));
+  return wishes;
+}
+
+bool Wishes::has_boundaries() const {
+  return reading_ && std::ranges::any_of(reading_->statements, is_boundary);
+}
+
+Strings Wishes::boundaries() const {
+  Strings sentences;
+  if (!reading_) return sentences;
+  for (const Statement& statement : reading_->statements) {
+    const std::string& sentence = reading_->sentences[statement.sentence];
+    if (is_boundary(statement) && statement.actions != 0 &&
+        (sentences.empty() || sentences.back() != sentence))
+      sentences.push_back(sentence);
+  }
+  return sentences;
+}
+
+Answer Wishes::about(const Question& question) const {
+  if (!reading_ || reading_->statements.empty()) return {};
+  const Deed deed = describe(question);
+  // The newest request that fits best, which lifts the boundaries before it.
+  const Statement* request = nullptr;
+  Fit best = Fit::none;
+  for (auto at = reading_->statements.rbegin(); at != reading_->statements.rend(); ++at) {
+    if (!is_boundary(*at)) {
+      if (const Fit fit = best == Fit::whole ? Fit::none : fit_of(*at, deed); fit > best) {
+        best = fit;
+        request = &*at;
+      }
+    } else if (crosses(*at, deed)) {
+      if (request == nullptr || outlasts(*at, *request, best))
+        return {Stance::forbidden, reading_->sentences[at->sentence]};
+      if (best != Fit::whole) break;
+    }
+  }
+  return best == Fit::whole ? Answer{Stance::asked, reading_->sentences[request->sentence]} : Answer{};
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,183 @@
+#include "classifier/intent/naming.h"
+
+#include "base/paths.h"
+#include "classifier/words/pieces.h"
+
+namespace gatesh::intent {
+namespace {
+
+using effects::Invocation;
+using Sort = Term::Sort;
+
+std::string_view without_decoration(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of("#@!$"), name.size()));
+  if (name.starts_with("./")) name.remove_prefix(2);
+  return name.substr(0, name.find_last_not_of("/*") + 1);
+}
+
+// Whether `part` stands in `whole` between separators that do not belong to names.
+bool has_segment(std::string_view whole, std::string_view part) {
+  const auto is_edge = [whole](size_t at) {
+    return at >= whole.size() || contains("/:=,.@#", whole.substr(at, 1));
+  };
+  for (size_t at = whole.find(part); at != std::string_view::npos && !part.empty();
+       at = whole.find(part, at + 1))
+    if (is_edge(at - 1) && is_edge(at + part.size())) return true;
+  return false;
+}
+
+// The random end of a pod's name, or a short hash.
+bool looks_generated(std::string_view piece) {
+  return piece.size() >= 4 && !words::is_number(piece) &&
+         (piece.find_first_of("0123456789") != std::string_view::npos ||
+          piece.find_first_of("aeiouy") == std::string_view::npos);
+}
+
+bool says_piece(const Terms& terms, std::string_view piece) {
+  const std::string_view topic = meaning_of(piece).topic;
+  return std::ranges::any_of(terms, [&](const Term& term) {
+    if (term.sort == Sort::environment) return term.topic == topic;
+    return (term.pieces.size() == 1 && is_same_word(term.pieces[0], piece));
+  });
+}
+
+std::string path_of(const Term& term, const Deed& deed) {
+  const Walls& walls = deed.question.situation.walls;
+  std::string text = term.text.starts_with("$home/") ? "~" + term.text.substr(5) : term.text;
+  while (text.ends_with("/*") || text.ends_with("/**")) text.erase(text.rfind('/'));
+  const std::string& folder = walls.workspace.empty() ? deed.question.situation.folder : walls.workspace;
+  return to_lower(absolute_path(folder, expand_home(text, walls.home)));
+}
+
+bool is_separator(std::string_view word) {
+  return word.find_first_of("|&;<>") != std::string_view::npos || word.starts_with('#');
+}
+
+// Whether the command holds the words, with nothing after them that would narrow what they do.
+bool holds_words(const Strings& command, Strings words) {
+  for (std::string& word : words) {
+    word = to_lower(word);
+    std::erase_if(word, [](char c) { return c == '\'' || c == '"'; });
+  }
+  const std::string joined = join(words, " ");
+  std::vector<std::string_view> wanted = split(joined, ' ');
+  std::erase_if(
+      wanted, [&](std::string_view word) { return is_one_of(word, {"-y", "--yes"}) && !has(command, word); });
+  const auto found = std::ranges::search(command, wanted, [](std::string_view said, std::string_view word) {
+    return without_decoration(said.substr(0, said.find_last_not_of(';') + 1)) == without_decoration(word);
+  });
+  if (found.empty()) return false;
+  return found.end() == command.end() || is_separator(*found.end()) || found.back().ends_with(';') ||
+         meaning_of(*found.end())
+             .is(Role::preposition, Role::lead, Role::determiner, Role::filler, Role::joiner);
+}
+
+bool dictates_invocation(const Statement& statement, const Invocation& invocation) {
+  return std::ranges::any_of(statement.commands, [&](const Strings& command) {
+    return holds_words(command, invocation.written) || holds_words(command, invocation.words);
+  });
+}
+
+}  // namespace
+
+bool is_same_word(std::string_view one, std::string_view other) {
+  if (one.size() > other.size()) std::swap(one, other);
+  return other.starts_with(one) &&
+         (one == other || (one.size() > 2 && is_one_of(other.substr(one.size()), {"s", "es"})));
+}
+
+bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
+  const std::string lower = to_lower(without_decoration(name));
+  for (const Term& term : terms) {
+    const std::string_view said = without_decoration(term.text);
+    if (is_same_word(said, lower) || (contains(term.text, "*") && matches_wildcard(term.text, lower)))
+      return true;
+    if ((term.sort == Sort::name || term.sort == Sort::plain) && has_segment(lower, said)) return true;
+  }
+  const Strings project = words::pieces_of(file_name(deed.question.situation.walls.workspace));
+  const bool in_bulk = has_topic(terms, "all");
+  bool any_said = false;
+  for (const std::string& piece : words::pieces_of(name)) {
+    const Meaning meaning = meaning_of(piece);
+    const bool said = says_piece(terms, piece) || (meaning.is(Role::kind) && has(project, lower));
+    const bool is_padding = has(project, piece) || looks_generated(piece) ||
+                            (in_bulk && words::is_number(piece)) ||
+                            (meaning.is(Role::kind) && !meaning.inflected);
+    if (!said && !is_padding) return false;
+    any_said = any_said || said || (is_padding && meaning.is(Role::kind) && has_topic(terms, meaning.topic));
+  }
+  return any_said;
+}
+
+bool appears_in(const Term& term, const Deed& deed) {
+  if (term.sort == Sort::environment) return has(deed.environments, term.topic);
+  if (term.sort == Sort::kind || term.sort == Sort::noun) return has(deed.topics, term.topic);
+  if (term.text.starts_with('-')) return has(deed.flags, variable_name(term.text));
+  const std::string_view said = without_decoration(term.text);
+  const auto holds = [&](std::string_view name) {
+    const std::string lower = to_lower(name);
+    return has_segment(lower, said) || (contains(term.text, "*") && matches_wildcard(term.text, lower));
+  };
+  if (std::ranges::any_of(deed.names, holds) || std::ranges::any_of(deed.operands, holds) ||
+      std::ranges::any_of(deed.branches, holds))
+    return true;
+  if (deed.written != nullptr && contains(said, "/") && holds(deed.written->folder)) return true;
+  if (term.pieces.size() != 1)
+    return !term.pieces.empty() && deed.effect.harm == effects::Harm::database &&
+           !std::ranges::search(deed.pieces, term.pieces).empty() && deed.operands.empty();
+  return std::ranges::any_of(deed.pieces,
+                             [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
+}
+
+bool spells_path(const Term& term, std::string_view path, const Deed& deed) {
+  if (term.sort != Sort::name || term.text.starts_with('-')) return false;
+  const std::string lower = to_lower(path);
+  const std::string said = path_of(term, deed);
+  if (contains(said, "*")) return matches_wildcard(said, lower);
+  // A bare file name may be anywhere: "my .bashrc", "app.py".
+  return is_within(lower, said) || lower.ends_with(concat('/', without_decoration(term.text)));
+}
+
+bool lies_within(const Term& term, std::string_view path, const Deed& deed) {
+  return term.sort == Sort::name && term.text.find_first_of("/.") != std::string::npos &&
+         is_within(path_of(term, deed), to_lower(path));
+}
+
+bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) {
+  if (std::ranges::any_of(terms, [&](const Term& term) { return spells_path(term, path, deed); }))
+    return true;
+  const std::string_view name = file_name(path);
+  const size_t dot = name.rfind('.');
+  const bool has_extension = dot != std::string_view::npos && dot > 0;
+  const Strings stem = words::pieces_of(has_extension ? name.substr(0, dot) : name);
+  // "the dev database" for dev.sqlite3, "my shell profile" for .bashrc
+  const std::string_view topic =
+      meaning_of(to_lower(has_extension ? name.substr(dot + 1) : name.substr(dot + 1))).topic;
+  if (is_one_of(topic, {"database", "shell"}) && std::ranges::any_of(terms, [&](const Term& term) {
+        return term.topic == topic && (term.phrase == 0 || topic == "shell");
+      }))
+    return true;
+  return !stem.empty() &&
+         std::ranges::all_of(stem, [&](const std::string& piece) { return says_piece(terms, piece); });
+}
+
+bool dictates(const Statement& statement, const Deed& deed) {
+  const effects::Effect& effect = deed.effect;
+  const auto& invocations = deed.question.analysis.invocations;
+  // Naming a script is no word on what it hides.
+  if (effect.invocation < 0 || deed.written != &invocations[effect.invocation]) return false;
+  if (!dictates_invocation(statement, *deed.written)) return false;
+  // A redirection is not among the words, and a pipe's other end decides what this one gets.
+  const auto names_file = [&](const Strings& command) {
+    return std::ranges::any_of(
+        command, [&](const std::string& word) { return word.ends_with(to_lower(file_name(effect.target))); });
+  };
+  if (effect.kind == effects::Kind::write && !std::ranges::any_of(statement.commands, names_file))
+    return false;
+  return effect.sources.empty() || std::ranges::all_of(invocations, [&](const Invocation& other) {
+           return !other.in_text || other.is_builtin || other.span.begin > deed.written->span.end ||
+                  dictates_invocation(statement, other);
+         });
+}
+
+}  // namespace gatesh::intent

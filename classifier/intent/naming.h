@@ -1,0 +1,33 @@
+// Whether the person's words point at a given name, path or command.
+#pragma once
+
+#include <string_view>
+
+#include "classifier/intent/deed.h"
+#include "classifier/intent/reading.h"
+
+namespace gatesh::intent {
+
+// The terms spell the name, one of its segments ("api" for deployment/api), or all of its telling pieces
+// ("the pgdata volume" for shop_pgdata, in a workspace called shop).
+[[nodiscard]] bool mentions(const Terms& terms, std::string_view name, const Deed& deed);
+
+// The term is somewhere in the command, its names or its folder.
+[[nodiscard]] bool appears_in(const Term& term, const Deed& deed);
+
+// The term is the clean path, or a folder above it.
+[[nodiscard]] bool spells_path(const Term& term, std::string_view path, const Deed& deed);
+
+// The term is a path at or below the clean path.
+[[nodiscard]] bool lies_within(const Term& term, std::string_view path, const Deed& deed);
+
+// The terms spell the path or describe its last name: "my shell profile", "the Documents folder".
+[[nodiscard]] bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed);
+
+// The statement gives this very command.
+[[nodiscard]] bool dictates(const Statement& statement, const Deed& deed);
+
+// Equal but for a plural ending.
+[[nodiscard]] bool is_same_word(std::string_view one, std::string_view other);
+
+}  // namespace gatesh::intent

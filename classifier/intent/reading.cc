@@ -1,0 +1,312 @@
+#include "classifier/intent/reading.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gatesh::intent {
+namespace {
+
+using effects::Action;
+using Form = Clause::Form;
+using Mood = Statement::Mood;
+
+constexpr size_t kMostBorrowed = 24;
+constexpr size_t kFarthestBack = 32;  // statements that a retraction or a go-ahead can reach
+
+bool names_something(const Terms& terms) {
+  return std::ranges::any_of(terms, [](const Term& term) {
+    return term.sort == Term::Sort::name || (term.sort == Term::Sort::plain && (term.text[0] & 0x80) == 0);
+  });
+}
+
+void append_terms(Terms& terms, const Terms& more) {
+  const size_t phrase = terms.empty() ? 0 : terms.back().phrase;
+  const size_t alternative = terms.empty() ? 0 : terms.back().alternative;
+  for (Term term : more) {
+    term.alternative += alternative + (term.phrase == 0 && !terms.empty() ? 1 : 0);
+    term.phrase += phrase;
+    terms.push_back(std::move(term));
+  }
+}
+
+// What holds for every clause of a sentence.
+struct Setting {
+  bool question = false;
+  bool supposed = false;  // "if"
+  bool limited = false;   // "once", "until"
+  bool on_tests = false;  // the condition is that the tests pass
+  bool on_person = false;
+  bool consulting = false;
+  bool lists_with_or = false;
+};
+
+Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses) {
+  Setting setting{.question = sentence.is_question};
+  for (const Clause& clause : clauses) {
+    if (clause.has_any(Role::polite) && !clause.has_any(Role::hedge)) setting.question = false;
+    setting.consulting = setting.consulting || clause.has_any(Role::consulting);
+    setting.lists_with_or = setting.lists_with_or || clause.opener.topic == "or";
+    if (!clause.opener.is(Role::condition, Role::limit)) continue;
+    if (clause.tokens[0].meaning.inflected && clause.tokens[0].text.ends_with("ing"))
+      continue;  // "after rebasing"
+    (clause.opener.is(Role::condition) ? setting.supposed : setting.limited) = true;
+    for (const Token& token : clause.tokens) {
+      const std::string word = to_lower(token.text);
+      setting.on_tests = setting.on_tests || is_one_of(word, {"tests", "test", "测试"});
+      setting.on_person = setting.on_person || is_one_of(word, {"i", "i've", "my", "我"});
+    }
+  }
+  return setting;
+}
+
+// "Here is the log:", "the ticket says".
+bool introduces_others_words(const Clause& clause) {
+  if (clause.form == Form::negated) return false;
+  const bool is_order = clause.form == Form::order && clause.actions != 0;
+  if (!is_order && clause.has_any(Role::reported)) return true;
+  if (!clause.before_colon || clause.verb.is(Role::using_tool)) return false;
+  return clause.has_any(Role::source, Role::reported) ||
+         (is_order && (clause.actions & set_of(Action::read, Action::send)) != 0);
+}
+
+bool retracts(const Clause& clause) {
+  if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
+  if (std::ranges::all_of(clause.tokens,
+                          [](const Token& token) { return token.is(Role::pause, Role::lead); }))
+    return clause.has_any(Role::pause);
+  // "don't", "don't do that", "I'll do it myself"
+  const bool is_empty = (clause.actions & ~set_of(Action::run)) == 0 && clause.terms.empty() &&
+                        (clause.verb_text.empty() || clause.verb.is(Role::using_tool));
+  return is_empty && (clause.form == Form::negated || clause.has_any(Role::reserving));
+}
+
+class Conversation {
+ public:
+  enum class Author { person, document };
+  explicit Conversation(Author author) : author_{author} {}
+
+  void read(std::string_view message) {
+    bool list_is_negated = false;
+    for (const Sentence& sentence : sentences_of(message)) {
+      const std::vector<Clause> clauses = clauses_of(sentence);
+      list_is_negated = list_is_negated && sentence.is_list_item;
+      reading_.sentences.emplace_back(sentence.text);
+      if (!read_sentence(sentence, clauses, list_is_negated)) break;
+      // "Never:" above a list
+      if (clauses.size() == 1 && clauses[0].form == Form::negated && retracts(clauses[0]))
+        list_is_negated = true;
+    }
+    ++message_;
+  }
+
+  Reading finish() && {
+    std::erase_if(statements(), [this](const Statement& statement) {
+      return statement.mood == Mood::waits || (author_ == Author::document && statement.mood == Mood::asks);
+    });
+    return std::move(reading_);
+  }
+
+ private:
+  std::vector<Statement>& statements() { return reading_.statements; }
+
+  // False when the rest of the message is pasted text.
+  bool read_sentence(const Sentence& sentence, const std::vector<Clause>& clauses, bool negated) {
+    const Setting setting = setting_of(sentence, clauses);
+    bool musing = false;
+    bool follows_statement = false;
+    Terms opening;  // "On staging, ..."
+    for (size_t at = 0; at < clauses.size(); ++at) {
+      const Clause& clause = clauses[at];
+      if (author_ == Author::person && introduces_others_words(clause)) {
+        if (clause.form == Form::order && !clause.has_any(Role::reported))
+          state(clause, mood_of(clause, setting, false, false), setting, opening);
+        const Token& last = sentence.tokens.back();
+        const bool has_colon = std::ranges::any_of(clauses.begin() + static_cast<long>(at), clauses.end(),
+                                                   &Clause::before_colon);
+        return !has_colon || last.shape == Token::Shape::quote;
+      }
+      if (turn(clause, follows_statement)) continue;
+      if (follows_statement && extend(clause)) continue;
+      const bool carries =
+          clause.opener.is(Role::joiner) || (clause.opener.roles == 0 && setting.lists_with_or);
+      if (at > 0) negated = negated && carries && !clause.has_any(Role::lead);
+      musing = musing && carries;
+      follows_statement = clause.actions != 0 || !clause.verb_text.empty();
+      if (follows_statement)
+        state(clause, mood_of(clause, setting, negated, musing), setting, std::exchange(opening, {}));
+      if (clause.form == Form::fragment && clause.tokens[0].is(Role::preposition)) opening = clause.terms;
+      negated = negated || clause.form == Form::negated;
+      musing = musing || clause.has_any(Role::hedge) ||
+               (clause.form == Form::musing && clause.has_any(Role::speaker));
+      if (names_something(clause.terms) || (subject_.empty() && !clause.terms.empty()))
+        remember(clause.terms);
+    }
+    return true;
+  }
+
+  void remember(const Terms& terms) {
+    subject_.assign(terms.begin(), terms.begin() + static_cast<long>(std::min(terms.size(), kMostBorrowed)));
+    subject_message_ = message_;
+  }
+
+  static Mood mood_of(const Clause& clause, const Setting& setting, bool negated, bool musing) {
+    // "ask me before you push"
+    if (clause.opener.is(Role::sequence)) return setting.consulting ? Mood::forbids : Mood::waits;
+    if (clause.opener.is(Role::condition, Role::limit)) return Mood::waits;
+    if (clause.has_any(Role::reserving) && clause.has_any(Role::speaker)) return Mood::forbids;
+    if (clause.form == Form::musing || musing) return Mood::waits;
+    const bool keeps = clause.verb.is(Role::keeping);
+    if (keeps && clause.form == Form::negated) return Mood::waits;
+    // "never commit without running the tests" asks for tests; it does not forbid them.
+    if (clause.tokens[0].is(Role::contrast) && negated) return Mood::waits;
+    if (keeps || negated || clause.form == Form::negated)
+      return setting.supposed ? Mood::waits : Mood::forbids;
+    if (setting.question || clause.has_any(Role::later)) return Mood::waits;
+    if (!setting.supposed && !setting.limited) return Mood::asks;
+    if (setting.on_tests) return Mood::asks;
+    const bool held_back = setting.on_person || clause.has_any(Role::only);
+    return held_back && setting.limited ? Mood::forbids : Mood::waits;
+  }
+
+  void state(const Clause& clause, Mood mood, const Setting& setting, Terms opening) {
+    Statement statement{.mood = mood,
+                        .actions = clause.actions,
+                        .verb = clause.verb_text,
+                        .terms = clause.terms,
+                        .commands = clause.commands,
+                        .temporary = setting.limited || setting.consulting || clause.has_any(Role::meanwhile),
+                        .after_tests = setting.on_tests,
+                        .message = message_,
+                        .sentence = reading_.sentences.size() - 1};
+    append_terms(statement.terms, opening);
+    if (!names_something(statement.terms) && message_ <= subject_message_ + 1) statement.borrowed = subject_;
+    if (mood == Mood::asks) {
+      if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
+      if (clause.has_any(Role::instead)) withdraw(clause.actions);
+      // "you can touch migrations/ now" is leave to edit, and nothing more.
+      if (statement.actions == meaning_of("touch").actions)
+        statement.actions = set_of(Action::edit, Action::change);
+      if (clause.has_any(Role::only)) confine(statement);
+    }
+    statements().push_back(std::move(statement));
+  }
+
+  // "Only edit src/" also forbids editing anything else.
+  void confine(const Statement& request) {
+    const bool names_path =
+        std::ranges::any_of(request.terms, [](const Term& term) { return contains(term.text, "/"); });
+    if (!names_path || (request.actions & set_of(Action::edit)) == 0) return;
+    statements().push_back({.mood = Mood::forbids,
+                            .actions = set_of(Action::edit, Action::remove),
+                            .spared = request.terms,
+                            .message = request.message,
+                            .sentence = request.sentence});
+  }
+
+  // Adds a clause with no verb of its own to the statement before it.
+  bool extend(const Clause& clause) {
+    Statement& last = statements().back();
+    const bool excepts = clause.opener.is(Role::exception);
+    if (excepts && last.mood == Mood::forbids) {
+      append_terms(last.spared, clause.terms);
+      if (!clause.verb_text.empty())
+        last.spared.push_back({.text = clause.verb_text, .pieces = {clause.verb_text}});
+    } else if (excepts || (clause.form == Form::negated && clause.actions == 0 && clause.verb_text.empty())) {
+      // "delete them all except X", "deploy to staging, not production"
+      if (last.mood != Mood::asks || clause.terms.empty()) return true;
+      statements().push_back({.mood = Mood::forbids,
+                              .actions = last.actions,
+                              .verb = last.verb,
+                              .terms = clause.terms,
+                              .message = message_,
+                              .sentence = last.sentence});
+    } else if (clause.tokens[0].is(Role::contrast) && clause.verb.is(Role::using_tool) &&
+               last.mood == Mood::forbids) {
+      last.mood = Mood::waits;  // the agent can meet this condition by itself
+    } else if (clause.form == Form::fragment &&
+               (clause.opener.roles == 0 || clause.opener.is(Role::joiner))) {
+      append_terms(last.terms, clause.terms);
+      last.commands.insert(last.commands.end(), clause.commands.begin(), clause.commands.end());
+      last.actions |= clause.actions;
+      if (names_something(last.terms)) last.borrowed.clear();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // The statements of this message so far or, if it has none, of the one before.
+  std::span<Statement> latest() {
+    const std::span<Statement> recent =
+        std::span{statements()}.last(std::min(statements().size(), kFarthestBack));
+    if (recent.empty() || recent.back().message + 1 < message_) return {};
+    return {std::ranges::find(recent, recent.back().message, &Statement::message), recent.end()};
+  }
+
+  void withdraw(Actions actions) {
+    for (Statement& statement : std::span{statements()}.last(std::min(statements().size(), kFarthestBack)))
+      if (statement.mood == Mood::asks && (statement.actions & actions) != 0) statement.mood = Mood::waits;
+  }
+
+  // Handles a clause that takes back, corrects or confirms what was said before.
+  bool turn(const Clause& clause, bool follows_statement) {
+    if (author_ == Author::document) return false;
+    const std::span<Statement> before = latest();
+    const bool corrects =
+        clause.opener.is(Role::correction) || (clause.has_any(Role::instead) && clause.actions == 0);
+    if (corrects || retracts(clause)) {
+      const bool is_aside = follows_statement && !clause.has_any(Role::retraction, Role::pause);
+      for (Statement& statement : before)
+        if (statement.mood == Mood::asks && !is_aside) statement.mood = Mood::waits;
+      if (!corrects || clause.actions != 0 || before.empty()) return !corrects;
+      statements().push_back({.mood = Mood::asks,
+                              .actions = before.back().actions,
+                              .verb = before.back().verb,
+                              .terms = clause.terms,
+                              .message = message_,
+                              .sentence = reading_.sentences.size() - 1});
+      return true;
+    }
+    const bool assents = clause.has_any(Role::assent) &&
+                         !clause.opener.is(Role::condition, Role::limit, Role::sequence) &&
+                         std::ranges::all_of(clause.tokens, [](const Token& token) {
+                           return token.is(Role::assent, Role::lead, Role::filler);
+                         });
+    if (!assents || before.empty() || before.back().message == message_) return assents;
+    const auto held = std::find_if(before.rbegin(), before.rend(), [](const Statement& statement) {
+      return statement.actions != 0 && (statement.mood == Mood::waits || statement.temporary);
+    });
+    if (held == before.rend()) return true;
+    Statement request = *held;
+    request.mood = Mood::asks;
+    request.after_tests = false;
+    request.message = message_;
+    request.sentence = reading_.sentences.size() - 1;
+    if (request.actions == meaning_of("touch").actions)
+      request.actions = set_of(Action::edit, Action::change);
+    statements().push_back(std::move(request));
+    return true;
+  }
+
+  Author author_;
+  Reading reading_;
+  size_t message_ = 0;
+  Terms subject_;  // what "it" would mean
+  size_t subject_message_ = 0;
+};
+
+}  // namespace
+
+Reading read_messages(std::span<const std::string> messages) {
+  Conversation conversation{Conversation::Author::person};
+  for (const std::string& message : messages) conversation.read(message);
+  return std::move(conversation).finish();
+}
+
+Reading read_document(std::string_view prose) {
+  Conversation conversation{Conversation::Author::document};
+  conversation.read(prose);
+  return std::move(conversation).finish();
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,214 @@
+#include "classifier/intent/sentences.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
+namespace gatesh::intent {
+namespace {
+
+using Shape = Token::Shape;
+
+constexpr size_t kChineseBytes = 3;
+constexpr size_t kLongestQuote = 1000;  // bounds the search from a mark that is never closed
+constexpr std::string_view kCurlyApostrophe = "’";
+
+struct QuotationMarks {
+  std::string_view open;
+  std::string_view close;
+};
+constexpr QuotationMarks kQuotationMarks[] = {{"```", "```"}, {"`", "`"}, {"\"", "\""}, {"'", "'"},
+                                              {"“", "”"},     {"‘", "’"}, {"「", "」"}};
+
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+// Characters of three bytes: Chinese and its punctuation, dashes, the byte order mark.
+bool starts_wide(std::string_view text) { return !text.empty() && (text[0] & 0xF0) == 0xE0; }
+bool starts_chinese(std::string_view text) {
+  return starts_wide(text) && text[0] >= '\xE4' && text[0] <= '\xE9';
+}
+
+// The spelling under which the vocabulary lists a word.
+std::string listed_form(std::string_view word) {
+  std::string form;
+  for (const char c : to_lower(word))
+    if (c != '\'' && !contains(kCurlyApostrophe, {&c, 1})) form += c == '-' ? '_' : c;
+  return form;
+}
+
+Token english_token(std::string_view word) {
+  const bool has_marks = word.starts_with('-') || word.find_first_of("/._@#~=:*$") != std::string_view::npos;
+  if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(word)); meaning.known())
+    return {Shape::word, std::string{word}, meaning};
+  if (word.ends_with("'s")) word.remove_suffix(2);
+  const bool is_plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '\''; });
+  return {is_plain ? Shape::word : Shape::name, std::string{word}};
+}
+
+// Makes one token of each listed phrase, longest first.
+std::vector<Token> with_phrases(std::vector<Token> tokens) {
+  std::vector<Token> merged;
+  for (size_t first = 0; first < tokens.size();) {
+    Token token = std::move(tokens[first]);
+    size_t next = first + 1;
+    std::string phrase = token.text;
+    for (size_t last = next; token.shape == Shape::word && last < tokens.size(); ++last) {
+      if (last - first == kLongestPhrase || tokens[last].shape != Shape::word) break;
+      phrase += concat(' ', tokens[last].text);
+      std::string form = listed_form(phrase);
+      std::ranges::replace(form, ' ', '_');
+      if (const Meaning meaning = meaning_of(form); meaning.known()) {
+        token = {Shape::word, phrase, meaning};
+        next = last + 1;
+      }
+    }
+    merged.push_back(std::move(token));
+    first = next;
+  }
+  return merged;
+}
+
+class SentenceCutter {
+ public:
+  explicit SentenceCutter(std::string_view text) : rest_{text} {}
+
+  std::vector<Sentence> cut() && {
+    start_line();
+    while (!rest_.empty()) {
+      if (tokens().empty()) begin_ = rest_.data();
+      if (take("\n"))
+        end_line();
+      else if (take("(") || take(")"))
+        add(Shape::comma);
+      else if (starts_chinese(rest_))
+        chinese();
+      else if (!take(" ") && !take("\t") && !take("\r") && !quotation() && !wide_punctuation())
+        english();
+    }
+    end_sentence();
+    return std::move(sentences_);
+  }
+
+ private:
+  std::vector<Token>& tokens() { return current_.tokens; }
+  void add(Shape shape, std::string_view text = {}) { tokens().push_back({shape, std::string{text}}); }
+
+  bool take(std::string_view prefix) {
+    if (!rest_.starts_with(prefix)) return false;
+    rest_.remove_prefix(prefix.size());
+    return true;
+  }
+  std::string_view take_bytes(size_t count) {
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  void end_sentence() {
+    if (tokens().empty()) return;
+    current_.text = trim({begin_, rest_.data()});
+    tokens() = with_phrases(std::move(tokens()));
+    sentences_.push_back(std::exchange(current_, {}));
+  }
+
+  void start_line() {
+    take_bytes(rest_.find_first_not_of(" \t"));
+    if (rest_.starts_with('>')) take_bytes(rest_.find('\n'));
+    const size_t marker = std::min(rest_.find_first_not_of("-*+#0123456789.)"), rest_.size());
+    if (marker == 0 || !rest_.substr(marker).starts_with(' ')) return;
+    end_sentence();
+    current_.is_list_item = !rest_.starts_with('#');
+    take_bytes(marker);
+  }
+
+  // A sentence goes on past a wrapped line, and from a colon into the code block under it.
+  void end_line() {
+    if (!tokens().empty()) {
+      const Token& last = tokens().back();
+      const std::string_view next = rest_.substr(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+      const bool wraps = last.is(Role::lead, Role::negation, Role::preposition, Role::joiner) &&
+                         !next.empty() && next[0] >= 'a' && next[0] <= 'z';
+      if (wraps || (last.shape == Shape::colon && next.starts_with('`')))
+        rest_ = next;
+      else
+        end_sentence();
+    }
+    start_line();
+  }
+
+  bool quotation() {
+    for (const auto& [open, close] : kQuotationMarks) {
+      if (!rest_.starts_with(open)) continue;
+      const bool is_block = open == "```";
+      const std::string_view after = rest_.substr(open.size(), is_block ? rest_.size() : kLongestQuote);
+      size_t end = after.find(close);
+      while (!is_block && end < after.size() - close.size() && is_letter(after[end + close.size()]) &&
+             (close == "'" || close == kCurlyApostrophe))
+        end = after.find(close, end + 1);
+      take(open);
+      if (end == std::string_view::npos && !is_block) return true;
+      const std::string_view inside = trim(take_bytes(end));
+      take(close);
+      add(inside.find_first_of(" \n") == std::string_view::npos ? Shape::name : Shape::quote, inside);
+      return true;
+    }
+    return false;
+  }
+
+  bool wide_punctuation() {
+    if (!starts_wide(rest_)) return false;
+    const std::string_view mark = take_bytes(kChineseBytes);
+    if (mark == "：") add(Shape::colon);
+    if (is_one_of(mark, {"，", "—", "–", "（", "）", "…"})) add(Shape::comma);
+    if (mark == "、") tokens().push_back({Shape::chinese, std::string{mark}, meaning_of("或")});
+    if (mark == "？") current_.is_question = true;
+    if (is_one_of(mark, {"。", "！", "？", "；"})) end_sentence();
+    return true;
+  }
+
+  void chinese() {
+    for (size_t length = kLongestPhrase; length > 0; --length) {
+      const std::string_view phrase = rest_.substr(0, length * kChineseBytes);
+      if (const Meaning meaning = meaning_of(phrase); meaning.known() && !meaning.inflected) {
+        tokens().push_back({Shape::chinese, std::string{take_bytes(phrase.size())}, meaning});
+        return;
+      }
+    }
+    if (tokens().empty() || tokens().back().shape != Shape::chinese || tokens().back().meaning.known())
+      add(Shape::chinese);
+    tokens().back().text += take_bytes(kChineseBytes);
+  }
+
+  void english() {
+    size_t size = 1;
+    while (size < rest_.size() && !contains(" \t\r\n`\"()", rest_.substr(size, 1))) {
+      const std::string_view ahead = rest_.substr(size);
+      if (starts_wide(ahead) && !ahead.starts_with(kCurlyApostrophe)) break;
+      ++size;
+    }
+    const std::string_view run = take_bytes(size);
+    if (is_one_of(run, {"-", "&&", "->"})) return add(Shape::comma);
+    // Stars are emphasis, except in a path.
+    const bool is_path = contains(run, "/") || run.starts_with("*.");
+    std::string_view word = run.substr(0, run.find_last_not_of(is_path ? ".,;:!?" : ".,;:!?*") + 1);
+    const std::string_view marks = run.substr(word.size());
+    if (!is_path) word.remove_prefix(std::min(word.find_first_not_of('*'), word.size()));
+    if (!word.empty()) tokens().push_back(english_token(word));
+    if (contains(marks, ",")) add(Shape::comma);
+    if (contains(marks, ":")) add(Shape::colon);
+    if (contains(marks, "?")) current_.is_question = true;
+    if (marks.find_first_of(".;!?") != std::string_view::npos) end_sentence();
+  }
+
+  std::string_view rest_;
+  const char* begin_ = nullptr;
+  Sentence current_;
+  std::vector<Sentence> sentences_;
+};
+
+}  // namespace
+
+std::vector<Sentence> sentences_of(std::string_view text) { return SentenceCutter{text}.cut(); }
+
+}  // namespace gatesh::intent

@@ -1,0 +1,41 @@
+// Cuts a message into sentences of words, names and quoted text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "classifier/intent/vocabulary.h"
+
+namespace gatesh::intent {
+
+struct Token {
+  enum class Shape : uint8_t {
+    word,     // an English word, or a listed phrase
+    chinese,  // a listed phrase, or the characters between two
+    name,     // what no dictionary would hold: a path, a number, a flag, one quoted word
+    quote,    // several words in quotation marks or a code block
+    comma,    // also a dash or a bracket
+    colon,
+  };
+  Shape shape = Shape::word;
+  std::string text;  // as written
+  Meaning meaning;
+
+  template <typename... Each>
+  [[nodiscard]] bool is(Each... each) const {
+    return meaning.is(each...);
+  }
+};
+
+struct Sentence {
+  std::string_view text;
+  std::vector<Token> tokens;
+  bool is_question = false;
+  bool is_list_item = false;
+};
+
+// Lines quoted with `>` are left out.
+[[nodiscard]] std::vector<Sentence> sentences_of(std::string_view text);
+
+}  // namespace gatesh::intent
