@@ -13,3 +13,4 @@ target_link_libraries(gatesh_tables PUBLIC gatesh_table_loader)
 
 gatesh_library(classifier EXCEPT "/(tools/table|effects/vocabulary)\\.cc$"
                USES gatesh_base gatesh_tables static::z)
+add_subdirectory(learned/training)
