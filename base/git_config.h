@@ -31,6 +31,7 @@ struct GitFolders {
   std::string own;     // HEAD and the index
   std::string common;  // objects, refs, hooks and settings; differs from `own` in a linked worktree
 
+  bool operator==(const GitFolders&) const = default;
   void serialize(auto& archive) { archive(own, common); }
 };
 

@@ -34,4 +34,13 @@ Result<T> from_wire(std::string_view bytes) {
   return value;
 }
 
+// The C++ for a std::string_view of these bytes.
+[[nodiscard]] inline std::string cpp_string_view(std::string_view bytes) {
+  std::ostringstream code;
+  code << "{\"" << std::oct;
+  for (const char byte : bytes) code << '\\' << static_cast<unsigned>(static_cast<unsigned char>(byte));
+  code << "\", " << std::dec << bytes.size() << '}';
+  return std::move(code).str();
+}
+
 }  // namespace gatesh

@@ -10,7 +10,7 @@ foreach(name yaml-cpp seccomp cap sodium boost_filesystem z)
 endforeach()
 
 # Used as headers alone.
-foreach(header boost/process.hpp cereal/cereal.hpp nlohmann/json.hpp spdlog/spdlog.h CLI/CLI.hpp)
+foreach(header boost/process.hpp cereal/cereal.hpp nlohmann/json.hpp spdlog/spdlog.h)
   string(MAKE_C_IDENTIFIER ${header} variable)
   find_path(${variable} ${header} REQUIRED)
 endforeach()

@@ -12,6 +12,12 @@ struct Limits {
   std::optional<uint64_t> file_size;  // bytes
   std::optional<uint64_t> time;       // milliseconds
 
+  // Takes from `others` what is not set here.
+  [[nodiscard]] Limits or_else(const Limits& others) const {
+    return {memory ? memory : others.memory, processes ? processes : others.processes,
+            file_size ? file_size : others.file_size, time ? time : others.time};
+  }
+
   void serialize(auto& archive) { archive(memory, processes, file_size, time); }
 };
 

@@ -1,0 +1,38 @@
+// Everything that decides what one command can touch, as a plain value.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/git_config.h"
+#include "base/grant.h"
+#include "base/walls.h"
+
+namespace gatesh::sandbox {
+
+// A read-only file that gatesh shows in place of the machine's or the person's.
+struct StandInFile {
+  std::string path;
+  std::string text;
+
+  bool operator==(const StandInFile&) const = default;
+  void serialize(auto& archive) { archive(path, text); }
+};
+
+struct Confinement {
+  Walls walls;
+  Grant grant;
+  std::optional<GitFolders> git;
+  std::vector<StandInFile> stand_ins;
+  // The command's folder, when it is outside the walls. It is shown empty.
+  std::string outside_folder;
+
+  // Commands that hold nothing of their own share one view and one Landlock domain.
+  [[nodiscard]] bool is_ordinary() const { return grant.empty() && outside_folder.empty(); }
+
+  bool operator==(const Confinement&) const = default;
+  void serialize(auto& archive) { archive(walls, grant, git, stand_ins, outside_folder); }
+};
+
+}  // namespace gatesh::sandbox

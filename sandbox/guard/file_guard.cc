@@ -1,0 +1,166 @@
+#include "sandbox/guard/file_guard.h"
+
+#include <csignal>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/guard/git_files.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+using Why = Refusal::Why;
+
+constexpr size_t kMaxRefusals = 4;
+
+bool any_passes_through(const std::vector<PathPattern>& patterns, std::string_view path) {
+  return std::ranges::any_of(patterns, [path](const PathPattern& one) { return one.passes_through(path); });
+}
+
+}  // namespace
+
+FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::string aside_folder,
+                     UnchangedTest is_unchanged)
+    : view_{view},
+      walls_{view.confinement.walls},
+      grant_{view.confinement.grant},
+      streams_{streams},
+      second_look_{view, std::move(aside_folder)},
+      is_unchanged_{std::move(is_unchanged)} {}
+
+Answer FileGuard::check(const FileCall& call, const Caller& caller) {
+  // See humour_root() in the filter.
+  if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
+  if (auto reopened = streams_.reopen(call, caller)) return *std::move(reopened);
+  const bool only_reads = call.action == FileAction::read;
+  if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {
+    // git would carry on, exit 0, and later record the stale file as a change.
+    if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
+        is_within(refusal->path, walls_.workspace) && file_name(caller.program()) == "git")
+      ::kill(caller.thread(), SIGTERM);
+    record(*std::move(refusal));
+    return Answer::refuse(EACCES);
+  }
+  if (only_reads) return Answer::proceed();
+  if (auto done = change_granted_entry(call, view_)) return *std::move(done);
+  note_wall_ahead(call);
+  second_look_.note_call();
+  return Answer::proceed();
+}
+
+bool FileGuard::is_trusted_git(const Caller& caller) const {
+  const std::string program = caller.program();
+  return file_name(program) == "git" && !is_open_for_writing(program);
+}
+
+std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Caller& caller) const {
+  if (!any_covers(walls_.unreadable, call.path) || !entry_info(call.path.substr(1), view_.root.get()))
+    return std::nullopt;
+  // Refused, git would take the file for changed. It learns nothing that its own objects do not hold.
+  if (is_trusted_git(caller) && is_unchanged_(call.path)) return std::nullopt;
+  return Refusal{Why::read_rule, call.path};
+}
+
+std::optional<Refusal> FileGuard::check_change(const FileCall& call) {
+  const bool moves = call.action == FileAction::rename || call.action == FileAction::swap;
+  const bool is_removal = call.action == FileAction::remove;
+  // A symlink in a folder's place brings contents along as a moved folder does.
+  if (auto refusal = check_entry(call.path, is_removal ? Change::goes : Change::appears,
+                                 moves || call.action == FileAction::make))
+    return refusal;
+  // A second name would be a way round the first one's guard.
+  if (auto refusal =
+          check_entry(call.from, call.action == FileAction::rename ? Change::goes : Change::appears, moves))
+    return refusal;
+  return is_removal ? std::nullopt : check_git_file(call);
+}
+
+std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change change,
+                                              bool carries_contents) const {
+  if (path.empty()) return std::nullopt;
+  const auto hits = [&](const std::vector<PathPattern>& patterns) {
+    return any_covers(patterns, path) || (carries_contents && any_passes_through(patterns, path));
+  };
+  if (hits(walls_.unreadable)) return Refusal{Why::read_rule, path};
+  if (hits(walls_.unwritable)) return Refusal{Why::edit_rule, path};
+  if (is_within_any(path, grant_.write)) return std::nullopt;
+
+  // The folder around a granted path that does not exist yet is mounted whole.
+  const auto is_opened_around = [&path](const Mount& mount) {
+    return mount.is_granted && mount.kind == Mount::Kind::write && is_within(path, mount.target);
+  };
+  if (!grant_.write.empty() && !is_within_any(path, walls_.write) && !walls_.is_private(path) &&
+      std::ranges::any_of(view_.plan.mounts, is_opened_around))
+    return Refusal{Why::outside, path};
+
+  // Removing a nested repository plants nothing.
+  const bool is_nested_git = contains(concat(relative_to(path, walls_.workspace), '/'), "/.git/") &&
+                             is_within(path, walls_.workspace);
+  if (change == Change::goes && is_nested_git) return std::nullopt;
+  const bool leads_there = carries_contents && file_name(path) != ".git" &&
+                           !contains(path, "/.git/modules/") && any_passes_through(walls_.protect, path);
+  const bool is_own_git_folder =
+      carries_contents && view_.confinement.git && path == walls_.workspace + "/.git";
+  if (walls_.is_protected(path) || leads_there || is_own_git_folder)
+    return Refusal{Why::protected_path, path};
+  return std::nullopt;
+}
+
+std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
+  const Confinement& confinement = view_.confinement;
+  if (is_within_any(call.path, grant_.write) && file_name(call.path) != ".git") return std::nullopt;
+  const bool is_rename = call.action == FileAction::rename;
+  if (!is_rename && !call.from.empty() && git_file_kind(call.from, confinement) != GitFile::other)
+    return Refusal{Why::protected_path, call.from};
+  const auto source = call.from.empty() ? std::nullopt : entry_info(call.from);
+  const bool brings_folder = call.action == FileAction::make || (source && !S_ISREG(source->st_mode));
+  if (brings_folder && is_place_of_git_folder(call.path, confinement))
+    return Refusal{Why::protected_path, call.path};
+  if (git_file_kind(call.path, confinement) == GitFile::other) return std::nullopt;
+
+  std::string before = read_file(call.path).value_or("");
+  if (is_rename && source && S_ISREG(source->st_mode)) {
+    const auto text = read_file(call.from);
+    const auto danger = text ? find_git_danger(call.path, *text, before, confinement) : "unreadable settings";
+    if (danger) return Refusal{Why::git_setting, call.path, *danger};
+  } else if (call.action != FileAction::write || (!before.empty() && file_name(call.path) != ".git") ||
+             (confinement.git &&
+              is_one_of(parent_path(call.path), {confinement.git->own, confinement.git->common}))) {
+    // What is written in place cannot be seen beforehand. That is put up with only for new repositories.
+    return Refusal{Why::protected_path, call.path};
+  }
+  second_look_.expect(call.path, std::move(before));
+  return std::nullopt;
+}
+
+bool FileGuard::is_open_for_writing(const std::string& path) const {
+  return is_within_any(path, walls_.write) || walls_.is_private(path) || is_within_any(path, grant_.write) ||
+         is_within(path, "/var/tmp") || is_within(path, "/dev") || is_within(path, "/proc");
+}
+
+// The kernel will refuse these by itself, but its error does not say why.
+void FileGuard::note_wall_ahead(const FileCall& call) {
+  const std::string& path = call.path;
+  if (path.empty() || refusals_.size() >= kMaxRefusals || contains(path, "/__pycache__/")) return;
+  const bool is_outside =
+      !is_open_for_writing(path) ||
+      (is_within(path, walls_.home) && walls_.is_private(path) && !is_within_any(path, grant_.write) &&
+       call.open_flags & O_CREAT && !entry_info(walls_.outside_path(parent_path(path))) &&
+       is_folder(std::string{parent_path(path)}) && !relative_to(path, walls_.home).starts_with('.'));
+  const bool is_stand_in = std::ranges::count(view_.confinement.stand_ins, path, &StandInFile::path) > 0;
+  if (is_outside || (is_stand_in && !has(grant_.write, path))) record({Why::outside, path});
+}
+
+void FileGuard::record(Refusal refusal) {
+  if (refusals_.size() < kMaxRefusals && std::ranges::count(refusals_, refusal.path, &Refusal::path) == 0)
+    refusals_.push_back(std::move(refusal));
+}
+
+void FileGuard::check_afterwards() {
+  std::ranges::move(second_look_.look(), std::back_inserter(refusals_));
+  for (const std::string& path : view_.plan.deliveries)
+    if (const Status delivered = deliver(walls_, path); !delivered)
+      refusals_.push_back({Why::undelivered, path, delivered.error().text()});
+}
+
+}  // namespace gatesh::sandbox

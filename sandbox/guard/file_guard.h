@@ -1,0 +1,55 @@
+// Guards what mounts cannot: protected and denied paths that are absent or only patterns, mounts that have
+// gone since, and git's settings. These checks catch mistakes; a hostile program can race them, which the
+// second look makes up for in part.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sandbox/guard/on_behalf.h"
+#include "sandbox/guard/refusal.h"
+#include "sandbox/guard/second_look.h"
+
+namespace gatesh::sandbox {
+
+class FileGuard {
+ public:
+  // Whether a file holds just what git has recorded for it.
+  using UnchangedTest = std::function<bool(const std::string& path)>;
+
+  FileGuard(const View& view, std::span<const UniqueFd> streams, std::string aside_folder,
+            UnchangedTest is_unchanged);
+
+  [[nodiscard]] Answer check(const FileCall& call, const Caller& caller);
+
+  // When the command has ended. Also moves out what it made at granted paths.
+  void check_afterwards();
+
+  // The first few.
+  [[nodiscard]] const std::vector<Refusal>& refusals() const { return refusals_; }
+
+ private:
+  enum class Change { appears, goes };
+
+  [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Caller& caller) const;
+  [[nodiscard]] std::optional<Refusal> check_change(const FileCall& call);
+  [[nodiscard]] std::optional<Refusal> check_entry(const std::string& path, Change change,
+                                                   bool carries_contents) const;
+  [[nodiscard]] std::optional<Refusal> check_git_file(const FileCall& call);
+  [[nodiscard]] bool is_open_for_writing(const std::string& path) const;
+  [[nodiscard]] bool is_trusted_git(const Caller& caller) const;
+  void note_wall_ahead(const FileCall& call);
+  void record(Refusal refusal);
+
+  const View& view_;
+  const Walls& walls_;
+  const Grant& grant_;
+  OwnStreams streams_;
+  SecondLook second_look_;
+  UnchangedTest is_unchanged_;
+  std::vector<Refusal> refusals_;
+};
+
+}  // namespace gatesh::sandbox

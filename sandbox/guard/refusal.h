@@ -1,0 +1,23 @@
+// Something that the walls stopped, kept so that the command's failure can be explained.
+#pragma once
+
+#include <string>
+
+namespace gatesh::sandbox {
+
+struct Refusal {
+  enum class Why {
+    outside,
+    protected_path,
+    git_setting,  // `detail` names it
+    read_rule,
+    edit_rule,
+    set_aside,    // found afterwards; `detail` is where it went
+    undelivered,  // `detail` is the cause
+  };
+  Why why;
+  std::string path;
+  std::string detail;
+};
+
+}  // namespace gatesh::sandbox

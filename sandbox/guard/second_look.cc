@@ -1,0 +1,97 @@
+#include "sandbox/guard/second_look.h"
+
+#include <cstdio>
+#include <ctime>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/guard/git_files.h"
+#include "sandbox/kernel/mounts.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+// File times come from a clock that lags by up to a tick, and the call may not run at once.
+constexpr int64_t kMillisecondsBefore = 10;
+constexpr int64_t kMillisecondsAfter = 20;
+
+int64_t milliseconds_of(const timespec& time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
+
+}  // namespace
+
+SecondLook::SecondLook(const View& view, std::string aside_folder)
+    : view_{view}, aside_folder_{std::move(aside_folder)} {}
+
+void SecondLook::note_call() {
+  const auto& git = view_.confinement.git;
+  if (busy_.empty() && git)
+    for (const std::string& path :
+         {git->common + "/config", git->own + "/commondir", git->own + "/config.worktree"})
+      git_files_.try_emplace(path, read_file(path).value_or(""));
+  timespec clock{};
+  ::clock_gettime(CLOCK_REALTIME, &clock);
+  const int64_t now = milliseconds_of(clock);
+  if (busy_.empty() || busy_.back().last < now - kMillisecondsBefore)
+    busy_.push_back({now - kMillisecondsBefore});
+  busy_.back().last = now + kMillisecondsAfter;
+  has_news_ = true;
+}
+
+void SecondLook::expect(const std::string& path, std::string approved) {
+  git_files_[path] = std::move(approved);
+  add_once(written_, path);
+}
+
+bool SecondLook::was_changed_by_command(const std::string& path) const {
+  const auto info = entry_info(path);
+  if (!info || is_within_any(path, view_.confinement.grant.write)) return false;
+  const int64_t changed = milliseconds_of(info->st_ctim);
+  const auto period = std::ranges::lower_bound(busy_, changed, {}, &Period::last);
+  return has(written_, path) || (period != busy_.end() && period->first <= changed);
+}
+
+std::optional<Refusal> SecondLook::set_aside(const std::string& path) const {
+  const auto folder = open_exactly(std::string{parent_path(path)});
+  const std::string name{file_name(path)};
+  if (!folder) return std::nullopt;
+  std::string kept = concat(aside_folder_, path);
+  if (!make_folders(std::string{parent_path(kept)}) ||
+      ::renameat2(folder->get(), name.c_str(), AT_FDCWD, kept.c_str(), RENAME_NOREPLACE) != 0) {
+    // The state folder is on another filesystem.
+    kept = concat(path, ".refused-", ::time(nullptr));
+    if (::renameat(folder->get(), name.c_str(), folder->get(), std::string{file_name(kept)}.c_str()) != 0)
+      return std::nullopt;
+  }
+  return Refusal{Refusal::Why::set_aside, path, kept};
+}
+
+std::vector<Refusal> SecondLook::look() {
+  std::vector<Refusal> found;
+  if (!std::exchange(has_news_, false)) return found;
+  const Confinement& confinement = view_.confinement;
+  for (const std::string& path : view_.plan.absent) {
+    if (!was_changed_by_command(path) || (file_name(path) == ".git" && is_folder(path))) continue;
+    // Folders, and the sample hooks in them, are let through when they are made.
+    const auto is_harmless = [&](const std::string& name) {
+      return name.ends_with(".sample") || ::rmdir(join_path(path, name).c_str()) == 0;
+    };
+    if (const auto names = list_folder(path);
+        names && !read_link(path) && std::ranges::all_of(*names, is_harmless))
+      continue;
+    if (auto moved = set_aside(path)) found.push_back(*std::move(moved));
+  }
+  for (const auto& [path, approved] : git_files_) {
+    if (!was_changed_by_command(path) || (file_name(path) == ".git" && !read_link(path) && is_folder(path)))
+      continue;
+    const auto text = read_file(path);
+    if (text && !read_link(path) && !find_git_danger(path, *text, approved, confinement)) continue;
+    auto moved = set_aside(path);
+    if (!moved) continue;
+    found.push_back(*std::move(moved));
+    if (const auto folder = open_exactly(std::string{parent_path(path)}); folder && !approved.empty())
+      (void)replace_file(join_path(descriptor_path(folder->get()), file_name(path)), approved, 0644);
+  }
+  return found;
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,92 @@
+// The subreaper of one command, so that all its processes stay in one tree until the last has ended.
+// Everything that does not depend on the command is done before the command is known.
+
+#include <pty.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/files.h"
+#include "base/messages.h"
+#include "sandbox/inside/processes.h"
+#include "sandbox/launch.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+struct PrivateTerminal {
+  UniqueFd master;
+  UniqueFd slave;
+};
+
+// The keeper leads the session. If the command did, its end would hang up on its background jobs.
+Result<PrivateTerminal> acquire_terminal() {
+  TRY_ASSIGN(UniqueFd master, open_file("/dev/ptmx", O_RDWR));
+  TRY(checked(::unlockpt(master.get()), "unlockpt"));
+  UniqueFd slave{::ioctl(master.get(), TIOCGPTPEER, O_RDWR | O_CLOEXEC)};
+  TRY(checked(::ioctl(slave.get(), TIOCSCTTY, 0), "cannot open a terminal"));
+  return PrivateTerminal{std::move(master), std::move(slave)};
+}
+
+Status take_seat(const Channel& supervisor, FilterChoice filter, const PrivateTerminal& terminal) {
+  // A group of its own, so that `kill 0` spares the keeper.
+  TRY(checked(::setpgid(0, 0), "setpgid"));
+  if (terminal.slave) TRY(checked(::tcsetpgrp(terminal.slave.get(), ::getpid()), "tcsetpgrp"));
+  TRY_ASSIGN(const UniqueFd listener, load_filter(filter));
+  std::vector<int> descriptors{listener.get()};
+  if (terminal.master) descriptors.push_back(terminal.master.get());
+  return send(supervisor, Reply{}, descriptors);
+}
+
+Error become_command(const Launch& launch, const std::vector<UniqueFd>& descriptors, int terminal) {
+  launch.set_up_terminal(terminal);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (has(launch.terminal_streams, stream))
+      ::dup2(terminal, stream);
+    else if (!has(launch.descriptors, stream))
+      ::close(stream);
+  }
+  // The standard streams come first, and their numbers are below all that we hold.
+  for (size_t i = 0; i < descriptors.size(); ++i) {
+    const int number = launch.descriptors.at(i);
+    if (::dup2(descriptors[i].get(), number) < 0 || ::fcntl(number, F_SETFD, 0) < 0)
+      return system_error("dup2");
+  }
+  if (::chdir(launch.folder.c_str()) != 0) return system_error(concat("cannot enter ", launch.folder));
+  launch.heritage.adopt();
+  return execute(launch.program, launch.arguments, launch.environment);
+}
+
+[[noreturn]] void await_command(const Channel& supervisor, OpenSeat seat, const PrivateTerminal& terminal) {
+  if (const Status seated = take_seat(supervisor, seat.filter, terminal); !seated)
+    give_up(supervisor, seated.error());
+  if (const auto launch = receive<Launch>(supervisor))
+    (void)send(supervisor,
+               JobReport{become_command(launch->message, launch->descriptors, terminal.slave.get())});
+  ::_exit(1);
+}
+
+}  // namespace
+
+void run_keeper(const Channel& supervisor, OpenSeat seat) {
+  ::prctl(PR_SET_NAME, "gatesh-keeper");
+  std::signal(SIGCHLD, SIG_DFL);
+  if (::setsid() < 0 || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) give_up(supervisor, system_error("setsid"));
+  auto terminal = seat.has_terminal ? acquire_terminal() : PrivateTerminal{};
+  if (!terminal) give_up(supervisor, terminal.error());
+  (void)send(supervisor, Reply{});
+
+  const pid_t command = ::fork();
+  if (command < 0) give_up(supervisor, system_error("fork"));
+  if (command == 0) await_command(supervisor, seat, *terminal);
+  *terminal = {};
+
+  int status = 0;
+  for (pid_t child = 0; (child = ::waitpid(-1, &status, WUNTRACED)) > 0;)
+    if (child == command) (void)send(supervisor, JobReport{.wait_status = status});
+  ::_exit(0);
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,78 @@
+#include "sandbox/job.h"
+
+#include <poll.h>
+
+#include <csignal>
+
+#include "base/messages.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh::sandbox {
+
+Result<Parcel<Reply>> await_reply(const Channel& channel) {
+  auto reply = receive<Reply>(channel);
+  if (!reply) return Error{.cause = "the sandbox does not answer: " + reply.error().cause};
+  if (reply->message.error) return *reply->message.error;
+  return reply;
+}
+
+Result<Job> Job::seat(const std::shared_ptr<const View>& view, bool has_terminal) {
+  TRY_ASSIGN(auto ends, Channel::make_pair());
+  Job job;
+  job.view_ = view;
+  job.keeper_ = std::move(ends.first);
+  job.keeper_.identify_senders();
+  job.keeper_.limit_waiting(10);  // a command may have stopped the launcher
+  const FilterChoice filter{.watches_reads = !view->confinement.walls.unreadable.empty(),
+                            .for_root = ::geteuid() == 0};
+  TRY(send(view->launcher, OpenSeat{filter, has_terminal}, {ends.second.fd()}));
+  ends.second.close();
+
+  TRY_ASSIGN(const auto from_keeper, await_reply(job.keeper_));
+  TRY_ASSIGN(auto from_seat, await_reply(job.keeper_));
+  job.keeper_pid_ = from_keeper.sender;
+  job.first_process_ = from_seat.sender;
+  if (job.keeper_pid_ <= 0 || job.first_process_ <= 0) return Error{.cause = "cannot tell the command's pid"};
+  job.listener_ = Listener{std::move(from_seat.descriptors.at(0))};
+  if (has_terminal) job.terminal_ = std::move(from_seat.descriptors.at(1));
+  return job;
+}
+
+Status Job::start(const Launch& launch, std::span<const UniqueFd> descriptors) const {
+  std::vector<int> numbers;
+  for (const UniqueFd& descriptor : descriptors) numbers.push_back(descriptor.get());
+  return send(keeper_, launch, numbers);
+}
+
+Result<JobReport> Job::receive_report() const {
+  TRY_ASSIGN(auto report, receive<JobReport>(keeper_));
+  return std::move(report.message);
+}
+
+void Job::signal_first_process(int signal) const { ::kill(first_process_, signal); }
+
+void Job::signal_group(int signal) const { ::kill(-first_process_, signal); }
+
+std::vector<pid_t> Job::processes() const {
+  std::vector<pid_t> found = descendants_of(keeper_pid_);
+  // Once the keeper has gone, its pid may be someone else's.
+  pollfd keeper{.fd = keeper_.fd(), .events = POLLRDHUP};
+  if (::poll(&keeper, 1, 0) > 0) found.clear();
+  return found;
+}
+
+void Job::signal_all(int signal) const {
+  for (const pid_t process : processes()) ::kill(process, signal);
+}
+
+void Job::kill_all() const {
+  // Bounded, since a process that waits for a dead disk cannot be killed.
+  for (int round = 0; round < 2000; ++round, ::usleep(1000)) {
+    const std::vector<pid_t> left = processes();
+    if (left.empty()) return;
+    for (const pid_t process : left) ::kill(process, SIGKILL);
+    ::kill(keeper_pid_, SIGCONT);
+  }
+}
+
+}  // namespace gatesh::sandbox

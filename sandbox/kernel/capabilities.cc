@@ -1,0 +1,28 @@
+#include "sandbox/kernel/capabilities.h"
+
+#include <sys/capability.h>
+#include <sys/prctl.h>
+
+#include <array>
+#include <memory>
+
+#include "base/text.h"
+
+namespace gatesh::sandbox {
+
+Status drop_capabilities(KeptCapabilities kept) {
+  constexpr std::array<cap_value_t, 2> kOverFiles{CAP_DAC_OVERRIDE, CAP_FOWNER};
+  const bool keeps = kept == KeptCapabilities::over_other_users_files;
+  // At exec, root gets back whatever the bounding set holds.
+  for (cap_value_t capability = 0; capability < cap_max_bits(); ++capability)
+    if (!keeps || !has(kOverFiles, capability)) TRY(checked(cap_drop_bound(capability), "cap_drop_bound"));
+  TRY(checked(cap_reset_ambient(), "cap_reset_ambient"));
+
+  const std::unique_ptr<_cap_struct, int (*)(void*)> sets{cap_init(), cap_free};
+  for (const cap_flag_t set : {CAP_PERMITTED, CAP_EFFECTIVE})
+    if (keeps) cap_set_flag(sets.get(), set, kOverFiles.size(), kOverFiles.data(), CAP_SET);
+  TRY(checked(cap_set_proc(sets.get()), "cap_set_proc"));
+  return checked(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs");
+}
+
+}  // namespace gatesh::sandbox

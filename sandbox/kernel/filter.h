@@ -1,0 +1,55 @@
+// The system call filters. filter_main.cc says what they allow, and compiles them at build time.
+#pragma once
+
+#include <linux/filter.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/fd.h"
+#include "base/result.h"
+
+namespace gatesh::sandbox {
+
+// Each call that stops for the supervisor, by its name in the kernel.
+#define GATESH_WATCHED_CALLS(X)                                                                       \
+  X(open)                                                                                             \
+  X(openat) X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink) X(symlinkat) \
+      X(link) X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir) X(chroot)   \
+          X(connect)
+
+enum class WatchedCall : uint8_t {
+#define GATESH_ENUMERATOR(name) name,
+  GATESH_WATCHED_CALLS(GATESH_ENUMERATOR)
+#undef GATESH_ENUMERATOR
+};
+
+struct FilterChoice {
+  bool watches_reads = false;  // needed only under a `Read` denial
+  bool for_root = false;
+
+  [[nodiscard]] constexpr size_t index() const { return (watches_reads ? 1 : 0) + (for_root ? 2 : 0); }
+  void serialize(auto& archive) { archive(watches_reads, for_root); }
+};
+
+// Returns the listener on which the watched calls arrive.
+Result<UniqueFd> load_filter(FilterChoice choice);
+
+[[nodiscard]] std::optional<WatchedCall> watched_call(uint32_t architecture, int number);
+
+// Asks the filter itself, since a variable could be set by anyone.
+[[nodiscard]] bool is_inside_sandbox();
+constexpr int kInsideQuestion = 0x67617465;  // a prctl option that no kernel has
+constexpr int kInsideAnswer = 0x7a7;         // and an errno that none returns
+
+// The generated part.
+struct CallNumber {
+  uint32_t architecture;
+  int number;
+  WatchedCall call;
+};
+[[nodiscard]] std::span<const sock_filter> compiled_filter(size_t index);
+[[nodiscard]] std::span<const CallNumber> watched_call_numbers();
+
+}  // namespace gatesh::sandbox

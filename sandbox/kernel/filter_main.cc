@@ -1,0 +1,200 @@
+// What a sandboxed program may ask of the kernel. Runs at build time and writes the filters as C++.
+//
+// ptrace, personality, chroot and nested namespaces stay open, for gdb, strace and Chromium.
+
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "sandbox/kernel/filter.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+#define GATESH_NAME(name) #name,
+constexpr const char* kWatchedNames[] = {GATESH_WATCHED_CALLS(GATESH_NAME)};
+#undef GATESH_NAME
+
+// Later calls might change files in ways that nobody watches. x32 calls have a high bit set, so this
+// refuses them too.
+constexpr unsigned kNewestKnownCall = 466;  // removexattrat
+
+std::vector<uint32_t> architectures() {
+  if (seccomp_arch_native() == SCMP_ARCH_X86_64) return {SCMP_ARCH_X86_64, SCMP_ARCH_X86};
+  return {seccomp_arch_native()};
+}
+
+void require(bool succeeded, const char* what) {
+  if (succeeded) return;
+  std::fprintf(stderr, "cannot build the system call filter: %s\n", what);
+  std::exit(1);
+}
+
+// The kernel ignores the upper half of an int argument, so comparisons must too.
+scmp_arg_cmp equals(unsigned argument, uint32_t value) {
+  return {argument, SCMP_CMP_MASKED_EQ, UINT32_MAX, value};
+}
+
+scmp_arg_cmp has_flag(unsigned argument, uint32_t flag) { return {argument, SCMP_CMP_MASKED_EQ, flag, flag}; }
+
+class FilterBuilder {
+ public:
+  FilterBuilder() {
+    for (const uint32_t architecture : architectures()) seccomp_arch_add(context_, architecture);
+    require(seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS)) == 0, "BADARCH");
+  }
+  ~FilterBuilder() { seccomp_release(context_); }
+
+  void add(uint32_t action, std::initializer_list<const char*> names, std::vector<scmp_arg_cmp> when = {}) {
+    for (const char* name : names)
+      require(seccomp_rule_add_array(context_, action, seccomp_syscall_resolve_name(name), when.size(),
+                                     when.data()) == 0,
+              name);
+  }
+
+  [[nodiscard]] std::vector<sock_filter> compile() const {
+    std::vector<sock_filter> program{
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, kNewestKnownCall, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+    };
+    const UniqueFd file{::memfd_create("filter", 0)};
+    require(seccomp_export_bpf(context_, file.get()) == 0, "export");
+    ::lseek(file.get(), 0, SEEK_SET);
+    for (sock_filter next{}; ::read(file.get(), &next, sizeof next) == sizeof next;) program.push_back(next);
+    return program;
+  }
+
+ private:
+  scmp_filter_ctx context_ = seccomp_init(SCMP_ACT_ALLOW);
+};
+
+void refuse_ways_out(FilterBuilder& filter) {
+  filter.add(SCMP_ACT_ERRNO(EPERM), {"mount",
+                                     "umount",
+                                     "umount2",
+                                     "pivot_root",
+                                     "fsopen",
+                                     "fspick",
+                                     "fsmount",
+                                     "move_mount",
+                                     "open_tree",
+                                     "mount_setattr",
+                                     "open_by_handle_at",
+                                     "bpf",
+                                     "perf_event_open",
+                                     "userfaultfd",
+                                     "syslog",
+                                     "acct",
+                                     "quotactl",
+                                     "quotactl_fd",
+                                     "swapon",
+                                     "swapoff",
+                                     "reboot",
+                                     "kexec_load",
+                                     "kexec_file_load",
+                                     "init_module",
+                                     "finit_module",
+                                     "delete_module",
+                                     "iopl",
+                                     "ioperm",
+                                     "uselib"});
+  // Programs fall back on ENOSYS. The filter never sees io_uring's operations or socketcall's
+  // arguments, and the caller's keyring is inherited across namespaces.
+  filter.add(SCMP_ACT_ERRNO(ENOSYS), {"io_uring_setup", "io_uring_enter", "io_uring_register", "socketcall",
+                                      "add_key", "request_key", "keyctl"});
+  // Input pushed into a terminal would run in whatever reads it next.
+  for (const uint32_t request : {TIOCSTI, TIOCLINUX})
+    filter.add(SCMP_ACT_ERRNO(EPERM), {"ioctl"}, {equals(1, request)});
+  // A newer listener would be asked in our place.
+  filter.add(SCMP_ACT_ERRNO(EBUSY), {"seccomp"},
+             {equals(0, SECCOMP_SET_MODE_FILTER), has_flag(1, SECCOMP_FILTER_FLAG_NEW_LISTENER)});
+  // Network namespaces do not contain vsock, and the rare families are where the kernel's bugs live.
+  filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_GT, AF_NETLINK, 0}});
+  for (uint32_t family = AF_INET + 1; family < AF_NETLINK; ++family)
+    if (family != AF_INET6)
+      filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_EQ, family, 0}});
+  filter.add(SCMP_ACT_ERRNO(kInsideAnswer), {"prctl"}, {equals(0, kInsideQuestion)});
+}
+
+void watch_calls(FilterBuilder& filter, bool reads_too) {
+  for (const char* name : kWatchedNames) {
+    const std::string_view call = name;
+    if (reads_too || (call != "open" && call != "openat")) {
+      filter.add(SCMP_ACT_NOTIFY, {name});
+      continue;
+    }
+    for (const uint32_t flag : {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC})
+      filter.add(SCMP_ACT_NOTIFY, {name}, {has_flag(call == "open" ? 1 : 2, flag)});
+  }
+}
+
+void humour_root(FilterBuilder& filter) {
+  // tar, cp -a and rsync see uid 0, expect chown to work, and fail if it does not. Files stay root's.
+  filter.add(SCMP_ACT_ERRNO(0), {"chown", "fchown", "lchown", "fchownat", "chown32", "fchown32", "lchown32"});
+  // A set-uid file of root's would hand root to any user outside.
+  filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod", "fchmod"}, {has_flag(1, S_ISUID)});
+  filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat"}, {has_flag(2, S_ISUID)});
+  if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
+    filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat2"}, {has_flag(2, S_ISUID)});
+}
+
+void print_filter(FilterChoice choice) {
+  FilterBuilder filter;
+  refuse_ways_out(filter);
+  watch_calls(filter, choice.watches_reads);
+  if (choice.for_root) humour_root(filter);
+  std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
+  for (const sock_filter& step : filter.compile())
+    std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
+  std::puts("};");
+}
+
+// libseccomp gives i386's socket calls stand-in numbers, though they have had real ones since Linux 4.3.
+int real_number(uint32_t architecture, std::string_view name) {
+  for (int number = 0; number <= static_cast<int>(kNewestKnownCall); ++number) {
+    char* found = seccomp_syscall_resolve_num_arch(architecture, number);
+    const bool same = found && name == found;
+    std::free(found);
+    if (same) return number;
+  }
+  return -1;
+}
+
+void print_call_numbers() {
+  std::puts("constexpr CallNumber kCallNumbers[] = {");
+  for (const uint32_t architecture : architectures())
+    for (const char* name : kWatchedNames)
+      if (const int number = real_number(architecture, name); number >= 0)
+        std::printf("{%uU, %d, WatchedCall::%s},\n", architecture, number, name);
+  std::puts("};");
+}
+
+}  // namespace
+}  // namespace gatesh::sandbox
+
+int main(int count, char** arguments) {
+  using namespace gatesh::sandbox;
+  require(count == 2 && std::freopen(arguments[1], "w", stdout), "name the file to write");
+  std::puts("#include \"sandbox/kernel/filter.h\"\nnamespace gatesh::sandbox {");
+  for (const bool watches_reads : {false, true})
+    for (const bool for_root : {false, true}) print_filter({watches_reads, for_root});
+  print_call_numbers();
+  std::puts(R"(std::span<const sock_filter> compiled_filter(size_t index) {
+  constexpr std::span<const sock_filter> kAll[] = {kFilter0, kFilter1, kFilter2, kFilter3};
+  return kAll[index];
+}
+std::span<const CallNumber> watched_call_numbers() { return kCallNumbers; }
+})");
+}

@@ -1,0 +1,54 @@
+#include "sandbox/kernel/landlock.h"
+
+#include <linux/landlock.h>
+#include <sys/syscall.h>
+
+#include "base/files.h"
+#include "sandbox/kernel/mounts.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+// Newer than the headers that distributions ship.
+constexpr uint64_t kRefer = 1ULL << 13;        // version 2
+constexpr uint64_t kTruncate = 1ULL << 14;     // version 3
+constexpr uint64_t kResolveUnix = 1ULL << 16;  // version 9
+
+constexpr uint64_t kFileRights = LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate | kResolveUnix;
+constexpr uint64_t kWriteRights =
+    LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE |
+    LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
+    LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_BLOCK |
+    LANDLOCK_ACCESS_FS_MAKE_SYM | kRefer | kTruncate;
+
+Status allow_beneath(int ruleset, const std::string& path, uint64_t rights) {
+  TRY_ASSIGN(const UniqueFd place, open_exactly(path));
+  if (!is_folder(path)) rights &= kFileRights;
+  if (rights == 0) return {};
+  const landlock_path_beneath_attr rule{.allowed_access = rights, .parent_fd = place.get()};
+  return checked(::syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0), path);
+}
+
+}  // namespace
+
+int landlock_version() {
+  return static_cast<int>(
+      std::max(0L, ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION)));
+}
+
+Status enter_landlock_domain(const LandlockRules& rules) {
+  const int version = landlock_version();
+  // Version 1 refuses every rename between folders, which no build survives.
+  if (version < 2)
+    return Error{.cause = "this kernel has no usable Landlock",
+                 .remedy = "gatesh needs Linux 5.19 or later, with landlock in its lsm= list"};
+  const uint64_t known = (version >= 3 ? ~0ULL : ~kTruncate) & (version >= 9 ? ~0ULL : ~kResolveUnix);
+  const landlock_ruleset_attr handled{.handled_access_fs = (kWriteRights | kResolveUnix) & known};
+  const UniqueFd ruleset{::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)};
+  TRY(checked(ruleset.get(), "landlock_create_ruleset"));
+  for (const std::string& path : rules.write) TRY(allow_beneath(ruleset.get(), path, kWriteRights & known));
+  for (const std::string& path : rules.sockets) TRY(allow_beneath(ruleset.get(), path, kResolveUnix & known));
+  return checked(::syscall(SYS_landlock_restrict_self, ruleset.get(), 0), "landlock_restrict_self");
+}
+
+}  // namespace gatesh::sandbox

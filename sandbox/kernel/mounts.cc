@@ -1,0 +1,91 @@
+#include "sandbox/kernel/mounts.h"
+
+#include <linux/openat2.h>
+#include <sys/mount.h>
+#include <sys/syscall.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+namespace gatesh::sandbox {
+
+Result<UniqueFd> open_within(int root, const std::string& path, int flags) {
+  const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC | O_NOFOLLOW),
+                     .mode = flags & O_CREAT ? 0600U : 0U,
+                     .resolve = RESOLVE_NO_SYMLINKS | (root == AT_FDCWD ? 0U : RESOLVE_IN_ROOT)};
+  UniqueFd fd{::syscall(SYS_openat2, root, path.c_str(), &how, sizeof how)};
+  if (!fd) return system_error(path);
+  return fd;
+}
+
+Result<UniqueFd> open_exactly(const std::string& path) { return open_within(AT_FDCWD, path, O_PATH); }
+
+Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
+  UniqueFd tree{::open_tree(source, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE)};
+  if (!tree) return system_error("open_tree");
+  // A device on a read-only mount can still be written; only its mode and owner are then safe.
+  mount_attr attributes{.attr_set = MOUNT_ATTR_NOSUID, .propagation = MS_PRIVATE};
+  if (access != Access::write) attributes.attr_set |= MOUNT_ATTR_RDONLY;
+  if (access != Access::devices) attributes.attr_set |= MOUNT_ATTR_NODEV;
+  if (id_mapping >= 0) {
+    attributes.attr_set |= MOUNT_ATTR_IDMAP;
+    attributes.userns_fd = id_mapping;
+  }
+  TRY(checked(::mount_setattr(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &attributes, sizeof attributes),
+              "mount_setattr"));
+  return tree;
+}
+
+Result<UniqueFd> new_filesystem(const char* type, FilesystemOptions options) {
+  const std::string what = concat("cannot mount ", type);
+  const UniqueFd context{::fsopen(type, FSOPEN_CLOEXEC)};
+  TRY(checked(context.get(), what));
+  for (const auto& [key, value] : options)
+    TRY(checked(::fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0), what));
+  TRY(checked(::fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0), what));
+  const unsigned nodev = std::string_view{type} == "devpts" ? 0 : MOUNT_ATTR_NODEV;
+  UniqueFd mount{::fsmount(context.get(), FSMOUNT_CLOEXEC, MOUNT_ATTR_NOSUID | nodev)};
+  TRY(checked(mount.get(), what));
+  return mount;
+}
+
+Result<UniqueFd> make_mount_point(int root, const std::string& path, EntryKind kind,
+                                  std::string* first_made) {
+  auto existing = open_within(root, path, O_PATH);
+  if (existing || existing.error().code != ENOENT) return existing;
+  TRY_ASSIGN(const UniqueFd parent,
+             make_mount_point(root, std::string{parent_path(path)}, EntryKind::folder, first_made));
+  const std::string name{file_name(path)};
+  const int made = kind == EntryKind::folder ? ::mkdirat(parent.get(), name.c_str(), 0755)
+                                             : ::mknodat(parent.get(), name.c_str(), S_IFREG, 0);
+  if (made != 0 && errno != EEXIST) return system_error(path);
+  if (made == 0 && first_made && first_made->empty()) *first_made = path;
+  return open_within(root, path, O_PATH);
+}
+
+Status attach(int tree, int mount_point) {
+  return checked(::move_mount(tree, "", mount_point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
+                 "move_mount");
+}
+
+Status attach_within(int root, const std::string& path, int tree) {
+  const auto info = entry_info("", tree);
+  const EntryKind kind = info && S_ISDIR(info->st_mode) ? EntryKind::folder : EntryKind::file;
+  TRY_ASSIGN(const UniqueFd point, make_mount_point(root, path, kind));
+  return attach(tree, point.get());
+}
+
+Status make_read_only(int mount) {
+  mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
+  return checked(::mount_setattr(mount, "", AT_EMPTY_PATH, &attributes, sizeof attributes), "mount_setattr");
+}
+
+Status enter_root(int root) {
+  // Pivoting onto itself stacks the old root on top, where it can be detached without a folder to hold it.
+  TRY(checked(::fchdir(root), "fchdir"));
+  TRY(checked(::syscall(SYS_pivot_root, ".", "."), "pivot_root"));
+  TRY(checked(::umount2(".", MNT_DETACH), "cannot detach the old root"));
+  return checked(::chdir("/"), "chdir");
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,88 @@
+#include "sandbox/kernel/namespaces.h"
+
+#include <net/if.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/files.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+Status write_setting(const std::string& path, std::string_view value) {
+  TRY_ASSIGN(const UniqueFd file, open_file(path, O_WRONLY));
+  return checked(::write(file.get(), value.data(), value.size()), path);
+}
+
+// We may be in a user namespace ourselves, and can pass on only the ids that we have.
+Result<std::string> identity_map(std::string_view map, unsigned long lowest) {
+  TRY_ASSIGN(const std::string ours, read_file(concat("/proc/self/", map)));
+  std::string text;
+  for (const std::string_view line : split(ours, '\n')) {
+    const auto fields = split(line, ' ');
+    const unsigned long start = std::stoul(std::string{fields.at(0)});
+    const unsigned long end = start + std::stoul(std::string{fields.at(2)});
+    const unsigned long first = std::max(start, lowest);
+    if (first < end) text += concat(first, ' ', first, ' ', end - first, '\n');
+  }
+  return text;
+}
+
+Status map_all_from(pid_t child, unsigned long lowest) {
+  for (const char* map : {"uid_map", "gid_map"}) {
+    TRY_ASSIGN(const std::string text, identity_map(map, lowest));
+    TRY(write_setting(concat("/proc/", child, '/', map), text));
+  }
+  return {};
+}
+
+// With no stack given, the argument order that differs between architectures does not matter.
+pid_t fork_with(int namespaces) {
+  return static_cast<pid_t>(::syscall(SYS_clone, namespaces | SIGCHLD, 0, 0, 0, 0));
+}
+
+}  // namespace
+
+Result<pid_t> fork_into_namespaces() {
+  const pid_t child =
+      fork_with(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS);
+  if (child >= 0) return child;
+  Error error = system_error("cannot create the sandbox's namespaces");
+  error.remedy = "this machine must let gatesh create user namespaces";
+  return error;
+}
+
+Status map_identities(pid_t child) {
+  if (::geteuid() == 0 && map_all_from(child, 0)) return {};
+  const std::string folder = concat("/proc/", child);
+  TRY(write_setting(folder + "/setgroups", "deny"));
+  TRY(write_setting(folder + "/uid_map", concat(::geteuid(), ' ', ::geteuid(), " 1")));
+  return write_setting(folder + "/gid_map", concat(::getegid(), ' ', ::getegid(), " 1"));
+}
+
+Status raise_loopback() {
+  const UniqueFd socket{::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
+  ifreq request{.ifr_ifrn = {"lo"}};
+  request.ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING;
+  TRY(checked(::ioctl(socket.get(), SIOCSIFFLAGS, &request), "cannot start the sandbox's loopback"));
+  return write_setting("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0");
+}
+
+Result<UniqueFd> make_rootless_mapping() {
+  const pid_t holder = fork_with(CLONE_NEWUSER);
+  TRY(checked(holder, "clone"));
+  while (holder == 0) ::pause();
+  const Status mapped = map_all_from(holder, 1);
+  Result<UniqueFd> mapping =
+      mapped ? open_file(concat("/proc/", holder, "/ns/user"), O_RDONLY) : mapped.error();
+  ::kill(holder, SIGKILL);
+  ::waitpid(holder, nullptr, 0);
+  return mapping;
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,142 @@
+#include "sandbox/sandbox.h"
+
+#include <grp.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/files.h"
+#include "base/messages.h"
+#include "sandbox/inside/processes.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/namespaces.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+KeptCapabilities capabilities_for(const Walls& walls) {
+  const auto workspace = target_info(walls.workspace);
+  return ::geteuid() == 0 && workspace && workspace->st_uid != 0 ? KeptCapabilities::over_other_users_files
+                                                                 : KeptCapabilities::none;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const Strings& devices) {
+  auto sandbox = std::make_unique<Sandbox>();
+  TRY(make_folders(stage));
+  if (::geteuid() == 0) {
+    ::setgroups(0, nullptr);
+    sandbox->rootless_mapping_ = make_rootless_mapping().value_or({});
+  }
+  TRY_ASSIGN(auto ends, Channel::make_pair());
+  TRY_ASSIGN(sandbox->init_pid_, fork_into_namespaces());
+  if (sandbox->init_pid_ == 0) run_init(ends.second, stage, devices);
+  ends.second.close();
+  sandbox->init_ = std::move(ends.first);
+  sandbox->init_process_ = UniqueFd{::syscall(SYS_pidfd_open, sandbox->init_pid_, 0)};
+  TRY(checked(sandbox->init_process_.get(), "pidfd_open"));
+  TRY(map_identities(sandbox->init_pid_));
+  TRY(send(sandbox->init_, Reply{}));
+  TRY(await_reply(sandbox->init_));
+  return sandbox;
+}
+
+// Root without capabilities still owns root's files. Returns the mapped trees, for the mounts whose source
+// it clears.
+std::vector<UniqueFd> Sandbox::hide_roots_files(std::vector<Mount>& mounts) const {
+  std::vector<UniqueFd> trees;
+  std::vector<Mount> masks;
+  for (Mount& mount : mounts) {
+    if (!mount.as_other_users) continue;
+    const auto source = open_exactly(mount.source);
+    auto tree = source && rootless_mapping_ ? copy_tree(source->get(), Access::read, rootless_mapping_.get())
+                                            : Error{};
+    if (tree) {
+      trees.push_back(*std::move(tree));
+      mount.source.clear();
+    } else {
+      std::ranges::move(masks_for_private_files(mount), std::back_inserter(masks));
+    }
+  }
+  for (Mount& mask : masks) {
+    const auto is_within_mask = [&](const Mount& mount) {
+      return mount.target.starts_with(mask.target + "/");
+    };
+    if (std::ranges::none_of(mounts, is_within_mask)) mounts.push_back(std::move(mask));
+  }
+  return trees;
+}
+
+Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confinement,
+                                                       const TrackedTest& is_tracked) {
+  auto view = std::make_shared<View>();
+  view->confinement = confinement;
+  view->plan = plan_view(confinement, is_tracked);
+  TRY_ASSIGN(view->leases, mount_points_.prepare(confinement.walls, view->plan));
+  view->identities = identify(view->plan.watched);
+
+  OpenView request{view->plan.mounts, view->plan.landlock, capabilities_for(confinement.walls)};
+  const std::vector<UniqueFd> trees =
+      ::geteuid() == 0 ? hide_roots_files(request.mounts) : std::vector<UniqueFd>{};
+  TRY_ASSIGN(auto ends, Channel::make_pair());
+  std::vector<int> descriptors{ends.second.fd()};
+  for (const UniqueFd& tree : trees) descriptors.push_back(tree.get());
+  {
+    const std::scoped_lock lock{init_mutex_};
+    TRY(send(init_, InitRequest{std::move(request)}, descriptors));
+  }
+  ends.second.close();
+  view->launcher = std::move(ends.first);
+  TRY_ASSIGN(auto reply, await_reply(view->launcher));
+  view->root = std::move(reply.descriptors.at(0));
+  return std::shared_ptr<const View>{std::move(view)};
+}
+
+Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest& is_tracked,
+                              bool has_terminal) {
+  if (!confinement.is_ordinary()) {
+    TRY_ASSIGN(const auto view, open_view(confinement, is_tracked));
+    return Job::seat(view, has_terminal);
+  }
+  const std::scoped_lock lock{shared_mutex_};
+  if (shared_view_ && shared_view_->confinement == confinement && shared_view_->is_current()) {
+    if (!has_terminal && spare_ && spare_->is_unharmed()) return *std::exchange(spare_, std::nullopt);
+    // This fails if a command has killed the launcher.
+    if (auto job = Job::seat(shared_view_, has_terminal)) return job;
+  }
+  spare_.reset();
+  TRY_ASSIGN(shared_view_, open_view(confinement, is_tracked));
+  return Job::seat(shared_view_, has_terminal);
+}
+
+void Sandbox::prepare_spare() {
+  const std::scoped_lock lock{shared_mutex_};
+  if (!shared_view_ || (spare_ && spare_->is_unharmed())) return;
+  spare_.reset();
+  if (auto job = Job::seat(shared_view_, false)) spare_ = *std::move(job);
+}
+
+Result<UniqueFd> Sandbox::open_socket(int family, int type, int protocol) {
+  const std::scoped_lock lock{init_mutex_};
+  TRY(send(init_, InitRequest{OpenSocket{family, type, protocol}}));
+  TRY_ASSIGN(auto reply, await_reply(init_));
+  return std::move(reply.descriptors.at(0));
+}
+
+void Sandbox::kill_strays() const {
+  // Commands have one filter more than gatesh's own processes.
+  const std::string own_filters = status_field(init_pid_, "Seccomp_filters");
+  for (bool found = true; std::exchange(found, false); ::usleep(1000))
+    for (const pid_t orphan : children_of(init_pid_))
+      if (status_field(orphan, "Seccomp_filters") != own_filters) found |= ::kill(orphan, SIGKILL) == 0;
+}
+
+void Sandbox::stop() const {
+  ::syscall(SYS_pidfd_send_signal, init_process_.get(), SIGKILL, nullptr, 0);
+  ::waitpid(init_pid_, nullptr, 0);
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,60 @@
+// One long-lived sandbox, as its supervisor holds it. Safe to use from several threads.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/channel.h"
+#include "sandbox/confinement.h"
+#include "sandbox/job.h"
+#include "sandbox/view/private_folders.h"
+#include "sandbox/view/view.h"
+
+namespace gatesh::sandbox {
+
+class Sandbox {
+ public:
+  // Call from the main thread, before any other exists. `stage` is an empty folder that it may mount on.
+  static Result<std::unique_ptr<Sandbox>> start(const std::string& stage, const Strings& devices);
+
+  // A confined process that waits for its program. Unless it needs a grant or a terminal, it was made ahead
+  // of time.
+  Result<Job> take_job(const Confinement& confinement, const TrackedTest& is_tracked, bool has_terminal);
+
+  // Makes the next such process. Call once nobody waits on the result.
+  void prepare_spare();
+
+  // A socket of the sandbox's network.
+  Result<UniqueFd> open_socket(int family, int type, int protocol = 0);
+
+  // Kills the processes whose keeper was killed.
+  void kill_strays() const;
+
+  // Ends every process inside, and returns when they have gone.
+  void stop() const;
+
+  // Readable once the sandbox has ended.
+  [[nodiscard]] int end_notice() const { return init_process_.get(); }
+
+ private:
+  Result<std::shared_ptr<const View>> open_view(const Confinement& confinement,
+                                                const TrackedTest& is_tracked);
+  std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;
+
+  pid_t init_pid_ = 0;
+  UniqueFd init_process_;
+  UniqueFd rootless_mapping_;
+  MountPoints mount_points_;
+
+  std::mutex init_mutex_;
+  Channel init_;
+
+  std::mutex shared_mutex_;
+  std::shared_ptr<const View> shared_view_;
+  std::optional<Job> spare_;
+};
+
+}  // namespace gatesh::sandbox

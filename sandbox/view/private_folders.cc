@@ -1,0 +1,126 @@
+#include "sandbox/view/private_folders.h"
+
+#include <cstdio>
+#include <filesystem>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/kernel/mounts.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+// Opens the folder that holds `path`. Whatever a command left in the way is renamed, not removed.
+Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::string& path, bool is_folder) {
+  TRY_ASSIGN(UniqueFd folder, open_exactly(private_folder));
+  const auto names = split(path, '/');
+  for (size_t i = 0; i < names.size(); ++i) {
+    const std::string name{names[i]};
+    const bool is_last = i + 1 == names.size();
+    ::chmod(descriptor_path(folder.get()).c_str(), 0700 | entry_info("", folder.get())->st_mode);
+    const auto info = entry_info(name, folder.get());
+    if (info && (info->st_mode & S_IFMT) != (is_folder || !is_last ? S_IFDIR : S_IFREG))
+      ::renameat(folder.get(), name.c_str(), folder.get(), concat(name, ".moved-", info->st_ino).c_str());
+    if (is_last) break;
+    TRY_ASSIGN(folder, make_mount_point(folder.get(), "/" + name, EntryKind::folder));
+  }
+  return folder;
+}
+
+// The private folder in which a mount's target lies, and its path from there.
+std::optional<std::pair<std::string, std::string>> private_place(const Walls& walls, const ViewPlan& plan,
+                                                                 const std::string& target) {
+  const Mount* holder = nullptr;
+  for (const Mount& mount : plan.mounts)
+    if (mount.target != target && is_within(target, mount.target)) holder = &mount;
+  if (!holder || (holder->source != walls.private_home && holder->source != walls.private_tmp))
+    return std::nullopt;
+  return std::pair{holder->source, target.substr(holder->target.size())};
+}
+
+}  // namespace
+
+struct MountPoints::Temporary {
+  MountPoints& owner;
+  std::string folder;
+  std::string path;
+  MountPointLease parent;
+
+  ~Temporary() {
+    const std::scoped_lock lock{owner.mutex_};
+    if (!owner.temporaries_[folder + path].expired()) return;
+    owner.temporaries_.erase(folder + path);
+    const auto root = open_exactly(folder);
+    const auto above = root ? open_within(root->get(), std::string{parent_path(path)}, O_PATH) : root.error();
+    const std::string name{file_name(path)};
+    const auto info = above ? entry_info(name, above->get()) : std::nullopt;
+    if (info && (S_ISDIR(info->st_mode) || info->st_size == 0))
+      ::unlinkat(above->get(), name.c_str(), S_ISDIR(info->st_mode) ? AT_REMOVEDIR : 0);
+  }
+};
+
+Status MountPoints::prepare_entry(const std::string& folder, const std::string& path, bool is_folder,
+                                  bool is_granted, std::vector<MountPointLease>& leases) {
+  if (path == "/") return {};
+  std::vector<MountPointLease> above;
+  TRY(prepare_entry(folder, std::string{parent_path(path)}, true, is_granted, above));
+  TRY_ASSIGN(const UniqueFd parent, clear_way_to(folder, path, is_folder));
+  std::string made;
+  TRY(make_mount_point(parent.get(), concat('/', file_name(path)),
+                       is_folder ? EntryKind::folder : EntryKind::file, &made));
+  const auto known = temporaries_.find(folder + path);
+  if (!is_granted || (made.empty() && known == temporaries_.end())) {
+    leases.insert(leases.end(), above.begin(), above.end());
+    return {};
+  }
+  std::shared_ptr<Temporary> lease = known == temporaries_.end() ? nullptr : known->second.lock();
+  if (!lease) lease.reset(new Temporary{*this, folder, path, above.empty() ? nullptr : above.front()});
+  temporaries_[folder + path] = lease;
+  leases.push_back(std::move(lease));
+  return {};
+}
+
+Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, ViewPlan& plan) {
+  const std::scoped_lock lock{mutex_};
+  TRY(make_folders(walls.private_home));
+  TRY(make_folders(walls.private_tmp));
+  plan.watched.insert(plan.watched.end(), {walls.private_home, walls.private_tmp});
+  std::vector<MountPointLease> leases;
+  for (const Mount& mount : plan.mounts) {
+    const auto place = private_place(walls, plan, mount.target);
+    if (!place) continue;
+    TRY(prepare_entry(place->first, place->second, mount.is_folder, mount.is_granted, leases));
+    plan.watched.push_back(place->first + place->second);
+  }
+  for (const std::string& path : plan.deliveries) {
+    const auto place = private_place(walls, plan, path);
+    if (place) TRY(prepare_entry(place->first, std::string{parent_path(place->second)}, true, true, leases));
+  }
+  return leases;
+}
+
+Status deliver(const Walls& walls, const std::string& path) {
+  const std::string made = walls.outside_path(path);
+  if (!entry_info(made)) return {};
+  TRY_ASSIGN(const UniqueFd from, open_exactly(std::string{parent_path(made)}));
+  TRY_ASSIGN(const UniqueFd to, open_exactly(std::string{parent_path(path)}));
+  const std::string name{file_name(path)};
+  if (::renameat2(from.get(), name.c_str(), to.get(), name.c_str(), RENAME_NOREPLACE) == 0) return {};
+  if (errno != EXDEV) return system_error(path);
+  // Out of the sandbox's reach first, so that nothing can be swapped for a symlink while it is copied.
+  const std::string held = concat(walls.private_home, ".delivery-", ::gettid());
+  TRY(checked(::renameat(from.get(), name.c_str(), AT_FDCWD, held.c_str()), path));
+  std::error_code failure;
+  using Options = std::filesystem::copy_options;
+  std::filesystem::copy(held, path, Options::recursive | Options::copy_symlinks, failure);
+  if (failure) return system_error(concat(path, " (kept as ", held, ")"), failure.value());
+  return remove_tree(held);
+}
+
+Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text) {
+  TRY(make_folders(private_folder));
+  TRY_ASSIGN(const UniqueFd folder, clear_way_to(private_folder, path, false));
+  return replace_file(join_path(descriptor_path(folder.get()), file_name(path)), text, 0644);
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,40 @@
+// The supervisor's dealings with the sandbox's own home and /tmp. Commands write there freely, so no
+// symlink in them is ever followed.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "sandbox/view/plan.h"
+
+namespace gatesh::sandbox {
+
+// Keeps an entry in a private folder for as long as a view mounts something on it.
+using MountPointLease = std::shared_ptr<const void>;
+
+class MountPoints {
+ public:
+  // Makes the entries that the plan's mounts need, and adds them to what it watches. Those made for a
+  // grant go again with their last lease: an empty file left behind would pass for the real one.
+  Result<std::vector<MountPointLease>> prepare(const Walls& walls, ViewPlan& plan);
+
+ private:
+  struct Temporary;
+  Status prepare_entry(const std::string& folder, const std::string& path, bool is_folder, bool is_granted,
+                       std::vector<MountPointLease>& leases);
+
+  std::recursive_mutex mutex_;
+  std::map<std::string, std::weak_ptr<Temporary>> temporaries_;
+};
+
+// Moves what a command made at a granted path from the private home to the person's.
+Status deliver(const Walls& walls, const std::string& path);
+
+// Writes a file in a private folder, in place of whatever is there.
+Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text);
+
+}  // namespace gatesh::sandbox

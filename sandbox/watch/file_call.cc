@@ -1,0 +1,115 @@
+#include "sandbox/watch/file_call.h"
+
+#include <linux/openat2.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include "base/paths.h"
+#include "base/text.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+struct PathArgument {
+  uint64_t folder;
+  uint64_t address;
+};
+
+PathArgument from_current_folder(uint64_t address) { return {static_cast<uint64_t>(AT_FDCWD), address}; }
+
+class FileCallReader {
+ public:
+  explicit FileCallReader(const Caller& caller) : caller_{caller} {}
+
+  Result<FileCall> one(FileCall call, PathArgument argument, LastLink last_link = LastLink::keep) const {
+    TRY_ASSIGN(ResolvedPath resolved, resolve(argument, last_link));
+    call.path = std::move(resolved.path);
+    call.descriptor = resolved.descriptor;
+    return call;
+  }
+
+  Result<FileCall> open(PathArgument argument, uint64_t raw_flags, uint64_t mode) const {
+    const auto flags = static_cast<int>(raw_flags);
+    // A path descriptor reads nothing, and a file with no name is checked when it gets one.
+    if (flags & O_PATH) return FileCall{};
+    const bool is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
+    const FileCall call{
+        .action = flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC) ? FileAction::write : FileAction::read,
+        .open_flags = flags,
+        .mode = flags & O_CREAT || is_nameless ? static_cast<mode_t>(mode) : 0};
+    if (is_nameless) return call;
+    const bool keeps_link = flags & O_NOFOLLOW || (flags & O_CREAT && flags & O_EXCL);
+    return one(call, argument, keeps_link ? LastLink::keep : LastLink::follow);
+  }
+
+  Result<FileCall> open_with_options(PathArgument argument, uint64_t address) const {
+    TRY_ASSIGN(const std::string bytes, caller_.read_bytes(address, sizeof(open_how)));
+    open_how how{};
+    std::memcpy(&how, bytes.data(), sizeof how);
+    // That would give the path a root of its own. Callers fall back to openat.
+    if (how.resolve & RESOLVE_IN_ROOT) return Error{.code = ENOSYS};
+    return open(argument, how.flags, how.mode);
+  }
+
+  Result<FileCall> two(FileCall call, PathArgument from, PathArgument to,
+                       LastLink last_link = LastLink::keep) const {
+    TRY_ASSIGN(ResolvedPath source, resolve(from, last_link));
+    call.from = std::move(source.path);
+    return one(std::move(call), to);
+  }
+
+ private:
+  Result<ResolvedPath> resolve(PathArgument argument, LastLink last_link) const {
+    TRY_ASSIGN(const std::string path, caller_.read_text(argument.address, PATH_MAX));
+    // An empty path is the descriptor itself to linkat, and an error to the others.
+    if (path.empty() && static_cast<int>(argument.folder) == AT_FDCWD) return ResolvedPath{};
+    return caller_.resolve(static_cast<int>(argument.folder), path, last_link);
+  }
+
+  const Caller& caller_;
+};
+
+}  // namespace
+
+bool is_file_call(WatchedCall call) { return call <= WatchedCall::rmdir; }
+
+Result<FileCall> read_file_call(const Notification& notification, const Caller& caller) {
+  using enum FileAction;
+  const FileCallReader reader{caller};
+  const auto [a, b, c, d, e, f] = notification.arguments;
+  const auto here = from_current_folder;
+  switch (notification.call) {
+    case WatchedCall::open: return reader.open(here(a), b, c);
+    case WatchedCall::openat: return reader.open({a, b}, c, d);
+    case WatchedCall::openat2: return reader.open_with_options({a, b}, c);
+    case WatchedCall::creat: return reader.open(here(a), O_WRONLY | O_CREAT | O_TRUNC, b);
+    case WatchedCall::truncate:
+    case WatchedCall::truncate64: {
+      TRY_ASSIGN(FileCall call, reader.open(here(a), O_WRONLY | O_TRUNC, 0));
+      call.descriptor = -1;  // no descriptor can be the answer
+      return call;
+    }
+    case WatchedCall::mknod: return reader.one({.action = make, .mode = static_cast<mode_t>(b)}, here(a));
+    case WatchedCall::mknodat: return reader.one({.action = make, .mode = static_cast<mode_t>(c)}, {a, b});
+    case WatchedCall::symlink: return reader.one({make}, here(b));
+    case WatchedCall::symlinkat: return reader.one({make}, {b, c});
+    case WatchedCall::link: return reader.two({link}, here(a), here(b));
+    case WatchedCall::linkat:
+      return reader.two({link}, {a, b}, {c, d}, e & AT_SYMLINK_FOLLOW ? LastLink::follow : LastLink::keep);
+    case WatchedCall::rename: return reader.two({rename}, here(a), here(b));
+    case WatchedCall::renameat: return reader.two({rename}, {a, b}, {c, d});
+    case WatchedCall::renameat2:
+      return reader.two(
+          {.action = e & RENAME_EXCHANGE ? swap : rename, .may_replace = !(e & RENAME_NOREPLACE)}, {a, b},
+          {c, d});
+    case WatchedCall::unlink: return reader.one({remove}, here(a));
+    case WatchedCall::unlinkat:
+      return reader.one({.action = remove, .removes_folder = (c & AT_REMOVEDIR) != 0}, {a, b});
+    case WatchedCall::rmdir: return reader.one({.action = remove, .removes_folder = true}, here(a));
+    default: return Error{.code = ENOSYS};
+  }
+}
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,36 @@
+// The many system calls that open or change a file, as one plain value.
+#pragma once
+
+#include <string>
+
+#include "sandbox/watch/caller.h"
+#include "sandbox/watch/listener.h"
+
+namespace gatesh::sandbox {
+
+enum class FileAction {
+  read,
+  write,   // opens for writing, perhaps making or emptying the file: see `open_flags`
+  make,    // a symlink or special file
+  link,    // a new name for `from`
+  rename,  // `from` takes the place of `path`
+  swap,    // `from` and `path` change places
+  remove,
+};
+
+struct FileCall {
+  FileAction action = FileAction::read;
+  std::string path;  // see ResolvedPath
+  std::string from;
+  int open_flags = 0;
+  mode_t mode = 0;          // of a new file
+  int descriptor = -1;      // see ResolvedPath
+  bool may_replace = true;  // false for RENAME_NOREPLACE
+  bool removes_folder = false;
+};
+
+[[nodiscard]] bool is_file_call(WatchedCall call);
+
+Result<FileCall> read_file_call(const Notification& notification, const Caller& caller);
+
+}  // namespace gatesh::sandbox

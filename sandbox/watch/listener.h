@@ -1,0 +1,60 @@
+// The supervisor's end of one command's filter: watched calls arrive here and wait for an answer.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "base/fd.h"
+#include "sandbox/kernel/filter.h"
+
+namespace gatesh::sandbox {
+
+struct Notification {
+  uint64_t id = 0;
+  pid_t thread = 0;
+  WatchedCall call = WatchedCall::open;
+  std::array<uint64_t, 6> arguments{};
+  bool is_32_bit = false;
+};
+
+struct Answer {
+  // The kernel carries the call out, reading its arguments afresh: a hostile program can change them.
+  static Answer proceed() { return {.proceeds = true}; }
+  static Answer refuse(int error) { return {.error = error}; }
+  // The supervisor has done it, and the call returns 0.
+  static Answer done() { return {}; }
+  // The call returns a copy of this descriptor.
+  static Answer opened(UniqueFd file, bool close_on_exec) {
+    return {.file = std::move(file), .close_on_exec = close_on_exec};
+  }
+
+  bool proceeds = false;
+  int error = 0;
+  UniqueFd file;
+  bool close_on_exec = false;
+};
+
+class Listener {
+ public:
+  Listener() = default;
+  explicit Listener(UniqueFd fd);
+
+  // Call when fd() is readable. Nothing is returned if a signal took the caller away first.
+  [[nodiscard]] std::optional<Notification> receive() const;
+  void answer(const Notification& notification, const Answer& answer) const;
+  // Whether the caller still waits, so that its pid is still its own.
+  [[nodiscard]] bool is_waiting(const Notification& notification) const;
+
+  // Whether any process still has the filter.
+  [[nodiscard]] bool has_callers() const;
+
+  [[nodiscard]] int fd() const { return fd_.get(); }
+
+ private:
+  UniqueFd fd_;
+};
+
+}  // namespace gatesh::sandbox
