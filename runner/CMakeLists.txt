@@ -1,5 +1,5 @@
 gatesh_library(runner USES gatesh_classifier gatesh_sandbox)
-target_compile_definitions(gatesh_runner PRIVATE GATESH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gatesh_runner PUBLIC GATESH_VERSION="${PROJECT_VERSION}")
 
 add_executable(gatesh main.cc)
 target_link_libraries(gatesh PRIVATE gatesh_runner)
@@ -7,3 +7,11 @@ if(NOT GATESH_SANITIZE)
   target_link_options(gatesh PRIVATE -static)
 endif()
 install(TARGETS gatesh)
+
+add_executable(compile-profiles profile/compile_main.cc profile/profile_file.cc config/sections.cc)
+target_link_libraries(compile-profiles PRIVATE gatesh_classifier)
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.yaml)
+add_custom_command(OUTPUT compiled_profiles.cc
+                   COMMAND compile-profiles ${CMAKE_CURRENT_BINARY_DIR}/compiled_profiles.cc ${profiles}
+                   DEPENDS compile-profiles ${profiles})
+target_sources(gatesh_runner PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/compiled_profiles.cc)

@@ -1,3 +1,39 @@
+#include "base/paths.h"
+#include "runner/client/run.h"
+#include "runner/commands/commands.h"
 #include "runner/exit_status.h"
+#include "runner/supervisor/protocol.h"
+#include "runner/supervisor/supervisor.h"
 
-int main() { return gatesh::fail({.cause = "no command can be judged yet"}); }
+namespace gatesh {
+namespace {
+
+Result<int> dispatch(std::string_view name, const Strings& words) {
+  if (name == kSupervisorName) return supervise();
+  // Under bash's name, a first word is always a script. A login shell's name starts with a dash.
+  const bool is_named_bash = is_one_of(name, {"bash", "-bash"});
+  if (const Subcommand* command = words.empty() || is_named_bash ? nullptr : find_subcommand(words.front())) {
+    if (words.size() == 2 && words.back() == "--help") return print(help_text());
+    return command->run({words.begin() + 1, words.end()});
+  }
+  const Environment environment = Environment::of_this_process();
+  TRY_ASSIGN(ShellInvocation invocation, parse_invocation(words, environment));
+  if (invocation.wants_help) return print(help_text());
+  if (invocation.wants_version) return print("gatesh " GATESH_VERSION "\n");
+  if (invocation.wants_json)
+    return Error{.cause = "--json goes with a subcommand", .remedy = "try gatesh check"};
+  if (name.starts_with('-')) invocation.flags.insert(invocation.flags.begin(), "--login");
+  return run_shell(invocation, environment);
+}
+
+}  // namespace
+}  // namespace gatesh
+
+int main(int count, char** words) {
+  using namespace gatesh;
+  try {
+    return count < 1 ? kExitFailed : exit_status(dispatch(file_name(words[0]), {words + 1, words + count}));
+  } catch (const std::exception& problem) {
+    return fail({.cause = concat("internal error: ", problem.what())});
+  }
+}

@@ -1,0 +1,132 @@
+# The default: everyday development. The other profiles extend this one.
+#
+# `~` is the person's home folder, and a relative path starts at the workspace. A path that does not exist
+# is passed over. Whatever is not listed here is absent from the sandbox.
+
+workspace: write # or read
+
+filesystem:
+  read:
+    # The system. As root, only what other users could read.
+    - /usr
+    - /bin
+    - /sbin
+    - /lib
+    - /lib32
+    - /lib64
+    - /libx32
+    - /etc
+    - /opt
+    - /sys
+    - /nix/store
+    - /gnu/store
+    - /snap
+    - /run/current-system
+    - /var/cache/fontconfig
+    - /var/cache/man
+    - /var/lib/apt/lists
+    - /var/lib/ca-certificates
+    - /var/lib/dpkg
+    - /var/lib/rpm
+    # Toolchains. Every folder on PATH is added, with the installation that it belongs to.
+    - ~/.asdf
+    - ~/.local/lib
+    - ~/.local/pipx
+    - ~/.local/share/fnm
+    - ~/.local/share/mise
+    - ~/.local/share/pipx
+    - ~/.local/share/uv/python
+    - ~/.local/share/uv/tools
+    - ~/.nix-profile
+    - ~/.nvm
+    - ~/.pyenv
+    - ~/.rbenv
+    - ~/.rustup
+    - ~/.sdkman
+    # Harmless settings. git's are copied in, less anything secret.
+    - ~/.config/git/attributes
+    - ~/.config/git/ignore
+    - ~/.gitignore
+    - ~/.gitignore_global
+    - ~/.inputrc
+    - ~/.tool-versions
+
+# Shut even when a folder above them is open.
+hidden:
+  - ~/.aws
+  - ~/.azure
+  - ~/.cargo/credentials
+  - ~/.cargo/credentials.toml
+  - ~/.claude
+  - ~/.claude.json
+  - ~/.codex
+  - ~/.config/gcloud
+  - ~/.config/gh
+  - ~/.config/git/credentials
+  - ~/.docker
+  - ~/.gem/credentials
+  - ~/.gemini
+  - ~/.git-credentials
+  - ~/.gnupg
+  - ~/.gradle/gradle.properties
+  - ~/.kube
+  - ~/.local/share/keyrings
+  - ~/.m2/settings.xml
+  - ~/.netrc
+  - ~/.npmrc
+  - ~/.password-store
+  - ~/.pgpass
+  - ~/.pypirc
+  - ~/.ssh
+  - ~/.terraform.d
+  - ~/.vault-token
+  - /etc/ssl/private
+  - /sys/firmware
+  - /sys/kernel/debug
+  - /sys/kernel/tracing
+
+# Read-only in the workspace, because programs outside the sandbox run or trust them. git's settings, and
+# the folder that core.hooksPath names, are guarded as well.
+protect:
+  - "**/.git/hooks"
+  - "**/.git/modules/**/hooks"
+  - HEAD # with it, git could take the workspace itself for a repository's records
+  - .claude
+  - .codex
+  - .cursor
+  - .devcontainer
+  - .envrc
+  - .gatesh.local.yaml
+  - .gatesh.yaml
+  - .gemini
+  - .idea
+  - .mcp.json
+  - .opencode
+  - .vscode
+  - .zed
+  - opencode.json
+  - opencode.jsonc
+
+# none: loopback only. listed: also `network.allow`, registries and the repository's remotes.
+# granted: also whatever else the gate grants a command.
+egress: granted
+
+# Besides the usual harmless ones.
+devices: [accel, dri, dxg, kfd, "nvidia*"]
+
+# Removed, as are variables that look secret. Most point at sockets that are not there.
+drop:
+  - CLAUDE_CODE_MESSAGING_*
+  - DBUS_SESSION_BUS_ADDRESS
+  - DISPLAY
+  - GIT_ASKPASS
+  - GPG_AGENT_INFO
+  - SSH_AGENT_PID
+  - SSH_ASKPASS
+  - SSH_AUTH_SOCK
+  - TMUX
+  - VSCODE_GIT_*
+  - VSCODE_IPC_*
+  - WAYLAND_DISPLAY
+  - XAUTHORITY
+  - XDG_RUNTIME_DIR

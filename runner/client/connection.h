@@ -1,0 +1,17 @@
+// Finding a workspace's supervisor, and starting one.
+#pragma once
+
+#include <vector>
+
+#include "base/channel.h"
+#include "runner/context.h"
+
+namespace gatesh {
+
+// However many callers come at once, one supervisor is started.
+Result<Channel> connect_or_start_supervisor(const Context& context);
+
+// One for each profile that is in use.
+[[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);
+
+}  // namespace gatesh

@@ -1,0 +1,150 @@
+#include "runner/client/run.h"
+
+#include <csignal>
+
+#include "base/files.h"
+#include "base/messages.h"
+#include "runner/audit/log.h"
+#include "runner/client/connection.h"
+#include "runner/client/stand_in.h"
+#include "runner/exit_status.h"
+#include "runner/explain.h"
+#include "runner/judged.h"
+#include "sandbox/kernel/filter.h"
+
+namespace gatesh {
+namespace {
+
+constexpr int kExitNotFound = 127;  // what bash gives for a script that is not there
+
+Strings bash_arguments(const ShellInvocation& invocation) {
+  Strings arguments{"bash"};
+  arguments.insert(arguments.end(), invocation.flags.begin(), invocation.flags.end());
+  arguments.emplace_back("--");
+  arguments.insert(arguments.end(), invocation.operands.begin(), invocation.operands.end());
+  return arguments;
+}
+
+struct Streams {
+  std::vector<int> passed;
+  std::vector<int> terminals;
+};
+
+// Before anything is opened: a closed stream's number would be reused, and is filled so that it is not.
+Streams find_streams() {
+  Streams streams;
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    const auto info = entry_info("", stream);
+    if (!info)
+      ::open("/dev/null", O_RDWR);
+    else if (S_ISCHR(info->st_mode) && ::isatty(stream))
+      streams.terminals.push_back(stream);
+    else if (!S_ISDIR(info->st_mode))  // a folder's descriptor would lead out of the sandbox
+      streams.passed.push_back(stream);
+  }
+  return streams;
+}
+
+AuditRecord record_of(const Judged& judged, const Context& context) {
+  AuditRecord record = make_audit_record(judged.script.text, judged.verdict, context.secret_values());
+  record.workspace = context.places.workspace;
+  record.folder = context.places.folder;
+  record.conversation = context.conversation;
+  return record;
+}
+
+void log_ourselves(const Places& places, const AuditRecord& record) {
+  const auto log = AuditLog::open(places.state);
+  if (const Status logged = log ? log->append(record) : log.error(); !logged) fail(logged.error());
+}
+
+struct Accepted {
+  Channel supervisor;
+  Parcel<Progress> answer;
+};
+
+// A supervisor that is just ending drops its queue, and then the next one gets the request.
+Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors) {
+  Error last;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    TRY_ASSIGN(Channel supervisor, connect_or_start_supervisor(std::get<RunRequest>(request).context));
+    const Status sent = send(supervisor, request, descriptors);
+    auto answer = sent ? receive<Progress>(supervisor) : sent.error();
+    if (answer) return Accepted{std::move(supervisor), *std::move(answer)};
+    last = answer.error();
+  }
+  return Error{.cause = "the supervisor does not answer: " + last.cause};
+}
+
+Result<int> run_approved(Request request, const Script& script) {
+  auto& [context, record, launch, outside_script] = std::get<RunRequest>(request);
+  std::vector<int> descriptors = launch.descriptors;
+  if (script.copy) {
+    std::erase(launch.descriptors, script.copy_number);
+    descriptors = launch.descriptors;
+    launch.descriptors.push_back(script.copy_number);
+    descriptors.push_back(script.copy.get());
+  }
+  TRY_ASSIGN(const UniqueFd signals, catch_signals());
+  TRY_ASSIGN(Accepted accepted, submit(request, descriptors));
+
+  Result<Progress> last = std::move(accepted.answer.message);
+  if (last->kind == Progress::Kind::accepted) {
+    // Readers and writers at the other ends should notice when the command closes its streams.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+      if (has(descriptors, stream)) ::dup2(signals.get(), stream);
+    UniqueFd terminal =
+        accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
+    last = stand_in(accepted.supervisor, signals.get(), std::move(terminal), launch.terminal_streams);
+  }
+  if (!last) {
+    record.signal = SIGKILL;
+    log_ourselves(context.places, record);
+    return Error{.cause = "the sandbox ended while the command was running, and the command with it"};
+  }
+  for (const std::string& note : last->notes) tell(note);
+  if (last->kind == Progress::Kind::failed) return kExitFailed;
+  end_like(last->wait_status);
+}
+
+}  // namespace
+
+Result<int> run_shell(const ShellInvocation& invocation, const Environment& environment) {
+  // A nested gatesh stays in the sandbox that it is in.
+  if (sandbox::is_inside_sandbox()) {
+    TRY_ASSIGN(const std::string shell, find_real_bash(environment, {}));
+    return sandbox::execute(shell, bash_arguments(invocation), environment);
+  }
+  Streams streams = find_streams();
+  if (invocation.source == ShellInvocation::Source::standard_input && has(streams.terminals, STDIN_FILENO))
+    return Error{.cause = "no command was given", .remedy = "see gatesh --help"};
+  TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
+  TRY(remember_workspace(context.places, context.conversation));
+  const Result<Judged> outcome = judge_invocation(invocation, context);
+  if (!outcome) {
+    fail(outcome.error());
+    return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
+  }
+  const Judged& judged = *outcome;
+  AuditRecord record = record_of(judged, context);
+  if (judged.verdict.decision != Decision::allow) {
+    log_ourselves(context.places, record);
+    tell(block_message(judged.verdict));
+    return kExitBlocked;
+  }
+
+  std::optional<uint64_t>& time_limit = context.config.limits.time;
+  if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
+  sandbox::Launch launch{.program = context.shell,
+                         .arguments = bash_arguments(invocation),
+                         .folder = context.places.folder,
+                         .heritage = sandbox::Heritage::of_this_process(),
+                         .descriptors = std::move(streams.passed),
+                         .terminal_streams = std::move(streams.terminals)};
+  launch.copy_terminal_from_caller();
+  return run_approved(
+      RunRequest{std::move(context), std::move(record), std::move(launch), judged.script.outside_file},
+      judged.script);
+}
+
+}  // namespace gatesh

@@ -1,0 +1,26 @@
+#include "runner/commands/commands.h"
+#include "runner/exit_status.h"
+#include "runner/explain.h"
+#include "runner/judged.h"
+
+namespace gatesh {
+namespace {
+
+Result<int> check(const Strings& words) {
+  const Environment environment = Environment::of_this_process();
+  TRY_ASSIGN(const ShellInvocation invocation, parse_invocation(words, environment));
+  if (invocation.source == ShellInvocation::Source::standard_input && ::isatty(STDIN_FILENO))
+    return Error{.cause = "there is nothing to check", .remedy = "give -c COMMAND, or a script"};
+  TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
+  TRY_ASSIGN(const Judged judged, judge_invocation(invocation, context));
+  const Verdict& verdict = judged.verdict;
+  const int printed =
+      print(invocation.wants_json ? to_json(verdict) + '\n' : explain(verdict, judged.script.text));
+  return verdict.decision == Decision::allow ? printed : kExitBlocked;
+}
+
+}  // namespace
+
+int check_command(const Strings& words) { return exit_status(check(words)); }
+
+}  // namespace gatesh

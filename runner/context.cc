@@ -1,0 +1,102 @@
+#include "runner/context.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "classifier/secrets/secrets.h"
+#include "runner/profile/walls.h"
+
+namespace gatesh {
+namespace {
+
+bool matches_any(const Strings& patterns, std::string_view name) {
+  return std::ranges::any_of(patterns,
+                             [name](const std::string& one) { return matches_wildcard(one, name); });
+}
+
+void divide_environment(const Environment& callers, const Profile& profile, Context& context) {
+  Situation& situation = context.situation;
+  situation.environment.entries.reserve(callers.entries.size() + 2);
+  for (const std::string& entry : callers.entries) {
+    const std::string_view name = variable_name(entry);
+    const bool is_withheld = !matches_any(context.config.environment.pass, name) &&
+                             (matches_any(profile.drop, name) || looks_secret(name, variable_value(entry)));
+    (is_withheld ? situation.withheld : situation.environment).entries.push_back(entry);
+  }
+  Environment& environment = situation.environment;
+  if (environment.find("SHELL")) environment.set("SHELL", context.shell);
+  if (environment.get("HOME") != context.places.home) environment.set("HOME", context.places.home);
+  // The stand-in for ~/.bash_profile undoes what /etc/profile does to PATH.
+  environment.set("GATESH_PATH", environment.get("PATH"));
+  for (const std::string_view name : {"TMPDIR", "TMP", "TEMP"})
+    if (const auto folder = environment.find(name); folder && !is_within_any(*folder, situation.walls.write))
+      environment.set(name, "/tmp");
+}
+
+void fold_profile_into(Config& config, const Profile& profile) {
+  for (const std::string& host : profile.network.allow) add_once(config.network.allow, host);
+  for (const std::string& host : profile.network.deny) add_once(config.network.deny, host);
+  for (const std::string& name : profile.environment.pass) add_once(config.environment.pass, name);
+  config.limits = config.limits.or_else(profile.limits);
+}
+
+}  // namespace
+
+std::string Context::sandbox_state() const {
+  const std::string& profile = config.profile;
+  return join_path(places.workspace_state(), profile.starts_with('/') ? digest(profile, 16) : profile);
+}
+
+Grant Context::narrowed(Grant grant) const {
+  if (is_read_only) grant.write.clear();
+  if (egress == Egress::none) grant.hosts.clear();
+  if (egress == Egress::listed)
+    std::erase_if(grant.hosts, [](const HostGrant& one) { return !one.may_be_private; });
+  return grant;
+}
+
+Strings Context::secret_values() const {
+  Strings values;
+  for (const std::string& entry : situation.withheld.entries)
+    if (looks_secret(variable_name(entry), variable_value(entry))) values.emplace_back(variable_value(entry));
+  for (const std::string& entry : situation.environment.entries)
+    if (matches_any(config.environment.pass, variable_name(entry)) &&
+        looks_secret(variable_name(entry), variable_value(entry)))
+      values.emplace_back(variable_value(entry));
+  return values;
+}
+
+Result<std::string> find_real_bash(const Environment& environment, const Walls& walls) {
+  if (const auto usual = entry_info("/bin/bash"); usual && S_ISREG(usual->st_mode))
+    return std::string{"/bin/bash"};
+  const std::string folders = concat("/bin:/usr/bin:", environment.get("PATH"));
+  for (const std::string_view folder : split(folders, ':')) {
+    const auto found = find_trusted_program("bash", folder, walls);
+    if (!found) continue;
+    const std::string real = real_path(*found);
+    if (file_name(real) != "gatesh" && real != read_link("/proc/self/exe")) return *found;
+  }
+  return Error{.cause = "cannot find bash", .remedy = "install it, or put its folder on PATH"};
+}
+
+Result<Context> load_context(const Environment& callers, const WorkspaceChoice& workspace,
+                             const Overrides& overrides) {
+  Context context{.conversation = workspace.conversation};
+  TRY_ASSIGN(context.places, find_places(callers, workspace));
+  TRY_ASSIGN(context.config, load_config(context.places, callers, overrides));
+  TRY_ASSIGN(Profile profile, load_profile(context.config.profile, context.places.home));
+  fold_profile_into(context.config, profile);
+  context.egress = profile.egress;
+  context.is_read_only = !profile.writes_workspace;
+  context.devices = std::move(profile.devices);
+
+  Walls& walls = context.situation.walls;
+  walls = build_walls(profile, context.config, context.places, callers);
+  walls.private_tmp = context.sandbox_state() + "/tmp";
+  context.situation.folder = context.places.folder;
+  TRY_ASSIGN(context.shell, find_real_bash(callers, walls));
+  divide_environment(callers, profile, context);
+  return context;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,19 @@
+// A verdict in words.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "classifier/verdict.h"
+
+namespace gatesh {
+
+// For the agent and the person both, after "gatesh: ".
+[[nodiscard]] std::string block_message(const Verdict& verdict);
+
+// The path through the stages, with the offending part of the command underlined.
+[[nodiscard]] std::string explain(const Verdict& verdict, std::string_view command);
+
+[[nodiscard]] std::string to_json(const Verdict& verdict);
+
+}  // namespace gatesh

@@ -1,0 +1,125 @@
+#include "runner/invocation.h"
+
+#include "runner/config/sections.h"
+
+namespace gatesh {
+namespace {
+
+Error usage_error(std::string cause) {
+  return Error{.cause = std::move(cause), .remedy = "see gatesh --help"};
+}
+
+class InvocationParser {
+ public:
+  explicit InvocationParser(const Strings& words) : words_{words} {}
+
+  Result<ShellInvocation> parse() && {
+    while (next_ < words_.size()) {
+      const std::string& word = words_[next_];
+      if (!word.starts_with('-') && !word.starts_with('+')) break;
+      ++next_;
+      if (word == "-" || word == "--") break;
+      TRY(word.starts_with("--") ? read_long_option(word) : read_letters(word));
+    }
+    // bash takes its long options only before the short ones.
+    invocation_.flags.insert(invocation_.flags.begin(), long_flags_.begin(), long_flags_.end());
+    invocation_.operands.assign(words_.begin() + static_cast<long>(next_), words_.end());
+    if (has_text_ && invocation_.operands.empty()) return usage_error("-c needs a command");
+    if (has_text_)
+      invocation_.source = ShellInvocation::Source::text;
+    else if (!reads_input_ && !invocation_.operands.empty())
+      invocation_.source = ShellInvocation::Source::file;
+    return std::move(invocation_);
+  }
+
+ private:
+  Result<std::string> take_value(std::string_view option) {
+    if (const size_t equals = option.find('='); equals != std::string_view::npos)
+      return std::string{option.substr(equals + 1)};
+    if (next_ == words_.size()) return usage_error(concat(option, " needs a value"));
+    return words_[next_++];
+  }
+
+  Status read_long_option(const std::string& word) {
+    const std::string_view name = variable_name(word);
+    if (is_one_of(word, {"--login", "--noprofile", "--norc", "--noediting", "--posix", "--restricted",
+                         "--verbose"})) {
+      long_flags_.push_back(word);
+    } else if (word == "--json") {
+      invocation_.wants_json = true;
+    } else if (word == "--help") {
+      invocation_.wants_help = true;
+    } else if (word == "--version") {
+      invocation_.wants_version = true;
+    } else if (is_one_of(name, {"--profile", "--mode", "--intent", "--conversation", "--workspace",
+                                "--timeout", "--rcfile", "--init-file"})) {
+      TRY_ASSIGN(std::string value, take_value(word));
+      return set_option(name, std::move(value));
+    } else {
+      return usage_error(word + " is not an option");
+    }
+    return {};
+  }
+
+  Status set_option(std::string_view name, std::string value) {
+    if (name == "--profile") {
+      invocation_.overrides.profile = std::move(value);
+    } else if (name == "--mode") {
+      invocation_.overrides.mode = std::move(value);
+    } else if (name == "--intent") {
+      invocation_.intents.push_back(std::move(value));
+    } else if (name == "--conversation") {
+      invocation_.workspace.conversation = std::move(value);
+    } else if (name == "--workspace") {
+      invocation_.workspace.named = std::move(value);
+    } else if (name == "--timeout") {
+      const auto limit = parse_milliseconds(
+          Setting{.shape = Setting::Shape::text, .value = value, .file = std::make_shared<std::string>()});
+      if (!limit) return usage_error(concat("--timeout takes a number of seconds, not ", value));
+      invocation_.timeout = *limit;
+    } else {
+      long_flags_.insert(long_flags_.end(), {"--rcfile", value});
+      invocation_.start_up_file = std::move(value);
+    }
+    return {};
+  }
+
+  Status read_letters(const std::string& word) {
+    invocation_.flags.push_back(word);
+    for (const char letter : word.substr(1)) {
+      if (!has(std::string_view{"abcefhiklmnoprstuvxBCDEHOPT"}, letter))
+        return usage_error(concat(word[0], letter, " is not an option"));
+      has_text_ |= letter == 'c';
+      reads_input_ |= letter == 's';
+      invocation_.is_interactive |= letter == 'i' && word[0] == '-';
+      if (letter != 'o' && letter != 'O') continue;
+      TRY_ASSIGN(std::string value, take_value(concat(word[0], letter)));
+      invocation_.flags.push_back(std::move(value));
+    }
+    return {};
+  }
+
+  const Strings& words_;
+  size_t next_ = 0;
+  bool has_text_ = false;
+  bool reads_input_ = false;
+  Strings long_flags_;
+  ShellInvocation invocation_;
+};
+
+}  // namespace
+
+std::string_view clients_conversation(const Environment& environment) {
+  for (const std::string_view name : {"CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"})
+    if (const std::string_view id = environment.get(name); !id.empty()) return id;
+  return {};
+}
+
+Result<ShellInvocation> parse_invocation(const Strings& words, const Environment& environment) {
+  TRY_ASSIGN(ShellInvocation invocation, InvocationParser{words}.parse());
+  if (invocation.workspace.conversation.empty())
+    invocation.workspace.conversation = clients_conversation(environment);
+  return invocation;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,86 @@
+#include "runner/supervisor/calls.h"
+
+#include <sys/wait.h>
+
+#include "base/paths.h"
+#include "classifier/evidence/tracked.h"
+#include "runner/exit_status.h"
+#include "sandbox/guard/host_sockets.h"
+
+namespace gatesh {
+namespace {
+
+using sandbox::Answer;
+using sandbox::Refusal;
+
+std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
+  const std::string path = printable(relative_to(refusal.path, walls.workspace));
+  switch (refusal.why) {
+    case Refusal::Why::outside:
+      return concat("the sandbox refused a write to ", path, ". Commands can write in ",
+                    walls.write.empty() ? "" : printable(join(walls.write, ", ")) + " and ",
+                    "/tmp; the person can add a folder under `filesystem.write` in gatesh's config.yaml.");
+    case Refusal::Why::protected_path:
+      return concat("the sandbox refused a change to ", path,
+                    ", which programs outside the sandbox run or trust. The person can make that change.");
+    case Refusal::Why::git_setting:
+      return concat("the sandbox refused to set `", printable(refusal.detail), "` in ", path,
+                    ", since git outside the sandbox could run it. `git -c` sets it for one command.");
+    case Refusal::Why::read_rule: return concat("a `Read` rule denies access to ", path, '.');
+    case Refusal::Why::edit_rule: return concat("an `Edit` rule denies changes to ", path, '.');
+    case Refusal::Why::set_aside:
+      return concat(path, " changed while the command ran, and programs outside the sandbox would trust it. ",
+                    "That version is now ", printable(refusal.detail), '.');
+    case Refusal::Why::undelivered:
+      return concat("cannot move ", path, " out of the sandbox: ", printable(refusal.detail));
+  }
+  return {};
+}
+
+}  // namespace
+
+CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
+                           std::span<const UniqueFd> streams)
+    : supervisor_{supervisor},
+      request_{request},
+      job_{job},
+      files_{job.view(), streams,
+             concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
+             [&walls = request.context.situation.walls](const std::string& path) {
+               return evidence::matches_index(path, walls);
+             }} {}
+
+void CallAnswerer::answer_next() {
+  if (const auto notification = job_.listener().receive())
+    job_.listener().answer(*notification, decide(*notification));
+}
+
+Answer CallAnswerer::decide(const sandbox::Notification& notification) {
+  const sandbox::Caller caller{notification.thread, job_.view().root.get(), has_changed_root_};
+  if (notification.call == sandbox::WatchedCall::chroot) {
+    has_changed_root_ = true;
+    return Answer::proceed();
+  }
+  if (notification.call == sandbox::WatchedCall::connect)
+    return sandbox::leads_to_host_socket(notification, caller, *supervisor_.sandbox) ? Answer::refuse(EACCES)
+                                                                                     : Answer::proceed();
+  const auto call = sandbox::read_file_call(notification, caller);
+  if (!call) return Answer::refuse(call.error().code);
+  return files_.check(*call, caller);
+}
+
+void CallAnswerer::conclude(Progress& progress) {
+  files_.check_afterwards();
+  const bool has_failed = progress.wait_status != 0;
+  for (const Refusal& refusal : files_.refusals()) {
+    // A command that succeeded has coped with the others.
+    const bool is_grave = refusal.why == Refusal::Why::set_aside || refusal.why == Refusal::Why::undelivered;
+    if (has_failed || is_grave)
+      progress.notes.push_back(describe_refusal(refusal, request_.context.situation.walls));
+    if (is_grave && !has_failed) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
+  }
+}
+
+void CallAnswerer::conclude_background_jobs() { files_.check_afterwards(); }
+
+}  // namespace gatesh

@@ -1,0 +1,34 @@
+// Answers the system calls that one command's processes stop at.
+#pragma once
+
+#include <span>
+
+#include "runner/supervisor/supervisor.h"
+#include "sandbox/guard/file_guard.h"
+
+namespace gatesh {
+
+class CallAnswerer {
+ public:
+  CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
+               std::span<const UniqueFd> streams);
+
+  // Call when the job's listener is readable.
+  void answer_next();
+
+  // When the command's first process has ended: checks again, and adds what the caller should be told.
+  void conclude(Progress& progress);
+  // And when its last one has.
+  void conclude_background_jobs();
+
+ private:
+  sandbox::Answer decide(const sandbox::Notification& notification);
+
+  Supervisor& supervisor_;
+  const RunRequest& request_;
+  const sandbox::Job& job_;
+  sandbox::FileGuard files_;
+  bool has_changed_root_ = false;
+};
+
+}  // namespace gatesh

@@ -1,0 +1,91 @@
+#include "runner/supervisor/home.h"
+
+#include <map>
+#include <mutex>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/secrets/secrets.h"
+#include "sandbox/view/private_folders.h"
+
+namespace gatesh {
+namespace {
+
+std::string quoted_for_git(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) quoted += c == '\n' ? "\\n" : c == '"' || c == '\\' ? concat('\\', c) : concat(c);
+  return quoted + '"';
+}
+
+bool is_secret_setting(const GitSetting& setting) {
+  const std::string_view name = std::string_view{setting.key}.substr(setting.key.rfind('.') + 1);
+  return setting.key.starts_with("credential.") || is_one_of(name, {"extraheader", "smtppass", "pass"}) ||
+         (name != "signingkey" && is_secret_name(name)) || mask_secrets(setting.key) != setting.key ||
+         (name != "signingkey" && mask_secrets(setting.value) != setting.value);
+}
+
+class SettingsCopier {
+ public:
+  explicit SettingsCopier(const Walls& walls) : walls_{walls} {}
+
+  Status copy_git_settings(const std::string& path, int depth = 0) {
+    if (depth > 10 || !is_within(path, walls_.home) || !walls_.is_private(path)) return {};
+    const auto text = read_file(path);
+    if (!text) return {};
+    std::string copy;
+    for (const GitSetting& setting : parse_git_config(*text).value_or({})) {
+      if (is_secret_setting(setting)) continue;
+      const std::string_view key = setting.key;
+      const size_t first = key.find('.');
+      const size_t last = key.rfind('.');
+      copy += concat('[', key.substr(0, first),
+                     first == last ? "" : ' ' + quoted_for_git(key.substr(first + 1, last - first - 1)),
+                     "]\n\t", key.substr(last + 1), " = ", quoted_for_git(setting.value), '\n');
+      if (key == "include.path" || matches_wildcard("includeif.*.path", key))
+        TRY(copy_git_settings(absolute_path(parent_path(path), expand_home(setting.value, walls_.home)),
+                              depth + 1));
+    }
+    return write_if_changed(path, copy);
+  }
+
+ private:
+  // What commands change in the copy lasts until the person changes the original.
+  Status write_if_changed(const std::string& path, const std::string& copy) {
+    const std::string last_copied = concat(parent_path(walls_.private_home), "/copied/", digest(path, 16));
+    if (read_file(last_copied).value_or("-") == copy && entry_info(walls_.outside_path(path))) return {};
+    TRY(sandbox::write_private_file(walls_.private_home, concat('/', relative_to(path, walls_.home)), copy));
+    return replace_file(last_copied, copy);
+  }
+
+  const Walls& walls_;
+};
+
+}  // namespace
+
+std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
+  if (walls.home == "/") return {};
+  return {{walls.home + "/.bash_profile", "[ -z \"${GATESH_PATH:-}\" ] || export PATH=$GATESH_PATH\n"},
+          {walls.home + "/.bashrc", ""},
+          {walls.home + "/.bash_logout", ""}};
+}
+
+Status copy_persons_settings(const Context& context) {
+  const Walls& walls = context.situation.walls;
+  const Strings originals{walls.home + "/.gitconfig",
+                          concat(parent_path(context.places.config), "/git/config")};
+  std::string stamp;
+  for (const std::string& path : originals)
+    if (const auto info = target_info(path))
+      stamp += concat(info->st_ctim.tv_sec, '.', info->st_ctim.tv_nsec, ' ');
+
+  static std::mutex mutex;
+  static std::map<std::string, std::string> copied_at;
+  const std::scoped_lock lock{mutex};
+  if (copied_at[walls.private_home] == stamp) return {};
+  SettingsCopier copier{walls};
+  for (const std::string& path : originals) TRY(copier.copy_git_settings(path));
+  copied_at[walls.private_home] = stamp;
+  return {};
+}
+
+}  // namespace gatesh

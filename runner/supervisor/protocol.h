@@ -1,0 +1,85 @@
+// What the gatesh that was called and its supervisor say to each other.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runner/audit/record.h"
+#include "runner/context.h"
+#include "sandbox/launch.h"
+
+namespace gatesh {
+
+// How the supervisor is started: under this name, with these descriptors, and a SupervisorSetUp on the first.
+constexpr const char* kSupervisorName = "gatesh-supervisor";
+constexpr int kSetUpDescriptor = 3;
+constexpr int kListenerDescriptor = 4;
+
+struct SupervisorSetUp {
+  std::string state;   // gatesh's own
+  std::string folder;  // this sandbox's
+  std::string socket;  // its name there
+  std::string profile;
+  Strings devices;
+  void serialize(auto& archive) { archive(state, folder, socket, profile, devices); }
+};
+
+// With the descriptors that `launch` lists. The launch's environment is left empty: it is the context's,
+// with the record's grant.
+struct RunRequest {
+  Context context;
+  AuditRecord record;
+  sandbox::Launch launch;
+  std::string outside_script;
+  void serialize(auto& archive) { archive(context, record, launch, outside_script); }
+};
+
+struct ListRequest {
+  void serialize(auto& /*archive*/) {}
+};
+
+struct StopRequest {
+  void serialize(auto& /*archive*/) {}
+};
+
+using Request = std::variant<RunRequest, ListRequest, StopRequest>;
+
+// From the caller, while its command runs.
+struct SignalNotice {
+  int signal = 0;
+  void serialize(auto& archive) { archive(signal); }
+};
+
+// To the caller. Until it has `accepted`, nothing has run, and it may try again with a new supervisor.
+struct Progress {
+  enum class Kind {
+    accepted,  // with the private terminal, if one was asked for
+    stopped,
+    ended,
+    failed,
+  };
+  Kind kind = Kind::accepted;
+  int wait_status = 0;
+  Strings notes;  // for standard error
+  void serialize(auto& archive) { archive(kind, wait_status, notes); }
+};
+
+struct JobSummary {
+  std::string id;
+  std::string command;
+  int64_t started = 0;  // milliseconds since 1970
+  bool is_background = false;
+  std::vector<pid_t> processes;  // as numbered outside the sandbox
+  void serialize(auto& archive) { archive(id, command, started, is_background, processes); }
+};
+
+struct SandboxSummary {
+  pid_t supervisor = 0;
+  std::string profile;
+  std::vector<JobSummary> jobs;
+  void serialize(auto& archive) { archive(supervisor, profile, jobs); }
+};
+
+}  // namespace gatesh

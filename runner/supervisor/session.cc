@@ -1,0 +1,186 @@
+#include "runner/supervisor/session.h"
+
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "base/messages.h"
+#include "base/paths.h"
+#include "classifier/evidence/tracked.h"
+#include "runner/exit_status.h"
+#include "runner/supervisor/home.h"
+
+namespace gatesh {
+namespace {
+
+constexpr std::chrono::seconds kTimeToCleanUp{1};
+constexpr int kExitTimedOut = 124;  // as with timeout(1)
+
+sandbox::Confinement confinement_of(const RunRequest& request) {
+  const Context& context = request.context;
+  const Walls& walls = context.situation.walls;
+  sandbox::Confinement confinement{.walls = walls,
+                                   .grant = request.record.grant,
+                                   .git = context.places.git,
+                                   .stand_ins = stand_in_files(walls)};
+  if (!request.outside_script.empty()) confinement.grant.read.push_back(request.outside_script);
+  const std::string& folder = request.launch.folder;
+  if (!is_within_any(folder, walls.write) && !is_within_any(folder, walls.read) &&
+      !is_within(walls.home, folder) && !is_one_of(folder, {"/tmp", "/var/tmp", "/var", "/run"}) &&
+      !is_within(folder, "/dev") && !is_within(folder, "/proc"))
+    confinement.outside_folder = folder;
+  return confinement;
+}
+
+Environment granted_environment(const Situation& situation, const Grant& grant) {
+  Environment environment = situation.environment;
+  for (const std::string& name : grant.variables)
+    if (const auto value = situation.withheld.find(name)) environment.set(name, *value);
+  return environment;
+}
+
+// So that a background job never blocks on a terminal that nobody reads any more.
+bool discard_output(int terminal) {
+  std::array<char, 4096> chunk;
+  return ::read(terminal, chunk.data(), chunk.size()) > 0 || errno == EAGAIN;
+}
+
+}  // namespace
+
+void Session::run(std::vector<UniqueFd> streams) {
+  if (const Status started = start(std::move(streams)); !started) return fail(started.error());
+  std::unique_lock lock{supervisor_.mutex};
+  const auto entry = supervisor_.sessions.insert(supervisor_.sessions.end(), this);
+  lock.unlock();
+  watch();
+  lock.lock();
+  supervisor_.sessions.erase(entry);
+  lock.unlock();
+  supervisor_.sandbox->prepare_spare();
+}
+
+Status Session::start(std::vector<UniqueFd> streams) {
+  const Situation& situation = request_.context.situation;
+  sandbox::Launch& launch = request_.launch;
+  const auto is_tracked = [&](const std::string& path) {
+    return evidence::is_tracked(path, situation.walls);
+  };
+  TRY(copy_persons_settings(request_.context));
+  TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
+                                                 !launch.terminal_streams.empty()));
+  calls_.emplace(supervisor_, request_, *job_, streams);
+  launch.environment = granted_environment(situation, request_.record.grant);
+  if (const auto limit = request_.context.config.limits.time)
+    deadline_ = started_ + std::chrono::milliseconds{*limit};
+  TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
+  return job_->start(launch, streams);
+}
+
+void Session::watch() {
+  bool has_callers = true;
+  bool has_terminal = job_->terminal() >= 0;
+  for (;;) {
+    std::array<pollfd, 4> watched{{{has_callers ? job_->listener().fd() : -1, POLLIN},
+                                   {job_->report_fd(), POLLIN},
+                                   {caller_.fd(), POLLIN},
+                                   {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
+    const auto wait =
+        deadline_ ? std::chrono::ceil<std::chrono::milliseconds>(*deadline_ - Clock::now()).count() : 0;
+    ::poll(watched.data(), watched.size(),
+           deadline_ ? static_cast<int>(std::clamp<int64_t>(wait, 0, INT32_MAX)) : -1);
+    if (watched[0].revents & POLLIN) calls_->answer_next();
+    if (watched[0].revents & POLLHUP) has_callers = false;
+    if (watched[1].revents && !hear_keeper()) return;
+    if (watched[2].revents && caller_) hear_caller();
+    if (watched[3].revents) has_terminal = discard_output(job_->terminal());
+    if (deadline_ && Clock::now() >= *deadline_) pass_deadline();
+  }
+}
+
+void Session::hear_caller() {
+  const auto notice = receive<SignalNotice>(caller_);
+  if (!notice) {
+    // A caller that was killed takes its command's whole tree with it.
+    caller_.close();
+    if (!has_finished_) job_->kill_all();
+    return;
+  }
+  const int signal = notice->message.signal;
+  if (has_finished_) return;
+  if (signal == SIGUSR1 || signal == SIGUSR2 || signal == SIGALRM)
+    job_->signal_first_process(signal);
+  else
+    job_->signal_group(signal);
+  is_ending_ |= signal == SIGTERM || signal == SIGHUP;
+}
+
+bool Session::hear_keeper() {
+  const auto news = job_->receive_report();
+  if (!news) {
+    // A keeper that ends while the filter still has users was killed.
+    if (!has_finished_ || job_->listener().has_callers()) supervisor_.sandbox->kill_strays();
+    if (!has_finished_) finish(SIGKILL);
+    calls_->conclude_background_jobs();
+    return false;
+  }
+  if (has_finished_) return true;
+  if (news->error)
+    fail(*news->error);
+  else if (WIFSTOPPED(news->wait_status))
+    (void)send(caller_, Progress{Progress::Kind::stopped, news->wait_status});
+  else
+    finish(news->wait_status);
+  return true;
+}
+
+void Session::begin_ending(int signal) {
+  is_ending_ = true;
+  job_->signal_all(signal);
+  deadline_ = Clock::now() + kTimeToCleanUp;
+}
+
+void Session::pass_deadline() {
+  deadline_.reset();
+  if (has_timed_out_ || has_finished_) return job_->kill_all();
+  has_timed_out_ = true;
+  begin_ending(SIGTERM);
+}
+
+void Session::finish(int wait_status) {
+  deadline_.reset();
+  if (is_ending_) begin_ending(SIGTERM);
+  Progress progress{Progress::Kind::ended, wait_status};
+  if (has_timed_out_) {
+    progress.wait_status = W_EXITCODE(kExitTimedOut, 0);
+    progress.notes.push_back(concat("the command ran past its time limit of ",
+                                    *request_.context.config.limits.time, " ms, and was stopped"));
+  }
+  calls_->conclude(progress);
+  report(std::move(progress));
+}
+
+void Session::fail(const Error& error) {
+  report({Progress::Kind::failed, W_EXITCODE(kExitFailed, 0), {printable(error.text())}});
+}
+
+void Session::report(Progress progress) {
+  has_finished_ = true;
+  AuditRecord& record = request_.record;
+  if (WIFSIGNALED(progress.wait_status))
+    record.signal = WTERMSIG(progress.wait_status);
+  else
+    record.exit_status = WEXITSTATUS(progress.wait_status);
+  record.duration = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_).count();
+  if (const Status logged = supervisor_.audit.append(record); !logged)
+    progress.notes.push_back(printable(logged.error().text()));
+  (void)send(caller_, progress);
+}
+
+JobSummary Session::summary() const {
+  const AuditRecord& record = request_.record;
+  return {record.id, record.command, record.time, has_finished_, job_->processes()};
+}
+
+}  // namespace gatesh

@@ -1,0 +1,51 @@
+// One command, from its request until its last process has ended.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+
+#include "runner/supervisor/calls.h"
+#include "runner/supervisor/supervisor.h"
+
+namespace gatesh {
+
+class Session {
+ public:
+  Session(Supervisor& supervisor, Channel caller, RunRequest request)
+      : supervisor_{supervisor}, caller_{std::move(caller)}, request_{std::move(request)} {}
+
+  void run(std::vector<UniqueFd> streams);
+
+  // From any thread, with the supervisor's mutex held.
+  [[nodiscard]] JobSummary summary() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Status start(std::vector<UniqueFd> streams);
+  void watch();
+  void hear_caller();
+  // False once the keeper has gone.
+  bool hear_keeper();
+  void begin_ending(int signal);
+  void pass_deadline();
+  void finish(int wait_status);
+  void fail(const Error& error);
+  void report(Progress progress);
+
+  Supervisor& supervisor_;
+  Channel caller_;
+  RunRequest request_;
+  std::optional<sandbox::Job> job_;
+  std::optional<CallAnswerer> calls_;
+
+  Clock::time_point started_ = Clock::now();
+  std::optional<Clock::time_point> deadline_;
+  // Told to end, so its background jobs go too.
+  bool is_ending_ = false;
+  bool has_timed_out_ = false;
+  std::atomic<bool> has_finished_ = false;
+};
+
+}  // namespace gatesh
