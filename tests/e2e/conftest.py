@@ -1,0 +1,58 @@
+"""Runs each end-to-end test in namespaces of its own, with a scratch home folder.
+
+As root, every test runs twice: as root and as an ordinary user.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from scene import ORDINARY_USER, Scene
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+
+def pytest_configure(config):
+    """Starts pytest again in new PID and network namespaces: no test can see the machine's own."""
+    if os.environ.get("GATESH_TESTS_ISOLATED"):
+        return
+    config.pluginmanager.getplugin("capturemanager").stop_global_capturing()
+    # An ordinary user needs capabilities for the set-up, and must not keep them.
+    as_user = os.geteuid() != 0
+    unshare = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--net"]
+    unshare += ["--map-current-user", "--keep-caps"] if as_user else []
+    drop = "setpriv --ambient-caps=-all --inh-caps=-all" if as_user else ""
+    # The shell stays as PID 1, to reap what the tests leave behind.
+    start = ["bash", "-c", f'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && {drop} "$@"; exit', "tests"]
+    command = [*unshare, *start, sys.executable, "-m", "pytest", *config.invocation_params.args]
+    os.execvpe("unshare", command, os.environ | {"GATESH_TESTS_ISOLATED": "1"})
+
+
+@pytest.fixture(scope="session")
+def program():
+    """A copy of gatesh that every user can run."""
+    with tempfile.TemporaryDirectory(prefix="gatesh-program-") as folder:
+        os.chmod(folder, 0o755)
+        yield Path(shutil.copy(os.environ.get("GATESH", PROJECT / "build/gatesh"), folder))
+
+
+@pytest.fixture(params=["root", "user"] if os.geteuid() == 0 else ["user"])
+def scene(request, program):
+    user = ORDINARY_USER if os.geteuid() == 0 and request.param == "user" else None
+    root = Path(tempfile.mkdtemp(prefix="gatesh-test-"))
+    made = Scene(root, program, user)
+    yield made
+    made.close()
+    subprocess.run(["chmod", "-R", "u+rwX", root], check=False, capture_output=True)
+    shutil.rmtree(root, ignore_errors=True)
+
+
+@pytest.fixture
+def root_scene(scene):
+    if scene.user is not None or os.geteuid() != 0:
+        pytest.skip("about running as root")
+    return scene
