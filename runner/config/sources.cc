@@ -2,19 +2,22 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "runner/config/parsed_cache.h"
 
 namespace gatesh {
 namespace {
 
 class SourceReader {
  public:
+  explicit SourceReader(const Places& places) : places_{places} {}
+
   // Whether the file exists.
   Result<bool> read(Layer layer, std::string path, const std::string& folder) {
     if (std::ranges::find(sources, path, &ConfigSource::path) != sources.end()) return true;
-    auto root = read_settings(path);
+    const bool is_claude_file = path.ends_with(".json");
+    auto root = is_claude_file ? read_settings(path) : read_yaml_cached(path, layer, places_.state);
     if (!root && (root.error().code == ENOENT || root.error().code == ENOTDIR)) return false;
     TRY(root);
-    const bool is_claude_file = path.ends_with(".json");
     sources.push_back({layer, is_claude_file, std::move(path), folder, *std::move(root)});
     return true;
   }
@@ -37,14 +40,14 @@ class SourceReader {
     return {};
   }
 
-  Status read_repository(const Places& places) {
-    const std::string& top = places.workspace;
+  Status read_repository() {
+    const std::string& top = places_.workspace;
     TRY(read_yaml(Layer::project, top + "/.gatesh", top));
     TRY(read(Layer::project, top + "/.claude/settings.json", top));
     // Local files are not committed, so a linked worktree without its own uses the main checkout's.
     const bool is_linked =
-        places.git && places.git->own != places.git->common && file_name(places.git->common) == ".git";
-    const std::string main{is_linked ? parent_path(places.git->common) : ""};
+        places_.git && places_.git->own != places_.git->common && file_name(places_.git->common) == ".git";
+    const std::string main{is_linked ? parent_path(places_.git->common) : ""};
     TRY_ASSIGN(const bool has_ours, read_yaml(Layer::local, top + "/.gatesh.local", top));
     if (is_linked && !has_ours) TRY(read_yaml(Layer::local, main + "/.gatesh.local", top));
     TRY_ASSIGN(const bool has_theirs, read(Layer::local, top + "/.claude/settings.local.json", top));
@@ -53,20 +56,23 @@ class SourceReader {
   }
 
   std::vector<ConfigSource> sources;
+
+ private:
+  const Places& places_;
 };
 
 }  // namespace
 
 Result<std::vector<ConfigSource>> read_config_sources(const Places& places, const Environment& environment,
                                                       const ManagedFolders& managed) {
-  SourceReader reader;
+  SourceReader reader{places};
   TRY(reader.read_managed(managed));
   TRY(reader.read_yaml(Layer::user, places.config + "/config", places.config));
   const std::string chosen = expand_home(environment.get("CLAUDE_CONFIG_DIR"), places.home);
   const std::string claude =
       chosen.starts_with('/') ? absolute_path("/", chosen) : join_path(places.home, ".claude");
   TRY(reader.read(Layer::user, claude + "/settings.json", claude));
-  if (!places.workspace.empty()) TRY(reader.read_repository(places));
+  if (!places.workspace.empty()) TRY(reader.read_repository());
   return std::move(reader.sources);
 }
 

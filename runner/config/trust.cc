@@ -44,6 +44,8 @@ Status TrustStore::save(const Places& places) const {
                       root.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
+Status TrustStore::revoke_all(const Places& places) { return remove_tree(trust_file(places)); }
+
 const std::vector<TrustedScript>* TrustStore::find(std::string_view key, std::string_view value) const {
   const auto found = entries_.find(trusted_entry_name(key, value));
   return found == entries_.end() ? nullptr : &found->second;

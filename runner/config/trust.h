@@ -19,6 +19,7 @@ class TrustStore {
   // A missing store is an empty one.
   static Result<TrustStore> load(const Places& places);
   Status save(const Places& places) const;
+  static Status revoke_all(const Places& places);
 
   // The files that were vouched for with the entry, or null if it was never accepted. Paths within the
   // workspace are relative to it, since a repository's worktrees share the store.

@@ -158,6 +158,19 @@ TEST_F(Configuration, FindsFilesInTheirOtherPlaces) {
   EXPECT_EQ(texts_of(load().policy.deny), "Bash(a) | Bash(b) | Bash(c)");
 }
 
+TEST_F(Configuration, EditsApplyAtOnceThoughParsingIsCached) {
+  write("home/.local/state/gatesh/audit.jsonl", "");
+  for (const std::string_view rule : {"Bash(a)", "Bash(a)", "Bash(b)"}) {
+    write(kUser, concat("\npermissions: {deny: [", rule, "]}"));
+    EXPECT_EQ(load().policy.deny.at(0).text, rule);
+    EXPECT_EQ(load().policy.deny.at(0).origin.line, 2);
+  }
+  scratch_.shell(
+      "truncate -c -s -9 home/.local/state/gatesh/parsed/user-* && ls "
+      "home/.local/state/gatesh/parsed/user-*");
+  EXPECT_EQ(texts_of(load().policy.deny), "Bash(b)");
+}
+
 TEST_F(Configuration, ARepositoryTightensAtOnce) {
   write(kProject,
         "{mode: manual, profile: offline, network: {deny: [a.test]}, limits: {memory: 1k, processes: 900}}");
