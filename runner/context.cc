@@ -37,7 +37,7 @@ void fold_profile_into(Config& config, const Profile& profile) {
   for (const std::string& host : profile.network.allow) add_once(config.network.allow, host);
   for (const std::string& host : profile.network.deny) add_once(config.network.deny, host);
   for (const std::string& name : profile.environment.pass) add_once(config.environment.pass, name);
-  config.limits = config.limits.or_else(profile.limits);
+  config.limits = config.limits_over(profile.limits);
 }
 
 }  // namespace

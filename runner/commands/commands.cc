@@ -12,6 +12,12 @@ namespace {
 
 constexpr Subcommand kSubcommands[] = {
     {"check", "[--json] [OPTIONS] -c COMMAND", "the verdict and why; runs nothing", check_command},
+    {"log",
+     "[--json] [-n N] [--follow] [--here] [--blocked] [--verdict V] [--category C] [--since AGE] [--grep "
+     "TEXT]",
+     "the audit trail", log_command},
+    {"trust", "[--list] [--revoke] [ENTRY...]", "accept what this repository's settings would loosen",
+     trust_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
 };

@@ -14,6 +14,8 @@ namespace gatesh {
 
 // Each takes the words after its name, and returns the exit status.
 int check_command(const Strings& words);
+int log_command(const Strings& words);
+int trust_command(const Strings& words);
 int ps_command(const Strings& words);
 int stop_command(const Strings& words);
 

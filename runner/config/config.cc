@@ -376,9 +376,8 @@ class ConfigMerger {
 }  // namespace
 
 Limits Config::limits_over(const Limits& of_profile) const {
-  Limits in_force = of_profile;
+  Limits in_force = limits.or_else(of_profile);
   for (const auto& [key, field] : kLimitFields) {
-    if (limits.*field) in_force.*field = limits.*field;
     if (const auto ceiling = ceilings.*field)
       in_force.*field = std::min(*ceiling, (in_force.*field).value_or(*ceiling));
   }

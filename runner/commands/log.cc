@@ -1,0 +1,123 @@
+// `gatesh log`: the audit trail, oldest first.
+#include "runner/audit/log.h"
+
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <thread>
+
+#include "base/files.h"
+#include "runner/audit/reader.h"
+#include "runner/commands/commands.h"
+#include "runner/config/sections.h"
+#include "runner/exit_status.h"
+#include "runner/places.h"
+
+namespace gatesh {
+namespace {
+
+// So that an option's value is read, and complained of, as a setting's is.
+Setting log_option(const Arguments& arguments, std::string_view name) {
+  return {.shape = Setting::Shape::text, .key = concat("--", name), .value = arguments.value(name)};
+}
+
+Result<int64_t> parse_since(const Setting& option) {
+  if (const auto time = parse_audit_time(option.value)) return *time;
+  const auto ago = parse_milliseconds(option);
+  if (!ago)
+    return Error{.cause = ago.error().cause,
+                 .remedy = "write an age such as 30m or 2d, or a UTC time such as 2026-03-01T09:30"};
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::max<int64_t>(
+      0, std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - static_cast<int64_t>(*ago));
+}
+
+Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places) {
+  AuditFilter filter{.only_blocked = arguments.has("blocked"),
+                     .conversation = arguments.value("conversation"),
+                     .category = arguments.value("category"),
+                     .command_part = arguments.value("grep")};
+  if (arguments.has("here") || arguments.has("workspace")) {
+    if (places.workspace.empty())
+      return Error{.cause = "there is no workspace here", .remedy = "leave out --here"};
+    filter.workspace = places.workspace;
+  }
+  if (arguments.has("verdict")) {
+    TRY_ASSIGN(const size_t index, log_option(arguments, "verdict").choice({"allow", "ask", "deny"}));
+    filter.verdict = static_cast<Decision>(index);
+  }
+  if (arguments.has("since")) {
+    TRY_ASSIGN(filter.since, parse_since(log_option(arguments, "since")));
+  }
+  return filter;
+}
+
+std::string log_lines(const AuditRecord& record) {
+  constexpr size_t kLongestShown = 400;
+  const time_t seconds = record.time / 1000;
+  std::tm local{};
+  std::array<char, 32> time{};
+  if (::localtime_r(&seconds, &local)) std::strftime(time.data(), time.size(), "%F %T", &local);
+  const std::string ending = record.signal        ? concat("signal ", *record.signal)
+                             : record.exit_status ? concat("exit ", *record.exit_status)
+                                                  : "";
+  const std::string duration = record.duration ? concat(*record.duration / 1000, " ms") : "";
+  std::array<char, 128> head{};
+  std::snprintf(head.data(), head.size(), "%s  %-5s  %-9s %9s  ", time.data(),
+                std::string{name_of(record.verdict)}.c_str(), ending.c_str(), duration.c_str());
+  std::string lines = concat(head.data(), printable(record.command.substr(0, kLongestShown)),
+                             record.command.size() > kLongestShown ? "...\n" : "\n");
+  if (record.verdict == Decision::allow) return lines;
+  return concat(lines, "    ", printable(concat('(', record.category, ") ", record.reason)), '\n');
+}
+
+Status print_new_entries(AuditReader& reader, bool as_json) {
+  constexpr size_t kBatchBytes = 64 << 10;
+  std::string batch;
+  while (true) {
+    TRY_ASSIGN(const auto entry, reader.next());
+    if (entry) batch += as_json ? entry->line + '\n' : log_lines(entry->record);
+    if (!entry || batch.size() >= kBatchBytes) TRY(write_all(STDOUT_FILENO, std::exchange(batch, {})));
+    if (!entry) return {};
+  }
+}
+
+Status show_log(const Strings& words) {
+  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"},
+                                                                {"lines", true, 'n'},
+                                                                {"follow", false, 'f'},
+                                                                {"here"},
+                                                                {"blocked"},
+                                                                {"verdict", true},
+                                                                {"category", true},
+                                                                {"since", true},
+                                                                {"grep", true}}));
+  TRY_ASSIGN(const Places places, find_places(arguments));
+  TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
+  AuditReader reader{audit_log_path(places.state), std::move(filter)};
+  if (arguments.has("lines")) {
+    TRY_ASSIGN(const uint64_t count, log_option(arguments, "lines").number());
+    TRY(reader.keep_last(count));
+  } else if (arguments.has("follow")) {
+    TRY(reader.keep_last(10));
+  }
+
+  TRY(print_new_entries(reader, arguments.has("json")));
+  if (reader.unreadable_lines() > 0)
+    tell(
+        concat("lines of the log passed over as torn, or from a later release: ", reader.unreadable_lines()));
+  while (arguments.has("follow")) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{100});
+    TRY(print_new_entries(reader, arguments.has("json")));
+  }
+  return {};
+}
+
+}  // namespace
+
+int log_command(const Strings& words) {
+  const Status shown = show_log(words);
+  return shown ? 0 : fail(shown.error());
+}
+
+}  // namespace gatesh
