@@ -68,7 +68,8 @@ std::string_view shape_of(std::string_view word) {
   const std::string_view extension = dot == std::string_view::npos ? "" : word.substr(dot + 1);
   if (is_one_of(extension, {"com", "net", "org", "io", "internal"})) return "host";
   const bool has_extension =
-      word == "." || (!extension.empty() && extension.size() <= 4 && extension[0] >= 'a');
+      word == "." || (!extension.empty() && extension.size() <= 4 && extension[0] >= 'a' &&
+                      !is_one_of(extension, {"drop", "wipe", "kill"}));
   return has_extension || word.starts_with('/') || word.starts_with("./") || word.ends_with('/') ||
                  contains(word, "::")
              ? "file"
@@ -134,7 +135,8 @@ class Extractor {
       if (is_one_of(shape, {"host", "url", "remote-url"}) && contains(word, "prod"))
         add_pieces("prod", Slot::value, at);
       const bool is_value = is_flag || may_be_value || subcommand_words == kSubcommandWords;
-      if (shape.empty()) add_pieces(word, is_value ? Slot::value : Slot::subcommand, at);
+      if (shape.empty())
+        add_pieces(word, is_value || contains(word, "/") ? Slot::value : Slot::subcommand, at);
       if (!is_value) ++subcommand_words;
       may_be_value = false;
     }
@@ -167,15 +169,17 @@ class Extractor {
     }
   }
 
-  // "dropdb", "flushall", "mailctl"
+  // "dropdb", "flushall", "mailctl", "lvremove", "pylint"
   bool add_compound(std::string_view piece, Slot slot, size_t word) {
     for (size_t cut = 2; cut + 2 <= piece.size() && piece.size() <= 16; ++cut) {
       const std::string_view left = piece.substr(0, cut);
       const std::string_view right = piece.substr(cut);
       const Classes first = classes_of(left);
-      if (!first) continue;
       const Classes second = classes_of(right);
-      if (!second && !is_one_of(right, {"ctl", "cli", "adm", "tool", "man", "runner", "er"})) continue;
+      const bool ends_in_verb = slot == Slot::program && right.size() >= 4 && second.verb != nullptr &&
+                                (second.verb->part == Part::checking || cut <= 3);
+      const bool ends_like_tool = is_one_of(right, {"ctl", "cli", "adm", "tool", "man", "runner"});
+      if (!ends_in_verb && !(first && (second || ends_like_tool))) continue;
       pieces_.push_back({std::string{left}, first, slot, word});
       pieces_.push_back({std::string{right}, second, slot, word});
       return true;
@@ -207,7 +211,10 @@ class Extractor {
       add(concat(head, "@", slot_name(verb->slot)), head_word);
       if (verb->slot == Slot::flag || verb->slot == Slot::value) add("verb-is-argument", head_word);
     }
+    const std::string_view gravity = verb != nullptr ? verb->classes.verb->gravity : "none";
+    add(concat('!', gravity), head_word);
     for (const Feature& shape : shapes_) {
+      add(concat('!', gravity, '&', shape.name), head_word);
       add(shape.name, shape.word);
       add(concat(head, '&', shape.name), head_word);
     }
@@ -225,6 +232,7 @@ class Extractor {
       const std::string name = concat(is_aside ? "aside-" : "", other->name);
       add(concat('&', name), piece.word);
       add(concat(head, '&', name), head_word);
+      add(concat('!', gravity, '&', name), head_word);
     }
   }
 

@@ -19,6 +19,7 @@ struct WordClass {
   Part part;
   std::string_view name;
   std::string_view words;
+  std::string_view gravity;  // of a verb: a coarser class, so that rare verbs learn from their like
 };
 
 // A word can be both: `release`, `backup`. Null where it is not.
