@@ -1,7 +1,5 @@
 #include "classifier/secrets/labelled.h"
 
-#include <strings.h>
-
 #include <array>
 
 #include "base/text.h"
@@ -46,7 +44,7 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 
 bool equals_in_any_case(std::string_view word, std::string_view lower) {
-  return word.size() == lower.size() && ::strncasecmp(word.data(), lower.data(), word.size()) == 0;
+  return word.size() == lower.size() && to_lower(word) == lower;
 }
 
 class LabelScanner {
@@ -81,6 +79,7 @@ class LabelScanner {
 
   void look_after(std::string_view word) {
     const size_t next = skip_while(text_, at_, is_blank);
+    const bool is_file_name = at_ > word.size() && text_[at_ - word.size() - 1] == '/';
     if (word.starts_with('-') && take_program_flag(word)) return;
     if (has_password_flag(word)) program_ = word;
     if (next > at_ && (equals_in_any_case(word, "bearer") || word == "Basic"))
@@ -93,13 +92,13 @@ class LabelScanner {
         skip_while(text_, at_, [](char c) { return is_quote(c) || c == ']' || c == '\\'; });
     const size_t sign = skip_while(text_, key_end, is_blank);
     const bool is_assigned = has(std::string_view{"=:"}, byte(sign)) && byte(sign + 1) != byte(sign);
-    if ((!is_assigned && next == at_) || !is_secret_name(word)) return;
+    if ((!is_assigned && next == at_) || !is_secret_name(word) || word == "--secret-id") return;
     if (is_assigned) return take_assigned(word, sign);
     if (byte(next) == '-') return;
     if (word.starts_with('-')) return take("password flag", value_at(next), Label::sure);
     // `aws configure set aws_secret_access_key …`, `ALTER ROLE a PASSWORD '…'`.
     if (word == "PASSWORD" && byte(next) == '\'') return take("password", value_at(next), Label::sure);
-    if (purpose_ == Purpose::masking && !has_password_flag(word))
+    if (purpose_ == Purpose::masking && !is_file_name && (has(word, '_') || word == "password"))
       take("secret", value_at(next), Label::loose);
   }
 

@@ -105,8 +105,11 @@ std::string format_audit_time(int64_t milliseconds) {
 std::optional<int64_t> parse_audit_time(const std::string& text) {
   std::tm time{};
   const char* rest = nullptr;
-  for (const char* format : {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d"})
-    if ((rest = ::strptime(text.c_str(), format, &(time = {})))) break;
+  for (const char* format : {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d"}) {
+    time = {};
+    rest = ::strptime(text.c_str(), format, &time);
+    if (rest) break;
+  }
   if (!rest) return std::nullopt;
   int milliseconds = 0;
   if (*rest == '.')

@@ -17,7 +17,7 @@ class SourceReader {
     const bool is_claude_file = path.ends_with(".json");
     auto root = is_claude_file ? read_settings(path) : read_yaml_cached(path, layer, places_.state);
     if (!root && (root.error().code == ENOENT || root.error().code == ENOTDIR)) return false;
-    TRY(root);
+    if (!root) return root.error();
     sources.push_back({layer, is_claude_file, std::move(path), folder, *std::move(root)});
     return true;
   }

@@ -81,9 +81,9 @@ TEST(Secrets, PassesOverPlaceholdersAndCode) {
 TEST(Secrets, MaskingLeavesOrdinaryCommandsAlone) {
   for (const std::string_view text :
        {"git commit -m 'fix token: refresh the password form'", "mkdir -p build && ssh -p 2222 host",
-        "mysql -p shop", "grep \"password=\" app.log; echo \"done\"", "TOKEN=$(cat file) run",
-        "TOKEN=\"$(rm -rf x)\" run", "TOKEN=a$(rm x) run",
-        "curl -H \"Authorization: Bearer $TOKEN\" http://a.test:8080/@me",
+        "mysql -p shop", "ssh -i ~/.ssh/deploy_key root@192.0.2.1",
+        "grep \"password=\" app.log; echo \"done\"", "TOKEN=$(cat file) run", "TOKEN=\"$(rm -rf x)\" run",
+        "TOKEN=a$(rm x) run", "curl -H \"Authorization: Bearer $TOKEN\" http://a.test:8080/@me",
         "run --max-tokens=100 --token-file t.txt --password-stdin", "docker run -u 1000:1000 -p 80:80 web",
         "python -c 'from hub import hf_hub_download_with_a_very_long_name'", "git push -u origin a:b"})
     EXPECT_EQ(mask_secrets(text), text);

@@ -1,0 +1,86 @@
+"""Trust, rules and the audit log, through the program itself."""
+
+import json
+
+from scene import wait_until
+
+
+def check(scene, command):
+    return json.loads(scene.gatesh("check", "--json", "-c", command).stdout)
+
+
+def test_a_repository_loosens_only_once_trusted(scene):
+    scene.write("check.sh", "#!/bin/sh\ntouch checked\n")
+    scene.write(".gatesh.yaml", "mode: manual\npermissions: {allow: [Bash(./check.sh), Bash(touch a)]}\n")
+    assert "see gatesh trust --list" in scene.gatesh("check", "-c", "./check.sh").stdout
+    assert "Bash(./check.sh)  (with check.sh as it is now)" in scene.gatesh("trust", "--list").stdout
+    assert scene.run("./check.sh").returncode == 126
+
+    scene.gatesh("trust", "Bash(./check.sh)", check=True)
+    scene.run("./check.sh", check=True)
+    assert scene.path("checked").exists()
+    assert check(scene, "touch a")["decision"] == "ask"
+
+    scene.write("check.sh", "#!/bin/sh\ntouch other\n")
+    assert scene.run("./check.sh").returncode == 126
+    scene.gatesh("trust", check=True)
+    assert check(scene, "./check.sh && touch a")["decision"] == "allow"
+    scene.gatesh("trust", "--revoke", check=True)
+    assert check(scene, "touch a")["decision"] == "ask"
+
+
+def test_nothing_is_trusted_from_inside(scene):
+    scene.write(".gatesh.yaml", "environment: {pass: [SHOP_TOKEN]}\n")
+    scene.bash(f"cp {scene.program} inner", check=True)
+    assert "from inside the sandbox" in scene.confined("./inner trust").stderr
+    assert "SHOP_TOKEN" in scene.gatesh("trust", "--list").stdout
+
+
+def test_a_broken_file_stops_everything(scene):
+    scene.write(".gatesh.yaml", "mode: auto\npermisions: {}\n")
+    done = scene.run("touch made")
+    assert done.returncode == 125
+    assert ".gatesh.yaml:2: unknown key `permisions`; did you mean `permissions`?" in done.stderr
+    assert not scene.path("made").exists()
+
+
+def test_an_allow_rule_takes_nothing_out_of_the_sandbox(scene):
+    scene.configure("permissions: {allow: [Bash(uname *), Bash(sh *)]}\n")
+    scene.write("build.sh", 'echo x > "$(cat target)"\n')
+    scene.write("target", str(scene.path("~/outside.txt")))
+    scene.run("sh build.sh; uname -m", "--mode", "bypassPermissions")
+    assert not scene.path("~/outside.txt").exists()
+    scene.bash("sh build.sh", check=True)
+    assert scene.path("~/outside.txt").exists()
+
+
+def test_a_denied_file_that_is_listed_loads_but_is_not_shown(scene):
+    scene.write(".env", "A=1\n")
+    scene.write("api/.env", "A=2\n")
+    scene.configure("permissions: {deny: [Read(.env)]}\nfilesystem: {read: [./.env]}\n")
+    assert scene.run("cat .env").returncode == 126
+    assert scene.confined(". ./.env; echo $A").stdout == "1\n"
+    assert "Permission denied" in scene.confined(". api/.env").stderr
+
+
+def test_the_log_filters_and_masks(scene):
+    scene.configure("permissions: {deny: [Bash(date *)]}\n")
+    assert scene.gatesh("log", check=True).stdout == ""
+    scene.run("DB_PASSWORD=" + "canary-31 true; exit 3")
+    scene.run("date \x1b[2J")
+    wait_until(lambda: len(scene.audit()) == 2)
+
+    text = scene.gatesh("log", check=True).stdout
+    assert "exit 3" in text and "DB_PASSWORD=[masked]" in text and "\x1b" not in text
+    for options in (["--blocked"], ["--verdict", "deny", "--here"], ["--grep", "date", "--since", "1h"]):
+        (line,) = scene.gatesh("log", "--json", *options, check=True).stdout.splitlines()
+        assert json.loads(line)["rule"] == "Bash(date *)"
+    assert scene.gatesh("log", "--verdict", "dney").returncode == 125
+
+
+def test_the_log_follows(scene):
+    scene.run("echo first", check=True)
+    follower = scene.spawn([scene.program, "log", "--json", "--follow", "-n", "1"])
+    assert json.loads(follower.stdout.readline())["command"] == "echo first"
+    scene.run("echo second", check=True)
+    assert json.loads(follower.stdout.readline())["command"] == "echo second"
