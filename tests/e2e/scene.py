@@ -102,7 +102,9 @@ class Scene:
         """With only the sandbox in the way: the gate is bypassed, and cannot see what would earn a grant."""
         hidden = {"HIDDEN_COMMAND": command.encode().hex()} | options.pop("env", {})
         reveal = 'eval "$(sed "s/../\\\\\\\\x&/g" <<<"$HIDDEN_COMMAND" | xargs -0 printf %b)"'
-        return self.run(reveal, *BYPASS, *flags, env=hidden, **options)
+        done = self.run(reveal, *BYPASS, *flags, env=hidden, **options)
+        assert "Nothing ran" not in (done.stderr or ""), done.stderr
+        return done
 
     def start(self, command, *flags, **options):
         return self.spawn([self.program, *flags, "-c", command], **options)
