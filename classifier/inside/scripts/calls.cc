@@ -1,0 +1,303 @@
+// Calls and members, and the library functions that only compute a value.
+#include <sodium.h>
+
+#include <charconv>
+
+#include "base/paths.h"
+#include "classifier/inside/scripts/reader.h"
+
+namespace gatesh::inside::scripts {
+namespace {
+
+Value decoded(const Value& encoded, Use encoding) {
+  Value result = encoded.history();
+  result.sources.push_back({Origin::decoded, ""});
+  const std::string_view text = encoded.text();
+  std::string bytes(text.size(), '\0');
+  auto* out = reinterpret_cast<unsigned char*>(bytes.data());
+  size_t length = 0;
+  if (text.empty() || encoding == Use::decode) return result;
+  const int status = encoding == Use::hex
+                         ? sodium_hex2bin(out, bytes.size(), text.data(), text.size(), " ", &length, nullptr)
+                         : sodium_base642bin(out, bytes.size(), text.data(), text.size(), "\n =", &length,
+                                             nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+  if (status == 0) result.texts = {bytes.substr(0, length)};
+  return result;
+}
+
+// "node:fs/promises" is "fs", and "@aws-sdk/client-s3" is "@aws-sdk".
+std::string module_of(std::string_view name) {
+  name.remove_prefix(name.find(':') + 1);
+  return std::string{name.substr(0, name.find_first_of("/."))};
+}
+
+Value replaced(const Value& text, std::string_view from, const Value& to) {
+  const size_t at = from.empty() ? std::string_view::npos : text.text().find(from);
+  if (at == std::string_view::npos) return concatenated(text.history(), to.history());
+  return concatenated(concatenated(Value::of(text.text().substr(0, at)), to),
+                      Value::of(text.text().substr(at + from.size())));
+}
+
+Value split_text(const Value& text, std::string_view separator) {
+  Value list = text.history();
+  // The first half of NAME=value is no secret.
+  if (separator == "=" && text.texts.empty())
+    return {.items = {{}, list}, .sources = list.sources, .owner = "<list>"};
+  if (separator.size() > 1 || text.text().find_first_of("'\"") != std::string_view::npos) return text;
+  for (const std::string_view piece : split(text.text(), separator.empty() ? ' ' : separator.front()))
+    list.add_item(Value::of(piece));
+  return list;
+}
+
+Value joined_items(const Value& list, const Value& separator) {
+  if (list.items.empty()) return list.history();
+  Value text = list.items.front();
+  for (const Value& item : std::span{list.items}.subspan(1))
+    text = concatenated(concatenated(text, separator), item);
+  return text;
+}
+
+Value as_path(Value value) {
+  return {.texts = std::move(value.texts), .pattern = value.pattern, .owner = "<path>"};
+}
+
+Value as_pattern(Value value) {
+  value.pattern = true;
+  return value;
+}
+
+}  // namespace
+
+Value Reader::call_value(const Value& callee, const Value& arguments) {
+  if (callee.function < 0)
+    return callee.member.empty() ? call({.owner = "."}, callee.owner, arguments)
+                                 : call(callee, callee.member, arguments);
+  const Function& function = functions_.at(static_cast<size_t>(callee.function));
+  const size_t cost = 8 + function.parameters.size() + function.body.size();
+  const bool informative = !std::ranges::all_of(arguments.items, &Value::is_blank);
+  if (!informative || cost > repeat_allowance_) return function.result;
+  repeat_allowance_ -= cost;
+  return invoke(callee.function, arguments);
+}
+
+Value Reader::call(const Value& object, std::string_view name, const Value& arguments) {
+  if (name == "new" && object.owner != "new" && object.member != "new") return call_value(object, arguments);
+  const Use use = use_of(language_, object.owner, name);
+  // A path's methods act on the path.
+  Value with_path;
+  if (object.owner == "<path>") {
+    with_path = arguments;
+    with_path.items.insert(with_path.items.begin(), as_path(object));
+  }
+  const Call made{object, name, object.owner == "<path>" ? with_path : arguments, use};
+
+  Value result;
+  if (is_service(object.owner))
+    result = use_service(made);
+  else if (use == Use::unknown)
+    result = call_unknown(made);
+  else if (use < Use::path)
+    result = compute(made);
+  else if (use < Use::open)
+    result = compute_path(made);
+  else if (use < Use::request)
+    result = act_on_files(made);
+  else if (use < Use::database)
+    result = use_network(made);
+  else if (use < Use::kill)
+    result = use_database(made);
+  else if (use == Use::kill)
+    kill(made);
+  else
+    result.owner = "<processes>";
+
+  // A callback gets the elements of its object, or what the call produced. `filter` may narrow them.
+  for (const Value& argument : arguments.items) {
+    if (argument.function < 0) continue;
+    const Value given = use == Use::unknown ? object.element() : result;
+    const Value answer = call_value(argument, {.items = {given, use == Use::read ? given : Value{}}});
+    if (name == "filter") result = answer.pattern ? answer : object.pattern ? Value{} : object;
+    if (name == "then") result = answer;
+    if (name == "map") result = {.items = {answer}, .sources = answer.sources, .owner = "<list>"};
+  }
+  return result;
+}
+
+// It may give back the files and downloads that it was given. A key that it was given it only uses.
+Value Reader::call_unknown(const Call& call) {
+  const Value& object = call.object;
+  Value result = object.history();
+  for (const effects::Source& source : call.arguments.sources)
+    if (source.origin != Origin::variable && source.origin != Origin::environment)
+      result.add_sources({.sources = {source}});
+  if (object.owner == "<list>" && call.name == "get")
+    return either(index(object, call.first()), call.second());
+  if (object.owner == "<environ>" && is_listed(call.name, "items each each_pair"))
+    result.items = {{.items = {{}, object.history()}}};
+  if (object.owner == "<table>" && call.name == "filter") return {.owner = "<rows>"};
+  if (is_listed(object.owner, "<path> <list> <environ> <stdout>")) return result;
+  result.owner = object.owner == "." ? call.name : object.owner;
+  result.finding = object.finding;
+  if (is_listed(object.owner, "<db> <table> <client>")) result.texts = object.texts;
+  if (call.name == "recv") result.sources.push_back({Origin::download, connected_host_});
+  return result;
+}
+
+Value Reader::pick(const Value& object, const std::string& name) {
+  if (object.owner == "<environ>") return environment_variable(name);
+  if (const Value& field = object.option(name); !field.key.empty() && object.owner == "<list>") return field;
+  if (is_listed(object.owner, "os sys process Deno Bun")) {
+    if (is_listed(name, "environ env")) return predefined("ENV");
+    if (is_listed(name, "argv stdin stdout stderr")) return predefined(name);
+    if (is_listed(name, "executable execPath"))
+      return Value::of(language_ == Language::node ? "node" : "python3");
+  }
+  if (object.owner == "<path>") {
+    if (name == "parent") return compute_path({object, name, {.items = {object}}, Use::parent});
+    if (name == "name" && object.text().starts_with("/tmp/")) return object;
+    if (name == "parents") return {.texts = object.texts, .owner = "<parents>"};
+    return {};
+  }
+  if (is_listed(name, "length size status status_code statusCode ok returncode")) return {};
+  Value member = object.history();
+  member.owner = object.owner == "<list>" ? "" : object.owner;
+  member.member = name;
+  member.finding = object.finding;
+  if (is_listed(object.owner, "<db> <client>") || is_service(object.owner)) {
+    member.texts = object.texts;
+    member.items = object.items;
+    if (object.owner == "<db>" && member.items.size() < 2) member.items.push_back(Value::of(name));
+  }
+  return member;
+}
+
+Value Reader::index(const Value& object, const Value& subscript) {
+  const std::string text{subscript.text()};
+  if (object.owner == "<environ>") return text.empty() ? object.history() : environment_variable(text);
+  if (object.owner == "<db>") return pick(object, text);
+  if (object.owner == "Dir") return as_pattern(subscript);
+  size_t place = 0;
+  const bool numeric = std::from_chars(text.data(), text.data() + text.size(), place).ec == std::errc{};
+  if (object.owner == "<parents>") {
+    Value path = as_path(object);
+    for (size_t i = 0; i <= std::min(place, kMaxAlternatives); ++i) path = pick(path, "parent");
+    return numeric ? path : Value{};
+  }
+  if (object.items.empty()) return object.owner == "<path>" || object.pattern ? object : object.history();
+  if (numeric) return object.at(place);
+  return text.empty() ? object.element() : object.option(text);
+}
+
+Value Reader::environment_variable(std::string_view name) const {
+  Value value{.sources = {{Origin::variable, std::string{name}}}};
+  if (auto text = setting_.variable(std::string{name})) value.texts = {*std::move(text)};
+  return value;
+}
+
+// Turns the `*` of a listing into `*.log` once the program has tested for that. A negated test selects the
+// rest, for which the whole listing has to stand.
+void Reader::narrow(Value value, const Value& text, std::string_view how) {
+  if (!value.pattern || negated_) return;
+  const Value wanted = text.items.empty() ? text : text.element();
+  Value stem = value.changed(
+      [](const std::string& name) { return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0)); });
+  if (how.starts_with("end")) stem = concatenated(stem, Value::of("*"));
+  value.texts =
+      concatenated(concatenated(stem, wanted), Value::of(how.starts_with("start") ? "*" : "")).texts;
+  update(value);
+  if (language_ == Language::node) returned_ = value;
+}
+
+Value Reader::compute(const Call& call) {
+  const Value& object = call.object;
+  // Text is the object of a method, or else the first argument of a function.
+  const bool is_method = !object.texts.empty() || !object.sources.empty() || !object.items.empty();
+  switch (call.use) {
+    case Use::same: return call.first();
+    case Use::unchanged:
+      return object.owner == "<environ>" || object.owner == "<path>" || is_method ? object : Value{};
+    case Use::carry: return concatenated(object.history(), call.arguments.history());
+    case Use::format: {
+      if (is_method || call.arguments.items.empty()) return formatted(object, call.arguments);
+      Value rest = call.arguments;
+      rest.items.erase(rest.items.begin());
+      return formatted(call.first(), rest);
+    }
+    case Use::replace: return replaced(object, call.first().text(), call.second());
+    case Use::split:
+      return is_method ? split_text(object, call.first().text()) : split_text(call.first(), "");
+    case Use::join:
+      return object.items.empty() ? joined_items(call.first(), object) : joined_items(object, call.first());
+    case Use::push: {
+      Value list = object;
+      if (list.owner != "<list>")
+        list.add_sources(call.arguments);
+      else if (call.name == "extend")
+        list = concatenated(list, call.first());
+      else
+        std::ranges::for_each(call.arguments.items, [&](const Value& item) { list.add_item(item); });
+      list.variable = object.variable;
+      update(list);
+      return {};
+    }
+    case Use::narrow: narrow(object, call.first(), call.name); return {};
+    case Use::base64:
+    case Use::hex:
+    case Use::decode: return decoded(call.first(), call.use);
+    case Use::buffer:
+      if (!is_listed(call.second().text(), "base64 hex")) return call.first();
+      return decoded(call.first(), call.second().text() == "hex" ? Use::hex : Use::base64);
+    case Use::import: return {.owner = module_of(call.first().text())};
+    case Use::variable: {
+      if (call.first().texts.empty()) return object.history();
+      Value value = environment_variable(call.first().text());
+      if (value.texts.empty()) value.texts = call.second().texts;
+      return value;
+    }
+    default: return {};
+  }
+}
+
+Value Reader::compute_path(const Call& call) {
+  const Value& path = call.first();
+  const std::string home = setting_.variable("HOME").value_or(std::string{kUnknown});
+  const Value base = path.is_blank() && call.arguments.items.empty() ? Value::of(".") : path;
+  const bool is_method = call.object.owner == "<path>";
+  switch (call.use) {
+    case Use::path:
+    case Use::resolve: {
+      Value joined = base;
+      for (size_t i = 1; i < call.arguments.items.size(); ++i) {
+        const Value& part = call.arguments.items[i];
+        const bool restarts = call.use == Use::resolve || language_ == Language::python;
+        joined =
+            restarts ? joined_paths(joined, part) : concatenated(concatenated(joined, Value::of("/")), part);
+      }
+      return as_path(joined);
+    }
+    case Use::parent:
+      return as_path(path.changed([](const std::string& text) {
+        return contains(text, "/") ? std::string{parent_path(text)} : ".";
+      }));
+    case Use::home: return as_path(Value::of(home));
+    case Use::folder: return as_path(Value::of(folder_.empty() ? setting_.folder : folder_));
+    case Use::temporary: return as_path(Value::of(concat("/tmp/", kUnknown)));
+    case Use::expand:
+      return as_path(path.changed([&](const std::string& text) { return expand_home(text, home); }));
+    case Use::glob: return as_path(as_pattern(is_method ? joined_paths(path, call.second()) : path));
+    case Use::glob_below:
+      return as_path(as_pattern(joined_paths(joined_paths(path, Value::of("**")), call.second())));
+    case Use::list:
+      return is_method ? as_path(as_pattern(joined_paths(path, Value::of("*")))) : as_pattern(Value::of("*"));
+    case Use::walk: {
+      const Value names = as_pattern(Value::of("*"));
+      return {.items = {{.items = {as_path(as_pattern(joined_paths(path, Value::of("**")))), names, names}}}};
+    }
+    default:
+      folder_ = absolute_path(folder_.empty() ? setting_.folder : folder_,
+                              path.texts.empty() ? concat("/tmp/", kUnknown) : path.text());
+      return {};
+  }
+}
+
+}  // namespace gatesh::inside::scripts

@@ -1,0 +1,67 @@
+#include "classifier/inside/scripts/reader.h"
+
+#include <utility>
+
+namespace gatesh::inside {
+namespace scripts {
+
+void Reader::read(std::string_view code) {
+  for (const std::string_view sign : {":memory:", "TestCase", "from moto ", "import moto"})
+    uses_test_doubles_ = uses_test_doubles_ || contains(code, sign);
+  // Evaluated code is added at the end, so that its functions stay where they are.
+  const size_t begin = tokens_.size();
+  Tokens added = tokenize(language_, code);
+  for (Token& token : added)
+    if (token.kind == Token::Kind::open || token.kind == Token::Kind::close)
+      token.partner += static_cast<uint32_t>(begin);
+  std::ranges::move(added, std::back_inserter(tokens_));
+  read_range({begin, tokens_.size()}, false);
+}
+
+Findings Reader::finish() && {
+  note_statements();
+  if (hands_over_streams_ && !connected_host_.empty())
+    findings_.push_back({.act = Finding::Act::remote_shell, .target = connected_host_});
+  Findings distinct;
+  for (Finding& finding : findings_) {
+    // A file that was read and then written was changed, not replaced.
+    const auto is_its_read = [&](const Finding& other) {
+      return other.act == Finding::Act::read && other.target == finding.target;
+    };
+    if (finding.access == effects::Access::replace && std::ranges::any_of(distinct, is_its_read))
+      finding.access = effects::Access::edit;
+    add_once(distinct, std::move(finding));
+  }
+  return distinct;
+}
+
+Findings read_mongo(std::string_view code) {
+  const Setting setting;
+  Reader reader{Language::node, setting};
+  reader.bind("db", {.texts = {""}, .owner = "<db>"});
+  reader.read(code);
+  return std::move(reader).finish();
+}
+
+}  // namespace scripts
+
+std::optional<Findings> read_code(std::string_view language, std::string_view code, const Setting& setting) {
+  using scripts::Language;
+  constexpr std::pair<std::string_view, Language> languages[] = {
+      {"python pypy", Language::python},
+      {"node nodejs javascript typescript deno bun tsx ts-node", Language::node},
+      {"ruby", Language::ruby},
+      {"perl", Language::perl},
+      {"php", Language::php},
+      {"lua luajit", Language::lua},
+      {"awk gawk mawk", Language::awk}};
+  for (const auto& [names, known] : languages) {
+    if (!scripts::is_listed(language, names)) continue;
+    scripts::Reader reader{known, setting};
+    reader.read(code);
+    return std::move(reader).finish();
+  }
+  return std::nullopt;
+}
+
+}  // namespace gatesh::inside

@@ -1,0 +1,234 @@
+// Calls that reach the network: HTTP, raw sockets, databases and the SDKs of services.
+#include "classifier/inside/scripts/reader.h"
+#include "classifier/inside/statements.h"
+
+namespace gatesh::inside::scripts {
+namespace {
+
+using effects::Action;
+using effects::Harm;
+
+constexpr std::string_view kBodyOptions = "data json files body content form payload";
+constexpr size_t kMaxNames = 6;
+
+std::string http_method(std::string_view word) {
+  for (const std::string_view method : {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
+    if (to_lower(word).starts_with(to_lower(method))) return std::string{method};
+  return "";
+}
+
+// "host=db.example.com dbname=shop" and "mysql:host=db;port=1" name their host; anything else stands as it
+// is.
+std::string database_place(std::string_view text) {
+  const size_t host = contains(text, "://") ? std::string_view::npos : text.find("host=");
+  if (host != std::string_view::npos)
+    return std::string{text.substr(host + 5, text.find_first_of(" ;", host) - host - 5)};
+  for (const std::string_view prefix :
+       {"sqlite:///", "sqlite://", "sqlite:", "file:", "dbi:SQLite:dbname="}) {
+    if (!text.starts_with(prefix)) continue;
+    text = text.substr(prefix.size(), text.find('?') - prefix.size());
+    return text.empty()                                     ? ":memory:"
+           : text.starts_with('/') || text.starts_with(':') ? std::string{text}
+                                                            : concat("./", text);
+  }
+  return contains(text, "=") && !contains(text, "://") ? "localhost" : std::string{text};
+}
+
+void add_names(const Value& value, Strings& names) {
+  if (!value.text().empty() && !contains(value.text(), kUnknown) && value.sources.empty() &&
+      names.size() < kMaxNames)
+    add_once(names, std::string{value.text()});
+  for (const Value& item : value.items) add_names(item, names);
+}
+
+bool is_empty_filter(const Value& arguments) {
+  const Value& filter = arguments.at(0);
+  return arguments.items.empty() || (filter.owner == "<list>" && filter.items.empty());
+}
+
+}  // namespace
+
+Value Reader::use_network(const Call& call) {
+  switch (call.use) {
+    case Use::request: return request(call);
+    case Use::download: {
+      const Value response =
+          request({call.object, "get", {.items = {call.first()}, .sources = call.first().sources}});
+      touch({.act = Finding::Act::write, .access = effects::Access::replace, .sources = response.sources},
+            call.second());
+      return {};
+    }
+    case Use::client: {
+      Value client{.texts = call.arguments.option("base_url baseURL prefixUrl url").texts,
+                   .owner = "<client>"};
+      if (client.texts.empty() && !call.first().texts.empty())
+        client.texts = {concat(contains(call.first().text(), "://") ? ""
+                               : call.name == "HTTPSConnection"     ? "https://"
+                                                                    : "http://",
+                               call.first().text())};
+      return client;
+    }
+    default: {
+      Value socket = call.name == "socket" || call.name == "Socket" ? Value{.owner = "<socket>"}
+                                                                    : connect(call.arguments);
+      socket.variable = call.object.variable;
+      if (call.use == Use::connect) update(socket);
+      return socket;
+    }
+  }
+}
+
+Value Reader::request(const Call& call) {
+  const Value& arguments = call.arguments;
+  if (call.first().owner == "<response>") {  // a request that was built earlier
+    feed(call.first(), either(call.second().history(), arguments.option(kBodyOptions)));
+    return call.first();
+  }
+  // request("POST", url, body) has the method first.
+  const bool method_first = call.name == "request" && !http_method(call.first().text()).empty();
+  Value url = arguments.at(method_first ? 1 : 0);
+  if (url.texts.empty()) url = arguments.option("url uri");
+  if (const Value& host = arguments.option("hostname host"); url.texts.empty() && !host.texts.empty()) {
+    const std::string_view port = arguments.option("port").text();
+    url = Value::of(concat(call.object.owner == "http" ? "http://" : "https://", host.text(),
+                           port.empty() ? "" : ":", port, arguments.option("path").text()));
+  }
+  if (call.object.owner == "<client>" && !contains(url.text(), "://"))
+    url = concatenated(call.object.changed(std::identity{}), url);
+
+  std::string method = http_method(method_first ? call.first().text() : arguments.option("method").text());
+  if (method.empty()) method = http_method(call.name);
+  const bool has_body = !arguments.option(kBodyOptions).key.empty() ||
+                        (language_ == Language::python && method.empty() && !call.second().is_blank());
+  if (method.empty() && has_body) method = "POST";
+
+  // A key in a header signs in; it is not what is being sent.
+  Value sent = url.history();
+  const auto add_sent = [&](const Value& item) {
+    if (!is_listed(item.key, "headers auth cert verify agent ca key")) sent.add_sources(item);
+  };
+  for (const Value& argument : arguments.items) {
+    if (argument.key.empty() && !argument.items.empty())
+      std::ranges::for_each(argument.items, add_sent);
+    else
+      add_sent(argument);
+  }
+  Value response{.owner = "<response>"};
+  for (const std::string& text : url.texts.empty() ? Strings{std::string{kUnknown}} : url.texts) {
+    response.sources.push_back({Origin::download, text});
+    if (contains(text, "://") && !contains(text, concat("://", kUnknown)))
+      response.finding =
+          note({.act = Finding::Act::request, .target = text, .detail = method, .sources = sent.sources});
+  }
+  return response;
+}
+
+// The host and the port come in either order, in a tuple or by name.
+Value Reader::connect(const Value& arguments) {
+  Strings texts;
+  add_names(arguments, texts);
+  std::string host;
+  std::string port;
+  for (const std::string& text : texts) {
+    std::string& part = text.find_first_not_of("0123456789") == std::string::npos ? port : host;
+    if (part.empty() && text != "tcp") part = text;
+  }
+  Value socket{.owner = "<socket>"};
+  if (host.starts_with('/') || (host.empty() && language_ == Language::node)) return socket;
+  connected_host_ = host.empty() ? kUnknown : host;
+  socket.sources = {{Origin::download, connected_host_}};
+  if (!host.empty())
+    socket.finding =
+        note({.act = Finding::Act::request, .target = port.empty() ? host : concat(host, ':', port)});
+  return socket;
+}
+
+Value Reader::open_database(const Call& call) {
+  Value given = call.arguments.option("host hostname connectionString dsn url uri account");
+  if (given.key.empty()) given = call.first().items.empty() ? call.first() : Value{};
+  if (given.is_blank() && (call.name == "PrismaClient" || call.name == "connection"))
+    given = environment_variable("DATABASE_URL");
+  std::string place = "localhost";
+  if (!given.texts.empty() && !given.text().starts_with(kUnknown))
+    place = database_place(given.text());
+  else if (given.comes_from(Origin::variable))
+    place = '$' + given.sources.front().name;
+  else if (call.use == Use::database_file)
+    place = ":memory:";  // or a file that cannot be named
+  if (call.use == Use::database_file && !has(std::string_view{":/.$"}, place.empty() ? ':' : place.front()))
+    place = "./" + place;
+  last_database_ = place;
+  return {.texts = {place}, .owner = "<db>"};
+}
+
+Value Reader::use_database(const Call& call) {
+  const Value& object = call.object;
+  if (call.use == Use::database || call.use == Use::database_file) return open_database(call);
+  if (call.use == Use::some_rows) return {.owner = "<rows>"};
+  const bool connected = object.owner == "<db>";
+  if (call.use == Use::whole_table && !(connected && !call.first().texts.empty())) {
+    const bool is_model = object.member == "objects" || call.name == "query";
+    return is_model ? Value{.owner = "<table>"} : object.history();
+  }
+  // With no connection in sight, it is the application's own database, unless this is a test of it.
+  if (!connected && (object.owner == "<rows>" || (uses_test_doubles_ && !last_database_))) return {};
+  const std::string place{connected ? object.text() : last_database_.value_or("$DATABASE_URL")};
+  if (call.use == Use::sql || call.use == Use::whole_table) {
+    for (const std::string& sql : call.first().texts)
+      if (statements_[place].size() < 8 * kMaxValueBytes) statements_[place] += sql + "\n;\n";
+    return connected ? Value{.texts = object.texts, .owner = "<db>"} : Value{};
+  }
+  const bool everything = call.use == Use::wipe || is_empty_filter(call.arguments);
+  Finding finding{.act = Finding::Act::database,
+                  .target = place,
+                  .detail = std::string{call.name},
+                  .harm = everything ? Harm::database : Harm::none,
+                  .action = call.use == Use::update_matching || call.name == "update_all" ? Action::change
+                                                                                          : Action::remove};
+  if (!connected && !object.variable.empty()) finding.words.push_back(object.variable);
+  for (const Value& name : object.items) add_names(name, finding.words);
+  if (call.use == Use::wipe) add_names(call.arguments, finding.words);
+  note(std::move(finding));
+  return {};
+}
+
+// Each database's statements are read together, since a table that the program made is its own to drop.
+void Reader::note_statements() {
+  for (const auto& [place, sql] : statements_) {
+    for (Finding& finding : read_sql(sql)) {
+      if (finding.act != Finding::Act::database) continue;
+      finding.target = place;
+      note(std::move(finding));
+    }
+  }
+}
+
+// The result keeps the endpoint as its text, and the names given so far as its items:
+// Bucket("logs").delete().
+Value Reader::use_service(const Call& call) {
+  Value result{.texts = call.object.texts, .owner = call.object.owner};
+  const Value& place = call.name.starts_with("SMTP")
+                           ? call.first()
+                           : call.arguments.option("endpoint_url endpoint profile_name context host project");
+  if (!place.texts.empty()) result.texts = place.texts;
+  const ServiceCall known = service_call(call.object.owner, call.name);
+  Strings names;
+  for (const Value& name : call.object.items) add_names(name, names);
+  if (known.harm != Harm::outward_message) add_names(call.arguments, names);
+  for (const std::string& name : names) result.items.push_back(Value::of(name));
+  if (known.action == Action::read || uses_test_doubles_) return result;
+  if (known.action == Action::reveal) return {.sources = {{Origin::secret, std::string{call.name}}}};
+  Value sent = call.arguments.history();
+  if (known.action == Action::upload && is_listed(call.name, "upload_file upload_from_filename upload"))
+    sent.add_sources(read_file(call.first()));
+  note({.act = Finding::Act::service,
+        .target = std::string{result.text()},
+        .detail = concat(call.object.owner, ' ', call.name),
+        .words = std::move(names),
+        .harm = known.harm,
+        .action = known.action,
+        .sources = sent.sources});
+  return result;
+}
+
+}  // namespace gatesh::inside::scripts

@@ -1,0 +1,138 @@
+#include "classifier/inside/scripts/value.h"
+
+namespace gatesh::inside::scripts {
+namespace {
+
+const Value& blank_value() {
+  static const Value blank;
+  return blank;
+}
+
+template <typename Combine>
+Value combined(const Value& left, const Value& right, Combine combine) {
+  Value result{.pattern = left.pattern || right.pattern, .sources = left.sources};
+  result.add_sources(right);
+  if (left.texts.empty() && right.texts.empty()) return result;
+  const Strings unknown{std::string{kUnknown}};
+  size_t bytes = 0;
+  for (const std::string& first : left.texts.empty() ? unknown : left.texts) {
+    for (const std::string& second : right.texts.empty() ? unknown : right.texts) {
+      bytes += first.size() + second.size();
+      if (result.texts.size() == kMaxAlternatives || bytes > kMaxValueBytes) return result;
+      result.texts.push_back(combine(first, second));
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (size_t at = 0; (at = list.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
+bool Value::comes_from(Origin origin) const {
+  return std::ranges::any_of(sources, [&](const effects::Source& source) { return source.origin == origin; });
+}
+
+size_t Value::bytes() const {
+  size_t total = sizeof(Value) + owner.size() + member.size() + key.size();
+  for (const std::string& text : texts) total += text.size();
+  for (const effects::Source& source : sources) total += source.name.size();
+  for (const Value& item : items) total += item.bytes();
+  return total;
+}
+
+const Value& Value::at(size_t index) const {
+  for (const Value& item : items)
+    if (item.key.empty() && index-- == 0) return item;
+  return blank_value();
+}
+
+const Value& Value::option(std::string_view keys) const {
+  for (const Value& item : items) {
+    if (is_listed(item.key, keys)) return item;
+    for (const Value& inner : item.items)
+      if (item.key.empty() && is_listed(inner.key, keys)) return inner;
+  }
+  return blank_value();
+}
+
+Value Value::element() const {
+  if (owner == "<environ>") return {};  // a name alone
+  if (items.empty()) {
+    Value result = pattern || owner.starts_with('<') ? *this : history();
+    result.owner = owner;
+    return result;
+  }
+  Value result;
+  for (const Value& item : items) result = either(std::move(result), item);
+  result.key.clear();
+  return result;
+}
+
+void Value::add_sources(const Value& other) {
+  for (const effects::Source& source : other.sources)
+    if (sources.size() < kMaxAlternatives) add_once(sources, source);
+}
+
+void Value::add_item(Value item) {
+  add_sources(item);
+  if (items.size() < 4 * kMaxAlternatives) items.push_back(std::move(item));
+}
+
+Value either(Value one, const Value& other) {
+  if (one.is_blank() && one.function < 0) return other;
+  for (const std::string& text : other.texts)
+    if (one.texts.size() < kMaxAlternatives) add_once(one.texts, text);
+  // Lists of one length merge place by place, so a loop over pairs still unpacks.
+  if (one.items.size() == other.items.size())
+    for (size_t i = 0; i < one.items.size(); ++i)
+      one.items[i] = either(std::move(one.items[i]), other.items[i]);
+  one.pattern = one.pattern || other.pattern;
+  one.add_sources(other);
+  return one;
+}
+
+Value concatenated(const Value& left, const Value& right) {
+  if (left.items.empty()) return combined(left, right, std::plus<>{});
+  Value list = left;
+  for (const Value& item : right.items) list.add_item(item);
+  if (right.items.empty()) list.add_item(right.element());
+  return list;
+}
+
+Value joined_paths(const Value& left, const Value& right) {
+  return combined(left, right, [](const std::string& folder, const std::string& name) {
+    return name.starts_with('/') || folder.empty() ? name : concat(folder, '/', name);
+  });
+}
+
+Value formatted(const Value& format, const Value& arguments) {
+  if (format.texts.empty()) return concatenated(format, arguments.history());
+  Value result = Value::of("");
+  std::string_view rest = format.text();
+  for (size_t used = 0, at = 0;
+       used < kMaxAlternatives && (at = rest.find_first_of("%{", at)) != std::string_view::npos;) {
+    const size_t end = rest.substr(0, at + 32).find_first_of(rest[at] == '%' ? "sdrf% " : "} ", at + 1);
+    if (end == std::string_view::npos || rest[end] == ' ' || rest[end] == '%') {
+      ++at;
+      continue;
+    }
+    const Value& named = arguments.option(rest.substr(at + 1, end - at - 1));
+    result = concatenated(concatenated(result, Value::of(rest.substr(0, at))),
+                          named.is_blank() ? arguments.at(used) : named);
+    rest.remove_prefix(end + 1);
+    ++used;
+    at = 0;
+  }
+  result.add_sources(arguments);
+  return concatenated(result, Value::of(rest));
+}
+
+}  // namespace gatesh::inside::scripts
