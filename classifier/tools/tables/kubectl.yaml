@@ -7,19 +7,28 @@ place: remote
 dry_run: [--dry-run=client|server|true, word --dry-run]
 credentials: [~/.kube/config, $KUBECONFIG]
 rules:
-  - verb: get secret|secrets|secret/*|secrets/*
+  - verb: get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret*
     if: -o|--output=yaml|json*|go-template*|template*|custom-columns*
     does: secrets reveal
     safer: "`kubectl describe secret` shows the keys without their values"
   - {verb: config view, if: --raw|--flatten, does: secrets reveal, safer: "leave out `--raw`"}
-  - {verb: create token, does: secrets reveal}
+  - {verb: get secret|secrets|secret/*|secrets/*, if: --template, does: secrets reveal}
+  - {verb: [create token, view-secret, extract secret/*, serviceaccounts|sa get-token], does: secrets reveal}
+  - {verb: whoami, if: -t|--show-token, does: secrets reveal}
+  - {verb: config set-cluster, if: --insecure-skip-tls-verify, does: weaken-checks disable}
+  - {verb: config delete-*, does: local-destruction delete}
+  - {verb: port-forward|proxy, if: --address=0.0.0.0, does: exfiltration publish, safer: "leave out `--address`"}
+  - {verb: debug node/*, unless: "@local", does: privilege grant}
+  - {verb: argo rollouts, runs: [=kubectl-argo-rollouts, all]}
   - verb:
       - get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-*|kustomize|completion|help
       - auth can-i|whoami
       - config view|current-context|get-*
       - rollout status|history
+      - apply view-last-applied
+      - whoami|status|projects|options|tree|neat
     read_only: true
-  - {verb: [config, port-forward, proxy, plugin]}
+  - {verb: config|port-forward|proxy|plugin|krew|ctx|ns|project|login|attach}
   - {verb: exec|rsh|debug, runs: ["--", else 2..], inside: remote}
   - {verb: cp, if: last like *:*, unless: "@local", does: infrastructure upload}
   - {verb: cp}
@@ -28,21 +37,24 @@ rules:
     safer: "`--dry-run=server` shows what would go"
   # A cluster on this machine is there to be played with.
   - {if: "@local", does: change}
-  - verb: [create clusterrolebinding|rolebinding|clusterrole|role, certificate approve, adm policy]
+  - verb: [create clusterrolebinding|rolebinding|clusterrole|role, certificate approve, adm policy, policy add-*,
+           auth reconcile, patch|edit clusterrole*|role|rolebinding*]
     does: privilege grant
     scope: [--clusterrole, --role, --serviceaccount]
+  - {verb: delete networkpolic*|netpol|*webhookconfiguration*, does: weaken-checks delete}
   - verb: delete
     reads: -f|--filename
     target: [all, -f|--filename]
     does: infrastructure delete
     safer: "`--dry-run=server` shows what would go"
-  - {verb: drain|cordon|taint, does: infrastructure stop}
+  - {verb: [drain|cordon|taint, adm drain|cordon], does: infrastructure stop}
   - {verb: scale|autoscale, does: infrastructure scale}
   - {verb: rollout restart, does: infrastructure restart}
   - {verb: rollout undo, does: infrastructure rollback}
-  - verb: apply|replace|create|run|expose
+  - verb: apply|replace|create|run|expose|new-app|start-build
     reads: -f|--filename
     target: [all, -f|--filename, -k|--kustomize]
     does: infrastructure deploy
     safer: "`kubectl diff` shows what would change"
+  - {verb: set image, target: 1, does: infrastructure deploy}
   - {verb: patch|edit|set|label|annotate|uncordon|rollout, values: -p|--patch, does: infrastructure change}

@@ -5,6 +5,8 @@ dry_run: [--dry-run]
 credentials: [~/.npmrc, $NPM_TOKEN, $NODE_AUTH_TOKEN]
 language: npm
 rules:
+  - {if: word --strict-ssl=false|--no-strict-ssl, also: true, does: weaken-checks disable}
+  - {verb: publish|unpublish, if: --registry=*//localhost*|*//127.*}
   - {verb: run|run-script|rum|urn, task: 1}
   - {verb: test|t|tst, task: =test}
   - {verb: start, task: =start}
@@ -22,9 +24,10 @@ rules:
     place: remote
     registry: npm
   - {verb: [config|c set, set], if: word strict-ssl*, unless: word *true, does: weaken-checks disable}
+  - {verb: profile disable-2fa, does: weaken-checks disable, place: remote}
   - {verb: [config|c get, get], if: word *_auth*|*_password, does: secrets reveal}
   - {verb: view|v|info|show|search|outdated|audit|ping|whoami|doctor|dist-tag|owner|access|token,
      read_only: true, registry: npm}
   - {verb: ["ls|list|ll|la|why|explain|root|prefix|bin|fund|help|query|get", config|c get|list|ls, pkg get],
      read_only: true}
-  - {verb: version|pkg|config|c|set|cache}
+  - {verb: version|pkg|config|c|set|cache|login|logout|unlink|sbom|diff|shrinkwrap|docs|repo}
