@@ -56,9 +56,10 @@ def main() -> int:
             else:
                 print(f"differs ({error.decode(errors='replace') or 'only bash refuses'}): {command[:400]!r}")
         micros = sorted(int(nanoseconds) / 1000 for nanoseconds, _ in rows)
+        median, slow = micros[len(micros) // 2], micros[len(micros) * 99 // 100]
         print(
             f"{corpus.name}: {agreed} of {len(commands)} agree (bash refuses {expected.count(False)}); "
-            f"median {micros[len(micros) // 2]:.1f} us, 99th percentile {micros[len(micros) * 99 // 100]:.1f} us"
+            f"median {median:.1f} us, 99th percentile {slow:.1f} us"
         )
         passed &= agreed >= REQUIRED_AGREEMENT * len(commands)
     return 0 if passed else 1

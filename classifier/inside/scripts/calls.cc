@@ -41,7 +41,7 @@ Value replaced(const Value& text, std::string_view from, const Value& to) {
 Value split_text(const Value& text, std::string_view separator) {
   Value list = text.history();
   // The first half of NAME=value is no secret.
-  if (separator == "=" && text.texts.empty())
+  if (separator == "=" && !contains(text.text(), "="))
     return {.items = {{}, list}, .sources = list.sources, .owner = "<list>"};
   if (separator.size() > 1 || text.text().find_first_of("'\"") != std::string_view::npos) return text;
   for (const std::string_view piece : split(text.text(), separator.empty() ? ' ' : separator.front()))

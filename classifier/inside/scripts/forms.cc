@@ -49,7 +49,8 @@ Value Reader::predefined(const std::string& name) const {
   if (is_listed(name, "True true")) return Value::of("true");
   if (is_listed(name, "ENV _ENV _SERVER ENVIRON environ"))
     return {.sources = {{Origin::environment, ""}}, .owner = "<environ>"};
-  if (is_listed(name, "STDIN stdin ARGF")) return {.sources = {{Origin::file, "-"}}};
+  if (is_listed(name, "STDIN stdin ARGF"))
+    return {.texts = {setting_.input.value_or(std::string{kUnknown})}, .sources = {{Origin::file, "-"}}};
   if (is_listed(name, "STDOUT STDERR stdout stderr")) return {.owner = "<stdout>"};
   if (is_listed(name, "__file__ __filename __FILE__") && !setting_.script.empty())
     return Value::of(setting_.script);

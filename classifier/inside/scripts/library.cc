@@ -238,7 +238,7 @@ constexpr LibraryRow kEveryLanguage[] = {
     {Use::chmod, "os fs File <path>", "chmod chmodSync"},
     {Use::unchanged, "*",
      "strip rstrip lstrip trim chomp encode decode toString to_s resolve absolute as_posix freeze "
-     "sort copy"},
+     "sort copy read"},
     {Use::summary, "*",
      "keys hexdigest digest count size length exists is_file is_dir includes include stat"},
     {Use::same, ". sqlalchemy shlex", "text quote shift"},
