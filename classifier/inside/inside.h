@@ -22,7 +22,7 @@ struct Finding {
     read,          // `target` is a path as written, from `folder`; `access` says how
     write,         // likewise
     remove,        // likewise
-    shell,         // `target` is shell text; `words` are NAME=value for its environment
+    shell,         // `target` is shell text; `words` are NAME=value for it; `access` is load if captured
     spawn,         // `words` are a program and its arguments
     request,       // `target` is a URL or host:port; `detail` is the method
     evaluate,      // runs `sources` as code
@@ -41,7 +41,7 @@ struct Finding {
   effects::Access access = effects::Access::none;
   effects::Harm harm = effects::Harm::none;
   effects::Action action = effects::Action::change;
-  // A file is named as written ("-" is standard input), and a download by its URL.
+  // A file is named as written ("-" is standard input), a download by its URL, and output by its command.
   std::vector<effects::Source> sources;
   bool recursive = false;
   bool pattern = false;  // the wildcards in `target` are live

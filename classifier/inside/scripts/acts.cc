@@ -112,6 +112,13 @@ Value Reader::act_on_files(const Call& call) {
   switch (call.use) {
     case Use::open: return open_file(call);
     case Use::read: return read_file(path);
+    case Use::load: {
+      if (path.text().find_first_of("/.") == std::string_view::npos) return call.object;
+      Value loaded = call.object;
+      loaded.add_sources(read_file(path));
+      update(loaded);
+      return loaded.history();
+    }
     case Use::write:
     case Use::append: {
       const bool appends = call.use == Use::append ||
@@ -195,26 +202,44 @@ void Reader::show(const Value& data) {
   if (!data.sources.empty()) note({.act = Act::reveal, .sources = data.sources});
 }
 
-Value Reader::run_shell(const Value& text, const Value& options) {
+Value Reader::run_shell(const Value& text, const Value& options, Output output) {
   if (is_untrusted(text) && is_unknown(text.text())) note({.act = Act::evaluate, .sources = text.sources});
   const Value& place = options.option("cwd chdir");
   std::string folder;
   if (!place.key.empty() && place.texts != Strings{""})
     folder = absolute_path(folder_.empty() ? setting_.folder : folder_,
                            is_unknown(place.text()) ? concat("/tmp/", kUnknown) : place.text());
+  // What fills the command's gaps matters if it is the person's own data.
+  std::vector<effects::Source> inserted;
+  if (contains(text.text(), kUnknown))
+    std::ranges::copy_if(text.sources, std::back_inserter(inserted), [](const effects::Source& source) {
+      return source.origin <= Origin::secret && source.name != "-";
+    });
+  Value result;
   for (const std::string& command : text.texts) {
+    result.sources.push_back({Origin::program, command});
     if (is_unknown(command)) continue;
     if (is_shell_program(command) && options.option("input").key.empty())
       hands_over_streams_ = true;
     else
-      note({.act = Act::shell, .target = command, .folder = folder});
+      note({.act = Act::shell,
+            .target = command,
+            .folder = folder,
+            .access = output == Output::captured ? Access::load : Access::none,
+            .sources = inserted});
   }
-  return {.sources = {{Origin::program, ""}}};
+  return result;
 }
 
 Value Reader::run_program(const Call& call) {
-  if (call.use == Use::shell) return run_shell(call.first(), call.arguments);
+  const bool captures =
+      is_listed(call.name, "check_output getoutput popen qx shell_exec capture2 capture3") ||
+      !call.arguments.option("capture_output stdout").key.empty() ||
+      (language_ == Language::node && call.arguments.option("stdio").key.empty() && call.name != "$");
+  const Output output = captures ? Output::captured : Output::printed;
+  if (call.use == Use::shell) return run_shell(call.first(), call.arguments, output);
   Value words;
+  if (call.use == Use::git) words.items = {Value::of("git"), Value::of(call.name)};
   add_words(call.first().is_blank() && call.second().is_blank() ? call.arguments.option("args cmd")
                                                                 : call.arguments,
             words);
@@ -222,7 +247,7 @@ Value Reader::run_program(const Call& call) {
   // The exec family names the program twice.
   if (call.use == Use::spawn && call.name != "create_subprocess_exec" && !words.items.empty())
     words.items.erase(words.items.begin());
-  if (words.items.size() == 1) return run_shell(words.items.front(), call.arguments);
+  if (words.items.size() == 1) return run_shell(words.items.front(), call.arguments, output);
   Value command = Value::of("");
   for (const Value& word : words.items) {
     const Value quoted = word.changed(
@@ -237,8 +262,7 @@ Value Reader::run_program(const Call& call) {
   const Value& input = call.arguments.option("input");
   if (!input.key.empty() && is_shell_program(command.text())) return run_shell(input);
   if (!input.texts.empty()) command = concatenated(command, Value::of(" <<<" + shell_quote(input.text())));
-  command.sources.clear();
-  return run_shell(command, call.arguments);
+  return run_shell(command, call.arguments, output);
 }
 
 void Reader::evaluate(const Value& code) {

@@ -152,7 +152,12 @@ Value Reader::pick(const Value& object, const std::string& name) {
     if (is_listed(name, "executable execPath"))
       return Value::of(language_ == Language::node ? "node" : "python3");
   }
+  if (object.owner == "<meta>" && name != "meta")
+    return predefined(name == "dirname" ? "__dirname" : "__filename");
   if (object.owner == "<path>") {
+    // Kept so that a test of it can narrow the listing.
+    if (object.pattern && is_listed(name, "name stem suffix"))
+      return {.texts = {"*"}, .pattern = true, .member = name, .variable = object.variable};
     if (name == "parent") return compute_path({object, name, {.items = {object}}, Use::parent});
     if (name == "name" && object.text().starts_with("/tmp/")) return object;
     if (name == "parents") return {.texts = object.texts, .owner = "<parents>"};
@@ -196,14 +201,18 @@ Value Reader::environment_variable(std::string_view name) const {
 
 // Turns the `*` of a listing into `*.log` once the program has tested for that. A negated test selects the
 // rest, for which the whole listing has to stand.
-void Reader::narrow(Value value, const Value& text, std::string_view how) {
-  if (!value.pattern || negated_) return;
+void Reader::narrow(const Value& tested, const Value& text, std::string_view how) {
+  if (!tested.pattern) return;
+  const bool skips = peek(1).is("continue") || peek(2).is("continue");
+  Value value = look_up(tested.variable);
+  if (!value.pattern || negated_ != skips) return;
   const Value wanted = text.items.empty() ? text : text.element();
+  const bool open_before = how.starts_with("end") || how == "within" || tested.member == "suffix";
+  const bool open_after = how.starts_with("start") || how == "within" || tested.member == "stem";
   Value stem = value.changed(
       [](const std::string& name) { return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0)); });
-  if (how.starts_with("end")) stem = concatenated(stem, Value::of("*"));
-  value.texts =
-      concatenated(concatenated(stem, wanted), Value::of(how.starts_with("start") ? "*" : "")).texts;
+  if (open_before) stem = concatenated(stem, Value::of("*"));
+  value.texts = concatenated(concatenated(stem, wanted), Value::of(open_after ? "*" : "")).texts;
   update(value);
   if (language_ == Language::node) returned_ = value;
 }
@@ -241,13 +250,20 @@ Value Reader::compute(const Call& call) {
       return {};
     }
     case Use::narrow: narrow(object, call.first(), call.name); return {};
+    case Use::sift:
+      narrow(object, {}, "equals");
+      for (const Value& argument : call.arguments.items) narrow(argument, {}, "equals");
+      return {};
+    case Use::member: return pick(call.first(), std::string{call.second().text()});
     case Use::base64:
     case Use::hex:
     case Use::decode: return decoded(call.first(), call.use);
     case Use::buffer:
       if (!is_listed(call.second().text(), "base64 hex")) return call.first();
       return decoded(call.first(), call.second().text() == "hex" ? Use::hex : Use::base64);
-    case Use::import: return {.owner = module_of(call.first().text())};
+    case Use::import:
+      if (call.first().text().ends_with(".json")) return read_file(call.first()).history();
+      return {.owner = module_of(call.first().text())};
     case Use::variable: {
       if (call.first().texts.empty()) return object.history();
       Value value = environment_variable(call.first().text());

@@ -113,7 +113,12 @@ Value Reader::read_expression() {
     } else if (take_operator("== === eq")) {
       narrow(left, read_sum(), "equals");
       left = {};
-    } else if (take_operator("!= !== ne < > <= >= =~ in is instanceof") ||
+    } else if (take_operator("in")) {
+      const Value right = read_sum();
+      narrow(left, right, "equals");
+      if (!left.texts.empty() && !left.pattern) narrow(right, left, "within");
+      left = {};
+    } else if (take_operator("!= !== ne < > <= >= =~ is instanceof") ||
                (peek(1).is("in") && take("not") && take("in"))) {
       read_sum();
       left = {};

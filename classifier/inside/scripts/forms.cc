@@ -56,6 +56,7 @@ Value Reader::predefined(const std::string& name) const {
     return Value::of(setting_.script);
   if (is_listed(name, "__dirname __dir__ __DIR__"))
     return Value::of(setting_.script.empty() ? setting_.folder : parent_path(setting_.script));
+  if (name == "import" && peek().is(".")) return {.owner = "<meta>"};
   if (is_listed(name, "argv ARGV")) {
     // Python and PHP put the script first; Node puts itself before that.
     Value list{.owner = "<list>"};
@@ -174,7 +175,11 @@ bool Reader::read_assignment(Value& result) {
   const Range targets{at_ + start, at_ + length};
   const bool may_have_type =
       language_ == Language::node || (starts_statement && !peek().is("else") && !peek().is("try"));
-  if (may_have_type && peek(length).is(":") && peek(length + 2).is("=")) length += 2;
+  if (may_have_type && peek(length).is(":")) {
+    // A type is a name, perhaps with parameters in brackets.
+    const size_t type_end = peek(length + 2).is("[") ? peek(length + 2).partner + 1 - at_ : length + 2;
+    if (peek(type_end).is("=")) length = type_end;
+  }
   const bool appends = peek(length).is("+=");
   if (!appends && !peek(length).is("=") && !peek(length).is(":=")) return false;
   at_ += length + 1;

@@ -27,6 +27,9 @@ constexpr LibraryRow kPython[] = {
     {Use::evaluate, ". builtins", "exec eval"},
     {Use::evaluate, "pickle marshal dill", "loads"},
     {Use::same, ".", "compile"},
+    {Use::member, ".", "getattr"},
+    {Use::git, "git", "push reset clean checkout branch stash"},
+    {Use::write, "*", "to_csv to_parquet savefig"},
     {Use::import, ". importlib", "__import__ import_module"},
     {Use::path, ". pathlib <path>", "Path PosixPath PurePath joinpath"},
     {Use::resolve, "os", "join"},
@@ -222,6 +225,8 @@ constexpr LibraryRow kEveryLanguage[] = {
      "drop dropDatabase drop_database drop_collection dropCollection dropTable dropAllUsers dropUser "
      "flushall flushdb flushAll flushDb truncate shutdownServer"},
     {Use::wipe, "<table>", "delete"},
+    {Use::database_command, "<db>", "runCommand adminCommand command"},
+    {Use::grant, "<db>", "createUser updateUser grantRolesToUser changeUserPassword"},
     {Use::wipe, "*", "drop_all"},
     {Use::delete_matching, "<db>", "deleteMany delete_many remove"},
     {Use::update_matching, "<db>", "updateMany update_many"},
@@ -238,7 +243,7 @@ constexpr LibraryRow kEveryLanguage[] = {
     {Use::chmod, "os fs File <path>", "chmod chmodSync"},
     {Use::unchanged, "*",
      "strip rstrip lstrip trim chomp encode decode toString to_s resolve absolute as_posix freeze "
-     "sort copy read"},
+     "sort  copy"},
     {Use::summary, "*",
      "keys hexdigest digest count size length exists is_file is_dir includes include stat"},
     {Use::same, ". sqlalchemy shlex", "text quote shift"},
@@ -247,6 +252,8 @@ constexpr LibraryRow kEveryLanguage[] = {
     {Use::split, "*", "split partition"},
     {Use::join, "*", "join"},
     {Use::push, "*", "append push extend add update"},
+    {Use::sift, "*", "match search fullmatch fnmatch test getmtime"},
+    {Use::load, "*", "read read_csv read_json read_file from_file parseFile"},
     {Use::narrow, "*", "endswith endsWith end_with startswith startsWith start_with"},
 };
 
@@ -280,7 +287,7 @@ struct ServiceRow {
 
 constexpr ServiceRow kServiceCalls[] = {
     {kClouds,
-     "getsecret* accesssecretversion* readnamespacedsecret readsecret*",
+     "getsecret* getcredentials  accesssecretversion* readnamespacedsecret readsecret*",
      {Harm::secrets, Action::reveal}},
     {kClouds,
      "attach*policy* put*policy* put*acl* setiampolicy createaccesskey* createloginprofile* addusertogroup* "

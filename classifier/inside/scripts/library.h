@@ -20,6 +20,8 @@ enum class Use : uint8_t {
   join,
   push,
   narrow,  // `name.endswith(".log")` tells which of the listed files are meant
+  sift,    // as narrow, by a test that is not followed, so the files meant are unknown
+  member,  // getattr
   base64,
   hex,
   decode,  // in some other way
@@ -42,6 +44,7 @@ enum class Use : uint8_t {
   // Files
   open,
   read,
+  load,  // reads a file if it is given one, into its object
   write,
   append,
   create,
@@ -61,6 +64,7 @@ enum class Use : uint8_t {
   shell,
   command,  // shell text if it is one string, else a program and its arguments
   spawn,
+  git,  // the method is the subcommand
   evaluate,
   redirect_streams,
   // The network
@@ -76,7 +80,9 @@ enum class Use : uint8_t {
   whole_table,
   some_rows,
   wipe,
-  delete_matching,  // all rows, if the filter is empty
+  grant,
+  database_command,  // Mongo's, named by the key of its argument
+  delete_matching,   // all rows, if the filter is empty
   update_matching,
   // Processes
   kill,

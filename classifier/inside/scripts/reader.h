@@ -88,7 +88,7 @@ class Reader {
   Value compute_path(const Call& call);
   Value call_unknown(const Call& call);
   [[nodiscard]] Value environment_variable(std::string_view name) const;
-  void narrow(Value value, const Value& text, std::string_view how);
+  void narrow(const Value& tested, const Value& text, std::string_view how);
 
   // acts.cc
   Value act_on_files(const Call& call);
@@ -99,7 +99,8 @@ class Reader {
   void feed(const Value& destination, const Value& data);
   void show(const Value& data);
   Value run_program(const Call& call);
-  Value run_shell(const Value& text, const Value& options = {});
+  enum class Output : bool { printed, captured };
+  Value run_shell(const Value& text, const Value& options = {}, Output output = Output::printed);
   void evaluate(const Value& code);
   void kill(const Call& call);
   int note(Finding finding);

@@ -35,8 +35,8 @@ std::string database_place(std::string_view text) {
 }
 
 void add_names(const Value& value, Strings& names) {
-  if (!value.text().empty() && !contains(value.text(), kUnknown) && value.sources.empty() &&
-      names.size() < kMaxNames)
+  if (!value.text().empty() && !contains(value.text(), kUnknown) && value.text() != "true" &&
+      value.sources.empty() && names.size() < kMaxNames)
     add_once(names, std::string{value.text()});
   for (const Value& item : value.items) add_names(item, names);
 }
@@ -87,7 +87,7 @@ Value Reader::request(const Call& call) {
   // request("POST", url, body) has the method first.
   const bool method_first = call.name == "request" && !http_method(call.first().text()).empty();
   Value url = arguments.at(method_first ? 1 : 0);
-  if (url.texts.empty()) url = arguments.option("url uri");
+  if (const Value& named = arguments.option("url uri"); !named.key.empty()) url = named;
   if (const Value& host = arguments.option("hostname host"); url.texts.empty() && !host.texts.empty()) {
     const std::string_view port = arguments.option("port").text();
     url = Value::of(concat(call.object.owner == "http" ? "http://" : "https://", host.text(),
@@ -116,7 +116,18 @@ Value Reader::request(const Call& call) {
   Value response{.owner = "<response>"};
   for (const std::string& text : url.texts.empty() ? Strings{std::string{kUnknown}} : url.texts) {
     response.sources.push_back({Origin::download, text});
-    if (contains(text, "://") && !contains(text, concat("://", kUnknown)))
+    // Where the host is unknown, only a file or the whole environment leaving is worth a finding.
+    const bool has_host = contains(text, "://") && !contains(text, concat("://", kUnknown));
+    const bool carries_data =
+        text.starts_with(kUnknown) && (sent.comes_from(Origin::file) || sent.comes_from(Origin::environment));
+    if (!has_host && method == "POST" && url.comes_from(Origin::variable) &&
+        contains(url.sources.front().name, "WEBHOOK"))
+      note({.act = Finding::Act::service,
+            .detail = "POST",
+            .words = {'$' + url.sources.front().name},
+            .harm = Harm::outward_message,
+            .action = Action::send});
+    else if (has_host || (carries_data && !method.empty() && method != "GET"))
       response.finding =
           note({.act = Finding::Act::request, .target = text, .detail = method, .sources = sent.sources});
   }
@@ -164,6 +175,8 @@ Value Reader::open_database(const Call& call) {
 Value Reader::use_database(const Call& call) {
   const Value& object = call.object;
   if (call.use == Use::database || call.use == Use::database_file) return open_database(call);
+  if (call.use == Use::database_command && call.arguments.option("drop dropDatabase shutdown").key.empty())
+    return {};
   if (call.use == Use::some_rows) return {.owner = "<rows>"};
   const bool connected = object.owner == "<db>";
   if (call.use == Use::whole_table && !(connected && !call.first().texts.empty())) {
@@ -178,7 +191,16 @@ Value Reader::use_database(const Call& call) {
       if (statements_[place].size() < 8 * kMaxValueBytes) statements_[place] += sql + "\n;\n";
     return connected ? Value{.texts = object.texts, .owner = "<db>"} : Value{};
   }
-  const bool everything = call.use == Use::wipe || is_empty_filter(call.arguments);
+  if (call.use == Use::grant) {
+    note({.act = Finding::Act::database,
+          .target = place,
+          .detail = std::string{call.name},
+          .harm = Harm::privilege,
+          .action = Action::grant});
+    return {};
+  }
+  const bool everything =
+      call.use == Use::wipe || call.use == Use::database_command || is_empty_filter(call.arguments);
   Finding finding{.act = Finding::Act::database,
                   .target = place,
                   .detail = std::string{call.name},
