@@ -53,8 +53,8 @@ void Job::signal_first_process(int signal) const { ::kill(first_process_, signal
 
 void Job::signal_group(int signal) const { ::kill(-first_process_, signal); }
 
-std::vector<pid_t> Job::processes() const {
-  std::vector<pid_t> found = descendants_of(keeper_pid_);
+std::vector<pid_t> Job::processes(size_t enough) const {
+  std::vector<pid_t> found = descendants_of(keeper_pid_, enough);
   // Once the keeper has gone, its pid may be someone else's.
   pollfd keeper{.fd = keeper_.fd(), .events = POLLRDHUP};
   if (::poll(&keeper, 1, 0) > 0) found.clear();
@@ -68,9 +68,13 @@ void Job::signal_all(int signal) const {
 void Job::kill_all() const {
   // Bounded, since a process that waits for a dead disk cannot be killed.
   for (int round = 0; round < 2000; ++round, ::usleep(1000)) {
-    const std::vector<pid_t> left = processes();
+    const std::vector<pid_t> left = processes(256);
     if (left.empty()) return;
-    for (const pid_t process : left) ::kill(process, SIGKILL);
+    // A whole group at a stroke, which no fork can slip out of. Only the keeper's own is spared.
+    for (const pid_t process : left) {
+      const pid_t group = ::getpgid(process);
+      ::kill(group > 0 && group != keeper_pid_ ? -group : process, SIGKILL);
+    }
     ::kill(keeper_pid_, SIGCONT);
   }
 }

@@ -34,7 +34,7 @@ class Job {
   // Returns when none is left, however fast they fork.
   void kill_all() const;
 
-  [[nodiscard]] std::vector<pid_t> processes() const;
+  [[nodiscard]] std::vector<pid_t> processes(size_t enough = SIZE_MAX) const;
   [[nodiscard]] pid_t first_process() const { return first_process_; }
   [[nodiscard]] const Listener& listener() const { return listener_; }
   [[nodiscard]] const View& view() const { return *view_; }

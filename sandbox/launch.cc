@@ -49,6 +49,11 @@ Heritage Heritage::of_this_process() {
   return heritage;
 }
 
+void Heritage::lower_limit(int resource, uint64_t most) {
+  for (uint64_t& limit : std::span{resource_limits}.subspan(2 * static_cast<size_t>(resource), 2))
+    limit = std::min(limit, most);
+}
+
 void Heritage::adopt() const {
   ::umask(umask);
   ::setpriority(PRIO_PROCESS, 0, niceness);

@@ -20,6 +20,7 @@ struct Heritage {
   int niceness = 0;
 
   [[nodiscard]] static Heritage of_this_process();
+  void lower_limit(int resource, uint64_t most);
   // A limit that cannot be raised that far is raised as far as it goes.
   void adopt() const;
 

@@ -6,6 +6,7 @@
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
 #include "sandbox/guard/host_sockets.h"
+#include "sandbox/watch/exec_call.h"
 
 namespace gatesh {
 namespace {
@@ -61,6 +62,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     has_changed_root_ = true;
     return Answer::proceed();
   }
+  if (sandbox::is_exec_call(notification.call)) return Answer::proceed();
   if (notification.call == sandbox::WatchedCall::connect)
     return sandbox::leads_to_host_socket(notification, caller, *supervisor_.sandbox) ? Answer::refuse(EACCES)
                                                                                      : Answer::proceed();

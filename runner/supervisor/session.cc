@@ -1,6 +1,7 @@
 #include "runner/supervisor/session.h"
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -11,6 +12,7 @@
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
 #include "runner/supervisor/home.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh {
 namespace {
@@ -72,8 +74,10 @@ Status Session::start(std::vector<UniqueFd> streams) {
                                                  !launch.terminal_streams.empty()));
   calls_.emplace(supervisor_, request_, *job_, streams);
   launch.environment = granted_environment(situation, request_.record.grant);
-  if (const auto limit = request_.context.config.limits.time)
-    deadline_ = started_ + std::chrono::milliseconds{*limit};
+  const Limits& limits = request_.context.config.limits;
+  watchdog_.emplace(*job_, limits);
+  if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};
+  if (limits.file_size) launch.heritage.lower_limit(RLIMIT_FSIZE, *limits.file_size);
   TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
   return job_->start(launch, streams);
 }
@@ -86,17 +90,29 @@ void Session::watch() {
                                    {job_->report_fd(), POLLIN},
                                    {caller_.fd(), POLLIN},
                                    {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
-    const auto wait =
-        deadline_ ? std::chrono::ceil<std::chrono::milliseconds>(*deadline_ - Clock::now()).count() : 0;
-    ::poll(watched.data(), watched.size(),
-           deadline_ ? static_cast<int>(std::clamp<int64_t>(wait, 0, INT32_MAX)) : -1);
+    const Clock::time_point wake =
+        std::min(watchdog_->next_look(), deadline_.value_or(Clock::time_point::max()));
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
+    ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
     if (watched[0].revents & POLLIN) calls_->answer_next();
     if (watched[0].revents & POLLHUP) has_callers = false;
     if (watched[1].revents && !hear_keeper()) return;
     if (watched[2].revents && caller_) hear_caller();
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
     if (deadline_ && Clock::now() >= *deadline_) pass_deadline();
+    if (Clock::now() >= watchdog_->next_look()) enforce_limits();
   }
+}
+
+void Session::enforce_limits() {
+  const auto passed = watchdog_->look();
+  if (!passed) return;
+  // With the caller gone, a background job's own standard error is the only place left to say why.
+  const std::vector<pid_t> first = job_->processes(1);
+  if (has_finished_ && !first.empty())
+    sandbox::write_for(first.front(), STDERR_FILENO, concat("gatesh: ", *passed, '\n'));
+  passed_limit_ = passed;
+  job_->kill_all();
 }
 
 void Session::hear_caller() {
@@ -157,6 +173,8 @@ void Session::finish(int wait_status) {
     progress.notes.push_back(concat("the command ran past its time limit of ",
                                     *request_.context.config.limits.time, " ms, and was stopped"));
   }
+  if (!passed_limit_ && wait_status != 0) passed_limit_ = watchdog_->explain_failure(wait_status);
+  if (passed_limit_) progress.notes.push_back(*passed_limit_);
   calls_->conclude(progress);
   report(std::move(progress));
 }

@@ -7,6 +7,7 @@
 
 #include "runner/supervisor/calls.h"
 #include "runner/supervisor/supervisor.h"
+#include "sandbox/limits/watchdog.h"
 
 namespace gatesh {
 
@@ -30,6 +31,7 @@ class Session {
   bool hear_keeper();
   void begin_ending(int signal);
   void pass_deadline();
+  void enforce_limits();
   void finish(int wait_status);
   void fail(const Error& error);
   void report(Progress progress);
@@ -39,6 +41,8 @@ class Session {
   RunRequest request_;
   std::optional<sandbox::Job> job_;
   std::optional<CallAnswerer> calls_;
+  std::optional<sandbox::Watchdog> watchdog_;
+  std::optional<std::string> passed_limit_;
 
   Clock::time_point started_ = Clock::now();
   std::optional<Clock::time_point> deadline_;

@@ -18,6 +18,9 @@ Status confine_launcher(const Channel& supervisor, const std::string& stage, con
   // The streams that we came with lead to the machine's own /dev.
   TRY_ASSIGN(const UniqueFd null, open_file("/dev/null", O_RDWR));
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.get(), stream);
+  // If the machine does run out of memory, a command should go before the person's own programs.
+  if (const auto score = open_file("/proc/self/oom_score_adj", O_WRONLY))
+    (void)write_all(score->get(), "500");
   TRY(drop_capabilities(view.capabilities));
   TRY(enter_landlock_domain(view.landlock));
   TRY_ASSIGN(const UniqueFd root, open_file("/", O_PATH));

@@ -1,5 +1,12 @@
 #include "sandbox/kernel/processes.h"
 
+#include <linux/magic.h>
+#include <poll.h>
+#include <sys/statfs.h>
+#include <sys/syscall.h>
+
+#include <climits>
+
 #include "base/files.h"
 
 namespace gatesh::sandbox {
@@ -14,19 +21,33 @@ std::vector<pid_t> children_of(pid_t parent) {
   return children;
 }
 
-std::vector<pid_t> descendants_of(pid_t ancestor) {
+std::vector<pid_t> descendants_of(pid_t ancestor, size_t enough) {
   std::vector<pid_t> found = children_of(ancestor);
-  for (size_t next = 0; next < found.size(); ++next)
+  for (size_t next = 0; next < found.size() && found.size() < enough; ++next)
     for (const pid_t child : children_of(found[next])) found.push_back(child);
   return found;
 }
 
 std::string status_field(pid_t process, std::string_view name) {
-  const std::string status = read_file(concat("/proc/", process, "/status")).value_or("");
+  return field_of(read_file(concat("/proc/", process, "/status")).value_or(""), name);
+}
+
+std::string field_of(std::string_view status, std::string_view name) {
   const size_t found = status.find(concat('\n', name, ':'));
   if (found == std::string::npos) return {};
   const size_t start = found + name.size() + 2;
-  return std::string{trim(std::string_view{status}.substr(start, status.find('\n', start) - start))};
+  return std::string{trim(status.substr(start, status.find('\n', start) - start))};
+}
+
+void write_for(pid_t process, int descriptor, std::string_view text) {
+  const UniqueFd handle{::syscall(SYS_pidfd_open, std::atoi(status_field(process, "Tgid").c_str()), 0)};
+  const UniqueFd stream{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)};
+  // A few of the kernel's own files would take the write with our privileges, so only plain streams get it.
+  struct statfs filesystem{};
+  pollfd room{.fd = stream.get(), .events = POLLOUT};
+  if (::fstatfs(stream.get(), &filesystem) == 0 && filesystem.f_type != PROC_SUPER_MAGIC &&
+      ::poll(&room, 1, 0) > 0)
+    (void)write_all(stream.get(), text.substr(0, PIPE_BUF));
 }
 
 void close_all_except(std::vector<int> kept) {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +12,15 @@ namespace gatesh::sandbox {
 
 [[nodiscard]] std::vector<pid_t> children_of(pid_t parent);
 
-// Parents come before their children.
-[[nodiscard]] std::vector<pid_t> descendants_of(pid_t ancestor);
+// Parents come before their children. The search stops once it has found `enough`.
+[[nodiscard]] std::vector<pid_t> descendants_of(pid_t ancestor, size_t enough = SIZE_MAX);
 
 // One field of /proc/PID/status, such as "Tgid"; empty if the process has gone.
 [[nodiscard]] std::string status_field(pid_t process, std::string_view name);
+[[nodiscard]] std::string field_of(std::string_view status, std::string_view name);
+
+// Writes on one of the process's own descriptors, unless that would have to wait.
+void write_for(pid_t process, int descriptor, std::string_view text);
 
 // Closes every descriptor but the standard three and these.
 void close_all_except(std::vector<int> kept);

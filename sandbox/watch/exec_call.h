@@ -1,0 +1,33 @@
+// A program about to start. Most never need judging, so the call is read in two steps.
+#pragma once
+
+#include <string>
+
+#include "base/environment.h"
+#include "sandbox/watch/caller.h"
+#include "sandbox/watch/listener.h"
+
+namespace gatesh::sandbox {
+
+struct ExecTarget {
+  int folder = AT_FDCWD;
+  std::string path;  // as given; empty when `folder` is the program itself
+};
+
+struct ExecDetails {
+  Strings arguments;
+  Environment environment;
+  std::string folder;  // the current one
+};
+
+[[nodiscard]] inline bool is_exec_call(WatchedCall call) {
+  return call == WatchedCall::execve || call == WatchedCall::execveat;
+}
+
+Result<ExecTarget> read_exec_target(const Notification& notification, const Caller& caller);
+Result<ExecDetails> read_exec_details(const Notification& notification, const Caller& caller);
+
+// False once the thread's process has started a program of its own, as opposed to being a mere fork.
+[[nodiscard]] bool is_plain_fork(const Caller& caller);
+
+}  // namespace gatesh::sandbox
