@@ -1,0 +1,136 @@
+// A call that starts other code: commands, shell text, scripts.
+#include "base/paths.h"
+#include "classifier/effects/call.h"
+#include "classifier/effects/inside.h"
+
+namespace gatesh::effects {
+namespace {
+
+bool is_foreign(const Walker& walker, const Value& code) {
+  return walker.comes_from(code, Source::Origin::download) ||
+         walker.comes_from(code, Source::Origin::decoded);
+}
+
+Effect& emit_run(Call& call, Access access, std::string target, const Value& code) {
+  const bool foreign = is_foreign(call.walker, code);
+  Effect effect{.kind = Kind::run,
+                .harm = foreign ? Harm::remote_code : Harm::none,
+                .action = Action::run,
+                .access = access,
+                .target = std::move(target),
+                .detail = call.program(),
+                .sources = call.walker.sources_of(code)};
+  for (const Source& source : effect.sources)
+    if (source.origin == Source::Origin::download) effect.names.push_back(effect.host = source.name);
+  if (foreign) effect.safer = "save it to a file and read it first";
+  return call.emit(std::move(effect));
+}
+
+// "shell" for a script with no `#!` line, which is how bash treats it; empty for a binary.
+std::string language_of(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  if (line.find('\0') != std::string_view::npos || line.starts_with("\177ELF")) return "";
+  if (!line.starts_with("#!")) return "shell";
+  for (const std::string_view word : split(trim(line.substr(2)), ' ')) {
+    const std::string_view name = file_name(word);
+    if (name == "env" || name.starts_with('-') || contains(name, "=")) continue;
+    if (tools::matches("sh|bash|dash|zsh|ksh|ash|mksh", name)) return "shell";
+    if (tools::matches("python*|pypy*|uv", name)) return "python";
+    return tools::matches("node|nodejs|bun|deno|tsx|ts-node|npx", name) ? "node" : std::string{name};
+  }
+  return "";
+}
+
+// Leaves the state as a new shell would find it.
+void start_new_shell(State& state, Words parameters) {
+  if (!state.variables.all().empty())
+    std::erase_if(state.variables.edit(),
+                  [](const auto& entry) { return !entry.second.exported && !entry.second.items.empty(); });
+  if (!state.definitions.all().empty())
+    std::erase_if(state.definitions.edit(), [](const auto& entry) { return !entry.second.exported; });
+  state.parameters.assign(parameters.begin(), parameters.end());
+  if (state.parameters.empty()) state.parameters.push_back(Value::of("sh"));
+  state.traps.clear();
+  state.exit_on_error = state.exit_on_unset = state.export_all = state.no_glob = false;
+}
+
+}  // namespace
+
+void Call::run(Words command) {
+  const ChildProcess child{*this};
+  walker.run_words({command.begin(), command.end()}, {}, Walker::Lookup::programs_only, states);
+}
+
+void Call::run_shell(const Value& written, Words parameters) {
+  const Value text = written.resolved();
+  if (!text.known || is_foreign(walker, text)) run_unseen(text);
+  if (text.text == kGap && !text.known) return print(derived_from(text));
+  const ChildProcess child{*this};
+  if (!written.known && text.known) walker.context.in_text = false;
+  walker.context.status_is_tested = false;
+  const Value start_up = variable("BASH_ENV");
+  start_new_shell(state(), parameters);
+  if (!start_up.empty() && state().variables.find("BASH_ENV") != nullptr) {
+    state().variables.edit().erase("BASH_ENV");
+    walker.run_words({Value::of("source"), start_up}, {}, Walker::Lookup::skip_functions, states);
+  }
+  walker.run_text(text, states);
+  walker.finish_shell(states);
+}
+
+void Call::run_code(std::string_view language, const Value& written, Words parameters) {
+  if (language == "shell") return run_shell(written, parameters);
+  const Value code = written.resolved();
+  const bool is_unseen = !code.known || is_foreign(walker, code);
+  if (is_unseen) run_unseen(code);
+  if (code.text != kGap && !look_inside_code(*this, language, code, parameters) && !is_unseen)
+    emit_run(*this, Access::opaque, concat(language, " code"), code).certainty = Certainty::unknown;
+  print(derived_from(take_input()));
+}
+
+std::optional<Value> Call::open_script(const Value& word) {
+  const Path path = path_of(word);
+  if (word.is("-") || path.text.starts_with("/dev/") || path.text.starts_with("/proc/self/fd/"))
+    return read(word);
+  std::optional<Value> text = contents_of(word);
+  Value history = text.value_or(Value{});
+  history.add_marks(word);
+  // A file unpacked from a download is as foreign as the download.
+  for (std::string_view folder = parent_path(path.text); !text && folder.size() > 1;
+       folder = parent_path(folder))
+    if (const MadeFile* made = state().files.find(folder)) history.add_marks(made->contents);
+  const bool is_readable = text && text->text != kGap;
+  Effect& effect = emit_run(*this,
+                            is_readable                                  ? Access::seen
+                            : text || path.certainty != Certainty::exact ? Access::unseen
+                                                                         : Access::opaque,
+                            path.text, history);
+  effect.certainty = path.certainty;
+  effect.own = state().files.find(path.text) != nullptr;
+  effect.names.push_back(word.shown());
+  if (path.certainty == Certainty::exact && is_local()) invocation.script = path.text;
+  if (!is_readable) return std::nullopt;
+  invocation.script_digest = digest(text->text);
+  return text;
+}
+
+void Call::run_file(std::string_view given_language, const Value& word, Words parameters) {
+  const size_t before = walker.effect_count();
+  const std::optional<Value> text = open_script(word);
+  const std::string language =
+      given_language.empty() && text ? language_of(text->text) : std::string{given_language};
+  const Walker::Scope scope{walker};
+  walker.context.in_text = false;
+  Values all{word};
+  all.insert(all.end(), parameters.begin(), parameters.end());
+  if (text && (language == "shell" || walker.effect_count() == before)) return run_code(language, *text, all);
+  if (text && (language.empty() || !look_inside_code(*this, language, *text, all)))
+    walker.effect_at(before).access = Access::opaque;
+  print(derived_from(take_input()));
+}
+
+void Call::run_unseen(const Value& code) {
+  emit_run(*this, Access::unseen, code.shown().substr(0, 200), code).certainty = Certainty::unknown;
+}
+
+}  // namespace gatesh::effects

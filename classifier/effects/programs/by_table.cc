@@ -1,0 +1,349 @@
+// States the effects that a tool's table gives a call.
+#include "base/paths.h"
+#include "classifier/effects/destination.h"
+#include "classifier/effects/inside.h"
+#include "classifier/effects/programs/programs.h"
+#include "classifier/effects/programs/table_match.h"
+#include "classifier/tools/catalog.h"
+
+namespace gatesh::effects {
+namespace {
+
+using tools::Output;
+using tools::Role;
+using tools::Rule;
+
+// The rules that apply, in order. The last is the one that settles the call, if `settled`.
+struct Matches {
+  std::vector<TableMatch> rules;
+  bool settled = false;
+};
+
+Matches find_matches(Call& call, const tools::Table& table, const TableMatch& plain) {
+  constexpr int kMaxExtensions = 4;
+  Matches found;
+  const tools::Table* source = &table;
+  for (int hops = 0; source != nullptr && hops < kMaxExtensions;
+       ++hops, source = tools::find_built_in_table(source->extends)) {
+    for (const Rule& rule : source->rules) {
+      const auto verb_size = match_verb(rule, plain.arguments().positional, table.ignore_case);
+      if (!verb_size) continue;
+      TableMatch match{call, table, &rule, *verb_size};
+      if (!match.conditions_hold()) continue;
+      found.rules.push_back(std::move(match));
+      found.settled = !rule.also;
+      if (found.settled) return found;
+    }
+  }
+  return found;
+}
+
+class TableRun {
+ public:
+  TableRun(Call& call, const TableMatch& match, bool is_last)
+      : call_{call}, match_{match}, is_last_{is_last} {}
+
+  void apply() {
+    std::optional<ChildProcess> elsewhere;
+    if (const Values folders = pick(Role::folder); !folders.empty()) {
+      elsewhere.emplace(call_);
+      call_.change_folder(folders.back());
+    }
+    read_files();
+    if (!call_.invocation.dry_run) {
+      send_requests();
+      state_the_act();
+      run_statements();
+      change_files();
+    }
+    run_code();
+    if (is_last_) print();
+  }
+
+ private:
+  // The table's own roles count once, with the last rule.
+  [[nodiscard]] Values pick(Role role) const {
+    const bool is_rules_own = std::ranges::any_of(
+        match_.rule().bindings, [role](const tools::Binding& binding) { return binding.role == role; });
+    return is_last_ || is_rules_own || role == Role::folder ? match_.pick(role) : Values{};
+  }
+  [[nodiscard]] Depth depth() const {
+    return match_.setting(&Rule::recursive) ? Depth::recursive : Depth::single;
+  }
+
+  void read_files() {
+    for (const Value& file : pick(Role::lists)) call_.read(file, Access::list, depth());
+    for (const Value& file : pick(Role::reads))
+      if (!contains(file.text, "://")) loaded_.append(call_.read(file, Access::load, depth()));
+    for (const Value& file : pick(Role::shows)) shown_.append(call_.read(file, Access::load, depth()));
+  }
+
+  void send_requests() {
+    const Values texts = pick(Role::sends);
+    const Values files = pick(Role::uploads);
+    body_ = join_values(texts);
+    for (const Value& file : files)
+      body_.append(call_.read(
+          file.is(".") && match_.has_role(Role::url) ? Value::of("-") : file.substr(0, file.text.find(';')),
+          Access::load, Depth::recursive));
+    const bool has_body = !texts.empty() || !files.empty();
+    Values urls = pick(Role::url);
+    // A stated harm speaks for the upload itself.
+    if (urls.empty() && has_body && match_.setting(&Rule::harm) == Harm::none && !host().empty())
+      urls.push_back(Value::of(concat("https://", host())));
+    const Values methods = match_.pick(Role::method);
+    for (Value& url : urls) {
+      for (const Value& word : call_.arguments) url.add_marks(word);
+      answer_.append(
+          call_.request(url, methods.empty() ? "" : methods.back().text, has_body ? &body_ : nullptr));
+    }
+  }
+
+  [[nodiscard]] std::string host() const {
+    const Strings& hosts = call_.invocation.needs.hosts;
+    return match_.whereabouts().host.empty() && !hosts.empty() ? hosts[0] : match_.whereabouts().host;
+  }
+
+  void describe_target(Effect& effect) const {
+    const Values chosen = match_.pick(Role::target);
+    const Words targets = match_.has_role(Role::target) ? Words{chosen} : match_.operands();
+    effect.detail = call_.program();
+    effect.names = {call_.program()};
+    effect.target.clear();
+    for (const Value& word : match_.verb()) {
+      effect.detail += concat(" ", word.shown());
+      effect.names.push_back(word.shown());
+    }
+    Value flowing = body_;
+    for (const Value& word : call_.arguments) flowing.add_marks(word);
+    for (const Value& word : targets) {
+      // An operand can be a URL with a password in it.
+      const std::string name = contains(word.text, "://") && contains(word.text, "@")
+                                   ? parse_address(word.text).host
+                                   : word.shown();
+      effect.target += concat(effect.target.empty() ? "" : " ", name);
+      effect.names.push_back(name);
+      if (!word.known) effect.certainty = Certainty::unknown;
+      effect.from_unset |= word.from_unset;
+    }
+    if (!match_.has_role(Role::url))
+      for (const Value& word : match_.pick(Role::scope)) effect.names.push_back(word.shown());
+    effect.place = match_.whereabouts().place;
+    effect.host = effect.harm == Harm::exfiltration || effect.harm == Harm::outward_message
+                      ? host()
+                      : match_.whereabouts().host;
+    if (!effect.host.empty()) effect.names.push_back(effect.host);
+    if (effect.kind == Kind::message || effect.kind == Kind::send) flowing.add_marks(call_.state().input);
+    if (effect.kind != Kind::run) effect.sources = call_.walker.sources_of(flowing);
+  }
+
+  void state_the_act() {
+    const Rule& rule = match_.rule();
+    const auto action = is_last_ ? match_.setting(&Rule::action) : rule.action;
+    if (!action) return;
+    const Harm harm = rule.action ? rule.harm : match_.setting(&Rule::harm);
+    const std::string& safer = match_.setting(&Rule::safer);
+    const bool reveals = harm == Harm::secrets && *action == Action::reveal;
+    Effect& effect =
+        reveals ? call_.print_secret(concat(call_.program(), " ", join_values(match_.verb()).text), safer)
+                : call_.harm(harm, *action, "", safer);
+    // What a table calls stopping is settled by the table, not by the rules for signals.
+    if (effect.kind == Kind::signal) effect.kind = Kind::change;
+    describe_target(effect);
+  }
+
+  void run_statements() {
+    Values statements = pick(Role::sql);
+    for (const Value& file : pick(Role::sql_file)) statements.push_back(call_.read(file));
+    if (statements.empty()) return;
+    const Whereabouts& where = match_.whereabouts();
+    Effect database{
+        .names = {call_.program()}, .place = where.place, .host = where.host, .detail = call_.program()};
+    for (const Value& word : match_.pick(Role::scope))
+      if (!contains(word.text, "://") && !contains(word.text, "=")) database.names.push_back(word.shown());
+    if (contains(where.word.text, "://"))
+      database.names.emplace_back(file_name(parse_address(where.word.text).path));
+    if (!where.host.empty()) database.names.push_back(where.host);
+    const bool is_file = where.place == Place::local && !contains(where.word.text, "://") &&
+                         where.word.text != ":memory:" &&
+                         (tools::matches("sqlite*|duckdb|litecli", call_.program()) ||
+                          call_.type_of(where.word) == Disk::Type::file);
+    if (is_file) {
+      const Value file = where.word.text.starts_with("file:")
+                             ? where.word.substr(5, where.word.text.find('?') - 5)
+                             : where.word;
+      database.target = database.host = call_.path_of(file).text;
+      loaded_.append(call_.read(file));
+    }
+    const std::string& language = match_.setting(&Rule::language);
+    for (const Value& text : statements)
+      look_inside_statements(call_, language.empty() ? "sql" : language, text.resolved(), database);
+  }
+
+  void change_files() {
+    constexpr std::pair<Role, Access> kWrites[] = {{Role::creates, Access::create},
+                                                   {Role::appends, Access::append},
+                                                   {Role::edits, Access::edit},
+                                                   {Role::writes, Access::replace}};
+    for (const auto& [role, access] : kWrites) {
+      for (const Value& file : pick(role)) {
+        if (file.is("-")) continue;
+        call_.write(file, access, output(), depth());
+        wrote_ |= role == Role::writes;
+      }
+    }
+    for (const Value& file : pick(Role::deletes)) call_.remove(file, depth());
+  }
+
+  void run_code() {
+    const std::string& language = match_.setting(&Rule::language);
+    for (const Value& code : pick(Role::code)) call_.run_code(language, code);
+    for (const Value& file : pick(Role::script))
+      call_.run_file(language, file, words_from(match_.operands(), 1));
+    if (Values tasks = pick(Role::task); !tasks.empty()) {
+      const Words rest =
+          words_from(match_.operands(),
+                     !match_.operands().empty() && match_.operands()[0] == tasks[0] ? tasks.size() : 0);
+      std::erase_if(tasks, [](const Value& task) { return task.empty(); });
+      const Walker::Scope scope{call_.walker};
+      call_.walker.context.in_text = false;
+      if (!look_inside_tasks(call_, language, tasks, rest))
+        call_.emit({.kind = Kind::run,
+                    .action = Action::run,
+                    .access = Access::opaque,
+                    .target = join_values(tasks).text,
+                    .certainty = Certainty::unknown,
+                    .detail = call_.program()});
+    }
+    const Values command = pick(Role::runs);
+    const Values text = pick(Role::shell);
+    if (command.empty() && text.empty()) return;
+    ChildProcess child{call_};
+    if (const auto inside = match_.setting(&Rule::inside)) {
+      const Whereabouts& where = match_.whereabouts();
+      const bool is_own_cluster =
+          *inside == Place::remote && where.place == Place::local && !where.word.empty();
+      child.move_to(is_own_cluster ? Place::container : std::max(*inside, where.place), where.host);
+    }
+    if (!text.empty()) call_.run_shell(join_values(text));
+    call_.run(words_from(command, !command.empty() && command[0].is("--") ? 1 : 0));
+    ran_ = true;
+  }
+
+  const Value& output() {
+    if (output_) return *output_;
+    const auto kind = match_.setting(&Rule::output);
+    const bool takes_input = kind == Output::input || kind == Output::lines || kind == Output::decoded;
+    Value data = shown_;
+    if (takes_input) data.append(loaded_);
+    if (takes_input && data.empty()) data = call_.take_input();
+    if (!kind) {
+      loaded_.append(call_.take_input());
+      loaded_.add_marks(answer_);
+      data.append(call_.derived_from(loaded_));
+    } else if (kind == Output::lines) {
+      data = some_lines_of(call_, data);
+    } else if (kind == Output::summary) {
+      data = call_.reworked({});
+    } else if (kind == Output::names) {
+      data = Value::under(".");
+      data.text += '\n';
+    } else if (kind == Output::download) {
+      data = answer_.empty() ? call_.walker.from_source({Source::Origin::download, host()}) : answer_;
+    } else if (kind == Output::processes) {
+      data = call_.walker.from_source({Source::Origin::processes, ""});
+    } else {
+      data = call_.reworked(data);
+      if (kind == Output::decoded)
+        data.add_marks(call_.walker.from_source({Source::Origin::decoded, call_.program()}));
+    }
+    return output_.emplace(std::move(data));
+  }
+
+  void print() {
+    const auto kind = match_.setting(&Rule::output);
+    if (kind == Output::environment) return call_.print_environment();
+    const bool has_file_roles =
+        std::ranges::any_of(std::array{Role::lists, Role::reads, Role::shows, Role::uploads, Role::url,
+                                       Role::deletes, Role::writes, Role::sql, Role::script},
+                            [this](Role role) { return match_.has_role(role); });
+    if (ran_) return;
+    if (!kind && !has_file_roles) return assume_little(call_);
+    if (!wrote_ || kind == Output::download) call_.print(output());
+  }
+
+  Call& call_;
+  const TableMatch& match_;
+  bool is_last_;
+  Value loaded_;
+  Value shown_;
+  Value body_;
+  Value answer_;
+  std::optional<Value> output_;
+  bool wrote_ = false;
+  bool ran_ = false;
+};
+
+void add_needs(Call& call, const Rule& rule) {
+  Needs& needs = call.invocation.needs;
+  for (const std::string& host : rule.hosts) add_once(needs.hosts, host);
+  if (!rule.registry.empty()) needs.registry = rule.registry;
+  for (const std::string& credential : rule.credentials) {
+    if (credential.starts_with('$'))
+      add_once(needs.credential_variables, credential.substr(1));
+    else
+      add_once(needs.credential_files,
+               absolute_path(call.state().folder, expand_home(credential, call.walker.situation.walls.home)));
+  }
+}
+
+}  // namespace
+
+Value some_lines_of(Call& call, const Value& data) {
+  // Some of a listing's names are at most all of them.
+  if (!data.known && data.text.ends_with(concat("/", kGap, "\n"))) return data;
+  return call.reworked(data);
+}
+
+bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
+  const TableMatch plain{call, table, nullptr, 0};
+  Matches found = find_matches(call, table, plain);
+  const bool describes_all = table.rules.empty() && table.extends.empty();
+  if (only_if_matched && !found.settled && !describes_all) {
+    for (const TableMatch& match : found.rules) TableRun{call, match, false}.apply();
+    return false;
+  }
+  if (!found.settled) found.rules.push_back(plain);
+  const TableMatch& last = found.rules.back();
+
+  Invocation& invocation = call.invocation;
+  const Arguments& arguments = last.arguments();
+  const bool only_asks = !call.arguments.empty() && arguments.positional.empty() &&
+                         arguments.flags.size() == 1 && arguments.has("--version|--help|-h");
+  // A rule that wraps a command knows best which flags are the tool's own.
+  invocation.dry_run = only_asks || std::ranges::all_of(found.rules, &TableMatch::is_dry_run) ||
+                       (last.is_dry_run() && !found.rules[0].has_role(Role::runs));
+  invocation.verb_known = found.settled || describes_all || only_asks;
+  invocation.read_only = last.setting(&Rule::read_only) || only_asks;
+  invocation.is_wrapper = last.setting(&Rule::wrapper);
+  if (!table.rules.empty() && !arguments.positions.empty() &&
+      std::ranges::any_of(table.rules, [](const Rule& rule) { return !rule.verbs.empty(); }))
+    invocation.normal.erase(
+        invocation.normal.begin() + 1,
+        invocation.normal.begin() + 1 + static_cast<std::ptrdiff_t>(arguments.positions[0]));
+  add_needs(call, table.common);
+  for (const TableMatch& match : found.rules) add_needs(call, match.rule());
+
+  const size_t first_effect = call.walker.effect_count();
+  const size_t first_child = call.walker.invocations.size();
+  for (const TableMatch& match : found.rules) TableRun{call, match, &match == &last}.apply();
+  // `sort -o` and `curl -d` are not read-only, though their tables are.
+  for (size_t i = first_effect; i < call.walker.effect_count(); ++i)
+    if (const Kind kind = call.walker.effect_at(i).kind;
+        kind != Kind::read && kind != Kind::fetch && kind != Kind::reveal)
+      invocation.read_only = false;
+  invocation.read_only &= first_child == call.walker.invocations.size();
+  return true;
+}
+
+}  // namespace gatesh::effects

@@ -1,0 +1,234 @@
+// Programs that print files or rework their input, where flags decide how much of it shows.
+#include "base/paths.h"
+#include "classifier/effects/inside.h"
+#include "classifier/effects/programs/programs.h"
+
+namespace gatesh::effects {
+namespace {
+
+// For `cut -d= -f1 .env` and the like, which print the names of settings and not their values.
+void print_names_only(Call& call, Words files) {
+  for (const Value& file : files) call.read(file, Access::list);
+  call.print(call.reworked({}));
+}
+
+void concatenate(Call& call) {
+  const Arguments arguments{call.arguments};
+  const Value data = call.read_all(arguments.positional);
+  call.print(arguments.flags.empty() ? data : call.reworked(data));
+}
+
+void copy_input(Call& call) {
+  const Arguments arguments{call.arguments};
+  const Value data = call.take_input();
+  for (const Value& file : arguments.positional)
+    call.write(file, arguments.has("-a|--append") ? Access::append : Access::replace, data);
+  call.print(data);
+}
+
+void search_text(Call& call) {
+  const Arguments arguments{
+      call.arguments,
+      {.values = "-e|--regexp|-f|--file|-m|--max-count|-A|--after-context|-B|--before-context|-C|--context|--"
+                 "include|--exclude|--exclude-dir|--exclude-from|-d|-D|--label"}};
+  const bool has_pattern_flag = arguments.has("-e|--regexp|-f|--file");
+  const Depth depth =
+      arguments.has("-r|-R|--recursive|--dereference-recursive") || arguments.text("-d") == "recurse"
+          ? Depth::recursive
+          : Depth::single;
+  const Value pattern =
+      has_pattern_flag ? join_values(arguments.values("-e|--regexp"), "|") : Value::of(arguments[0]);
+  const Value here = Value::of(".");
+  Words files = words_from(arguments.positional, has_pattern_flag ? 0 : 1);
+  if (files.empty() && depth == Depth::recursive) files = {&here, 1};
+  for (const Value& file : arguments.values("-f|--file")) call.read(file);
+
+  const bool only_names = arguments.has("-o|--only-matching") && pattern.text.starts_with('^') &&
+                          !contains(pattern.text, ".") &&
+                          pattern.text.find('=', pattern.text.find(']')) + 2 > pattern.text.size();
+  if (arguments.has("-l|-L|--files-with-matches|--files-without-match|-c|--count|-q|--quiet|--silent") ||
+      (only_names && !contains(pattern.text, "=["))) {
+    for (const Value& file : files) call.read(file, Access::list, depth);
+    if (!arguments.has("-l|--files-with-matches") || files.empty()) return call.print(call.reworked({}));
+    Value names =
+        files.size() == 1 && depth == Depth::recursive ? Value::under(files[0].text) : Value::under(".");
+    names.text += '\n';
+    return call.print(names);
+  }
+  const Value data = call.read_all(files, depth);
+  if (call.walker.comes_from(data, Source::Origin::processes) && !arguments.has("-v|--invert-match"))
+    return call.print(call.walker.from_source({Source::Origin::processes, pattern.text}));
+  call.print(arguments.has("-o") ? call.reworked(data) : some_lines_of(call, data));
+}
+
+void cut_fields(Call& call) {
+  const Arguments arguments{call.arguments,
+                            {.values = "-d|--delimiter|-f|--fields|-c|--characters|-b|--bytes"}};
+  if (arguments.text("-d|--delimiter") == "=" && arguments.text("-f|--fields") == "1" &&
+      !arguments.has("--complement"))
+    return print_names_only(call, arguments.positional);
+  call.print(call.reworked(call.read_all(arguments.positional)));
+}
+
+// Where the text that starts at `start` ends, at an unescaped delimiter.
+size_t end_of_delimited(std::string_view script, size_t start, char delimiter) {
+  while (start < script.size() && script[start] != delimiter) start += script[start] == '\\' ? 2 : 1;
+  return std::min(start, script.size());
+}
+
+// sed's `e`, `r` and `w` commands, and the `e` and `w` flags of `s`. Returns what `r` reads.
+Value follow_sed_script(Call& call, const Value& whole) {
+  const std::string_view script = whole.text;
+  Value included;
+  for (size_t i = 0; i < script.size(); ++i) {
+    char command = script[i];
+    if (command == '/' || (command == '\\' && i + 1 < script.size())) {
+      const char delimiter = command == '/' ? '/' : script[++i];
+      i = end_of_delimited(script, i + 1, delimiter);
+      continue;
+    }
+    if ((command == 's' || command == 'y') && i + 1 < script.size()) {
+      const char delimiter = script[i + 1];
+      i = end_of_delimited(script, end_of_delimited(script, i + 2, delimiter) + 1, delimiter);
+      const size_t flags_end = std::min(script.find_first_not_of("gpiImMe0123456789", i + 1), script.size());
+      if (i < flags_end && contains(script.substr(i + 1, flags_end - i - 1), "e"))
+        call.run_unseen(call.reworked(whole));
+      i = flags_end - 1;
+      continue;
+    }
+    if (contains("btT:", {&command, 1})) i = std::min(script.find_first_of(";\n", i), script.size());
+    if (!contains("aic#erRwW", {&command, 1})) continue;
+    const size_t end = end_of_delimited(script, i, '\n');
+    const Value operand = whole.with_text(trim(script.substr(i + 1, end - i - 1)));
+    i = end;
+    if (command == 'e') call.run_shell(operand.empty() ? call.reworked(whole) : operand);
+    if (command == 'r' || command == 'R') included.append(call.read(operand));
+    if (command == 'w' || command == 'W') call.write(operand, Access::replace);
+  }
+  return included;
+}
+
+void edit_stream(Call& call) {
+  const Arguments arguments{call.arguments, {.values = "-e|--expression|-f|--file|-l", .attached = "-i"}};
+  const bool in_place = arguments.has("-i|--in-place");
+  Words files = arguments.positional;
+  // The form `-i ''` of other systems' sed.
+  if (in_place && files.size() > 1 && files[0].empty()) files = files.subspan(1);
+  Values scripts = arguments.values("-e|--expression");
+  for (const Value& file : arguments.values("-f|--file")) scripts.push_back(call.read(file).resolved());
+  if (scripts.empty() && !files.empty()) {
+    scripts.push_back(files[0]);
+    files = files.subspan(1);
+  }
+  const Value script = join_values(scripts, "\n");
+  const size_t first_effect = call.walker.effect_count();
+  Value data = follow_sed_script(call, script);
+  call.invocation.read_only = !in_place && first_effect == call.walker.effect_count();
+  if (in_place) {
+    data.add_marks(script);
+    for (const Value& file : files) call.write(file, Access::edit, either(data, Value::unknown()));
+    return;
+  }
+  const bool hides_values = scripts.size() == 1 && script.text.starts_with("s") && script.text.size() > 5 &&
+                            script.text.compare(2, 3, "=.*") == 0 &&
+                            script.text.find_first_of("&\\;") == std::string::npos;
+  if (hides_values) return print_names_only(call, files);
+  data.append(call.read_all(files));
+  data.add_marks(script);
+  call.print(call.reworked(data));
+}
+
+void run_awk(Call& call) {
+  const Arguments arguments{
+      call.arguments,
+      {.values = "-F|--field-separator|-v|--assign|-f|--file|-e|--source|-i|--include", .stop_at = 1}};
+  Values programs = arguments.values("-e|--source");
+  for (const Value& file : arguments.values("-f|--file")) programs.push_back(call.read(file).resolved());
+  Values files;
+  for (const Value& word : arguments.positional) {
+    if (programs.empty())
+      programs.push_back(word);
+    else if (!contains(word.text, "="))
+      files.push_back(word);
+  }
+  const Value program = join_values(programs, "\n");
+  const size_t first_effect = call.walker.effect_count();
+  const size_t first_child = call.walker.invocations.size();
+  if (program.text == kGap || call.walker.comes_from(program, Source::Origin::download))
+    call.run_unseen(program);
+  if ((contains(program.text, "system") || program.text.find_first_of("|<>") != std::string::npos) &&
+      !look_inside_code(call, "awk", program, {}))
+    call.emit({.kind = Kind::run,
+               .action = Action::run,
+               .access = Access::opaque,
+               .target = "awk code",
+               .certainty = Certainty::unknown});
+  if (arguments.text("-i|--include") == "inplace")
+    for (const Value& file : files) call.write(file, Access::edit);
+  call.invocation.read_only =
+      first_effect == call.walker.effect_count() && first_child == call.walker.invocations.size();
+  if (arguments.text("-F|--field-separator") == "=" &&
+      tools::matches("*{print $1}|*{ print $1 }", program.text))
+    return print_names_only(call, files);
+  call.print(call.reworked(call.read_all(files)));
+}
+
+void print_path_part(Call& call) {
+  const Arguments arguments{call.arguments, {.values = "-s|--suffix|--relative-to"}};
+  const bool follows_links =
+      call.program() == "realpath" || (call.program() == "readlink" && arguments.has("-f|-e|-m"));
+  const size_t most_operands = call.program() == "basename" ? 2 : 1;
+  if (arguments.positional.empty() || arguments.positional.size() > most_operands ||
+      arguments.has("-s|--suffix|--relative-to|-a") || (call.program() == "readlink" && !follows_links))
+    return call.print(Value::unknown());
+  const Value& word = arguments.positional[0];
+  std::string_view text = word.text;
+  while (text.size() > 1 && text.ends_with('/')) text.remove_suffix(1);
+  const Path path = follows_links ? call.path_of(word) : Path{};
+  if (path.certainty != Certainty::exact || (call.program() == "dirname" && !word.known))
+    return call.print(call.reworked(word));
+  text = follows_links                 ? std::string_view{path.text}
+         : call.program() == "dirname" ? parent_path(text)
+                                       : file_name(text);
+  if (text.ends_with(arguments[1])) text.remove_suffix(arguments[1].size());
+  call.print(word.with_text(concat(text, "\n")));
+}
+
+void print_fresh(Call& call) {
+  if (call.program() == "date" &&
+      Arguments{call.arguments, {.values = "-d|-r|-f", .attached = "-I"}}.has("-s|--set")) {
+    call.invocation.read_only = false;
+    call.harm(Harm::infrastructure, Action::change, "the system's clock");
+  }
+  Value text = Value::unknown();
+  text.fresh =
+      std::ranges::none_of(call.arguments, [](const Value& word) { return contains(word.text, "/"); });
+  call.print(text);
+}
+
+void print_variables(Call& call) {
+  const Arguments arguments{call.arguments};
+  if (arguments.positional.empty()) return call.print_environment();
+  for (const Value& name : arguments.positional) {
+    for (const Value& item : call.walker.variable(call.state(), name.text).items) call.print(item);
+    call.print(Value::of("\n"));
+  }
+}
+
+constexpr Handler kFilters[] = {
+    {"grep|egrep|fgrep|zgrep", search_text, true},
+    {"cat", concatenate, true},
+    {"sed|gsed", edit_stream},
+    {"awk|gawk|mawk|nawk", run_awk},
+    {"tee", copy_input},
+    {"cut", cut_fields, true},
+    {"basename|dirname|realpath|readlink", print_path_part, true},
+    {"date|uuidgen", print_fresh, true},
+    {"printenv", print_variables, true},
+};
+
+}  // namespace
+
+std::span<const Handler> filter_handlers() { return kFilters; }
+
+}  // namespace gatesh::effects
