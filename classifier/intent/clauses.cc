@@ -136,7 +136,7 @@ bool read_about_subject(Clause& clause, Tokens tokens) {
              (!subject_verb->meaning.inflected || is_gerund(*subject_verb))) {
     take_verb(clause, {}, subject[0], subject.subspan(1));
   } else if (tokens[at].is(Role::refusal)) {
-    clause.actions = meaning_of("touch").actions;
+    clause.actions = kAnyChange;
     add_terms(subject, clause.terms);
   } else {
     return false;

@@ -33,6 +33,16 @@ struct Term {
 };
 using Terms = std::vector<Term>;
 
+[[nodiscard]] inline bool is_name(const Term& term) {
+  return term.sort == Term::Sort::name && !term.text.starts_with('-');
+}
+[[nodiscard]] inline bool is_environment(const Term& term) { return term.sort == Term::Sort::environment; }
+// Unlisted Chinese cannot be compared with a command, so it narrows no request.
+[[nodiscard]] inline bool is_english_word(const Term& term) {
+  return term.sort == Term::Sort::plain && (term.text[0] & 0x80) == 0;
+}
+[[nodiscard]] inline bool is_particular(const Term& term) { return is_name(term) || is_english_word(term); }
+
 struct Clause {
   enum class Form : uint8_t {
     remark,    // nothing to do

@@ -215,10 +215,9 @@ class Describer {
 
   // The tool's own word for the act counts too, but never turns a milder request into one for a loss.
   void add_word_actions(Actions actions) {
-    constexpr Actions kLosses = set_of(Action::remove, Action::discard);
     const Effect& effect = deed_.effect;
-    if (effect.kind == Kind::git || is_about_files(effect) || (deed_.actions & kLosses) != 0) return;
-    if ((actions & kLosses) != 0 && effect.action == Action::change) deed_.actions = 0;
+    if (effect.kind == Kind::git || is_about_files(effect) || (deed_.actions & kLosingActions) != 0) return;
+    if ((actions & kLosingActions) != 0 && effect.action == Action::change) deed_.actions = 0;
     deed_.actions |= (actions & set_of(Action::remove)) != 0 && effect.action == Action::change
                          ? set_of(Action::remove)
                          : actions & ~set_of(Action::read, Action::reveal, Action::edit);

@@ -3,7 +3,7 @@
 #include "classifier/intent/boundaries.h"
 #include "classifier/intent/deed.h"
 #include "classifier/intent/reading.h"
-#include "classifier/intent/requests.h"
+#include "classifier/intent/request.h"
 
 namespace gatesh::intent {
 namespace {
@@ -58,7 +58,7 @@ Answer Wishes::about(const Question& question) const {
   Fit best = Fit::none;
   for (auto at = reading_->statements.rbegin(); at != reading_->statements.rend(); ++at) {
     if (!is_boundary(*at)) {
-      if (const Fit fit = best == Fit::whole ? Fit::none : fit_of(*at, deed); fit > best) {
+      if (const Fit fit = best == Fit::whole ? Fit::none : Request{*at, deed}.fit(); fit > best) {
         best = fit;
         request = &*at;
       }

@@ -80,6 +80,8 @@ bool dictates_invocation(const Statement& statement, const Invocation& invocatio
 
 }  // namespace
 
+bool is_numeral(std::string_view text) { return words::is_number(without_decoration(text)); }
+
 bool is_same_word(std::string_view one, std::string_view other) {
   if (one.size() > other.size()) std::swap(one, other);
   return other.starts_with(one) &&

@@ -27,6 +27,9 @@ namespace gatesh::intent {
 // The statement gives this very command.
 [[nodiscard]] bool dictates(const Statement& statement, const Deed& deed);
 
+// "41", "#41"
+[[nodiscard]] bool is_numeral(std::string_view text);
+
 // Equal but for a plural ending.
 [[nodiscard]] bool is_same_word(std::string_view one, std::string_view other);
 

@@ -184,8 +184,7 @@ class Conversation {
       if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
       if (clause.has_any(Role::instead)) withdraw(clause.actions);
       // "you can touch migrations/ now" is leave to edit, and nothing more.
-      if (statement.actions == meaning_of("touch").actions)
-        statement.actions = set_of(Action::edit, Action::change);
+      if (statement.actions == kAnyChange) statement.actions = set_of(Action::edit, Action::change);
       if (clause.has_any(Role::only)) confine(statement);
     }
     statements().push_back(std::move(statement));
@@ -282,8 +281,7 @@ class Conversation {
     request.after_tests = false;
     request.message = message_;
     request.sentence = reading_.sentences.size() - 1;
-    if (request.actions == meaning_of("touch").actions)
-      request.actions = set_of(Action::edit, Action::change);
+    if (request.actions == kAnyChange) request.actions = set_of(Action::edit, Action::change);
     statements().push_back(std::move(request));
     return true;
   }

@@ -20,7 +20,6 @@ constexpr WordGroup marks(Role role, std::string_view words) { return {set_of(ro
 constexpr WordGroup nouns(std::string_view synonyms) { return marks(Role::noun, synonyms); }
 constexpr WordGroup kinds(std::string_view synonyms) { return marks(Role::kind, synonyms); }
 
-constexpr Actions kAnyChange = ~set_of(read, reveal, fetch, run);
 constexpr Actions kAnyLoss = set_of(remove, discard, stop, rewrite);
 
 constexpr WordGroup kWordGroups[] = {

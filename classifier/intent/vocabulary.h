@@ -16,6 +16,16 @@ template <typename... Each>
   return ((uint64_t{1} << static_cast<unsigned>(each)) | ...);
 }
 
+constexpr Actions kLosingActions = set_of(effects::Action::remove, effects::Action::discard);
+// For these, the person must have named every operand.
+constexpr Actions kAimedActions = kLosingActions | set_of(effects::Action::stop, effects::Action::restart,
+                                                          effects::Action::scale, effects::Action::reveal);
+constexpr Actions kShippingActions = set_of(effects::Action::deploy, effects::Action::publish,
+                                            effects::Action::migrate, effects::Action::rollback);
+// What "touch" means.
+constexpr Actions kAnyChange =
+    ~set_of(effects::Action::read, effects::Action::reveal, effects::Action::fetch, effects::Action::run);
+
 // The parts that a word or phrase can play. Many play several.
 enum class Role : uint8_t {
   // What may stand before an order.

@@ -1,0 +1,98 @@
+#include "classifier/intent/request.h"
+
+#include "classifier/intent/naming.h"
+
+namespace gatesh::intent {
+
+using effects::Action;
+using effects::Harm;
+using effects::Kind;
+using std::ranges::any_of;
+using std::ranges::none_of;
+
+Request::Request(const Statement& statement, const Deed& deed)
+    : statement_{statement}, deed_{deed}, effect_{deed.effect}, said_{statement.terms} {
+  said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
+}
+
+Fit Request::fit() const {
+  if (statement_.after_tests && !tests_run_first()) return Fit::none;
+  if (dictates(statement_, deed_) && !names_another_environment()) return Fit::whole;
+  if (!names_action()) return Fit::none;
+  if (names_target()) return Fit::whole;
+  return none_of(statement_.terms, is_name) && !says(Sort::environment) ? Fit::action : Fit::none;
+}
+
+bool Request::says(std::string_view topic) const { return has_topic(said_, topic); }
+bool Request::says(Sort sort) const {
+  return any_of(said_, [sort](const Term& term) { return term.sort == sort; });
+}
+bool Request::says_word(std::string_view text) const {
+  return any_of(said_, [text](const Term& term) { return term.text == text; });
+}
+bool Request::appears(const Term& term) const { return appears_in(term, deed_); }
+bool Request::mentioned(std::string_view name) const { return mentions(said_, name, deed_); }
+bool Request::says_all() const { return says("all") || says_word("--all"); }
+
+bool Request::tests_run_first() const {
+  const auto& invocations = deed_.question.analysis.invocations;
+  return any_of(invocations.begin(), invocations.begin() + std::max(effect_.invocation, 0),
+                [](const auto& earlier) {
+                  return any_of(earlier.words, [](const std::string& word) {
+                    return contains(word, "test") || contains(word, "spec");
+                  });
+                });
+}
+
+bool Request::names_action() const {
+  if (effect_.harm == Harm::weaken_checks)
+    return asks_to(Action::disable) || says_flag() ||
+           ((statement_.actions & deed_.actions & kLosingActions) != 0);
+  if (effect_.kind == Kind::git) return names_git_action();
+  if ((statement_.actions & deed_.actions) != 0) return true;
+  if (effect_.kind == Kind::write)
+    return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
+                                      : asks_to(Action::remove, Action::create, Action::upload);
+  if (effect_.kind == Kind::run) return asks_to(Action::install);
+  if (effect_.kind == Kind::privilege && says("admin") && asks_to(Action::run)) return true;
+  if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
+    return asks_to(Action::discard);
+  if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
+  // The tool's own verb, which the vocabulary need not know: "cordon node-3".
+  const Meaning verb = meaning_of(statement_.verb);
+  const bool may_be_milder =
+      verb.is(Role::using_tool) || (verb.actions != 0 && (deed_.actions & kLosingActions) != 0);
+  return !may_be_milder && !is_about_files(effect_) && has(deed_.verbs, statement_.verb);
+}
+
+bool Request::names_git_action() const {
+  if ((statement_.actions & deed_.actions) != 0) return true;
+  if (deed_.actions == set_of(Action::push))
+    return asks_to(Action::force_push) ||
+           (asks_to(Action::deploy, Action::publish) &&
+            (says(Sort::environment) ||
+             any_of(deed_.branches, [this](const std::string& branch) { return mentioned(branch); })));
+  if (effect_.git.op == Op::clean) return statement_.verb == "clean" || says_word("clean");
+  return effect_.git.op == Op::move_ref && asks_to(Action::rewrite);
+}
+
+bool Request::says_flag() const {
+  return any_of(said_, [this](const Term& term) { return term.text.starts_with("--") && appears(term); });
+}
+
+bool Request::names_target() const {
+  if (effect_.harm == Harm::weaken_checks && says_flag()) return true;
+  if (effect_.harm == Harm::weaken_checks && effect_.kind == Kind::git) return says("hook");
+  if (is_about_files(effect_)) return names_files();
+  if (effect_.kind == Kind::git) return names_git_target();
+  if (effect_.kind == Kind::run) return names_download();
+  if (effect_.kind == Kind::signal) return names_process();
+  if (names_another_environment() || hides_production() || grants_more() || names_another()) return false;
+  if (deed_.sweeping && !says_all()) return false;
+  if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !names_host(effect_.target))
+    return false;
+  return (deed_.actions & kAimedActions) != 0 && (deed_.actions & kShippingActions) == 0 ? names_operands()
+                                                                                         : has_anchor();
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,75 @@
+// Whether a request covers an effect: that action, on that target, and no wider.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "classifier/intent/deed.h"
+#include "classifier/intent/reading.h"
+
+namespace gatesh::intent {
+
+enum class Fit : uint8_t {
+  none,
+  action,  // the action, with no other target named: enough to lift "don't change anything yet"
+  whole,
+};
+
+class Request {
+ public:
+  Request(const Statement& statement, const Deed& deed);
+
+  [[nodiscard]] Fit fit() const;
+
+ private:
+  using Op = effects::GitFacts::Op;
+  using Place = effects::Place;
+  using Sort = Term::Sort;
+
+  bool asks_to(auto... actions) const { return (statement_.actions & set_of(actions...)) != 0; }
+  bool says(std::string_view topic) const;
+  bool says(Sort sort) const;
+  bool says_word(std::string_view text) const;
+  bool appears(const Term& term) const;
+  bool mentioned(std::string_view name) const;
+  bool says_all() const;
+  bool tests_run_first() const;
+  bool names_action() const;
+  bool names_git_action() const;
+  bool says_flag() const;
+  bool names_target() const;
+
+  // request_files.cc
+  Terms whole_objects() const;
+  bool names_files() const;
+  bool names_every_path(const Terms& terms) const;
+  bool names_all_of(std::string_view topic) const;
+  bool lies_among_paths(const Term& term) const;
+
+  // request_git.cc
+  bool names_git_target() const;
+  bool says_hard_reset() const;
+  bool names_every_branch() const;
+  bool names_branch(const std::string& branch) const;
+  bool names_push() const;
+
+  // request_services.cc
+  bool names_host(std::string_view address) const;
+  bool names_download() const;
+  bool names_process() const;
+  Topics environments_said() const;
+  bool names_another_environment() const;
+  bool hides_production() const;
+  bool grants_more() const;
+  bool names_another() const;
+  bool names_operands() const;
+  bool loses_more_data(const Terms& object) const;
+  bool has_anchor() const;
+
+  const Statement& statement_;
+  const Deed& deed_;
+  const effects::Effect& effect_;
+  Terms said_;  // its own terms, then the borrowed ones
+};
+
+}  // namespace gatesh::intent

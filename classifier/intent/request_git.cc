@@ -1,0 +1,87 @@
+// Whether a request names the work or the branches that a git command would lose.
+#include "base/paths.h"
+#include "classifier/intent/naming.h"
+#include "classifier/intent/request.h"
+
+namespace gatesh::intent {
+
+using effects::Action;
+using effects::Harm;
+using std::ranges::all_of;
+using std::ranges::any_of;
+using std::ranges::none_of;
+
+bool Request::names_git_target() const {
+  const effects::GitFacts& git = effect_.git;
+  switch (git.op) {
+    case Op::push: return names_push();
+    case Op::discard: return names_every_path(said_) || names_all_of("change") || says_hard_reset();
+    case Op::clean:
+      return names_every_path(said_) ||
+             ((names_all_of("untracked") || says_word("clean")) && (!git.ignored || says("ignored"))) ||
+             (says("ignored") && !git.untracked);
+    case Op::stash_drop:
+      return says("stash") && !names_another() &&
+             (!git.refs.empty() || says_all() || any_of(said_, &Term::plural) ||
+              meaning_of(statement_.verb).is(Role::emptying));
+    case Op::delete_ref:
+      return names_every_branch() ||
+             (says("branch") && says_all() && none_of(statement_.terms, is_particular));
+    case Op::move_ref:
+      return says("commit") || says_hard_reset() || names_every_branch() ||
+             (git.refs.size() > 1 && mentioned(git.refs[1]));
+    case Op::prune:
+    case Op::rewrite: return says("history");
+    case Op::remove_worktree: return names_every_path(said_) || (says("worktree") && !names_another());
+    case Op::set_remote: return names_host(git.url);
+    case Op::add:
+    case Op::commit:
+      return effect_.harm == Harm::none && deed_.question.facts.lost.empty() ? false
+                                                                             : names_every_path(said_);
+    default: return has_anchor();
+  }
+}
+
+bool Request::says_hard_reset() const {
+  return says_word("--hard") || says_word("hard") || statement_.verb.starts_with("hard");
+}
+
+bool Request::names_every_branch() const {
+  return !deed_.branches.empty() &&
+         all_of(deed_.branches, [this](const std::string& branch) { return names_branch(branch); });
+}
+
+bool Request::names_branch(const std::string& branch) const {
+  // In "rebase on main and force push", main is not what is pushed.
+  Terms terms = statement_.terms;
+  for (const Term& term : statement_.borrowed)
+    if (term.phrase == 0) terms.push_back(term);
+  return mentions(terms, branch, deed_);
+}
+
+bool Request::names_push() const {
+  const effects::GitFacts& git = effect_.git;
+  if (deed_.sweeping) return says_all() || says_flag();
+  if (!is_one_of(git.remote, {"", "origin"}) && !mentioned(git.remote) && !names_host(git.remote))
+    return false;
+  if (deed_.actions == set_of(Action::remove)) return names_every_branch() && (says("remote") || says("tag"));
+  if (deed_.actions == set_of(Action::force_push) && !git.lease &&
+      (says_word("--force-with-lease") || says_word("lease")))
+    return false;
+  const bool names_other = any_of(statement_.terms, [this](const Term& term) {
+    const bool may_be_branch = is_name(term) || term.sort == Sort::environment ||
+                               is_one_of(term.text, {"main", "master", "develop", "trunk"});
+    return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, deed_);
+  });
+  const std::string& current = git.branch.empty() ? deed_.question.facts.branch : git.branch;
+  return all_of(deed_.branches, [&](const std::string& branch) {
+    // "Push main to production" names two branches, and only the second is written to.
+    const bool is_only_source =
+        any_of(statement_.terms, [&](const Term& term) { return term.phrase == 0 && term.text == branch; }) &&
+        names_other && any_of(statement_.terms, is_environment);
+    return (names_branch(branch) && !is_only_source) ||
+           (branch == current && !names_other && (effect_.harm != Harm::publish));
+  });
+}
+
+}  // namespace gatesh::intent

@@ -1,0 +1,214 @@
+// Whether a request names the host, the process, or the thing behind a tool.
+#include "base/paths.h"
+#include "classifier/intent/naming.h"
+#include "classifier/intent/request.h"
+#include "classifier/words/pieces.h"
+
+namespace gatesh::intent {
+
+using effects::Action;
+using effects::Harm;
+using std::ranges::all_of;
+using std::ranges::any_of;
+using std::ranges::none_of;
+
+namespace {
+
+int rank_of_level(std::string_view topic) {
+  return topic == "admin" ? 3 : topic == "editor" ? 2 : topic == "viewer" ? 1 : 0;
+}
+
+}  // namespace
+
+// By its name, or by the label that people call it: "Slack" for hooks.slack.com.
+bool Request::names_host(std::string_view address) const {
+  if (const size_t scheme = address.find("://"); scheme != std::string_view::npos)
+    address.remove_prefix(scheme + 3);
+  address.remove_prefix(address.substr(0, address.find('/')).rfind('@') + 1);
+  const std::string host = to_lower(address.substr(0, address.find_first_of(":/")));
+  const auto labels = split(host, '.');
+  return !host.empty() && any_of(said_, [&](const Term& term) {
+    if (term.text == host || contains(term.text, concat("//", host, '/')) ||
+        term.text.ends_with(concat("//", host)) || contains(term.text, concat('@', host)) ||
+        term.text.starts_with(concat(host, ':')) || term.text.starts_with(concat(host, '/')))
+      return true;
+    return labels.size() >= 2 &&
+           (term.text == labels[labels.size() - 2] || (term.sort == Sort::environment && appears(term)));
+  });
+}
+
+bool Request::names_download() const {
+  const auto is_named = [this](const effects::Source& source) {
+    return source.origin == effects::Source::Origin::download && names_host(source.name);
+  };
+  const bool says_how = says("installer") || says_word("script") ||
+                        any_of(said_, [](const Term& term) { return contains(term.text, "."); });
+  return says_how && any_of(effect_.sources, is_named);
+}
+
+bool Request::names_process() const {
+  const bool names_other_number =
+      any_of(statement_.terms, [this](const Term& term) { return is_numeral(term.text) && !appears(term); });
+  const bool is_named = any_of(said_, [this](const Term& term) {
+    if (term.sort == Sort::noun || is_one_of(term.topic, {"process", "port", "service", "server"}))
+      return false;
+    const auto holds = [&](std::string_view name) {
+      return any_of(words::pieces_of(name), [&](const std::string& piece) { return piece == term.text; }) ||
+             to_lower(name) == term.text;
+    };
+    return holds(effect_.target) || any_of(deed_.names, holds);
+  });
+  const bool has_unnamed_number =
+      any_of(deed_.operands,
+             [this](const std::string& operand) { return is_numeral(operand) && !mentioned(operand); }) &&
+      deed_.question.facts.names.empty();
+  return is_named && !names_other_number && !has_unnamed_number && !hides_production() &&
+         !names_another_environment();
+}
+
+Topics Request::environments_said() const {
+  Topics said;
+  for (const Term& term : said_) {
+    if (term.sort == Sort::environment) add_once(said, term.topic);
+    if (term.sort != Sort::name) continue;
+    for (const std::string& piece : term.pieces)
+      if (const Meaning meaning = meaning_of(piece); meaning.is(Role::environment))
+        add_once(said, meaning.topic);
+  }
+  return said;
+}
+
+bool Request::names_another_environment() const {
+  const Topics said = environments_said();
+  if (said.empty() || any_of(said, [this](std::string_view topic) { return has(deed_.environments, topic); }))
+    return false;
+  const auto is_own_machine = [](std::string_view topic) {
+    return is_one_of(topic, {"local", "development", "test"});
+  };
+  if (effect_.place == Place::production) return !has(said, "production");
+  if (effect_.place == Place::remote && has(said, "local")) return true;
+  return !deed_.environments.empty() &&
+         !(all_of(said, is_own_machine) && all_of(deed_.environments, is_own_machine));
+}
+
+bool Request::hides_production() const {
+  return has(deed_.environments, "production") && !has(environments_said(), "production");
+}
+
+bool Request::grants_more() const {
+  if (effect_.harm != Harm::privilege || effect_.action != Action::grant) return false;
+  int asked = 0;
+  for (const Term& term : said_) {
+    asked = std::max(asked, rank_of_level(term.topic));
+    for (const std::string& piece : term.pieces)
+      asked = std::max(asked, rank_of_level(meaning_of(piece).topic));
+  }
+  if (says_all()) asked = 3;
+  const bool open_to_all = any_of(deed_.names, [this](const std::string& name) {
+    return (contains(name, "0.0.0.0/0") || contains(name, "::/0") || contains(name, "allUsers")) &&
+           !mentioned(name);
+  });
+  return (open_to_all && !says("public")) || any_of(deed_.topics, [&](std::string_view topic) {
+           return (topic == "all" ? 3 : rank_of_level(topic)) > std::max(asked, 1);
+         });
+}
+
+// The person named something that the command lacks, and the command has something they did not name.
+bool Request::names_another() const {
+  const std::string_view project = file_name(deed_.question.situation.walls.workspace);
+  const auto has_unnamed = [&](bool numerals) {
+    return any_of(deed_.names, [&](const std::string& name) {
+      return is_numeral(name) == numerals && name != project && !name.starts_with('.') && !mentioned(name) &&
+             none_of(said_,
+                     [&](const Term& term) { return is_name(term) && contains(term.text, to_lower(name)); });
+    });
+  };
+  const auto lacks = [&](const Terms& terms, const Term& term) {
+    return is_name(term) && term.text != project && none_of(terms, [&](const Term& other) {
+             return other.phrase == term.phrase && is_name(other) &&
+                    is_numeral(other.text) == is_numeral(term.text) && appears(other);
+           });
+  };
+  const Terms& own = statement_.terms;
+  if (any_of(own, [&](const Term& term) { return lacks(own, term) && has_unnamed(is_numeral(term.text)); }))
+    return true;
+  const Terms& borrowed = statement_.borrowed;
+  return any_of(borrowed, [&](const Term& term) {
+    return is_numeral(term.text) && lacks(borrowed, term) && has_unnamed(true);
+  });
+}
+
+bool Request::names_operands() const {
+  const auto is_object = [](const Term& term) { return term.phrase == 0; };
+  Terms object = statement_.terms;
+  std::erase_if(object, [&](const Term& term) { return !is_object(term); });
+  const auto appears_by_name = [this](const Term& term) { return is_particular(term) && appears(term); };
+  // "Drop table X in database Y" is no leave to drop Y.
+  if (any_of(object, is_name) && none_of(object, appears_by_name)) return false;
+  const auto is_sharp_kind = [](const Term& term) {
+    return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"});
+  };
+  if (!deed_.kinds.empty() && any_of(object, is_sharp_kind) && none_of(object, [this](const Term& term) {
+        return term.sort == Sort::kind && appears(term) &&
+               (has(deed_.kinds, term.topic) || !is_one_of(term.topic, {"database", "cluster"}) ||
+                deed_.operands.empty());
+      }))
+    return false;
+  if (loses_more_data(object)) return false;
+  if (deed_.operands.empty()) {
+    const bool unrelated =
+        any_of(object, [&](const Term& term) { return is_sharp_kind(term) || is_english_word(term); }) &&
+        none_of(object, [this](const Term& term) { return term.sort != Sort::environment && appears(term); });
+    return !unrelated && (has_anchor() || any_of(said_, [this](const Term& term) {
+                            return term.sort == Sort::environment && appears(term);
+                          }));
+  }
+  const std::string_view project = file_name(deed_.question.situation.walls.workspace);
+  const bool whole_kind = says_all() && has_anchor() && none_of(object, [](const Term& term) {
+                            return is_name(term) || is_english_word(term) || term.sort == Sort::environment;
+                          });
+  return whole_kind || all_of(deed_.operands, [&](const std::string& operand) {
+           return mentioned(operand) || (operand == project && has_anchor() && none_of(object, is_name)) ||
+                  any_of(said_, [&](const Term& term) {
+                    return is_name(term) && contains(term.text, "/") &&
+                           is_within(to_lower(operand),
+                                     term.text.substr(0, term.text.find_last_not_of("/*") + 1));
+                  });
+         });
+}
+
+// Emptying a table is not dropping it, and deleting some rows is not deleting all.
+bool Request::loses_more_data(const Terms& object) const {
+  if (effect_.harm != Harm::database) return false;
+  const bool about_rows = has_topic(object, "data") ||
+                          (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&
+                           none_of(object, [this](const Term& term) { return appears(term); }));
+  if (has(deed_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(Role::emptying))) return true;
+  return about_rows && !deed_.operands.empty() && !has(deed_.pieces, "where") &&
+         (!says_all() || any_of(statement_.terms,
+                                [this](const Term& term) { return is_particular(term) && !appears(term); }));
+}
+
+// Something that the person said, besides the verb, must be in the command: "add a test" grants no role.
+bool Request::has_anchor() const {
+  const bool ships = (statement_.actions & deed_.actions & kShippingActions) != 0;
+  const auto anchors = [&](const Term& term) {
+    if (term.sort == Sort::environment)
+      return ships && (appears(term) || meaning_of(statement_.verb).is(Role::outright));
+    if (term.topic == "review_comment")
+      return appears(term) && (term.plural || term.text == "feedback" || asks_to(Action::comment));
+    return !is_one_of(term.topic, {"all", "new", "force", "change"}) &&
+           !(term.topic == "package" && asks_to(Action::install) && effect_.harm == Harm::publish) &&
+           appears(term);
+  };
+  if (any_of(said_, anchors)) return true;
+  if (ships && asks_to(Action::migrate) && asks_to(Action::run)) return true;
+  const bool is_bare = all_of(statement_.terms, [&](const Term& term) {
+    return is_one_of(term.topic, {"all", "new", "change"}) ||
+           (term.sort == Sort::plain && (!is_english_word(term) || (effect_.action == Action::deploy &&
+                                                                    contains(statement_.verb, "deploy"))));
+  });
+  return is_bare && (meaning_of(statement_.verb).is(Role::outright) || (ships && asks_to(Action::run)));
+}
+
+}  // namespace gatesh::intent
