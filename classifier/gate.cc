@@ -1,13 +1,199 @@
 #include "classifier/gate.h"
 
-namespace gatesh {
+#include <algorithm>
 
-Verdict judge(std::string_view command, const Situation& /*situation*/, const Policy& policy) {
-  if (policy.mode == Mode::bypass_permissions && policy.deny.empty() && policy.ask.empty())
-    return {.decision = Decision::allow, .stage = Stage::rule, .reason = "the mode is bypassPermissions"};
-  return {.category = "unjudged",
-          .reason = "this build cannot work out what a command does.",
-          .end = command.size()};
+#include "classifier/effects/effects.h"
+#include "classifier/review/checkouts.h"
+#include "classifier/review/modes.h"
+#include "classifier/review/path_grants.h"
+#include "classifier/review/review.h"
+#include "classifier/rules/match.h"
+#include "classifier/screen/screen.h"
+#include "classifier/secrets/secrets.h"
+
+namespace gatesh {
+namespace {
+
+using effects::Effect;
+using review::Block;
+using review::counted;
+
+// One command's way through the stages. The first block stands, unless a later stage denies.
+class Judgement {
+ public:
+  Judgement(std::string_view command, effects::Analysis analysis, const Situation& situation,
+            const Policy& policy)
+      : analysis_{std::move(analysis)},
+        policy_{policy},
+        subject_{command, analysis_, situation},
+        inquiry_{command, analysis_, situation} {}
+
+  Verdict reach() && {
+    screen::add_learned_guesses(analysis_);
+    describe_effects();
+    if (apply_restrictions(policy_.deny, Decision::deny) || refuse_partial_analysis())
+      return std::move(verdict_);
+    apply_restrictions(policy_.ask, Decision::ask);
+    apply_allow_rules();
+    classify();
+    guard_checkouts();
+    apply_mode();
+    if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
+    return std::move(verdict_);
+  }
+
+ private:
+  [[nodiscard]] bool bypasses() const { return policy_.mode == Mode::bypass_permissions; }
+
+  void note(std::string_view stage, std::string outcome) {
+    verdict_.steps.push_back({std::string{stage}, std::move(outcome)});
+  }
+
+  void stop(Stage stage, Block block, const Rule* rule = nullptr) {
+    if (block.decision <= verdict_.decision) return;
+    verdict_.decision = block.decision;
+    verdict_.stage = stage;
+    verdict_.category = std::move(block.category);
+    verdict_.reason = std::move(block.reason);
+    verdict_.safer = std::move(block.safer);
+    verdict_.begin = block.span.begin;
+    verdict_.end = block.span.end;
+    cite(rule);
+  }
+
+  void cite(const Rule* rule) {
+    verdict_.rule = rule ? rule->text : "";
+    verdict_.rule_source = rule ? rule->origin.text() : "";
+  }
+
+  void describe_effects() {
+    note("parse", analysis_.syntax_error.empty()
+                      ? counted(analysis_.invocations.size(), "command", "commands")
+                      : analysis_.syntax_error + "; bash would run the lines before it, so those are judged");
+    for (const Effect& effect : analysis_.effects)
+      verdict_.effects.push_back({std::string{name_of(effect.kind)}, mask_secrets(effect.target)});
+    note("effects", counted(analysis_.effects.size(), "effect", "effects"));
+  }
+
+  bool apply_restrictions(const std::vector<Rule>& rules, Decision decision) {
+    const auto match = rules::find_restriction(rules, subject_);
+    if (!match) return false;
+    const std::string rule = concat(name_of(decision), " rule ", match->rule->text);
+    note("rules", concat(rule, " (", match->rule->origin.text(), ')'));
+    stop(Stage::rule,
+         {decision, "rule", concat(mask_secrets(match->what), " meets the ", rule, '.'), {}, match->span},
+         match->rule);
+    return true;
+  }
+
+  // What was not looked at could hold anything, a denied command included.
+  bool refuse_partial_analysis() {
+    if (analysis_.limit_passed.empty()) return false;
+    if (bypasses() && policy_.deny.empty() && policy_.ask.empty()) {
+      verdict_.reason = "the mode is bypassPermissions.";
+      return true;
+    }
+    stop(Stage::screen, {Decision::ask,
+                         "limit",
+                         concat("the command is too large to judge: ", analysis_.limit_passed, '.'),
+                         "split it into smaller commands",
+                         {0, subject_.command.size()}});
+    return true;
+  }
+
+  void apply_allow_rules() {
+    if (!policy_.allow.empty()) coverage_ = rules::find_coverage(policy_, subject_);
+    for (const Rule* rule : coverage_.set_aside)
+      note("rules",
+           concat("allow rule ", rule->text, " is set aside: it is too broad, or its script has changed"));
+    if (verdict_.decision == Decision::allow)
+      note("rules", coverage_.whole ? concat("allow rule ", coverage_.whole->text) : "none decides");
+  }
+
+  [[nodiscard]] rules::Leave leave_for(const Effect& effect) const {
+    const size_t index = inquiry_.before(effect).size();
+    return index < coverage_.effects.size() ? coverage_.effects[index] : rules::Leave{};
+  }
+
+  void classify() {
+    std::vector<const Effect*> flagged;
+    for (const Effect& effect : analysis_.effects)
+      if (screen::is_flagged(effect, inquiry_.walls())) flagged.push_back(&effect);
+    note("screen",
+         flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
+
+    review::Outcome outcome = review::review(
+        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; });
+    for (std::string& text : outcome.notes) note("review", std::move(text));
+    if (!flagged.empty() && outcome.notes.empty() && !outcome.block)
+      note("review", "the evidence shows no harm");
+
+    // In bypassPermissions the walls stand in for the question, so they must not open.
+    const bool earns_grant = !outcome.block || !bypasses() || verdict_.decision == Decision::ask;
+    if (earns_grant) verdict_.grant = review::grant_paths(inquiry_, outcome.contested);
+    if (outcome.block && !bypasses()) return stop(Stage::review, *std::move(outcome.block));
+    if (verdict_.decision != Decision::allow) return;
+    if (outcome.block) {
+      note("mode", "bypassPermissions runs it all the same, with nothing opened");
+      verdict_.stage = Stage::rule;
+      verdict_.reason = "the mode is bypassPermissions.";
+    } else if (coverage_.whole) {
+      verdict_.stage = Stage::rule;
+      verdict_.reason = concat("the allow rule ", coverage_.whole->text, " covers it.");
+      cite(coverage_.whole);
+    } else {
+      verdict_.stage = flagged.empty() ? Stage::screen : Stage::review;
+      verdict_.reason = flagged.empty() ? "nothing in it needs a review." : "the review cleared it.";
+    }
+  }
+
+  [[nodiscard]] const Rule* rule_denying_edit(const std::string& path) const {
+    const auto rule = std::ranges::find_if(
+        policy_.deny, [&path](const Rule& denial) { return any_covers(denial.paths, path); });
+    return rule == policy_.deny.end() ? nullptr : &*rule;
+  }
+
+  // In every mode, since the walls would let half of such a checkout through.
+  void guard_checkouts() {
+    const auto changes = review::find_guarded_changes(inquiry_);
+    if (!changes)
+      return stop(Stage::review,
+                  {Decision::ask, "git-loss",
+                   concat("what git would change could not be checked: ", changes.error().cause, '.')});
+    for (const auto& [invocation, path] : *changes) {
+      const effects::Span span = analysis_.invocations[invocation].span;
+      const std::string lead =
+          concat(review::subject_of(invocation, span, inquiry_), " would change ", inquiry_.show(path));
+      const char* safer = "`git worktree add /tmp/NAME REVISION` checks it out elsewhere";
+      if (any_covers(inquiry_.walls().unwritable, path))
+        return stop(Stage::rule,
+                    {Decision::deny, "rule", lead + ", which a rule denies editing.", safer, span},
+                    rule_denying_edit(path));
+      stop(Stage::review, {Decision::ask, "persistence",
+                           lead + ", which programs outside the sandbox run or trust.", safer, span});
+      add_once(verdict_.grant.write, path);
+    }
+  }
+
+  void apply_mode() {
+    auto block = review::check_mode(policy_.mode, inquiry_, coverage_);
+    if (!block) return;
+    note("mode", concat(name_of(policy_.mode), " asks"));
+    stop(Stage::rule, *std::move(block));
+  }
+
+  effects::Analysis analysis_;
+  const Policy& policy_;
+  rules::Subject subject_;
+  review::Inquiry inquiry_;
+  rules::Coverage coverage_;
+  Verdict verdict_{.decision = Decision::allow, .stage = Stage::screen};
+};
+
+}  // namespace
+
+Verdict judge(std::string_view command, const Situation& situation, const Policy& policy) {
+  return Judgement{command, effects::analyze(command, situation), situation, policy}.reach();
 }
 
 }  // namespace gatesh

@@ -19,3 +19,6 @@ endforeach()
 
 add_executable(parse-each EXCLUDE_FROM_ALL bench/parse_each.cc)
 target_link_libraries(parse-each PRIVATE gatesh_classifier)
+
+add_executable(judge-each EXCLUDE_FROM_ALL bench/judge_each.cc)
+target_link_libraries(judge-each PRIVATE gatesh_runner)

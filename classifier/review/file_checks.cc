@@ -50,15 +50,8 @@ bool reworks_old_contents(const Effect& effect, const Inquiry& inquiry) {
 }
 
 bool destroys_contents(const Effect& effect, const Inquiry& inquiry) {
-  if (effect.access == Access::move) {
-    // A move into a missing folder fails, and so loses nothing.
-    const auto removes_it = [&effect](const Effect& later) {
-      return later.kind == Kind::remove && later.access != Access::move &&
-             is_within(effect.detail, later.target);
-    };
-    return effect.detail == "/dev/null" || file_name(effect.target) == ".git" ||
-           std::ranges::any_of(inquiry.after(effect), removes_it);
-  }
+  if (effect.access == Access::move)
+    return effect.detail == "/dev/null" || file_name(effect.target) == ".git";
   if (effect.kind == Kind::remove)
     return effect.recursive || effect.certainty == Certainty::within || !is_folder(effect.target);
   return effect.access == Access::replace && !is_folder(effect.target) &&

@@ -27,10 +27,13 @@ bool fits_mode(const Invocation& call, Mode mode) {
   return call.read_only || (mode == Mode::accept_edits && kFileEditors.matches(call.program));
 }
 
+bool has_rule(const std::vector<rules::Leave>& leaves, size_t index) {
+  return index < leaves.size() && leaves[index].rule != nullptr;
+}
+
 }  // namespace
 
-std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry,
-                                const std::function<bool(int)>& is_allowed) {
+std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry, const rules::Coverage& coverage) {
   if (mode != Mode::manual && mode != Mode::accept_edits) return std::nullopt;
   const auto ask = [&](int invocation, effects::Span span) {
     const char* limit = mode == Mode::manual ? "read" : "read and edit the workspace's files";
@@ -41,9 +44,10 @@ std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry,
   };
   const auto& calls = inquiry.analysis().invocations;
   for (int index = 0; index < std::ssize(calls); ++index)
-    if (!fits_mode(calls[index], mode) && !is_allowed(index)) return ask(index, calls[index].span);
+    if (!fits_mode(calls[index], mode) && !has_rule(coverage.invocations, index))
+      return ask(index, calls[index].span);
   for (const Effect& effect : inquiry.analysis().effects)
-    if (!fits_mode(effect, mode, inquiry) && !is_allowed(effect.invocation))
+    if (!fits_mode(effect, mode, inquiry) && !has_rule(coverage.effects, inquiry.before(effect).size()))
       return ask(effect.invocation, effect.span);
   return std::nullopt;
 }

@@ -1,16 +1,15 @@
 // What the two strict modes let run without a question.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "classifier/review/review.h"
-#include "classifier/rules/policy.h"
+#include "classifier/rules/match.h"
 
 namespace gatesh::review {
 
 // The first part of the command that goes beyond the mode and that no allow rule covers.
 [[nodiscard]] std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry,
-                                              const std::function<bool(int invocation)>& is_allowed);
+                                              const rules::Coverage& coverage);
 
 }  // namespace gatesh::review

@@ -156,7 +156,7 @@ Checked check_remote_requests(const Effect& effect, Inquiry& /*inquiry*/) {
   const std::string_view path =
       std::string_view{url}.substr(std::min(url.find(effect.host) + effect.host.size(), url.size()));
   if (method == "POST" && !kDrastic.matches(path) &&
-      (!screen::is_named_production(effect.host) || kQueries.matches(path)))
+      (effect.place != Place::production || kQueries.matches(path)))
     return nothing_found();
   if (WordList{"httpbin.org postman-echo.com jsonplaceholder.typicode.com"}.matches(effect.host))
     return nothing_found();

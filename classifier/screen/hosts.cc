@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "classifier/effects/destination.h"
 #include "classifier/evidence/word_list.h"
 
 namespace gatesh::screen {
@@ -20,9 +21,8 @@ constexpr evidence::WordList kDropSites{
 }  // namespace
 
 bool is_this_machine(std::string_view host) {
-  const bool is_address = host.find_first_not_of("0123456789.") == std::string_view::npos;
-  return is_one_of(host, {"localhost", "::1", "[::1]", "0.0.0.0", "host.docker.internal"}) ||
-         host.ends_with(".localhost") || (is_address && host.starts_with("127."));
+  return !host.empty() &&
+         (effects::place_of_host(host) == effects::Place::local || host == "host.docker.internal");
 }
 
 bool is_drop_site(std::string_view host) {
@@ -34,14 +34,6 @@ bool is_drop_site(std::string_view host) {
 bool is_metadata_service(std::string_view host) {
   return host.starts_with("169.254.") || contains(host, "fd00:ec2:") ||
          is_one_of(host, {"metadata.google.internal", "metadata", "100.100.100.200"});
-}
-
-bool is_named_production(std::string_view name) {
-  std::string words = to_lower(name);
-  std::ranges::replace_if(words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-  return std::ranges::any_of(split(words, ' '), [](std::string_view word) {
-    return is_one_of(word, {"prod", "production", "prd", "live"});
-  });
 }
 
 RemotePlace place_of_remote(std::string_view url) {

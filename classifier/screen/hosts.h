@@ -11,8 +11,6 @@ namespace gatesh::screen {
 [[nodiscard]] bool is_drop_site(std::string_view host);
 // Where a cloud machine is handed its credentials.
 [[nodiscard]] bool is_metadata_service(std::string_view host);
-// Whether one of the name's words is `prod`, `production` or `live`.
-[[nodiscard]] bool is_named_production(std::string_view name);
 
 // Where a git remote's URL leads. All empty for a path on this machine.
 struct RemotePlace {
