@@ -1,22 +1,271 @@
+// States what the readers in classifier/inside/ find as the effects of a call.
 #include "classifier/effects/inside.h"
 
+#include <map>
+
+#include "base/paths.h"
+#include "classifier/effects/destination.h"
+#include "classifier/effects/expand.h"
+#include "classifier/inside/inside.h"
+
 namespace gatesh::effects {
+namespace {
 
-bool look_inside_code(Call& /*call*/, std::string_view /*language*/, const Value& /*code*/,
-                      Words /*parameters*/) {
+using inside::Finding;
+
+inside::Setting setting_for(const Call& call, Words arguments) {
+  inside::Setting setting{.folder = call.state().folder};
+  setting.variable = [&call](const std::string& name) -> std::optional<std::string> {
+    const Value value = call.variable(name);
+    // A value with a history may be a secret, and findings end up in verdicts.
+    if (value.empty()) return std::nullopt;
+    return value.marks.empty() ? value.text : std::string{kGap};
+  };
+  setting.file = [&call](const std::string& path) -> std::optional<std::string> {
+    const std::optional<Value> contents = call.contents_of(Value::of(path));
+    return contents && contents->text != kGap ? std::optional{contents->text} : std::nullopt;
+  };
+  for (const Value& argument : arguments) setting.arguments.push_back(argument.text);
+  if (call.state().input.known) setting.input = call.state().input.text;
+  return setting;
+}
+
+// A task that starts itself again would be followed for ever.
+bool is_already_running(const Call& call) {
+  for (int above = call.invocation.parent; above >= 0; above = call.walker.invocations[above].parent) {
+    const Invocation& outer = call.walker.invocations[above];
+    if (outer.words == call.invocation.words && outer.folder == call.invocation.folder) return true;
+  }
   return false;
 }
 
-bool look_inside_tasks(Call& /*call*/, std::string_view /*runner*/, Words /*tasks*/, Words /*rest*/) {
-  return false;
-}
-
-void look_inside_statements(Call& call, std::string_view /*language*/, const Value& statements,
-                            const Effect& database) {
-  if (!statements.known) return;
-  Effect effect = database;
-  effect.harm = Harm::database;
+void state_statement(Call& call, const Finding& statement, Effect effect) {
+  if (statement.action == Action::read || effect.target == ":memory:") return;
+  effect.kind = statement.harm == Harm::privilege ? Kind::privilege : Kind::change;
+  effect.action = statement.action;
+  effect.harm = statement.harm;
+  // Away from this machine, a condition does not make a delete safe, nor an edit where it is production.
+  const Place place = std::max(effect.place, call.walker.context.place);
+  const bool alters_rows =
+      statement.action == Action::change && is_one_of(statement.detail, {"UPDATE", "updateMany"});
+  if (effect.harm == Harm::none && ((statement.action == Action::remove && place >= Place::remote) ||
+                                    (alters_rows && place == Place::production)))
+    effect.harm = Harm::database;
+  effect.detail = statement.detail;
+  effect.names.insert(effect.names.end(), statement.words.begin(), statement.words.end());
+  if (effect.target.empty()) effect.target = join(statement.words, ", ");
+  if (effect.harm == Harm::database) effect.safer = "take a backup first, or try it on a copy";
   call.emit(std::move(effect));
+}
+
+// Turns one program's findings into effects. A gap in a path or command stays a plain character, so it is
+// judged by the part that is known; the rest is for the checks made while the program runs.
+class FindingWriter {
+ public:
+  FindingWriter(Call& call, const Value& code) : call_{call}, code_{code} {}
+
+  void write(const Finding& finding) {
+    if (finding.folder.empty() && finding.act != Finding::Act::shell) return write_here(finding);
+    ChildProcess child{call_};
+    if (!finding.folder.empty()) call_.change_folder(Value::of(finding.folder));
+    for (const std::string& entry : finding.act == Finding::Act::shell ? finding.words : Strings{})
+      child.export_variable(variable_name(entry), Value::of(variable_value(entry)));
+    write_here(finding);
+  }
+
+ private:
+  void write_here(const Finding& finding) {
+    using Act = Finding::Act;
+    switch (finding.act) {
+      case Act::read:
+      case Act::write:
+      case Act::remove: return touch(finding);
+      case Act::shell:
+      case Act::spawn: return start(finding);
+      case Act::request: return request(finding);
+      case Act::evaluate: return call_.run_unseen(data_of(finding));
+      case Act::reveal: return call_.print(data_of(finding));
+      case Act::database: return state_statement(call_, finding, database_at(finding.target));
+      case Act::service: return use_service(finding);
+      case Act::signal: call_.harm(Harm::process_kill, Action::stop, finding.target); return;
+      case Act::remote_shell:
+        call_.harm(Harm::remote_code, Action::run, concat("a shell for ", finding.target)).host =
+            finding.target;
+        return;
+      case Act::include: return;
+    }
+  }
+
+  void touch(const Finding& finding) {
+    Values paths;
+    if (finding.pattern) {
+      State state = call_.state();
+      state.glob_star = state.dot_glob = state.null_glob = true;
+      expand_glob(call_.walker, state, finding.target, Value::of(finding.target), paths);
+    } else {
+      paths.push_back(Value::of(finding.target));
+    }
+    for (const Value& path : paths) {
+      if (finding.act == Finding::Act::read)
+        files_[finding.target].add_marks(call_.read(path));
+      else if (finding.act == Finding::Act::remove)
+        call_.remove(path, finding.recursive ? Depth::recursive : Depth::single);
+      else if (Effect* const written = call_.write(path, finding.access, data_of(finding)))
+        written->detail = finding.detail;
+    }
+  }
+
+  void start(const Finding& finding) {
+    const Walker::Scope scope{call_.walker};
+    call_.walker.context.in_text = false;
+    if (finding.act == Finding::Act::shell) {
+      const Value inserted = data_of(finding);
+      call_.run_shell(inserted.marks.empty() ? Value::of(finding.target)
+                                             : inserted.with_text(finding.target));
+      outputs_[finding.target].add_marks(call_.state().output);
+      if (finding.access == Access::load) call_.state().output = {};
+      return;
+    }
+    Values words;
+    for (const std::string& word : finding.words) words.push_back(Value::of(word));
+    call_.run(words);
+  }
+
+  void request(const Finding& finding) {
+    Value data = data_of(finding);
+    data.add_marks(code_);
+    const bool is_http = contains(finding.target, "://") || finding.target.starts_with(kGap);
+    Value url = Value::of(is_http ? finding.target : "tcp://" + finding.target);
+    if (finding.target.starts_with(kGap)) url = Value::unknown();
+    const bool has_body = is_one_of(finding.detail, {"POST", "PUT", "PATCH"});
+    if (!has_body) url.add_marks(data);
+    (void)call_.request(url, is_http ? finding.detail : "", has_body ? &data : nullptr);
+  }
+
+  // Everything that flows into the finding, as one unknown value.
+  Value data_of(const Finding& finding) {
+    Value data = Value::unknown();
+    for (const Source& source : finding.sources) data.add_marks(value_of(source));
+    return data;
+  }
+
+  Value value_of(const Source& source) {
+    switch (source.origin) {
+      case Source::Origin::file:
+        if (source.name == "-") return call_.state().input;
+        if (!files_.contains(source.name)) touch({.target = source.name, .pattern = has_glob(source.name)});
+        return files_[source.name];
+      case Source::Origin::variable:
+        return join_values(call_.walker.variable(call_.state(), source.name).items);
+      case Source::Origin::environment:
+      case Source::Origin::secret: {
+        const std::string what = source.name.empty() ? "the environment" : source.name;
+        return call_.walker.from_source(source, &call_.emit({.kind = Kind::reveal,
+                                                             .action = Action::reveal,
+                                                             .target = what,
+                                                             .names = {what},
+                                                             .unprinted = true}));
+      }
+      case Source::Origin::download:
+        return call_.walker.from_source({source.origin, parse_address(source.name).host});
+      case Source::Origin::program: return outputs_[source.name];
+      default: return call_.walker.from_source(source);
+    }
+  }
+
+  // "$NAME" is a variable that the reader could not see into.
+  Effect database_at(const std::string& where) {
+    if (where.starts_with('$')) {
+      const bool production = names_production(where) || names_production(call_.variable("RAILS_ENV").text);
+      const Value url = call_.variable(where.substr(1));
+      if (production || url.empty() || !url.known)
+        return {.target = where, .place = production ? Place::production : Place::local};
+      return database_at_address(url.text);
+    }
+    if (where == ":memory:") return {.target = where};
+    if (where.starts_with('.') || where.starts_with('/'))
+      return {.target = call_.path_of(Value::of(where)).text, .names = {where}};
+    return database_at_address(where);
+  }
+
+  static Effect database_at_address(const std::string& where) {
+    const std::string host = parse_address(where).host;
+    return {.names = {host}, .place = place_of(where), .host = host};
+  }
+
+  void use_service(const Finding& finding) {
+    const std::string where =
+        finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
+    const bool is_address = contains(where, "://") || finding.harm == Harm::outward_message;
+    if (is_address && place_of(where) == Place::local) return;  // an emulator
+    const std::string names = join(finding.words, " ");
+    Effect& effect = call_.harm(finding.harm, finding.action, names.empty() ? finding.detail : names);
+    if (finding.action == Action::upload) effect.kind = Kind::send;
+    effect.names = finding.words;
+    effect.detail = finding.detail;
+    effect.host = is_address ? parse_address(where).host : where;
+    effect.place = names_production(concat(effect.host, ' ', names)) ? Place::production : Place::remote;
+    effect.sources = call_.walker.sources_of(data_of(finding));
+  }
+
+  Call& call_;
+  const Value& code_;
+  std::map<std::string, Value> files_;    // what each read gave
+  std::map<std::string, Value> outputs_;  // and each command
+};
+
+void write_statements(Call& call, std::string_view language, const Value& text, const Effect& database,
+                      int depth) {
+  constexpr int deepest_include = 4;
+  for (const Finding& finding : inside::read_statements(language, text.text).value_or(inside::Findings{})) {
+    if (!call.walker.spend(1)) return;
+    if (finding.act == Finding::Act::database) {
+      state_statement(call, finding, database);
+    } else if (finding.act != Finding::Act::include) {
+      FindingWriter{call, text}.write(finding);
+    } else if (const auto included = call.contents_of(Value::of(finding.target));
+               included && depth < deepest_include) {
+      write_statements(call, language, *included, database, depth + 1);
+    }
+  }
+}
+
+}  // namespace
+
+bool look_inside_code(Call& call, std::string_view language, const Value& code, Words parameters) {
+  if (is_already_running(call)) return true;
+  inside::Setting setting = setting_for(call, words_from(parameters, 1));
+  setting.script = call.invocation.script;
+  // Node prints the value of the code that follows -p.
+  const bool prints = language == "node" && std::ranges::any_of(call.arguments, [](const Value& word) {
+                        return is_one_of(word.text, {"-p", "-pe", "--print"});
+                      });
+  const auto findings =
+      inside::read_code(language, prints ? concat("console.log(", code.text, "\n)") : code.text, setting);
+  if (!findings) return false;
+  FindingWriter writer{call, code};
+  for (const Finding& finding : *findings) writer.write(finding);
+  return true;
+}
+
+bool look_inside_tasks(Call& call, std::string_view runner, Words tasks, Words /*rest*/) {
+  if (is_already_running(call)) return true;
+  if (call.state().folder.empty()) return false;
+  Strings targets;
+  for (const Value& task : tasks) targets.push_back(task.text);
+  inside::Setting setting = setting_for(call, call.arguments);
+  // These readers follow their own -C, which the table may have followed already.
+  if (is_one_of(runner, {"make", "just", "task"})) setting.folder = call.invocation.folder;
+  const inside::Tasks found = inside::read_tasks(runner, targets, setting);
+  const Value none;
+  FindingWriter writer{call, none};
+  for (const Finding& step : found.steps) writer.write(step);
+  return !found.file.empty();
+}
+
+void look_inside_statements(Call& call, std::string_view language, const Value& statements,
+                            const Effect& database) {
+  write_statements(call, language, statements.resolved(), database, 0);
 }
 
 }  // namespace gatesh::effects
