@@ -193,7 +193,7 @@ class Judgement {
 }  // namespace
 
 Verdict judge(std::string_view command, const Situation& situation, const Policy& policy) {
-  return Judgement{command, effects::analyze(command, situation), situation, policy}.reach();
+  return Judgement{command, effects::analyze(command, situation, policy.tables), situation, policy}.reach();
 }
 
 }  // namespace gatesh
