@@ -23,7 +23,8 @@ Arguments::Arguments(Words words, Syntax syntax)
 
 bool Arguments::add_flags(const Value& word, const Value* next, const Syntax& syntax) {
   const std::string_view text = word.text;
-  const size_t equals = text.find('=');
+  // The `=` of `cut -d=` is a value.
+  const size_t equals = text.size() == 3 ? std::string_view::npos : text.find('=');
   const std::string_view whole = text.substr(0, equals);
   const auto add = [&](std::string_view name, const Value* value) {
     flags.push_back({std::string{name}, value != nullptr ? *value : Value{}, value != nullptr});

@@ -1,6 +1,7 @@
 // Variables and `${…}`.
 #include <charconv>
 
+#include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
 #include "classifier/secrets/secrets.h"
 
@@ -43,6 +44,16 @@ std::optional<Value> shell_variable(const State& state, std::string_view name) {
                        "REPLY", "COPROC"}))
     return value;
   return std::nullopt;
+}
+
+// A secret's value never enters the analysis, so none can turn up in a verdict. A URL keeps where it leads.
+Value without_secret(std::string_view text) {
+  const Address address = parse_address(text);
+  if (address.scheme.empty()) return Value::unknown();
+  Value url = Value::of(
+      concat(address.scheme, "://", address.host, address.port != 0 ? concat(":", address.port) : ""));
+  url.append(address.scheme.starts_with("http") ? Value::under("") : Value::of(address.path));
+  return url;
 }
 
 std::string_view follow_reference(const State& state, std::string_view name) {
@@ -163,8 +174,7 @@ Variable Walker::variable(const State& state, std::string_view name) {
   if (inherited && !state.environment_cleared)
     return {.items = {setting_value(name, *inherited)}, .exported = true};
   // Nobody means a secret to be empty, so a missing one is taken to be there.
-  if (is_secret_name(name))
-    return {.items = {either(setting_value(name, ""), Value::unknown())}, .exported = true};
+  if (is_secret_name(name)) return {.items = {setting_value(name, "")}, .exported = true};
   return state.any_variable_may_be_set ? Variable{.items = {Value::unknown()}} : Variable{};
 }
 
@@ -176,6 +186,7 @@ Value Walker::setting_value(std::string_view name, std::string_view text) {
                         .target = std::string{name},
                         .names = {std::string{name}},
                         .unprinted = true});
+    value = without_secret(text);
     value.add_marks(from_source({Source::Origin::variable, std::string{name}}, &use));
     value.written = concat("$", name);
   }
@@ -187,8 +198,10 @@ Value Walker::exported(const State& state, std::string_view name) const {
     return own->exported && !own->items.empty() ? own->items[0] : Value{};
   if (state.environment_cleared) return {};
   const auto withheld = situation.withheld.find(name);
-  return {.text = std::string{withheld.value_or(situation.environment.get(name))},
-          .written = withheld ? concat("$", name) : ""};
+  if (!withheld) return Value::of(situation.environment.get(name));
+  Value value = without_secret(*withheld);
+  value.written = concat("$", name);
+  return value;
 }
 
 void Walker::assign(State& state, std::string_view name, Values items) {

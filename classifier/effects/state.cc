@@ -31,7 +31,7 @@ void blur_lasting(State& state, const State& other) {
     if (file.moved_from.empty()) file.moved_from = theirs->moved_from;
     if (file.link.empty()) file.link = theirs->link;
   });
-  blur_map(state.git, other.git, [](std::string& text, const std::string* theirs) {
+  blur_map(state.choices, other.choices, [](std::string& text, const std::string* theirs) {
     if (theirs != nullptr) text = kGap;
   });
   state.output = either(state.output, other.output);
@@ -42,7 +42,7 @@ void blur_lasting(State& state, const State& other) {
 // Whether only the outcome and the data in the pipes differ, which are not worth following apart.
 bool nearly_same(const State& one, const State& other) {
   return one.flow == other.flow && one.loops_to_leave == other.loops_to_leave && one.folder == other.folder &&
-         one.variables == other.variables && one.files == other.files && one.git == other.git &&
+         one.variables == other.variables && one.files == other.files && one.choices == other.choices &&
          one.parameters == other.parameters && one.definitions == other.definitions &&
          one.input == other.input;
 }
@@ -95,7 +95,7 @@ void absorb(State& parent, States children) {
   State& child = children.front();
   for (size_t i = 1; i < children.size(); ++i) blur_lasting(child, children[i]);
   parent.files = std::move(child.files);
-  parent.git = std::move(child.git);
+  parent.choices = std::move(child.choices);
   parent.input = std::move(child.input);
   parent.output.append(child.output);
   parent.outcome = child.outcome;

@@ -75,8 +75,9 @@ struct State {
   SharedMap<Definition> definitions;
   SharedMap<MadeFile> files;
   SharedMap<Value> descriptors;  // what can be read from those that the command opened
-  SharedMap<std::string> git;    // the branch it switched to and the remotes it set, keyed as git.h says
-  Values parameters;             // $0, $1, …
+  SharedMap<std::string>
+      choices;        // tools' settings that it changed: git's branch and remotes, the kube context
+  Values parameters;  // $0, $1, …
   Values traps;
   Value input;   // what is left on standard input
   Value output;  // what has gone to standard output

@@ -16,7 +16,7 @@
 namespace gatesh::effects {
 
 // Past any of these, Analysis::limit_passed is set.
-inline constexpr size_t kMaxSteps = 400'000;                  // commands, words and effects, loops unrolled
+inline constexpr size_t kMaxSteps = 200'000;                  // commands, words and effects, loops unrolled
 inline constexpr size_t kMaxBytesHandled = size_t{64} << 20;  // expanded, or parsed from scripts
 inline constexpr int kMaxDepth = 24;  // wrappers, functions and scripts inside one another
 

@@ -250,12 +250,12 @@ void GitCall::note_skipped_hooks(bool by_flag) const {
 }
 
 std::string GitCall::recall(std::string_view key) const {
-  const std::string* found = call.state().git.find(concat(call.state().folder, "\n", key));
+  const std::string* found = call.state().choices.find(concat(call.state().folder, "\n", key));
   return found != nullptr ? *found : "";
 }
 
 void GitCall::remember(std::string_view key, std::string_view value) const {
-  call.state().git.edit()[concat(call.state().folder, "\n", key)] = value;
+  call.state().choices.edit()[concat(call.state().folder, "\n", key)] = value;
 }
 
 void set_git_setting(const GitCall& git, const std::string& written_key, const Value& value, bool is_global) {

@@ -59,7 +59,7 @@ std::optional<size_t> match_words(std::span<const tools::Pattern> verb, Words wo
 }
 
 Values kube_context(const Call& call, const Arguments& arguments) {
-  if (const std::string* chosen = call.state().git.find("kube-context")) return {Value::of(*chosen)};
+  if (const std::string* chosen = call.state().choices.find(kKubeContext)) return {Value::of(*chosen)};
   Values files = split_value(arguments.value("--kubeconfig") != nullptr ? *arguments.value("--kubeconfig")
                                                                         : call.variable("KUBECONFIG"),
                              ":");

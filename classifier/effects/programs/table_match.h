@@ -8,6 +8,9 @@
 
 namespace gatesh::effects {
 
+// The key in State::choices.
+inline constexpr std::string_view kKubeContext = "kube-context";
+
 // Where a call acts.
 struct Whereabouts {
   Place place = Place::local;

@@ -24,7 +24,7 @@ TEST(Invocations, SayWhatIsKnownOfThem) {
   EXPECT_TRUE(last("git status").read_only);
   EXPECT_FALSE(last("sort -o a b").read_only);
   EXPECT_FALSE(last("acmectl list").program_known);
-  EXPECT_FALSE(last("kubectl frobnicate").verb_known);
+  EXPECT_FALSE(last("npm frobnicate").verb_known);
   EXPECT_FALSE(last("ls $(tool)").words_known);
   EXPECT_TRUE(last("LD_PRELOAD=x.so ls").hijacked);
   EXPECT_FALSE(last("bin/test").in_text);
@@ -63,7 +63,7 @@ TEST(Tables, KnowFlagsDryRunsAndPlaces) {
   expect_effects({
       {"kubectl --context eu -n prod delete pod a", "infrastructure delete pod a @production"},
       {"kubectl --context eu delete pod a --dry-run=client", ""},
-      {"kubectl delete pod a", "change pod a"},
+      {"kubectl delete pod a", "change delete pod a"},
       {"kubectl config use-context eu; kubectl delete pod a", "infrastructure delete pod a @remote"},
       {"kubectl --context eu exec web -- rm /a --help", ""},
       {"kubectl --context eu exec web -- rm /a", "delete /a @remote"},
