@@ -389,6 +389,7 @@ void Walker::visit(const shell::Test& test, States& states) {
     words.push_back(is_pattern ? expand_pattern(*this, states[0], word)
                                : expand_whole(*this, states[0], word));
   }
+  for (const Value& word : words) expand_if_element(*this, states[0], word);
   states[0].outcome = evaluate_test(*this, states[0], words, Comparison::pattern);
 }
 

@@ -225,7 +225,13 @@ std::optional<long> number_in(Walker& walker, const State& state, std::string_vi
 
 // bash evaluates a variable's value as an expression too, and runs any substitution in its subscripts.
 void expand_hidden_substitutions(Walker& walker, State& state, const Value& value) {
-  if (!contains(value.text, "[") || value.text.find_first_of("$`") == std::string::npos) return;
+  if (contains(value.text, "[")) expand_again(walker, state, value);
+}
+
+}  // namespace
+
+void expand_again(Walker& walker, State& state, const Value& value) {
+  if (value.text.find_first_of("$`") == std::string::npos) return;
   const Walker::Scope scope{walker};
   if (++walker.context.depth > kMaxDepth) return walker.pass_limit("nesting");
   walker.context.source = value.text;
@@ -233,7 +239,11 @@ void expand_hidden_substitutions(Walker& walker, State& state, const Value& valu
   (void)expand_whole(walker, state, walker.keep(shell::parse_expansions(value.text)));
 }
 
-}  // namespace
+void expand_if_element(Walker& walker, State& state, const Value& value) {
+  const size_t end = value.text.find_first_of("[ \n\"'");
+  if (end != 0 && end != std::string::npos && value.text[end] == '[' && is_name_letter(value.text[end - 1]))
+    expand_again(walker, state, value);
+}
 
 void expand_word(Walker& walker, State& state, const shell::Word& word, Values& words) {
   const bool is_plain = word.parts.size() == 1 && word.parts[0].kind == Part::Kind::literal &&

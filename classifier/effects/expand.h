@@ -22,6 +22,11 @@ void expand_word(Walker& walker, State& state, const shell::Word& word, Values& 
 // The result is known only for plain sums. Variables that it may change become unknown.
 Value expand_arithmetic(Walker& walker, State& state, const shell::Word& expression);
 
+// Walks the substitutions in text that bash expands a second time, such as a prompt.
+void expand_again(Walker& walker, State& state, const Value& value);
+// Does so for text such as `a[$(b)]`, whose subscript runs wherever it is taken as a name or a number.
+void expand_if_element(Walker& walker, State& state, const Value& value);
+
 // `${…}`: one value, or one for each item of `$@` or an array (parameters.cc).
 [[nodiscard]] Values expand_parameter(Walker& walker, State& state, const shell::Parameter& parameter);
 

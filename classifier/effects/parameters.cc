@@ -207,6 +207,9 @@ Value Walker::exported(const State& state, std::string_view name) const {
 void Walker::assign(State& state, std::string_view name, Values items) {
   const std::string target{follow_reference(state, name)};
   if (contains(target, kGap)) state.any_variable_may_be_set = true;
+  // Too many things may later take a value for a name or a number, so it is judged as it is stored.
+  if (contains(target, "[")) expand_if_element(*this, state, Value::of(target));
+  for (const Value& item : items) (target == "PS4" ? expand_again : expand_if_element)(*this, state, item);
   const auto [entry, is_new] = state.variables.edit().try_emplace(target);
   Variable& variable = entry->second;
   variable.items = std::move(items);

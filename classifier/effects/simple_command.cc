@@ -128,6 +128,8 @@ void Walker::run_words(Values words, Invocation record, Lookup lookup, States& s
   if (builtin == nullptr) return run_program(call);
   invocation.is_builtin = invocation.program_known = invocation.verb_known = true;
   invocation.read_only = builtin->only_reads;
+  if (is_one_of(name, {"test", "[", "unset", "wait"}))
+    for (const Value& word : call.arguments) expand_if_element(*this, states[0], word);
   builtin->describe(call);
 }
 

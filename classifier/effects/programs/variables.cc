@@ -126,7 +126,19 @@ void calculate(Call& call) {
   expand_arithmetic(call.walker, call.state(), expression);
 }
 
+// `compgen` runs a command for -C and a function for -F, and expands the list of -W.
+void list_completions(Call& call) {
+  const Arguments arguments{call.arguments, {.values = "-A|-C|-F|-G|-o|-P|-S|-W|-X"}};
+  for (const Value& list : arguments.values("-W")) expand_again(call.walker, call.state(), list);
+  call.print(call.derived_from({}));
+  for (const Value& code : arguments.values("-C|-F")) {
+    const ChildProcess child{call};
+    call.walker.run_text(code, call.states);
+  }
+}
+
 constexpr Handler kVariableBuiltins[] = {
+    {"compgen", list_completions, true},
     {"export|declare|typeset|local|readonly", declare_variables, true},
     {"unset", unset_variables, true},
     {"read", read_line, true},

@@ -83,7 +83,7 @@ constexpr std::string_view kCommandPatterns[] = {
     "x=%W %P",
     "x=(a %W [3]=$(%P))",
     "list[$(%P)]=a",
-    "export e=%W",
+    "export e=$(%P)%W",
     "declare -a d=($(%P))",
     "%P <<<%W",
     "%P >\"out$(%P)\"",
@@ -182,7 +182,16 @@ class ScriptMaker {
   std::string_view any(std::span<const std::string_view> patterns) {
     return patterns[random_() % patterns.size()];
   }
-  std::string list(int depth) { return depth > 0 ? fill(any(kCommandPatterns), depth - 1) : program(); }
+  // Most patterns hold no other, so those that do get more draws.
+  std::string list(int depth) {
+    if (depth == 0) return program();
+    std::string_view pattern = any(kCommandPatterns);
+    for (int draw = 1;
+         draw < 2 * depth && !contains(pattern, "%L") && !contains(pattern, "%Q") && !contains(pattern, "%W");
+         ++draw)
+      pattern = any(kCommandPatterns);
+    return fill(pattern, depth - 1);
+  }
   std::string program() { return concat("tool", programs_++ % kPrograms); }
 
   std::mt19937 random_;
@@ -242,7 +251,7 @@ TEST_F(SeenPrograms, InEachPatternAlone) {
 }
 
 TEST_F(SeenPrograms, InPatternsNestedAtRandom) {
-  constexpr unsigned scripts = 300;
+  constexpr unsigned scripts = 200;
   size_t started = 0;
   for (unsigned seed = 1; seed <= scripts; ++seed) started += check("%L\n%L", seed, 3);
   EXPECT_GT(started, 3 * scripts);
