@@ -76,6 +76,9 @@ Result<Selector> parse_selector(const Setting& item, std::string_view text) {
     selector.from = From::after_dashes;
   } else if (words[0] == "kube-context") {
     selector.from = From::kube_context;
+  } else if (words[0].starts_with(".env:")) {
+    selector.from = From::dotenv;
+    selector.name = words[0].substr(5);
   } else if (words[0].starts_with('$')) {
     selector.from = From::variable;
     selector.name = words[0].substr(1);

@@ -19,7 +19,7 @@ using Pattern = std::string;
 
 // Picks words out of a call: "2..", "-o|--output", "$PGHOST", "-d after @".
 struct Selector {
-  enum class From : uint8_t { operands, flag, variable, input, literal, after_dashes, kube_context };
+  enum class From : uint8_t { operands, flag, variable, dotenv, input, literal, after_dashes, kube_context };
   From from = From::operands;
   int first = 1;  // operands count from 1; -1 is the last
   int last = -1;

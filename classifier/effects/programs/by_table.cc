@@ -26,9 +26,10 @@ Matches find_matches(Call& call, const tools::Table& table, const TableMatch& pl
   for (int hops = 0; source != nullptr && hops < kMaxExtensions;
        ++hops, source = tools::find_built_in_table(source->extends)) {
     for (const Rule& rule : source->rules) {
-      const auto verb_size = match_verb(rule, plain.arguments().positional, table.ignore_case);
+      const Arguments& arguments = (found.rules.empty() ? plain : found.rules.back()).arguments();
+      const auto verb_size = match_verb(rule, arguments.positional, table.ignore_case);
       if (!verb_size) continue;
-      TableMatch match{call, table, &rule, *verb_size};
+      TableMatch match{call, table, &rule, *verb_size, found.rules};
       if (!match.conditions_hold()) continue;
       found.rules.push_back(std::move(match));
       found.settled = !rule.also;
@@ -36,6 +37,14 @@ Matches find_matches(Call& call, const tools::Table& table, const TableMatch& pl
     }
   }
   return found;
+}
+
+// `npx @openai/codex` runs codex, and `npx @railway/cli` railway.
+std::string program_of_package(std::string_view word) {
+  const size_t slash = word.find('/');
+  if (!word.starts_with('@') || slash == std::string_view::npos) return std::string{word};
+  const std::string_view name = word.substr(slash + 1);
+  return std::string{tools::matches("cli|cli@*", name) ? word.substr(1, slash - 1) : name};
 }
 
 class TableRun {
@@ -207,7 +216,11 @@ class TableRun {
       std::erase_if(tasks, [](const Value& task) { return task.empty(); });
       const Walker::Scope scope{call_.walker};
       call_.walker.context.in_text = false;
-      if (!look_inside_tasks(call_, language, tasks, rest))
+      const size_t before = call_.walker.invocations.size();
+      const bool found = look_inside_tasks(call_, language, tasks, rest);
+      // `yarn NAME` runs the program of that name only if there is no such script.
+      if (call_.walker.invocations.size() > before) return;
+      if (!found && !match_.has_role(Role::runs))
         call_.emit({.kind = Kind::run,
                     .action = Action::run,
                     .access = Access::opaque,
@@ -215,7 +228,8 @@ class TableRun {
                     .certainty = Certainty::unknown,
                     .detail = call_.program()});
     }
-    const Values command = pick(Role::runs);
+    Values command = pick(Role::runs);
+    if (!command.empty()) command[0].text = program_of_package(command[0].text);
     const Values text = pick(Role::shell);
     if (command.empty() && text.empty()) return;
     ChildProcess child{call_};
@@ -319,7 +333,8 @@ bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
   Invocation& invocation = call.invocation;
   const Arguments& arguments = last.arguments();
   const bool only_asks = !call.arguments.empty() && arguments.positional.empty() &&
-                         arguments.flags.size() == 1 && arguments.has("--version|--help|-h");
+                         arguments.flags.size() == 1 && !arguments.flags[0].has_value &&
+                         arguments.has("--version|--help|-h");
   // A rule that wraps a command knows best which flags are the tool's own.
   invocation.dry_run = only_asks || std::ranges::all_of(found.rules, &TableMatch::is_dry_run) ||
                        (last.is_dry_run() && !found.rules[0].has_role(Role::runs));

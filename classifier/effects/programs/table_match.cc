@@ -23,9 +23,14 @@ size_t first_foreign_operand(const tools::Rule& rule) {
   return 0;
 }
 
-Arguments parse_for(Words words, const tools::Table& table, const tools::Rule& rule, size_t verb_size) {
-  const size_t foreign = std::max(first_foreign_operand(rule), first_foreign_operand(table.common));
-  const std::string values = concat(table.common.values, "|", rule.values);
+Arguments parse_for(Words words, const tools::Table& table, const tools::Rule& rule, size_t verb_size,
+                    std::span<const TableMatch> earlier) {
+  size_t foreign = std::max(first_foreign_operand(rule), first_foreign_operand(table.common));
+  std::string values = concat(table.common.values, "|", rule.values);
+  for (const TableMatch& match : earlier) {
+    foreign = std::max(foreign, first_foreign_operand(match.rule()));
+    values += concat("|", match.rule().values);
+  }
   return Arguments{words,
                    {.values = values,
                     .attached = table.attached,
@@ -77,6 +82,20 @@ Values kube_context(const Call& call, const Arguments& arguments) {
   return names_production(files[0].text) ? Values{Value::of(file_name(files[0].text))} : Values{};
 }
 
+// The last value that the folder's .env gives the variable.
+Values dotenv_setting(const Call& call, std::string_view name) {
+  const std::string text = call.contents_of(Value::of(".env")).value_or(Value{}).text;
+  Values found;
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line.starts_with("export ") ? line.substr(7) : line);
+    const size_t equals = line.find('=');
+    if (equals == std::string_view::npos || trim(line.substr(0, equals)) != name) continue;
+    const auto words = split_value(Value::of(line.substr(equals + 1)), "\"' \t");
+    if (!words.empty() && !contains(words[0].text, "${")) found = {words[0]};
+  }
+  return found;
+}
+
 bool names_test(const Value& word) {
   return tools::matches("test|testing|*_test|*-test|test_*|*_test?*|*/test|*test.*|*_test_*",
                         to_lower(word.text));
@@ -91,18 +110,20 @@ std::optional<size_t> match_verb(const tools::Rule& rule, Words positional, bool
   return std::nullopt;
 }
 
-TableMatch::TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size)
+TableMatch::TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size,
+                       std::span<const TableMatch> earlier)
     : call_{&call},
       table_{&table},
       rule_{rule != nullptr ? rule : &empty_rule()},
       verb_size_{verb_size},
-      arguments_{parse_for(call.arguments, table, *rule_, verb_size)} {}
+      arguments_{parse_for(call.arguments, table, *rule_, verb_size, earlier)} {}
 
 Values TableMatch::select_unfiltered(const tools::Selector& selector) const {
   switch (selector.from) {
     case From::flag: return arguments_.values(selector.name);
     case From::literal: return {Value::of(selector.name)};
     case From::kube_context: return kube_context(*call_, arguments_);
+    case From::dotenv: return dotenv_setting(*call_, selector.name);
     case From::variable: {
       Value value = call_->variable(selector.name);
       return value.empty() ? Values{} : Values{std::move(value)};
@@ -220,6 +241,9 @@ const Whereabouts& TableMatch::whereabouts() const {
       if (!is_url && call_->type_of(where.word) == Disk::Type::file) where.place = Place::local;
       // A rule that says "remote" outright, such as a publish, is not made local by a stage's name.
       if (rule_->place && !is_url) where.place = std::max(where.place, *rule_->place);
+      // Nor is a cluster or server called `dev` on this machine.
+      if (table_->common.place && tools::matches("dev|development|test|testing", name))
+        where.place = std::max(where.place, *table_->common.place);
     }
   }
   where.place = std::max(where.place, call_->walker.context.place);

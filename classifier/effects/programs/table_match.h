@@ -21,7 +21,9 @@ struct Whereabouts {
 class TableMatch {
  public:
   // `rule` is null for a call that no rule matches. The first `verb_size` positional words are its verb.
-  TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size);
+  // What the `earlier` rules know of the call's flags holds for this one too.
+  TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size,
+             std::span<const TableMatch> earlier = {});
 
   // The words in that role, from the table's own keys and the rule's.
   [[nodiscard]] Values pick(tools::Role role) const;

@@ -12,7 +12,7 @@ rules:
   - {verb: undo, does: local-destruction rollback}
   - {shell: -c}
 ---
-name: claude
+name: [claude, claude-code]
 values: [--model, --output-format, --append-system-prompt, --system-prompt, --max-turns]
 rules:
   - {if: --dangerously-skip-permissions|--allow-dangerously-skip-permissions, does: gate-tamper disable}
@@ -36,7 +36,7 @@ rules:
   - {verb: mcp remove *gatesh*, does: gate-tamper disable}
   - {}
 ---
-name: [gemini, qwen, opencode, aider, cursor-agent, amp, crush, q, kiro-cli, droid, cline, openhands, interpreter]
+name: [gemini, gemini-cli, qwen, opencode, aider, cursor-agent, amp, crush, q, kiro-cli, droid, cline, openhands, interpreter]
 rules:
   - {if: word --yolo|-y|--yes-always|--dangerously-*|--trust-all-tools|--skip-permissions*|--auto-approve|--always-approve|--force,
      does: gate-tamper disable}

@@ -4,10 +4,11 @@ values: [--region, --output, --query, --color, --ca-bundle, --cli-read-timeout, 
 where: [--endpoint-url, $AWS_ENDPOINT_URL]
 scope: [--profile, $AWS_PROFILE]
 place: remote
-dry_run: [--dry-run, --dryrun, --generate-cli-skeleton, word help]
+dry_run: [--dry-run, --dryrun, --generate-cli-skeleton]
 hosts: ["*.amazonaws.com", "*.amazonaws.com.cn", "*.api.aws", "*.awsapps.com"]
 credentials: [~/.aws, $AWS_ACCESS_KEY_ID, $AWS_SECRET_ACCESS_KEY, $AWS_SESSION_TOKEN]
 rules:
+  - {verb: [help, "* help", "* * help"], read_only: true}
   - {verb: configure get *secret*|*token*, does: secrets reveal}
   - {verb: configure export-credentials, does: secrets reveal}
   - {verb: [configure|login|logout|history, sso login|logout, eks update-kubeconfig]}
@@ -89,7 +90,7 @@ rules:
   - {verb: remove|rm|rotate, does: local-destruction delete}
   - {verb: list|ls|login|clear}
 ---
-name: [cdk, cdktf, sam, serverless, sls, sst, amplify, ampx, copilot, eb, chalice, zappa]
+name: [cdk, aws-cdk, cdktf, sam, serverless, sls, sst, amplify, ampx, copilot, eb, chalice, zappa]
 values: [-r|--region, -c|--context, -a|--app, -t|--template, --config-file]
 scope: [-s|--stage, --profile, $AWS_PROFILE, --env, --config-env, --stack-name]
 place: remote

@@ -4,6 +4,7 @@ values: [--config, -l|--log-level, --format, --filter, --project-name, --project
 where: [-H|--host, --context like prod*|*-prod*|stag*|*remote*, $DOCKER_HOST, $DOCKER_CONTEXT like prod*|*-prod*|stag*|*remote*]
 dry_run: [--dry-run]
 rules:
+  - {verb: compose, if: -H|--host|--context, unless: "@local", runs: [=docker-compose, all], inside: remote}
   - {verb: compose, runs: [=docker-compose, all], wrapper: true}
   - verb: [run|create, container run|create]
     also: true

@@ -69,7 +69,7 @@ rules:
   - {verb: load|cp|update|insert|cancel, does: database change}
   - {verb: extract}
 ---
-name: firebase
+name: [firebase, firebase-tools]
 values: [--token, --only, --except, -m|--message, --config]
 scope: [-P|--project]
 place: remote

@@ -18,7 +18,7 @@ rules:
   - {verb: ".|./*|dist|out", does: publish deploy}
   - {unless: [1, -v|--version], does: publish deploy, safer: "`vercel build` builds without deploying"}
 ---
-name: [netlify, ntl]
+name: [netlify, ntl, netlify-cli]
 values: [--auth, -d|--dir, -m|--message]
 scope: [-s|--site, --context]
 place: remote
@@ -168,7 +168,7 @@ rules:
   - {if: word --live|*sk_live_*|*rk_live_*|*LIVE*|*PROD*, does: infrastructure change}
   - {does: change}
 ---
-name: [sentry-cli, datadog-ci, dog, newrelic, grafanactl, amtool, pd, ldcli, auth0, okta, kcadm.sh, algolia, hasura, rover]
+name: [sentry-cli, sentry, datadog-ci, dog, newrelic, grafanactl, amtool, pd, ldcli, auth0, okta, kcadm.sh, algolia, hasura, rover]
 place: remote
 dry_run: [--dry-run]
 extends: resource-verbs

@@ -52,7 +52,7 @@ rules:
             dumpdata|loaddata|inspectdb|createsuperuser|flush|show_urls|version|help]}
 ---
 name: artisan
-where: [$DATABASE_URL, $DB_HOST, --env, $APP_ENV]
+where: [$DATABASE_URL, $DB_HOST, --env, $APP_ENV, .env:DB_HOST like *.*]
 dry_run: [--pretend]
 rules:
   - {verb: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe", unless: "@test", does: database discard}
@@ -91,7 +91,7 @@ rules:
 ---
 name: prisma
 values: [--schema, --name]
-where: [--url, $DATABASE_URL]
+where: [--url, $DATABASE_URL, .env:DATABASE_URL like *.*]
 rules:
   - {verb: migrate reset, unless: "@test", does: database discard, safer: "`prisma migrate dev` keeps the data"}
   - {verb: db push, if: --force-reset|--accept-data-loss, unless: "@test", does: database discard}
@@ -121,7 +121,7 @@ rules:
 name: [knex, sequelize, sequelize-cli, typeorm, typeorm-ts-node-commonjs, typeorm-ts-node-esm, mikro-orm, drizzle-kit,
        node-pg-migrate, migrate-mongo, db-migrate, kysely, graphile-migrate, ace, phinx]
 values: [--knexfile, --config, -d|--dataSource, --name]
-where: [--url, --connection, $DATABASE_URL, $DB_HOST, -e|--env|--environment, $NODE_ENV]
+where: [--url, --connection, $DATABASE_URL, $DB_HOST, -e|--env|--environment, $NODE_ENV, .env:DATABASE_URL like *.*]
 dry_run: [--dry-run, --dump]
 extends: migration-verbs
 rules:
@@ -141,7 +141,8 @@ rules:
 name: [migrate, goose, dbmate, sqlx, diesel, sea-orm-cli, refinery, sqitch, sql-migrate, tern, soda, pgroll]
 single_dash: true
 values: [-path, -source, -dir, -ext, -table]
-where: [-database|--database-url|--url|-u, all like *://*|*host=*|$*|db:*, $DATABASE_URL, $GOOSE_DBSTRING, -env|-e|--target]
+where: [-database|--database-url|--url|-u, all like *://*|*host=*|$*|db:*, $DATABASE_URL, $GOOSE_DBSTRING, -env|-e|--target,
+        .env:DATABASE_URL like *.*]
 dry_run: [--dry-run, -dryrun]
 extends: migration-verbs
 rules:
