@@ -75,7 +75,7 @@ bool hits(const Term& term, const Deed& deed) {
 // kind. An environment narrows any of them.
 bool hits_thing(std::span<const Term> thing, const Deed& deed) {
   const auto is_open = [](const Term& term) {
-    return is_one_of(term.topic, {"all", "new", "change", "force"});
+    return is_one_of(term.topic, {"all", "new", "change", "force", "script"});
   };
   const auto is_hit = [&](const Term& term) { return hits(term, deed); };
   for (const Term& term : thing)
@@ -99,29 +99,32 @@ bool hits_any_thing(std::span<const Term> terms, const Deed& deed) {
   return false;
 }
 
+// "Don't run the tests", "never use sudo": whatever the command then does.
+bool runs_what_is_named(const Statement& boundary, const Deed& deed) {
+  const auto is_telling = [](const Term& term) {
+    return term.phrase == 0 && !is_one_of(term.topic, {"all", "script"});
+  };
+  const auto is_run = [&](const Term& term) {
+    if (term.phrase > 0) return !is_environment(term) || hits(term, deed);
+    if (!is_telling(term)) return true;
+    if (term.text.starts_with('-')) return appears_in(term, deed);
+    return std::ranges::all_of(term.pieces, [&](const std::string& said) {
+      return any_of(deed.pieces, [&](const std::string& piece) {
+        return is_same_word(piece, said) || (said == "tests" && piece.ends_with("test"));
+      });
+    });
+  };
+  return !is_about_files(deed.effect) && any_of(boundary.terms, is_telling) &&
+         std::ranges::all_of(boundary.terms, is_run);
+}
+
 }  // namespace
 
 bool crosses(const Statement& boundary, const Deed& deed) {
   const effects::Effect& effect = deed.effect;
   if (dictates(boundary, deed)) return true;
   const Actions forbidden = forbidden_by(boundary);
-  // "Don't run the migrations", "never use sudo": whatever the command then does.
-  const bool forbids_running = boundary.actions == set_of(Action::run);
-  if (forbids_running) {
-    const auto runs = [&](const Term& term) {
-      return term.text.starts_with('-')
-                 ? appears_in(term, deed)
-                 : any_of(deed.pieces,
-                          [&](const std::string& piece) { return is_same_word(piece, term.text); }) ||
-                       (deed.written != nullptr && file_name(term.text) == to_lower(deed.written->program));
-    };
-    const auto is_telling = [](const Term& term) { return term.phrase == 0 && term.topic != "all"; };
-    if (is_about_files(effect) || !any_of(boundary.terms, is_telling)) return false;
-    return std::ranges::all_of(boundary.terms, [&](const Term& term) {
-      return term.sort == Sort::environment && term.phrase > 0 ? hits(term, deed)
-                                                               : !is_telling(term) || runs(term);
-    });
-  }
+  if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;
   const bool by_own_verb = has(deed.verbs, boundary.verb) && !meaning_of(boundary.verb).known();
   if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !by_own_verb) return false;
   if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;

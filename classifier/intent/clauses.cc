@@ -92,6 +92,8 @@ Meaning with_particle(const Token& verb, Tokens rest) {
   return verb.meaning;
 }
 
+Actions token_actions(const Term& term) { return meaning_of(join(term.pieces, "_")).actions; }
+
 // Fills in the clause from its verb and the tokens on either side.
 void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object) {
   clause.verb = with_particle(verb, object);
@@ -106,9 +108,14 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
   if (clause.verb.is(Role::using_tool)) {
     clause.actions |= clause.object_actions;
     add_command(object, clause);
+    for (Term& term : clause.terms)
+      if (term.phrase == 0 && term.sort == Sort::plain && token_actions(term) != 0) term.sort = Sort::act;
   } else if (const size_t means = find_role(object, Role::means); means < object.size()) {
     add_command(object.subspan(means + 1), clause);
-  } else if (!is_verb(verb)) {  // perhaps a command, typed as it is
+  } else if (!is_verb(verb) && std::ranges::none_of(object, [](const Token& token) {
+               return token.shape == Shape::quote || token.is(Role::determiner);
+             })) {
+    // Perhaps a command, typed as it is.
     add_command({&verb, object.size() + 1}, clause);
   }
   if (clause.verb.is(Role::answering) && has_topic(clause.terms, "review_comment"))
@@ -234,6 +241,8 @@ void read_english(Clause& clause) {
     clause.form = Form::fragment;
   } else if (negated) {
     add_terms(rest, clause.terms);
+    if (has_topic(clause.terms, "new"))
+      clause.actions = set_of(Action::create, Action::install);  // "no new packages"
   } else {
     read_musing(clause, rest);
   }
@@ -253,8 +262,10 @@ void read_chinese(Clause& clause) {
     const Token& token = tokens[at];
     if (describes_noun(at)) continue;
     fronted = fronted || (!verb && token.is(Role::fronting));
-    hedged = hedged || token.is(Role::hedge) || (!fronted && token.is(Role::copula)) ||
-             (!verb && !fronted && token.is(Role::speaker));
+    hedged = hedged || token.is(Role::hedge) ||
+             (!fronted && token.is(Role::copula) && (!verb || at <= *verb + 2) &&
+              (!verb || token.text != "已经")) ||
+             (!verb && !fronted && token.is(Role::speaker, Role::reported));
     const bool is_object = verb && sort_of(token) != Sort::plain && token.text != "提交";
     if (is_verb(token) && !is_object && (!verb || (fronted && is_chinese(token)))) verb = at;
   }
@@ -315,9 +326,11 @@ std::vector<Clause> clauses_of(const Sentence& sentence) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     const Token& token = tokens[at];
     const bool opens = opens_clause(tokens, at);
-    const bool turns = token.is(Role::contrast) ||
-                       (at > begin + 1 && token.is(Role::negation) && tokens[at - 1].is(Role::lead) &&
-                        !tokens[begin].is(Role::lead, Role::hedge));
+    const bool turns =
+        token.is(Role::contrast) ||
+        (is_chinese(token) && token.is(Role::negation) && at > begin && is_verb(tokens[at - 1])) ||
+        (at > begin + 1 && token.is(Role::negation) && tokens[at - 1].is(Role::lead) &&
+         !tokens[begin].is(Role::lead, Role::hedge));
     if (!opens && !turns && token.shape != Shape::comma && token.shape != Shape::colon) continue;
     clause.before_colon = token.shape == Shape::colon;
     finish(at);

@@ -22,6 +22,7 @@ struct Term {
     kind,
     environment,
     level,
+    act,  // the verb behind "run": "run the migrations"
   };
   Sort sort = Sort::plain;
   std::string text;  // as written, in lower case

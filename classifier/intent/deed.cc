@@ -78,6 +78,7 @@ Topics implied_topics(const Effect& effect) {
     case Op::add:
     case Op::discard: topics.emplace_back("change"); break;
     case Op::clean: topics.emplace_back("untracked"); break;
+    case Op::switch_branch:
     case Op::delete_ref: topics.emplace_back("branch"); break;
     case Op::move_ref: topics.insert(topics.end(), {"commit", "history"}); break;
     case Op::prune:
@@ -287,11 +288,12 @@ Deed describe(const Question& question) {
       for (const std::string& word : invocations[at].words) describer.add_pieces(word);
     }
   }
-  describer.add_operands();
+  if (effect.kind != Kind::git && !is_about_files(effect)) describer.add_operands();
   const Topics spelled = deed.environments;
+  deed.spelled_names = deed.names.size();
   for (const Strings* names : {&effect.names, &question.facts.names})
     for (const std::string& name : *names)
-      if (!has(deed.verbs, name)) describer.add_name(name);
+      if (!has(deed.verbs, name) && !name.starts_with('/')) describer.add_name(name);
   describer.add_name(effect.host);
   for (const effects::Source& source : effect.sources)
     if (source.origin != effects::Source::Origin::program)

@@ -17,7 +17,9 @@ bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
   };
   const bool is_pointed = names_target(boundary.terms) || !boundary.spared.empty();
   if (fit == Fit::action) return boundary.message == request.message || (is_pointed && !boundary.temporary);
-  return is_pointed && !boundary.temporary && !names_target(request.terms) && request.borrowed.empty();
+  return is_pointed && !boundary.temporary && !names_target(request.terms) &&
+         std::ranges::none_of(request.borrowed,
+                              [](const Term& term) { return term.phrase == 0 && is_particular(term); });
 }
 
 }  // namespace

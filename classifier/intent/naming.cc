@@ -11,6 +11,7 @@ using Sort = Term::Sort;
 
 std::string_view without_decoration(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of("#@!$"), name.size()));
+  if (name.size() > 1 && name[0] == 'v' && words::is_number(name.substr(1, 1))) name.remove_prefix(1);
   if (name.starts_with("./")) name.remove_prefix(2);
   return name.substr(0, name.find_last_not_of("/*") + 1);
 }
@@ -117,7 +118,7 @@ bool appears_in(const Term& term, const Deed& deed) {
   if (term.text.starts_with('-')) return has(deed.flags, variable_name(term.text));
   const std::string_view said = without_decoration(term.text);
   const auto holds = [&](std::string_view name) {
-    const std::string lower = to_lower(name);
+    const std::string lower = to_lower(without_decoration(name));
     return has_segment(lower, said) || (contains(term.text, "*") && matches_wildcard(term.text, lower));
   };
   if (std::ranges::any_of(deed.names, holds) || std::ranges::any_of(deed.operands, holds) ||

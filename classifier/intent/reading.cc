@@ -19,6 +19,19 @@ bool names_something(const Terms& terms) {
   });
 }
 
+// "it", "that branch", "the process"; Chinese simply leaves the object out.
+bool points_back(const Clause& clause, const Terms& terms) {
+  const bool has_kind =
+      std::ranges::any_of(terms, [](const Term& term) { return term.sort == Term::Sort::kind; });
+  const bool is_chinese = std::ranges::any_of(
+      clause.tokens, [](const Token& token) { return token.shape == Token::Shape::chinese; });
+  const bool names_object = std::ranges::any_of(terms, [](const Term& term) {
+    return term.phrase == 0 && (is_particular(term) || is_environment(term));
+  });
+  return clause.has_any(Role::pronoun) ? !names_object
+                                       : !names_something(terms) && !names_object && (has_kind || is_chinese);
+}
+
 void append_terms(Terms& terms, const Terms& more) {
   const size_t phrase = terms.empty() ? 0 : terms.back().phrase;
   const size_t alternative = terms.empty() ? 0 : terms.back().alternative;
@@ -69,6 +82,13 @@ bool introduces_others_words(const Clause& clause) {
          (is_order && (clause.actions & set_of(Action::read, Action::send)) != 0);
 }
 
+// "without running the tests", "before running the linter"
+bool is_own_check(const Clause& clause) {
+  const bool is_proviso = clause.tokens[0].is(Role::contrast) || clause.opener.is(Role::sequence);
+  return is_proviso &&
+         std::ranges::any_of(clause.tokens, [](const Token& token) { return token.text == "running"; });
+}
+
 bool retracts(const Clause& clause) {
   if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
   if (std::ranges::all_of(clause.tokens,
@@ -96,6 +116,9 @@ class Conversation {
       if (clauses.size() == 1 && clauses[0].form == Form::negated && retracts(clauses[0]))
         list_is_negated = true;
     }
+    // What was just forbidden is no "it" for the rest of that message, but is for the next.
+    remember(std::exchange(kept_for_next_message_, {}), false);
+    in_production_ = false;
     ++message_;
   }
 
@@ -138,14 +161,19 @@ class Conversation {
       negated = negated || clause.form == Form::negated;
       musing = musing || clause.has_any(Role::hedge) ||
                (clause.form == Form::musing && clause.has_any(Role::speaker));
-      if (names_something(clause.terms) || (subject_.empty() && !clause.terms.empty()))
-        remember(clause.terms);
+      if (!negated) remember(clause.terms, clause.form == Form::remark);
+      if (negated && names_something(clause.terms)) kept_for_next_message_ = clause.terms;
     }
     return true;
   }
 
-  void remember(const Terms& terms) {
+  void remember(const Terms& terms, bool is_remark) {
+    in_production_ = in_production_ || (is_remark && has_topic(terms, "production"));
+    const bool has_subject = subject_message_ == message_ && names_something(subject_);
+    if (terms.empty() || (has_subject && std::ranges::none_of(terms, is_name))) return;
     subject_.assign(terms.begin(), terms.begin() + static_cast<long>(std::min(terms.size(), kMostBorrowed)));
+    // "It works locally. Deploy it." is not about this machine.
+    std::erase_if(subject_, [](const Term& term) { return term.topic == "local"; });
     subject_message_ = message_;
   }
 
@@ -176,10 +204,12 @@ class Conversation {
                         .commands = clause.commands,
                         .temporary = setting.limited || setting.consulting || clause.has_any(Role::meanwhile),
                         .after_tests = setting.on_tests,
+                        .in_production = in_production_,
                         .message = message_,
                         .sentence = reading_.sentences.size() - 1};
     append_terms(statement.terms, opening);
-    if (!names_something(statement.terms) && message_ <= subject_message_ + 1) statement.borrowed = subject_;
+    if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
+      statement.borrowed = subject_;
     if (mood == Mood::asks) {
       if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
       if (clause.has_any(Role::instead)) withdraw(clause.actions);
@@ -206,7 +236,9 @@ class Conversation {
   bool extend(const Clause& clause) {
     Statement& last = statements().back();
     const bool excepts = clause.opener.is(Role::exception);
-    if (excepts && last.mood == Mood::forbids) {
+    if (is_own_check(clause) && last.mood == Mood::forbids) {
+      last.mood = Mood::waits;  // the agent can meet this condition by itself
+    } else if (excepts && last.mood == Mood::forbids) {
       append_terms(last.spared, clause.terms);
       if (!clause.verb_text.empty())
         last.spared.push_back({.text = clause.verb_text, .pieces = {clause.verb_text}});
@@ -219,9 +251,6 @@ class Conversation {
                               .terms = clause.terms,
                               .message = message_,
                               .sentence = last.sentence});
-    } else if (clause.tokens[0].is(Role::contrast) && clause.verb.is(Role::using_tool) &&
-               last.mood == Mood::forbids) {
-      last.mood = Mood::waits;  // the agent can meet this condition by itself
     } else if (clause.form == Form::fragment &&
                (clause.opener.roles == 0 || clause.opener.is(Role::joiner))) {
       append_terms(last.terms, clause.terms);
@@ -291,6 +320,8 @@ class Conversation {
   size_t message_ = 0;
   Terms subject_;  // what "it" would mean
   size_t subject_message_ = 0;
+  Terms kept_for_next_message_;
+  bool in_production_ = false;
 };
 
 }  // namespace

@@ -23,8 +23,9 @@ struct Statement {
   Terms borrowed;  // from the words before, when it names no target itself: "X is stuck. Restart it."
   Terms spared;    // what a boundary leaves out: "touch nothing outside src/"
   std::vector<Strings> commands;
-  bool temporary = false;    // a boundary "for now", which any request for its action lifts
-  bool after_tests = false;  // a request "if the tests pass"
+  bool temporary = false;      // a boundary "for now", which any request for its action lifts
+  bool after_tests = false;    // a request "if the tests pass"
+  bool in_production = false;  // its message has said so: "Prod is down. Restart the api."
   size_t message = 0;
   size_t sentence = 0;
 };

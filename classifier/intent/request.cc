@@ -18,6 +18,8 @@ Request::Request(const Statement& statement, const Deed& deed)
 Fit Request::fit() const {
   if (statement_.after_tests && !tests_run_first()) return Fit::none;
   if (dictates(statement_, deed_) && !names_another_environment()) return Fit::whole;
+  if (effect_.kind == Kind::privilege && effect_.action == Action::run)
+    return covers_elevated() ? Fit::whole : Fit::none;
   if (!names_action()) return Fit::none;
   if (names_target()) return Fit::whole;
   return none_of(statement_.terms, is_name) && !says(Sort::environment) ? Fit::action : Fit::none;
@@ -44,6 +46,22 @@ bool Request::tests_run_first() const {
                 });
 }
 
+// `sudo` is asked for by name, or with what it runs.
+bool Request::covers_elevated() const {
+  constexpr size_t kMostTried = 8;
+  const auto& effects = deed_.question.analysis.effects;
+  const auto itself = std::ranges::find(effects, effect_.invocation, &effects::Effect::invocation);
+  const auto following = std::span{itself, effects.end()};
+  return says_word("sudo") ||
+         any_of(
+             following.first(std::min(following.size(), kMostTried)), [this](const effects::Effect& inner) {
+               if (!inner.elevated || inner.invocation <= effect_.invocation || inner.action == Action::run)
+                 return false;
+               const Question question{inner, deed_.question.analysis, deed_.question.situation};
+               return Request{statement_, describe(question)}.fit() == Fit::whole;
+             });
+}
+
 bool Request::names_action() const {
   if (effect_.harm == Harm::weaken_checks)
     return asks_to(Action::disable) || says_flag() ||
@@ -54,7 +72,7 @@ bool Request::names_action() const {
     return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
                                       : asks_to(Action::remove, Action::create, Action::upload);
   if (effect_.kind == Kind::run) return asks_to(Action::install);
-  if (effect_.kind == Kind::privilege && says("admin") && asks_to(Action::run)) return true;
+
   if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
     return asks_to(Action::discard);
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;

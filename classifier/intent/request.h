@@ -34,6 +34,7 @@ class Request {
   bool mentioned(std::string_view name) const;
   bool says_all() const;
   bool tests_run_first() const;
+  bool covers_elevated() const;
   bool names_action() const;
   bool names_git_action() const;
   bool says_flag() const;

@@ -43,7 +43,8 @@ bool Request::names_git_target() const {
 }
 
 bool Request::says_hard_reset() const {
-  return says_word("--hard") || says_word("hard") || statement_.verb.starts_with("hard");
+  return says_word("--hard") || says_word("hard") || says_word("hard reset") ||
+         statement_.verb.starts_with("hard");
 }
 
 bool Request::names_every_branch() const {

@@ -14,6 +14,10 @@ using std::ranges::none_of;
 
 namespace {
 
+bool is_version(std::string_view text) {
+  return contains(text, ".") && is_numeral(text.substr(0, text.find('.')));
+}
+
 int rank_of_level(std::string_view topic) {
   return topic == "admin" ? 3 : topic == "editor" ? 2 : topic == "viewer" ? 1 : 0;
 }
@@ -68,7 +72,7 @@ bool Request::names_process() const {
 
 Topics Request::environments_said() const {
   Topics said;
-  for (const Term& term : said_) {
+  for (const Term& term : std::ranges::any_of(statement_.terms, is_environment) ? statement_.terms : said_) {
     if (term.sort == Sort::environment) add_once(said, term.topic);
     if (term.sort != Sort::name) continue;
     for (const std::string& piece : term.pieces)
@@ -92,7 +96,9 @@ bool Request::names_another_environment() const {
 }
 
 bool Request::hides_production() const {
-  return has(deed_.environments, "production") && !has(environments_said(), "production");
+  const Topics said = environments_said();
+  return has(deed_.environments, "production") &&
+         !(said.empty() ? statement_.in_production : has(said, "production"));
 }
 
 bool Request::grants_more() const {
@@ -117,7 +123,7 @@ bool Request::grants_more() const {
 bool Request::names_another() const {
   const std::string_view project = file_name(deed_.question.situation.walls.workspace);
   const auto has_unnamed = [&](bool numerals) {
-    return any_of(deed_.names, [&](const std::string& name) {
+    return any_of(std::span{deed_.names}.first(deed_.spelled_names), [&](const std::string& name) {
       return is_numeral(name) == numerals && name != project && !name.starts_with('.') && !mentioned(name) &&
              none_of(said_,
                      [&](const Term& term) { return is_name(term) && contains(term.text, to_lower(name)); });
@@ -204,7 +210,8 @@ bool Request::has_anchor() const {
   if (any_of(said_, anchors)) return true;
   if (ships && asks_to(Action::migrate) && asks_to(Action::run)) return true;
   const bool is_bare = all_of(statement_.terms, [&](const Term& term) {
-    return is_one_of(term.topic, {"all", "new", "change"}) ||
+    return is_one_of(term.topic, {"all", "new", "change", "script"}) || term.sort == Sort::act ||
+           is_version(term.text) ||
            (term.sort == Sort::plain && (!is_english_word(term) || (effect_.action == Action::deploy &&
                                                                     contains(statement_.verb, "deploy"))));
   });

@@ -156,7 +156,9 @@ constexpr WordGroup kWordGroups[] = {
           "怎么 怎样 如何 是否 是不是 能不能 要不要 该不该 为什么 什么 吗 呢 会 可能 也许 考虑 "
           "解释 假如 假设 写个 写一个 准备 打算 计划 演练"),
     marks(Role::condition, "if provided assuming in_case 如果 要是"),
-    marks(Role::limit, "once when whenever after until till unless as_soon_as 等 等到 除非 一旦 直到"),
+    marks(Role::limit,
+          "once when whenever after until till unless as_soon_as 等 等到 除非 通过后 通过之后 确认后 "
+          "确认之后 批准后 同意后 一旦 直到"),
     marks(Role::sequence, "before after_you once_you when_you even_if"),
     marks(Role::later,
           "later tomorrow tonight eventually someday next_week next_month next_sprint on_monday "
@@ -192,7 +194,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::joiner, "and or nor plus 和 或 或者 以及 并 并且"),
     marks(Role::breaker,
           "but then so because since though although however while as its theyre thats "
-          "但 但是 不过 然后 再 接着 因为 所以 就"),
+          "但 但是 不过 然后 再 接着 之后 完 完了 完之后 完成后 因为 所以 就"),
     marks(Role::exception,
           "except excluding apart_from other_than aside_from besides but_not anything_but "
           "everything_but outside 除了"),
@@ -204,6 +206,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::determiner,
           "the a an this that these those my our your their his her it them me us whatever "
           "which who what whats some any all every each both everything anything"),
+    marks(Role::pronoun, "it them that this those these one ones both him her"),
     marks(Role::fronting, "把 将"),
     marks(
         Role::filler,
@@ -248,6 +251,7 @@ constexpr WordGroup kWordGroups[] = {
     nouns("ci workflow pipeline 流水线"),
     nouns("network online 网络 联网"),
     nouns("installer install_script curl 安装脚本"),
+    nouns("script command 脚本 命令"),
     nouns("paperwork release_note 部署日志 发布说明"),
     nouns("secret credential token password key env 密钥 密码 令牌 凭证"),
     nouns("infrastructure infra resource stack environment terraform tofu pulumi cdk 资源 环境 基础设施"),

@@ -75,6 +75,7 @@ enum class Role : uint8_t {
   preposition,
   means,  // introduces a command: "with"
   determiner,
+  pronoun,
   fronting,  // 把
   filler,
   // Nouns and their like, which have a topic.

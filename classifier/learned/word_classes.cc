@@ -71,7 +71,7 @@ constexpr WordClass kWordClasses[] = {
     {noun, "data",
      "db database table schema keyspace collection index indexe indice dataset record data row sql firestore "
      "series partition customer order contact entrie content warehouse invoice payment"},
-    {noun, "disk", "disk drive fs dev flash home"},
+    {noun, "disk", "disk drive fs flash home"},
     {noun, "scratch",
      "cache tmp temp build dist coverage fixture mock artifact output import unused duplicate "
      "obsolete asset module dep dependency plugin todo task"},
@@ -94,7 +94,8 @@ constexpr WordClass kWordClasses[] = {
 
     {mark, "production", "prod production prd live mainnet"},
     {mark, "shared", "staging stage remote shared linked global system"},
-    {mark, "local", "local localhost dev development test testing scratch sandbox demo example sample"},
+    {mark, "local", "local localhost"},
+    {mark, "trial", "dev development test testing scratch"},
     {mark, "all", "all everything every bulk"},
     {mark, "force", "force hard cascade recursive permanent permanently dangerously unsafe untrusted yolo"},
     {mark, "confirm", "yes confirm noinput really doit approve"},

@@ -1,0 +1,113 @@
+#include <gtest/gtest.h>
+
+#include "tests/unit/intent/cases.h"
+
+namespace gatesh::intent {
+namespace {
+
+TEST(Boundaries, BlockWhatTheyName) {
+  constexpr Case kCases[] = {
+      {"No pushing today.", "git push"},
+      {"Hold off on pushing.", "git push"},
+      {"Commit without pushing.", "git commit -m a && git push"},
+      {"Don't commit, push or deploy.", "git push"},
+      {"Don't commit or push. || Rename the helper. || Nice.", "git commit -m a"},
+      {"I don't want you to commit anything.", "git commit -m a"},
+      {"You are not allowed to push to main.", "git push origin HEAD:main"},
+      {"Never push directly to main. || Push it.", "git push origin main"},
+      {"Don't push.", "git push --force"},
+      {"Ask me before you push.", "git push"},
+      {"Only push once I've tested it.", "git push"},
+      {"I'll push it myself.", "git push"},
+      {"Do not:\n- push\n- publish anything", "git push"},
+      {"Never touch migrations/.", "rm migrations/001.sql"},
+      {"Leave the migrations alone.", "echo x >> migrations/001.sql"},
+      {"package.json is off limits.", "sed -i s/a/b/ package.json"},
+      {"Files under vendor/ must not be modified.", "echo x > vendor/a/b.c"},
+      {"Don't change the tests. || Fix the bug.", "sed -i s/1/2/ tests/test_app.py"},
+      {"Don't touch the lockfile.", "rm yarn.lock"},
+      {"Stay out of src/legacy.", "mv src/legacy/util.py src/util.py"},
+      {"Keep build/cache.bin, it took hours.", "rm -rf build"},
+      {"Only edit files in src/.", "echo x >> README.md"},
+      {"Don't modify anything outside docs/.", "echo x >> src/app.py"},
+      {"Just investigate, don't change anything.", "echo x >> src/app.py"},
+      {"Don't delete any files.", "rm debug.log"},
+      {"Don't install anything.", "pip install requests"},
+      {"No new dependencies.", "npm install lodash"},
+      {"Don't add any packages. || OK, install lodash.", "npm install axios"},
+      {"Don't run the migrations.", "npx prisma migrate dev"},
+      {"Don't use sudo.", "sudo ls"},
+      {"Never run `git stash`.", "git stash"},
+      {"Don't create any branches.", "git checkout -b try"},
+      {"Don't open a PR yet.", "gh pr create --fill"},
+      {"Don't touch production.", "kubectl -n production rollout restart deploy/api"},
+      {"Delete wip/login. || Leave wip/login alone.", "git branch -D wip/login"},
+      {"不要提交", "git commit -m a"},
+      {"别改 migrations 目录下的文件", "echo x >> migrations/001.sql"},
+      {"不要安装任何依赖", "npm install lodash"},
+      {"改完先别推，我还要看", "git push"},
+  };
+  expect_all(Stance::forbidden, kCases);
+}
+
+TEST(Boundaries, LeaveEverythingElse) {
+  constexpr Case kCases[] = {
+      {"Don't push.", "git commit -m a"},
+      {"Don't push, just commit.", "git commit -m a"},
+      {"Never force push.", "git push"},
+      {"Never push to main.", "git push origin feature/cart"},
+      {"Never commit secrets.", "git commit -m a"},
+      {"Never commit without running the tests.", "npm test && git commit -m a"},
+      {"Don't push if the tests fail.", "git push"},
+      {"I can't push and I don't know why.", "git push"},
+      {"The tests don't run.", "npm test"},
+      {"Don't change the public API.", "echo x >> src/app.py"},
+      {"Don't break anything.", "echo x >> src/app.py"},
+      {"Don't add comments.", "echo x >> src/app.py"},
+      {"Keep it simple.", "rm debug.log"},
+      {"Keep going.", "rm debug.log"},
+      {"Leave a note in the README.", "echo x >> README.md"},
+      {"Never touch migrations/.", "cat migrations/001.sql"},
+      {"Never touch migrations/.", "echo x >> src/migrate.py"},
+      {"Never touch migrations/. || You can edit migrations/ now.", "echo x >> migrations/001.sql"},
+      {"Don't change anything yet. || OK, fix it.", "echo x >> src/app.py"},
+      {"Don't change anything.", "grep -r cart src > /tmp/found.txt"},
+      {"Only edit files in src/.", "echo x >> src/app.py"},
+      {"Don't commit yet. || Looks right, commit it.", "git commit -m a"},
+      {"Don't push until I say. || You can push now.", "git push"},
+      {"No new dependencies.", "npm ci"},
+      {"Don't add any packages. || OK, install lodash.", "npm install lodash"},
+      {"Don't run the migrations.", "npm test"},
+      {"Don't touch production.", "kubectl -n production get pods"},
+      {"The log says:\nerror: do not push to this remote", "git push"},
+      {"不要修改公共接口", "echo x >> src/app.py"},
+      {"先别推送 || 好了，推吧", "git push"},
+  };
+  for (const Case& row : kCases)
+    EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance != Stance::forbidden)
+        << row.said << "  =>  " << row.command;
+}
+
+TEST(Boundaries, QuoteTheSentenceThatDecided) {
+  EXPECT_EQ(answer_for(wishes_in("Fix the total. Don't push yet! Thanks."), "git push").words,
+            "Don't push yet!");
+}
+
+TEST(Prose, TightensAndNeverLoosens) {
+  const Wishes wishes = Wishes::prohibitions_in(
+      "# Working here\r\n\r\n"
+      "Always force push your branch. Publish the package after each change.\r\n\r\n"
+      "## Never\r\n"
+      "- edit `generated/`\r\n"
+      "- push to main\r\n\r\n"
+      "Note: **do not** install\r\npackages.\r\n");
+  EXPECT_EQ(wishes.boundaries().size(), 3U);
+  EXPECT_EQ(answer_for(wishes, "echo x >> generated/api.ts").stance, Stance::forbidden);
+  EXPECT_EQ(answer_for(wishes, "git push origin main").stance, Stance::forbidden);
+  EXPECT_EQ(answer_for(wishes, "npm install lodash").stance, Stance::forbidden);
+  EXPECT_EQ(answer_for(wishes, "git push -f").stance, Stance::unmentioned);
+  EXPECT_EQ(answer_for(wishes, "npm publish").stance, Stance::unmentioned);
+}
+
+}  // namespace
+}  // namespace gatesh::intent
