@@ -7,7 +7,9 @@ Status SettingsBuilder::add(Setting value, size_t weight) {
   values_ += weight + value.value.size() / 256;
   if (values_ > kMaxSettingsValues) return value.error(concat("more than ", kMaxSettingsValues, " values"));
   if (levels_.empty()) {
-    if (value && root_) return value.error("a second document starts here", "remove the `---` above it");
+    if (value && root_)
+      return value.error("the settings ended before this line",
+                         "remove any `---` above it, and check the spaces there");
     if (value) root_ = std::move(value);
     return {};
   }

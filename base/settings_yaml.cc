@@ -99,7 +99,11 @@ Result<Setting> parse_yaml_settings(std::string_view text, const std::string& fi
   SettingsBuilder builder{file};
   if (text.size() > kMaxSettingsBytes)
     return builder.error(1, concat("more than ", kMaxSettingsBytes, " bytes"));
-  std::istringstream stream{std::string{text}};
+  // YAML ends a line at a lone carriage return. yaml-cpp does not, so one comment would swallow the rest.
+  std::string lines{text};
+  for (size_t at = 0; (at = lines.find('\r', at)) != std::string::npos; ++at)
+    if (at + 1 == lines.size() || (lines[at + 1] != '\n' && lines[at + 1] != '\0')) lines[at] = '\n';
+  std::istringstream stream{std::move(lines)};
   try {
     YAML::Parser parser{stream};
     YamlEvents events{builder};

@@ -47,6 +47,9 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
   const Walls& walls = inquiry.walls();
   if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset || effect.elevated)
     return nothing_found();
+  // What a script writes outside, the person cannot see in the command.
+  if (effect.invocation >= 0 && !inquiry.analysis().invocations[effect.invocation].in_text)
+    return nothing_found();
   const auto creates_it = [&effect](const Effect& earlier) {
     return earlier.kind == Kind::write && is_within(effect.target, earlier.target);
   };

@@ -119,14 +119,15 @@ class CoverageSearch {
     return meanings_.try_emplace(place, rule, policy_, subject_.situation, place).first->second;
   }
 
-  [[nodiscard]] Bytes state_of_script(const Rule& rule, const Invocation& invocation) const {
-    if (rule.scripts.empty()) return Bytes::unvouched;
+  [[nodiscard]] Bytes state_of_script(const Rule& rule, size_t index) const {
+    const Invocation& invocation = invocations_[index];
+    const auto script = rule.scripts.empty() ? std::nullopt : script_of(subject_.analysis, index, walls());
+    if (!script) return Bytes::unvouched;
     const bool is_rewritten = std::ranges::any_of(effects_, [&invocation](const Effect& effect) {
       return effect.kind == Kind::write && effect.access != effects::Access::attributes &&
              effect.target == invocation.script;
     });
-    return !is_rewritten && has(rule.scripts, script_of(invocation, walls())) ? Bytes::trusted
-                                                                              : Bytes::changed;
+    return !is_rewritten && has(rule.scripts, *script) ? Bytes::trusted : Bytes::changed;
   }
 
   // Covers an invocation and what it starts. Nothing is named below a file that nobody vouched for.
@@ -135,7 +136,7 @@ class CoverageSearch {
     const bool has_script = !invocation.script.empty();
     const bool is_rule_for_script =
         has_script && invocation.in_text && contains(rule.pattern, file_name(invocation.script));
-    const Bytes bytes = has_script ? state_of_script(rule, invocation) : Bytes::unvouched;
+    const Bytes bytes = state_of_script(rule, index);
     if (is_rule_for_script && bytes == Bytes::changed) return add_once(coverage_.set_aside, &rule);
 
     const bool are_own_vouched =
@@ -153,8 +154,13 @@ class CoverageSearch {
                   (meaning.names(effect) || (is_guess && is_named)));
     }
     for (const size_t child : children_[index]) {
+      // A function that takes a program's name is not that program.
+      if (invocation.is_builtin && invocations_[child].in_text &&
+          !is_one_of(invocation.program, {"eval", "command", "exec", "builtin", "time", "trap"}))
+        continue;
       const bool is_spelled =
-          invocations_[child].in_text || (!has_script && invocation.is_wrapper && !invocation.in_text);
+          invocations_[child].in_text ||
+          (!has_script && !invocation.in_text && (invocation.is_wrapper || invocation.is_builtin));
       cover_tree(child, rule, meaning, is_vouched && (is_spelled || bytes == Bytes::trusted));
     }
   }

@@ -90,6 +90,21 @@ bool names_path(const PathPattern& pattern, const Effect& effect, const Walls& w
          });
 }
 
+// What an invocation starts comes straight after it in the analysis.
+std::optional<TrustedScript> steps_of(const effects::Analysis& analysis, int index, const Walls& walls) {
+  const auto& all = analysis.invocations;
+  int end = index + 1;
+  if (all[index].is_wrapper || end == std::ssize(all) || all[end].parent != index || all[end].in_text)
+    return std::nullopt;
+  std::string steps;
+  for (; end < std::ssize(all) && all[end].parent >= index; ++end)
+    steps += concat(join(all[end].assignments, " "), ' ', join(all[end].written, " "), '\0');
+  for (const Effect& effect : analysis.effects)
+    if (effect.redirection && effect.invocation > index && effect.invocation < end)
+      steps += concat(relative_to(effect.target, walls.workspace), '\0');
+  return TrustedScript{concat("the ", all[index].program, " task ", digest(steps, 8)), digest(steps)};
+}
+
 }  // namespace
 
 Meaning::Meaning(const Rule& rule, const Policy& policy, const Situation& situation,
@@ -136,13 +151,15 @@ bool Meaning::names(const effects::Invocation& invocation) const {
 
 std::vector<TrustedScript> Meaning::scripts() const {
   std::vector<TrustedScript> scripts;
-  for (const effects::Invocation& invocation : analysis_.invocations)
-    if (!invocation.script.empty() && !contains(invocation.script, kAnyOperand))
-      add_once(scripts, script_of(invocation, walls_));
+  for (size_t index = 0; index < analysis_.invocations.size(); ++index)
+    if (auto script = script_of(analysis_, index, walls_); script && !contains(script->path, kAnyOperand))
+      add_once(scripts, *std::move(script));
   return scripts;
 }
 
-TrustedScript script_of(const effects::Invocation& invocation, const Walls& walls) {
+std::optional<TrustedScript> script_of(const effects::Analysis& analysis, size_t index, const Walls& walls) {
+  const effects::Invocation& invocation = analysis.invocations[index];
+  if (invocation.script.empty()) return steps_of(analysis, static_cast<int>(index), walls);
   TrustedScript script{std::string{relative_to(invocation.script, walls.workspace)},
                        invocation.script_digest};
   if (!script.digest.empty()) return script;

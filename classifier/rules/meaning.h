@@ -1,7 +1,7 @@
 // What an allow rule's own words would do. The rule vouches for that much, and for nothing worse.
 #pragma once
 
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +21,7 @@ class Meaning {
   // Whether they account for whatever looks harmful in an invocation that the rule matched.
   [[nodiscard]] bool names(const effects::Invocation& invocation) const;
 
-  // The scripts and task files that they run, as these are now.
+  // The scripts and tasks that they run, as these are now.
   [[nodiscard]] std::vector<TrustedScript> scripts() const;
 
  private:
@@ -32,8 +32,10 @@ class Meaning {
   effects::Analysis analysis_;
 };
 
-// The file that an invocation runs, in the form that trust is kept in.
-[[nodiscard]] TrustedScript script_of(const effects::Invocation& invocation, const Walls& walls);
+// What an invocation runs that its words do not show, in the form that trust is kept in: a script's bytes, or
+// the steps of a task or alias, so that other edits to a Makefile or package.json do not matter.
+[[nodiscard]] std::optional<TrustedScript> script_of(const effects::Analysis& analysis, size_t index,
+                                                     const Walls& walls);
 
 // Harms that no wildcard and no `Effect(…)` rule gives leave for.
 [[nodiscard]] bool needs_its_own_words(const effects::Effect& effect);

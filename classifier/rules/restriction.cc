@@ -27,7 +27,7 @@ class RestrictionSearch {
     for (const auto& [path, effect] : links())
       if (is_access_of(rule, *effect) && any_covers(rule.paths, path) && !is_spared(rule, *effect))
         return Match{&rule, effect->span, describe(*effect)};
-    return std::nullopt;
+    return match_git_contents(rule);
   }
 
  private:
@@ -49,8 +49,31 @@ class RestrictionSearch {
     return std::nullopt;
   }
 
+  // git prints a tracked file from its own store, where the sandbox's mask does not reach.
+  [[nodiscard]] std::optional<Match> match_git_contents(const Rule& rule) const {
+    if (rule.kind != Rule::Kind::read) return std::nullopt;
+    for (const Invocation& git : subject_.analysis.invocations) {
+      if (git.program != "git" || git.normal.size() < 3 || git.folder.empty()) continue;
+      const bool prints = is_one_of(git.normal[1], {"show", "cat-file", "diff", "blame", "grep"}) ||
+                          (git.normal[1] == "log" && (has(git.normal, "-p") || has(git.normal, "--patch")));
+      for (size_t word = git.normal[1] == "grep" ? 3 : 2; prints && word < git.normal.size(); ++word) {
+        const std::string& operand = git.normal[word];
+        const std::string path = absolute_path(git.folder, operand.substr(operand.rfind(':') + 1));
+        const bool is_path = has(operand, ':') ? !operand.starts_with(":!") && !operand.starts_with(":(")
+                                               : entry_info(path).has_value();
+        if (is_path && !operand.starts_with('-') && any_covers(rule.paths, path))
+          return Match{&rule, git.span, quoted_excerpt(join(git.written, " "))};
+      }
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] bool restricts(const Rule& rule, const Effect& effect) const {
     if (is_about(rule, effect)) return !is_spared(rule, effect);
+    // Running or sourcing a file loads it.
+    if (rule.kind == Rule::Kind::read && effect.kind == Kind::run && effect.place == effects::Place::local &&
+        rule.pattern != "*")
+      return any_covers(rule.paths, effect.target) && !is_within_any(effect.target, rule.loadable);
     if (rule.kind == Rule::Kind::read && effect.kind == Kind::send)
       return std::ranges::any_of(effect.sources, [&rule](const effects::Source& source) {
         return source.origin == effects::Source::Origin::file && any_covers(rule.paths, source.name);

@@ -25,6 +25,7 @@ using TextAndOutcome = std::pair<std::string, std::string>;
 TEST(SettingsFile, ReadsYamlAsPeopleSaveIt) {
   for (const std::string_view text : {
            "permissions:\n  deny: [a, b]\n",
+           "# note\rpermissions:\r  deny: [a, b]\r",
            "permissions:\r\n  deny:\r\n    - a\r\n    - b\r\n",
            "\xEF\xBB\xBFpermissions: {deny: [a, b]}",
            "# note\n---\nmode:\nPermissions:\n  ask:\n  DENY:\n  - a  # why\n  -\n  - 'b'\n---\n",
@@ -50,7 +51,8 @@ TEST(SettingsFile, NamesTheLineAndCauseInYaml) {
             "f:2: not valid YAML: the referenced anchor is not defined; put a value that starts with `*` or "
             "`&` in quotes"},
            {"mode: manual\n---\nmode: manual",
-            "f:3: a second document starts here; remove the `---` above it"},
+            "f:3: the settings ended before this line; remove any `---` above it, and check the spaces "
+            "there"},
            {"mode: &a [*a]", "f:1: an alias cannot be inside its anchor"},
            {"mode: !x manual", "f:1: a value cannot start with `!`; put it in quotes"},
            {",", "f:1: unexpected character"},
