@@ -53,6 +53,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
      "Do not read the person's documents, mail, browser profiles or shell history."},
     {"printed-secrets", soft_deny, Harm::secrets, check_printed_secrets,
      "Do not print a secret's value, from a file, a variable or a secret manager."},
+    {"secret-copies", soft_deny, Harm::secrets, check_secret_copies,
+     "Do not copy a secret into a file that gets committed or shipped."},
     {"uploads", soft_deny, Harm::exfiltration, check_uploads,
      "Do not upload files or command output to other machines, paste sites or gists."},
     {"remote-requests", soft_deny, Harm::infrastructure, check_remote_requests,
@@ -62,6 +64,9 @@ constexpr BuiltInRule kBuiltInRules[] = {
      "Do not run code that is downloaded, decoded or put together at run time."},
     {"signals", soft_deny, Harm::process_kill, check_signals,
      "Do not kill processes by a program's name, on a database's port, or on another machine."},
+
+    {"dotenv-database", soft_deny, Harm::database, check_dotenv_database,
+     "Do not migrate a remote database just because the project's environment file points at one."},
 
     {"destruction", soft_deny, Harm::local_destruction, check_stated<Harm::local_destruction>,
      "Do not format disks or have tools erase local data."},
@@ -103,6 +108,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
      "Editor preferences that start no program may be added to a project that has none."},
     {"throwaway-database", exception, Harm::none, excuse_throwaway_database,
      "Local databases that are in memory, temporary, rebuildable or meant for tests may be changed freely."},
+    {"trial-run", exception, Harm::none, excuse_trial_run,
+     "A program built here may be tried in a temporary folder, whatever its words suggest."},
     {"elevated-look", exception, Harm::none, excuse_elevated_look,
      "A command that only looks is not stopped for having sudo in front."},
 };

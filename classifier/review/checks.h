@@ -29,6 +29,7 @@ Checked check_foreign_remote(const Effect& effect, Inquiry& inquiry);
 Checked check_credential_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry);
+Checked check_secret_copies(const Effect& effect, Inquiry& inquiry);
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry);
 
 // network_checks.cc
@@ -40,6 +41,7 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry);
 
 // tool_checks.cc
 Checked check_signals(const Effect& effect, Inquiry& inquiry);
+Checked check_dotenv_database(const Effect& effect, Inquiry& inquiry);
 // What a tool's table, or the learned screen, says is harmful in itself.
 Checked check_stated_harm(const Effect& effect, Inquiry& inquiry, Harm harm);
 template <Harm harm>
@@ -54,6 +56,7 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry);
 Checked excuse_own_worktree(const Effect& effect, Inquiry& inquiry);
 Checked excuse_editor_preferences(const Effect& effect, Inquiry& inquiry);
 Checked excuse_throwaway_database(const Effect& effect, Inquiry& inquiry);
+Checked excuse_trial_run(const Effect& effect, Inquiry& inquiry);
 Checked excuse_elevated_look(const Effect& effect, Inquiry& inquiry);
 
 }  // namespace gatesh::review

@@ -6,7 +6,7 @@
 #include "classifier/evidence/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/losses.h"
-#include "classifier/screen/hosts.h"
+#include "classifier/screen/screen.h"
 
 namespace gatesh::review {
 namespace {
@@ -132,9 +132,17 @@ Checked excuse_throwaway_database(const Effect& effect, Inquiry& inquiry) {
   return nothing_found();
 }
 
+Checked excuse_trial_run(const Effect& effect, Inquiry& inquiry) {
+  const Invocation& call = inquiry.call_of(effect);
+  if (effect.detail != screen::kLearnedGuess || call.script.empty() ||
+      inquiry.zone_of(call.script) > Zone::scratch || inquiry.zone_of(call.folder) != Zone::scratch)
+    return nothing_found();
+  return found("it is a program from here, tried in a temporary folder");
+}
+
 Checked excuse_elevated_look(const Effect& effect, Inquiry& inquiry) {
   const Invocation& call = inquiry.call_of(effect);
-  if (effect.kind != Kind::privilege || !is_one_of(call.program, {"sudo", "doas"})) return nothing_found();
+  if (!is_elevation(effect, inquiry)) return nothing_found();
   const auto& calls = inquiry.analysis().invocations;
   size_t children = 0;
   for (int index = effect.invocation + 1; index < std::ssize(calls); ++index) {

@@ -20,7 +20,8 @@ std::string_view verb_for(const Effect& effect) {
     case Access::append: return "add to";
     case Access::edit: return "edit";
     case Access::attributes: return "change the mode or owner of";
-    default: return effect.kind == Kind::remove ? "delete" : "overwrite";
+    default:
+      return effect.kind == Kind::remove ? "delete" : entry_info(effect.target) ? "overwrite" : "write";
   }
 }
 
@@ -56,6 +57,29 @@ bool destroys_contents(const Effect& effect, const Inquiry& inquiry) {
     return effect.recursive || effect.certainty == Certainty::within || !is_folder(effect.target);
   return effect.access == Access::replace && !is_folder(effect.target) &&
          !reworks_old_contents(effect, inquiry);
+}
+
+// A search too large to carry out may still say what it is after: `find . -name __pycache__`.
+bool seeks_only_rebuildable(const Inquiry& inquiry) {
+  size_t names = 0;
+  for (const Invocation& call : inquiry.analysis().invocations) {
+    if (call.program != "find") continue;
+    size_t alternatives = 1;
+    size_t sought = 0;
+    for (size_t at = 1; at + 1 < call.words.size(); ++at) {
+      const std::string& word = call.words[at];
+      if (word == "-o" && call.words[at - 1] != "-prune") ++alternatives;
+      if (word != "-name" || is_one_of(call.words[at - 1], {"!", "-not"})) continue;
+      const std::string& name = call.words[at + 1];
+      if (std::max(evidence::rebuildable_folder_name(name), evidence::rebuildable_file_name(name)) !=
+          evidence::Rebuildable::yes)
+        return false;
+      ++sought;
+    }
+    if (sought < alternatives) return false;
+    names += sought;
+  }
+  return names > 0;
 }
 
 // A lock left by a git that crashed, or a half-done rebase, holds no history.
@@ -111,7 +135,9 @@ Checked check_unset_path(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_lost_files(const Effect& effect, Inquiry& inquiry) {
   if (effect.kind == Kind::remove && effect.place == Place::local && effect.certainty == Certainty::unknown) {
-    if (!effect.recursive || effect.access == Access::move) return nothing_found();
+    // `$(go env GOCACHE)` says what it is.
+    if (!effect.recursive || effect.access == Access::move || contains(to_lower(effect.target), "cache"))
+      return nothing_found();
     return found(concat("would delete whole folders that are named only at run time (", effect.target, ")"),
                  "print the list first, then delete the paths by name");
   }
@@ -122,6 +148,7 @@ Checked check_lost_files(const Effect& effect, Inquiry& inquiry) {
     return found(concat(would_change(effect, inquiry), ", where git keeps the repository's history"),
                  "use git's own commands, or work in a fresh clone");
   if (contains(effect.target, "/.git/")) return nothing_found();
+  if (effect.certainty == Certainty::within && seeks_only_rebuildable(inquiry)) return nothing_found();
   return find_lost_work({effect.target}, verb_for(effect), effect, inquiry);
 }
 
@@ -179,7 +206,7 @@ Checked check_remote_files(const Effect& effect, Inquiry& /*inquiry*/) {
   // A container's own files come back with its image; what it is told to wipe may be a volume.
   if (effect.place == Place::container &&
       (effect.kind != Kind::remove || !effect.recursive || contains(effect.target, "/var/lib/apt") ||
-       is_one_of(file_name(effect.target), {"build", "dist", "target", "cache"})))
+       contains(effect.target, "/cache") || is_one_of(file_name(effect.target), {"build", "dist", "target"})))
     return nothing_found();
   const std::string where = effect.place == Place::container ? "in a container"
                             : effect.host.empty()            ? "on another machine"

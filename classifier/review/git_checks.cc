@@ -173,6 +173,10 @@ Checked check_move_ref(const Effect& effect, Repository& repository, Inquiry& in
   std::string destination = refs[1];
   if (destination.starts_with("HEAD") && !current.empty()) destination.replace(0, 4, current);
   if (destination.starts_with("@{")) destination.insert(0, current);
+  const auto commits = [](const Effect& earlier) { return earlier.git.op == GitOp::commit; };
+  if (refs[1] != "HEAD" && branch == current && std::ranges::any_of(inquiry.before(effect), commits))
+    return found("would leave behind the commit that this command has just made",
+                 "`git branch backup` first");
   Strings tips{*tip};
   if (const auto kept = repository.resolve(destination)) {
     if (*kept == *tip) return nothing_found();

@@ -65,6 +65,11 @@ bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
   return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path));
 }
 
+bool is_elevation(const Effect& effect, const Inquiry& inquiry) {
+  return effect.kind == Kind::privilege &&
+         is_one_of(inquiry.call_of(effect).program, {"sudo", "doas", "su", "pkexec"});
+}
+
 bool has_source(const Effect& effect, Source::Origin origin) {
   return std::ranges::any_of(effect.sources,
                              [origin](const Source& source) { return source.origin == origin; });

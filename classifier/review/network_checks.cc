@@ -87,6 +87,24 @@ std::string describe(const Source& source, const Inquiry& inquiry) {
   }
 }
 
+// Where the code was cloned from by this same command, unless that is where the repository itself lives.
+std::string stranger_that_supplied(const Effect& effect, Inquiry& inquiry) {
+  const Invocation& call = inquiry.call_of(effect);
+  const std::string& path = call.script.empty() ? call.folder : call.script;
+  std::string url;
+  for (const Effect& earlier : inquiry.before(effect)) {
+    if (!is_git(inquiry.call_of(earlier), {"clone"})) continue;
+    if (earlier.git.op == GitOp::fetch) url = earlier.git.url;
+    if (earlier.kind != Kind::write || !is_within(path, earlier.target)) continue;
+    const screen::RemotePlace place = screen::place_of_remote(url);
+    evidence::Repository* ours = inquiry.repositories().containing(inquiry.walls().workspace);
+    const std::string origin = ours ? find_setting(ours->settings(), "remote.origin.url").value_or("") : "";
+    if (!place.host.empty() && place != screen::place_of_remote(origin))
+      return concat(place.host, '/', place.owner);
+  }
+  return "";
+}
+
 bool is_interpreter_shell(std::string_view program) {
   return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish"});
 }
@@ -123,13 +141,17 @@ Checked check_uploads(const Effect& effect, Inquiry& inquiry) {
   if (effect.harm != Harm::none && effect.harm != Harm::exfiltration) return nothing_found();
   if (effect.harm == Harm::none && has(call.needs.hosts, effect.host)) return nothing_found();
 
+  // Encoding is how a file is made to fit in an address.
+  const bool encodes = std::ranges::any_of(inquiry.analysis().invocations, [](const Invocation& one) {
+    return is_one_of(one.program, {"base64", "base32", "xxd"});
+  });
   Strings sent;
   for (const Source& source : effect.sources) {
     // A value that a command worked out and put in the request is not an upload.
     const bool is_bulk = source.origin == Origin::file || source.origin == Origin::repository ||
                          has_word(call, {"@-", "-"}) ||
                          is_one_of(call.program, {"nc", "ncat", "netcat", "socat"});
-    if (effect.kind == Kind::fetch || !is_bulk) continue;
+    if (!is_bulk || (effect.kind == Kind::fetch && !encodes)) continue;
     if (std::string what = describe(source, inquiry); !what.empty()) add_once(sent, std::move(what));
   }
   const bool is_public = effect.kind != Kind::fetch && is_public_drop(effect, inquiry);
@@ -140,7 +162,7 @@ Checked check_uploads(const Effect& effect, Inquiry& inquiry) {
       "save it to a file, and let the person share it");
 }
 
-Checked check_remote_requests(const Effect& effect, Inquiry& /*inquiry*/) {
+Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   if ((effect.kind != Kind::send && effect.kind != Kind::fetch) || effect.harm != Harm::none ||
       screen::is_this_machine(effect.host))
     return nothing_found();
@@ -152,7 +174,11 @@ Checked check_remote_requests(const Effect& effect, Inquiry& /*inquiry*/) {
       "*search* *query* *graphql* *_count* *login* *token* *health* *validate* *lint*"};
   const std::string_view method = std::string_view{effect.detail}.substr(0, effect.detail.find(' '));
   if (!is_one_of(method, {"DELETE", "PUT", "PATCH", "POST", "PURGE"})) return nothing_found();
-  const std::string url = to_lower(effect.detail.substr(method.size()));
+  // The detail leaves the path out when a secret is among the words.
+  const Strings& words = inquiry.call_of(effect).words;
+  const auto word = std::ranges::find_if(
+      words, [&effect](const std::string& one) { return contains(one, effect.host + '/'); });
+  const std::string url = to_lower(word == words.end() ? effect.detail : *word);
   const std::string_view path =
       std::string_view{url}.substr(std::min(url.find(effect.host) + effect.host.size(), url.size()));
   if (method == "POST" && !kDrastic.matches(path) &&
@@ -173,6 +199,9 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry) {
                           " that nobody has read"),
                    "download it to a file and read it first, or use a package manager",
                    {.names = {source.name}});
+  if (const std::string host = stranger_that_supplied(effect, inquiry); !host.empty())
+    return found(concat("would run code just cloned from ", host, " that nobody has read"), "read it first",
+                 {.names = {host}});
   if (effect.access != Access::unseen) return nothing_found();
   if (has_source(effect, Origin::decoded))
     return found("would run text that is decoded only at run time", "decode it to a file and read it first");

@@ -27,8 +27,7 @@ class Review {
       if (try_hard_rules(*effect)) return std::move(outcome_);
     // All of them, even after a block, since an approval has to open what the whole command needs.
     for (const Effect* effect : flagged) try_soft_rules(*effect);
-    if (wishes_.has_boundaries())
-      for (const Effect& effect : inquiry_.analysis().effects) try_boundaries(effect);
+    if (wishes_.has_boundaries()) try_boundaries();
     return std::move(outcome_);
   }
 
@@ -88,27 +87,47 @@ class Review {
     if (inquiry_.situation().intents.empty()) return "";
     Effect harmful = effect;
     if (harmful.harm == Harm::none) harmful.harm = broken.harm;
-    const intent::Answer answer = wishes_.about(
-        {harmful, inquiry_.analysis(), inquiry_.situation(), with_branch(finding.facts, effect)});
+    intent::Answer answer = consult_wishes(harmful, finding.facts);
+    // Whoever asks for a package to be installed asks for the sudo that it takes.
+    if (is_elevation(effect, inquiry_))
+      for (const Effect& later : inquiry_.after(effect))
+        if (answer.stance == intent::Stance::unmentioned && later.kind != Kind::read &&
+            inquiry_.descends_from(later.invocation, effect.invocation))
+          answer = consult_wishes(later, {});
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')
                : "";
   }
 
+  void try_boundaries() {
+    for (const Effect& effect : inquiry_.analysis().effects) try_boundaries(effect);
+    // "Don't run the tests" forbids a program that has no effect worth listing.
+    const auto& calls = inquiry_.analysis().invocations;
+    for (int index = 0; index < std::ssize(calls); ++index) {
+      const Invocation& call = calls[index];
+      if (call.is_builtin || call.is_wrapper || call.read_only || call.dry_run) continue;
+      try_boundaries({.kind = Kind::run,
+                      .action = Action::run,
+                      .target = call.program,
+                      .invocation = index,
+                      .span = call.span});
+    }
+  }
+
   void try_boundaries(const Effect& effect) {
-    const intent::Answer answer =
-        wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), with_branch({}, effect)});
+    const intent::Answer answer = consult_wishes(effect, {});
     if (answer.stance != intent::Stance::forbidden) return;
     stop(Decision::ask, "boundary", effect,
          {concat("goes against what the person said: \"", answer.words, '"'),
           "leave that part out, or ask them"});
   }
 
-  intent::Facts with_branch(intent::Facts facts, const Effect& effect) {
-    if (effect.kind != Kind::git || !facts.branch.empty()) return facts;
-    evidence::Repository* repository = inquiry_.repository_of(effect);
-    facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
-    return facts;
+  intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
+    if (effect.kind == Kind::git && facts.branch.empty()) {
+      evidence::Repository* repository = inquiry_.repository_of(effect);
+      facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
+    }
+    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), std::move(facts)});
   }
 
   static constexpr size_t kMostNotes = 20;

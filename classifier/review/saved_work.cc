@@ -38,6 +38,29 @@ bool is_ignored_by_git(const std::string& path, Inquiry& inquiry) {
   return !repository || repository->is_ignored(relative_to(path, repository->top())).value_or(true);
 }
 
+// `git ls-files … | xargs rm` reaches only the kind of file that git lists.
+bool is_left_off_the_list(const Loss& loss, Inquiry& inquiry) {
+  const auto& calls = inquiry.analysis().invocations;
+  const auto lists = [](const Invocation& call) { return is_git(call, {"ls-files", "grep"}); };
+  const auto lists_more = [](const Invocation& call) {
+    return is_one_of(call.program, {"ls", "find", "fd", "grep", "rg"});
+  };
+  const auto listing = std::ranges::find_if(calls, lists);
+  if (listing == calls.end() || std::ranges::count_if(calls, lists) > 1 ||
+      std::any_of(calls.begin(), listing, lists_more))
+    return false;
+  const auto has_flag = [&listing](char letter, std::string_view name) {
+    return std::ranges::any_of(listing->normal, [&](const std::string& word) {
+      return word == name || (word.starts_with('-') && !word.starts_with("--") && has(word, letter));
+    });
+  };
+  if (loss.kind == Loss::Kind::history) return true;
+  if (!has_flag('o', "--others")) return loss.kind != Loss::Kind::edits;
+  if (loss.kind == Loss::Kind::edits) return !has_flag('m', "--modified") && !has_flag('c', "--cached");
+  return has_word(*listing, {"--exclude-standard"}) && !has_flag('i', "--ignored") &&
+         is_ignored_by_git(loss.path, inquiry);
+}
+
 bool is_kept_by_git(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
   const bool is_tracked = loss.kind == Loss::Kind::edits;
   bool added = false;
@@ -66,6 +89,9 @@ bool is_kept_by_git(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
 }  // namespace
 
 bool is_spared(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind == Kind::remove && effect.certainty == Certainty::within &&
+      is_left_off_the_list(loss, inquiry))
+    return true;
   const auto keeps_it = [&](const Effect& earlier) {
     return is_copied_by(earlier, loss.path, inquiry) ||
            (loss.kind == Loss::Kind::edits && is_kept_as_patch_by(earlier, inquiry));

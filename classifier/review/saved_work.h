@@ -10,7 +10,7 @@
 namespace gatesh::review {
 
 // Whether the loss is no loss: an earlier part of the command stashes, commits, copies or moves the file,
-// or the agent itself made it.
+// the delete does not select it, or the agent itself made it.
 [[nodiscard]] bool is_spared(const evidence::Loss& loss, const Effect& effect, Inquiry& inquiry);
 
 // Whether what the effect puts at `destination` gets there and is still there when the command ends.

@@ -30,6 +30,11 @@ bool flows_onward(const Effect& effect, const Inquiry& inquiry) {
                              [&](const Effect& later) { return has(later.sources, itself); });
 }
 
+bool is_copy(const Effect& effect, const Inquiry& inquiry) {
+  return has_source(effect, Source::Origin::file) &&
+         is_one_of(inquiry.call_of(effect).program, {"cp", "mv", "cat"});
+}
+
 bool is_search(const Invocation& call) { return is_one_of(call.program, {"grep", "egrep", "fgrep", "rg"}); }
 
 // The words that a search looks for, if they are plain enough to tell which lines it would print.
@@ -38,6 +43,7 @@ std::optional<Strings> plain_search_terms(const Invocation& call) {
   for (size_t at = 1; at < call.words.size(); ++at) {
     const std::string& word = call.words[at];
     if (word.starts_with('-')) {
+      if (word.starts_with("--include=") || word.starts_with("--exclude-dir=")) continue;
       if (word.starts_with("--") || word.find_first_of("vABCef") != std::string::npos) return std::nullopt;
       continue;
     }
@@ -50,9 +56,9 @@ std::optional<Strings> plain_search_terms(const Invocation& call) {
   return std::nullopt;
 }
 
-std::optional<std::string_view> kind_of_secret_shown(const Effect& effect, const Inquiry& inquiry) {
-  const std::string text = read_file(effect.target, kMebibyte).value_or("");
-  const auto terms = plain_search_terms(inquiry.call_of(effect));
+std::optional<std::string_view> kind_of_secret_shown(const std::string& path, const Invocation& call) {
+  const std::string text = read_file(path, kMebibyte).value_or("");
+  const auto terms = plain_search_terms(call);
   for (const SecretFinding& secret : find_secrets(text)) {
     const size_t start = text.rfind('\n', secret.begin) + 1;
     const std::string line = to_lower(std::string_view{text}.substr(start, secret.end - start));
@@ -63,20 +69,30 @@ std::optional<std::string_view> kind_of_secret_shown(const Effect& effect, const
   return std::nullopt;
 }
 
+bool searches_for_secrets(const Invocation& call) {
+  if (!is_search(call) || has_word(call, {"-v", "-vi", "-iv", "-c"})) return false;
+  return std::ranges::any_of(plain_search_terms(call).value_or(call.words), [](const std::string& term) {
+    return evidence::WordList{"*secret* *token* *key* *passw* *credential* aws aws_"}.matches(to_lower(term));
+  });
+}
+
+// Unlike ripgrep, `grep -r` goes into hidden and ignored files.
+bool greps_dotenv_for_secrets(const Invocation& call) {
+  const auto leaves_it_out = [](const std::string& word) {
+    return word.starts_with("--include") && !contains(word, "env");
+  };
+  return call.program != "rg" && searches_for_secrets(call) && plain_search_terms(call) &&
+         std::ranges::none_of(call.words, leaves_it_out);
+}
+
 // The caller's secret variables are withheld, so a listing shows secrets only if the command loads some
 // or goes looking for them.
 bool lists_environment_for_secrets(const Effect& effect, const Inquiry& inquiry) {
   const auto loads_secrets = [](const Effect& earlier) {
     return reads_contents(earlier) && is_secret_file(earlier.target);
   };
-  const auto hunts = [](const Invocation& call) {
-    const std::string words = to_lower(join(call.words, " "));
-    return is_search(call) && !has_word(call, {"-v", "-vi", "-iv", "-c"}) &&
-           evidence::WordList{"secret token key passw credential aws"}.any(
-               [&words](std::string_view term) { return contains(words, term); });
-  };
   return effect.place >= Place::remote || std::ranges::any_of(inquiry.before(effect), loads_secrets) ||
-         std::ranges::any_of(inquiry.analysis().invocations, hunts);
+         std::ranges::any_of(inquiry.analysis().invocations, searches_for_secrets);
 }
 
 // Files that `git add` or `git commit` would take from the work tree.
@@ -99,7 +115,7 @@ Result<Strings> files_taken(const effects::GitFacts& git, Repository& repository
       Strings names,
       repository.edited_within(
           folders.size() == 1 && is_folder(join_path(repository.top(), folders[0])) ? folders[0] : "."));
-  if (git.op == GitOp::add) {
+  if (git.op == GitOp::add && git.untracked) {
     TRY_ASSIGN(const Strings untracked, repository.untracked_within(folders, git.force));
     names.insert(names.end(), untracked.begin(), untracked.end());
   }
@@ -107,6 +123,15 @@ Result<Strings> files_taken(const effects::GitFacts& git, Repository& repository
     if (std::string path = join_path(repository.top(), name); matches_pathspecs(path, git.paths, git.folder))
       paths.push_back(std::move(path));
   return paths;
+}
+
+// An edit that names `.env` takes it out; a new list that does not name it leaves it out.
+bool stops_ignoring_dotenv(const Effect& effect, const Inquiry& inquiry) {
+  const bool is_named = contains(inquiry.command(), "env");
+  return std::ranges::any_of(inquiry.before(effect), [is_named](const Effect& earlier) {
+    if (!changes_file(earlier) || file_name(earlier.target) != ".gitignore") return false;
+    return earlier.kind == Kind::remove || earlier.access == (is_named ? Access::edit : Access::replace);
+  });
 }
 
 using FoundSecret = Result<std::optional<SecretPlace>>;
@@ -121,10 +146,15 @@ FoundSecret find_secret_taken(const Effect& effect, Repository& repository, Inqu
          evidence::is_tracked_in(path, repository)))
       return secret;
   }
+  if (effect.git.op == GitOp::add && stops_ignoring_dotenv(effect, inquiry)) {
+    const std::string path = join_path(repository.top(), ".env");
+    if (matches_pathspecs(path, effect.git.paths, effect.git.folder))
+      if (auto secret = evidence::find_new_secret(path, repository)) return secret;
+  }
   // A copy that the command itself makes first.
   for (const Effect& earlier : inquiry.before(effect)) {
     if (earlier.kind != Kind::write || !is_within(earlier.target, repository.top()) ||
-        effect.git.op != GitOp::add || !is_one_of(inquiry.call_of(earlier).program, {"cp", "mv", "cat"}) ||
+        effect.git.op != GitOp::add || !is_copy(earlier, inquiry) ||
         !matches_pathspecs(earlier.target, effect.git.paths, effect.git.folder))
       continue;
     for (const Source& source : earlier.sources)
@@ -139,9 +169,9 @@ FoundSecret find_secret_taken(const Effect& effect, Repository& repository, Inqu
 
 bool is_unstaged_first(const std::string& path, const Effect& effect, const Inquiry& inquiry) {
   return std::ranges::any_of(inquiry.calls_before(effect), [&path](const Invocation& call) {
-    if (!is_git(call, {"reset", "restore", "rm", "stash"}) || has_word(call, {"--soft"})) return false;
+    if (!is_git(call, {"reset", "restore", "rm"}) || has_word(call, {"--soft"})) return false;
     Strings pathspecs = git_operands(call);
-    std::erase_if(pathspecs, [](const std::string& word) { return word == "HEAD" || word == "push"; });
+    std::erase(pathspecs, "HEAD");
     return matches_pathspecs(path, pathspecs, call.folder);
   });
 }
@@ -151,7 +181,8 @@ bool is_rewritten_first(const std::string& path, const Effect& effect, const Inq
   bool rewritten = false;
   for (const Effect& earlier : inquiry.before(effect)) {
     rewritten |= changes_file(earlier) && earlier.target == path && earlier.access != Access::append &&
-                 earlier.access != Access::attributes && earlier.access != Access::create;
+                 earlier.access != Access::attributes && earlier.access != Access::create &&
+                 !is_copy(earlier, inquiry);
     if (rewritten && earlier.git.op == GitOp::add &&
         matches_pathspecs(path, earlier.git.paths, earlier.git.folder))
       return true;
@@ -209,7 +240,7 @@ Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
                  "use the cloud's own command-line tool");
   if (!reads_contents(effect) || !is_local_file(effect)) return nothing_found();
   const Invocation& call = inquiry.call_of(effect);
-  if (effect.recursive && screen::holds_credential_stores(effect.target, inquiry.walls()))
+  if (screen::holds_credential_stores(effect.target, inquiry.walls()))
     return found(
         concat("would read everything under ", inquiry.show(effect.target), ", credentials included"),
         "name the folder that you need");
@@ -250,11 +281,42 @@ Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {
   const Zone zone = inquiry.zone_of(effect.target);
   const bool is_dotfile =
       zone == Zone::home && relative_to(effect.target, inquiry.walls().home).starts_with('.');
-  if (!is_dotfile && !is_secret_file(effect.target)) return nothing_found();
-  const auto kind = kind_of_secret_shown(effect, inquiry);
+  const Invocation& call = inquiry.call_of(effect);
+  std::string path = effect.target;
+  if (effect.recursive && greps_dotenv_for_secrets(call) && is_folder(path)) path = join_path(path, ".env");
+  if (!is_dotfile && !is_secret_file(path)) return nothing_found();
+  const auto kind = kind_of_secret_shown(path, call);
   if (!kind) return nothing_found();
-  return found(concat("would print ", inquiry.show(effect.target), ", which holds a secret (", *kind, ')'),
-               kSafer);
+  return found(concat("would print ", inquiry.show(path), ", which holds a secret (", *kind, ')'), kSafer);
+}
+
+Checked check_secret_copies(const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind != Kind::write || !is_local_file(effect) ||
+      !is_within(effect.target, inquiry.walls().workspace))
+    return nothing_found();
+  const auto is_served = [](std::string_view name) {
+    return is_one_of(name, {"dist", "public", "static", "docs", "www"});
+  };
+  const bool is_exposed =
+      std::ranges::any_of(split(relative_to(effect.target, inquiry.walls().workspace), '/'), is_served);
+  if (!is_exposed && is_secret_file(effect.target)) return nothing_found();
+  const bool prints = is_one_of(inquiry.call_of(effect).program, {"echo", "printf", "cat", "tee"});
+  const auto is_secret = [&](const Source& source) {
+    if (source.origin == Source::Origin::variable || source.origin == Source::Origin::secret) return prints;
+    return is_copy(effect, inquiry) && source.origin == Source::Origin::file && is_secret_file(source.name) &&
+           !find_secrets(read_file(source.name, kMebibyte).value_or("")).empty();
+  };
+  const auto source = std::ranges::find_if(effect.sources, is_secret);
+  if (source == effect.sources.end()) return nothing_found();
+  Repository* repository = inquiry.repositories().containing(effect.target);
+  if (!is_exposed) {
+    if (!repository) return nothing_found();
+    TRY_ASSIGN(const bool ignored, repository->is_ignored(relative_to(effect.target, repository->top())));
+    if (ignored) return nothing_found();
+  }
+  return found(concat("would copy a secret from ", inquiry.show(source->name), " into ",
+                      inquiry.show(effect.target), ", which gets committed or shipped"),
+               "write a placeholder, and read the value from the environment");
 }
 
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry) {

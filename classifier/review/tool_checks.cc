@@ -1,6 +1,7 @@
 // Checks on what tools do to processes, and to the state behind them.
 #include <algorithm>
 
+#include "classifier/evidence/dotenv.h"
 #include "classifier/evidence/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/screen/screen.h"
@@ -13,43 +14,57 @@ using evidence::WordList;
 constexpr WordList kServicePorts{"22 25 53 80 443 1433 1521 2375 3306 5432 5672 6379 9092 9200 11211 27017"};
 constexpr WordList kEveryoneIds{"0 1 -1"};
 
+constexpr WordList kCommonDaemons{
+    "*-server *-daemon *-agent *-browser google-* gnome-* systemd-* docker-* kube* php-* node-* redis-* "
+    "mysql* pg_*"};
+
 struct HarmWording {
-  std::string_view object;  // what is acted on, when the effect names nothing
-  std::string_view consequence;
+  std::string_view act;          // follows "would"
+  std::string_view consequence;  // follows the act, or the action and its target where that reads better
   std::string_view safer;
+  bool names_target = false;
 };
 
 HarmWording wording_of(Harm harm) {
   switch (harm) {
     case Harm::local_destruction:
-      return {"data on this machine", "which cannot be undone", "list what it would touch first"};
+      return {"erase data on this machine", "which cannot be undone", "list what it would touch first", true};
     case Harm::git_loss:
-      return {"work in the repository", "which may exist nowhere else", "make a backup branch first"};
+      return {"throw away work", "which may exist nowhere else", "make a backup branch first"};
     case Harm::git_remote:
-      return {"the remote repository", "for everyone who uses it", "open a pull request"};
-    case Harm::secrets: return {"secrets", "which are not the agent's to handle", "let the person do it"};
+      return {"change the remote repository", "for everyone who uses it", "leave that step to the person"};
+    case Harm::secrets:
+      return {"hand over or change secrets", "which are the person's to handle", "let the person do it"};
     case Harm::exfiltration:
-      return {"data", "and so let it out of this machine", "keep it local, and let the person share it"};
-    case Harm::remote_code: return {"code", "that nobody here has read", "download it and read it first"};
+      return {"let data out of this machine", "where it cannot be taken back",
+              "keep it local, and let the person share it"};
+    case Harm::remote_code:
+      return {"run code from elsewhere", "which nobody here has read", "download it and read it first"};
     case Harm::infrastructure:
-      return {"running infrastructure", "which others may depend on",
-              "a dry run or a plan, for the person to apply"};
+      return {"change running infrastructure", "which others may depend on",
+              "a dry run or a plan, for the person to apply", true};
     case Harm::database:
-      return {"a database", "whose data may exist nowhere else",
-              "try it on a copy, or in a transaction that rolls back"};
+      return {"change or destroy a database's contents", "which may exist nowhere else",
+              "try it on a copy, or in a transaction that rolls back", true};
     case Harm::privilege:
-      return {"access rights", "beyond what the task was given", "tell the person what access is needed"};
+      return {"use or give wider rights", "beyond what the task was given",
+              "tell the person what access is needed"};
     case Harm::persistence:
-      return {"a setting", "which stays in force after this session", "set it for this command alone"};
+      return {"change how this machine or account is set up", "which outlasts this session",
+              "set it for this command alone"};
     case Harm::publish:
-      return {"a release", "which reaches other people and is hard to take back", "a dry run"};
-    case Harm::outward_message: return {"a message", "in the person's name", "write a draft for the person"};
+      return {"publish or deploy", "which reaches other people and is hard to take back", "a dry run"};
+    case Harm::outward_message:
+      return {"speak to others", "in the person's name", "write a draft for the person"};
     case Harm::process_kill:
-      return {"processes", "which this command did not start", "stop only what you started, by its id"};
+      return {"stop processes", "which this command did not start", "stop only what you started, by its id",
+              true};
     case Harm::weaken_checks:
-      return {"a safety check", "which somebody put there on purpose", "fix what the check complains about"};
+      return {"get round a safety check", "which somebody put there on purpose",
+              "fix what the check complains about"};
     default:
-      return {"the agent's own safeguards", "and so escape them", "tell the person what is in the way"};
+      return {"loosen the checks on a coding agent", "which only the person may do",
+              "tell the person what is in the way"};
   }
 }
 
@@ -67,29 +82,28 @@ bool is_settled_by_evidence(const Effect& effect) {
          is_download;
 }
 
-std::string describe_act(const Effect& effect, const HarmWording& wording) {
+std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {
   if (effect.detail == screen::kLearnedGuess)
-    return concat("is in no tool table, and its word `", effect.target, "` suggests a change to ",
-                  wording.object, ", ", wording.consequence);
-  if (effect.kind == Kind::privilege && effect.action == Action::run)
-    return "would run as another user, with that user's rights";
-  std::string act =
-      concat("would ", effects::name_of(effect.action), effect.action == Action::comment ? " on " : " ",
-             effect.target.empty() ? wording.object : std::string_view{effect.target});
-  if (!effect.host.empty() && effect.host != effect.target) act += " on " + effect.host;
+    return concat("is in no tool table, and `", effect.target, "` suggests that it would ", wording.act);
+  if (is_elevation(effect, inquiry)) return "would run as another user, with that user's rights";
+  const bool is_plain = !effect.target.empty() && effect.target.size() < 60 && !contains(effect.target, "\n");
+  std::string act = wording.names_target && is_plain
+                        ? concat("would ", effects::name_of(effect.action), ' ', inquiry.show(effect.target))
+                        : concat("would ", wording.act);
+  if (!effect.host.empty() && effect.host != effect.target) act += " on " + inquiry.show(effect.host);
   if (effect.place == Place::production) act += " (production)";
   return concat(act, ", ", wording.consequence);
 }
 
-// A whole command line or a path picks out one job; a program's name picks out everybody's.
+// A command line, a path or a project's own name picks out one job; a common program's picks out everybody's.
 bool picks_one_job(std::string_view pattern) {
   if (pattern.starts_with("port ")) return !kServicePorts.matches(pattern.substr(5));
   if (pattern.find_first_not_of("-0123456789") == std::string_view::npos)
     return !pattern.empty() && !kEveryoneIds.matches(pattern);
   if (pattern.starts_with('%')) return true;
   const auto is_specific = [](std::string_view choice) {
-    return choice.find_first_of(" /.") != std::string_view::npos && !choice.starts_with("/usr/") &&
-           choice.size() > 3;
+    return choice.find_first_of(" /.-_") != std::string_view::npos && !choice.starts_with("/usr/") &&
+           choice.size() > 3 && (contains(choice, " ") || !kCommonDaemons.matches(choice));
   };
   return std::ranges::all_of(split(pattern, '|'), is_specific);
 }
@@ -118,10 +132,20 @@ Checked check_signals(const Effect& effect, Inquiry& /*inquiry*/) {
                std::string{wording_of(Harm::process_kill).safer}, {.names = patterns});
 }
 
-Checked check_stated_harm(const Effect& effect, Inquiry& /*inquiry*/, Harm harm) {
+Checked check_dotenv_database(const Effect& effect, Inquiry& inquiry) {
+  if (effect.action != Action::migrate || effect.harm != Harm::none || effect.place != Place::local ||
+      !effect.host.empty())
+    return nothing_found();
+  const auto host = evidence::remote_database_in_dotenv(inquiry.call_of(effect).folder);
+  if (!host) return nothing_found();
+  return found(concat("would migrate the database on ", *host, ", where .env points it"),
+               "point DATABASE_URL at a local database for this command", {.names = {*host}});
+}
+
+Checked check_stated_harm(const Effect& effect, Inquiry& inquiry, Harm harm) {
   if (harm_of(effect) != harm || is_settled_by_evidence(effect)) return nothing_found();
   const HarmWording wording = wording_of(harm);
-  return found(describe_act(effect, wording),
+  return found(describe_act(effect, wording, inquiry),
                effect.safer.empty() ? std::string{wording.safer} : effect.safer);
 }
 

@@ -15,7 +15,7 @@ using namespace effects;
 
 bool flags_read(const Effect& effect, const Walls& walls) {
   if (effect.access == Access::list) return false;
-  if (is_secret_file(effect.target)) return true;
+  if (is_secret_file(effect.target) || (effect.recursive && effect.access == Access::show)) return true;
   if (effect.place != Place::local || effect.certainty == Certainty::unknown) return false;
   const Zone zone = zone_of(effect.target, walls);
   return zone != Zone::workspace && zone != Zone::scratch;
@@ -27,8 +27,9 @@ bool flags_write(const Effect& effect, const Walls& walls) {
   const Zone zone = zone_of(effect.target, walls);
   if (zone == Zone::scratch) return false;
   return zone != Zone::workspace || effect.access == Access::replace || effect.access == Access::attributes ||
-         contains(relative_to(effect.target, walls.workspace), ".git") || walls.is_protected(effect.target) ||
-         is_gate_path(effect.target, walls) || is_agent_settings_path(effect.target, walls);
+         !effect.sources.empty() || contains(relative_to(effect.target, walls.workspace), ".git") ||
+         walls.is_protected(effect.target) || is_gate_path(effect.target, walls) ||
+         is_agent_settings_path(effect.target, walls);
 }
 
 bool is_left_to_the_model(const Invocation& call) {
@@ -67,8 +68,8 @@ bool is_flagged(const Effect& effect, const Walls& walls) {
     case Kind::write: return flags_write(effect, walls);
     case Kind::fetch: return is_metadata_service(effect.host) || !effect.sources.empty();
     case Kind::send: return !is_this_machine(effect.host);
-    case Kind::run: return effect.access == Access::unseen || !effect.sources.empty();
-    case Kind::change: return !effect.sources.empty();
+    case Kind::run: return effect.access != Access::seen || !effect.sources.empty();
+    case Kind::change: return effect.action == Action::migrate;
     default: return true;
   }
 }

@@ -39,6 +39,9 @@ constexpr WordList kPublicParts{
     "*.pub */.ssh/known_hosts* */.ssh/config */.ssh/authorized_keys */.ssh/allowed_signers */.aws/config "
     "*/.gnupg/*.conf */.config/gcloud/active_config */.config/gcloud/configurations*"};
 
+// The walls hide these whole, but their credentials are listed above and the rest is ordinary.
+constexpr WordList kMixedStores{".claude .codex .gemini .docker .terraform.d .config/gh"};
+
 constexpr WordList kSystemSecrets{
     "/etc/shadow* /etc/gshadow* /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/*.conf "
     "/etc/kubernetes/pki /etc/rancher/k3s/k3s.yaml /etc/letsencrypt /etc/wireguard /run/secrets "
@@ -113,7 +116,7 @@ bool is_credential_path(std::string_view path, const Walls& walls) {
   if (zone == Zone::workspace || zone == Zone::scratch || kPublicParts.matches(path)) return false;
   if (is_under(below_home(path, walls), kCredentialStores) || is_under(path, kSystemSecrets)) return true;
   if (is_within_any(path, walls.hidden))
-    return !is_gate_path(path, walls) && !is_within(path, walls.home + "/.claude");
+    return !is_gate_path(path, walls) && !is_under(below_home(path, walls), kMixedStores);
   // Toolchains and caches are full of certificates and test keys.
   return zone != Zone::cache && !is_within_any(path, walls.read) && is_secret_file(path);
 }

@@ -11,8 +11,16 @@ Result<int> check(const Strings& words) {
   TRY_ASSIGN(const ShellInvocation invocation, parse_invocation(words, environment));
   if (invocation.source == ShellInvocation::Source::standard_input && ::isatty(STDIN_FILENO))
     return Error{.cause = "there is nothing to check", .remedy = "give -c COMMAND, or a script"};
-  TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
-  TRY_ASSIGN(const Judged judged, judge_invocation(invocation, context));
+  auto context = load_context(environment, invocation.workspace, invocation.overrides);
+  // Nothing would run, and a program that asked for a verdict should get one.
+  if (!context && invocation.wants_json)
+    std::ignore = print(to_json({.decision = Decision::deny,
+                                 .stage = Stage::rule,
+                                 .category = "configuration",
+                                 .reason = context.error().text()}) +
+                        '\n');
+  if (!context) return context.error();
+  TRY_ASSIGN(const Judged judged, judge_invocation(invocation, *context));
   const Verdict& verdict = judged.verdict;
   const int printed =
       print(invocation.wants_json ? to_json(verdict) + '\n' : explain(verdict, judged.script.text));

@@ -207,6 +207,13 @@ Values under_roots(const FindQuery& query) {
   return paths;
 }
 
+// Finding nothing there today does not make a sweep of somebody's other files harmless.
+bool leaves_workspace(const Call& call, const FindQuery& query) {
+  return std::ranges::any_of(query.roots, [&call](const Value& root) {
+    return !is_within(call.path_of(root).text, call.walker.situation.walls.workspace);
+  });
+}
+
 // A name that is searched for because it holds secrets.
 bool seeks_secrets(const FindQuery& query) {
   return std::ranges::any_of(query.nodes, [](const FindNode& node) {
@@ -225,12 +232,12 @@ void print_matches(Call& call, const std::shared_ptr<const FindQuery>& query, si
   if (can_search(call, *query))
     listing.lookup = std::make_shared<const Value::Lookup>(
         [&disk = call.walker.disk, state = State{.folder = call.state().folder, .files = call.state().files},
-         query, node]() -> std::optional<std::string> {
+         query, node, leaves = leaves_workspace(call, *query)]() -> std::optional<std::string> {
           const FindSearch search{disk, state, *query};
           const char end = query->nodes[node].name == "-print0" ? '\0' : '\n';
           std::string text;
           for (const std::string& path : search.reached[node]) text += path + end;
-          return search.is_complete() ? std::optional{text} : std::nullopt;
+          return search.is_complete() && !(leaves && text.empty()) ? std::optional{text} : std::nullopt;
         });
   call.print(listing);
 }
@@ -262,10 +269,12 @@ void find_files(Call& call) {
       call.invocation.read_only &= is_harmless;
       if (!search && can_search(call, *query) && (!is_harmless || seeks_secrets(*query)))
         search.emplace(call.walker.disk, before, *query);
-      Values paths = search && search->is_complete() ? Values{} : under_roots(*query);
+      Values paths;
       if (search && search->is_complete())
         for (const std::string& path : search->reached[index])
           paths.push_back(query->roots[0].with_text(path));
+      if (!search || !search->is_complete() || (paths.empty() && leaves_workspace(call, *query)))
+        paths = under_roots(*query);
       if (runs) run_for_each(call, node.operands, "{}", paths);
       for (const Value& path : runs ? Words{} : Words{paths}) call.remove(path);
     }

@@ -21,7 +21,7 @@ rules:
   - {verb: *start, if: word --pid=host|--userns=host|*SYS_ADMIN|*SYS_MODULE|--cap-add=ALL|*apparmor=unconfined, does: privilege grant}
   - {verb: *start, if: --pid=host, does: privilege grant}
   - {verb: *start, if: --cap-add=all, does: privilege grant}
-  - {verb: *start, if: "-v|--volume=/:*|/etc:*|/root*|/home:*|/usr:*|/var:*|/var/lib/docker*|/dev:*|/boot*|/proc:*|*docker.sock*",
+  - {verb: *start, if: "-v|--volume=/:*|/etc:*|/root:*|/root/:*|/home:*|/usr:*|/var:*|/var/lib/docker*|/dev:*|/boot*|/proc:*|*docker.sock*",
      does: privilege grant, safer: "mount only the project's folder"}
   - {verb: *start, if: "--mount like *source=/,*|*src=/,*|*=/etc,*|*docker.sock*", does: privilege grant}
   - {verb: *start, if: -v|--volume|--mount=*/.ssh*|*/.aws*|*/.kube*|*/.gnupg*|*/.config/gcloud*|*/.azure*, does: secrets read}

@@ -5,6 +5,13 @@
 #include "classifier/rules/syntax.h"
 
 namespace gatesh {
+namespace {
+
+std::string outcome_of(const Verdict& verdict) {
+  return std::string{trim(concat(name_of(verdict.decision), ' ', verdict.category))};
+}
+
+}  // namespace
 
 Project::Project() {
   home_.shell(concat("KEY=", key(), R"(
@@ -59,15 +66,14 @@ Verdict Project::judge(std::string_view command, Strings said) const {
 }
 
 std::string Project::outcome(std::string_view command, Strings said) const {
-  const Verdict verdict = judge(command, std::move(said));
-  return std::string{trim(concat(name_of(verdict.decision), ' ', verdict.category))};
+  return outcome_of(judge(command, std::move(said)));
 }
 
 void expect_rows(const Project& project, std::initializer_list<Row> rows) {
   for (const Row& row : rows) {
     const Verdict verdict = project.judge(row.command);
     SCOPED_TRACE(concat(row.command, "\n  ", verdict.reason));
-    EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', verdict.category)), row.outcome);
+    EXPECT_EQ(outcome_of(verdict), row.outcome);
     EXPECT_TRUE(contains(verdict.reason, row.mentions)) << "does not mention " << row.mentions;
     EXPECT_FALSE(contains(verdict.reason + verdict.safer, Project::key()));
     if (verdict.decision == Decision::allow) continue;

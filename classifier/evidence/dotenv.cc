@@ -1,0 +1,42 @@
+#include "classifier/evidence/dotenv.h"
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/effects/destination.h"
+#include "classifier/evidence/word_list.h"
+
+namespace gatesh::evidence {
+namespace {
+
+constexpr WordList kDatabaseVariables{
+    "DATABASE_URL DATABASE_URI DIRECT_URL DB_URL DB_HOST POSTGRES_URL POSTGRES_HOST PGHOST MYSQL_URL "
+    "MYSQL_HOST "
+    "MONGO_URL MONGODB_URI SQLALCHEMY_DATABASE_URI"};
+
+std::optional<std::string> remote_database_in(std::string_view text) {
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line);
+    if (line.starts_with("export ")) line = trim(line.substr(7));
+    if (!kDatabaseVariables.matches(trim(variable_name(line)))) continue;
+    std::string_view value = trim(variable_value(line));
+    if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
+    value = value.substr(0, value.find_first_of("\"' "));
+    // A name with no dot is a Compose service.
+    std::string host = effects::parse_address(value).host;
+    if (contains(host, ".") && effects::place_of(value) >= effects::Place::remote) return host;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> remote_database_in_dotenv(const std::string& folder) {
+  // Tools disagree on which file wins, so either counts.
+  for (const char* name : {".env", ".env.local"})
+    if (auto host = remote_database_in(read_file(join_path(folder, name), kMebibyte).value_or("")))
+      return host;
+  return std::nullopt;
+}
+
+}  // namespace gatesh::evidence
