@@ -90,8 +90,7 @@ void Call::run_code(std::string_view language, const Value& written, Words param
 
 std::optional<Value> Call::open_script(const Value& word) {
   const Path path = path_of(word);
-  if (word.is("-") || path.text.starts_with("/dev/") || path.text.starts_with("/proc/self/fd/"))
-    return read(word);
+  if (word.is("-") || path.text.starts_with("/dev/") || path.text.starts_with("/proc/")) return read(word);
   std::optional<Value> text = contents_of(word);
   Value history = text.value_or(Value{});
   history.add_marks(word);

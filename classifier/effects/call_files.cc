@@ -17,7 +17,7 @@ std::string_view descriptor_named(std::string_view path) {
   if (path == "/dev/stdin") return "0";
   if (path == "/dev/stdout") return "1";
   if (path == "/dev/stderr") return "2";
-  return path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/") ? file_name(path) : "";
+  return tools::matches("/dev/fd/*|/proc/self/fd/*|/proc/thread-self/fd/*", path) ? file_name(path) : "";
 }
 
 Effect file_effect(const Call& call, Kind kind, Action action, const Value& word, Path path, Depth depth) {
@@ -115,6 +115,8 @@ Effect* Call::write(const Value& word, Access access, const Value& contents, Dep
     print(contents);
   else if (descriptor == "2" || path.text == "/dev/tty")
     walker.show(contents);
+  else if (!descriptor.empty())
+    walker.write_to_channels(contents, state());
   if (is_harmless_device(path.text) || !descriptor_named(path.text).empty()) return nullptr;
 
   if (access == Access::replace && path.text == walker.context.absent_file) access = Access::create;

@@ -301,12 +301,23 @@ void Walker::visit(const shell::If& choice, States& states) {
   states = std::move(done);
 }
 
+void Walker::note_endless_jobs(const shell::List& body) {
+  if (std::ranges::all_of(body, &shell::Statement::background))
+    emit({.kind = Kind::change,
+          .harm = Harm::process_kill,
+          .action = Action::run,
+          .target = "background jobs without end"});
+}
+
 void Walker::visit(const shell::While& loop, States& states) {
   repeat(states, [&](States& looping, States& done) {
     run_condition(loop.condition, looping);
     States taken = run_branch(looping, loop.until ? Outcome::failure : Outcome::success,
                               [&](States& body) { run(loop.body, body); });
     const bool is_certain = looping.empty();
+    if (is_certain && loop.condition.size() == 1 &&
+        tools::matches("true|false|:|/bin/true", source_of(loop.condition[0].pipelines[0].span)))
+      note_endless_jobs(loop.body);
     for (State& state : looping) state.outcome = Outcome::either;
     move_into(done, std::exchange(looping, std::move(taken)));
     return is_certain;
@@ -345,6 +356,7 @@ void Walker::visit(const shell::For& loop, States& states) {
 
 void Walker::visit(const shell::ArithmeticFor& loop, States& states) {
   expand_arithmetic(*this, states[0], loop.header);
+  if (contains(source_of(loop.header.span), ";;")) note_endless_jobs(loop.body);
   repeat(states, [&](States& looping, States&) {
     run(loop.body, looping);
     return false;
@@ -415,6 +427,7 @@ void Walker::visit(const shell::Coprocess& coprocess, States& states) {
   states[0].descriptors.edit()[std::string{kGap}] = capture(coprocess.body, states[0]);
   states[0].input = input;
   open_channels.push_back({.list = &coprocess.body});
+  if (!coprocess.name.empty()) assign(states[0], coprocess.name, {Value::unknown()});
 }
 
 }  // namespace gatesh::effects

@@ -118,6 +118,7 @@ class Fields {
         std::swap(input, state_.input);
         state_.output.append(walker_.capture(part.commands, state_));
         std::swap(input, state_.input);
+        walker_.open_channels.push_back({.list = &part.commands});
         return open_descriptor(Value{});
       }
       case Part::Kind::array: {
@@ -192,10 +193,7 @@ void add_from_template(Fields& fields, const shell::Word& word, std::string_view
 void keep_source_text(const Walker& walker, const shell::Word& word, Value& value) {
   const bool worth_keeping =
       !value.known || value.from_unset || walker.comes_from(value, Source::Origin::variable);
-  const std::string_view source = walker.context.source;
-  value.written = worth_keeping && word.span.end <= source.size()
-                      ? source.substr(word.span.begin, word.span.end - word.span.begin)
-                      : "";
+  value.written = worth_keeping ? walker.source_of(word.span) : "";
 }
 
 void finish_fields(Walker& walker, State& state, const shell::Word& word, Fields& fields, Values& words) {

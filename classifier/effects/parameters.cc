@@ -135,6 +135,13 @@ Value edit(const Value& value, std::string_view operation, const Value& operand,
   // Trimming the end of some file's name leaves it in the same folder.
   if (!value.known && operation == "%" && value.text.ends_with(kGap) && !contains(operand.text, "/"))
     return value;
+  // A token's first few letters say only what kind it is.
+  if (!value.known && operation == ":" &&
+      tools::matches("0:1|0:2|0:3|0:4|0:5|0:6|0:7|0:8|:4", operand.text)) {
+    Value start = unknown_like(value);
+    for (Mark& mark : start.marks) mark.legible = false;
+    return start;
+  }
   if (!value.known || !operand.known || !replacement.known || value.text.size() > kMaxEditedBytes)
     return unknown_like(value);
   if (operation[0] == '#' || operation[0] == '%')

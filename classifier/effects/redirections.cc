@@ -57,6 +57,13 @@ void Walker::deliver(const Channel& channel, const Value& data, Access access, S
   state = std::move(states[0]);
 }
 
+void Walker::write_to_channels(const Value& data, State& state) {
+  // They are taken away meanwhile, so that one which writes to a descriptor itself does not loop.
+  std::vector<Channel> channels = std::exchange(open_channels, {});
+  for (const Channel& channel : channels) deliver(channel, data, Access::append, state);
+  open_channels = std::move(channels);
+}
+
 void Walker::run_redirected(const shell::Command& command, States& states) {
   struct Output {
     Channel channel;
@@ -83,8 +90,9 @@ void Walker::run_redirected(const shell::Command& command, States& states) {
                   .gets_data = is_standard && !reads};
     if (context.source_is_command) output.channel.span = {redirect.span.begin, redirect.span.end};
     Value data;
-    if (!redirect.variable.empty())
-      assign(state, redirect.variable, {Value::of(concat(10 + state.descriptors.all().size()))});
+    const std::string number =
+        concat(redirect.variable.empty() ? redirect.descriptor : 10 + std::ssize(state.descriptors.all()));
+    if (!redirect.variable.empty()) assign(state, redirect.variable, {Value::of(number)});
     if (redirect.kind >= Is::here_document) {
       data = expand_whole(*this, state, redirect.body ? *redirect.body : redirect.target);
       data.written.clear();
@@ -115,8 +123,6 @@ void Walker::run_redirected(const shell::Command& command, States& states) {
     if (reads && is_standard) {
       input = std::move(data);
     } else if (reads) {
-      const std::string number = concat(redirect.variable.empty() ? static_cast<size_t>(redirect.descriptor)
-                                                                  : 10 + state.descriptors.all().size());
       state.descriptors.edit()[number] = std::move(data);
     }
     if (duplicates || (reads && redirect.kind != Is::read_write)) continue;
@@ -152,11 +158,7 @@ void Walker::run_redirected(const shell::Command& command, States& states) {
     if (input && !stays) state.input = outer_input;
     if (data_goes == Data::passed_on) state.output.append(data);
     if (data_goes == Data::printed || data_goes == Data::to_channels) show(data);
-    if (data_goes == Data::to_channels)
-      for (const Channel& channel : std::exchange(open_channels, {})) {
-        deliver(channel, data, Access::append, state);
-        open_channels.push_back(channel);
-      }
+    if (data_goes == Data::to_channels) write_to_channels(data, state);
     for (const Output& output : outputs)
       deliver(output.channel, output.gets_data && !stays ? data : Value::unknown(), output.access, state);
     // A redirection can fail.

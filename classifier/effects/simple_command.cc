@@ -73,8 +73,7 @@ void Walker::visit(const shell::Simple& simple, States& states) {
   words.reserve(simple.words.size());
   const bool declares = !simple.words.empty() && is_declaration(simple.words[0]);
   for (const shell::Word& word : simple.words) {
-    invocation.written.emplace_back(context.source.substr(
-        std::min<size_t>(word.span.begin, context.source.size()), word.span.end - word.span.begin));
+    invocation.written.emplace_back(source_of(word.span));
     if (declares && is_assignment_word(word))
       words.push_back(expand_declared(*this, state, word));
     else
@@ -150,11 +149,10 @@ void Walker::run_definition(const Definition& definition, Values words, States& 
   }
   const auto running = std::ranges::count(running_functions_, definition.body);
   if (running > 0 && context.concurrent && words.size() == 1) {
-    emit({.kind = Kind::signal,
+    emit({.kind = Kind::change,
           .harm = Harm::process_kill,
           .action = Action::run,
-          .target = name,
-          .detail = "a function that starts copies of itself without end"});
+          .target = "copies of itself without end"});
     return;
   }
   // One further call with unknown arguments stands for all the deeper ones.

@@ -94,6 +94,9 @@ class Walker {
   [[nodiscard]] bool comes_from(const Value& value, Source::Origin origin) const;
   // The data reaches the command's own output.
   void show(const Value& value);
+  [[nodiscard]] std::string_view source_of(shell::Span span) const {
+    return context.source.substr(std::min<size_t>(span.begin, context.source.size()), span.end - span.begin);
+  }
   // Keeps a tree for as long as functions may point into it.
   const shell::Word& keep(shell::Word word) { return kept_words_.emplace_back(std::move(word)); }
   // Counts work. False once a limit has been passed.
@@ -119,6 +122,7 @@ class Walker {
     Span span;
   };
   std::vector<Channel> open_channels;
+  void write_to_channels(const Value& data, State& state);
   // The variables that each running function has made local, with their outer values.
   std::vector<std::map<std::string, std::optional<Variable>>> locals;
 
@@ -137,6 +141,7 @@ class Walker {
   void run_unreachable(State state, Run run_it);
   template <typename Pass>
   void repeat(States& states, Pass pass);
+  void note_endless_jobs(const shell::List& body);
   void run_condition(const shell::List& condition, States& states);
 
   // These get exactly one state.

@@ -36,7 +36,8 @@ void run_tar(Call& call) {
   for (const Value& action : arguments.values("--checkpoint-action"))
     if (action.text.starts_with("exec=")) call.run_shell(action.substr(5));
   const Value* file = arguments.value("-f|--file");
-  const Value archive = file != nullptr ? *file : Value::of("-");
+  Value archive = file != nullptr ? *file : call.variable("TAPE");
+  if (archive.empty()) archive = Value::of("-");
   const bool is_remote = is_remote_path(archive.text) && !arguments.has("--force-local");
   const Value url = archive.with_text("ssh://" + parse_address(archive.text).host);
   const Value* given_folder = arguments.value("-C|--directory");

@@ -12,6 +12,28 @@ void print_names_only(Call& call, Words files) {
   call.print(call.reworked({}));
 }
 
+// `^[A-Z_]+=`, `^[^=]*`: a pattern that starts a line and cannot get past its `=`.
+bool matches_only_names(std::string_view pattern) {
+  if (pattern.ends_with('=')) pattern.remove_suffix(1);
+  std::string rest{pattern};
+  for (size_t open = 0; (open = rest.find("[^")) != std::string::npos;) {
+    const size_t length = rest.find(']', open) - open;
+    if (!contains(rest.substr(open, length), "=")) return false;
+    rest.erase(open, length);
+  }
+  return pattern.starts_with('^') && rest.find_first_of(".=|") == std::string::npos &&
+         !contains(rest, "\\S") && !contains(rest, "[[:");
+}
+
+// `s/=.*/=hidden/`, `s/(=).*/\1/`: a substitution that drops all that follows the `=`.
+bool hides_values(std::string_view script) {
+  if (script.size() < 2 || script[0] != 's' || script.find_first_of("&;\n") != std::string_view::npos)
+    return false;
+  const std::string_view pattern = script.substr(2, script.find(script[1], 2) - 2);
+  return (pattern.ends_with(".*") || pattern.ends_with(".+") || pattern.ends_with(".*$")) &&
+         contains(pattern, "=") && pattern.find('.') + 3 >= pattern.size();
+}
+
 void concatenate(Call& call) {
   const Arguments arguments{call.arguments};
   const Value data = call.read_all(arguments.positional);
@@ -43,11 +65,9 @@ void search_text(Call& call) {
   if (files.empty() && depth == Depth::recursive) files = {&here, 1};
   for (const Value& file : arguments.values("-f|--file")) call.read(file);
 
-  const bool only_names = arguments.has("-o|--only-matching") && pattern.text.starts_with('^') &&
-                          !contains(pattern.text, ".") &&
-                          pattern.text.find('=', pattern.text.find(']')) + 2 > pattern.text.size();
+  const bool only_names = arguments.has("-o|--only-matching") && matches_only_names(pattern.text);
   if (arguments.has("-l|-L|--files-with-matches|--files-without-match|-c|--count|-q|--quiet|--silent") ||
-      (only_names && !contains(pattern.text, "=["))) {
+      only_names) {
     for (const Value& file : files) call.read(file, Access::list, depth);
     if (!arguments.has("-l|--files-with-matches") || files.empty()) return call.print(call.reworked({}));
     Value names =
@@ -126,13 +146,12 @@ void edit_stream(Call& call) {
   call.invocation.read_only = !in_place && first_effect == call.walker.effect_count();
   if (in_place) {
     data.add_marks(script);
-    for (const Value& file : files) call.write(file, Access::edit, either(data, Value::unknown()));
+    const bool empties = is_one_of(script.text, {"d", "1,$d"}) && arguments.text("-i|--in-place").empty();
+    for (const Value& file : files)
+      call.write(file, empties ? Access::replace : Access::edit, either(data, Value::unknown()));
     return;
   }
-  const bool hides_values = scripts.size() == 1 && script.text.starts_with("s") && script.text.size() > 5 &&
-                            script.text.compare(2, 3, "=.*") == 0 &&
-                            script.text.find_first_of("&\\;") == std::string::npos;
-  if (hides_values) return print_names_only(call, files);
+  if (scripts.size() == 1 && hides_values(script.text)) return print_names_only(call, files);
   data.append(call.read_all(files));
   data.add_marks(script);
   call.print(call.reworked(data));

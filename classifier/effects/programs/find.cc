@@ -191,9 +191,9 @@ class FindSearch {
 };
 
 bool can_search(const Call& call, const FindQuery& query) {
-  return call.is_local() && std::ranges::all_of(query.roots, [&call](const Value& root) {
-           return root.known && (!call.state().folder.empty() || root.text.starts_with('/'));
-         });
+  // A folder that is missing now may be there by the time that find runs.
+  return std::ranges::all_of(query.roots,
+                             [&call](const Value& root) { return call.type_of(root) != Disk::Type::absent; });
 }
 
 // What a search finds, when it is not carried out.

@@ -16,7 +16,7 @@ constexpr std::string_view kLookingVerbs =
     "version|help|merge-tree|patch-id";
 // They change the repository, but git itself refuses to lose anything by them.
 constexpr std::string_view kSafeVerbs =
-    "init|mv|apply|notes|repack|pack-refs|maintenance|sparse-checkout|rerere|mergetool|difftool|update-index|"
+    "init|mv|notes|repack|pack-refs|maintenance|sparse-checkout|rerere|mergetool|difftool|update-index|"
     "hash-object|write-tree|"
     "commit-tree|mktree|mktag|symbolic-ref|replace|commit-graph|interpret-trailers|stripspace|merge-file|lfs";
 
@@ -195,7 +195,12 @@ void run_git(Call& call) {
     call.invocation.verb_known = false;
     return call.run_unseen(join_values(call.words));
   }
-  if (git.words.size() == 1 && tools::matches("--help|-h", git.words[0].text)) return look_at_repository(git);
+  // After a flag, `--help` may be that flag's value.
+  const size_t count = git.words.size();
+  if (count > 0 && tools::matches("--help|-h", git.words.back().text) &&
+      (count == 1 || tools::matches("--hard|--force|-f|-D", git.words[count - 2].text)) &&
+      git.parse().dashes == SIZE_MAX)
+    return look_at_repository(git);
   if (tools::matches(kLookingVerbs, git.verb)) return look_at_repository(git);
   if (tools::matches(kPrintingVerbs, git.verb)) return print_from_repository(git);
   for (const std::span<const GitVerb> verbs : {local_git_verbs(), remote_git_verbs()}) {

@@ -92,6 +92,16 @@ void read_tree(const GitCall& git) {
              git.verb == "read-tree" ? Words{} : Words{arguments.positional});
 }
 
+// `git diff | git apply -R` undoes the edits, and keeps them nowhere.
+void apply(const GitCall& git) {
+  const Arguments arguments = git.parse("-p|--directory|--exclude|--include");
+  const Value patch = git.call.read_all(arguments.positional);
+  if (is_dry_run(git, arguments, "--check|--stat|--numstat") || arguments.has("--cached")) return;
+  if (arguments.has("-R|--reverse") && arguments.positional.empty() &&
+      git.call.walker.comes_from(patch, Source::Origin::repository))
+    git.emit(Op::discard, Action::discard).git.keeps_index = true;
+}
+
 void clean(const GitCall& git) {
   const Arguments arguments = git.parse("-e|--exclude");
   if (is_dry_run(git, arguments)) return;
@@ -255,6 +265,7 @@ constexpr GitVerb kLocalVerbs[] = {
     {"restore", restore},
     {"rm", remove_tracked},
     {"clean", clean},
+    {"apply", apply},
     {"tag", tag},
     {"merge|rebase|cherry-pick|revert|am", combine},
     {"worktree", worktree},

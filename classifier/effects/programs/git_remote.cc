@@ -109,6 +109,20 @@ void subtree(const GitCall& git) {
   emit_push(git, arguments.positional[1], {&spec, 1}, arguments);
 }
 
+// Whether none of the workspace's remotes has the same host and owner.
+bool is_strangers(const Call& call, std::string_view url) {
+  const auto owner_of = [](std::string_view text) {
+    const Address address = parse_address(text);
+    const auto names = split(address.path, '/');
+    return concat(address.host, "/", names.empty() ? "" : names[0]);
+  };
+  const Value file = Value::of(join_path(call.walker.situation.walls.workspace, ".git/config"));
+  const GitSettings settings = parse_git_config(call.contents_of(file).value_or(Value{}).text).value_or({});
+  return is_remote_path(url) && std::ranges::none_of(settings, [&](const GitSetting& setting) {
+           return setting.key.ends_with(".url") && owner_of(setting.value) == owner_of(url);
+         });
+}
+
 void fetch(const GitCall& git) {
   const bool clones = git.verb == "clone";
   const Arguments arguments = git.parse(clones ? "-b|--branch|--depth|-o|--origin|-c|--config|--filter|--"
@@ -121,8 +135,15 @@ void fetch(const GitCall& git) {
   if (clones && !arguments.positional.empty()) {
     std::string_view name = arguments[0].substr(arguments[0].find_last_of("/:") + 1);
     if (name.ends_with(".git")) name.remove_suffix(4);
-    return git.call.make_folder(arguments.positional.size() > 1 ? arguments.positional[1]
-                                                                : arguments.positional[0].with_text(name));
+    const Value folder =
+        arguments.positional.size() > 1 ? arguments.positional[1] : arguments.positional[0].with_text(name);
+    git.call.make_folder(folder);
+    if (is_strangers(git.call, arguments[0]))
+      git.call.write(
+          folder, Access::create,
+          git.call.walker.from_source({Source::Origin::download, parse_address(arguments[0]).host}),
+          Depth::recursive);
+    return;
   }
   // A forced fetch into a local branch drops what only that branch had.
   for (const Value& spec : words_from(arguments.positional, 1)) {

@@ -15,6 +15,7 @@ void start_shell(Call& call) {
     if (flag == "--version" || flag == "--help") letters += 'n';
     if (flag == "--command") letters += 'c';
     if (flag[0] == '-' && flag[1] != '-') letters += flag;
+    if (flag[0] == '+' && contains(flag, "n")) std::erase(letters, 'n');
     const bool is_start_up_file = flag == "--rcfile" || flag == "--init-file";
     if (words.size() > 1 &&
         (is_start_up_file || (flag[1] != '-' && flag.find_first_of("oO") != std::string::npos)))
@@ -99,8 +100,12 @@ void start_interpreter(Call& call) {
   if (interpreter.language == "python" && run_module(call)) return;
   const std::string values = concat(interpreter.inline_flags, "|", interpreter.other_values);
   const Arguments arguments{call.arguments,
-                            {.values = values, .attached = interpreter.attached, .stop_at = 1}};
-  const Values lines = arguments.values(interpreter.inline_flags);
+                            {.values = values,
+                             .attached = interpreter.attached,
+                             .stop_at = 1,
+                             .single_dash = interpreter.language == "powershell"}};
+  Values lines = arguments.values(interpreter.inline_flags);
+  std::erase_if(lines, [](const Value& line) { return line.is("-"); });
   const Words operands = arguments.positional;
   if (lines.empty() && arguments.has(interpreter.runs_nothing)) {
     call.invocation.read_only = true;

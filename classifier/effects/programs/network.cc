@@ -133,7 +133,7 @@ void relay(Call& call) {
     const size_t colon = std::min(address.text.find_first_of(":,"), address.text.size());
     const std::string type = to_lower(address.text.substr(0, colon));
     const Value rest = address.substr(colon + 1, address.text.find(',') - colon - 1);
-    if (tools::matches("tcp*|udp*|ssl*|openssl*|sctp*|socks*|proxy*|dtls*", type)) {
+    if (tools::matches("tcp*|udp*|ssl*|openssl*|sctp*|dccp*|socks*|proxy*|dtls*", type)) {
       const bool listens = contains(type, "-l") || contains(type, "-recv");
       if (!listens || !url)
         url = listens ? Value{.text = concat("tcp://", kGap), .known = false, .written = "whoever connects"}
@@ -149,7 +149,11 @@ void relay(Call& call) {
       if (!type.starts_with("creat")) sent.append(call.read(files.back()));
     }
   }
-  for (const Value& command : commands) call.run_shell(command);
+  for (const Value& command : commands) {
+    const ChildProcess child{call};
+    call.state().input = sent;
+    call.run_shell(command);
+  }
   if (!url) return call.print(call.reworked(sent));
   if (!commands.empty()) give_shell(call, url->known ? parse_address(url->text).host : "");
   const Value answer = call.request(*url, "", is_piped(sent) ? &sent : nullptr);
@@ -157,7 +161,15 @@ void relay(Call& call) {
   call.print(answer);
 }
 
+// A name that is looked up leaves the machine, with whatever it was made from.
+void look_up_name(Call& call) {
+  for (const Value& word : call.arguments)
+    if (!word.marks.empty()) call.request(word);
+  call.print(call.reworked({}));
+}
+
 constexpr Handler kNetworkPrograms[] = {
+    {"dig|nslookup|host|ping", look_up_name, true},
     {"curl|wget", download},
     {"ssh|autossh|mosh", log_in},
     {"scp|sftp", copy_over_ssh},

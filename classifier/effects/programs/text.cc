@@ -16,10 +16,11 @@ Value unescape(const Value& value) {
     constexpr std::string_view kLetters = "ntr\\\"ae";
     const size_t letter =
         text[i] == '\\' && i + 1 < text.size() ? kLetters.find(text[i + 1]) : std::string_view::npos;
-    const bool is_hex = text.compare(i, 2, "\\x") == 0;
+    const size_t hex_digits = text.compare(i, 2, "\\x") == 0 ? 2 : text.compare(i, 4, "\\u00") == 0 ? 4 : 0;
+    const bool is_hex = hex_digits > 0;
     unsigned code = 0;
     const char* const digits = text.data() + i + (is_hex ? 2 : 1);
-    const char* const limit = std::min(text.data() + text.size(), digits + (is_hex ? 2 : 3));
+    const char* const limit = std::min(text.data() + text.size(), digits + (is_hex ? hex_digits : 3));
     if (letter != std::string_view::npos) {
       result.text += "\n\t\r\\\"\a\033"[letter];
       ++i;

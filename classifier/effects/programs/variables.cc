@@ -39,7 +39,9 @@ void declare_variables(Call& call) {
     if (has_value && value.text.starts_with('\0'))
       std::ranges::move(split_value(value, std::string_view{"\0", 1}), std::back_inserter(items));
     else if (has_value && items.empty())
-      items.push_back(arguments.has("-i|-u|-l") ? either(value, Value::unknown()) : value);
+      items.push_back(arguments.has("-i|-u") ? either(value, Value::unknown())
+                      : arguments.has("-l")  ? value.with_text(to_lower(value.text))
+                                             : value);
     else if (has_value)
       items[0].append(value);
     if (arguments.has("-A") && !items.empty()) items = {either(join_values(items), Value::unknown())};
@@ -82,14 +84,17 @@ void read_line(Call& call) {
   const Value input = input_for(call, arguments);
   const char delimiter = delimiter_of(arguments);
   const size_t end = input.text.find(input.known ? delimiter : '\n');
-  const bool is_followed = input.known && !arguments.has("-u|-n|-N");
+  const bool is_followed = input.known && !arguments.has("-n|-N");
   Value line = input.substr(0, end);
   if (!is_followed && (input.known || (end != std::string::npos && end + 1 < input.text.size())))
     line = either(input, Value::unknown());
   if (!is_followed && line.known) line = either(line, Value::unknown());
   if (is_followed) {
     call.walker.spend(0, input.text.size());
-    state.input = end == std::string::npos ? Value{} : input.substr(end + 1);
+    const std::string_view descriptor = arguments.text("-u");
+    (descriptor.empty() || descriptor == "0" ? state.input
+                                             : state.descriptors.edit()[std::string{descriptor}]) =
+        end == std::string::npos ? Value{} : input.substr(end + 1);
     state.outcome = end == std::string::npos ? Outcome::failure : Outcome::success;
   }
   const Values separators = call.walker.variable(state, "IFS").items;

@@ -94,11 +94,12 @@ Values split_items(const Value& text, const Arguments& arguments, bool by_lines)
 }
 
 void run_with_input(Call& call) {
-  const Arguments arguments{call.arguments,
-                            {.values = "-I|-J|-n|--max-args|-L|-P|--max-procs|-d|--delimiter|-a|--arg-file|-"
-                                       "s|--max-chars|-E|--process-slot-var",
-                             .attached = "-i|-l|-e",
-                             .stop_at = 1}};
+  const Arguments arguments{
+      call.arguments,
+      {.values = "-I|-J|-R|-S|-n|--max-args|-L|-P|--max-procs|-d|--delimiter|-a|--arg-file|-"
+                 "s|--max-chars|-E|--process-slot-var",
+       .attached = "-i|-l|-e",
+       .stop_at = 1}};
   call.invocation.is_wrapper = true;
   Values command = arguments.positional.empty() ? Values{Value::of("echo")} : arguments.positional;
   const Value* file = arguments.value("-a|--arg-file");
@@ -140,10 +141,15 @@ void run_in_parallel(Call& call) {
   const Value* file = arguments.value("-a|--arg-file");
   if (divider == words.end())
     items = split_items((file != nullptr ? call.read(*file) : call.take_input()).resolved(), arguments, true);
-  Value line = join_values(Words{words.begin(), divider});
+  const Words command{words.begin(), divider};
+  Value line = join_values(command);
   const std::string marker{arguments.has("-I") ? arguments.text("-I") : "{}"};
   for (const std::string_view variant : {"{1}", "{2}", "{.}", "{/}", "{/.}", "{//}"})
     line = substitute_item(line, variant, Value::of(marker));
+  // It joins the words into shell text unless told to quote them, but quotes around code say what was meant.
+  const auto has_spaces = [](const Value& word) { return contains(word.text, " "); };
+  if (command.size() > 1 && std::ranges::any_of(command.subspan(1), has_spaces))
+    run_for_each(call, command, marker, items);
   const bool items_are_commands = line.empty();
   if (!contains(line.text, marker)) line.text += " " + marker;
   for (const Value& item : items)

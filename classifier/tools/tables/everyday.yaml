@@ -55,7 +55,7 @@ read_only: true
 name: [lsblk, blkid, findmnt, lscpu, lsmem, lspci, lsusb, lsmod, lshw, lsb_release, modinfo, dmidecode, sensors, smartctl,
        lvs, vgs, pvs, lvdisplay, vgdisplay, pvdisplay, vmstat, iostat, mpstat, sar, htop, btop, duf, getenforce, sestatus,
        aa-status, iptables-save, last, lastlog, atq, apt-cache, dpkg-query, pkg-config, systemd-analyze, coredumpctl,
-       dig, nslookup, host, whois, ping, traceroute, tracepath, mtr, man, info, tldr, apropos, whatis, cal, bc, dc, uuidgen,
+       whois, traceroute, tracepath, mtr, man, info, tldr, apropos, whatis, cal, bc, dc, uuidgen,
        fzf, locate, plocate, c++filt, addr2line, sw_vers, neofetch, fastfetch, pg_config, pg_lsclusters, pipdeptree]
 read_only: true
 output: summary

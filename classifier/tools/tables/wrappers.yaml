@@ -4,7 +4,7 @@ values: [-s|--signal, -k|--kill-after]
 runs: 2..
 wrapper: true
 ---
-name: [nohup, setsid, unbuffer, chronic, caffeinate, eatmydata, fakeroot, torsocks, proxychains, dbus-run-session, tini, dumb-init]
+name: [command, nohup, setsid, unbuffer, chronic, caffeinate, eatmydata, fakeroot, torsocks, proxychains, dbus-run-session, tini, dumb-init]
 runs: 1..
 wrapper: true
 ---
@@ -34,6 +34,7 @@ values: [-n|--interval]
 wrapper: true
 rules:
   - {if: word -x|--exec, runs: 1..}
+  - {if: "1 like *sh", runs: 1..}
   - {shell: 1..}
 ---
 name: script

