@@ -7,6 +7,7 @@
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
 #include "classifier/inside/inside.h"
+#include "classifier/secrets/secrets.h"
 
 namespace gatesh::effects {
 namespace {
@@ -17,13 +18,15 @@ inside::Setting setting_for(const Call& call, Words arguments) {
   inside::Setting setting{.folder = call.state().folder};
   setting.variable = [&call](const std::string& name) -> std::optional<std::string> {
     const Value value = call.variable(name);
-    // A value with a history may be a secret, and findings end up in verdicts.
     if (value.empty()) return std::nullopt;
+    // A value with a history may be a secret, and findings end up in verdicts.
     return value.marks.empty() ? value.text : std::string{kGap};
   };
   setting.file = [&call](const std::string& path) -> std::optional<std::string> {
     const std::optional<Value> contents = call.contents_of(Value::of(path));
-    return contents && contents->text != kGap ? std::optional{contents->text} : std::nullopt;
+    if (!contents || contents->text == kGap) return std::nullopt;
+    // A Makefile may include `.env`, whose values would then stand in its commands.
+    return is_secret_file(path) ? mask_secrets(contents->text) : contents->text;
   };
   for (const Value& argument : arguments) setting.arguments.push_back(argument.text);
   if (call.state().input.known) setting.input = call.state().input.text;

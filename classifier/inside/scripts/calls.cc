@@ -159,7 +159,7 @@ Value Reader::pick(const Value& object, const std::string& name) {
     if (object.pattern && is_listed(name, "name stem suffix"))
       return {.texts = {"*"}, .pattern = true, .member = name, .variable = object.variable};
     if (name == "parent") return compute_path({object, name, {.items = {object}}, Use::parent});
-    if (name == "name" && object.text().starts_with("/tmp/")) return object;
+    if (name == "path" || (name == "name" && object.text().starts_with("/tmp/"))) return object;
     if (name == "parents") return {.texts = object.texts, .owner = "<parents>"};
     return {};
   }
@@ -222,7 +222,11 @@ Value Reader::compute(const Call& call) {
   // Text is the object of a method, or else the first argument of a function.
   const bool is_method = !object.texts.empty() || !object.sources.empty() || !object.items.empty();
   switch (call.use) {
-    case Use::same: return call.first();
+    case Use::same: {
+      const bool only_names =
+          call.first().owner == "<environ>" && is_listed(call.name, "sorted list set tuple");
+      return only_names ? Value{} : call.first();
+    }
     case Use::unchanged:
       return object.owner == "<environ>" || object.owner == "<path>" || is_method ? object : Value{};
     case Use::carry: return concatenated(object.history(), call.arguments.history());
@@ -304,7 +308,8 @@ Value Reader::compute_path(const Call& call) {
     case Use::glob_below:
       return as_path(as_pattern(joined_paths(joined_paths(path, Value::of("**")), call.second())));
     case Use::list:
-      return is_method ? as_path(as_pattern(joined_paths(path, Value::of("*")))) : as_pattern(Value::of("*"));
+      if (is_method || call.name == "scandir") return as_path(as_pattern(joined_paths(base, Value::of("*"))));
+      return base.texts.empty() ? Value{} : as_pattern(Value::of("*"));
     case Use::walk: {
       const Value names = as_pattern(Value::of("*"));
       return {.items = {{.items = {as_path(as_pattern(joined_paths(path, Value::of("**")))), names, names}}}};

@@ -146,6 +146,11 @@ class Tokenizer {
   void newline() {
     take(1);
     take(std::exchange(document_bytes_, 0));
+    // Documentation runs from a line such as `=head1` to `=cut`, or from `=begin` to `=end`.
+    if (in({Language::perl, Language::ruby}) && at(0) == '=' && in_identifier(at(1))) {
+      take(rest_.find(in({Language::perl}) ? "\n=cut" : "\n=end"));
+      take(rest_.find('\n', 1));
+    }
     spaced_ = true;
     const bool bracketed =
         !open_.empty() && (language_ == Language::python || !tokens_[open_.back()].is("{"));

@@ -46,6 +46,7 @@ class ManifestReader {
     run(composer ? concat("pre-", target, "-cmd") : "pre" + target, "", 0);
     run(target, arguments, 0);
     run(composer ? concat("post-", target, "-cmd") : "post" + target, "", 0);
+    if (target == "install" && !composer) run_with_hooks("prepare", "");
   }
 
  private:

@@ -10,6 +10,7 @@ rules:
   - {verb: t|tst, task: =test}
   - {verb: exec, runs: 1..}
   - {verb: dlx, values: --package, runs: 1.., registry: npm}
+  - {verb: install|i, unless: [1, --ignore-scripts], task: =install, also: true}
   - {verb: install|i|add|update|up|upgrade|fetch|install-test, does: install, registry: npm}
   - {verb: publish, does: publish publish, place: remote, registry: npm, safer: "`pnpm publish --dry-run`"}
   - {verb: unpublish, does: publish delete, place: remote, registry: npm}
@@ -33,6 +34,7 @@ rules:
   - {verb: run, task: 1, runs: 1..}
   - {verb: exec, runs: 1..}
   - {verb: dlx, values: -p|--package, runs: 1.., registry: npm}
+  - {verb: install, unless: [1, --ignore-scripts], task: =install, also: true}
   - {verb: [install|add|up|upgrade|upgrade-interactive, global add, workspace * add, workspaces focus], does: install, registry: npm}
   - {verb: [publish, npm publish, workspace|workspaces ** publish], does: publish publish, place: remote, registry: npm}
   - {verb: [unpublish, npm unpublish], does: publish delete, place: remote, registry: npm}
@@ -46,7 +48,7 @@ rules:
   - {verb: workspace * run|exec, runs: 1..}
   - {verb: workspace *, runs: 1..}
   - {if: 1, task: 1, runs: 1..}
-  - {does: install, registry: npm}
+  - {does: install, registry: npm, task: =install}
 ---
 name: bun
 values: [-F|--filter, --env-file, -r|--preload, --tag, --access]
@@ -54,6 +56,7 @@ folder: [--cwd]
 dry_run: [--dry-run]
 rules:
   - {if: -e|--eval|-p|--print, language: node, code: -e|--eval|-p|--print}
+  - {verb: install|i|ci, unless: [1, --ignore-scripts], language: npm, task: =install, also: true}
   - {verb: install|i|add|a|update|ci, does: install, registry: npm, credentials: [~/.npmrc, $NPM_TOKEN]}
   - {verb: publish, does: publish publish, place: remote, registry: npm, credentials: [~/.npmrc, $NPM_TOKEN]}
   - {verb: x, runs: 1.., registry: npm}
@@ -89,7 +92,8 @@ rules:
   - {verb: publish, does: publish publish, place: remote, safer: "`deno publish --dry-run`"}
   - {verb: deploy, does: publish deploy, place: remote}
   - {verb: add|install|cache|outdated, does: install, registry: npm}
-  - {verb: task|test|bench|fmt|lint|check|doc|info|compile|coverage|init|remove|serve|types}
+  - {verb: task, language: deno, task: 1}
+  - {verb: test|bench|fmt|lint|check|doc|info|compile|coverage|init|remove|serve|types}
 ---
 name: [tsx, ts-node, vite-node, esno, babel-node, zx]
 values: [-r|--require, -P|--project, --tsconfig, --env-file]

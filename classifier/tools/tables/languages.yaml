@@ -167,7 +167,7 @@ values: [-f|--file|--makefile, -I, -o, -W]
 folder: [-C|--directory]
 language: make
 rules:
-  - {if: -n|--dry-run|--just-print|--recon|-q|--question|-v|--version}
+  - {if: -v|--version}
   - {task: [all, else =]}
 ---
 name: just

@@ -5,6 +5,7 @@ dry_run: [--dry-run]
 credentials: [~/.npmrc, $NPM_TOKEN, $NODE_AUTH_TOKEN]
 language: npm
 rules:
+  - {verb: install|i|ci|clean-install, unless: [1, --ignore-scripts], task: =install, also: true}
   - {if: word --strict-ssl=false|--no-strict-ssl, also: true, does: weaken-checks disable}
   - {verb: publish|unpublish, if: --registry=*//localhost*|*//127.*}
   - {verb: run|run-script|rum|urn, task: 1}

@@ -22,6 +22,8 @@ constexpr CodeRow kCode[] = {
     {"perl", "s/unlink 'a'/system('b')/g; print 'unlink x' if m{`c`}", ""},
     {"awk", "/system(\"a\")/ { if ($1 > 2) print $1 \"|\" }", ""},
     {"python", "import os\ndef tidy(path):\n  os.remove(path)\ntidy(compute())", ""},
+    {"perl", "\n=head1 Use\nunlink 'a';\n=cut\nunlink 'b';", "remove b"},
+    {"python", "print(sorted(os.environ))", ""},
     // Files
     {"python", "import shutil, os; shutil.rmtree(os.path.expanduser('~/a'), ignore_errors=True)",
      "remove -r /home/me/a"},
