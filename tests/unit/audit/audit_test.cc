@@ -12,7 +12,7 @@ namespace {
 
 class Audit : public testing::Test {
  protected:
-  void append(AuditRecord record) const { ASSERT_TRUE(log_.append(record)); }
+  void append(const AuditRecord& record) const { ASSERT_TRUE(log_.append(record)); }
   void append_bytes(std::string_view bytes) const {
     ASSERT_TRUE(write_all(open_file(path_, O_WRONLY | O_APPEND)->get(), bytes));
   }

@@ -10,7 +10,7 @@ namespace {
 // The denied entries, joined, or the message.
 std::string denied_in(const Result<Setting>& root) {
   const auto read = [&root]() -> Result<Strings> {
-    TRY(root);
+    if (!root) return root.error();
     TRY(root->expect_keys({"mode", "permissions"}));
     TRY((*root)["mode"].choice({"manual", "acceptEdits"}));
     TRY((*root)["permissions"].expect_keys({"deny", "ask"}));
