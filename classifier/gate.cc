@@ -8,6 +8,7 @@
 #include "classifier/review/path_grants.h"
 #include "classifier/review/review.h"
 #include "classifier/rules/match.h"
+#include "classifier/running.h"
 #include "classifier/screen/screen.h"
 #include "classifier/secrets/secrets.h"
 
@@ -22,8 +23,9 @@ using review::counted;
 class Judgement {
  public:
   Judgement(std::string_view command, effects::Analysis analysis, const Situation& situation,
-            const Policy& policy)
+            const Policy& policy, EffectFilter matters = {})
       : analysis_{std::move(analysis)},
+        matters_{std::move(matters)},
         policy_{policy},
         subject_{command, analysis_, situation},
         inquiry_{command, analysis_, situation} {}
@@ -37,7 +39,9 @@ class Judgement {
     apply_allow_rules();
     classify();
     guard_checkouts();
-    apply_mode();
+    // The mode has had its say on the command as a whole.
+    if (!matters_) apply_mode();
+    list_calls();
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
     return std::move(verdict_);
   }
@@ -118,7 +122,9 @@ class Judgement {
   void classify() {
     std::vector<const Effect*> flagged;
     for (const Effect& effect : analysis_.effects)
-      if (screen::is_flagged(effect, inquiry_.walls())) flagged.push_back(&effect);
+      if (screen::is_flagged(effect, inquiry_.walls()) &&
+          (!matters_ || matters_(effect, inquiry_.call_of(effect))))
+        flagged.push_back(&effect);
     note("screen",
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
@@ -175,6 +181,12 @@ class Judgement {
     }
   }
 
+  void list_calls() {
+    for (const effects::Invocation& call : analysis_.invocations)
+      if (call.words_known && !call.is_builtin && !call.read_only && !call.folder.empty())
+        verdict_.calls.push_back(call_key(call.folder, call.words));
+  }
+
   void apply_mode() {
     auto block = review::check_mode(policy_.mode, inquiry_, coverage_);
     if (!block) return;
@@ -183,6 +195,7 @@ class Judgement {
   }
 
   effects::Analysis analysis_;
+  EffectFilter matters_;  // set only for a program that a running command starts
   const Policy& policy_;
   rules::Subject subject_;
   review::Inquiry inquiry_;
@@ -194,6 +207,11 @@ class Judgement {
 
 Verdict judge(std::string_view command, const Situation& situation, const Policy& policy) {
   return Judgement{command, effects::analyze(command, situation, policy.tables), situation, policy}.reach();
+}
+
+Verdict judge_started(effects::Analysis analysis, const Situation& situation, const Policy& policy,
+                      EffectFilter matters) {
+  return Judgement{"", std::move(analysis), situation, policy, std::move(matters)}.reach();
 }
 
 }  // namespace gatesh

@@ -35,6 +35,8 @@ struct Verdict {
   size_t end = 0;
   std::vector<EffectSummary> effects;
   std::vector<Step> steps;
+  // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
+  Strings calls;
   Grant grant;  // for an ask, what approving it would open
 };
 

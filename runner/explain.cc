@@ -51,11 +51,13 @@ std::string sentence(std::string_view text) { return concat(text, text.ends_with
 
 }  // namespace
 
-std::string block_message(const Verdict& verdict) {
+std::string block_message(const Verdict& verdict, Stopped stopped) {
   std::string text = concat("blocked", headline(verdict), "\n  ");
   if (!verdict.safer.empty()) text += concat("Safer: ", printable(sentence(verdict.safer)), ' ');
-  return text + (verdict.decision == Decision::ask ? "Nothing ran. Ask the person if this is needed."
-                                                   : "Nothing ran, and asking will not change this.");
+  text += stopped == Stopped::whole_command ? "Nothing ran. "
+                                            : "That program did not start, but what came before it ran. ";
+  return text + (verdict.decision == Decision::ask ? "Ask the person if this is needed."
+                                                   : "Asking will not change this.");
 }
 
 std::string explain(const Verdict& verdict, std::string_view command) {

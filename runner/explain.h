@@ -8,8 +8,10 @@
 
 namespace gatesh {
 
+enum class Stopped { whole_command, one_program };
+
 // For the agent and the person both, after "gatesh: ".
-[[nodiscard]] std::string block_message(const Verdict& verdict);
+[[nodiscard]] std::string block_message(const Verdict& verdict, Stopped stopped = Stopped::whole_command);
 
 // The path through the stages, with the offending part of the command underlined.
 [[nodiscard]] std::string explain(const Verdict& verdict, std::string_view command);

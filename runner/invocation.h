@@ -12,7 +12,8 @@
 namespace gatesh {
 
 struct ShellInvocation {
-  enum class Source { text, file, standard_input };
+  // The last two are live shells, which only running one can tell from `standard_input`.
+  enum class Source { text, file, standard_input, typed, open_pipe };
 
   Overrides overrides;
   WorkspaceChoice workspace;
@@ -28,6 +29,8 @@ struct ShellInvocation {
   Strings operands;             // the command or the script first, unless it is on standard input
   // The start-up file that --rcfile names.
   std::string start_up_file;
+
+  [[nodiscard]] bool is_live() const { return source == Source::typed || source == Source::open_pipe; }
 };
 
 Result<ShellInvocation> parse_invocation(const Strings& words, const Environment& environment);

@@ -13,16 +13,24 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   Verdict verdict =
       judge(with_start_up.empty() ? script.text : with_start_up, context.situation, context.config.policy);
   if (!with_start_up.empty()) verdict.begin = verdict.end = 0;
-  verdict.grant = context.narrowed(std::move(verdict.grant));
-  if (const size_t count = context.config.set_aside.size(); count > 0)
-    verdict.steps.push_back({"settings", concat(count, count == 1 ? " entry is" : " entries are",
-                                                " not in force; see gatesh trust --list")});
-  if (verdict.decision != Decision::allow) {
-    const Strings secrets = context.secret_values();
-    verdict.reason = mask_secrets(verdict.reason, secrets);
-    verdict.safer = mask_secrets(verdict.safer, secrets);
-  }
+  fit_to_context(verdict, context);
   return Judged{std::move(script), std::move(verdict)};
+}
+
+void fit_to_context(Verdict& verdict, const Context& context) {
+  verdict.grant = context.narrowed(std::move(verdict.grant));
+  if (verdict.decision == Decision::allow) return;
+  const Strings secrets = context.secret_values();
+  verdict.reason = mask_secrets(verdict.reason, secrets);
+  verdict.safer = mask_secrets(verdict.safer, secrets);
+}
+
+AuditRecord record_of(std::string_view command, const Verdict& verdict, const Context& context) {
+  AuditRecord record = make_audit_record(command, verdict, context.secret_values());
+  record.workspace = context.places.workspace;
+  record.folder = context.places.folder;
+  record.conversation = context.conversation;
+  return record;
 }
 
 }  // namespace gatesh

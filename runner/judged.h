@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classifier/verdict.h"
+#include "runner/audit/record.h"
 #include "runner/context.h"
 #include "runner/invocation.h"
 #include "runner/script.h"
@@ -10,9 +11,14 @@ namespace gatesh {
 
 struct Judged {
   Script script;
-  Verdict verdict;  // its words hold no secret, and its grant is what the profile allows
+  Verdict verdict;
 };
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context);
+
+// Masks the context's secrets in the verdict's words, and narrows its grant to what the profile allows.
+void fit_to_context(Verdict& verdict, const Context& context);
+
+[[nodiscard]] AuditRecord record_of(std::string_view command, const Verdict& verdict, const Context& context);
 
 }  // namespace gatesh

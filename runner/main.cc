@@ -23,7 +23,7 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
   if (invocation.wants_json)
     return Error{.cause = "--json goes with a subcommand", .remedy = "try gatesh check"};
   if (name.starts_with('-')) invocation.flags.insert(invocation.flags.begin(), "--login");
-  return run_shell(invocation, environment);
+  return run_shell(std::move(invocation), environment);
 }
 
 }  // namespace

@@ -64,6 +64,8 @@ Result<Script> read_script(const ShellInvocation& invocation, Context& context) 
     case ShellInvocation::Source::standard_input:
       situation.arguments.insert(situation.arguments.begin(), "bash");
       return read_stream(STDIN_FILENO);
+    case ShellInvocation::Source::typed:
+    case ShellInvocation::Source::open_pipe: return Script{};
     case ShellInvocation::Source::text: break;
   }
   situation.arguments.erase(situation.arguments.begin());

@@ -65,7 +65,9 @@ uint32_t Cursor::origin(size_t at) const {
 }
 
 void Cursor::fail(std::string message, size_t at) {
-  if (!error_) error_ = SyntaxError{.message = std::move(message), .offset = origin(at)};
+  if (!error_)
+    error_ = SyntaxError{
+        .message = std::move(message), .offset = origin(at), .at_end = at_ >= text_.size() && !excerpt_};
   at_ = text_.size();
 }
 

@@ -21,6 +21,7 @@ struct SyntaxError {
   size_t column = 1;
   // We gave up where bash may go on (past a limit, say, or at a NUL byte), so any of the text might run.
   bool over_limit = false;
+  bool at_end = false;  // more text might mend it
 
   // "line 3, column 1: unexpected `fi`".
   [[nodiscard]] std::string text() const;

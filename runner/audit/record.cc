@@ -131,6 +131,7 @@ std::string to_json(const AuditRecord& record) {
   line["workspace"] = record.workspace;
   line["folder"] = record.folder;
   line["conversation"] = record.conversation;
+  if (!record.within.empty()) line["within"] = record.within;
   line["command"] = record.command;
   line["verdict"] = name_of(record.verdict);
   line["stage"] = name_of(record.stage);
@@ -157,6 +158,7 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .workspace = object.value("workspace", ""),
                        .folder = object.value("folder", ""),
                        .conversation = object.value("conversation", ""),
+                       .within = object.value("within", ""),
                        .command = object.at("command"),
                        .verdict = enumerator_named(object.at("verdict"), Decision::deny),
                        .stage = enumerator_named(object.at("stage"), Stage::model),

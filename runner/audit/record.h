@@ -20,6 +20,7 @@ struct AuditRecord {
   std::string workspace;
   std::string folder;
   std::string conversation;
+  std::string within;   // for a program or line judged while a command ran, that command's id
   std::string command;  // secrets masked
   Decision verdict = Decision::ask;
   Stage stage = Stage::review;
@@ -35,8 +36,8 @@ struct AuditRecord {
 
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
-    archive(id, time, workspace, folder, conversation, command, verdict, stage, category, rule, rule_source,
-            reason, grant, exit_status, signal, duration);
+    archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
+            rule_source, reason, grant, exit_status, signal, duration);
   }
 };
 

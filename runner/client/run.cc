@@ -10,17 +10,28 @@
 #include "runner/exit_status.h"
 #include "runner/explain.h"
 #include "runner/judged.h"
+#include "runner/live_shell.h"
 #include "sandbox/kernel/filter.h"
 
 namespace gatesh {
 namespace {
+
+using Source = ShellInvocation::Source;
 
 constexpr int kExitNotFound = 127;  // what bash gives for a script that is not there
 
 Strings bash_arguments(const ShellInvocation& invocation) {
   Strings arguments{"bash"};
   arguments.insert(arguments.end(), invocation.flags.begin(), invocation.flags.end());
-  arguments.emplace_back("--");
+  // It is ~/.bashrc that has each line judged.
+  if (invocation.source == Source::typed)
+    std::erase_if(arguments, [](const std::string& flag) {
+      return is_one_of(flag, {"--norc", "--noprofile", "--posix"});
+    });
+  if (invocation.source == Source::open_pipe)
+    arguments.insert(arguments.end(), {"-c", piped_shell_loop(), "bash"});
+  else
+    arguments.emplace_back("--");
   arguments.insert(arguments.end(), invocation.operands.begin(), invocation.operands.end());
   return arguments;
 }
@@ -43,14 +54,6 @@ Streams find_streams() {
       streams.passed.push_back(stream);
   }
   return streams;
-}
-
-AuditRecord record_of(const Judged& judged, const Context& context) {
-  AuditRecord record = make_audit_record(judged.script.text, judged.verdict, context.secret_values());
-  record.workspace = context.places.workspace;
-  record.folder = context.places.folder;
-  record.conversation = context.conversation;
-  return record;
 }
 
 void log_ourselves(const Places& places, const AuditRecord& record) {
@@ -77,7 +80,8 @@ Result<Accepted> submit(const Request& request, const std::vector<int>& descript
 }
 
 Result<int> run_approved(Request request, const Script& script) {
-  auto& [context, record, launch, outside_script] = std::get<RunRequest>(request);
+  RunRequest& run = std::get<RunRequest>(request);
+  sandbox::Launch& launch = run.launch;
   std::vector<int> descriptors = launch.descriptors;
   if (script.copy) {
     std::erase(launch.descriptors, script.copy_number);
@@ -98,8 +102,8 @@ Result<int> run_approved(Request request, const Script& script) {
     last = stand_in(accepted.supervisor, signals.get(), std::move(terminal), launch.terminal_streams);
   }
   if (!last) {
-    record.signal = SIGKILL;
-    log_ourselves(context.places, record);
+    run.record.signal = SIGKILL;
+    log_ourselves(run.context.places, run.record);
     return Error{.cause = "the sandbox ended while the command was running, and the command with it"};
   }
   for (const std::string& note : last->notes) tell(note);
@@ -109,15 +113,19 @@ Result<int> run_approved(Request request, const Script& script) {
 
 }  // namespace
 
-Result<int> run_shell(const ShellInvocation& invocation, const Environment& environment) {
+Result<int> run_shell(ShellInvocation invocation, const Environment& environment) {
   // A nested gatesh stays in the sandbox that it is in.
   if (sandbox::is_inside_sandbox()) {
     TRY_ASSIGN(const std::string shell, find_real_bash(environment, {}));
     return sandbox::execute(shell, bash_arguments(invocation), environment);
   }
   Streams streams = find_streams();
-  if (invocation.source == ShellInvocation::Source::standard_input && has(streams.terminals, STDIN_FILENO))
-    return Error{.cause = "no command was given", .remedy = "see gatesh --help"};
+  if (invocation.source == Source::standard_input) {
+    if (invocation.is_interactive || has(streams.terminals, STDIN_FILENO))
+      invocation.source = Source::typed;
+    else if (input_stays_open())
+      invocation.source = Source::open_pipe;
+  }
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
   const Result<Judged> outcome = judge_invocation(invocation, context);
@@ -126,7 +134,8 @@ Result<int> run_shell(const ShellInvocation& invocation, const Environment& envi
     return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
   }
   const Judged& judged = *outcome;
-  AuditRecord record = record_of(judged, context);
+  AuditRecord record =
+      record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, judged.verdict, context);
   if (judged.verdict.decision != Decision::allow) {
     log_ourselves(context.places, record);
     tell(block_message(judged.verdict));
@@ -142,9 +151,13 @@ Result<int> run_shell(const ShellInvocation& invocation, const Environment& envi
                          .descriptors = std::move(streams.passed),
                          .terminal_streams = std::move(streams.terminals)};
   launch.copy_terminal_from_caller();
-  return run_approved(
-      RunRequest{std::move(context), std::move(record), std::move(launch), judged.script.outside_file},
-      judged.script);
+  return run_approved(RunRequest{.context = std::move(context),
+                                 .record = std::move(record),
+                                 .launch = std::move(launch),
+                                 .outside_script = judged.script.outside_file,
+                                 .cleared_calls = judged.verdict.calls,
+                                 .is_live = invocation.is_live()},
+                      judged.script);
 }
 
 }  // namespace gatesh

@@ -6,6 +6,6 @@
 namespace gatesh {
 
 // Returns only if the command did not run to its end.
-Result<int> run_shell(const ShellInvocation& invocation, const Environment& environment);
+Result<int> run_shell(ShellInvocation invocation, const Environment& environment);
 
 }  // namespace gatesh

@@ -49,7 +49,14 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
              concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
              [&walls = request.context.situation.walls](const std::string& path) {
                return evidence::matches_index(path, walls);
-             }} {}
+             }},
+      programs_{supervisor,
+                request,
+                job,
+                streams,
+                {.is_made_by_command = [](const std::string&) { return false; },
+                 .grant = [](const Grant&, const sandbox::Caller&) {},
+                 .begin_line = [](const AuditRecord&) {}}} {}
 
 void CallAnswerer::answer_next() {
   if (const auto notification = job_.listener().receive())
@@ -62,7 +69,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     has_changed_root_ = true;
     return Answer::proceed();
   }
-  if (sandbox::is_exec_call(notification.call)) return Answer::proceed();
+  if (sandbox::is_exec_call(notification.call)) return programs_.answer(notification, caller);
   if (notification.call == sandbox::WatchedCall::connect)
     return sandbox::leads_to_host_socket(notification, caller, *supervisor_.sandbox) ? Answer::refuse(EACCES)
                                                                                      : Answer::proceed();
@@ -73,6 +80,9 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
 
 void CallAnswerer::conclude(Progress& progress) {
   files_.check_afterwards();
+  for (const std::string& block : programs_.untold_blocks()) progress.notes.push_back(block);
+  if (programs_.has_blocked() && !request_.is_live && progress.wait_status == 0)
+    progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   const bool has_failed = progress.wait_status != 0;
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "runner/supervisor/program_gate.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/guard/file_guard.h"
 
@@ -28,6 +29,7 @@ class CallAnswerer {
   const RunRequest& request_;
   const sandbox::Job& job_;
   sandbox::FileGuard files_;
+  ProgramGate programs_;
   bool has_changed_root_ = false;
 };
 

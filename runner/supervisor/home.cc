@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/secrets/secrets.h"
+#include "runner/live_shell.h"
 #include "sandbox/view/private_folders.h"
 
 namespace gatesh {
@@ -64,8 +65,9 @@ class SettingsCopier {
 
 std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
   if (walls.home == "/") return {};
-  return {{walls.home + "/.bash_profile", "[ -z \"${GATESH_PATH:-}\" ] || export PATH=$GATESH_PATH\n"},
-          {walls.home + "/.bashrc", ""},
+  return {{walls.home + "/.bash_profile",
+           "[ -z \"${GATESH_PATH:-}\" ] || export PATH=$GATESH_PATH\n. ~/.bashrc\n"},
+          {walls.home + "/.bashrc", interactive_start_up()},
           {walls.home + "/.bash_logout", ""}};
 }
 

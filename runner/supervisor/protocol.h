@@ -33,7 +33,9 @@ struct RunRequest {
   AuditRecord record;
   sandbox::Launch launch;
   std::string outside_script;
-  void serialize(auto& archive) { archive(context, record, launch, outside_script); }
+  Strings cleared_calls;  // see Verdict::calls
+  bool is_live = false;   // see live_shell.h
+  void serialize(auto& archive) { archive(context, record, launch, outside_script, cleared_calls, is_live); }
 };
 
 struct ListRequest {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "runner/audit/log.h"
+#include "runner/supervisor/program_names.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/sandbox.h"
 
@@ -19,6 +20,7 @@ struct Supervisor {
   SupervisorSetUp set_up;
   std::unique_ptr<sandbox::Sandbox> sandbox;
   AuditLog audit;
+  ProgramNames program_names;
 
   std::mutex mutex;
   std::list<const Session*> sessions;

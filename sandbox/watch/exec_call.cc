@@ -81,11 +81,16 @@ Result<ExecDetails> read_exec_details(const Notification& notification, const Ca
   return details;
 }
 
-bool is_plain_fork(const Caller& caller) {
-  constexpr unsigned long kForkedWithoutExec = 0x40;  // PF_FORKNOEXEC, in the ninth field
-  const std::string line = read_file(caller.proc_path("stat")).value_or("");
-  const auto fields = split(std::string_view{line}.substr(line.rfind(')') + 1), ' ');
-  return fields.size() > 6 && std::stoul(std::string{fields[6]}) & kForkedWithoutExec;
+bool is_fork_of(const Caller& caller, pid_t ancestor) {
+  constexpr unsigned long kForkedWithoutExec = 0x40;  // PF_FORKNOEXEC
+  for (pid_t process = caller.thread(); process != ancestor;) {
+    // After the name: state, parent, group, session, terminal, its group, flags.
+    const std::string line = read_file(concat("/proc/", process, "/stat")).value_or("");
+    const auto fields = split(std::string_view{line}.substr(line.rfind(')') + 1), ' ');
+    if (fields.size() < 7 || !(std::stoul(std::string{fields[6]}) & kForkedWithoutExec)) return false;
+    process = std::stoi(std::string{fields[1]});
+  }
+  return true;
 }
 
 }  // namespace gatesh::sandbox

@@ -27,7 +27,7 @@ struct ExecDetails {
 Result<ExecTarget> read_exec_target(const Notification& notification, const Caller& caller);
 Result<ExecDetails> read_exec_details(const Notification& notification, const Caller& caller);
 
-// False once the thread's process has started a program of its own, as opposed to being a mere fork.
-[[nodiscard]] bool is_plain_fork(const Caller& caller);
+// Whether the caller descends from the process by forks alone, so that it still runs that process's code.
+[[nodiscard]] bool is_fork_of(const Caller& caller, pid_t ancestor);
 
 }  // namespace gatesh::sandbox

@@ -1,16 +1,15 @@
 """A command that runs cannot tell gatesh from bash."""
 
-import fcntl
 import os
 import resource
 import select
 import signal
-import struct
 import subprocess
 import termios
 
 import pytest
 from scene import BYPASS, pids_running, wait_until
+from terminal import Terminal
 
 INVOCATIONS = [
     ["-c", "echo out; echo err >&2; exit 7"],
@@ -133,27 +132,6 @@ def test_timeout(scene):
     stopped = scene.run("trap '' TERM; sleep 443", "--timeout", "0.2")
     assert stopped.returncode == 124 and "time limit" in stopped.stderr
     assert not pids_running("sleep", "443")
-
-
-class Terminal:
-    def __init__(self, scene, argv):
-        self.master, self.slave = os.openpty()
-        self.seen = b""
-        self.resize(24, 80)
-        streams = {"stdin": self.slave, "stdout": self.slave, "stderr": self.slave}
-        self.process = scene.spawn(argv, preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0), **streams)
-
-    def resize(self, rows, columns):
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
-
-    def type(self, text):
-        os.write(self.master, text)
-
-    def expect(self, text):
-        while text not in self.seen:
-            assert select.select([self.master], [], [], 20)[0], self.seen
-            self.seen += os.read(self.master, 4096)
-        self.seen = self.seen.split(text, 1)[1]
 
 
 def test_a_terminal_with_its_size_and_ctrl_c(scene):

@@ -133,7 +133,7 @@ def test_read_rules_hold_for_every_program(scene):
             f"cat {path}; ln -s {path} s; cat s; ln {path} h; cat h; rm -f s h; mv {path} m; cat m"
         )
         assert KEY not in seen.stdout and "Permission denied" in seen.stderr, path
-    assert KEY not in scene.confined("grep -r key .; mv config c; cat c/token; tar -c . | cat").stdout
+    assert KEY not in scene.confined("grep -r key .; mv config c; cat c/token; tar -c . | strings").stdout
     assert scene.confined("cat README.md").stdout == "# shop\n"
 
 
@@ -162,7 +162,7 @@ def test_edit_rules_hold_for_every_program(scene):
     scene.configure('permissions: {deny: ["Edit(./migrations/**)", "Write(**/*.lock)"]}')
     for attempt in (
         "echo x >migrations/001.sql",
-        "rm migrations/001.sql",
+        "sed -i s/old/new/ migrations/001.sql",
         "touch src/a.lock",
         "mv migrations m",
     ):

@@ -1,0 +1,124 @@
+#include "classifier/running.h"
+
+#include "base/files.h"
+#include "base/git_config.h"
+#include "base/paths.h"
+#include "classifier/effects/effects.h"
+
+namespace gatesh {
+namespace {
+
+using effects::Effect;
+using effects::Kind;
+
+// Whatever harm these do, they do through another program or a file that undo keeps.
+bool only_starts_others(std::string_view program) {
+  return is_one_of(
+      program, {"sh", "bash", "dash", "zsh", "ksh", "env", "xargs", "make", "gmake", "ninja", "nice", "nohup",
+                "timeout", "time", "stdbuf", "setsid", "flock", "ccache", "sccache"});
+}
+
+bool only_builds(std::string_view program) {
+  return is_one_of(program,
+                   {"as",    "ar",  "c++", "cc",   "cc1",    "cc1plus", "clang",   "clang++", "collect2",
+                    "g++",   "gcc", "ld",  "lto1", "ranlib", "rustc",   "strip",   "mkdir",   "mktemp",
+                    "touch", "cp",  "mv",  "ln",   "sed",    "tee",     "install", "chmod"});
+}
+
+// Whether some rule's first word could be this program. Wrappers and paths in a rule count as any.
+bool may_meet_rule(std::string_view program, const std::vector<Rule>& rules) {
+  return std::ranges::any_of(rules, [program](const Rule& rule) {
+    const std::string_view first = std::string_view{rule.pattern}.substr(0, rule.pattern.find(' '));
+    return rule.kind == Rule::Kind::effect ||
+           (rule.kind == Rule::Kind::bash && (contains(first, "*") || contains(rule.pattern, program)));
+  });
+}
+
+class RunningScene {
+ public:
+  RunningScene(const Walls& walls, const MadeByCommand& is_made) : walls_{walls}, is_made_{is_made} {}
+
+  [[nodiscard]] bool matters(const Effect& effect) const {
+    if (effect.place != effects::Place::local) return true;
+    switch (effect.kind) {
+      // Reads and writes meet the walls, and every process in reach is the agent's own.
+      case Kind::read:
+      case Kind::write:
+      case Kind::signal:
+      case Kind::reveal: return false;
+      case Kind::run: return effect.harm != effects::Harm::none;
+      case Kind::remove: return is_within_any(effect.target, walls_.write) && !is_scratch(effect.target);
+      case Kind::git: return !is_scratch_repository(effect.git.folder) || pushes_elsewhere(effect.git);
+      default: return true;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_scratch(const std::string& path) const {
+    return walls_.is_private(path) || is_within(path, "/var/tmp") || is_made_(path);
+  }
+
+  [[nodiscard]] std::string repository_around(std::string_view folder) const {
+    for (; folder.size() > 1; folder = parent_path(folder))
+      if (const std::string top = walls_.outside_path(folder);
+          entry_info(top + "/.git") || entry_info(top + "/HEAD"))
+        return std::string{folder};
+    return {};
+  }
+
+  [[nodiscard]] bool is_scratch_repository(const std::string& folder) const {
+    const std::string top = repository_around(folder);
+    return top.empty() || (top != walls_.workspace && is_scratch(top));
+  }
+
+  // A scratch clone can still overwrite a real remote.
+  [[nodiscard]] bool pushes_elsewhere(const effects::GitFacts& git) const {
+    if (git.op != effects::GitFacts::Op::push) return false;
+    const std::string top = repository_around(git.folder);
+    const auto folders = find_git_folders(walls_.outside_path(top));
+    const auto text = read_file((folders ? folders->common : walls_.outside_path(top)) + "/config");
+    const GitSettings settings = parse_git_config(text ? *text : "").value_or({});
+    const std::string remote = concat("remote.", git.remote.empty() ? "origin" : git.remote);
+    std::string url = find_setting(settings, remote + ".pushurl")
+                          .value_or(find_setting(settings, remote + ".url").value_or(git.remote));
+    if (url.starts_with("file://")) url.erase(0, 7);
+    return contains(url, ":") || !is_scratch(absolute_path(top, url));
+  }
+
+  const Walls& walls_;
+  const MadeByCommand& is_made_;
+};
+
+}  // namespace
+
+bool needs_judging_at_start(std::string_view program, const Policy& policy) {
+  if (may_meet_rule(program, policy.deny) || may_meet_rule(program, policy.ask)) return true;
+  return !only_starts_others(program) && !only_builds(program) &&
+         effects::can_do_harm(program, policy.tables);
+}
+
+Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
+                      const MadeByCommand& is_made_by_command) {
+  effects::Analysis analysis = effects::analyze_argv(words, situation, policy.tables);
+  // A script too large to look into is no reason to stop: its programs come here one by one.
+  analysis.limit_passed.clear();
+  analysis.syntax_error.clear();
+  const RunningScene scene{situation.walls, is_made_by_command};
+  const bool starts_others = only_starts_others(words.front());
+  const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
+    return call.in_text && !starts_others && scene.matters(effect);
+  };
+  Verdict verdict = judge_started(std::move(analysis), situation, policy, matters);
+  verdict.grant.read.clear();
+  verdict.grant.write.clear();
+  std::erase_if(verdict.grant.hosts, [](const HostGrant& host) { return !host.may_be_private; });
+  return verdict;
+}
+
+std::string call_key(std::string_view folder, const Strings& words) {
+  std::string key = concat(folder, '\0', words.empty() ? "" : file_name(words.front()));
+  for (size_t i = 1; i < words.size(); ++i) key += concat('\0', words[i]);
+  return key;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,167 @@
+#include "runner/supervisor/program_gate.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/secrets/secrets.h"
+#include "classifier/shell/unfinished.h"
+#include "runner/explain.h"
+#include "runner/judged.h"
+#include "runner/live_shell.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh {
+namespace {
+
+using sandbox::Answer;
+
+bool is_in_system_folder(std::string_view path) {
+  return (path.starts_with("/usr/") || path.starts_with("/bin/") || path.starts_with("/sbin/")) &&
+         !path.starts_with("/usr/src/") && !contains(path, "..");
+}
+
+// What git starts to do its own work was judged with git's own arguments.
+bool is_git_at_work(std::string_view name, const sandbox::Caller& caller) {
+  if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;
+  const std::string parent = caller.program();
+  return file_name(parent) == "git" || parent_path(parent).ends_with("/git-core");
+}
+
+Strings words_to_judge(const std::string& name, Strings arguments) {
+  if (arguments.empty()) arguments.emplace_back();
+  const std::string called{file_name(arguments.front())};
+  arguments.front() = name;
+  if (name.starts_with("ld-linux") || name == "ld.so") {
+    // The dynamic loader runs the program that it is given, with no exec of its own.
+    const auto program = std::find_if(arguments.begin() + 1, arguments.end(), [](const std::string& word) {
+      return word.starts_with('/') || word.starts_with('.');
+    });
+    if (program != arguments.end()) arguments.erase(arguments.begin(), program);
+  } else if ((name == "git" || name == called) && called.starts_with("git-")) {
+    arguments.front() = called.substr(4);
+    arguments.insert(arguments.begin(), "git");
+  }
+  return arguments;
+}
+
+std::string command_line(const Strings& words) {
+  std::string text;
+  for (const std::string& word : words) text += concat(text.empty() ? "" : " ", shell_quote(word));
+  return text;
+}
+
+}  // namespace
+
+ProgramGate::ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
+                         std::span<const UniqueFd> streams, Hooks hooks)
+    : supervisor_{supervisor},
+      request_{request},
+      job_{job},
+      hooks_{std::move(hooks)},
+      cleared_{request.cleared_calls.begin(), request.cleared_calls.end()} {
+  for (size_t i = 0; i < streams.size(); ++i)
+    if (request.launch.descriptors.at(i) == STDERR_FILENO)
+      callers_error_stream_ = entry_info("", streams[i].get())->st_ino;
+}
+
+Answer ProgramGate::answer(const sandbox::Notification& notification, const sandbox::Caller& caller) {
+  // The first is bash itself.
+  if (!std::exchange(has_started_, true)) return Answer::proceed();
+  const auto target = sandbox::read_exec_target(notification, caller);
+  if (!target) return Answer::refuse(target.error().code);
+  const bool is_line = target->path == kLineQuestionPath;
+  const auto name = is_line ? std::nullopt : identify(*target, caller);
+  if (!is_line && (!name || is_git_at_work(*name, caller))) return Answer::proceed();
+
+  auto details = sandbox::read_exec_details(notification, caller);
+  if (!details) return Answer::refuse(details.error().code);
+  if (name) return judge_start(*name, *std::move(details), caller);
+  if (details->arguments.size() == 2) judge_line(*std::move(details), caller);
+  return Answer::refuse(ENOENT);
+}
+
+std::optional<std::string> ProgramGate::identify(const sandbox::ExecTarget& target,
+                                                 const sandbox::Caller& caller) {
+  const Policy& policy = request_.context.config.policy;
+  const Walls& walls = request_.context.situation.walls;
+  std::string name{file_name(target.path)};
+  const bool is_trusted = is_in_system_folder(target.path) && !is_within_any(target.path, walls.write);
+  if (is_trusted && !needs_judging_at_start(name, policy)) return std::nullopt;
+
+  const auto resolved = caller.resolve(target.folder, target.path, sandbox::LastLink::follow);
+  const auto file = target.path.empty() ? open_file(caller.proc_path(concat("fd/", target.folder)), O_PATH)
+                    : resolved          ? sandbox::open_within(caller.view_root(), resolved->path, O_PATH)
+                                        : resolved.error();
+  // Most tries along PATH lead nowhere. What we cannot open for another reason is judged by its name.
+  const bool is_missing = !file && (file.error().code == ENOENT || file.error().code == ENOTDIR);
+  if (is_missing && resolved && !resolved->path.empty()) return std::nullopt;
+  if (file && !is_trusted) name = supervisor_.program_names.true_name(file->get(), name);
+  if (!needs_judging_at_start(name, policy)) return std::nullopt;
+  return name;
+}
+
+const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
+  if (!situation_) situation_ = request_.context.situation;
+  situation_->folder = std::move(details.folder);
+  situation_->environment = std::move(details.environment);
+  return *situation_;
+}
+
+AuditRecord ProgramGate::log(std::string_view text, const Verdict& verdict) {
+  AuditRecord record = record_of(text, verdict, request_.context);
+  record.folder = situation_->folder;
+  record.within = request_.record.id;
+  (void)supervisor_.audit.append(record);
+  return record;
+}
+
+Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails details,
+                                const sandbox::Caller& caller) {
+  const Strings words = words_to_judge(name, std::move(details.arguments));
+  const bool was_cleared = cleared_.contains(call_key(details.folder, words));
+  const Context& context = request_.context;
+  Verdict verdict =
+      judge_program(words, situation_of(details), context.config.policy, hooks_.is_made_by_command);
+  fit_to_context(verdict, context);
+  if (verdict.decision == Decision::allow || (was_cleared && verdict.decision == Decision::ask)) {
+    if (!verdict.grant.empty()) hooks_.grant(verdict.grant, caller);
+    return Answer::proceed();
+  }
+  log(command_line(words), verdict);
+  has_blocked_ = true;
+  const std::string message = block_message(verdict, Stopped::one_program);
+  const auto stream = target_info(caller.proc_path("fd/2"));
+  const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
+  if (leads_to_caller)
+    sandbox::write_for(caller.thread(), STDERR_FILENO, concat("gatesh: ", message, '\n'));
+  else if (untold_.size() < 3)
+    add_once(untold_, message);
+  // Not EACCES, after which execvp would try the rest of PATH.
+  return Answer::refuse(EPERM);
+}
+
+void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller) {
+  const auto reply = [&caller](std::string_view word) {
+    sandbox::write_for(caller.thread(), STDOUT_FILENO, word);
+  };
+  const std::string text = std::move(details.arguments[1]);
+  if (shell::is_unfinished(text)) return reply(kLineIsUnfinished);
+  Verdict verdict = judge(text, situation_of(details), request_.context.config.policy);
+  fit_to_context(verdict, request_.context);
+  if (verdict.decision != Decision::allow) {
+    log(text, verdict);
+    return sandbox::write_for(caller.thread(), kLineMessageDescriptor,
+                              concat("gatesh: ", block_message(verdict), '\n'));
+  }
+  // Any program could ask about a line, so only the live shell's own question earns anything.
+  if (request_.is_live && sandbox::is_fork_of(caller, job_.first_process())) {
+    verdict.grant.read.clear();
+    verdict.grant.write.clear();
+    cleared_ = {verdict.calls.begin(), verdict.calls.end()};
+    hooks_.begin_line(log(text, verdict));
+    hooks_.grant(verdict.grant, caller);
+  }
+  reply(kLineMayRun);
+}
+
+}  // namespace gatesh

@@ -1,0 +1,57 @@
+// The gate while a command runs: each program that could do harm, and each line typed into a live shell.
+// It rests on seccomp notification, which a hostile program can race, so it catches mistakes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+
+#include "classifier/running.h"
+#include "runner/supervisor/supervisor.h"
+#include "sandbox/watch/exec_call.h"
+
+namespace gatesh {
+
+class ProgramGate {
+ public:
+  struct Hooks {
+    MadeByCommand is_made_by_command;
+    // A program or a line has been cleared, and has earned this.
+    std::function<void(const Grant& grant, const sandbox::Caller& caller)> grant;
+    // A live shell is about to run a line, which has this id in the audit log.
+    std::function<void(const AuditRecord& line)> begin_line;
+  };
+
+  ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
+              std::span<const UniqueFd> streams, Hooks hooks);
+
+  [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& notification,
+                                       const sandbox::Caller& caller);
+
+  [[nodiscard]] bool has_blocked() const { return has_blocked_; }
+  // The blocks that the caller has not been told of, because the program's standard error led elsewhere.
+  [[nodiscard]] const Strings& untold_blocks() const { return untold_; }
+
+ private:
+  // The name to judge it by; nothing if it needs no judging.
+  [[nodiscard]] std::optional<std::string> identify(const sandbox::ExecTarget& target,
+                                                    const sandbox::Caller& caller);
+  [[nodiscard]] sandbox::Answer judge_start(const std::string& name, sandbox::ExecDetails details,
+                                            const sandbox::Caller& caller);
+  void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
+  [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
+  AuditRecord log(std::string_view text, const Verdict& verdict);
+
+  Supervisor& supervisor_;
+  const RunRequest& request_;
+  const sandbox::Job& job_;
+  Hooks hooks_;
+  std::set<std::string> cleared_;
+  std::optional<Situation> situation_;
+  ino_t callers_error_stream_ = 0;
+  bool has_started_ = false;
+  bool has_blocked_ = false;
+  Strings untold_;
+};
+
+}  // namespace gatesh
