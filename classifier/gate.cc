@@ -119,6 +119,14 @@ class Judgement {
     return index < coverage_.effects.size() ? coverage_.effects[index] : rules::Leave{};
   }
 
+  // With nobody asked, a write beyond the walls is opened only if the command itself spells it and a mode
+  // that would have asked about a harmful one is in force, or if a rule names it.
+  [[nodiscard]] bool is_unvouched_write(const Effect& effect) const {
+    const effects::Invocation& call = inquiry_.call_of(effect);
+    return review::changes_file(effect) && !leave_for(effect).is_named &&
+           !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text);
+  }
+
   void classify() {
     std::vector<const Effect*> flagged;
     for (const Effect& effect : analysis_.effects)
@@ -136,6 +144,8 @@ class Judgement {
 
     // In bypassPermissions the walls stand in for the question, so they must not open.
     const bool earns_grant = !outcome.block || !bypasses() || verdict_.decision == Decision::ask;
+    if (!outcome.block && verdict_.decision == Decision::allow)
+      std::erase_if(outcome.contested, [this](const Effect* effect) { return is_unvouched_write(*effect); });
     if (earns_grant) verdict_.grant = review::grant_paths(inquiry_, outcome.contested);
     if (outcome.block && !bypasses()) return stop(Stage::review, *std::move(outcome.block));
     if (verdict_.decision != Decision::allow) return;
