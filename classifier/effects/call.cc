@@ -61,6 +61,7 @@ ChildProcess::ChildProcess(Call& call) : call_{call}, scope_{call.walker} {
   Value output = std::exchange(call.state().output, {});
   parent_ = call.state();
   parent_.output = std::move(output);
+  parent_.files = {};  // they come back from the child, which can then change them without a copy
 }
 
 ChildProcess::~ChildProcess() {

@@ -29,7 +29,7 @@ Effect& emit_run(Call& call, Access access, std::string target, const Value& cod
 // "shell" for a script with no `#!` line, which is how bash treats it; empty for a binary.
 std::string language_of(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
-  if (line.find('\0') != std::string_view::npos || line.starts_with("\177ELF")) return "";
+  if (text.find('\0') != std::string_view::npos || line.starts_with("\177ELF")) return "";
   if (!line.starts_with("#!")) return "shell";
   for (const std::string_view word : split(trim(line.substr(2)), ' ')) {
     const std::string_view name = file_name(word);

@@ -9,10 +9,15 @@ namespace {
 // A loop whose condition stays known is followed this far before it is treated as endless.
 constexpr int kMaxKnownPasses = 512;
 constexpr int kMaxBlurredPasses = 3;
+constexpr size_t kMaxCountedPasses = 20;
 
 Outcome opposite(Outcome outcome) {
   if (outcome == Outcome::either) return outcome;
   return outcome == Outcome::success ? Outcome::failure : Outcome::success;
+}
+
+bool is_number(const Value& word) {
+  return word.known && word.text.find_first_not_of("0123456789") == std::string::npos;
 }
 
 bool is_running(const State& state) { return state.flow == Flow::running; }
@@ -32,6 +37,7 @@ States subshell_of(State& state) {
   Value output = std::exchange(state.output, {});
   States child = only(state);
   state.output = std::move(output);
+  state.files = {};  // they come back from the child, which can then change them without a copy
   child[0].traps.clear();
   return child;
 }
@@ -61,7 +67,7 @@ void Walker::run_unreachable(State state, Run run_it) {
   const Scope scope{*this};
   context.unreachable = true;
   state.flow = Flow::running;
-  state.exit_on_unset = false;
+  state.output = {};
   States states = only(std::move(state));
   run_it(states);
   for (const State& end : states) show(end.output);
@@ -191,6 +197,7 @@ void Walker::run_stages(const shell::Pipeline& pipeline, State& state) {
   Value output = std::exchange(state.output, {});
   for (const shell::Command& command : pipeline.commands) {
     if (&command != pipeline.commands.data()) state.input = std::exchange(state.output, {});
+    const Scope stage_scope{*this};
     States stage = subshell_of(state);
     run(command, stage);
     finish_shell(stage);
@@ -218,6 +225,7 @@ void Walker::run_node(const shell::Command& command, States& states) {
 }
 
 Value Walker::capture(const shell::List& list, State& state) {
+  const Scope scope{*this};
   States child = subshell_of(state);
   child[0].exit_on_error = false;
   run(list, child);
@@ -268,6 +276,7 @@ void Walker::run_condition(const shell::List& condition, States& states) {
 }
 
 void Walker::visit(const shell::Subshell& subshell, States& states) {
+  const Scope scope{*this};
   States child = subshell_of(states[0]);
   run(subshell.body, child);
   finish_shell(child);
@@ -330,6 +339,9 @@ void Walker::visit(const shell::For& loop, States& states) {
     for (const shell::Word& word : *loop.items) expand_word(*this, states[0], word, items);
   else
     items = expand_parameter(*this, states[0], {.name = "@"});
+  // A long count does the same on every pass.
+  if (items.size() > kMaxCountedPasses && std::ranges::all_of(items, is_number))
+    items = {items[0], {.text = std::string{kGap}, .known = false, .fresh = true}};
   const auto pass = [&](const Value& item, States& looping) {
     for (State& state : looping) assign(state, loop.variable, {item});
     run(loop.body, looping);
@@ -416,7 +428,7 @@ void Walker::visit(const shell::Function& function, States& states) {
   states[0].outcome = Outcome::success;
   // bash calls this one by itself, for any program that is missing.
   if (function.name == "command_not_found_handle") {
-    States child = subshell_of(states[0]);
+    States child = states;
     run_definition(definition, {Value::of(function.name), Value::unknown()}, child);
   }
 }

@@ -87,6 +87,11 @@ std::vector<Disk::Entry> Disk::list(const State& state, const std::string& folde
   return entries;
 }
 
+bool Disk::is_empty(const State& state, const std::string& path) const {
+  const auto info = entry_info(outside(path));
+  return !info || (S_ISDIR(info->st_mode) ? list(state, path).empty() : info->st_size == 0);
+}
+
 std::optional<std::string> Disk::read(const std::string& path) const {
   if (any_covers(walls_.unreadable, path) || is_within(path, "/proc") || is_within(path, "/dev"))
     return std::nullopt;

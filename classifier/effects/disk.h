@@ -32,6 +32,7 @@ class Disk {
   // Of a resolved path, before the command runs.
   [[nodiscard]] Type type_before(const std::string& path) const;
   [[nodiscard]] Type type(const State& state, const std::string& path) const;
+  [[nodiscard]] bool is_empty(const State& state, const std::string& path) const;
   // Sorted.
   [[nodiscard]] std::vector<Entry> list(const State& state, const std::string& folder) const;
   // Nothing if the file is missing, too large or shut to the command.

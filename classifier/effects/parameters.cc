@@ -38,10 +38,10 @@ std::optional<Value> shell_variable(const State& state, std::string_view name) {
   value.own = is_one_of(name, {"!", "$", "BASHPID"});
   value.fresh =
       value.own || is_one_of(name, {"RANDOM", "SRANDOM", "EPOCHSECONDS", "EPOCHREALTIME", "SECONDS"});
-  if (value.fresh || name.starts_with("BASH_VERS") || name.ends_with("_PID") ||
-      is_one_of(name, {"?", "-", "_", "BASH", "BASH_REMATCH", "PPID", "UID", "EUID", "HOSTNAME", "OSTYPE",
-                       "HOSTTYPE", "MACHTYPE", "LINENO", "PIPESTATUS", "FUNCNAME", "OPTARG", "OPTIND",
-                       "REPLY", "COPROC"}))
+  if (value.fresh || (name.starts_with("BASH") && name != "BASH_ENV") || name.ends_with("_PID") ||
+      is_one_of(name, {"?",          "-",        "_",        "SHLVL",  "SHELLOPTS", "GROUPS",   "PPID",
+                       "UID",        "EUID",     "HOSTNAME", "OSTYPE", "HOSTTYPE",  "MACHTYPE", "LINENO",
+                       "PIPESTATUS", "FUNCNAME", "OPTARG",   "OPTIND", "REPLY",     "COPROC"}))
     return value;
   return std::nullopt;
 }
@@ -165,8 +165,9 @@ Values choose(Walker& walker, State& state, const shell::Parameter& parameter, V
   const Value word = expand_whole(walker, state, parameter.operand);
   if (undecided) return {operation == '+' ? unknown_like(word) : either(items[0], word)};
   if (operation == '=') walker.assign(state, parameter.name, {word});
-  if (operation == '?') state.flow = Flow::exited;
-  return {word};
+  if (operation != '?') return {word};
+  walker.context.unreachable = true;
+  return {Value{.from_unset = true}};
 }
 
 }  // namespace
@@ -266,7 +267,9 @@ Values expand_parameter(Walker& walker, State& state, const shell::Parameter& pa
     return items.empty() && !is_list ? Values(1) : items;
   }
   if (items.empty() && !is_list) {
-    if (state.exit_on_unset && parameter.name != "*") state.flow = Flow::exited;
+    // The shell would stop here. In case the variable is set in some unforeseen way, the rest is still
+    // judged.
+    walker.context.unreachable |= state.exit_on_unset && parameter.name != "*";
     items.push_back({.from_unset = true});
   }
   if (operation.empty()) return items;

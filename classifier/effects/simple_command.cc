@@ -93,8 +93,7 @@ void Walker::visit(const shell::Simple& simple, States& states) {
         concat(assignment.name, "=", variable.items.empty() ? "" : variable.items[0].shown()));
   }
   if (words.empty() && invocations.size() == invocations_before) state.outcome = Outcome::success;
-  // An unset variable under `set -u` or `${x:?}` ends the shell before the command starts.
-  if (state.flow != Flow::running) return;
+
   run_words(std::move(words), std::move(invocation), Lookup::everything, states);
   for (State& after : states) restore(after, outer);
 }

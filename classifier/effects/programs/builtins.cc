@@ -16,6 +16,19 @@ int count_operand(const Call& call) {
   return count;
 }
 
+// Whether the command has deleted or moved the folder, and not made it again.
+bool was_removed(Call& call, const std::string& folder) {
+  call.walker.spend(call.walker.effect_count() / 64);
+  for (size_t i = call.walker.effect_count(); i-- > 0;) {
+    const Effect& effect = call.walker.effect_at(i);
+    if (effect.kind == Kind::write && is_within(effect.target, folder)) return false;
+    if (effect.kind == Kind::remove && effect.certainty == Certainty::exact &&
+        is_within(folder, effect.target))
+      return true;
+  }
+  return false;
+}
+
 void change_directory(Call& call) {
   const Arguments arguments{call.arguments};
   State& state = call.state();
@@ -32,7 +45,7 @@ void change_directory(Call& call) {
   const Value here = state.folder.empty() ? Value::unknown() : Value::of(state.folder);
   // A folder that is missing now may be made before its turn comes, so both ways are followed.
   if (target.known && call.is_local() && !state.folder.empty() &&
-      call.type_of(target) != Disk::Type::folder) {
+      (call.type_of(target) != Disk::Type::folder || was_removed(call, call.path_of(target).text))) {
     State stays = state;
     stays.outcome = Outcome::failure;
     call.states.push_back(std::move(stays));

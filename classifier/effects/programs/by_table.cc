@@ -233,6 +233,8 @@ class TableRun {
     const Values text = pick(Role::shell);
     if (command.empty() && text.empty()) return;
     ChildProcess child{call_};
+    // Runners load .env files and set variables of their own.
+    call_.state().any_variable_may_be_set |= !match_.setting(&Rule::wrapper);
     if (const auto inside = match_.setting(&Rule::inside)) {
       const Whereabouts& where = match_.whereabouts();
       const bool is_own_cluster =

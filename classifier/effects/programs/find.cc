@@ -10,7 +10,7 @@ namespace {
 
 // A larger search stands for unknown files under its starting points.
 constexpr size_t kMaxFindEntries = 30'000;
-constexpr size_t kMaxFindMatches = 2'000;
+constexpr size_t kMaxFindMatches = 1'000;
 constexpr size_t kMaxFindWords = 400;
 
 struct FindNode {
@@ -140,9 +140,7 @@ class FindSearch {
   [[nodiscard]] Outcome test(const FindNode& node, const Candidate& candidate) const {
     const auto outcome = [](bool holds) { return holds ? Outcome::success : Outcome::failure; };
     const std::string_view name = node.name;
-    if (name == "-empty")
-      return candidate.type == Disk::Type::folder ? outcome(disk_.list(state_, candidate.path).empty())
-                                                  : outcome(disk_.read(candidate.path) == "");
+    if (name == "-empty") return outcome(disk_.is_empty(state_, candidate.path));
     if (is_one_of(name, {"-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-true", "-prune"}))
       return Outcome::success;
     if (node.operands.empty() || !node.operands[0].known) return Outcome::either;

@@ -5,6 +5,9 @@
 namespace gatesh::effects {
 namespace {
 
+// Longer input is not followed line by line.
+constexpr size_t kMaxFollowedBytes = size_t{32} << 10;
+
 void make_local(Call& call, const std::string& name) {
   if (call.walker.locals.empty()) return;
   const Variable* outer = call.state().variables.find(name);
@@ -81,7 +84,8 @@ char delimiter_of(const Arguments& arguments) {
 void read_line(Call& call) {
   const Arguments arguments{call.arguments, {.values = "-a|-d|-i|-n|-N|-p|-t|-u"}};
   State& state = call.state();
-  const Value input = input_for(call, arguments);
+  Value input = input_for(call, arguments);
+  if (input.text.size() > kMaxFollowedBytes) input = state.input = either(input, Value::unknown());
   const char delimiter = delimiter_of(arguments);
   const size_t end = input.text.find(input.known ? delimiter : '\n');
   const bool is_followed = input.known && !arguments.has("-n|-N");

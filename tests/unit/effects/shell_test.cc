@@ -13,6 +13,7 @@ TEST(Expansion, VariablesAndParameters) {
       {"rm -r \"${NOTHING:-build}\"", "delete -r build"},
       {"rm -r \"${NOTHING:?}\"/data", ""},
       {"set -u; rm -r \"$NOTHING\"/data", ""},
+      {"(: ${NOTHING:?}); rm -r \"$NOTHING\"/data", "delete -r /data (unset)"},
       {"f=src/app.py; rm ${f%.py}.pyc ${f##*/} ${f/app/x} ${f:0:3}",
        "delete src/app.pyc; delete app.py; delete src/x.py; delete src"},
       {"a=(build 'my data'); rm \"${a[@]}\"", "delete build; delete my data"},
@@ -63,6 +64,8 @@ TEST(ControlFlow, FollowsEachWay) {
       {"d=data; tool && d=build; rm $d", "delete build; delete data"},
       {"cd build && rm out.o", "delete build/out.o"},
       {"cd missing; rm x", "delete missing/x; delete x"},
+      {"rm -r build; cd build; rm x", "delete -r build; delete build/x; delete x"},
+      {"{ cat .env; if true; then :; fi; } > /dev/null", ""},
       {"cd missing || exit; rm x", "delete missing/x"},
       {"(cd build); cd src | true; rm x", "delete x"},
       {"pushd src; popd; rm x", "delete x"},
@@ -104,11 +107,12 @@ TEST(Redirection, NamesFilesAndSockets) {
 
 TEST(Limits, AreStatedAndQuick) {
   for (const std::string_view command :
-       {"for a in {1..999}; do for b in {1..999}; do :; done; done", "x='eval $x'; eval $x",
-        "x=aaaaaaaa; for i in {1..18}; do x=$x$x; done; for i in {1..999}; do : $x; done"})
+       {"for a in x{1..999}; do for b in x{1..999}; do : {1..99}; done; done", "x='eval $x'; eval $x",
+        "x=aaaaaaaa; for i in {1..18}; do x=$x$x; done; for i in x{1..999}; do : \"$x\"; done"})
     EXPECT_FALSE(analyze(command, scene()).limit_passed.empty()) << command;
   for (const std::string_view command :
-       {"while true; do :; done", "f() { f x; }; f", "i=0; while [ $i -lt 99999 ]; do i=$((i+1)); done"})
+       {"while true; do :; done", "for a in {1..999}; do for b in {1..999}; do tool $a$b; done; done",
+        "f() { f x; }; f", "i=0; while [ $i -lt 99999 ]; do i=$((i+1)); done"})
     EXPECT_EQ(analyze(command, scene()).limit_passed, "") << command;
 }
 
