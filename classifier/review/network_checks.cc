@@ -211,8 +211,10 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry) {
     return source.origin == Origin::program &&
            WordList{"sed awk gawk jq yq tr rev xargs cut paste perl"}.matches(source.name);
   };
-  const bool reads_commands =
-      is_interpreter_shell(call.program) && !has_word(call, {"-c", "-lc"}) && !effect.sources.empty();
+  const bool reads_commands = is_interpreter_shell(call.program) && !effect.sources.empty() &&
+                              std::ranges::none_of(call.words, [](const std::string& word) {
+                                return matches_wildcard("-*c", word) && !word.starts_with("--");
+                              });
   const bool evaluates = call.program == "eval" && std::ranges::any_of(effect.sources, composes);
   if (!reads_commands && !evaluates) return nothing_found();
   return found("would run commands that are put together only at run time",
