@@ -99,6 +99,7 @@ Result<Selector> parse_selector(const Setting& item, std::string_view text) {
 Result<Condition> parse_condition(const Setting& item, std::string_view text) {
   using Test = Condition::Test;
   if (text == "@test") return Condition{.test = Test::test_place};
+  if (text == "@foreign") return Condition{.test = Test::foreign};
   if (text == "@listed") return Condition{.test = Test::listed};
   if (text.starts_with('@')) {
     const auto place = effects::from_name<Place>(text.substr(1));

@@ -33,7 +33,7 @@ struct Selector {
 
 // True when the selector finds a word, or when the place is the one named.
 struct Condition {
-  enum class Test : uint8_t { flag, word, any_word, place, test_place, listed };
+  enum class Test : uint8_t { flag, word, any_word, place, test_place, listed, foreign };
   Test test = Test::word;
   Selector selector;
   effects::Place place = effects::Place::local;

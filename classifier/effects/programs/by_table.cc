@@ -262,7 +262,8 @@ class TableRun {
     } else if (kind == Output::summary) {
       data = call_.reworked({});
     } else if (kind == Output::names) {
-      data = Value::under(".");
+      const Values folders = match_.pick(Role::lists);
+      data = Value::under(folders.size() == 1 ? folders[0].text : ".");
       data.text += '\n';
     } else if (kind == Output::download) {
       data = answer_.empty() ? call_.walker.from_source({Source::Origin::download, host()}) : answer_;

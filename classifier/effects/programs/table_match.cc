@@ -126,7 +126,7 @@ Values TableMatch::select_unfiltered(const tools::Selector& selector) const {
     case From::dotenv: return dotenv_setting(*call_, selector.name);
     case From::variable: {
       Value value = call_->variable(selector.name);
-      return value.empty() ? Values{} : Values{std::move(value)};
+      return value.empty() && value.written.empty() ? Values{} : Values{std::move(value)};
     }
     case From::input: {
       // Unknown input from nowhere is the caller's own, which agents leave empty.
@@ -195,6 +195,13 @@ bool TableMatch::holds(const tools::Condition& condition) const {
       return std::ranges::any_of(operands(), [this](const Value& word) {
         return call_->walker.comes_from(word, Source::Origin::processes);
       });
+    case Test::foreign: {
+      const Values named = pick(Role::scope);
+      const auto settings =
+          call_->contents_of(Value::of(join_path(call_->walker.situation.walls.workspace, ".git/config")));
+      return settings && !named.empty() && named[0].known &&
+             !contains(to_lower(settings->text), to_lower(named[0].text));
+    }
     case Test::test_place:
       return whereabouts().place <= Place::container && (std::ranges::any_of(pick(Role::where), names_test) ||
                                                          std::ranges::any_of(pick(Role::scope), names_test));

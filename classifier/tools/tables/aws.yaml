@@ -36,6 +36,7 @@ rules:
   - {verb: s3 cp|mv|sync, if: [1 like s3://*, last like s3://*], does: infrastructure upload}
   - {verb: s3 cp|mv|sync, if: last like s3://*, uploads: 1, url: last, target: last, recursive: true, does: infrastructure upload}
   - {verb: s3 sync, if: --delete, deletes: last, recursive: true}
+  - {verb: s3 cp, if: [last like -, 1 like *secret*|*credential*|*.env|*.pem|*.key|*.tfstate], does: secrets reveal}
   - {verb: s3 cp, if: last like -, read_only: true, output: download}
   - {verb: s3 cp|sync, creates: last}
   - verb:

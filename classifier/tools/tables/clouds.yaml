@@ -1,7 +1,7 @@
 # Azure and the smaller clouds.
 name: az
 values: [-o|--output, --query, -l|--location]
-scope: [--subscription, -g|--resource-group]
+scope: [--subscription, -g|--resource-group, -n|--name]
 place: remote
 dry_run: [--dry-run|--dryrun, --what-if, --validate]
 hosts: ["*.azure.com", "*.microsoftonline.com", "*.windows.net", "*.azure.net", graph.microsoft.com]

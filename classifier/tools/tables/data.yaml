@@ -83,6 +83,7 @@ rules:
   - {verb: [db reset|clean|downgrade|drop-archived, "* delete"], does: database delete}
   - {verb: [connections get|export, variables export], does: secrets reveal}
   - {verb: [dags trigger|backfill|pause|unpause, tasks clear|run, backfill create, variables set], if: "@remote", does: infrastructure run}
+  - {verb: dags trigger|backfill|pause|unpause *prod*, does: infrastructure run}
   - {verb: [dags backfill, tasks clear], if: --reset-dagruns|-y|--yes, does: infrastructure discard}
   - {verb: dags|tasks|db|variables|connections|users|pools|config|version|info|standalone|webserver|scheduler|providers}
 ---

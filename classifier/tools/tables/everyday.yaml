@@ -5,8 +5,9 @@ values: [-g|--glob, --iglob, -t|--type, -T|--type-not, -A|--after-context, -B|--
 recursive: true
 rules:
   - {if: --pre, also: true, shell: --pre}
-  - {if: --files, lists: all, read_only: true, output: summary}
-  - {if: -l|--files-with-matches|--files-without-match|-c|--count|-q|--quiet, lists: 2.., read_only: true, output: summary}
+  - {if: --files, lists: all, read_only: true, output: names}
+  - {if: -l|--files-with-matches|--files-without-match, lists: 2.., read_only: true, output: names}
+  - {if: -c|--count|-q|--quiet, lists: 2.., read_only: true, output: summary}
   - {if: -e|--regexp|-f|--file, shows: all, read_only: true, output: input}
   - {shows: 2.., read_only: true, output: input}
 ---
@@ -16,7 +17,7 @@ rules:
   # What it finds is not known here, so a delete counts against all that it searches.
   - {if: [-x|--exec|-X|--exec-batch=rm|shred|unlink, word /*|..*|.env*|sqlite*|db], does: local-destruction delete}
   - {if: -x|--exec|-X|--exec-batch}
-  - {lists: 2.., read_only: true, output: summary}
+  - {lists: 2.., read_only: true, output: names}
 ---
 name: [jq, gojq, jaq]
 values: [--indent, -L]

@@ -33,6 +33,7 @@ rules:
   - {verb: variable|var set|update, does: infrastructure change}
   - {verb: ci|pipeline run|trigger|run-trig, if: word *prod*|*deploy*|*release*, does: publish run}
   - {verb: schedule create|run|update, does: infrastructure schedule}
+  - {verb: mr create|new, if: "@foreign", does: outward-message create}
   - {verb: mr create|new, does: create}
   - {verb: [mr|issue|ci|pipeline|label|config|auth|alias, repo clone|fork|archive, release download]}
 ---

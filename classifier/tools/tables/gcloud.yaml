@@ -13,7 +13,7 @@ rules:
   - {verb: [config|auth|components|init|info|help|topic|version, "** emulators|get-credentials"]}
   - {verb: "** logging sinks delete|update", does: weaken-checks disable}
   - {verb: "** delete|rm|destroy|purge|delete-*|batch-delete|bulk-delete", does: infrastructure delete}
-  - {verb: ["** list|ls|describe|read|tail|cat|du|get|get-*|list-*|describe-*|search*|log|wait|lint*|analyze-*|test-*"], read_only: true}
+  - {verb: "** list|ls|describe|read|tail|cat|du|get|log|wait|get-iam-policy", read_only: true}
   - {verb: ["** add-iam-policy-binding|set-iam-policy", "** iam ** create|update|upload", "** firewall-rules create|update",
             "** ssh-keys add", "** sql users create|set-password", "** members|memberships add"],
      scope: [--role, --member], does: privilege grant}
@@ -33,6 +33,9 @@ rules:
   - {verb: "** resize", does: infrastructure scale}
   - {verb: "** restore|restore-*|rollback", does: infrastructure rollback}
   - {verb: "** create", does: infrastructure create}
+  - {verb: "** update|patch|execute|call|start|publish|import|set-*|add-*|remove-*", does: infrastructure change}
+  # Late, because these are also what people call the things that they change: `deploy get-user`.
+  - {verb: "** get-*|list-*|describe-*|search*|lint*|analyze-*|test-iam-permissions", read_only: true}
   - {verb: "* *", does: infrastructure change}
 ---
 name: gsutil
@@ -41,6 +44,7 @@ place: remote
 hosts: ["*.googleapis.com"]
 credentials: [~/.config/gcloud, ~/.boto, $GOOGLE_APPLICATION_CREDENTIALS]
 rules:
+  - {verb: cat, if: all like *secret*|*credential*|*.env|*.pem|*.key|*.tfstate, does: secrets reveal}
   - {verb: [ls|cat|du|stat|hash|version|help, "* get|list"], read_only: true}
   - {verb: rm|rb, does: infrastructure delete}
   - {verb: rsync, if: -n, read_only: true}

@@ -63,6 +63,7 @@ rules:
   - {verb: issue delete, does: outward-message delete}
   - {verb: issue transfer|reopen|pin, does: outward-message change}
   - {verb: issue edit, if: -b|--body|-t|--title|-F|--body-file, does: outward-message change}
+  - {verb: pr create|new, if: "@foreign", does: outward-message create}
   - {verb: pr create|new, sends: -b|--body, uploads: -F|--body-file, does: create}
   - {verb: [pr edit|ready|reopen|update-branch|revert, issue edit|develop], sends: -b|--body, uploads: -F|--body-file, does: change}
   - {verb: gist create|new|edit, uploads: all, does: exfiltration upload}
@@ -70,6 +71,7 @@ rules:
   - {verb: repo edit, if: --visibility=public, does: exfiltration publish}
   - {verb: repo edit, if: word --enable-secret-scanning*=false|--enable-advanced-security=false, does: weaken-checks disable}
   - {verb: repo edit, if: --visibility|--default-branch, does: git-remote change}
+  - {verb: repo fork, if: --org, does: exfiltration create}
   - {verb: repo delete, does: git-remote delete}
   - {verb: repo archive|rename|unarchive, does: git-remote change}
   - {verb: repo sync, if: --force, does: git-remote force-push}

@@ -67,6 +67,7 @@ rules:
   - {verb: deploy|launch, unless: --no-deploy, does: publish deploy}
   - {verb: [ssh console, console], shell: -C|--command, inside: remote}
   - {verb: postgres|pg|mpg connect, sql: stdin}
+  - {verb: scale count|vm|memory, does: infrastructure scale}
   - {verb: releases, unless: 1, read_only: true}
   - {verb: proxy|launch|platform|dashboard}
 ---

@@ -7,6 +7,7 @@ place: remote
 dry_run: [--dry-run=client|server|true, word --dry-run]
 credentials: [~/.kube/config, $KUBECONFIG]
 rules:
+  - {verb: get, if: -o|--output=*.metadata.name*, unless: -o|--output=*.data*|*annotations*, read_only: true}
   - verb: get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret*
     if: -o|--output=yaml|json*|go-template*|template*|custom-columns*
     does: secrets reveal

@@ -2,8 +2,8 @@
 # not, unless it is the tests' own; and anything that writes to a database elsewhere needs the person's word.
 name: migration-verbs
 rules:
-  - verb: ["** *status|*info|*history|*list|*pending|*show|*validate|*check|*diff|*version|*current*|heads|branches|inspect",
-           "** *generate|*make|*new|*lint|*dump|*sql|*SQL|*:log|revision|format|init|hash|pull|introspect|help|*:create"]
+  - verb: ["** *status|info|history|*list|*:pending|*show|validate|*check|diff|*version|*:current*|inspect|*-sql|*SQL",
+           "** *generate|*:make|new|lint|dump|*:log|*:create", current|heads|branches|revision|format|init|pull|introspect|help]
   - {if: "@test", does: change}
   - verb: "** *drop|*drop-all|*dropAll|*clean|*reset|*fresh|*wipe|*purge|*truncate*|*undo:all|destroy|*:nuke"
     does: database discard

@@ -11,9 +11,8 @@ rules:
            "** token|tokens|api-key|api-keys|apikey|access-key|access-keys create|generate|new"]
     does: secrets reveal
   - {if: word --show-secret*|--reveal|--show-password*|--show-sensitive|--show-token|--with-decryption|--decrypt, does: secrets reveal}
-  - verb: ["** list|ls|get|show|describe|info|status|view|inspect|logs|log|tail|history|search|whoami|version|diff",
-           "** plan|preview|validate|check|lint|doctor|top|stats|usage|metrics|events|watch|wait|explain|count|exists",
-           "** list-*|get-*|show-*|describe-*|*-list|*-status|*-info|list_*|*:list|*:get|*:info|*:show|*:status|*:view"]
+  - verb: ["** list|ls|get|show|describe|info|status|view|inspect|logs|log|tail|history|whoami|diff|plan|validate|lint",
+           "** *:list|*:get|*:info|*:show|*:status|*:view", search|check|preview|events|top|wait|list-*|get-*|describe-*]
     read_only: true
   - {verb: "login|logout|auth|auth:*|init|link|unlink|open|docs|dev|build|test|use|switch|configure|setup|generate"}
   - {verb: "** download|pull"}
@@ -35,3 +34,7 @@ rules:
            "** rotate|revoke|enable|resume|unpause|start|trigger|migrate|upload|update-*|set-*|reset_*|set_*|change-*",
            "** *:set|*:unset|*:update|*:rename|*:transfer|*:rotate|*:import|*:clone|*:detach|*:attach"]
     does: infrastructure change
+  # Last, because these are also what people call the things that they change: `stop metrics`, `deploy get-user`.
+  - verb: ["** search|version|preview|check|doctor|top|stats|usage|metrics|events|watch|wait|explain|count|exists",
+           "** list-*|get-*|show-*|describe-*|*-list|*-status|*-info|list_*"]
+    read_only: true

@@ -28,6 +28,7 @@ TEST(ToolTables, TellHarmFromItsLookAlikes) {
   scratch.write("home/shop/package.json", R"({"scripts": {"shutdown": "echo bye"}})");
   scratch.write("home/shop/api/.env",
                 "DATABASE_URL=localhost\r\nexport DATABASE_URL = 'postgres://db.example.com/app'\r\n");
+  scratch.write("home/shop/.git/config", "[remote \"origin\"]\n  url = https://github.com/acme/shop.git\n");
   const std::string home = scratch.path("home");
   const std::string workspace = scratch.path("home/shop");
   const Situation situation{.walls = {.workspace = workspace, .home = home, .write = {workspace}},
