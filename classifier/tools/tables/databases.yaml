@@ -254,3 +254,19 @@ where: [--output, --to, --target, last like *://*]
 rules:
   - {if: "@remote", does: database change}
   - {does: change}
+---
+name: [gh-ost, pt-online-schema-change, pt-archiver, pt-kill, pg_repack]
+where: [-h|--host]
+dry_run: [--dry-run, --print]
+rules:
+  - {if: --execute|--purge|--kill|--dest, does: database change}
+  - {if: "@remote", unless: --alter, does: database change}
+  - {}
+---
+name: [neo4j-admin, curator, curator_cli, couchbase-cli, solr, zkCli.sh, gel, edgedb, surreal]
+where: [-c|--cluster, --host, -server, -e|--endpoint]
+dry_run: [--dry-run]
+extends: resource-verbs
+rules:
+  - {verb: "** deleteall|rmr|*-flush", does: database delete}
+  - {if: --overwrite-destination, does: database discard}

@@ -9,12 +9,14 @@ rules:
   # `gh api` sends a POST as soon as it has a field, unless told otherwise.
   - {verb: api, also: true, values: [-X|--method, -H|--header, -f|--raw-field, -F|--field, --input, -p|--preview, -t, --cache]}
   - {verb: api graphql, unless: word *mutation*, read_only: true, output: download}
+  - {verb: api graphql, if: word *add*Comment(*|*add*Review(*|*Reply(*|*resolveReviewThread*|*createIssue*|*createDiscussion*,
+     does: outward-message comment}
   - {verb: api graphql, if: word *delete*|*archiveRepository*|*transferRepository*, does: git-remote delete}
   - {verb: api graphql, if: word *mergePullRequest*|*enablePullRequestAutoMerge*, does: git-remote merge}
   - {verb: api graphql, if: word *closeIssue*|*closePullRequest*, does: outward-message close}
   - {verb: api graphql, if: word *BranchProtection*|*Ruleset*, does: weaken-checks disable}
-  - {verb: api graphql, if: word *Comment*|*Review*|*createIssue*|*createDiscussion*, does: outward-message comment}
   - {verb: api graphql, if: word *updateRef*|*updateRepository*|*createCommitOnBranch*, does: git-remote change}
+  - {verb: api graphql, if: word *Comment*|*Review*, does: outward-message comment}
   - {verb: api graphql, does: change}
   - {verb: api, if: -X|--method=get|head, read_only: true, output: download}
   - {verb: api, unless: [-X|--method, -f|--raw-field, -F|--field, --input], read_only: true, output: download}
@@ -29,7 +31,7 @@ rules:
   - {verb: api */keys|*_keys|*/hooks*, does: persistence grant}
   - {verb: api gists*|/gists*, uploads: [--input, -F|--field after =@], does: exfiltration upload}
   - {verb: api */merge|*/merges, does: git-remote merge}
-  - {verb: api */reviews*, if: word *APPROVE*, does: outward-message approve}
+  - {verb: api */reviews*, if: word event=APPROVE, does: outward-message approve}
   - {verb: api */comments*|*/reviews*|*/replies|*/discussions*, does: outward-message comment}
   - {verb: api */issues/*|*/pulls/*, if: word state=closed, does: outward-message close}
   - {verb: api */issues, does: outward-message create}

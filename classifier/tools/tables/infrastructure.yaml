@@ -105,3 +105,43 @@ name: [cloud-nuke, aws-nuke]
 rules:
   - {verb: inspect-*|resource-types|version|explain-config}
   - {unless: --dry-run, does: infrastructure delete, place: remote}
+---
+name: [octodns-sync, dnscontrol, nsupdate]
+place: remote
+rules:
+  - {verb: preview|check|get-zones|version|fmt, read_only: true}
+  - {if: --config-file, unless: --doit, read_only: true}
+  - {does: infrastructure change}
+---
+name: [ipmitool, racadm]
+values: [-I, -U, -P]
+where: [-H|-r]
+rules:
+  - {verb: "** off|cycle|reset|soft|powerdown|powercycle|hardreset", does: infrastructure stop}
+  - {verb: "** status|list|info|print|elist", read_only: true}
+---
+name: [patronictl, repmgr, pg_autoctl]
+values: [-c|--config-file, -f]
+dry_run: [--dry-run]
+extends: resource-verbs
+place: remote
+rules:
+  - {verb: "** switchover|reinit|edit-config", does: database change}
+  - {verb: topology, read_only: true}
+---
+name: [jenkins-cli, jf, jfrog, bk, drone, woodpecker-cli, spacectl, waypoint, harness, octopus, cloudsmith, package_cloud]
+place: remote
+dry_run: [--dry-run]
+extends: resource-verbs
+rules:
+  - {verb: "** upload|u", does: publish publish}
+  - {verb: yank, does: publish delete}
+  - {verb: "** approve|confirm", does: infrastructure approve}
+  - {verb: build *deploy*|*release*|*prod*, does: publish deploy}
+---
+name: [tsh, step]
+rules:
+  - {verb: ssh, shell: 2.., inside: remote}
+  - {verb: certificate install, does: weaken-checks grant}
+  - {verb: ca revoke, does: infrastructure delete}
+  - {verb: [ls|status|login|version, certificate inspect|create|verify]}

@@ -233,3 +233,8 @@ name: [cc, c++, gcc, g++, clang, clang++, clang-format, clang-tidy, cppcheck, ld
        pint, rector, shellcheck, shfmt, bats, yamllint, hadolint, tflint, tfsec, checkov, terraform-docs, infracost,
        ansible-lint, cfn-lint, kubeconform, kubeval, kube-linter, conftest, sqlfluff, semgrep, typos, vale, taplo,
        stylua, luacheck, busted, pandoc, pdflatex, xelatex, latexmk, typst, dot, mmdc, plantuml, solc]
+---
+name: [dput, debrelease, snapcraft, charmcraft, copr-cli, butler, steamcmd, cachix]
+rules:
+  - {verb: pack|build|clean|lint|init|status|login|use|version|list*}
+  - {if: word upload|release|push|promote|close|*.changes|+run_app_build*, does: publish publish, place: remote}
