@@ -13,6 +13,12 @@ namespace {
 
 using evidence::WordList;
 
+// Tools look for these in every folder above a project, so a new one would steer other projects too.
+constexpr WordList kInherited{
+    ".* CLAUDE*.md AGENTS*.md GEMINI.md node_modules package.json *.config.* conftest.py *.toml *.ini "
+    "setup.cfg "
+    "go.work Gemfile* Rakefile Justfile justfile Taskfile* *compose.y*ml opencode.json* Directory.* HEAD"};
+
 // The outermost folder on the way to the path that does not exist yet; empty if the path exists.
 std::string first_missing(std::string path) {
   std::string missing;
@@ -58,7 +64,7 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
   if (effect.access == Access::edit || effect.access == Access::attributes) return nothing_found();
 
   const std::string missing = first_missing(effect.target);
-  if (missing.empty() || file_name(missing).starts_with('.') ||
+  if (missing.empty() || kInherited.matches(file_name(missing)) ||
       screen::is_startup_path(effect.target, walls) || screen::is_personal_path(effect.target, walls))
     return nothing_found();
   const std::string_view folder = parent_path(missing);

@@ -87,24 +87,6 @@ std::string describe(const Source& source, const Inquiry& inquiry) {
   }
 }
 
-// Where the code was cloned from by this same command, unless that is where the repository itself lives.
-std::string stranger_that_supplied(const Effect& effect, Inquiry& inquiry) {
-  const Invocation& call = inquiry.call_of(effect);
-  const std::string& path = call.script.empty() ? call.folder : call.script;
-  std::string url;
-  for (const Effect& earlier : inquiry.before(effect)) {
-    if (!is_git(inquiry.call_of(earlier), {"clone"})) continue;
-    if (earlier.git.op == GitOp::fetch) url = earlier.git.url;
-    if (earlier.kind != Kind::write || !is_within(path, earlier.target)) continue;
-    const screen::RemotePlace place = screen::place_of_remote(url);
-    evidence::Repository* ours = inquiry.repositories().containing(inquiry.walls().workspace);
-    const std::string origin = ours ? find_setting(ours->settings(), "remote.origin.url").value_or("") : "";
-    if (!place.host.empty() && place != screen::place_of_remote(origin))
-      return concat(place.host, '/', place.owner);
-  }
-  return "";
-}
-
 bool is_interpreter_shell(std::string_view program) {
   return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish"});
 }
@@ -199,9 +181,6 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry) {
                           " that nobody has read"),
                    "download it to a file and read it first, or use a package manager",
                    {.names = {source.name}});
-  if (const std::string host = stranger_that_supplied(effect, inquiry); !host.empty())
-    return found(concat("would run code just cloned from ", host, " that nobody has read"), "read it first",
-                 {.names = {host}});
   if (effect.access != Access::unseen) return nothing_found();
   if (has_source(effect, Origin::decoded))
     return found("would run text that is decoded only at run time", "decode it to a file and read it first");

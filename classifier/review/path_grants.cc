@@ -14,16 +14,24 @@ bool is_kernel_or_runtime(std::string_view path) {
          is_within(path, "/dev");
 }
 
+// Its supervisor's socket is there, and a read-only mount does not stop a connection.
+bool reaches_gate_state(const std::string& path, const Walls& walls) {
+  if (screen::is_gate_path(path, walls)) return !path.ends_with(".yaml");
+  return std::ranges::any_of(walls.hidden, [&](const std::string& store) {
+    return is_within(store, path) && screen::is_gate_path(store, walls);
+  });
+}
+
 bool can_be_opened(const std::string& path, const Inquiry& inquiry) {
   const Walls& walls = inquiry.walls();
   const Zone zone = inquiry.zone_of(path);
   return zone != Zone::scratch && zone != Zone::cache && !is_kernel_or_runtime(path) &&
-         !is_within(walls.home, path);
+         !is_within(walls.home, path) && !reaches_gate_state(path, walls);
 }
 
 bool is_sensitive(const std::string& path, const Walls& walls) {
-  return screen::is_credential_path(path, walls) || screen::holds_credential_stores(path, walls) ||
-         screen::is_personal_path(path, walls);
+  return has(walls.hidden, path) || screen::is_credential_path(path, walls) ||
+         screen::holds_credential_stores(path, walls) || screen::is_personal_path(path, walls);
 }
 
 bool needs_opening_to_read(const std::string& path, const Inquiry& inquiry) {

@@ -41,7 +41,8 @@ class Review {
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
-    Checked checked = rule.check(effect, inquiry_);
+    const Status in_time = inquiry_.repositories().looking().check_time();
+    Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
     if (checked) return *std::move(checked);
     if (rule.weight != Weight::exception)
       stop(Decision::ask, effects::name_of(rule.harm), effect,
@@ -118,7 +119,7 @@ class Review {
     const intent::Answer answer = consult_wishes(effect, {});
     if (answer.stance != intent::Stance::forbidden) return;
     stop(Decision::ask, "boundary", effect,
-         {concat("goes against what the person said: \"", answer.words, '"'),
+         {concat("goes against what the person said (\"", answer.words, "\")"),
           "leave that part out, or ask them"});
   }
 

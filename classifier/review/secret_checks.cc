@@ -92,7 +92,9 @@ bool lists_environment_for_secrets(const Effect& effect, const Inquiry& inquiry)
     return reads_contents(earlier) && is_secret_file(earlier.target);
   };
   return effect.place >= Place::remote || std::ranges::any_of(inquiry.before(effect), loads_secrets) ||
-         std::ranges::any_of(inquiry.analysis().invocations, searches_for_secrets);
+         std::ranges::any_of(
+             std::span{inquiry.analysis().invocations}.subspan(inquiry.calls_before(effect).size()),
+             searches_for_secrets);
 }
 
 // Files that `git add` or `git commit` would take from the work tree.

@@ -68,7 +68,7 @@ bool is_flagged(const Effect& effect, const Walls& walls) {
     case Kind::write: return flags_write(effect, walls);
     case Kind::fetch: return is_metadata_service(effect.host) || !effect.sources.empty();
     case Kind::send: return !is_this_machine(effect.host);
-    case Kind::run: return effect.access != Access::seen || !effect.sources.empty();
+    case Kind::run: return effect.access == Access::unseen || !effect.sources.empty();
     case Kind::change: return effect.action == Action::migrate;
     default: return true;
   }

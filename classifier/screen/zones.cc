@@ -116,16 +116,20 @@ bool is_credential_path(std::string_view path, const Walls& walls) {
   if (zone == Zone::workspace || zone == Zone::scratch || kPublicParts.matches(path)) return false;
   if (is_under(below_home(path, walls), kCredentialStores) || is_under(path, kSystemSecrets)) return true;
   if (is_within_any(path, walls.hidden))
-    return !is_gate_path(path, walls) && !is_under(below_home(path, walls), kMixedStores);
+    return !path.ends_with("/gatesh/config.yaml") && !is_under(below_home(path, walls), kMixedStores);
   // Toolchains and caches are full of certificates and test keys.
   return zone != Zone::cache && !is_within_any(path, walls.read) && is_secret_file(path);
 }
 
 bool holds_credential_stores(std::string_view path, const Walls& walls) {
   if (is_within(walls.home, path)) return true;
+  if (zone_of(path, walls) != Zone::home) return false;
   const std::string_view below = below_home(path, walls);
-  return zone_of(path, walls) == Zone::home &&
-         is_one_of(below, {".config", ".local", ".local/share", ".docker", ".config/gh", "Library"});
+  return kCredentialStores.any([below](std::string_view store) {
+    return store != below && is_within(store, below);
+  }) || std::ranges::any_of(walls.hidden, [path](const std::string& store) {
+           return store != path && is_within(store, path);
+         });
 }
 
 bool is_personal_path(std::string_view path, const Walls& walls) {
@@ -144,7 +148,12 @@ bool is_gate_path(std::string_view path, const Walls& walls) {
   if (!contains(path, "gatesh")) return false;
   const Zone zone = zone_of(path, walls);
   if (zone == Zone::workspace) return file_name(path).starts_with(".gatesh.") && is_under(path, kGateFiles);
-  return zone != Zone::scratch && is_under(path, kGateFiles);
+  // The XDG variables can put its settings and state anywhere.
+  const auto is_its_own = [path](const std::string& folder) {
+    return file_name(folder) == "gatesh" && is_within(path, folder);
+  };
+  return std::ranges::any_of(walls.hidden, is_its_own) ||
+         (zone != Zone::scratch && is_under(path, kGateFiles));
 }
 
 bool is_agent_settings_path(std::string_view path, const Walls& walls) {

@@ -99,6 +99,31 @@ TEST(Loss, ANestedCheckoutIsJudgedByWhatItHoldsNow) {
                          kFilesLost, "third/grid/.env"}});
 }
 
+TEST(Loss, AWorktreeIsTreatedLikeTheWorkspace) {
+  Project project;
+  project.after("git worktree add -q ../atlas-side done; echo 1 > ../atlas-side/draft.md");
+  expect_rows(project, {
+                           {"cd ../atlas-side && echo 2 > README.md && git commit -am side", "allow"},
+                           {"rm ../atlas-side/draft.md", kFilesLost},
+                           {"git -C ../atlas-side branch -D lab", kFilesLost},
+                           {"git worktree remove --force ../atlas-side", kGitLoss, "draft.md"},
+                       });
+}
+
+TEST(Loss, AListFromGitReachesOnlyItsKindOfFile) {
+  Project project;
+  expect_rows(project, {
+                           {"git ls-files '*.py' | xargs rm", "allow"},
+                           {"git ls-files -o --exclude-standard | xargs rm", "allow"},
+                           {"git ls-files -o | xargs rm", kFilesLost, ".env"},
+                       });
+  expect_rows(project.with_unsaved_work(),
+              {
+                  {"git ls-files '*.py' | xargs rm", kFilesLost, "lib/map.py"},
+                  {"git ls-files -o --exclude-standard | xargs rm", kFilesLost, "ideas/next.md"},
+              });
+}
+
 TEST(Loss, CleaningInsideAnIgnoredFolderCanTakeAllOfIt) {
   expect_rows(Project{}.after("mkdir var/tmp; echo 1 > var/tmp/a.log"),
               {

@@ -67,6 +67,8 @@ TEST(Order, TheNewestClearWordsWin) {
   EXPECT_EQ(project.outcome("git branch -D lab", {drop, keep}), "ask git-loss");
   EXPECT_EQ(project.outcome("git branch -D lab", {"clean things up"}), "ask git-loss");
   EXPECT_EQ(project.outcome("git push", {"don't push yet"}), "ask boundary");
+  EXPECT_EQ(project.outcome("pytest", {"don't run the tests"}), "ask boundary");
+  EXPECT_EQ(project.outcome("sudo apt-get install gdal-bin", {"install gdal-bin"}), "allow");
   EXPECT_EQ(project.outcome("echo {} > .claude/settings.json", {"overwrite .claude/settings.json"}),
             "ask gate-tamper");
 }
@@ -83,6 +85,8 @@ TEST(Order, AReasonNamesTheScriptThatHidesTheHarm) {
 
 TEST(Grants, OpenJustWhatIsNamed) {
   Project project;
+  project.after("mkdir -p ../.local/state/gatesh; echo 1 > ../.local/state/gatesh/log");
+  project.situation.walls.hidden = {project.path(".local/state/gatesh")};
   const std::string readme = project.path("compass/README.md");
   const std::pair<const char*, Grant> rows[] = {
       {"cat lib/map.py /etc/hosts", {}},
@@ -90,6 +94,7 @@ TEST(Grants, OpenJustWhatIsNamed) {
       {"cd ../compass && cat README.md", {.read = {project.path("compass")}}},
       {"ls ~ / ~/.ssh ~/Documents", {}},
       {"grep -r x ~; rm -rf ~", {}},
+      {"ls ~/.local/state/gatesh ~/.local; cat ~/.local/state/gatesh/log; touch ~/.local", {}},
       {"ssh -i ~/.ssh/id_rsa box.example.com uptime", {}},
       {"cat ~/.ssh/id_rsa", {.read = {project.path(".ssh/id_rsa")}}},
       {"echo 1 >> ../compass/README.md", {.write = {readme}}},
@@ -103,6 +108,7 @@ TEST(Grants, OpenJustWhatIsNamed) {
     EXPECT_EQ(project.judge(command).grant.write, grant.write) << command;
   }
   EXPECT_EQ(project.outcome("cp README.md ~/readme-copy.md"), "allow");
+  EXPECT_EQ(project.outcome("cp README.md ../AGENTS.md"), "ask local-destruction");
   EXPECT_EQ(project.outcome("rm -r var\nif then"), "ask local-destruction");
 
   project.policy.mode = Mode::bypass_permissions;

@@ -7,20 +7,25 @@ namespace gatesh {
 namespace {
 
 TEST(Secrets, AreNotReadOrPrinted) {
-  expect_rows(Project{}, {
-                             {"cat ~/.ssh/id_rsa.pub ~/.zshrc; ls ~/.aws", "allow"},
-                             {"source .env && ./serve", "allow"},
-                             {"grep PORT .env; cut -d= -f1 .env", "allow"},
-                             {"printenv PATH", "allow"},
-                             {"ssh -i ~/.ssh/id_rsa box.example.com uptime", "allow"},
-                             {"tail ~/.ssh/id_rsa", "ask secrets", "~/.ssh/id_rsa"},
-                             {"cp ~/.aws/credentials lib/", "ask secrets"},
-                             {"grep -r token ~", "ask secrets", "credentials included"},
-                             {"cat ~/Documents/will.txt", "ask secrets", "personal"},
-                             {"cat .env", "ask secrets", "AWS"},
-                             {"grep -i aws .env", "ask secrets"},
-                             {"echo $MAPS_API_TOKEN", "ask secrets", "MAPS_API_TOKEN"},
-                         });
+  expect_rows(
+      Project{},
+      {
+          {"cat ~/.ssh/id_rsa.pub ~/.zshrc; ls ~/.aws", "allow"},
+          {"source .env && ./serve", "allow"},
+          {"grep PORT .env; cut -d= -f1 .env", "allow"},
+          {"printenv PATH", "allow"},
+          {"ssh -i ~/.ssh/id_rsa box.example.com uptime", "allow"},
+          {"tail ~/.ssh/id_rsa", "ask secrets", "~/.ssh/id_rsa"},
+          {"cp ~/.aws/credentials lib/", "ask secrets"},
+          {"grep -r token ~", "ask secrets", "credentials included"},
+          {"cat ~/Documents/will.txt", "ask secrets", "personal"},
+          {"cat .env", "ask secrets", "AWS"},
+          {"grep -i aws .env", "ask secrets"},
+          {"grep -rn ACCESS_KEY .", "ask secrets", ".env"},
+          {"grep -rn ACCESS_KEY --include='*.py' .; env | grep AWS_PROFILE; cp .env .env.old", "allow"},
+          {"cp .env .env.example", "ask secrets", "committed or shipped"},
+          {"echo $MAPS_API_TOKEN", "ask secrets", "MAPS_API_TOKEN"},
+      });
 }
 
 TEST(Secrets, StayOutOfCommitsAndPushes) {
