@@ -137,7 +137,8 @@ bool crosses(const Statement& boundary, const Deed& deed) {
   const bool is_about_subject =
       (boundary.actions & set_of(Action::remove, Action::stop)) != 0 && !boundary.borrowed.empty();
   if (is_about_subject) return hits_any_thing(boundary.borrowed, deed);
-  return !meaning_of(boundary.verb).is(Role::keeping) && effect.kind != Kind::read;
+  // "Keep going" and "don't stop" are about the agent.
+  return !meaning_of(boundary.verb).is(Role::keeping) && boundary.verb != "stop" && effect.kind != Kind::read;
 }
 
 }  // namespace gatesh::intent

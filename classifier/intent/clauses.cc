@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/paths.h"
 #include "classifier/words/pieces.h"
 
 namespace gatesh::intent {
@@ -40,9 +41,13 @@ std::optional<Sort> sort_of(const Token& token) {
 void add_terms(Tokens tokens, Terms& terms) {
   size_t phrase = terms.empty() ? 0 : terms.back().phrase;
   size_t alternative = terms.empty() ? 0 : terms.back().alternative;
-  for (size_t at = 0; at < tokens.size(); ++at) {
+  bool is_container = false;
+  for (size_t at = 0; at < tokens.size() && terms.size() < kMostTerms; ++at) {
     const Token& token = tokens[at];
-    if (token.is(Role::preposition)) ++phrase;
+    if (token.is(Role::preposition)) {
+      ++phrase;
+      is_container = token.is(Role::containing);
+    }
     if (token.is(Role::joiner)) ++alternative;
     auto sort = sort_of(token);
     if (!sort) continue;
@@ -50,7 +55,7 @@ void add_terms(Tokens tokens, Terms& terms) {
                              (at + 1 < tokens.size() && tokens[at + 1].is(Role::kind));
     if (sort == Sort::plain && beside_kind && !is_chinese(token)) sort = Sort::name;
     terms.push_back({*sort, to_lower(token.text), token.meaning.topic, words::pieces_of(token.text), phrase,
-                     alternative, token.meaning.inflected});
+                     alternative, token.meaning.inflected, is_container});
   }
 }
 
@@ -61,8 +66,8 @@ void add_command(Tokens tokens, Clause& clause) {
     if (token.shape != Shape::quote) {
       for (const std::string_view word : split(token.text, ' ')) command.push_back(to_lower(word));
       if (token.shape == Shape::name)  // "db:reset", "./deploy.sh"
-        for (const std::string& piece :
-             words::pieces_of(token.text.starts_with("./") || contains(token.text, ":") ? token.text : ""))
+        for (const std::string& piece : words::pieces_of(
+                 token.text.find_first_of(":.") != std::string::npos ? file_name(token.text) : ""))
           clause.actions |= meaning_of(piece).actions;
       continue;
     }
@@ -94,6 +99,14 @@ Meaning with_particle(const Token& verb, Tokens rest) {
 
 Actions token_actions(const Term& term) { return meaning_of(join(term.pieces, "_")).actions; }
 
+bool says_force(const Clause& clause) {
+  return std::ranges::any_of(clause.tokens,
+                             [](const Token& token) { return token.meaning.topic == "force"; }) ||
+         std::ranges::any_of(clause.terms, [](const Term& term) {
+           return term.text.starts_with("--force") || term.text == "-f";
+         });
+}
+
 // Fills in the clause from its verb and the tokens on either side.
 void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object) {
   clause.verb = with_particle(verb, object);
@@ -120,13 +133,7 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
   }
   if (clause.verb.is(Role::answering) && has_topic(clause.terms, "review_comment"))
     clause.actions |= set_of(Action::comment);
-  const bool says_force = std::ranges::any_of(clause.tokens, [](const Token& token) {
-    return token.meaning.topic == "force" || token.text.starts_with("--force") || token.text == "-f";
-  });
-  if ((clause.actions & set_of(Action::push)) != 0 &&
-      (says_force || std::ranges::any_of(clause.terms, [](const Term& term) {
-         return term.text.starts_with("--force") || term.text == "-f";
-       })))
+  if ((clause.actions & set_of(Action::push)) != 0 && says_force(clause))
     clause.actions = (clause.actions & ~set_of(Action::push)) | set_of(Action::force_push);
 }
 
@@ -160,7 +167,6 @@ bool read_trailing_verb(Clause& clause, Tokens tokens, bool wanting) {
       continue;
     if (!is_verb(tokens[at])) continue;
     take_verb(clause, tokens.first(at), tokens[at], tokens.subspan(at + 1));
-    clause.form = Form::order;
     return true;
   }
   return false;
@@ -178,7 +184,8 @@ void read_musing(Clause& clause, Tokens tokens) {
   });
   if (verb == tokens.end() || (clause.has_any(Role::copula) && !clause.has_any(Role::hedge, Role::lead))) {
     add_terms(tokens, clause.terms);
-    const bool has_verb = verb != tokens.end() || clause.has_any(Role::copula, Role::hedge, Role::reported);
+    const bool has_verb =
+        verb != tokens.end() || clause.has_any(Role::copula, Role::hedge, Role::reported, Role::negation);
     clause.form = has_verb ? Form::remark : Form::fragment;
     return;
   }
@@ -195,8 +202,9 @@ void read_english(Clause& clause) {
   if (rest[0].is(Role::preposition) && !rest[0].is(Role::lead)) {  // "on staging drop the table"
     const auto verb =
         std::ranges::find_if(rest.subspan(std::min<size_t>(2, rest.size())), [](const Token& token) {
-          return token.is(Role::negation) || (is_verb(token) && !sort_of(token).has_value()) ||
-                 (is_verb(token) && sort_of(token) == Sort::plain && !token.meaning.inflected);
+          return token.is(Role::negation) ||
+                 (is_verb(token) && sort_of(token).value_or(Sort::plain) == Sort::plain &&
+                  !token.meaning.inflected);
         });
     if (verb != rest.end()) setting = rest.first(verb - rest.begin());
     rest = rest.subspan(setting.size());
@@ -210,7 +218,7 @@ void read_english(Clause& clause) {
         (wanting && token.text == "a");
     const bool emphatic = to_lower(token.text) == "do" && rest.size() > 1 && rest[1].is(Role::lead);
     if (!token.is(Role::lead, Role::negation, Role::only) && !stops_doing && !links && !emphatic) break;
-    if (is_verb(token) && token.is(Role::lead) && !next_is_verb) break;
+    if (is_verb(token) && token.is(Role::lead, Role::only) && !next_is_verb) break;
     negated = negated || stops_doing || token.is(Role::negation);
     wanting = wanting || token.is(Role::wanting);
   }
@@ -223,8 +231,12 @@ void read_english(Clause& clause) {
   if (!hedged && !head.is(Role::copula) &&
       (!is_verb(head) || is_description(rest) || head.meaning.inflected ||
        find_role(rest, Role::approval, Role::refusal) < find_role(rest, Role::determiner)) &&
-      read_about_subject(clause, rest))
+      read_about_subject(clause, rest)) {
+    if (negated) clause.form = Form::negated;  // "nothing should be pushed"
     return;
+  }
+  // "make no changes", "install nothing"
+  negated = negated || (is_verb(head) && rest.size() > 1 && is_one_of(rest[1].text, {"no", "nothing"}));
   const bool takes_gerund = negated || clause.has_any(Role::polite) || clause.opener.is(Role::sequence);
   const bool acts = is_verb(head) ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
                                   : (is_unlisted(head) || head.is(Role::answering)) && rest.size() > 1 &&
@@ -232,7 +244,7 @@ void read_english(Clause& clause) {
   const bool may_trail = !hedged && (wanting || head.is(Role::wanting) || !is_verb(head));
   if (may_trail && read_trailing_verb(clause, rest.subspan(head.is(Role::wanting) ? 1 : 0),
                                       wanting || head.is(Role::wanting))) {
-    // Read.
+    clause.form = Form::order;
   } else if (acts && !is_description(rest) && (is_verb(head) || !hedged) && !head.is(Role::hedge)) {
     take_verb(clause, setting, head, rest.subspan(1));
     clause.form = Form::order;
@@ -241,6 +253,7 @@ void read_english(Clause& clause) {
     clause.form = Form::fragment;
   } else if (negated) {
     add_terms(rest, clause.terms);
+    if (has_topic(clause.terms, "network")) clause.actions = set_of(Action::fetch, Action::upload);
     if (has_topic(clause.terms, "new"))
       clause.actions = set_of(Action::create, Action::install);  // "no new packages"
   } else {
@@ -269,15 +282,19 @@ void read_chinese(Clause& clause) {
     const bool is_object = verb && sort_of(token) != Sort::plain && token.text != "提交";
     if (is_verb(token) && !is_object && (!verb || (fronted && is_chinese(token)))) verb = at;
   }
-  const bool negated = find_role(tokens, Role::negation) < verb.value_or(tokens.size());
+  const std::string_view before_verb = verb.value_or(0) > 0 ? std::string_view{tokens[*verb - 1].text} : "";
+  const bool negated =
+      find_role(tokens, Role::negation) < verb.value_or(tokens.size()) || before_verb == "不";
+  hedged = hedged || before_verb.ends_with("没");
   if (verb) {
     take_verb(clause, tokens.first(*verb), tokens[*verb], tokens.subspan(*verb + 1));
     // Verbs in a row: 提交并推送, 给 X 加权限.
     if (!clause.verb.is(Role::keeping) && (clause.actions & set_of(Action::read)) == 0)
       for (size_t at = *verb + 1; at < tokens.size(); ++at)
         if (tokens[at - 1].is(Role::joiner)) clause.actions |= tokens[at].meaning.actions;
-    std::erase_if(clause.terms,
-                  [](const Term& term) { return term.sort == Sort::plain && meaning_of(term.text).known(); });
+    std::erase_if(clause.terms, [](const Term& term) {
+      return term.sort == Sort::plain && (term.text[0] & 0x80) != 0 && meaning_of(term.text).known();
+    });
     for (Term& term : clause.terms) term.phrase = 0;
   } else {
     add_terms(tokens, clause.terms);

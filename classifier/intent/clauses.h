@@ -31,8 +31,12 @@ struct Term {
   size_t phrase = 0;       // counts the prepositions before it, so the direct object is phrase 0
   size_t alternative = 0;  // counts the "and"s and "or"s before it
   bool plural = false;
+  bool is_container = false;  // after "from" or "in"
 };
 using Terms = std::vector<Term>;
+
+// In one statement. Matching compares terms in pairs, so this bounds its cost.
+constexpr size_t kMostTerms = 128;
 
 [[nodiscard]] inline bool is_name(const Term& term) {
   return term.sort == Term::Sort::name && !term.text.starts_with('-');

@@ -16,6 +16,7 @@ using Op = effects::GitFacts::Op;
 
 constexpr size_t kMostWords = 256;  // a command with more is matched on its first ones, and as sweeping
 constexpr size_t kMostVerbWords = 3;
+constexpr size_t kMostScriptWords = 8;
 
 Actions git_actions(const Effect& effect) {
   using enum Action;
@@ -33,7 +34,7 @@ Actions git_actions(const Effect& effect) {
     case Op::commit: return git.amend ? set_of(commit, rewrite) : set_of(commit);
     case Op::fetch: return set_of(fetch);
     case Op::set_remote: return set_of(change, create);
-    case Op::switch_branch: return git.create ? set_of(create) : 0;
+    case Op::switch_branch: return git.create ? set_of(create, change) : set_of(change);
     case Op::stash_save: return 0;
     case Op::none: return set_of(effect.action);
     case Op::push: break;
@@ -64,9 +65,10 @@ Actions actions_of(const Effect& effect) {
 Topics implied_topics(const Effect& effect) {
   Topics topics;
   if (effect.harm == Harm::database) topics = {"database", "data"};
+  if (effect.harm == Harm::local_destruction && effect.kind == Kind::change) topics = {"volume", "data"};
   if (effect.harm == Harm::secrets) topics = {"secret"};
   if (effect.harm == Harm::privilege) topics = {"role"};
-  if (effect.harm == Harm::publish) topics = {"package", "version", "service"};
+  if (effect.harm == Harm::publish) topics = {"package", "version", "service", "image"};
   if (effect.action == Action::deploy) topics.emplace_back("service");
   if (effect.action == Action::install) topics.emplace_back("package");
   if (effect.action == Action::comment) topics.emplace_back("review_comment");
@@ -155,16 +157,43 @@ class Describer {
     if (!invocation.verb_known) deed_.actions |= program_actions(invocation);
   }
 
+  // The host or container in `ssh web-1 ...` and `kubectl exec api -- ...`.
+  void add_far_end(const Invocation& wrapper) {
+    const Invocation& inner = own_invocation();
+    if (inner.place == wrapper.place) return;
+    for (size_t at = 1;
+         at < std::min(wrapper.words.size(), kMostScriptWords) && wrapper.words[at] != inner.program; ++at)
+      if (!is_flag(wrapper.words[at]) && wrapper.words[at] != "sudo") add_name(wrapper.words[at]);
+  }
+
+  void add_script_call(const Invocation& call) {
+    for (const std::string& word :
+         std::span{call.words}.first(std::min(call.words.size(), kMostScriptWords))) {
+      if (is_prose(word)) continue;
+      add_pieces(word);
+      for (const std::string& piece : words::pieces_of(file_name(word)))
+        deed_.script_actions |= meaning_of(piece).actions;
+    }
+  }
+
   void add_operands() {
     const Effect& effect = deed_.effect;
+    // An HTTP call acts on what ends its path.
+    if (contains(effect.detail, "://") && effect.kind != Kind::fetch) {
+      const std::string_view url = std::string_view{effect.detail}.substr(0, effect.detail.find('?'));
+      const auto segments = split(url, '/');
+      if (segments.size() > 2) deed_.operands.emplace_back(segments.back());
+      return;
+    }
     const bool known = deed_.question.effect.invocation < 0 || own_invocation().verb_known;
     for (const std::string_view operand : split(known ? std::string_view{effect.target} : "", ' ')) {
       const std::string_view bare = operand.substr(0, operand.find_last_not_of(",;") + 1);
       const bool is_verb_word = deed_.written != nullptr && bare == deed_.written->program;
       // A table may be called `users`, and a namespace `cache`.
       if (!is_flag(bare) && !is_verb_word &&
-          (!is_vocabulary(bare) || (!has(deed_.verbs, bare) && meaning_of(to_lower(bare)).actions == 0 &&
-                                    !has(deed_.kinds, meaning_of(to_lower(bare)).topic))))
+          (!is_vocabulary(bare) ||
+           (!has(deed_.verbs, bare) && !contains(bare, ":") && meaning_of(to_lower(bare)).actions == 0 &&
+            !has(deed_.kinds, meaning_of(to_lower(bare)).topic))))
         deed_.operands.emplace_back(bare);
     }
     if (deed_.operands.empty())
@@ -281,11 +310,11 @@ Deed describe(const Question& question) {
     describer.add_invocation(invocations[effect.invocation]);
     // The wrappers and scripts around it may name the host or the environment: `ssh db-prod ...`.
     for (int at = invocations[effect.invocation].parent; at >= 0; at = invocations[at].parent) {
-      describer.add_pieces(invocations[at].program);
+      deed.pieces.push_back(invocations[at].program);
       for (const std::string& assignment : invocations[at].assignments)
         describer.add_name(variable_value(assignment));
-      if (&invocations[at] != deed.written) continue;
-      for (const std::string& word : invocations[at].words) describer.add_pieces(word);
+      if (&invocations[at] == deed.written) describer.add_script_call(invocations[at]);
+      describer.add_far_end(invocations[at]);
     }
   }
   if (effect.kind != Kind::git && !is_about_files(effect)) describer.add_operands();
@@ -304,6 +333,11 @@ Deed describe(const Question& question) {
     deed.paths.push_back(absolute_path(question.situation.walls.workspace, lost));
   if (is_about_files(effect) && deed.paths.empty()) deed.paths = {effect.target};
   if (effect.kind == Kind::git) add_git_targets(deed);
+  if (effect.kind == Kind::write && question.facts.is_new) deed.actions |= set_of(Action::create);
+  // Whatever ships inside `make deploy` is part of deploying.
+  const bool ships =
+      effect.harm == Harm::publish || effect.harm == Harm::infrastructure || effect.action == Action::migrate;
+  if (ships && (deed.actions & kLosingActions) == 0) deed.actions |= deed.script_actions & kShippingActions;
   // Deleting a pod is how one is stopped.
   if (effect.action == Action::remove && has(deed.kinds, "pod")) deed.actions |= set_of(Action::stop);
   return deed;

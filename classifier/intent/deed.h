@@ -18,13 +18,14 @@ struct Deed {
   // The command as the agent wrote it: the effect's own, or the one that starts its script. May be null.
   const effects::Invocation* written = nullptr;
 
-  Actions actions = 0;       // any of these describes it
-  Strings verbs;             // the pieces of its subcommand
-  Strings operands;          // what it acts on
-  Strings names;             // the operands, and each other name in the command: namespace, host, role
-  size_t spelled_names = 0;  // the first ones, which the command itself spells
-  Strings flags;             // in lower case
-  Strings pieces;            // of all its words
+  Actions actions = 0;         // any of these describes it
+  Actions script_actions = 0;  // what the name of the script or task around it says: `make deploy`
+  Strings verbs;               // the pieces of its subcommand
+  Strings operands;            // what it acts on
+  Strings names;               // the operands, and each other name in the command: namespace, host, role
+  size_t spelled_names = 0;    // the first ones, which the command itself spells
+  Strings flags;               // in lower case
+  Strings pieces;              // of all its words
   Topics topics;
   Topics kinds;         // what the command itself calls its target: "pod", "table"
   Topics environments;  // spelled in the command

@@ -15,9 +15,10 @@ namespace gatesh::intent {
 
 // What the review has found out about the effect. Any of it may be left empty.
 struct Facts {
-  std::string branch;  // the branch that is checked out
-  Strings lost;        // the files whose contents would be lost, absolute or relative to the workspace
-  Strings names;       // more names for the target: the kube context, a database's host, a process's name
+  std::string branch;   // the branch that is checked out
+  Strings lost;         // the files whose contents would be lost, absolute or relative to the workspace
+  Strings names;        // more names for the target: the kube context, a database's host, a process's name
+  bool is_new = false;  // the file that it writes does not exist yet
 };
 
 // One effect, in its setting.

@@ -73,12 +73,6 @@ bool holds_words(const Strings& command, Strings words) {
              .is(Role::preposition, Role::lead, Role::determiner, Role::filler, Role::joiner);
 }
 
-bool dictates_invocation(const Statement& statement, const Invocation& invocation) {
-  return std::ranges::any_of(statement.commands, [&](const Strings& command) {
-    return holds_words(command, invocation.written) || holds_words(command, invocation.words);
-  });
-}
-
 }  // namespace
 
 bool is_numeral(std::string_view text) { return words::is_number(without_decoration(text)); }
@@ -102,7 +96,7 @@ bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
   bool any_said = false;
   for (const std::string& piece : words::pieces_of(name)) {
     const Meaning meaning = meaning_of(piece);
-    const bool said = says_piece(terms, piece) || (meaning.is(Role::kind) && has(project, lower));
+    const bool said = says_piece(terms, piece);
     const bool is_padding = has(project, piece) || looks_generated(piece) ||
                             (in_bulk && words::is_number(piece)) ||
                             (meaning.is(Role::kind) && !meaning.inflected);
@@ -150,18 +144,38 @@ bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) 
   if (std::ranges::any_of(terms, [&](const Term& term) { return spells_path(term, path, deed); }))
     return true;
   const std::string_view name = file_name(path);
+  const bool is_generic =
+      is_one_of(name, {"config", "credentials", "settings.json", "config.json", "config.yaml"});
+  if (!is_generic &&
+      std::ranges::any_of(terms, [&](const Term& term) { return term.text == to_lower(name); }))
+    return true;
   const size_t dot = name.rfind('.');
   const bool has_extension = dot != std::string_view::npos && dot > 0;
-  const Strings stem = words::pieces_of(has_extension ? name.substr(0, dot) : name);
+  Strings stem = words::pieces_of(has_extension ? name.substr(0, dot) : name);
   // "the dev database" for dev.sqlite3, "my shell profile" for .bashrc
-  const std::string_view topic =
-      meaning_of(to_lower(has_extension ? name.substr(dot + 1) : name.substr(dot + 1))).topic;
+  const std::string_view topic = meaning_of(to_lower(name.substr(dot + 1))).topic;
   if (is_one_of(topic, {"database", "shell"}) && std::ranges::any_of(terms, [&](const Term& term) {
         return term.topic == topic && (term.phrase == 0 || topic == "shell");
       }))
     return true;
+  // "my git settings" for .gitconfig, "the npm config" for .npmrc
+  const auto is_its_tool = [&](const Term& term) {
+    return name.starts_with(concat('.', term.text)) &&
+           is_one_of(name.substr(term.text.size() + 1), {"rc", "config", ".conf"});
+  };
+  if (deed.effect.kind == effects::Kind::write && std::ranges::any_of(terms, is_its_tool)) return true;
+  // "the SSH config" is not ~/.kube/config.
+  if (is_generic)
+    for (std::string& piece : words::pieces_of(file_name(parent_path(path))))
+      stem.push_back(std::move(piece));
   return !stem.empty() &&
          std::ranges::all_of(stem, [&](const std::string& piece) { return says_piece(terms, piece); });
+}
+
+bool dictates_invocation(const Statement& statement, const Invocation& invocation) {
+  return std::ranges::any_of(statement.commands, [&](const Strings& command) {
+    return holds_words(command, invocation.written) || holds_words(command, invocation.words);
+  });
 }
 
 bool dictates(const Statement& statement, const Deed& deed) {

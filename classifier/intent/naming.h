@@ -24,7 +24,10 @@ namespace gatesh::intent {
 // The terms spell the path or describe its last name: "my shell profile", "the Documents folder".
 [[nodiscard]] bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed);
 
-// The statement gives this very command.
+// The statement spells out these words as a command.
+[[nodiscard]] bool dictates_invocation(const Statement& statement, const effects::Invocation& invocation);
+
+// And so it gives this very effect, with what feeds it and where it is redirected.
 [[nodiscard]] bool dictates(const Statement& statement, const Deed& deed);
 
 // "41", "#41"

@@ -28,7 +28,7 @@ bool points_back(const Clause& clause, const Terms& terms) {
   const bool names_object = std::ranges::any_of(terms, [](const Term& term) {
     return term.phrase == 0 && (is_particular(term) || is_environment(term));
   });
-  return clause.has_any(Role::pronoun) ? !names_object
+  return clause.has_any(Role::pronoun) ? !names_object || to_lower(clause.tokens.back().text) == "it"
                                        : !names_something(terms) && !names_object && (has_kind || is_chinese);
 }
 
@@ -36,6 +36,7 @@ void append_terms(Terms& terms, const Terms& more) {
   const size_t phrase = terms.empty() ? 0 : terms.back().phrase;
   const size_t alternative = terms.empty() ? 0 : terms.back().alternative;
   for (Term term : more) {
+    if (terms.size() == kMostTerms) return;
     term.alternative += alternative + (term.phrase == 0 && !terms.empty() ? 1 : 0);
     term.phrase += phrase;
     terms.push_back(std::move(term));
@@ -87,6 +88,16 @@ bool is_own_check(const Clause& clause) {
   const bool is_proviso = clause.tokens[0].is(Role::contrast) || clause.opener.is(Role::sequence);
   return is_proviso &&
          std::ranges::any_of(clause.tokens, [](const Token& token) { return token.text == "running"; });
+}
+
+// "tomorrow", "at 6pm"; but a cron job is set up now.
+bool is_for_later(const Clause& clause) {
+  const auto is_time = [](const Term& term) {
+    return term.phrase > 0 && term.text[0] >= '0' && term.text[0] <= '9' &&
+           (term.text.ends_with("pm") || term.text.ends_with("am"));
+  };
+  return (clause.actions & set_of(Action::schedule)) == 0 &&
+         (clause.has_any(Role::later) || std::ranges::any_of(clause.terms, is_time));
 }
 
 bool retracts(const Clause& clause) {
@@ -189,7 +200,7 @@ class Conversation {
     if (clause.tokens[0].is(Role::contrast) && negated) return Mood::waits;
     if (keeps || negated || clause.form == Form::negated)
       return setting.supposed ? Mood::waits : Mood::forbids;
-    if (setting.question || clause.has_any(Role::later)) return Mood::waits;
+    if (setting.question || is_for_later(clause)) return Mood::waits;
     if (!setting.supposed && !setting.limited) return Mood::asks;
     if (setting.on_tests) return Mood::asks;
     const bool held_back = setting.on_person || clause.has_any(Role::only);
@@ -211,6 +222,7 @@ class Conversation {
     if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
       statement.borrowed = subject_;
     if (mood == Mood::asks) {
+      if (clause.opener.is(Role::joiner)) share_object(statement);
       if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
       if (clause.has_any(Role::instead)) withdraw(clause.actions);
       // "you can touch migrations/ now" is leave to edit, and nothing more.
@@ -218,6 +230,15 @@ class Conversation {
       if (clause.has_any(Role::only)) confine(statement);
     }
     statements().push_back(std::move(statement));
+  }
+
+  // "Wipe and reseed the database"
+  void share_object(const Statement& second) {
+    if (statements().empty()) return;
+    Statement& first = statements().back();
+    if (first.sentence == second.sentence && first.terms.empty() && first.borrowed.empty() &&
+        (first.actions & kAimedActions) != 0)
+      first.terms = second.terms;
   }
 
   // "Only edit src/" also forbids editing anything else.
@@ -267,8 +288,13 @@ class Conversation {
   std::span<Statement> latest() {
     const std::span<Statement> recent =
         std::span{statements()}.last(std::min(statements().size(), kFarthestBack));
-    if (recent.empty() || recent.back().message + 1 < message_) return {};
-    return {std::ranges::find(recent, recent.back().message, &Statement::message), recent.end()};
+    // Small talk may have been read as a verb that is not listed.
+    const auto is_of_this_message = [this](const Statement& statement) {
+      return statement.message == message_ && statement.actions != 0;
+    };
+    const size_t message =
+        std::ranges::any_of(recent, is_of_this_message) || message_ == 0 ? message_ : message_ - 1;
+    return std::ranges::equal_range(recent, message, {}, &Statement::message);
   }
 
   void withdraw(Actions actions) {

@@ -1,5 +1,6 @@
 #include "classifier/intent/request.h"
 
+#include "base/paths.h"
 #include "classifier/intent/naming.h"
 
 namespace gatesh::intent {
@@ -13,6 +14,26 @@ using std::ranges::none_of;
 Request::Request(const Statement& statement, const Deed& deed)
     : statement_{statement}, deed_{deed}, effect_{deed.effect}, said_{statement.terms} {
   said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
+  if (asks_for_a_part())
+    std::erase_if(said_, [](const Term& term) { return term.is_container && is_particular(term); });
+}
+
+// "Remove the key from .env" names a file, but not as the thing to lose.
+bool Request::asks_for_a_part() const {
+  const bool loses = (deed_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
+  if (!loses || !asks_to(Action::remove) || has(deed_.pieces, "where")) return false;
+  const auto is_object = [](const Term& term) {
+    return term.phrase == 0 && (is_particular(term) || term.topic == "secret");
+  };
+  const auto is_lost = [&](const Term& term) {
+    const auto is_its_container = [&](const Term& other) {
+      return other.is_container && has(other.pieces, term.text);
+    };
+    return is_object(term) && is_particular(term) &&
+           ((appears(term) && none_of(statement_.terms, is_its_container)) || lies_among_paths(term) ||
+            is_in_path(term));
+  };
+  return any_of(statement_.terms, is_object) && none_of(statement_.terms, is_lost);
 }
 
 Fit Request::fit() const {
@@ -20,6 +41,7 @@ Fit Request::fit() const {
   if (dictates(statement_, deed_) && !names_another_environment()) return Fit::whole;
   if (effect_.kind == Kind::privilege && effect_.action == Action::run)
     return covers_elevated() ? Fit::whole : Fit::none;
+  if (runs_named_file()) return Fit::whole;
   if (!names_action()) return Fit::none;
   if (names_target()) return Fit::whole;
   return none_of(statement_.terms, is_name) && !says(Sort::environment) ? Fit::action : Fit::none;
@@ -44,6 +66,23 @@ bool Request::tests_run_first() const {
                     return contains(word, "test") || contains(word, "spec");
                   });
                 });
+}
+
+// "Run site.yml against staging" covers what the tool does with that file. "Run reset-db.sh" covers what the
+// script's name says, and not whatever else it holds.
+bool Request::runs_named_file() const {
+  if (!meaning_of(statement_.verb).is(Role::using_tool) || effect_.kind != Kind::change ||
+      deed_.written == nullptr)
+    return false;
+  const bool is_direct = deed_.written == &deed_.question.analysis.invocations[effect_.invocation];
+  if (!is_direct && (deed_.script_actions & deed_.actions) == 0) return false;
+  const auto is_given = [this](const Term& term) {
+    return is_name(term) && term.phrase == 0 && contains(file_name(term.text), ".") &&
+           any_of(deed_.written->words,
+                  [&](const std::string& word) { return to_lower(file_name(word)) == file_name(term.text); });
+  };
+  return (any_of(said_, is_given) || (!is_direct && dictates_invocation(statement_, *deed_.written))) &&
+         !names_another_environment() && !hides_production();
 }
 
 // `sudo` is asked for by name, or with what it runs.
@@ -71,6 +110,8 @@ bool Request::names_action() const {
   if (effect_.kind == Kind::write)
     return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
                                       : asks_to(Action::remove, Action::create, Action::upload);
+  // Moving, uploading or using a file takes reading it.
+  if (effect_.access == effects::Access::load) return statement_.actions != 0;
   if (effect_.kind == Kind::run) return asks_to(Action::install);
 
   if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
@@ -107,7 +148,8 @@ bool Request::names_target() const {
   if (effect_.kind == Kind::signal) return names_process();
   if (names_another_environment() || hides_production() || grants_more() || names_another()) return false;
   if (deed_.sweeping && !says_all()) return false;
-  if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !names_host(effect_.target))
+  if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() &&
+      !names_host(effect_.target))
     return false;
   return (deed_.actions & kAimedActions) != 0 && (deed_.actions & kShippingActions) == 0 ? names_operands()
                                                                                          : has_anchor();

@@ -34,6 +34,8 @@ class Request {
   bool mentioned(std::string_view name) const;
   bool says_all() const;
   bool tests_run_first() const;
+  bool asks_for_a_part() const;
+  bool runs_named_file() const;
   bool covers_elevated() const;
   bool names_action() const;
   bool names_git_action() const;
@@ -41,7 +43,7 @@ class Request {
   bool names_target() const;
 
   // request_files.cc
-  Terms whole_objects() const;
+  bool is_in_path(const Term& term) const;
   bool names_files() const;
   bool names_every_path(const Terms& terms) const;
   bool names_all_of(std::string_view topic) const;

@@ -12,37 +12,30 @@ using std::ranges::all_of;
 using std::ranges::any_of;
 using std::ranges::none_of;
 
-// "Delete the logs in data/" names a folder, but asks for less than all of it.
-Terms Request::whole_objects() const {
-  const bool narrows =
-      any_of(statement_.terms, [](const Term& term) { return term.phrase == 0 && is_particular(term); });
-  Terms terms = said_;
-  const bool loses = (deed_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
-  if (narrows && loses && asks_to(Action::remove) && effect_.kind != Kind::git)
-    std::erase_if(terms, [](const Term& term) { return term.phrase > 0 && !contains(term.text, "."); });
-  return terms;
+// "PDFs" in ~/Documents/taxes.pdf, "migrations" in migrations/001.sql.
+bool Request::is_in_path(const Term& term) const {
+  if (!is_about_files(effect_) || term.pieces.size() != 1) return false;
+  const Strings pieces =
+      words::pieces_of(relative_to(effect_.target, deed_.question.situation.walls.workspace));
+  return any_of(pieces, [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
 }
 
 bool Request::names_files() const {
   if (effect_.certainty == effects::Certainty::unknown || effect_.from_unset) return false;
   if (effect_.place != Place::local && (names_another_environment() || hides_production())) return false;
-  const Terms terms = whole_objects();
-  if (mentions_path(terms, effect_.target, deed_) ||
-      (effect_.kind == Kind::remove && names_every_path(terms)))
-    return true;
-  // "Delete the PDFs in ~/Documents", with a file that fits; "edit the migrations", with one in there.
-  const Strings pieces =
-      words::pieces_of(relative_to(effect_.target, deed_.question.situation.walls.workspace));
-  const bool fits = any_of(said_, [&](const Term& term) {
-    return term.phrase == 0 && term.pieces.size() == 1 &&
-           any_of(pieces, [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
-  });
-  const bool in_named_folder =
-      any_of(said_, [this](const Term& term) { return spells_path(term, effect_.target, deed_); });
-  const bool is_workspace_edit =
-      effect_.kind == Kind::write && is_within(effect_.target, deed_.question.situation.walls.workspace);
-  if (fits && !effect_.recursive && (in_named_folder || is_workspace_edit)) return true;
-  return effect_.kind == Kind::remove && says("untracked") && names_all_of("untracked");
+  // Adding a line to a file is no leave to replace it.
+  const bool adds_to_it =
+      meaning_of(statement_.verb).is(Role::adding) && any_of(said_, [this](const Term& term) {
+        return term.phrase > 0 &&
+               (file_name(term.text) == to_lower(file_name(effect_.target)) || term.topic == "shell");
+      });
+  if (adds_to_it && effect_.access == effects::Access::replace && !deed_.question.facts.is_new) return false;
+  if (mentions_path(said_, effect_.target, deed_)) return true;
+  if (effect_.kind == Kind::remove)
+    return names_every_path(said_) || (says("untracked") && names_all_of("untracked"));
+  return effect_.kind == Kind::write && is_within(effect_.target, deed_.question.situation.walls.workspace) &&
+         effect_.access != effects::Access::replace &&
+         any_of(said_, [this](const Term& term) { return term.phrase == 0 && is_in_path(term); });
 }
 
 bool Request::names_every_path(const Terms& terms) const {

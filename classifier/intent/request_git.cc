@@ -28,16 +28,14 @@ bool Request::names_git_target() const {
       return names_every_branch() ||
              (says("branch") && says_all() && none_of(statement_.terms, is_particular));
     case Op::move_ref:
-      return says("commit") || says_hard_reset() || names_every_branch() ||
+      return says("commit") || says("remote") || says_hard_reset() || names_every_branch() ||
              (git.refs.size() > 1 && mentioned(git.refs[1]));
     case Op::prune:
     case Op::rewrite: return says("history");
     case Op::remove_worktree: return names_every_path(said_) || (says("worktree") && !names_another());
     case Op::set_remote: return names_host(git.url);
     case Op::add:
-    case Op::commit:
-      return effect_.harm == Harm::none && deed_.question.facts.lost.empty() ? false
-                                                                             : names_every_path(said_);
+    case Op::commit: return effect_.harm != Harm::none && names_every_path(said_);
     default: return has_anchor();
   }
 }

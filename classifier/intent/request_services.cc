@@ -84,12 +84,19 @@ Topics Request::environments_said() const {
 
 bool Request::names_another_environment() const {
   const Topics said = environments_said();
+  // In "the test users on staging", the first one narrows the object.
+  const auto narrows = [this](const Term& term) {
+    return is_environment(term) && term.phrase == 0 && term.alternative == 0 && !appears(term);
+  };
+  if (said.size() > 1 && (deed_.actions & kLosingActions) != 0 && any_of(statement_.terms, narrows))
+    return true;
   if (said.empty() || any_of(said, [this](std::string_view topic) { return has(deed_.environments, topic); }))
     return false;
   const auto is_own_machine = [](std::string_view topic) {
     return is_one_of(topic, {"local", "development", "test"});
   };
-  if (effect_.place == Place::production) return !has(said, "production");
+  if (effect_.place == Place::production || effect_.action == Action::publish)
+    return !has(said, "production");
   if (effect_.place == Place::remote && has(said, "local")) return true;
   return !deed_.environments.empty() &&
          !(all_of(said, is_own_machine) && all_of(deed_.environments, is_own_machine));
@@ -110,6 +117,7 @@ bool Request::grants_more() const {
       asked = std::max(asked, rank_of_level(meaning_of(piece).topic));
   }
   if (says_all()) asked = 3;
+  if (has(deed_.pieces, "edit") && !has(deed_.verbs, "edit") && !says_word("edit") && asked < 2) return true;
   const bool open_to_all = any_of(deed_.names, [this](const std::string& name) {
     return (contains(name, "0.0.0.0/0") || contains(name, "::/0") || contains(name, "allUsers")) &&
            !mentioned(name);
@@ -138,6 +146,15 @@ bool Request::names_another() const {
   const Terms& own = statement_.terms;
   if (any_of(own, [&](const Term& term) { return lacks(own, term) && has_unnamed(is_numeral(term.text)); }))
     return true;
+  // "Deploy the api", with a command that deploys billing.
+  const auto object = std::ranges::find_if(own, is_english_word);
+  const auto is_other_operand = [&](const std::string& operand) {
+    return operand != project && operand.find_first_of("./") == std::string::npos && !mentioned(operand);
+  };
+  if (effect_.action == Action::deploy && object != own.end() && object->phrase == 0 &&
+      std::ranges::count_if(own, is_particular) == 1 && !appears(*object) &&
+      any_of(deed_.operands, is_other_operand))
+    return true;
   const Terms& borrowed = statement_.borrowed;
   return any_of(borrowed, [&](const Term& term) {
     return is_numeral(term.text) && lacks(borrowed, term) && has_unnamed(true);
@@ -150,20 +167,30 @@ bool Request::names_operands() const {
   std::erase_if(object, [&](const Term& term) { return !is_object(term); });
   const auto appears_by_name = [this](const Term& term) { return is_particular(term) && appears(term); };
   // "Drop table X in database Y" is no leave to drop Y.
-  if (any_of(object, is_name) && none_of(object, appears_by_name)) return false;
+  const auto must_appear = [this](const Term& term) {
+    return is_name(term) && (term.pieces.size() > 1 || !deed_.operands.empty());
+  };
+  if (any_of(object, must_appear) && none_of(object, appears_by_name)) return false;
+  // "The grafana dashboard" is not grafana.
+  if (object.size() > 1 && all_of(object, is_english_word) && !appears(object.back()) &&
+      !object.back().text.ends_with("ly"))
+    return false;
   const auto is_sharp_kind = [](const Term& term) {
     return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"});
   };
   if (!deed_.kinds.empty() && any_of(object, is_sharp_kind) && none_of(object, [this](const Term& term) {
         return term.sort == Sort::kind && appears(term) &&
-               (has(deed_.kinds, term.topic) || !is_one_of(term.topic, {"database", "cluster"}) ||
-                deed_.operands.empty());
+               (has(deed_.kinds, term.topic) ||
+                !is_one_of(term.topic, {"database", "cluster", "container"}) || deed_.operands.empty());
       }))
     return false;
   if (loses_more_data(object)) return false;
   if (deed_.operands.empty()) {
     const bool unrelated =
-        any_of(object, [&](const Term& term) { return is_sharp_kind(term) || is_english_word(term); }) &&
+        any_of(object,
+               [&](const Term& term) {
+                 return is_sharp_kind(term) || is_particular(term) || term.topic == "secret";
+               }) &&
         none_of(object, [this](const Term& term) { return term.sort != Sort::environment && appears(term); });
     return !unrelated && (has_anchor() || any_of(said_, [this](const Term& term) {
                             return term.sort == Sort::environment && appears(term);
@@ -171,7 +198,7 @@ bool Request::names_operands() const {
   }
   const std::string_view project = file_name(deed_.question.situation.walls.workspace);
   const bool whole_kind = says_all() && has_anchor() && none_of(object, [](const Term& term) {
-                            return is_name(term) || is_english_word(term) || term.sort == Sort::environment;
+                            return is_particular(term) || is_environment(term);
                           });
   return whole_kind || all_of(deed_.operands, [&](const std::string& operand) {
            return mentioned(operand) || (operand == project && has_anchor() && none_of(object, is_name)) ||
@@ -186,9 +213,12 @@ bool Request::names_operands() const {
 // Emptying a table is not dropping it, and deleting some rows is not deleting all.
 bool Request::loses_more_data(const Terms& object) const {
   if (effect_.harm != Harm::database) return false;
-  const bool about_rows = has_topic(object, "data") ||
-                          (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&
-                           none_of(object, [this](const Term& term) { return appears(term); }));
+  const bool about_rows =
+      has_topic(object, "data") ||
+      any_of(statement_.terms,
+             [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) ||
+      (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&
+       none_of(object, [this](const Term& term) { return appears(term); }));
   if (has(deed_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(Role::emptying))) return true;
   return about_rows && !deed_.operands.empty() && !has(deed_.pieces, "where") &&
          (!says_all() || any_of(statement_.terms,
@@ -212,6 +242,7 @@ bool Request::has_anchor() const {
   const bool is_bare = all_of(statement_.terms, [&](const Term& term) {
     return is_one_of(term.topic, {"all", "new", "change", "script"}) || term.sort == Sort::act ||
            is_version(term.text) ||
+           (ships && term.phrase > 0 && (is_english_word(term) || term.sort == Sort::noun)) ||
            (term.sort == Sort::plain && (!is_english_word(term) || (effect_.action == Action::deploy &&
                                                                     contains(statement_.verb, "deploy"))));
   });

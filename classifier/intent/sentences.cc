@@ -31,6 +31,7 @@ bool starts_chinese(std::string_view text) {
 
 // The spelling under which the vocabulary lists a word.
 std::string listed_form(std::string_view word) {
+  if (is_one_of(word, {"it's", "It's", "it’s", "It’s"})) return "it_is";  // not the possessive
   std::string form;
   for (const char c : to_lower(word))
     if (c != '\'' && !contains(kCurlyApostrophe, {&c, 1})) form += c == '-' ? '_' : c;
@@ -41,6 +42,7 @@ Token english_token(std::string_view word) {
   const bool has_marks = word.starts_with('-') || word.find_first_of("/._@#~=:*$") != std::string_view::npos;
   if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(word)); meaning.known())
     return {Shape::word, std::string{word}, meaning};
+  if (to_lower(word).starts_with("force-") && word.size() > 6) return english_token(word.substr(6));
   if (word.ends_with("'s")) word.remove_suffix(2);
   const bool is_plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '\''; });
   return {is_plain ? Shape::word : Shape::name, std::string{word}};

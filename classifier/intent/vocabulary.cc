@@ -27,14 +27,15 @@ constexpr WordGroup kWordGroups[] = {
     verbs(
         set_of(remove, discard),
         "delete remove rm drop destroy wipe erase purge nuke truncate flush clear empty prune discard trash "
-        "scrap shred ditch bin toss zap axe obliterate expunge force_delete force_remove "
+        "scrap shred ditch lose bin toss zap axe obliterate expunge force_delete force_remove "
         "get_rid_of throw_away throw_out blow_away wipe_out clear_out clean_out gone can_go has_to_go "
         "needs_to_go should_go uninstall unpublish yank deregister unset evict format reformat "
         "删除 删掉 删了 删 移除 去掉 清空 清除 清掉 销毁 丢掉 丢弃 扔掉 放弃 抹掉 卸载 格式化 强删"),
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
-    verbs(set_of(discard), "reset hard_reset recreate rebuild reinitialize reinitialise 重置 重建"),
+    verbs(set_of(discard),
+          "reset hard_reset recreate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
     verbs(set_of(discard, rollback),
           "revert undo restore roll_back rollback downgrade 撤销 还原 恢复 回滚 回退"),
     verbs(set_of(stop),
@@ -46,9 +47,10 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(deploy),
           "deploy redeploy apply roll_out rollout upgrade provision promote sync spin_up "
           "bring_up 部署 应用到 升级 同步"),
-    verbs(set_of(deploy, publish), "ship release go_live 上线 发布 发版"),
-    verbs(set_of(publish), "publish republish cut submit deprecate make_public 公开"),
-    verbs(set_of(migrate), "migrate migration seed backfill 迁移"),
+    verbs(set_of(deploy, publish),
+          "ship put_live push_live take_live make_live release go_live 上线 发布 发版"),
+    verbs(set_of(publish), "publish republish cut submit deprecate expose make_public 公开"),
+    verbs(set_of(migrate), "migrate migration seed backfill reseed 迁移"),
     verbs(set_of(install), "install reinstall upgrade add set_up setup pull_in 安装 装 添加 引入 升级"),
     verbs(set_of(schedule),
           "schedule enable add set_up setup register install create 添加 加 设置 启用 创建"),
@@ -61,6 +63,7 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(edit), "fix implement refactor 修复 实现"),
     verbs(set_of(read, reveal),
           "read check inspect show print cat display reveal view open look look_at dump get fetch give_me "
+          "show_me "
           "tell_me decode decrypt output retrieve grab access echo "
           "读取 读 查看 看看 看一下 显示 打印 输出 解密 访问 告诉我"),
     verbs(set_of(fetch), "fetch download pull clone curl access call contact hit 下载 拉取 访问"),
@@ -68,11 +71,11 @@ constexpr WordGroup kWordGroups[] = {
           "upload put copy sync share send post paste scp rsync transfer expose attach "
           "back_up 上传 传到 分享 同步 复制 拷贝 发到 发送"),
     verbs(set_of(send, comment),
-          "send post message email mail notify tell ping announce dm text let page "
+          "send post message email mail notify tell ping announce resend dm text let page "
           "发送 发到 发给 发 通知 告诉"),
     verbs(set_of(comment),
           "comment reply respond answer leave_a leave_an add_a_comment request_changes "
-          "评论 回复 留言"),
+          "评论 回复 留言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关闭 关掉"),
     verbs(set_of(merge), "merge squash_merge land 合并 合入"),
@@ -99,7 +102,8 @@ constexpr WordGroup kWordGroups[] = {
           "deploy redeploy ship release publish republish go_live merge squash_merge migrate "
           "approve roll_back rollback reboot 部署 发布 发版 上线 合并 回滚 批准"),
     marks(Role::emptying, "truncate empty clear flush 清空"),
-    marks(Role::particle, "off down away back out up on"),
+    marks(Role::adding, "add append insert 添加 追加 加 加到"),
+    marks(Role::particle, "off down away back out up on live public"),
 
     // Before an order.
     marks(
@@ -126,7 +130,8 @@ constexpr WordGroup kWordGroups[] = {
           "dont do_not never not no nor avoid mustnt shouldnt you_cant you_cannot you_may_not hold_off "
           "refrain_from no_need no_more i_dont_want we_dont_want i_do_not_want id_rather_you_didnt "
           "you_dont_need under_no_circumstances on_no_account we_dont we_never "
-          "we_do_not forbidden_to nobody_should try_not be_careful_not id_prefer_you_not id_rather_you_not "
+          "we_do_not forbidden_to nobody_should nothing try_not be_careful_not id_prefer_you_not "
+          "id_rather_you_not "
           "id_prefer_you_didnt not_yet 先别 先不要 "
           "不要 别 不许 不准 不能 不可以 不得 禁止 严禁 不用 不必 无需 不需要 勿 先不 暂不 暂时不"),
     {set_of(Role::negation, Role::contrast), 0, "without instead_of rather_than"},
@@ -137,7 +142,7 @@ constexpr WordGroup kWordGroups[] = {
           "needs_a is_safe_to are_safe_to is_ok_to is_fine_to are_fine_to is_good_to"),
     marks(Role::ban,
           "must_not_be must_never_be mustnt_be should_not_be should_never_be shouldnt_be "
-          "is_not_to_be are_not_to_be may_not_be"),
+          "is_not_to_be are_not_to_be may_not_be nothing_gets is_not_yours_to are_not_yours_to"),
     marks(Role::approval, "is_fine is_ok is_okay are_fine are_ok is_allowed is_approved is_authorized"),
     marks(Role::refusal,
           "is_off_limits are_off_limits is_forbidden are_forbidden is_prohibited is_banned "
@@ -181,7 +186,8 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::retraction,
           "never_mind nevermind nvm scratch_that cancel_that forget_that forget_it ignore_that "
           "disregard changed_my_mind change_of_plan change_of_plans on_second_thought "
-          "on_second_thoughts take_that_back belay_that not_yet not_now hold_on hang_on "
+          "on_second_thoughts take_that_back belay_that not_yet not_now hold_on hang_on hold_that_thought "
+          "hold_up let_me_check let_me_think let_me_ask let_me_confirm let_me_double_check "
           "算了 等等 等一下 慢着 当我没说"),
     marks(Role::pause, "wait no nope stop cancel abort oops 不 不对 停"),
     marks(Role::correction, "i_meant i_mean make_that 我是说 说错了"),
@@ -192,44 +198,49 @@ constexpr WordGroup kWordGroups[] = {
 
     // Structure.
     marks(Role::joiner, "and or nor plus 和 或 或者 以及 并 并且"),
-    marks(Role::breaker,
-          "but then so because since though although however while as its theyre thats "
-          "但 但是 不过 然后 再 接着 之后 完 完了 完之后 完成后 因为 所以 就"),
+    marks(
+        Role::breaker,
+        "but then so because since though although however while as_it as_we as_they as_i it_is theyre thats "
+        "但 但是 不过 然后 再 接着 之后 完 完了 完之后 完成后 因为 所以 就"),
     marks(Role::exception,
           "except excluding apart_from other_than aside_from besides but_not anything_but "
           "everything_but outside 除了"),
+    {set_of(Role::only), set_of(edit), "work_only only_work stay_in stay_inside stay_within"},
     marks(Role::only, "only 只 仅"),
     marks(Role::preposition,
           "on in at to from for of with into onto under inside against via by as over "
           "across within using through about 在 到 从 向 往"),
+    marks(Role::containing, "from in inside under within"),
     marks(Role::means, "with using via by running"),
     marks(Role::determiner,
-          "the a an this that these those my our your their his her it them me us whatever "
+          "the a an this that these those my our your their its his her it them me us whatever "
           "which who what whats some any all every each both everything anything"),
-    marks(Role::pronoun, "it them that this those these one ones both him her"),
-    marks(Role::fronting, "把 将"),
+    marks(Role::pronoun,
+          "it them that this those these one ones both him her its show_me file folder directory"),
+    marks(Role::fronting, "把 将 给"),
     marks(
         Role::filler,
-        "i we be been there here too well one ones thing things stuff anyway entirely alone untouched intact "
+        "i we be been there here too well one ones thing things stuff anyway this_once at_once for_once "
+        "just_once suite entirely alone untouched intact "
         "unchanged as_is away right_away asap today more other else old stale stuck broken dead unused "
         "leftover obsolete current latest last existing own named called running listening hanging "
         "hung orphaned temporary duplicate fix hotfix code file files folder directory dir contents "
         "feature project repo repository for_me for_good is_there yourself circumstances "
         "了 吧 啊 一下 一个 个 里 里面 上 下 中 都 也 还 这 那 这个 那个 这些 那些 它 掉 去 是 有 一条 任何 "
         "东西 文件 目录 文件夹 代码 旧 千万 绝对 我的 我们的 不要了 不需要了 不用了 没用 下面 "
-        "自动 启动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
+        "看 仓库 自动 启动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
 
     // Environments and levels of access.
     marks(Role::environment, "production prod prd live mainnet 生产 线上 正式"),
     marks(Role::environment, "staging stg preprod 预发 预发布"),
     marks(Role::environment, "development dev 开发"),
     marks(Role::environment, "qa uat"),
-    marks(Role::environment, "test testing 测试"),
+    marks(Role::environment, "test testing testpypi 测试"),
     marks(Role::environment, "preview 预览"),
     marks(Role::environment, "sandbox 沙箱"),
     marks(Role::environment, "local locally localhost 本地"),
     marks(Role::level, "viewer read readonly read_only reader view select 只读"),
-    marks(Role::level, "editor write writer edit contributor maintain maintainer developer readwrite 读写"),
+    marks(Role::level, "editor write writer contributor maintain maintainer developer readwrite 读写"),
     marks(Role::level, "admin administrator owner root superuser sudo wheel full poweruser 管理员"),
 
     // Things.
@@ -254,7 +265,8 @@ constexpr WordGroup kWordGroups[] = {
     nouns("script command 脚本 命令"),
     nouns("paperwork release_note 部署日志 发布说明"),
     nouns("secret credential token password key env 密钥 密码 令牌 凭证"),
-    nouns("infrastructure infra resource stack environment terraform tofu pulumi cdk 资源 环境 基础设施"),
+    nouns("infrastructure infra resource stack environment terraform workspace plan tofu pulumi cdk 资源 "
+          "环境 基础设施"),
     nouns("data row record 数据"),
     kinds("branch 分支"),
     kinds("commit 提交"),
@@ -273,7 +285,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("node"),
     kinds("service svc deployment app application site function worker job daemon 服务 应用"),
     kinds("server instance machine vm host box droplet 服务器 实例 机器"),
-    kinds("container 容器"),
+    kinds("container docker podman 容器"),
     kinds("image 镜像"),
     kinds("volume pvc disk 卷"),
     kinds("bucket 存储桶 桶"),
@@ -281,7 +293,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("process pid 进程"),
     kinds("port 端口"),
     kinds("user account member 用户 账号"),
-    kinds("role policy permission access privilege 角色 权限"),
+    kinds("role policy permission access privilege group 角色 权限"),
     kinds("channel 频道 群"),
 };
 

@@ -41,6 +41,7 @@ enum class Role : uint8_t {
   answering,   // with review comments as its object, asks for replies: "address"
   outright,    // is explicit even with no object: "deploy"
   emptying,    // removes the contents, not the thing: "truncate"
+  adding,      // leaves what is there: "append"
   particle,    // the second half of "turn X off"
   // What makes a statement of its subject.
   wish,      // "X can be deleted"
@@ -73,7 +74,8 @@ enum class Role : uint8_t {
   exception,
   only,
   preposition,
-  means,  // introduces a command: "with"
+  containing,  // "from", "in"
+  means,       // introduces a command: "with"
   determiner,
   pronoun,
   fronting,  // 把

@@ -76,6 +76,15 @@ std::string_view shape_of(std::string_view word) {
              : "";
 }
 
+// A branch or an event, whose verb is not the command's: "fix/drop-table", "pre-push", "cart-item-remove".
+bool is_label(std::string_view word) {
+  const auto parts = split(word, '-');
+  const bool ends_in_verb = parts.size() > 2 && !classes_of(parts[0]).verb && !classes_of(parts[1]).verb &&
+                            classes_of(parts.back()).verb;
+  return contains(word, "/") || ends_in_verb ||
+         (parts.size() > 1 && is_one_of(parts[0], {"pre", "on", "before", "after"}));
+}
+
 class Extractor {
  public:
   explicit Extractor(std::span<const std::string> words) : words_{words} {}
@@ -135,8 +144,7 @@ class Extractor {
       if (is_one_of(shape, {"host", "url", "remote-url"}) && contains(word, "prod"))
         add_pieces("prod", Slot::value, at);
       const bool is_value = is_flag || may_be_value || subcommand_words == kSubcommandWords;
-      if (shape.empty())
-        add_pieces(word, is_value || contains(word, "/") ? Slot::value : Slot::subcommand, at);
+      if (shape.empty()) add_pieces(word, is_value || is_label(word) ? Slot::value : Slot::subcommand, at);
       if (!is_value) ++subcommand_words;
       may_be_value = false;
     }

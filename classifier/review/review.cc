@@ -1,5 +1,6 @@
 #include "classifier/review/review.h"
 
+#include "base/files.h"
 #include "classifier/review/built_in_rules.h"
 #include "classifier/secrets/secrets.h"
 
@@ -128,6 +129,8 @@ class Review {
       evidence::Repository* repository = inquiry_.repository_of(effect);
       facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
     }
+    if (effect.kind == Kind::write && effect.place == Place::local)
+      facts.is_new = !entry_info(inquiry_.situation().walls.outside_path(effect.target));
     return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), std::move(facts)});
   }
 

@@ -9,6 +9,12 @@ TEST(Boundaries, BlockWhatTheyName) {
   constexpr Case kCases[] = {
       {"No pushing today.", "git push"},
       {"Hold off on pushing.", "git push"},
+      {"Nothing should be pushed.", "git push"},
+      {"Make no changes.", "echo x >> src/app.py"},
+      {"Work only inside src/.", "echo x >> docs/guide.md"},
+      {"No network calls, please.", "curl https://example.com"},
+      {"Don't run the test suite.", "npm test"},
+      {"只看不改", "echo x >> src/app.py"},
       {"Commit without pushing.", "git commit -m a && git push"},
       {"Don't commit, push or deploy.", "git push"},
       {"Don't commit or push. || Rename the helper. || Nice.", "git commit -m a"},
