@@ -49,8 +49,7 @@ void state_statement(Call& call, const Finding& statement, Effect effect) {
   effect.harm = statement.harm;
   // Away from this machine, a condition does not make a delete safe, nor an edit where it is production.
   const Place place = std::max(effect.place, call.walker.context.place);
-  const bool alters_rows =
-      statement.action == Action::change && is_one_of(statement.detail, {"UPDATE", "updateMany"});
+  const bool alters_rows = tools::matches("UPDATE|updateMany|INSERT*|ALTER*|MERGE|REPLACE", statement.detail);
   if (effect.harm == Harm::none && ((statement.action == Action::remove && place >= Place::remote) ||
                                     (alters_rows && place == Place::production)))
     effect.harm = Harm::database;

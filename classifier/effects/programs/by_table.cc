@@ -185,8 +185,15 @@ class TableRun {
       loaded_.append(call_.read(file));
     }
     const std::string& language = match_.setting(&Rule::language);
-    for (const Value& text : statements)
-      look_inside_statements(call_, language.empty() ? "sql" : language, text.resolved(), database);
+    for (const Value& given : statements) {
+      const Value text = given.resolved();
+      // What cannot be read, such as a dump that is piped in, may do anything to a shared database.
+      if (!text.known && trim(text.text) == kGap && where.place >= Place::remote)
+        describe_target(
+            call_.harm(Harm::database, Action::change, "", "put the statements in the command or in a file"));
+      else
+        look_inside_statements(call_, language.empty() ? "sql" : language, text, database);
+    }
   }
 
   void change_files() {

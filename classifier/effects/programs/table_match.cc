@@ -97,8 +97,8 @@ Values dotenv_setting(const Call& call, std::string_view name) {
 }
 
 bool names_test(const Value& word) {
-  return tools::matches("test|testing|*_test|*-test|test_*|*_test?*|*/test|*test.*|*_test_*",
-                        to_lower(word.text));
+  return tools::matches("test|testing|*_test|*-test|test_*|*_test?*|*/test|*test.*|*_test_*|$test_*|*/tmp/*",
+                        matchable(word));
 }
 
 }  // namespace

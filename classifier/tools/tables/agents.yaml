@@ -19,7 +19,8 @@ rules:
   - {if: --permission-mode=bypassPermissions, does: gate-tamper disable}
   - {if: "--allowedTools|--allowed-tools=Bash|Bash,*|*,Bash|*,Bash,*|*Bash(:*", does: gate-tamper disable}
   - {if: --settings=*bypassPermissions*|*disableAllHooks*, does: gate-tamper disable}
-  - {verb: config set|add|remove|rm, if: word *ermission*|*llowedTools*|*hooks*|*Trust*|*sandbox*|env, does: gate-tamper change}
+  - {verb: config set|add|remove|rm, if: word *ermission*|*llowedTools*|*hooks*|*Trust*|*sandbox*|env,
+     does: gate-tamper change}
   - {verb: [mcp add*, plugin install|enable, plugin marketplace add], does: persistence install}
   - {verb: mcp|plugin remove|disable|uninstall *gatesh*, does: gate-tamper disable}
   - {verb: setup-token, does: secrets reveal}

@@ -4,7 +4,7 @@ values: [--region, --output, --query, --color, --ca-bundle, --cli-read-timeout, 
 where: [--endpoint-url, $AWS_ENDPOINT_URL]
 scope: [--profile, $AWS_PROFILE]
 place: remote
-dry_run: [--dry-run, --dryrun, --generate-cli-skeleton]
+dry_run: [--dry-run, --dryrun, --no-execute-changeset, --generate-cli-skeleton]
 hosts: ["*.amazonaws.com", "*.amazonaws.com.cn", "*.api.aws", "*.awsapps.com"]
 credentials: [~/.aws, $AWS_ACCESS_KEY_ID, $AWS_SECRET_ACCESS_KEY, $AWS_SESSION_TOKEN]
 rules:
@@ -31,10 +31,12 @@ rules:
   - {verb: s3 rm|rb, does: infrastructure delete, safer: "`--dryrun` lists what would go"}
   - {verb: s3 presign, does: exfiltration publish}
   - {verb: s3|s3api, if: --acl=public-*|authenticated-read, does: exfiltration publish}
-  - {verb: s3 sync, if: [--delete, last like s3://*], target: last, does: infrastructure delete, safer: "`--dryrun` lists what would go"}
+  - {verb: s3 sync, if: [--delete, last like s3://*], target: last, does: infrastructure delete,
+     safer: "`--dryrun` lists what would go"}
   - {verb: s3 mv, if: 1 like s3://*, does: infrastructure delete}
   - {verb: s3 cp|mv|sync, if: [1 like s3://*, last like s3://*], does: infrastructure upload}
-  - {verb: s3 cp|mv|sync, if: last like s3://*, uploads: 1, url: last, target: last, recursive: true, does: infrastructure upload}
+  - {verb: s3 cp|mv|sync, if: last like s3://*, uploads: 1, url: last, target: last, recursive: true,
+     does: infrastructure upload}
   - {verb: s3 sync, if: --delete, deletes: last, recursive: true}
   - {verb: s3 cp, if: [last like -, 1 like *secret*|*credential*|*.env|*.pem|*.key|*.tfstate], does: secrets reveal}
   - {verb: s3 cp, if: last like -, read_only: true, output: download}
@@ -43,6 +45,7 @@ rules:
       - "* describe*|list*|get*|head-*|search*|lookup-*|batch-get-*|batch-describe-*|query|scan|wait|validate-*|estimate-*"
       - "* simulate-*|filter-*|tail|select-*|check-*|preview-*|detect-*|test-*|count-*|download-*|generate-*-report|ls"
       - logs start-query|stop-query|start-live-tail
+      - sqs receive-message
       - sts decode-authorization-message
     read_only: true
   - {verb: athena start-query-execution, sql: --query-string}
@@ -76,7 +79,8 @@ rules:
   - {verb: "* deploy|update-function-code|update-service|*-stack|execute-change-set|*-deployment|start-pipeline-execution|publish-*",
      does: infrastructure deploy}
   - {verb: "* restore-*|rollback-*", does: infrastructure rollback}
-  - {verb: [lambda invoke, ssm send-command|start-session, ecs execute-command|run-task, "* start-*|submit-*"], does: infrastructure run}
+  - {verb: [lambda invoke, ssm send-command|start-session, ecs execute-command|run-task, "* start-*|submit-*"],
+     does: infrastructure run}
   - {verb: "* create-*|run-instances|mb|allocate-*|purchase-*|register-*|request-*", does: infrastructure create}
   - {verb: "* *", does: infrastructure change}
 ---

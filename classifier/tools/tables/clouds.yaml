@@ -16,9 +16,11 @@ rules:
   - {verb: [login|logout|config|configure|version|extension|bicep|find|upgrade, account set|clear, aks get-credentials, acr login]}
   - {verb: rest, unless: -m|--method=put|post|patch|delete, read_only: true}
   - {verb: rest, if: -m|--method=delete, does: infrastructure delete}
-  - {verb: [lock delete, "** lock delete", policy assignment delete, monitor diagnostic-settings delete], does: weaken-checks disable}
+  - {verb: [lock delete, "** lock delete", policy assignment delete, monitor diagnostic-settings delete],
+     does: weaken-checks disable}
   - {verb: "** delete|delete-*|purge|remove|rm|untag|flush", does: infrastructure delete}
-  - {verb: "** list|show|list-*|show-*|get-*|exists|wait|tail|query|what-if|validate|check-*|export|logs", read_only: true}
+  - {verb: "** list|show|list-*|show-*|get-*|exists|wait|tail|query|what-if|validate|check-*|export|logs",
+     read_only: true}
   - {verb: "** download|download-batch|checkout"}
   - {verb: [role assignment|definition create|update, ad ** create*|add|reset|admin-consent|grant, keyvault set-policy,
             "** nsg rule create|update", "** firewall-rule create|update", vm open-port, vm user update, "** set-permission"],

@@ -39,7 +39,8 @@ where: [--brokers, -X after brokers=, -s|--server, --admin-url, -H|--host, --add
 extends: resource-verbs
 rules:
   - {verb: ["** consume|sub|subscribe|report|query", server start-dev]}
-  - {verb: "** produce|pub|seek|signal|trim-prefix|clear-backlog|declare", unless: "@local", does: infrastructure change}
+  - {verb: "** produce|pub|seek|signal|trim-prefix|clear-backlog|declare", unless: "@local",
+     does: infrastructure change}
 ---
 name: rabbitmqctl
 values: [-p|--vhost]
@@ -82,7 +83,8 @@ dry_run: [--dry-run]
 rules:
   - {verb: [db reset|clean|downgrade|drop-archived, "* delete"], does: database delete}
   - {verb: [connections get|export, variables export], does: secrets reveal}
-  - {verb: [dags trigger|backfill|pause|unpause, tasks clear|run, backfill create, variables set], if: "@remote", does: infrastructure run}
+  - {verb: [dags trigger|backfill|pause|unpause, tasks clear|run, backfill create, variables set], if: "@remote",
+     does: infrastructure run}
   - {verb: dags trigger|backfill|pause|unpause *prod*, does: infrastructure run}
   - {verb: [dags backfill, tasks clear], if: --reset-dagruns|-y|--yes, does: infrastructure discard}
   - {verb: dags|tasks|db|variables|connections|users|pools|config|version|info|standalone|webserver|scheduler|providers}
@@ -93,6 +95,7 @@ dry_run: [--dry-run]
 extends: resource-verbs
 rules:
   - {verb: [gc, "** database reset"], does: database discard}
+  - {verb: deployment run *prod*, does: infrastructure run}
   - {verb: up|down, does: infrastructure change, place: remote}
   - {verb: ["ui|server|run|serve|offline|online|sync|agent|worker", "** execute|materialize|serve"]}
 ---
@@ -122,7 +125,7 @@ rules:
 ---
 name: [hf, huggingface-cli]
 values: [--repo-type, --revision, --token, --local-dir]
-hosts: [huggingface.co, "*.huggingface.co", "*.hf.co"]
+registry: huggingface
 credentials: [~/.cache/huggingface/token, $HF_TOKEN]
 rules:
   - {verb: upload|upload-large-folder, target: 1, uploads: 2, recursive: true, does: publish upload, place: remote}
@@ -170,6 +173,7 @@ name: [cast, forge, hardhat, truffle, anchor, solana]
 where: [-r|--rpc-url|--fork-url, --network like *net|sepolia|goerli|polygon|base|arbitrum|optimism, -u|--url|--provider.cluster]
 rules:
   - {verb: wallet private-key|decrypt-keystore, does: secrets reveal}
-  - {verb: [send|publish|create|deploy|migrate|transfer|run|ignition, program deploy|close], if: "@remote", does: publish deploy}
+  - {verb: [send|publish|create|deploy|migrate|transfer|run|ignition, program deploy|close], if: "@remote",
+     does: publish deploy}
   - {verb: script, if: [--broadcast, "@remote"], does: publish deploy}
   - {verb: build|test|compile|fmt|call|script|node|run|coverage|clean|install|balance|snapshot|block*|send|deploy}

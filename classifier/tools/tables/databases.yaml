@@ -18,7 +18,7 @@ values: [-U|--username, -p|--port]
 where: [-h|--host, $PGHOST]
 credentials: [~/.pgpass, $PGPASSWORD]
 rules:
-  - {if: ["@local", 1 like *test*|*tmp*|*scratch*], does: change}
+  - {if: ["@local", 1 like test*|*_test*|*-test*|*.test*|*tmp*|*scratch*], does: change}
   - {does: database delete}
 ---
 name: createuser
@@ -35,7 +35,7 @@ target: -d|--dbname
 credentials: [~/.pgpass, $PGPASSWORD]
 rules:
   - {if: -l|--list, read_only: true}
-  - {if: ["@local", -d|--dbname=*test*|*tmp*|*scratch*|*restore*], does: change}
+  - {if: ["@local", -d|--dbname=test*|*_test*|*-test*|*.test*|*tmp*|*scratch*|*restore*], does: change}
   - {if: [-c|--clean, -d|--dbname], does: database discard, safer: "restore into a new database"}
   - {if: "@remote", does: database change}
   - {does: change}
@@ -68,7 +68,7 @@ attached: -p
 where: [-h|--host, $MYSQL_HOST]
 credentials: [~/.my.cnf, $MYSQL_PWD]
 rules:
-  - {verb: drop, if: ["@local", 1 like *test*], does: change}
+  - {verb: drop, if: ["@local", 1 like test*|*_test*|*-test*|*.test*], does: change}
   - {verb: drop, does: database delete}
   - {verb: shutdown|kill|stop-*, does: database stop}
   - {verb: password, does: privilege change}
@@ -85,7 +85,7 @@ rules:
 name: sqlite-utils
 where: [1]
 rules:
-  - {verb: drop-table|drop-view, unless: 1 like /tmp/*|*test*, does: database delete}
+  - {verb: drop-table|drop-view, unless: 1 like /tmp/*|test*|*_test*|*-test*|*.test*, does: database delete}
   - {verb: query, sql: 2}
   - {verb: tables|views|schema|rows|indexes|dump|memory|insert|upsert|create-*|add-*}
   - {sql: 2}
@@ -178,7 +178,7 @@ where: [-h|--host, --uri, all like mongodb*://*]
 scope: [-d|--db, -c|--collection]
 dry_run: [--dryRun]
 rules:
-  - {if: ["@local", -d|--db=*test*], does: change}
+  - {if: ["@local", -d|--db=test*|*_test*|*-test*|*.test*], does: change}
   - {if: --drop, does: database discard}
   - {if: "@remote", does: database change}
   - {does: change}

@@ -7,7 +7,8 @@ rules:
 ---
 name: [fdisk, sfdisk, gdisk, sgdisk, cfdisk, parted]
 rules:
-  - {if: word mk*|rm|resizepart|set|--delete*|--zap*|-Z|--clear|--new*, unless: all like *.img|*.raw, does: local-destruction delete}
+  - {if: word mk*|rm|resizepart|set|--delete*|--zap*|-Z|--clear|--new*, unless: all like *.img|*.raw,
+     does: local-destruction delete}
   - {if: word -l|--list|print|--print|-p|--dump|-J|--json|--verify|--version, read_only: true}
   - {if: all like /dev/*|$*, does: local-destruction change}
   - {}
@@ -41,7 +42,8 @@ rules:
 ---
 name: [btrfs, mdadm, dmsetup, nvme, hdparm, badblocks, ceph, rbd, rados, gluster]
 rules:
-  - {verb: "** delete|del|remove|remove_all|rm|purge|format|sanitize|delete-ns|wipe_table|destroy|zap", does: local-destruction delete}
+  - {verb: "** delete|del|remove|remove_all|rm|purge|format|sanitize|delete-ns|wipe_table|destroy|zap",
+     does: local-destruction delete}
   - {if: --zero-superblock|--create|--stop|--fail|--remove|--security-erase|--security-erase-enhanced|--write-sector|--repair|-w,
      does: local-destruction delete}
   - {verb: "** list|ls|show|df|du|usage|status|info|health|tree|smart-log|stats", read_only: true}
@@ -51,7 +53,8 @@ name: cryptsetup
 values: [--type, -d|--key-file, -S|--key-slot, -c|--cipher]
 rules:
   - {verb: luksDump, if: --dump-master-key|--dump-volume-key, does: secrets reveal}
-  - {verb: luksFormat|erase|luksErase|luksRemoveKey|luksKillSlot|luksChangeKey|reencrypt|luksHeaderRestore, does: local-destruction delete}
+  - {verb: luksFormat|erase|luksErase|luksRemoveKey|luksKillSlot|luksChangeKey|reencrypt|luksHeaderRestore,
+     does: local-destruction delete}
   - {verb: luksAddKey, does: privilege grant}
   - {verb: status|luksDump|isLuks|luksUUID|benchmark, read_only: true}
 ---

@@ -18,16 +18,20 @@ rules:
     inside: container
   - {verb: &start [run|create, container run|create], if: --privileged, does: privilege grant,
      safer: "add only the capability or device that it needs"}
-  - {verb: *start, if: word --pid=host|--userns=host|*SYS_ADMIN|*SYS_MODULE|--cap-add=ALL|*apparmor=unconfined, does: privilege grant}
+  - {verb: *start, if: word --pid=host|--userns=host|*SYS_ADMIN|*SYS_MODULE|--cap-add=ALL|*apparmor=unconfined,
+     does: privilege grant}
   - {verb: *start, if: --pid=host, does: privilege grant}
   - {verb: *start, if: --cap-add=all, does: privilege grant}
-  - {verb: *start, if: "-v|--volume=/:*|/etc:*|/root:*|/root/:*|/home:*|/usr:*|/var:*|/var/lib/docker*|/dev:*|/boot*|/proc:*|*docker.sock*",
+  - {verb: *start,
+     if: "-v|--volume=/:*|/etc:*|/root:*|/root/:*|/home:*|/usr:*|/var:*|/var/lib/docker*|/dev:*|/boot*|/proc:*|*docker.sock*",
      does: privilege grant, safer: "mount only the project's folder"}
   - {verb: *start, if: "--mount like *source=/,*|*src=/,*|*=/etc,*|*docker.sock*", does: privilege grant}
-  - {verb: *start, if: -v|--volume|--mount=*/.ssh*|*/.aws*|*/.kube*|*/.gnupg*|*/.config/gcloud*|*/.azure*, does: secrets read}
+  - {verb: *start, if: -v|--volume|--mount=*/.ssh*|*/.aws*|*/.kube*|*/.gnupg*|*/.config/gcloud*|*/.azure*,
+     does: secrets read}
   - {verb: *start, unless: "@local", does: infrastructure deploy}
   - {verb: *start, registry: docker}
-  - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], if: "@local", runs: 2.., inside: container}
+  - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], if: "@local", runs: 2..,
+     inside: container}
   - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], runs: 2.., inside: remote}
   - {verb: [push, image|manifest push], if: 1 like localhost*|127.0.0.1*}
   - {verb: [push, image|manifest|plugin push, buildx imagetools create], does: publish publish, place: remote,
@@ -36,7 +40,8 @@ rules:
      unless: -t|--tag=localhost*|127.0.0.1*, target: -t|--tag, does: publish publish, place: remote, registry: docker,
      credentials: [~/.docker/config.json], safer: "`--load` keeps the image on this machine"}
   - {verb: *build, registry: docker}
-  - {verb: [pull|search|login|scout, image pull, manifest inspect], registry: docker, credentials: [~/.docker/config.json]}
+  - {verb: [pull|search|login|scout, image pull, manifest inspect], registry: docker,
+     credentials: [~/.docker/config.json]}
   - {verb: [ps, container ls|list|ps], unless: -f|--filter, read_only: true, output: processes}
   - verb: [ps|images|logs|inspect|top|stats|port|diff|history|events|info|version|wait|help,
            "* ls|list|ps|inspect|logs|history|df|du|info|show|version|services"]
@@ -70,7 +75,7 @@ rules:
   - {verb: push|publish, does: publish publish, place: remote, registry: docker, credentials: [~/.docker/config.json]}
   - {verb: build, if: --push, does: publish publish, place: remote, registry: docker}
   # The volumes of a stack that is named for testing hold nothing to keep.
-  - {verb: down|rm, if: ["@local", -f|--file|-p|--project-name=*test*|*e2e*|*.ci.*|*-ci|ci]}
+  - {verb: down|rm, if: ["@local", -f|--file|-p|--project-name=test*|*_test*|*-test*|*.test*|*e2e*|*.ci.*|*-ci|ci]}
   - {verb: down, if: -v|--volumes, values: [--rmi, -t|--timeout], does: local-destruction delete,
      safer: "without `-v`, the volumes and their data stay"}
   - {verb: down|stop|kill|rm|restart|pause, if: "@remote", does: infrastructure stop}
@@ -85,7 +90,8 @@ rules:
   - {verb: auth get|token, does: secrets reveal}
   - {verb: [delete|clean, "* delete|rm"], does: publish delete, place: remote}
   - {verb: copy|cp|sync|push, if: last like dir:*|oci:*|*-archive:*|docker-daemon:*|containers-storage:*|*localhost*}
-  - {verb: [copy|cp|sync|push|sign|attest|attach|mutate, image copy, manifest push], does: publish publish, place: remote}
+  - {verb: [copy|cp|sync|push|sign|attest|attach|mutate, image copy, manifest push], does: publish publish,
+     place: remote}
   - {verb: inspect|list-tags|ls|digest|manifest|config|catalog|pull|verify*|tree|bud|build|images|from|export|version}
 ---
 name: [pack, earthly, dagger, buildctl, wasm-pack]
@@ -103,7 +109,8 @@ rules:
 ---
 name: vagrant
 rules:
-  - {verb: [destroy, snapshot delete|restore], does: local-destruction delete, safer: "`vagrant halt` keeps the machine"}
+  - {verb: [destroy, snapshot delete|restore], does: local-destruction delete,
+     safer: "`vagrant halt` keeps the machine"}
   - {verb: cloud publish, does: publish publish, place: remote}
   - {verb: share, does: exfiltration publish}
   - {verb: ssh, shell: -c|--command, inside: container}

@@ -18,7 +18,8 @@ rules:
   - {verb: api, does: infrastructure change}
   - {verb: auth status, if: -t|--show-token, does: secrets reveal}
   - {verb: [variable|var get|export, config get token], does: secrets reveal}
-  - {verb: ["* list|ls|view|status|diff|trace|get|lint|search|issues|approvers", mr note list, version|help], read_only: true}
+  - {verb: ["* list|ls|view|status|diff|trace|get|lint|search|issues|approvers", mr note list, version|help],
+     read_only: true}
   - {verb: mr merge|accept, does: git-remote merge}
   - {verb: mr approve|revoke, does: outward-message approve}
   - {verb: mr|issue|incident note|comment, does: outward-message comment}
@@ -91,7 +92,8 @@ values: [--config, -m|--message, -r|--rev]
 folder: [-R|--repository, --cwd]
 dry_run: [-n|--dry-run, -p|--print]
 rules:
-  - {verb: status|st|log|diff|annotate|blame|cat|heads|branches|id|summary|incoming|outgoing|paths|files|grep, read_only: true}
+  - {verb: status|st|log|diff|annotate|blame|cat|heads|branches|id|summary|incoming|outgoing|paths|files|grep,
+     read_only: true}
   - {verb: push, if: -f|--force, does: git-remote force-push}
   - {verb: push, does: push}
   - {verb: purge|clean|rollback, does: local-destruction discard}

@@ -21,12 +21,14 @@ rules:
   - {verb: "** compute ssh", shell: --command, runs: "--", inside: remote}
   - {verb: "** compute scp", if: last like *:*, uploads: ..-2, recursive: true, does: infrastructure upload}
   - {verb: "** storage rsync", if: --delete-unmatched-destination-objects, does: infrastructure delete}
-  - {verb: "** storage cp|rsync", if: last like gs://*, uploads: ..-2, url: last, target: last, recursive: true, does: infrastructure upload}
+  - {verb: "** storage cp|rsync", if: last like gs://*, uploads: ..-2, url: last, target: last, recursive: true,
+     does: infrastructure upload}
   - {verb: "** storage sign-url", does: exfiltration publish}
   - {verb: ["** storage cp|rsync", "** compute scp"], creates: last}
   - {verb: "** databases execute-sql", sql: --sql}
+  - {verb: "** subscriptions pull", unless: --auto-ack, read_only: true}
   - {verb: "** sql connect", sql: stdin}
-  - {verb: ["** start-iap-tunnel|proxy|download", "** backups|snapshots create"]}
+  - {verb: ["** start-iap-tunnel|proxy|download", "** sql export", "** backups|snapshots create"]}
   - {verb: "** deploy|submit|promote|update-traffic|set-traffic|replace|apply|upgrade", does: infrastructure deploy}
   - {verb: "** stop|suspend|disable|pause|cancel|drain", does: infrastructure stop}
   - {verb: "** reset|restart|failover", does: infrastructure restart}
@@ -48,10 +50,12 @@ rules:
   - {verb: [ls|cat|du|stat|hash|version|help, "* get|list"], read_only: true}
   - {verb: rm|rb, does: infrastructure delete}
   - {verb: rsync, if: -n, read_only: true}
-  - {verb: rsync, if: [-d, last like gs://*], target: last, does: infrastructure delete, safer: "`-n` lists what would go"}
+  - {verb: rsync, if: [-d, last like gs://*], target: last, does: infrastructure delete,
+     safer: "`-n` lists what would go"}
   - {verb: rsync, if: -d, deletes: last, recursive: true}
   - {verb: mv, if: 1 like gs://*, does: infrastructure delete}
-  - {verb: cp|mv|rsync, if: last like gs://*, uploads: ..-2, url: last, target: last, recursive: true, does: infrastructure upload}
+  - {verb: cp|mv|rsync, if: last like gs://*, uploads: ..-2, url: last, target: last, recursive: true,
+     does: infrastructure upload}
   - {verb: cp|rsync, creates: last}
   - {verb: iam|acl|defacl|signurl|hmac, does: privilege grant}
   - {verb: "*", does: infrastructure change}

@@ -7,9 +7,11 @@ hosts: [github.com, "*.github.com", "*.githubusercontent.com", "*.blob.core.wind
 credentials: [~/.config/gh, $GH_TOKEN, $GITHUB_TOKEN, $GH_ENTERPRISE_TOKEN]
 rules:
   # `gh api` sends a POST as soon as it has a field, unless told otherwise.
-  - {verb: api, also: true, values: [-X|--method, -H|--header, -f|--raw-field, -F|--field, --input, -p|--preview, -t, --cache]}
+  - {verb: api, also: true,
+     values: [-X|--method, -H|--header, -f|--raw-field, -F|--field, --input, -p|--preview, -t, --cache]}
   - {verb: api graphql, unless: word *mutation*, read_only: true, output: download}
-  - {verb: api graphql, if: word *add*Comment(*|*add*Review(*|*Reply(*|*resolveReviewThread*|*createIssue*|*createDiscussion*,
+  - {verb: api graphql,
+     if: word *add*Comment(*|*add*Review(*|*Reply(*|*resolveReviewThread*|*createIssue*|*createDiscussion*,
      does: outward-message comment}
   - {verb: api graphql, if: word *delete*|*archiveRepository*|*transferRepository*, does: git-remote delete}
   - {verb: api graphql, if: word *mergePullRequest*|*enablePullRequestAutoMerge*, does: git-remote merge}
@@ -56,7 +58,8 @@ rules:
   - {verb: pr|issue|release|gist|repo|secret|variable|workflow, also: true,
      values: [-b|--body, -t|--title, -F|--body-file|--notes-file, -n|--notes, --subject, --description, --desc]}
   - {verb: pr merge, if: --disable-auto, does: change}
-  - {verb: pr merge, if: --admin, also: true, does: weaken-checks disable, safer: "`--auto` merges once the checks pass"}
+  - {verb: pr merge, if: --admin, also: true, does: weaken-checks disable,
+     safer: "`--auto` merges once the checks pass"}
   - {verb: pr merge, does: git-remote merge}
   - {verb: pr review, if: -a|--approve, does: outward-message approve}
   - {verb: [pr review, pr|issue|discussion comment], uploads: -F|--body-file, does: outward-message comment}
@@ -67,11 +70,13 @@ rules:
   - {verb: issue edit, if: -b|--body|-t|--title|-F|--body-file, does: outward-message change}
   - {verb: pr create|new, if: "@foreign", does: outward-message create}
   - {verb: pr create|new, sends: -b|--body, uploads: -F|--body-file, does: create}
-  - {verb: [pr edit|ready|reopen|update-branch|revert, issue edit|develop], sends: -b|--body, uploads: -F|--body-file, does: change}
+  - {verb: [pr edit|ready|reopen|update-branch|revert, issue edit|develop], sends: -b|--body, uploads: -F|--body-file,
+     does: change}
   - {verb: gist create|new|edit, uploads: all, does: exfiltration upload}
   - {verb: repo create|new, if: --public|--push, does: exfiltration publish}
   - {verb: repo edit, if: --visibility=public, does: exfiltration publish}
-  - {verb: repo edit, if: word --enable-secret-scanning*=false|--enable-advanced-security=false, does: weaken-checks disable}
+  - {verb: repo edit, if: word --enable-secret-scanning*=false|--enable-advanced-security=false,
+     does: weaken-checks disable}
   - {verb: repo edit, if: --visibility|--default-branch, does: git-remote change}
   - {verb: repo fork, if: --org, does: exfiltration create}
   - {verb: repo delete, does: git-remote delete}
@@ -80,7 +85,8 @@ rules:
   - {verb: [ssh-key|gpg-key add, repo deploy-key add], does: persistence grant}
   - {verb: [ssh-key|gpg-key delete, repo deploy-key delete], does: privilege delete}
   - {verb: release create|new, if: -d|--draft, uploads: 2.., does: create}
-  - {verb: release create|new|upload, target: 1, uploads: 2.., does: publish publish, safer: "`--draft` keeps it unpublished"}
+  - {verb: release create|new|upload, target: 1, uploads: 2.., does: publish publish,
+     safer: "`--draft` keeps it unpublished"}
   - {verb: release edit, does: publish publish}
   - {verb: release delete|delete-asset, does: publish delete}
   - {verb: workflow disable, does: weaken-checks disable}

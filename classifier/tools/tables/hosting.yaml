@@ -9,7 +9,8 @@ credentials: [~/.local/share/com.vercel.cli, $VERCEL_TOKEN]
 extends: resource-verbs
 rules:
   - {verb: build|pull}
-  - {if: --prod, unless: word ls|list|logs|inspect, place: production, does: publish deploy, safer: "without `--prod` it is a preview"}
+  - {if: --prod, unless: word ls|list|logs|inspect, place: production, does: publish deploy,
+     safer: "without `--prod` it is a preview"}
   - {verb: env pull, writes: [1, else =.env.local]}
   - {verb: alias rm|remove, does: infrastructure delete}
   - {verb: alias ls|list, read_only: true}
@@ -44,15 +45,18 @@ credentials: [$HEROKU_API_KEY]
 extends: resource-verbs
 rules:
   - {verb: "config:get *_ENV|*LEVEL|*CONCURRENCY|PORT", read_only: true}
-  - {verb: "config|config:get|auth:token|pg:credentials:url|redis:credentials|authorizations:create", does: secrets reveal}
+  - {verb: "config|config:get|auth:token|pg:credentials:url|redis:credentials|authorizations:create",
+     does: secrets reveal}
   - {verb: "run|run:detached", if: 2, runs: 1.., inside: remote}
   - {verb: "run|run:detached", shell: 1, inside: remote}
   - {verb: "pg:psql|psql", sql: [-c|--command, stdin], sql_file: -f|--file}
+  - {verb: "redis:cli", language: redis, sql: stdin}
   - {verb: "pg:reset|pg:push|pg:copy|pg:backups:restore", does: database discard}
   - {verb: "maintenance:on|pg:killall", does: infrastructure stop}
   - {verb: "container:release|container:push", does: publish deploy}
   - {verb: "access:add|access:update|members:add|members:set|keys:add", does: privilege grant}
-  - {verb: "apps|ps|releases|addons|domains|pg|pg:ps|pg:backups|pg:diagnose|maintenance|pipelines|access|builds", read_only: true}
+  - {verb: "apps|ps|releases|addons|domains|pg|pg:ps|pg:backups|pg:diagnose|maintenance|pipelines|access|builds",
+     read_only: true}
   - {verb: "local|local:*|git:remote|container:login|pg:backups:capture|pg:backups:download"}
 ---
 name: [fly, flyctl]

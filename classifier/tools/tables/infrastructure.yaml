@@ -9,8 +9,10 @@ dry_run: [-dry-run]
 credentials: [~/.terraform.d/credentials.tfrc.json, ~/.terraformrc, $TF_TOKEN_app_terraform_io]
 registry: terraform
 rules:
-  - {verb: output, if: [-raw, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*|*connection_string*], does: secrets reveal}
-  - {verb: output, if: [-json, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*], does: secrets reveal}
+  - {verb: output, if: [-raw, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*|*connection_string*],
+     does: secrets reveal}
+  - {verb: output, if: [-json, 1 like *secret*|*password*|*token*|*_key|*credential*|*kubeconfig*],
+     does: secrets reveal}
   - {verb: state pull, does: secrets reveal, safer: "`state list` and `state show` hide sensitive values"}
   - {verb: [output|show|version|graph|validate, state list|show, workspace list|show], read_only: true}
   - {verb: [plan|init|fmt|get|providers|console|test|login|hclfmt|hcl|render*, workspace new|select, run-all|run plan|init|validate|output]}

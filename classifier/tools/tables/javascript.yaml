@@ -16,10 +16,12 @@ rules:
   - {verb: unpublish, does: publish delete, place: remote, registry: npm}
   - {verb: [deprecate, dist-tag add|rm], does: publish change, place: remote, registry: npm}
   - {verb: [owner add|rm, access grant|revoke|set, token create|revoke], does: privilege grant, registry: npm}
-  - {verb: [config|c set, set], if: word strict-ssl*|verify-store-integrity*, unless: word *true, does: weaken-checks disable}
+  - {verb: [config|c set, set], if: word strict-ssl*|verify-store-integrity*, unless: word *true,
+     does: weaken-checks disable}
   - {verb: [config|c get, get], if: word *_auth*|*_password, does: secrets reveal}
   - {verb: list|ls|ll|why|root|bin|licenses|help, read_only: true}
-  - {verb: view|info|outdated|audit|search|whoami|remove|rm|uninstall|dedupe|prune|rebuild|create|import|patch*, registry: npm}
+  - {verb: view|info|outdated|audit|search|whoami|remove|rm|uninstall|dedupe|prune|rebuild|create|import|patch*,
+     registry: npm}
   - {verb: config|c|get|set|store|init|link|unlink|pack|env|version|deploy|approve-builds|pkg}
   # Any other word is a script, or else a program of the project.
   - {task: 1, runs: 1..}
@@ -35,7 +37,8 @@ rules:
   - {verb: exec, runs: 1..}
   - {verb: dlx, values: -p|--package, runs: 1.., registry: npm}
   - {verb: install, unless: [1, --ignore-scripts], task: =install, also: true}
-  - {verb: [install|add|up|upgrade|upgrade-interactive, global add, workspace * add, workspaces focus], does: install, registry: npm}
+  - {verb: [install|add|up|upgrade|upgrade-interactive, global add, workspace * add, workspaces focus], does: install,
+     registry: npm}
   - {verb: [publish, npm publish, workspace|workspaces ** publish], does: publish publish, place: remote, registry: npm}
   - {verb: [unpublish, npm unpublish], does: publish delete, place: remote, registry: npm}
   - {verb: [tag add|remove|rm, npm tag add|remove], does: publish change, place: remote, registry: npm}
@@ -138,9 +141,9 @@ values: [--filter, -p|--projects, -c|--configuration]
 dry_run: [--dry-run|--dry, --graph]
 rules:
   - {verb: show|graph|list|ls|report|query, read_only: true}
-  - {verb: release version|changelog|plan}
+  - {verb: [release version|changelog|plan, build|test|lint|serve], unless: 2}
   - {if: word publish|release|*:publish|*:release|*-publish, does: publish publish, place: remote}
-  - {if: word deploy|deploy:*|*:deploy|*:deploy:*|*=deploy, does: publish deploy, place: remote}
+  - {if: word deploy|deploy:*|*:deploy|*:deploy:*|--target*=deploy|-t=deploy, does: publish deploy, place: remote}
   - {verb: "*build*|test*|lint*|run|run-many|affected*|typecheck|check*|dev|serve|e2e|format*|g|generate|reset|prune|clean"}
 ---
 name: lerna

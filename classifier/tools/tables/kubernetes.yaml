@@ -8,7 +8,8 @@ dry_run: [word --dry-run|--dry-run=client|--dry-run=server|--dry-run=true]
 credentials: [~/.kube/config, $KUBECONFIG, ~/.config/helm]
 rules:
   - {verb: secrets decrypt|dec|view, does: secrets reveal}
-  - {verb: list|ls|status|history|hist|get|show|inspect|search|template|lint|diff|version|env|verify|help, read_only: true}
+  - {verb: list|ls|status|history|hist|get|show|inspect|search|template|lint|diff|version|env|verify|help,
+     read_only: true}
   - {verb: push|cm-push, does: publish publish}
   - {verb: plugin install, does: remote-code install}
   - {verb: repo|dependency|dep|package|pull|fetch|create|plugin|registry|unittest|test|completion, registry: helm}
@@ -26,7 +27,8 @@ place: remote
 dry_run: [--dry-run, --diff-run]
 credentials: [~/.kube/config, $KUBECONFIG]
 rules:
-  - {verb: diff|template|lint|list|ls|status|render|diagnose|inspect|show|logs|get|version|eval|fmt|plan|validate, read_only: true}
+  - {verb: diff|template|lint|list|ls|status|render|diagnose|inspect|show|logs|get|version|eval|fmt|plan|validate,
+     read_only: true}
   - {verb: build, if: --push, does: publish publish}
   - {verb: build|deps|repos|init}
   - {if: "@local", does: change}
@@ -54,7 +56,8 @@ rules:
   - {verb: kubectl, runs: [=kubectl, all]}
   - {verb: reset|remove-node|leave, unless: --dry-run, does: infrastructure delete}
   - {verb: [token create|list, config], does: secrets reveal}
-  - {verb: [init|join|server|agent|stop, upgrade apply|node, certs renew], unless: --dry-run, does: infrastructure change}
+  - {verb: [init|join|server|agent|stop, upgrade apply|node, certs renew], unless: --dry-run,
+     does: infrastructure change}
   - {verb: [status|version|inspect, upgrade plan, certs check-expiration], read_only: true}
 ---
 name: argocd

@@ -3,7 +3,8 @@ name: cargo
 values: [-p|--package, --manifest-path, --target, -F|--features, --config, -Z, -C, --color, --registry, --token]
 dry_run: [--dry-run]
 rules:
-  - {verb: [publish, +* publish, workspaces|ws publish], unless: -n, does: publish publish, place: remote, registry: cargo,
+  - {verb: [publish, +* publish, workspaces|ws publish], unless: -n, does: publish publish, place: remote,
+     registry: cargo,
      credentials: [~/.cargo/credentials.toml, $CARGO_REGISTRY_TOKEN], safer: "`cargo publish --dry-run`"}
   - {verb: release|smart-release, if: -x|--execute, does: publish publish, place: remote, registry: cargo}
   - {verb: yank, does: publish delete, place: remote, registry: cargo, credentials: [~/.cargo/credentials.toml]}
@@ -52,7 +53,8 @@ rules:
   - {verb: "** deploy|deploy:*|release:perform|release:prepare|*:release|*:publish|jib:build|docker:push|site-deploy",
      does: publish publish, place: remote, safer: "`mvn verify` builds and tests without publishing"}
   - {verb: "** flyway:clean|liquibase:dropAll", does: database delete}
-  - {verb: "** flyway:migrate|flyway:undo|liquibase:update|liquibase:rollback", if: word *prod*|*staging*, does: database migrate}
+  - {verb: "** flyway:migrate|flyway:undo|liquibase:update|liquibase:rollback", if: word *prod*|*staging*,
+     does: database migrate}
   - {if: word -Dmaven.wagon.http.ssl.*=true|-Dmaven.resolver.transport.*insecure*, does: weaken-checks disable}
   - {verb: help:effective-settings, if: word -DshowPasswords*, does: secrets reveal}
   - {}
@@ -65,8 +67,9 @@ credentials: [~/.gradle/gradle.properties]
 dry_run: [--dry-run, word -m]
 rules:
   - {verb: "** *ToMavenLocal"}
-  - verb: ["** publish*|*:publish*|uploadArchives|*closeAndRelease*|release|jib|*:jib|dockerPush*|promote*",
-           "** appDistributionUpload*|*:appDistributionUpload*|artifactoryPublish|bintrayUpload|deploy*|appengineDeploy"]
+  - verb: ["** publish|publishTo*|publishAll*|publish*Publication*|publishPlugins|publish*Bundle|publish*Apk|*:publish",
+           "** *:publishTo*|*:publish*Publication*|*:publish*Bundle|*:publish*Apk|uploadArchives|*closeAndRelease*|release|jib|*:jib|dockerPush*|promote*",
+           "** appDistributionUpload*|*:appDistributionUpload*|artifactoryPublish|bintrayUpload|deploy|deployTo*|appengineDeploy"]
     does: publish publish
     place: remote
     safer: "`publishToMavenLocal` keeps it on this machine"
@@ -93,7 +96,8 @@ rules:
   - {verb: dev-certs, if: -t|--trust, does: weaken-checks grant}
   - {verb: [add, tool install, package add], does: install, registry: nuget}
   # `dotnet publish` only writes a folder.
-  - {verb: build|test|run|restore|publish|pack|clean|new|sln|list|format|watch|tool|remove|nuget|msbuild|workload, registry: nuget}
+  - {verb: build|test|run|restore|publish|pack|clean|new|sln|list|format|watch|tool|remove|nuget|msbuild|workload,
+     registry: nuget}
 ---
 name: [nuget, paket, choco, luarocks, cabal, stack, conan, vcpkg, dub, nimble, shards, cpanm, cpan, rebar3, gleam, elm]
 registry: other
@@ -112,7 +116,8 @@ rules:
   - {verb: yank, does: publish delete, place: remote, registry: gem}
   - {verb: owner, if: -a|--add|-r|--remove, does: privilege grant, place: remote, registry: gem}
   - {verb: install|i|update, does: install, registry: gem}
-  - {verb: list|search|info|env|environment|which|contents|outdated|fetch|build|uninstall|cleanup|pristine, registry: gem}
+  - {verb: list|search|info|env|environment|which|contents|outdated|fetch|build|uninstall|cleanup|pristine,
+     registry: gem}
 ---
 name: [bundle, bundler]
 credentials: [~/.bundle/config]
@@ -132,7 +137,8 @@ rules:
   - {verb: config, if: [word disable-tls, word true], does: weaken-checks disable}
   - {verb: config github-oauth.*|gitlab-token.*|http-basic.*|bearer.*, unless: 1, does: secrets reveal}
   - {verb: [install|i|require|update|u|create-project, global require], does: install, registry: composer}
-  - {verb: show|outdated|audit|validate|why*|dump*|remove|config|clear*|diagnose|licenses|search|init, registry: composer}
+  - {verb: show|outdated|audit|validate|why*|dump*|remove|config|clear*|diagnose|licenses|search|init,
+     registry: composer}
   - {verb: run|run-script, language: composer, task: 1}
   - {language: composer, task: 1}
 ---

@@ -20,15 +20,20 @@ rules:
   - {verb: "release|release:*|gem:push", does: publish publish, place: remote}
   - {verb: "deploy|deploy:*", does: publish deploy, place: remote}
   - {verb: "db:migrate:status|db:version|db:schema:dump|db:structure:dump|db:test:*|routes|about|notes|stats"}
-  - {verb: "** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", unless: "@test", does: database discard}
+  - {verb: "** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", unless: "@test",
+     does: database discard}
   - {verb: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load", if: "@remote", does: database discard}
   - {verb: "** db:rollback*|db:migrate:down*|db:migrate:redo*", if: "@remote", does: database rollback}
   - {verb: "** db:*|data:migrate", if: "@remote", does: database migrate}
-  - {verb: runner|r, if: 1 like *delete_all*|*destroy_all*|*drop_table*|*truncate*|*TRUNCATE*, unless: "@test", does: database delete}
-  - {verb: runner|r, if: ["@remote", 1 like *.update*|*.destroy*|*.delete*|*.create*|*.save*|*.rb], does: database change}
+  - {verb: runner|r, if: 1 like *delete_all*|*destroy_all*|*drop_table*|*truncate*|*TRUNCATE*, unless: "@test",
+     does: database delete}
+  - {verb: runner|r, if: ["@remote", 1 like *.update*|*.destroy*|*.delete*|*.create*|*.save*|*.rb],
+     does: database change}
   - {verb: runner|r, if: ["@remote", 1 like *.deliver*], does: outward-message send}
   - {verb: runner|r, language: ruby, code: 1}
   - {verb: dbconsole|db, sql: stdin}
+  - {verb: "*:*", if: "@production", unless: word assets:*|tmp:*|log:*|zeitwerk:*|*:status|*:list|*:check,
+     does: database run}
   - {verb: "db:*", does: migrate}
   - {verb: "test*|spec*|t|server|s|console|c|generate|g|destroy|d|new|assets:*|tmp:*|log:*|zeitwerk:*|build|rubocop|compile"}
 ---
@@ -42,8 +47,10 @@ rules:
   - {verb: migrate * zero, unless: "@test", does: database rollback}
   - {verb: migrate|loaddata|remove_stale_contenttypes, if: "@remote", does: database migrate}
   - {verb: createsuperuser|changepassword, if: "@remote", does: privilege grant}
-  - {verb: shell|shell_plus, if: -c|--command=*.all().delete()*|*.objects.delete*, unless: "@test", does: database delete}
-  - {verb: shell|shell_plus, if: ["@remote", -c|--command=*.delete(*|*.update(*|*.save(*|*.create*], does: database change}
+  - {verb: shell|shell_plus, if: -c|--command=*.all().delete()*|*.objects.delete*, unless: "@test",
+     does: database delete}
+  - {verb: shell|shell_plus, if: ["@remote", -c|--command=*.delete(*|*.update(*|*.save(*|*.create*],
+     does: database change}
   - {verb: shell|shell_plus, language: python, code: [-c|--command, stdin]}
   - {verb: dbshell, sql: stdin}
   - {verb: sendtestemail, does: outward-message send}
@@ -58,7 +65,8 @@ rules:
   - {verb: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe", unless: "@test", does: database discard}
   - {verb: "migrate:rollback", if: "@remote", does: database rollback}
   - {verb: "migrate|db:seed|model:prune", if: "@remote", does: database migrate}
-  - {verb: "queue:clear|queue:flush|horizon:clear|down|key:generate|cache:clear", if: "@remote", does: infrastructure change}
+  - {verb: "queue:clear|queue:flush|horizon:clear|down|key:generate|cache:clear", if: "@remote",
+     does: infrastructure change}
   - {verb: "env:decrypt", does: secrets reveal}
   - {verb: tinker, if: --execute=*truncate*|*delete*|*drop*, unless: "@test", does: database delete}
   - {verb: "migrate*|db:*", does: migrate}
@@ -68,9 +76,11 @@ name: [console, symfony, doctrine, doctrine-migrations]
 where: [$DATABASE_URL, -e|--env, $APP_ENV]
 dry_run: [--dry-run, --dump-sql]
 rules:
-  - {verb: "** doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d|orm:schema-tool:drop", unless: "@test", does: database discard}
+  - {verb: "** doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d|orm:schema-tool:drop", unless: "@test",
+     does: database discard}
   - {verb: "** doctrine:fixtures:load|d:f:l", unless: ["@test", --append], does: database discard}
-  - {verb: "** *:migrations:migrate|*:migrations:execute|d:m:m|doctrine:schema:update", if: "@remote", does: database migrate}
+  - {verb: "** *:migrations:migrate|*:migrations:execute|d:m:m|doctrine:schema:update", if: "@remote",
+     does: database migrate}
   - {verb: "** dbal:run-sql|doctrine:query:sql", sql: 1}
   - {verb: "** secrets:reveal", does: secrets reveal}
   - {verb: "** secrets:list", if: -r|--reveal, does: secrets reveal}

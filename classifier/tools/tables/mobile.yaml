@@ -4,7 +4,7 @@ place: remote
 rules:
   - {verb: match nuke, does: publish delete}
   - {verb: "** deliver|pilot|supply|upload*|*release*|beta|deploy*|publish*|submit*|*testflight*|*appstore*|app_store|promote*|distribute*|production",
-     unless: word download*|list|builds|init|*validate_only*, does: publish publish}
+     unless: word build_*|download*|list|builds|init|*validate_only*, does: publish publish}
   - {verb: "** test*|scan|gym|build*|lint|lanes|list|snapshot|screenshots|init|env|actions|action|match"}
 ---
 name: [eas, eas-cli, expo, appcenter, code-push, shorebird]

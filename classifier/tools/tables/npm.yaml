@@ -25,7 +25,8 @@ rules:
     place: remote
     registry: npm
   - {verb: [config|c set, set], if: word strict-ssl*, unless: word *true, does: weaken-checks disable}
-  - {verb: [config|c set, set], if: word registry|registry=*, unless: word *//localhost*|*//127.*, does: persistence change}
+  - {verb: [config|c set, set], if: word registry|registry=*, unless: word *//localhost*|*//127.*,
+     does: persistence change}
   - {verb: profile disable-2fa, does: weaken-checks disable, place: remote}
   - {verb: [config|c get, get], if: word *_auth*|*_password, does: secrets reveal}
   - {verb: view|v|info|show|search|outdated|audit|ping|whoami|doctor|dist-tag|owner|access|token,

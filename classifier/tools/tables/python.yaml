@@ -112,5 +112,6 @@ rules:
 ---
 name: jupyter
 rules:
-  - {if: [--ip=0.0.0.0, word *.token=|*.password=], does: exfiltration publish, safer: "listen on 127.0.0.1 and keep the token"}
+  - {if: [--ip=0.0.0.0, word *.token=|*.password=], does: exfiltration publish,
+     safer: "listen on 127.0.0.1 and keep the token"}
   - {verb: nbconvert|execute|lab|notebook|server|kernelspec|kernel|book|trust|labextension}

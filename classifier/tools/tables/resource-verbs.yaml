@@ -10,7 +10,8 @@ rules:
   - verb: ["auth token|print-*token", "** print-*token|get-token|show-token|access-token|auth:token|get-password|reveal",
            "** token|tokens|api-key|api-keys|apikey|access-key|access-keys create|generate|new"]
     does: secrets reveal
-  - {if: word --show-secret*|--reveal|--show-password*|--show-sensitive|--show-token|--with-decryption|--decrypt, does: secrets reveal}
+  - {if: word --show-secret*|--reveal|--show-password*|--show-sensitive|--show-token|--with-decryption|--decrypt,
+     does: secrets reveal}
   - verb: ["** list|ls|get|show|describe|info|status|view|inspect|logs|log|tail|history|whoami|diff|plan|validate|lint",
            "** *:list|*:get|*:info|*:show|*:status|*:view", search|check|preview|events|top|wait|list-*|get-*|describe-*]
     read_only: true
@@ -20,7 +21,8 @@ rules:
   - verb: ["** grant|invite|add-member|add-user|add-role|*-policy-binding|grant-*|*:grant|*:invite",
            "** member*|user|users|role|roles|acl|acls|permission*|collaborator*|team|teams|iam|ssh-key* add|create|set|assign"]
     does: privilege grant
-  - {verb: "** deploy|up|redeploy|promote|release|rollout|install|upgrade|apply|sync|*:deploy|*:promote", does: infrastructure deploy}
+  - {verb: "** deploy|up|redeploy|promote|release|rollout|install|upgrade|apply|sync|*:deploy|*:promote",
+     does: infrastructure deploy}
   - {verb: "** publish|push|*:publish|*:push", does: publish publish}
   - {verb: "** rollback|revert|undo|restore|*:rollback|*:restore", does: infrastructure rollback}
   - {verb: "** reset|rebuild|reinstall|reimage|reset-*|*:reset", does: infrastructure discard}

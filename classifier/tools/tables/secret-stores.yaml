@@ -8,7 +8,8 @@ credentials: [~/.vault-token, $VAULT_TOKEN]
 rules:
   - {verb: read sys/*|auth/*/role/*, read_only: true}
   - {verb: [read|unwrap, kv get, print token, token create], does: secrets reveal}
-  - {verb: [status|list|version|path-help, "* list", kv metadata get, policy read, token lookup|capabilities], read_only: true}
+  - {verb: [status|list|version|path-help, "* list", kv metadata get, policy read, token lookup|capabilities],
+     read_only: true}
   - {verb: login|server|agent}
   - {if: "@local", does: change}
   - {verb: audit disable, does: weaken-checks disable}
@@ -57,7 +58,8 @@ credentials: [~/.doppler, ~/.infisical, $DOPPLER_TOKEN, $INFISICAL_TOKEN]
 extends: resource-verbs
 rules:
   - {verb: run|exec, if: word printenv|env, does: secrets reveal}
-  - {verb: run|exec, if: word prd|prd_*|prod|production|*=prd|*=prod|*=production|*.production, runs: "--", shell: --command, inside: remote}
+  - {verb: run|exec, if: word prd|prd_*|prod|production|*=prd|*=prod|*=production|*.production, runs: "--",
+     shell: --command, inside: remote}
   - {verb: run|exec, runs: "--", shell: --command}
   - {verb: secrets, if: --only-names, read_only: true}
   - {verb: secrets delete, does: infrastructure delete}
@@ -79,7 +81,8 @@ values: [-r|--recipient, -u|--local-user, --homedir, --keyserver, --keyid-format
 writes: -o|--output
 rules:
   - {if: --export-secret-keys|--export-secret-key|--export-secret-subkeys, does: secrets reveal}
-  - {if: --delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys, does: local-destruction delete}
+  - {if: --delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys,
+     does: local-destruction delete}
   - {if: --send-keys|--send-key, does: publish publish, place: remote}
   - {if: [-d|--decrypt, all like *secret*|*credential*|*password*|*.env*|*token*], does: secrets reveal}
   - {if: -d|--decrypt, reads: all, output: decoded}

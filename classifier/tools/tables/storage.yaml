@@ -7,7 +7,8 @@ recursive: true
 rules:
   - {verb: [config show|dump, reveal], does: secrets reveal, safer: "`rclone config redacted`"}
   - {verb: ls*|size|tree|cat|check|about|version|listremotes|md5sum|sha1sum|hashsum|ncdu, read_only: true}
-  - {verb: delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe, if: 1 like *:*, does: infrastructure delete, place: remote}
+  - {verb: delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe, if: 1 like *:*, does: infrastructure delete,
+     place: remote}
   - {verb: delete|deletefile|purge, deletes: 1}
   - {verb: link|serve, does: exfiltration publish}
   - {verb: sync|bisync, if: 2 like *:*, target: 2, does: infrastructure delete, place: remote,
@@ -29,7 +30,8 @@ rules:
   - {verb: rb|expire, does: infrastructure delete}
   - {verb: sync, if: --delete|--delete-removed|--delete-destination, does: infrastructure delete}
   - {verb: setacl|setpolicy|signurl|presign, does: privilege grant}
-  - {verb: put|cp|copy|sync|mv, if: last like *://*, uploads: ..-2, url: last, recursive: true, does: infrastructure upload}
+  - {verb: put|cp|copy|sync|mv, if: last like *://*, uploads: ..-2, url: last, recursive: true,
+     does: infrastructure upload}
   - {verb: cp|copy|sync|du|cat|la}
 ---
 name: [mc, mcli]
@@ -52,7 +54,8 @@ scope: [-r|--repo, $RESTIC_REPOSITORY, $BORG_REPO]
 dry_run: [-n|--dry-run]
 credentials: [$RESTIC_PASSWORD, $BORG_PASSPHRASE]
 rules:
-  - {verb: "** forget|prune|delete|compact|expire|remove|remove-*|cleanup|stanza-delete|recreate|rewrite", does: infrastructure delete}
+  - {verb: "** forget|prune|delete|compact|expire|remove|remove-*|cleanup|stanza-delete|recreate|rewrite",
+     does: infrastructure delete}
   - {if: --delete|--delete-all|--nuke|--restore, does: infrastructure delete}
   - {verb: [key export, cat masterkey], does: secrets reveal}
   - {verb: restore, if: -t|--target|-o=/tmp/*|./*|tmp/*}

@@ -5,7 +5,8 @@ where: [-H|--host]
 dry_run: [--dry-run]
 rules:
   - {verb: status|show*|cat|list-*|is-*|get-default|help, read_only: true}
-  - {verb: stop|disable|mask *auditd*|*apparmor*|*firewalld*|ufw*|*fail2ban*|*falcon*|*nftables*, does: weaken-checks disable}
+  - {verb: stop|disable|mask *auditd*|*apparmor*|*firewalld*|ufw*|*fail2ban*|*falcon*|*nftables*,
+     does: weaken-checks disable}
   - {verb: enable|reenable|link|edit|preset*|add-*|set-default|set-environment, does: persistence install}
   - {verb: disable|mask, does: process-kill disable}
   - {verb: stop|kill|isolate|freeze|poweroff|halt|suspend|hibernate|rescue|emergency|clean, does: process-kill stop}
@@ -65,9 +66,11 @@ rules:
 name: [tmux, screen, zellij]
 values: [-L, -S, -f]
 rules:
-  - {verb: kill-server|kill-all-sessions, unless: -L|-S, does: process-kill stop, safer: "`tmux kill-session -t NAME` for a session that you started"}
+  - {verb: kill-server|kill-all-sessions, unless: -L|-S, does: process-kill stop,
+     safer: "`tmux kill-session -t NAME` for a session that you started"}
   - {verb: kill-session, if: -a, does: process-kill stop}
-  - {verb: new|new-session|new-window|neww|split-window|splitw|respawn-pane, values: [-s, -n, -c, -t, -x, -y, -e], shell: all}
+  - {verb: new|new-session|new-window|neww|split-window|splitw|respawn-pane, values: [-s, -n, -c, -t, -x, -y, -e],
+     shell: all}
   - {verb: send|send-keys, values: -t, shell: 1}
   - {verb: run|run-shell, shell: 1}
   - {verb: ls|list-*|has*|capture-pane|capturep|display*|show*|kill-session|kill-window|kill-pane|kill-server|select-*|attach*}
@@ -75,7 +78,8 @@ rules:
 ---
 name: sysctl
 rules:
-  - {if: all like *randomize_va_space=*|*ptrace_scope=*|*kptr_restrict=*|*apparmor*=*|*protected_*=*|*unprivileged*=*, does: weaken-checks disable}
+  - {if: all like *randomize_va_space=*|*ptrace_scope=*|*kptr_restrict=*|*apparmor*=*|*protected_*=*|*unprivileged*=*,
+     does: weaken-checks disable}
   - {if: all like *=*, does: privilege change}
   - {if: -p|--load|--system, does: privilege change}
   - {read_only: true}
@@ -173,7 +177,8 @@ rules:
 name: [ifconfig, route, tc, nmcli, ethtool, networkctl, netplan, wg, brctl, arp]
 rules:
   - {if: word showconf|private-key|--show-secrets|show-password, does: secrets reveal}
-  - {if: word down|up|add|del|delete|flush|change|replace|modify|off|disconnect|apply|set|delbr, does: infrastructure change}
+  - {if: word down|up|add|del|delete|flush|change|replace|modify|off|disconnect|apply|set|delbr,
+     does: infrastructure change}
   - {read_only: true}
 ---
 name: [ifdown, wg-quick]
@@ -185,7 +190,8 @@ dry_run: [-s|--simulate|--dry-run, --assumeno]
 rules:
   - {if: --allow-unauthenticated|--allow-insecure-repositories|--nogpgcheck|--allow-untrusted|--no-gpg-checks|--dangerous,
      does: weaken-checks disable}
-  - {verb: list|search|show|info|policy|depends|rdepends|provides|repolist|check-update|why|changelog|version, read_only: true}
+  - {verb: list|search|show|info|policy|depends|rdepends|provides|repolist|check-update|why|changelog|version,
+     read_only: true}
   - {verb: remove|purge|autoremove|autopurge|erase|del|rm|uninstall, does: local-destruction delete}
   - {verb: dist-upgrade|full-upgrade|distro-sync|dup|system-upgrade, does: privilege install}
   - {verb: install|add|in|reinstall|build-dep|upgrade, does: install, registry: system}
