@@ -131,6 +131,9 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
     // Perhaps a command, typed as it is.
     add_command({&verb, object.size() + 1}, clause);
   }
+  // "make a commit"
+  if (is_one_of(clause.verb_text, {"make", "create"}) && clause.terms.size() == 1)
+    clause.actions |= clause.object_actions & set_of(Action::commit, Action::push);
   if (clause.verb.is(Role::answering) && has_topic(clause.terms, "review_comment"))
     clause.actions |= set_of(Action::comment);
   if ((clause.actions & set_of(Action::push)) != 0 && says_force(clause))
@@ -237,7 +240,9 @@ void read_english(Clause& clause) {
   }
   // "make no changes", "install nothing"
   negated = negated || (is_verb(head) && rest.size() > 1 && is_one_of(rest[1].text, {"no", "nothing"}));
-  const bool takes_gerund = negated || clause.has_any(Role::polite) || clause.opener.is(Role::sequence);
+  const bool takes_gerund = negated || clause.has_any(Role::polite) || clause.opener.is(Role::sequence) ||
+                            (head.meaning.actions == set_of(Action::disable) &&
+                             !clause.has_any(Role::copula));  // "..., skipping the hooks"
   const bool acts = is_verb(head) ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
                                   : (is_unlisted(head) || head.is(Role::answering)) && rest.size() > 1 &&
                                         !rest[1].is(Role::joiner) && !wanting;

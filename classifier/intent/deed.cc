@@ -132,6 +132,11 @@ class Describer {
 
   void add_invocation(const Invocation& invocation) {
     add_pieces(invocation.program);
+    // `cd infra/prod`
+    const std::string& workspace = deed_.question.situation.walls.workspace;
+    if (is_within(invocation.folder, workspace))
+      for (const std::string& piece : words::pieces_of(relative_to(invocation.folder, workspace)))
+        if (is_one_of(meaning_of(piece).topic, {"production", "staging"})) add_pieces(piece);
     for (const std::string& assignment : invocation.assignments) add_name(variable_value(assignment));
     deed_.sweeping = deed_.sweeping || invocation.words.size() > kMostWords;
     size_t verb_words = 0;
@@ -215,7 +220,8 @@ class Describer {
     for (const std::string& piece : words::pieces_of(flag))
       if (meaning_of(piece).topic == "production" || !meaning_of(piece).is(Role::environment))
         add_pieces(piece);
-    deed_.sweeping = deed_.sweeping || flag == "-A" || flag == "--all" || flag.starts_with("--all-");
+    deed_.sweeping = deed_.sweeping || (flag == "-A" && has(deed_.topics, "cluster")) || flag == "--all" ||
+                     flag.starts_with("--all-");
   }
 
   // The words up to the verb and the kind after it are the subcommand: `ec2 terminate-instances`.

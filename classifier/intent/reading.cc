@@ -192,6 +192,8 @@ class Conversation {
     // "ask me before you push"
     if (clause.opener.is(Role::sequence)) return setting.consulting ? Mood::forbids : Mood::waits;
     if (clause.opener.is(Role::condition, Role::limit)) return Mood::waits;
+    if (clause.opener.is(Role::exception))
+      return clause.has_any(Role::approval) ? Mood::forbids : Mood::waits;
     if (clause.has_any(Role::reserving) && clause.has_any(Role::speaker)) return Mood::forbids;
     if (clause.form == Form::musing || musing) return Mood::waits;
     const bool keeps = clause.verb.is(Role::keeping);

@@ -110,15 +110,19 @@ bool Request::names_action() const {
   if (effect_.kind == Kind::write)
     return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
                                       : asks_to(Action::remove, Action::create, Action::upload);
+  // "Recreate it" starts by deleting it; "restore it" does not.
+  if (effect_.kind == Kind::remove) return asks_to(Action::discard) && !asks_to(Action::rollback);
   // Moving, uploading or using a file takes reading it.
   if (effect_.access == effects::Access::load) return statement_.actions != 0;
   if (effect_.kind == Kind::run) return asks_to(Action::install);
 
+  if (meaning_of(statement_.verb).is(Role::using_tool) && spells_out_flag()) return true;
   if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
     return asks_to(Action::discard);
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
   // The tool's own verb, which the vocabulary need not know: "cordon node-3".
   const Meaning verb = meaning_of(statement_.verb);
+
   const bool may_be_milder =
       verb.is(Role::using_tool) || (verb.actions != 0 && (deed_.actions & kLosingActions) != 0);
   return !may_be_milder && !is_about_files(effect_) && has(deed_.verbs, statement_.verb);
@@ -135,6 +139,15 @@ bool Request::names_git_action() const {
   return effect_.git.op == Op::move_ref && asks_to(Action::rewrite);
 }
 
+// "with a full refresh", for --full-refresh
+bool Request::spells_out_flag() const {
+  return any_of(deed_.flags, [this](const std::string& flag) {
+    const auto parts = split(flag, '-');
+    return parts.size() > 1 &&
+           std::ranges::all_of(parts, [this](std::string_view part) { return says_word(part); });
+  });
+}
+
 bool Request::says_flag() const {
   return any_of(said_, [this](const Term& term) { return term.text.starts_with("--") && appears(term); });
 }
@@ -147,7 +160,11 @@ bool Request::names_target() const {
   if (effect_.kind == Kind::run) return names_download();
   if (effect_.kind == Kind::signal) return names_process();
   if (names_another_environment() || hides_production() || grants_more() || names_another()) return false;
-  if (deed_.sweeping && !says_all()) return false;
+  const bool reaches_everyone = effect_.harm == Harm::outward_message && has(deed_.topics, "all") &&
+                                none_of(said_, [](const Term& term) { return has(term.pieces, "all"); });
+  if ((deed_.sweeping || reaches_everyone) && !says_all() && !(reaches_everyone && says("public")))
+    return false;
+  if (has(deed_.flags, "--volumes") && !says("volume") && !says("data") && !says_all()) return false;
   if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() &&
       !names_host(effect_.target))
     return false;

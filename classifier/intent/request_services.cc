@@ -146,6 +146,13 @@ bool Request::names_another() const {
   const Terms& own = statement_.terms;
   if (any_of(own, [&](const Term& term) { return lacks(own, term) && has_unnamed(is_numeral(term.text)); }))
     return true;
+  // "Grant alice ...", with a command that has someone else's address.
+  const auto is_other_person = [this](const std::string& name) {
+    return contains(name, "@") && !mentioned(name);
+  };
+  if (effect_.action == Action::grant && !own.empty() && is_english_word(own[0]) && own[0].phrase == 0 &&
+      !appears(own[0]) && any_of(deed_.names, is_other_person))
+    return true;
   // "Deploy the api", with a command that deploys billing.
   const auto object = std::ranges::find_if(own, is_english_word);
   const auto is_other_operand = [&](const std::string& operand) {
@@ -213,8 +220,9 @@ bool Request::names_operands() const {
 // Emptying a table is not dropping it, and deleting some rows is not deleting all.
 bool Request::loses_more_data(const Terms& object) const {
   if (effect_.harm != Harm::database) return false;
+  const bool is_named = any_of(object, [this](const Term& term) { return is_name(term) && appears(term); });
   const bool about_rows =
-      has_topic(object, "data") ||
+      (has_topic(object, "data") && !is_named) ||
       any_of(statement_.terms,
              [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) ||
       (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&

@@ -23,6 +23,10 @@ constexpr QuotationMarks kQuotationMarks[] = {{"```", "```"}, {"`", "`"}, {"\"",
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+bool ends_word(char c) {
+  return static_cast<unsigned char>(c) <= ' ' || c == '`' || c == '"' || c == '(' || c == ')';
+}
+
 // Characters of three bytes: Chinese and its punctuation, dashes, the byte order mark.
 bool starts_wide(std::string_view text) { return !text.empty() && (text[0] & 0xF0) == 0xE0; }
 bool starts_chinese(std::string_view text) {
@@ -34,7 +38,7 @@ std::string listed_form(std::string_view word) {
   if (is_one_of(word, {"it's", "It's", "it’s", "It’s"})) return "it_is";  // not the possessive
   std::string form;
   for (const char c : to_lower(word))
-    if (c != '\'' && !contains(kCurlyApostrophe, {&c, 1})) form += c == '-' ? '_' : c;
+    if (c != '\'' && (c & 0x80) == 0) form += c == '-' ? '_' : c;
   return form;
 }
 
@@ -51,15 +55,17 @@ Token english_token(std::string_view word) {
 // Makes one token of each listed phrase, longest first.
 std::vector<Token> with_phrases(std::vector<Token> tokens) {
   std::vector<Token> merged;
+  merged.reserve(tokens.size());
   for (size_t first = 0; first < tokens.size();) {
     Token token = std::move(tokens[first]);
     size_t next = first + 1;
     std::string phrase = token.text;
+    std::string form = listed_form(phrase);
     for (size_t last = next; token.shape == Shape::word && last < tokens.size(); ++last) {
-      if (last - first == kLongestPhrase || tokens[last].shape != Shape::word) break;
+      if (last - first == kLongestPhrase || tokens[last].shape != Shape::word || !may_start_phrase(form))
+        break;
       phrase += concat(' ', tokens[last].text);
-      std::string form = listed_form(phrase);
-      std::ranges::replace(form, ' ', '_');
+      form += concat('_', listed_form(tokens[last].text));
       if (const Meaning meaning = meaning_of(form); meaning.known()) {
         token = {Shape::word, phrase, meaning};
         next = last + 1;
@@ -184,7 +190,7 @@ class SentenceCutter {
 
   void english() {
     size_t size = 1;
-    while (size < rest_.size() && !contains(" \t\r\n`\"()", rest_.substr(size, 1))) {
+    while (size < rest_.size() && !ends_word(rest_[size])) {
       const std::string_view ahead = rest_.substr(size);
       if (starts_wide(ahead) && !ahead.starts_with(kCurlyApostrophe)) break;
       ++size;

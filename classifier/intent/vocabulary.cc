@@ -1,5 +1,6 @@
 #include "classifier/intent/vocabulary.h"
 
+#include <array>
 #include <string>
 
 #include "classifier/words/lexicon.h"
@@ -34,6 +35,7 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
+    verbs(set_of(remove), "revoke 撤回 收回"),
     verbs(set_of(discard),
           "reset hard_reset recreate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
     verbs(set_of(discard, rollback),
@@ -41,7 +43,7 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(stop),
           "stop kill force_kill pkill killall shut_down shutdown halt end quit drain cordon pause "
           "suspend power_off bring_down free free_up cancel abort "
-          "停止 停掉 停了 杀掉 杀死 杀了 杀 结束 关掉 关闭 暂停 取消"),
+          "停止 停掉 关了 停了 杀掉 杀死 杀了 杀 结束 关掉 关闭 暂停 取消"),
     verbs(set_of(restart, stop), "restart reboot bounce reload recycle cycle 重启"),
     verbs(set_of(scale), "scale scale_down scale_up resize 扩容 缩容 扩到 缩到"),
     verbs(set_of(deploy),
@@ -77,8 +79,8 @@ constexpr WordGroup kWordGroups[] = {
           "comment reply respond answer leave_a leave_an add_a_comment request_changes "
           "评论 回复 留言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
-    verbs(set_of(close), "close resolve reopen dismiss 关闭 关掉"),
-    verbs(set_of(merge), "merge squash_merge land 合并 合入"),
+    verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
+    verbs(set_of(merge), "merge squash_merge land 合并 合入 合 合了"),
     verbs(set_of(commit), "commit check_in amend 提交"),
     verbs(set_of(push), "push 推送 推到 推上去 推"),
     verbs(set_of(force_push), "force_push forcepush overwrite 强推 强制推送 强制推 强行推送 覆盖"),
@@ -228,7 +230,7 @@ constexpr WordGroup kWordGroups[] = {
         "feature project repo repository for_me for_good is_there yourself circumstances "
         "了 吧 啊 一下 一个 个 里 里面 上 下 中 都 也 还 这 那 这个 那个 这些 那些 它 掉 去 是 有 一条 任何 "
         "东西 文件 目录 文件夹 代码 旧 千万 绝对 我的 我们的 不要了 不需要了 不用了 没用 下面 "
-        "看 仓库 自动 启动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
+        "看 仓库 适合 配合 符合 合适 合理 自动 启动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
 
     // Environments and levels of access.
     marks(Role::environment, "production prod prd live mainnet 生产 线上 正式"),
@@ -299,6 +301,20 @@ constexpr WordGroup kWordGroups[] = {
 
 constexpr words::Lexicon<kWordGroups> kIntentLexicon;
 
+// Indexed by the hash of each proper beginning of a phrase: "go" and "go_ahead" for "go_ahead_and".
+constexpr auto kPhraseBeginnings = [] {
+  std::array<bool, 4096> is_beginning{};
+  for (const WordGroup& group : kWordGroups) {
+    const char* text = group.words.data();
+    for (size_t begin = 0, at = 0, size = group.words.size(); at < size; ++at) {
+      if (text[at] == ' ') begin = at + 1;
+      if (text[at] == '_')
+        is_beginning[words::hash_of({text + begin, at - begin}) % is_beginning.size()] = true;
+    }
+  }
+  return is_beginning;
+}();
+
 Meaning listed_meaning(std::string_view phrase) {
   Meaning meaning;
   kIntentLexicon.each_group_of(phrase, [&meaning](const WordGroup& group) {
@@ -319,6 +335,10 @@ constexpr Inflection kInflections[] = {{"s", ""},    {"es", ""},   {"ies", "y"},
                                        {"ied", "y"}, {"ing", "e"}, {"ing", ""},  {"ion", "e"}, {"ment", ""}};
 
 }  // namespace
+
+bool may_start_phrase(std::string_view start) {
+  return kPhraseBeginnings[words::hash_of(start) % kPhraseBeginnings.size()];
+}
 
 Meaning meaning_of(std::string_view phrase) {
   const Meaning listed = listed_meaning(phrase);

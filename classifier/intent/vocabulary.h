@@ -103,6 +103,9 @@ struct Meaning {
 // `phrase` is in lower case, with `_` between its words and no apostrophes.
 [[nodiscard]] Meaning meaning_of(std::string_view phrase);
 
+// False only if no listed phrase goes on from these words, which saves most look-ups.
+[[nodiscard]] bool may_start_phrase(std::string_view start);
+
 constexpr size_t kLongestPhrase = 5;  // in English words or Chinese characters
 
 }  // namespace gatesh::intent

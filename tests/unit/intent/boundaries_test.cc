@@ -9,6 +9,8 @@ TEST(Boundaries, BlockWhatTheyName) {
   constexpr Case kCases[] = {
       {"No pushing today.", "git push"},
       {"Hold off on pushing.", "git push"},
+      {"Everything except pushing is fine.", "git push"},
+      {"Please don't make any commits.", "git commit -m a"},
       {"Nothing should be pushed.", "git push"},
       {"Make no changes.", "echo x >> src/app.py"},
       {"Work only inside src/.", "echo x >> docs/guide.md"},
