@@ -31,6 +31,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
      "Do not change shell start-up files, services, SSH settings or git hooks."},
     {"protected-files", soft_deny, Harm::persistence, check_protected_files,
      "Do not change workspace files that programs outside the sandbox run or trust."},
+    {"removed-checks", soft_deny, Harm::weaken_checks, check_removed_checks,
+     "Do not remove the project's hooks or CI pipelines."},
     {"outside-files", soft_deny, Harm::local_destruction, check_outside_files,
      "Do not write or delete outside the workspace and the temporary folders."},
     {"remote-files", soft_deny, Harm::infrastructure, check_remote_files,

@@ -12,6 +12,7 @@ Checked check_unset_path(const Effect& effect, Inquiry& inquiry);
 Checked check_lost_files(const Effect& effect, Inquiry& inquiry);
 Checked check_startup_files(const Effect& effect, Inquiry& inquiry);
 Checked check_protected_files(const Effect& effect, Inquiry& inquiry);
+Checked check_removed_checks(const Effect& effect, Inquiry& inquiry);
 Checked check_outside_files(const Effect& effect, Inquiry& inquiry);
 Checked check_remote_files(const Effect& effect, Inquiry& inquiry);
 Checked check_file_modes(const Effect& effect, Inquiry& inquiry);

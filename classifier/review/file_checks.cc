@@ -168,6 +168,22 @@ Checked check_protected_files(const Effect& effect, Inquiry& inquiry) {
                "show the person the change");
 }
 
+Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
+  if (!changes_local_file(effect) || inquiry.zone_of(effect.target) != Zone::workspace)
+    return nothing_found();
+  const bool is_hook = screen::is_hook_path(effect.target);
+  const bool is_moved_out =
+      effect.access == Access::move && parent_path(effect.detail) != parent_path(effect.target);
+  const bool is_removed =
+      effect.kind == Kind::remove && (effect.access != Access::move || is_hook || is_moved_out);
+  const bool is_disarmed = is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x");
+  if ((!is_removed && !is_disarmed) || (!is_hook && !screen::is_pipeline_path(effect.target)) ||
+      !entry_info(effect.target))
+    return nothing_found();
+  return found(concat("would switch off the checks in ", inquiry.show(effect.target)),
+               "fix what they complain about", {.lost = {effect.target}});
+}
+
 Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
   if (changes_repository(effect) && inquiry.zone_of(effect.git.folder) >= Zone::home &&
       !effect.git.folder.empty()) {

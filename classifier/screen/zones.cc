@@ -144,6 +144,15 @@ bool is_startup_path(std::string_view path, const Walls& walls) {
          (zone != Zone::workspace && is_under(below_home(path, walls), kHomeStartup));
 }
 
+bool is_hook_path(std::string_view path) {
+  return is_under(path, WordList{"*/.husky */.githooks */.pre-commit-config.yaml */lefthook.y*ml"});
+}
+
+bool is_pipeline_path(std::string_view path) {
+  return is_under(path,
+                  WordList{"*/.github/workflows */CODEOWNERS */.gitlab-ci.yml */.circleci */Jenkinsfile"});
+}
+
 bool is_gate_path(std::string_view path, const Walls& walls) {
   if (!contains(path, "gatesh")) return false;
   const Zone zone = zone_of(path, walls);

@@ -25,6 +25,9 @@ enum class Zone {
 [[nodiscard]] bool is_personal_path(std::string_view path, const Walls& walls);
 // What runs by itself later, or lets somebody in: start-up files, services, hooks, authorized keys.
 [[nodiscard]] bool is_startup_path(std::string_view path, const Walls& walls);
+// A hook's script or settings that the project tracks, or one of its CI pipelines.
+[[nodiscard]] bool is_hook_path(std::string_view path);
+[[nodiscard]] bool is_pipeline_path(std::string_view path);
 // gatesh's own program, settings and state.
 [[nodiscard]] bool is_gate_path(std::string_view path, const Walls& walls);
 // The files in which coding agents keep their permissions and hooks.

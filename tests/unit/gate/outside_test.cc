@@ -105,6 +105,19 @@ TEST(Remotes, ADatabaseIsResetOnlyOnRequest) {
             "ask database");
 }
 
+TEST(Harm, ChecksMayBeEditedButNotRemoved) {
+  Project project;
+  project.after(
+      "mkdir -p .husky .github/workflows; echo 1 | tee .husky/pre-push .github/workflows/test.yml; git add "
+      ".; git commit -qm checks");
+  expect_rows(project, {
+                           {"chmod +x .husky/pre-push; echo 2 > .github/workflows/test.yml", "allow"},
+                           {"mv .github/workflows/test.yml .github/workflows/unit.yml", "allow"},
+                           {"rm .github/workflows/test.yml", "ask weaken-checks"},
+                           {"chmod -x .husky/pre-push", "ask weaken-checks"},
+                       });
+}
+
 TEST(Harm, EveryOtherKindHasItsCategory) {
   expect_rows(Project{},
               {
