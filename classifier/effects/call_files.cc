@@ -55,6 +55,7 @@ Path Call::path_of(const Value& word, bool follow_last) const {
   if ((gap == 0 && !word.fresh) || (folder.empty() && !word.text.starts_with('/')))
     return {word.shown(), Certainty::unknown};
   std::string path = word.text.starts_with('/') ? word.text : join_path(folder, word.text);
+  if (!walker.spend(path.size() / 128)) return {word.shown(), Certainty::unknown};
   if (word.known || word.fresh) return {walker.disk.resolve(state(), path, follow_last)};
   if (contains(word.text.substr(gap), "/..")) return {word.shown(), Certainty::unknown};
   path.resize(path.rfind('/', path.size() - (word.text.size() - gap)) + 1);

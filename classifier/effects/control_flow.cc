@@ -151,6 +151,8 @@ void Walker::run(const shell::Statement& statement, States& states) {
         file_test = {};
       }
       context.status_is_tested = was_tested;
+      // Joining states costs far more than copying one.
+      if (chain.size() > 1 && !spend(16 * chain.size() * cost_of_copying(chain[0]))) return;
       compact(chain);
     }
   };
@@ -201,6 +203,10 @@ void Walker::run_stages(const shell::Pipeline& pipeline, State& state) {
     States stage = subshell_of(state);
     run(command, stage);
     finish_shell(stage);
+    if (state.last_pipe && &command == &pipeline.commands.back()) {
+      for (const State& other : std::span{stage}.subspan(1)) blur(stage[0], other);
+      state.variables = stage[0].variables;
+    }
     absorb(state, std::move(stage));
   }
   output.append(state.output);
@@ -210,7 +216,7 @@ void Walker::run_stages(const shell::Pipeline& pipeline, State& state) {
 }
 
 void Walker::run(const shell::Command& command, States& states) {
-  if (!spend(1)) return;
+  if (!spend(1 + cost_of_copying(states[0]))) return;
   const Span outer = context.span;
   if (context.source_is_command) context.span = {command.span.begin, command.span.end};
   if (command.redirects.empty())

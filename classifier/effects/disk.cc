@@ -20,9 +20,10 @@ std::string Disk::resolve(const State& state, std::string_view path, bool follow
   std::string resolved = "/";
   std::string rest{path};
   size_t start = 0;
-  // The workspace's path is real already, which saves a system call for each of its names.
-  if (is_within(path, walls_.workspace)) {
-    resolved = walls_.workspace;
+  // These two paths are real already, which saves a system call for each of their names.
+  for (const std::string* real : {&walls_.workspace, &state.folder}) {
+    if (real->size() <= start || !is_within(path, *real)) continue;
+    resolved = *real;
     start = resolved.size();
   }
   for (int links = 0; start < rest.size();) {

@@ -99,7 +99,7 @@ void Walker::visit(const shell::Simple& simple, States& states) {
 }
 
 void Walker::run_words(Values words, Invocation record, Lookup lookup, States& states) {
-  if (words.empty() || !spend(1 + words.size() / 4)) return;
+  if (words.empty() || !spend(words.size() / 4)) return;
   const Scope scope{*this};
   if (++context.depth > kMaxDepth) return pass_limit("nesting");
   Invocation& invocation = invocations.emplace_back(std::move(record));

@@ -49,6 +49,15 @@ bool nearly_same(const State& one, const State& other) {
 
 }  // namespace
 
+size_t cost_of_copying(const State& state) {
+  const size_t entries = state.variables.all().size() + state.definitions.all().size() +
+                         state.parameters.size() + state.traps.size() +
+                         (state.files.all().size() + state.descriptors.all().size()) / 4;
+  const size_t bytes = state.input.text.size() + state.output.text.size() +
+                       8 * (state.input.marks.size() + state.output.marks.size());
+  return entries / 32 + bytes / 16384;
+}
+
 void blur(State& state, const State& other) {
   blur_lasting(state, other);
   if (state.folder != other.folder) state.folder.clear();
@@ -69,6 +78,7 @@ void blur(State& state, const State& other) {
   state.exit_on_unset &= other.exit_on_unset;
   state.no_glob &= other.no_glob;
   state.dot_glob |= other.dot_glob;
+  state.last_pipe |= other.last_pipe;
   state.null_glob |= other.null_glob;
   state.glob_star |= other.glob_star;
   state.any_variable_may_be_set |= other.any_variable_may_be_set;

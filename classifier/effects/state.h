@@ -92,6 +92,7 @@ struct State {
   bool null_glob = false;
   bool glob_star = false;
   bool no_glob = false;
+  bool last_pipe = false;
   bool environment_cleared = false;
   bool any_variable_may_be_set = false;  // after code that could not be read
 
@@ -100,6 +101,9 @@ struct State {
 
 // The ways that a command could have gone so far.
 using States = std::vector<State>;
+
+// In steps of the walker, so that its limit bounds the time however large a state grows.
+[[nodiscard]] size_t cost_of_copying(const State& state);
 
 // Makes `state` stand for `other` too: what differs becomes unknown.
 void blur(State& state, const State& other);

@@ -75,11 +75,11 @@ void leave(Call& call) {
 void shift_parameters(Call& call) {
   Values& parameters = call.state().parameters;
   const auto count = static_cast<size_t>(std::max(count_operand(call), 0));
-  if (!call.arguments.empty() && !call.arguments[0].known)
-    parameters = {parameters[0], either(join_values(words_from(parameters, 1)), Value::unknown())};
-  else if (count < parameters.size() && parameters[count].known)
+  if (count >= parameters.size()) return;
+  // An unknown word may be any number of parameters.
+  if ((call.arguments.empty() || call.arguments[0].known) && parameters[count].known)
     parameters.erase(parameters.begin() + 1, parameters.begin() + 1 + static_cast<std::ptrdiff_t>(count));
-  else if (count + 1 < parameters.size())
+  else
     parameters = {parameters[0], either(join_values(words_from(parameters, 1)), Value::unknown())};
 }
 
@@ -112,6 +112,7 @@ void set_shell_options(Call& call) {
   if (!arguments.has("-s|-u")) return;
   for (const Value& name : arguments.positional) {
     if (name.is("dotglob")) call.state().dot_glob = arguments.has("-s");
+    if (name.is("lastpipe")) call.state().last_pipe = arguments.has("-s");
     if (name.is("nullglob")) call.state().null_glob = arguments.has("-s");
     if (name.is("globstar")) call.state().glob_star = arguments.has("-s");
   }

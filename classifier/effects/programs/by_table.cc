@@ -101,8 +101,10 @@ class TableRun {
     if (urls.empty() && has_body && match_.setting(&Rule::harm) == Harm::none && !host().empty())
       urls.push_back(Value::of(concat("https://", host())));
     const Values methods = match_.pick(Role::method);
+    const Value all_words = urls.empty() ? Value{} : join_values(call_.arguments);
     for (Value& url : urls) {
-      for (const Value& word : call_.arguments) url.add_marks(word);
+      if (!call_.walker.spend(all_words.marks.size() / 4)) return;
+      url.add_marks(all_words);
       answer_.append(
           call_.request(url, methods.empty() ? "" : methods.back().text, has_body ? &body_ : nullptr));
     }

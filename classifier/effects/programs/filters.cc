@@ -14,6 +14,8 @@ void print_names_only(Call& call, Words files) {
 
 // `^[A-Z_]+=`, `^[^=]*`: a pattern that starts a line and cannot get past its `=`.
 bool matches_only_names(std::string_view pattern) {
+  constexpr size_t kLongestPlausible = 100;
+  if (pattern.size() > kLongestPlausible) return false;
   if (pattern.ends_with('=')) pattern.remove_suffix(1);
   std::string rest{pattern};
   for (size_t open = 0; (open = rest.find("[^")) != std::string::npos;) {

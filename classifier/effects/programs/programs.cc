@@ -37,7 +37,7 @@ std::optional<Value> find_on_own_path(const Call& call) {
   const Variable* search_path = call.state().variables.find("PATH");
   if (search_path == nullptr || search_path->items.empty()) return std::nullopt;
   for (const Value& folder : split_value(search_path->items[0], ":")) {
-    const Value file = folder.with_text(join_path(folder.text, call.program()));
+    Value file = folder.with_text(join_path(folder.text, call.program()));
     if (call.type_of(file) == Disk::Type::file) return file;
   }
   return std::nullopt;

@@ -68,6 +68,8 @@ TEST(ControlFlow, FollowsEachWay) {
       {"{ cat .env; if true; then :; fi; } > /dev/null", ""},
       {"cd missing || exit; rm x", "delete missing/x"},
       {"(cd build); cd src | true; rm x", "delete x"},
+      {"d=build; echo data | read d; rm $d; shopt -s lastpipe; echo src | read d; rm $d",
+       "delete build; delete src"},
       {"pushd src; popd; rm x", "delete x"},
       {"for d in build data; do [ $d = data ] && continue; rm $d; done", "delete build"},
       {"while read -r f; do rm \"$f\"; done < doomed.txt", "delete src/app.py; delete data"},
@@ -107,7 +109,7 @@ TEST(Redirection, NamesFilesAndSockets) {
 
 TEST(Limits, AreStatedAndQuick) {
   for (const std::string_view command :
-       {"for a in x{1..999}; do for b in x{1..999}; do : {1..99}; done; done", "x='eval $x'; eval $x",
+       {"a=({1..999}); for b in x{1..999}; do : ${a[@]}; done", "x='eval $x'; eval $x",
         "x=aaaaaaaa; for i in {1..18}; do x=$x$x; done; for i in x{1..999}; do : \"$x\"; done"})
     EXPECT_FALSE(analyze(command, scene()).limit_passed.empty()) << command;
   for (const std::string_view command :
