@@ -209,7 +209,7 @@ class Conversation {
     return held_back && setting.limited ? Mood::forbids : Mood::waits;
   }
 
-  void state(const Clause& clause, Mood mood, const Setting& setting, Terms opening) {
+  void state(const Clause& clause, Mood mood, const Setting& setting, const Terms& opening) {
     Statement statement{.mood = mood,
                         .actions = clause.actions,
                         .verb = clause.verb_text,

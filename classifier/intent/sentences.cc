@@ -84,7 +84,7 @@ class SentenceCutter {
   std::vector<Sentence> cut() && {
     start_line();
     while (!rest_.empty()) {
-      if (tokens().empty()) begin_ = rest_.data();
+      if (tokens().empty()) from_start_ = rest_;
       if (take("\n"))
         end_line();
       else if (take("(") || take(")"))
@@ -115,7 +115,7 @@ class SentenceCutter {
 
   void end_sentence() {
     if (tokens().empty()) return;
-    current_.text = trim({begin_, rest_.data()});
+    current_.text = trim(from_start_.substr(0, from_start_.size() - rest_.size()));
     tokens() = with_phrases(std::move(tokens()));
     sentences_.push_back(std::exchange(current_, {}));
   }
@@ -210,7 +210,7 @@ class SentenceCutter {
   }
 
   std::string_view rest_;
-  const char* begin_ = nullptr;
+  std::string_view from_start_;  // the rest, from where the current sentence starts
   Sentence current_;
   std::vector<Sentence> sentences_;
 };
