@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "runner/approvals/settle.h"
 #include "runner/audit/record.h"
 
 namespace gatesh {
@@ -51,13 +52,14 @@ std::string sentence(std::string_view text) { return concat(text, text.ends_with
 
 }  // namespace
 
-std::string block_message(const Verdict& verdict, Stopped stopped) {
-  std::string text = concat("blocked", headline(verdict), "\n  ");
+std::string block_message(const Verdict& verdict, std::string_view id, Stopped stopped) {
+  std::string text = concat("blocked", headline(verdict),
+                            stopped == Stopped::whole_command
+                                ? " Nothing ran.\n  "
+                                : " That program did not start, but what came before it ran.\n  ");
   if (!verdict.safer.empty()) text += concat("Safer: ", printable(sentence(verdict.safer)), ' ');
-  text += stopped == Stopped::whole_command ? "Nothing ran. "
-                                            : "That program did not start, but what came before it ran. ";
-  return text + (verdict.decision == Decision::ask ? "Ask the person if this is needed."
-                                                   : "Asking will not change this.");
+  if (verdict.decision == Decision::deny) return text + "Asking will not change this.";
+  return text + (id.empty() ? "Ask the person if this is needed." : approvals::how_to_approve(id));
 }
 
 std::string explain(const Verdict& verdict, std::string_view command) {

@@ -10,8 +10,9 @@ namespace gatesh {
 
 enum class Stopped { whole_command, one_program };
 
-// For the agent and the person both, after "gatesh: ".
-[[nodiscard]] std::string block_message(const Verdict& verdict, Stopped stopped = Stopped::whole_command);
+// For the agent and the person both, after "gatesh: ". `id` is the block's, if it was recorded.
+[[nodiscard]] std::string block_message(const Verdict& verdict, std::string_view id = {},
+                                        Stopped stopped = Stopped::whole_command);
 
 // The path through the stages, with the offending part of the command underlined.
 [[nodiscard]] std::string explain(const Verdict& verdict, std::string_view command);

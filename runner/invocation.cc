@@ -52,7 +52,7 @@ class InvocationParser {
     } else if (word == "--version") {
       invocation_.wants_version = true;
     } else if (is_one_of(name, {"--profile", "--mode", "--intent", "--conversation", "--workspace",
-                                "--timeout", "--rcfile", "--init-file"})) {
+                                "--timeout", "--ask", "--rcfile", "--init-file"})) {
       TRY_ASSIGN(std::string value, take_value(word));
       return set_option(name, std::move(value));
     } else {
@@ -72,6 +72,9 @@ class InvocationParser {
       invocation_.workspace.conversation = std::move(value);
     } else if (name == "--workspace") {
       invocation_.workspace.named = std::move(value);
+    } else if (name == "--ask") {
+      if (value != "tty") return usage_error(concat("--ask takes `tty`, not ", value));
+      invocation_.asks_on_terminal = true;
     } else if (name == "--timeout") {
       const auto limit = parse_milliseconds(
           Setting{.shape = Setting::Shape::text, .value = value, .file = std::make_shared<std::string>()});

@@ -19,6 +19,7 @@ struct ShellInvocation {
   WorkspaceChoice workspace;
   Strings intents;
   std::optional<uint64_t> timeout;  // milliseconds
+  bool asks_on_terminal = false;
   bool wants_json = false;
   bool wants_help = false;
   bool wants_version = false;

@@ -2,10 +2,12 @@
 
 #include "classifier/gate.h"
 #include "classifier/secrets/secrets.h"
+#include "runner/approvals/prompt.h"
 
 namespace gatesh {
 
-Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context) {
+Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,
+                                approvals::Purpose purpose) {
   TRY_ASSIGN(Script script, read_script(invocation, context));
   std::string with_start_up;
   if (!invocation.start_up_file.empty())
@@ -14,7 +16,20 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
       judge(with_start_up.empty() ? script.text : with_start_up, context.situation, context.config.policy);
   if (!with_start_up.empty()) verdict.begin = verdict.end = 0;
   fit_to_context(verdict, context);
-  return Judged{std::move(script), std::move(verdict)};
+  // A live shell has no text yet: each of its lines is settled by itself.
+  if (invocation.is_live() && with_start_up.empty()) return Judged{{std::move(verdict)}, std::move(script)};
+  const approvals::Question question{with_start_up.empty() ? script.text : with_start_up, context.situation};
+  approvals::Settled settled = settle(verdict, question, context, purpose);
+  if (invocation.asks_on_terminal && settled.verdict.decision == Decision::ask && !settled.id.empty()) {
+    const auto is_approved = approvals::ask_on_terminal(context.places, settled.id);
+    if (!is_approved)
+      settled.notices.push_back(printable(is_approved.error().text()));
+    else if (*is_approved)
+      settled = settle(std::move(verdict), question, context, purpose);
+    else
+      settled.notices = {"the person said no."};
+  }
+  return Judged{std::move(settled), std::move(script)};
 }
 
 void fit_to_context(Verdict& verdict, const Context& context) {
@@ -23,6 +38,12 @@ void fit_to_context(Verdict& verdict, const Context& context) {
   const Strings secrets = context.secret_values();
   verdict.reason = mask_secrets(verdict.reason, secrets);
   verdict.safer = mask_secrets(verdict.safer, secrets);
+}
+
+std::string command_line(const Strings& words) {
+  std::string text;
+  for (const std::string& word : words) text += concat(text.empty() ? "" : " ", shell_quote(word));
+  return text;
 }
 
 AuditRecord record_of(std::string_view command, const Verdict& verdict, const Context& context) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classifier/verdict.h"
+#include "runner/approvals/settle.h"
 #include "runner/audit/record.h"
 #include "runner/context.h"
 #include "runner/invocation.h"
@@ -9,15 +10,18 @@
 
 namespace gatesh {
 
-struct Judged {
+struct Judged : approvals::Settled {
   Script script;
-  Verdict verdict;
 };
 
-Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context);
+Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,
+                                approvals::Purpose purpose = approvals::Purpose::look);
 
 // Masks the context's secrets in the verdict's words, and narrows its grant to what the profile allows.
 void fit_to_context(Verdict& verdict, const Context& context);
+
+// A program's words as shell text.
+[[nodiscard]] std::string command_line(const Strings& words);
 
 [[nodiscard]] AuditRecord record_of(std::string_view command, const Verdict& verdict, const Context& context);
 

@@ -139,6 +139,7 @@ std::string to_json(const AuditRecord& record) {
   line["rule"] = record.rule;
   line["rule_source"] = record.rule_source;
   line["reason"] = record.reason;
+  if (!record.block.empty()) line["block"] = record.block;
   line["grant"] = grant_object(record.grant);
   line["exit_status"] = value_or_null(record.exit_status);
   line["signal"] = value_or_null(record.signal);
@@ -166,6 +167,7 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .rule = object.value("rule", ""),
                        .rule_source = object.value("rule_source", ""),
                        .reason = object.value("reason", ""),
+                       .block = object.value("block", ""),
                        .grant = grant_from(object.value("grant", AuditJson::object())),
                        .exit_status = optional_field<int>(object, "exit_status"),
                        .signal = optional_field<int>(object, "signal"),

@@ -28,6 +28,7 @@ struct AuditRecord {
   std::string rule;  // its exact text, if a rule decided
   std::string rule_source;
   std::string reason;
+  std::string block;  // the id that `gatesh approve` takes; for a command that ran, the one that was approved
   Grant grant;
   // For a command that ran: one of the first two, and the third.
   std::optional<int> exit_status;
@@ -37,7 +38,7 @@ struct AuditRecord {
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
-            rule_source, reason, grant, exit_status, signal, duration);
+            rule_source, reason, block, grant, exit_status, signal, duration);
   }
 };
 

@@ -128,7 +128,7 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
   }
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
-  const Result<Judged> outcome = judge_invocation(invocation, context);
+  const Result<Judged> outcome = judge_invocation(invocation, context, approvals::Purpose::run);
   if (!outcome) {
     fail(outcome.error());
     return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
@@ -136,11 +136,14 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
   const Judged& judged = *outcome;
   AuditRecord record =
       record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, judged.verdict, context);
-  if (judged.verdict.decision != Decision::allow) {
+  record.block = judged.id;
+  const bool is_blocked = judged.verdict.decision != Decision::allow;
+  if (is_blocked) {
     log_ourselves(context.places, record);
-    tell(block_message(judged.verdict));
-    return kExitBlocked;
+    tell(block_message(judged.verdict, judged.id));
   }
+  for (const std::string& notice : judged.notices) tell(notice);
+  if (is_blocked) return kExitBlocked;
 
   std::optional<uint64_t>& time_limit = context.config.limits.time;
   if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
@@ -155,6 +158,8 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
                                  .record = std::move(record),
                                  .launch = std::move(launch),
                                  .outside_script = judged.script.outside_file,
+                                 .text = judged.script.text,
+                                 .leave = judged.leave,
                                  .cleared_calls = judged.verdict.calls,
                                  .is_live = invocation.is_live()},
                       judged.script);

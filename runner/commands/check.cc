@@ -22,6 +22,7 @@ Result<int> check(const Strings& words) {
   if (!context) return context.error();
   TRY_ASSIGN(const Judged judged, judge_invocation(invocation, *context));
   const Verdict& verdict = judged.verdict;
+  for (const std::string& notice : judged.notices) tell(notice);
   const int printed =
       print(invocation.wants_json ? to_json(verdict) + '\n' : explain(verdict, judged.script.text));
   return verdict.decision == Decision::allow ? printed : kExitBlocked;

@@ -12,6 +12,10 @@ namespace {
 
 constexpr Subcommand kSubcommands[] = {
     {"check", "[--json] [OPTIONS] -c COMMAND", "the verdict and why; runs nothing", check_command},
+    {"denied", "[--json]", "recent blocks, and the settings that would end them", denied_command},
+    {"approve", "[ID] [--always]", "let a block through once, or for good; the latest by default",
+     approve_command},
+    {"mode", "[MODE | --reset]", "show or switch this workspace's mode", mode_command},
     {"log",
      "[--json] [-n N] [--follow] [--here] [--blocked] [--verdict V] [--category C] [--since AGE] [--grep "
      "TEXT]",
@@ -47,6 +51,7 @@ Options:
   --conversation ID   commands with one ID keep one workspace
   --workspace DIR     the folder that commands may change
   --timeout SECONDS   end the command after this long, with status 124
+  --ask tty           ask on the terminal instead of ending the command
   --help, --version
 
 A command that runs keeps its own exit status. 126: blocked, and nothing ran. 125: gatesh failed.

@@ -14,6 +14,9 @@ namespace gatesh {
 
 // Each takes the words after its name, and returns the exit status.
 int check_command(const Strings& words);
+int denied_command(const Strings& words);
+int approve_command(const Strings& words);
+int mode_command(const Strings& words);
 int log_command(const Strings& words);
 int trust_command(const Strings& words);
 int ps_command(const Strings& words);

@@ -2,10 +2,10 @@
 #include "runner/config/trust.h"
 
 #include "base/paths.h"
+#include "runner/approvals/answer.h"
 #include "runner/commands/commands.h"
 #include "runner/config/awaiting_trust.h"
 #include "runner/exit_status.h"
-#include "sandbox/kernel/filter.h"
 
 namespace gatesh {
 namespace {
@@ -39,9 +39,7 @@ std::string beyond_trust(const Config& config, const Places& places) {
 Result<std::string> change_trust(const Strings& words) {
   TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"list"}, {"revoke"}}, words.size()));
   // The store is out of a sandbox's reach anyway. This spares a false report of success.
-  if (sandbox::is_inside_sandbox())
-    return Error{.cause = "nothing can be trusted from inside the sandbox",
-                 .remedy = "the person can run this in their own terminal"};
+  TRY(approvals::expect_outside_sandbox("nothing can be trusted"));
   TRY_ASSIGN(const Places places, find_places(arguments));
   if (places.workspace.empty())
     return Error{.cause = "there is no workspace here to trust",

@@ -18,7 +18,7 @@ using Names = std::initializer_list<std::string_view>;
 const Names kModeChoices{"manual", "acceptEdits", "auto", "bypassPermissions"};
 const Names kProfileChoices{"dev", "ci", "offline", "readonly"};
 const Names kTopKeys{"mode",        "profile", "permissions", "autoMode", "filesystem", "network",
-                     "environment", "limits",  "classifier",  "tools",    "lock"};
+                     "environment", "limits",  "classifier",  "tools",    "lock",       "notify"};
 const Names kRuleListKeys{"deny", "ask", "allow"};
 const Names kAutoModeKeys{"environment", "allow", "soft_deny", "hard_deny", "classifyAllShell"};
 
@@ -87,6 +87,7 @@ class ConfigMerger {
     TRY(merge_environment(root["environment"]));
     TRY(merge_limits(root["limits"]));
     TRY(merge_tools(root["tools"]));
+    TRY(merge_notify(root["notify"]));
     return merge_classifier(root["classifier"]);
   }
 
@@ -124,6 +125,9 @@ class ConfigMerger {
     if (!setting) return {};
     TRY_ASSIGN(const size_t index, setting.choice(kModeChoices));
     const auto mode = static_cast<Mode>(index);
+    // Not even a trusted repository loosens what the person has just switched to.
+    if (is_mode_switched_ && mode > config_.policy.mode) return {};
+    is_mode_switched_ |= source_->is_standing;
     TRY_ASSIGN(const bool holds, mode <= config_.policy.mode ? Result{true} : admits("mode", setting));
     if (holds) config_.policy.mode = mode;
     return {};
@@ -334,6 +338,18 @@ class ConfigMerger {
     return {};
   }
 
+  // Shell text, or a program and its arguments. It runs outside the sandbox.
+  Status merge_notify(const Setting& setting) {
+    if (setting && is_repository()) set_aside("notify", setting, SetAside::Why::never);
+    if (!setting || is_repository()) return {};
+    TRY_ASSIGN(Strings words, setting.texts());
+    if (setting.shape == Setting::Shape::list)
+      for (std::string& word : words) word = shell_quote(expand_home(word, places_.home));
+    TRY_ASSIGN(const bool holds, admits("notify", setting));
+    if (holds) config_.notify = join(words, " ");
+    return {};
+  }
+
   Status merge_classifier(const Setting& section) {
     if (section && is_repository()) set_aside("classifier", section, SetAside::Why::never);
     if (!section || is_repository()) return {};
@@ -371,6 +387,7 @@ class ConfigMerger {
   Admission admission_;
   Config config_;
   std::vector<ListedPath> readable_;
+  bool is_mode_switched_ = false;
 };
 
 }  // namespace

@@ -59,6 +59,7 @@ struct Config {
   Limits limits;
   Limits ceilings;  // from a repository's files: they lower the limits, and never raise them
   std::optional<ModelSettings> model;
+  std::string notify;  // shell text that is told of each new question
   // For Walls, from `Read` and `Edit` denials. What `filesystem.read` lists is left out of `unreadable`.
   std::vector<PathPattern> unreadable;
   std::vector<PathPattern> unwritable;
@@ -69,7 +70,7 @@ struct Config {
   [[nodiscard]] Limits limits_over(const Limits& of_profile) const;
 
   void serialize(auto& archive) {
-    archive(policy, profile, filesystem, network, environment, limits, ceilings, model, unreadable,
+    archive(policy, profile, filesystem, network, environment, limits, ceilings, model, notify, unreadable,
             unwritable, set_aside, files);
   }
 };

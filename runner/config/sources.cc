@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "runner/approvals/standing.h"
 #include "runner/config/parsed_cache.h"
 
 namespace gatesh {
@@ -40,6 +41,14 @@ class SourceReader {
     return {};
   }
 
+  Status read_standing() {
+    TRY_ASSIGN(auto root, approvals::read_standing_settings(places_));
+    if (root)
+      sources.push_back(
+          {Layer::user, false, approvals::standing_file(places_), places_.workspace, *std::move(root), true});
+    return {};
+  }
+
   Status read_repository() {
     const std::string& top = places_.workspace;
     TRY(read_yaml(Layer::project, top + "/.gatesh", top));
@@ -72,6 +81,7 @@ Result<std::vector<ConfigSource>> read_config_sources(const Places& places, cons
   const std::string claude =
       chosen.starts_with('/') ? absolute_path("/", chosen) : join_path(places.home, ".claude");
   TRY(reader.read(Layer::user, claude + "/settings.json", claude));
+  if (!places.workspace.empty()) TRY(reader.read_standing());
   if (!places.workspace.empty()) TRY(reader.read_repository());
   return std::move(reader.sources);
 }

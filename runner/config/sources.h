@@ -15,6 +15,7 @@ struct ConfigSource {
   std::string path;
   std::string folder;  // where a rule's `/p` starts
   Setting root;
+  bool is_standing = false;  // written by `gatesh approve --always` and `gatesh mode`
 };
 
 // Those that exist, from the managed layer to the local one. One that cannot be read is an error.

@@ -53,6 +53,7 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
       programs_{supervisor,
                 request,
                 job,
+                asker_,
                 streams,
                 {.is_made_by_command = [](const std::string&) { return false; },
                  .grant = [](const Grant&, const sandbox::Caller&) {},

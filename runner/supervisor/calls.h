@@ -28,6 +28,7 @@ class CallAnswerer {
   Supervisor& supervisor_;
   const RunRequest& request_;
   const sandbox::Job& job_;
+  Asker asker_{request_};
   sandbox::FileGuard files_;
   ProgramGate programs_;
   bool has_changed_root_ = false;

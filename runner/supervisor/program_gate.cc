@@ -44,19 +44,20 @@ Strings words_to_judge(const std::string& name, Strings arguments) {
   return arguments;
 }
 
-std::string command_line(const Strings& words) {
-  std::string text;
-  for (const std::string& word : words) text += concat(text.empty() ? "" : " ", shell_quote(word));
-  return text;
+std::string with_notices(std::string message, const approvals::Settled& settled) {
+  for (const std::string& notice : settled.notices)
+    message += concat(message.empty() ? "" : "\ngatesh: ", notice);
+  return message;
 }
 
 }  // namespace
 
 ProgramGate::ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-                         std::span<const UniqueFd> streams, Hooks hooks)
+                         Asker& asker, std::span<const UniqueFd> streams, Hooks hooks)
     : supervisor_{supervisor},
       request_{request},
       job_{job},
+      asker_{asker},
       hooks_{std::move(hooks)},
       cleared_{request.cleared_calls.begin(), request.cleared_calls.end()} {
   for (size_t i = 0; i < streams.size(); ++i)
@@ -107,8 +108,9 @@ const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
   return *situation_;
 }
 
-AuditRecord ProgramGate::log(std::string_view text, const Verdict& verdict) {
-  AuditRecord record = record_of(text, verdict, request_.context);
+AuditRecord ProgramGate::log(std::string_view text, const approvals::Settled& settled) {
+  AuditRecord record = record_of(text, settled.verdict, request_.context);
+  record.block = settled.id;
   record.folder = situation_->folder;
   record.within = request_.record.id;
   (void)supervisor_.audit.append(record);
@@ -120,16 +122,23 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
   const Strings words = words_to_judge(name, std::move(details.arguments));
   const bool was_cleared = cleared_.contains(call_key(details.folder, words));
   const Context& context = request_.context;
-  Verdict verdict =
-      judge_program(words, situation_of(details), context.config.policy, hooks_.is_made_by_command);
+  const Situation& situation = situation_of(details);
+  const auto judge_under = [&](const Policy& policy) {
+    return judge_program(words, situation, policy, hooks_.is_made_by_command);
+  };
+  Verdict verdict = judge_under(context.config.policy);
   fit_to_context(verdict, context);
-  if (verdict.decision == Decision::allow || (was_cleared && verdict.decision == Decision::ask)) {
-    if (!verdict.grant.empty()) hooks_.grant(verdict.grant, caller);
+  if (was_cleared && verdict.decision == Decision::ask) verdict.decision = Decision::allow;
+  const approvals::Settled settled =
+      settle_start(std::move(verdict), words, situation, judge_under, asker_.running(), context);
+  if (settled.verdict.decision == Decision::allow) {
+    if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, caller);
     return Answer::proceed();
   }
-  log(command_line(words), verdict);
+  log(command_line(words), settled);
   has_blocked_ = true;
-  const std::string message = block_message(verdict, Stopped::one_program);
+  const std::string message =
+      with_notices(block_message(settled.verdict, settled.id, Stopped::one_program), settled);
   const auto stream = target_info(caller.proc_path("fd/2"));
   const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
   if (leads_to_caller)
@@ -146,19 +155,28 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
   };
   const std::string text = std::move(details.arguments[1]);
   if (shell::is_unfinished(text)) return reply(kLineIsUnfinished);
-  Verdict verdict = judge(text, situation_of(details), request_.context.config.policy);
-  fit_to_context(verdict, request_.context);
-  if (verdict.decision != Decision::allow) {
-    log(text, verdict);
-    return sandbox::write_for(caller.thread(), kLineMessageDescriptor,
-                              concat("gatesh: ", block_message(verdict), '\n'));
-  }
+  const Context& context = request_.context;
+  const Situation& situation = situation_of(details);
+  Verdict judged = judge(text, situation, context.config.policy);
+  fit_to_context(judged, context);
+  approvals::Settled settled = approvals::settle(std::move(judged), {text, situation}, context);
+  Verdict& verdict = settled.verdict;
+  const bool is_blocked = verdict.decision != Decision::allow;
+  if (!settled.id.empty() && !(verdict.grant.read.empty() && verdict.grant.write.empty()))
+    settled.notices.emplace_back(
+        "a shell that is already running cannot have paths opened; use `gatesh -c`.");
+  if (is_blocked) log(text, settled);
+  if (const std::string message = with_notices(is_blocked ? block_message(verdict, settled.id) : "", settled);
+      !message.empty())
+    sandbox::write_for(caller.thread(), kLineMessageDescriptor, concat("gatesh: ", message, '\n'));
+  if (is_blocked) return;
   // Any program could ask about a line, so only the live shell's own question earns anything.
   if (request_.is_live && sandbox::is_fork_of(caller, job_.first_process())) {
     verdict.grant.read.clear();
     verdict.grant.write.clear();
     cleared_ = {verdict.calls.begin(), verdict.calls.end()};
-    hooks_.begin_line(log(text, verdict));
+    asker_.begin_line(text, situation, settled.leave);
+    hooks_.begin_line(log(text, settled));
     hooks_.grant(verdict.grant, caller);
   }
   reply(kLineMayRun);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "classifier/running.h"
+#include "runner/supervisor/asker.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/watch/exec_call.h"
 
@@ -22,7 +23,7 @@ class ProgramGate {
     std::function<void(const AuditRecord& line)> begin_line;
   };
 
-  ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
+  ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job, Asker& asker,
               std::span<const UniqueFd> streams, Hooks hooks);
 
   [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& notification,
@@ -40,11 +41,12 @@ class ProgramGate {
                                             const sandbox::Caller& caller);
   void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
-  AuditRecord log(std::string_view text, const Verdict& verdict);
+  AuditRecord log(std::string_view text, const approvals::Settled& settled);
 
   Supervisor& supervisor_;
   const RunRequest& request_;
   const sandbox::Job& job_;
+  Asker& asker_;
   Hooks hooks_;
   std::set<std::string> cleared_;
   std::optional<Situation> situation_;

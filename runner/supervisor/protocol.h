@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "runner/approvals/leave.h"
 #include "runner/audit/record.h"
 #include "runner/context.h"
 #include "sandbox/launch.h"
@@ -33,9 +34,13 @@ struct RunRequest {
   AuditRecord record;
   sandbox::Launch launch;
   std::string outside_script;
+  std::string text;  // as it was judged, secrets and all
+  approvals::Leave leave;
   Strings cleared_calls;  // see Verdict::calls
   bool is_live = false;   // see live_shell.h
-  void serialize(auto& archive) { archive(context, record, launch, outside_script, cleared_calls, is_live); }
+  void serialize(auto& archive) {
+    archive(context, record, launch, outside_script, text, leave, cleared_calls, is_live);
+  }
 };
 
 struct ListRequest {

@@ -1,0 +1,110 @@
+#include "runner/approvals/book.h"
+
+#include <sys/file.h>
+
+#include <chrono>
+#include <functional>
+
+#include "base/files.h"
+#include "runner/approvals/formats.h"
+
+namespace gatesh::approvals {
+namespace {
+
+using State = Block::State;
+
+constexpr size_t kMostBlocks = 200;
+constexpr size_t kMostCommandBytes = kMebibyte;
+constexpr int64_t kBlockLastsMilliseconds = int64_t{7} * 24 * 3600 * 1000;
+
+std::string book_file(const std::string& folder) { return folder + "/blocks.json"; }
+
+// Exists whenever the book holds an approval, so that other commands need not read the book.
+std::string approvals_marker(const std::string& folder) { return folder + "/has-approvals"; }
+
+bool is_repeat(const Block& block, const Block& earlier) {
+  return block.state == earlier.state && block.key == earlier.key && block.scripts == earlier.scripts &&
+         block.leave == earlier.leave && block.cause() == earlier.cause() &&
+         block.conversation == earlier.conversation;
+}
+
+}  // namespace
+
+std::string_view name_of(State state) {
+  constexpr std::string_view kNames[] = {"waiting", "approved", "used", "lapsed", "declined", "denied"};
+  return kNames[static_cast<size_t>(state)];
+}
+
+int64_t milliseconds_now() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+Result<FolderLock> FolderLock::take(const std::string& folder) {
+  TRY(make_folders(folder));
+  TRY_ASSIGN(UniqueFd opened, open_file(folder, O_RDONLY | O_DIRECTORY));
+  TRY(checked(TEMP_FAILURE_RETRY(::flock(opened.get(), LOCK_EX)), folder));
+  return FolderLock{std::move(opened)};
+}
+
+// Closing is not enough: a child that another thread forked meanwhile shares the lock.
+FolderLock::~FolderLock() {
+  if (folder_) ::flock(folder_.get(), LOCK_UN);
+}
+
+bool Book::may_hold_approvals(const std::string& folder) {
+  return entry_info(approvals_marker(folder)).has_value();
+}
+
+Result<Book> Book::read(const std::string& folder) {
+  Book book{folder};
+  TRY(load(book_file(folder), book.blocks));
+  const int64_t now = milliseconds_now();
+  std::erase_if(book.blocks, [now](const Block& block) {
+    return now - std::max(block.last, block.answered) > kBlockLastsMilliseconds;
+  });
+  for (Block& block : book.blocks)
+    if (block.state == State::approved && std::abs(now - block.answered) > kApprovalLastsMinutes * 60'000)
+      block.state = State::lapsed;
+  return book;
+}
+
+Status Book::save() {
+  size_t count = blocks.size();
+  size_t bytes = 0;
+  for (const Block& block : blocks) bytes += block.command.size();
+  // A flood of blocks must not push out what the person has approved.
+  std::erase_if(blocks, [&](const Block& block) {
+    if (block.state == State::approved || (count <= kMostBlocks && bytes <= kMostCommandBytes)) return false;
+    --count;
+    bytes -= block.command.size();
+    return true;
+  });
+  const bool has_approvals = std::ranges::count(blocks, State::approved, &Block::state) > 0;
+  if (has_approvals) TRY(open_file(approvals_marker(folder), O_WRONLY | O_CREAT));
+  TRY(store(book_file(folder), blocks));
+  if (!has_approvals) ::unlink(approvals_marker(folder).c_str());
+  return {};
+}
+
+Block* Book::find(std::string_view id) {
+  const auto found = std::ranges::find(blocks, id, &Block::id);
+  return found == blocks.end() ? nullptr : &*found;
+}
+
+Block& Book::add(Block block) {
+  block.first = block.last = milliseconds_now();
+  const auto earlier = std::ranges::find_if(blocks, std::bind_front(is_repeat, std::cref(block)));
+  if (earlier != blocks.end()) {
+    block.id = earlier->id;
+    block.first = earlier->first;
+    block.count = earlier->count + 1;
+    block.lasting = earlier->lasting;
+    blocks.erase(earlier);
+  }
+  for (int attempt = 0; block.id.empty() || find(block.id); ++attempt)
+    block.id = digest(concat(block.key, block.last, attempt), 4);
+  return blocks.emplace_back(std::move(block));
+}
+
+}  // namespace gatesh::approvals

@@ -1,0 +1,71 @@
+// `gatesh mode`: shows or switches this workspace's mode.
+#include "runner/approvals/answer.h"
+#include "runner/approvals/book.h"
+#include "runner/approvals/standing.h"
+#include "runner/approvals/tally.h"
+#include "runner/commands/commands.h"
+#include "runner/exit_status.h"
+
+namespace gatesh {
+namespace {
+
+std::vector<approvals::Tally> tallies_of_workspace(const Places& places) {
+  auto tallies = approvals::read_tallies(places.project_state());
+  std::erase_if(tallies, [&](const approvals::Tally& tally) { return tally.workspace != places.workspace; });
+  return tallies;
+}
+
+// Switching is an answer from the person, so it ends any falling back.
+Status switch_workspace(const Places& places, std::optional<Mode> mode) {
+  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.project_state()));
+  TRY(approvals::switch_mode(places, mode));
+  for (approvals::Tally& tally : tallies_of_workspace(places)) {
+    tally.forgive();
+    TRY(write_tally(places.project_state(), tally));
+  }
+  return {};
+}
+
+Result<std::string> show_or_switch_mode(const Strings& words) {
+  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"reset"}}, 1));
+  const bool switches = !arguments.operands.empty();
+  TRY(approvals::expect_outside_sandbox(switches ? "the mode cannot be switched"
+                                                 : "the mode cannot be seen"));
+  TRY_ASSIGN(const Places places, find_places(arguments));
+  const Environment environment = Environment::of_this_process();
+  if (switches && arguments.has("reset")) return Error{.cause = "--reset goes with no mode"};
+  if (switches && places.workspace.empty())
+    return Error{.cause = "there is no workspace here",
+                 .remedy = "run this in a project, or use --workspace"};
+
+  std::optional<Mode> wanted;
+  if (switches) {
+    const Setting word{.shape = Setting::Shape::text, .key = "the mode", .value = arguments.operands[0]};
+    TRY_ASSIGN(const size_t index, word.choice({"manual", "acceptEdits", "auto", "bypassPermissions"}));
+    wanted = static_cast<Mode>(index);
+    // For the error that a managed lock gives.
+    TRY(load_config(places, environment, {.mode = word.value}));
+  }
+  if (switches || arguments.has("reset")) TRY(switch_workspace(places, wanted));
+
+  TRY_ASSIGN(const Config config, load_config(places, environment, {}));
+  const Mode mode = config.policy.mode;
+  if (wanted && mode != *wanted)
+    return Error{.cause = concat("the repository's own settings hold the mode at ", name_of(mode)),
+                 .remedy = "take `mode` out of .gatesh.yaml or .gatesh.local.yaml"};
+  std::string text = concat(name_of(mode), '\n');
+  for (const approvals::Tally& tally : tallies_of_workspace(places))
+    if (mode == Mode::automatic && tally.has_fallen_back())
+      text += concat("Conversation ", printable(tally.conversation), " has fallen back to manual after ",
+                     tally.why_fallen_back(), "; `gatesh mode auto` ends that.\n");
+  return text;
+}
+
+}  // namespace
+
+int mode_command(const Strings& words) {
+  const auto text = show_or_switch_mode(words);
+  return text ? print(*text) : fail(text.error());
+}
+
+}  // namespace gatesh

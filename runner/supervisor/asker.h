@@ -1,0 +1,34 @@
+// A running command's dealings with the person: what they approved for it, and what to ask them for its
+// retry.
+#pragma once
+
+#include <optional>
+
+#include "runner/approvals/settle.h"
+#include "runner/supervisor/protocol.h"
+
+namespace gatesh {
+
+class Asker {
+ public:
+  explicit Asker(const RunRequest& request) : request_{request} {}
+
+  // In a live shell, the present line is the command.
+  void begin_line(std::string text, const Situation& situation, approvals::Leave leave);
+  [[nodiscard]] approvals::Running running() const;
+
+  // Records a refusal, and returns what to say after it: how to approve, or nothing if that would not help.
+  [[nodiscard]] std::string offer(approvals::Refused refused) const;
+
+ private:
+  struct Line {
+    std::string text;
+    Situation situation;
+    approvals::Leave leave;
+  };
+
+  const RunRequest& request_;
+  std::optional<Line> line_;
+};
+
+}  // namespace gatesh
