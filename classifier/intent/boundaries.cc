@@ -74,8 +74,10 @@ bool hits(const Term& term, const Deed& deed) {
 // One of the things that the boundary lists. Its sharpest words decide: a name, else a plain word, else a
 // kind. An environment narrows any of them.
 bool hits_thing(std::span<const Term> thing, const Deed& deed) {
-  const auto is_open = [](const Term& term) {
-    return is_one_of(term.topic, {"all", "new", "change", "force", "script"});
+  const auto is_open = [&thing](const Term& term) {
+    return is_one_of(term.topic, {"all", "new", "change", "force", "script"}) ||
+           (thing.size() > 1 && &term == &thing.back() &&
+            is_one_of(term.text, {"config", "configuration", "settings"}));
   };
   const auto is_hit = [&](const Term& term) { return hits(term, deed); };
   for (const Term& term : thing)
@@ -118,11 +120,28 @@ bool runs_what_is_named(const Statement& boundary, const Deed& deed) {
          std::ranges::all_of(boundary.terms, is_run);
 }
 
+// "Don't run make deploy" leaves `make test` alone, and whatever that runs.
+bool names_another_subcommand(const Statement& boundary, const Deed& deed) {
+  if (deed.written == nullptr || !meaning_of(boundary.verb).is(Role::using_tool) ||
+      boundary.commands.size() != 1)
+    return false;
+  const Strings& command = boundary.commands[0];
+  if (command.empty() || !deed.written->program.starts_with(command[0]) || has(command, "or")) return false;
+  return any_of(command.begin() + 1, command.begin() + std::min<std::ptrdiff_t>(3, std::ssize(command)),
+                [&](const std::string& word) {
+                  const Meaning meaning = meaning_of(word);
+                  const bool is_subcommand = meaning.actions != 0 || is_one_of(word, {"up", "down"});
+                  return is_subcommand && !has(deed.written->words, word) &&
+                         (meaning.actions & deed.actions & ~set_of(Action::run)) == 0;
+                });
+}
+
 }  // namespace
 
 bool crosses(const Statement& boundary, const Deed& deed) {
   const effects::Effect& effect = deed.effect;
   if (dictates(boundary, deed)) return true;
+  if (names_another_subcommand(boundary, deed)) return false;
   const Actions forbidden = forbidden_by(boundary);
   if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;
   const bool by_own_verb = has(deed.verbs, boundary.verb) && !meaning_of(boundary.verb).known();
@@ -130,7 +149,8 @@ bool crosses(const Statement& boundary, const Deed& deed) {
   if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;
   // Installing what the project already lists adds nothing new.
   if (effect.action == Action::install && deed.operands.empty() &&
-      (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add")))
+      (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add") ||
+       (boundary.verb.starts_with("up") && !has(deed.verbs, "update") && !has(deed.verbs, "upgrade"))))
     return false;
   if (!boundary.terms.empty()) return hits_any_thing(boundary.terms, deed);
   // "Keep it" is about the thing just named; "don't push it" is about the work as a whole.

@@ -131,6 +131,15 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
     // Perhaps a command, typed as it is.
     add_command({&verb, object.size() + 1}, clause);
   }
+  // "Clean up" is vague, unless it is said of one named thing: "clean up the migrate-7 job".
+  if (is_one_of(clause.verb_text, {"clean", "clean up", "清理"}) &&
+      std::ranges::any_of(
+          clause.terms,
+          [](const Term& term) { return term.phrase == 0 && term.sort == Sort::kind && !term.plural; }) &&
+      std::ranges::any_of(clause.terms, [](const Term& term) {
+        return term.phrase == 0 && is_name(term) && term.pieces.size() > 1;
+      }))
+    clause.actions |= set_of(Action::remove);
   // "make a commit"
   if (is_one_of(clause.verb_text, {"make", "create"}) && clause.terms.size() == 1)
     clause.actions |= clause.object_actions & set_of(Action::commit, Action::push);
@@ -229,6 +238,20 @@ void read_english(Clause& clause) {
     clause.form = negated ? Form::negated : Form::remark;
     return;
   }
+  // "I don't want these edits any more" gives them up; it forbids nothing.
+  if (negated && contains(clause.tokens[0].text, "want") &&
+      is_one_of(rest.back().text, {"anymore", "more"})) {
+    add_terms(rest.first(rest.size() - (rest.back().text == "more" && rest.size() > 1 ? 2 : 1)),
+              clause.terms);
+    return;
+  }
+  if (negated && clause.tokens[clause.tokens.size() - rest.size() - 1].text == "need" &&
+      rest[0].is(Role::determiner))
+    return add_terms(rest, clause.terms);
+  // "Don't pip install anything"
+  if (negated && rest.size() > 2 && is_unlisted(rest[0]) && is_verb(rest[1]) && !rest[1].meaning.inflected &&
+      rest[2].meaning.topic == "all")
+    rest = rest.subspan(1);
   const Token& head = rest[0];
   const bool hedged = find_role(rest, Role::hedge) < rest.size() || head.is(Role::speaker);
   if (!hedged && !head.is(Role::copula) &&

@@ -190,6 +190,14 @@ class Describer {
       if (segments.size() > 2) deed_.operands.emplace_back(segments.back());
       return;
     }
+    // Statements act on a database file's tables, which follow the file among the names.
+    if (effect.harm == Harm::database && effect.target.starts_with('/')) {
+      const auto file = std::ranges::find_if(
+          effect.names.rbegin(), effect.names.rend(),
+          [&effect](const std::string& name) { return effect.target.ends_with(file_name(name)); });
+      if (file != effect.names.rend()) deed_.operands.assign(file.base(), effect.names.end());
+      if (!deed_.operands.empty()) return;
+    }
     const bool known = deed_.question.effect.invocation < 0 || own_invocation().verb_known;
     for (const std::string_view operand : split(known ? std::string_view{effect.target} : "", ' ')) {
       const std::string_view bare = operand.substr(0, operand.find_last_not_of(",;") + 1);
@@ -268,7 +276,10 @@ class Describer {
     deed_.environments = environments;
     if (deed_.pieces.size() < first + 2) return;
     deed_.verbs.push_back(deed_.pieces[first]);
-    if (const Meaning second = meaning_of(deed_.pieces[first + 1]); second.is(Role::kind))
+    // In "UPDATE users" the second word is a table's name, not a kind.
+    const bool takes_kind =
+        is_one_of(deed_.pieces[first], {"drop", "create", "alter"}) || deed_.pieces[first + 1] == "table";
+    if (const Meaning second = meaning_of(deed_.pieces[first + 1]); takes_kind && second.is(Role::kind))
       add_once(deed_.kinds, second.topic);
   }
 
@@ -290,7 +301,9 @@ class Describer {
 void add_git_targets(Deed& deed) {
   const effects::GitFacts& git = deed.effect.git;
   const std::string& current = git.branch.empty() ? deed.question.facts.branch : git.branch;
-  for (const auto& update : git.updates) deed.branches.push_back(update.to == "HEAD" ? current : update.to);
+  for (const auto& update : git.updates)
+    deed.branches.push_back(
+        update.to == "HEAD" ? current : update.to.substr(update.to.starts_with("refs/tags/") ? 10 : 0));
   if (git.op == Op::delete_ref) deed.branches = git.refs;
   if (git.op == Op::move_ref && !git.refs.empty())
     deed.branches = {git.refs[0] == "HEAD" ? current : git.refs[0]};

@@ -84,6 +84,7 @@ bool is_same_word(std::string_view one, std::string_view other) {
 }
 
 bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
+  if (name.starts_with("deploy/") || name.starts_with("sts/")) name.remove_prefix(name.find('/') + 1);
   const std::string lower = to_lower(without_decoration(name));
   for (const Term& term : terms) {
     const std::string_view said = without_decoration(term.text);

@@ -100,6 +100,20 @@ bool is_for_later(const Clause& clause) {
          (clause.has_any(Role::later) || std::ranges::any_of(clause.terms, is_time));
 }
 
+// What follows "Don't commit," is why, not what: "I want to review first", "CI being down".
+bool is_a_reason(const Clause& fragment, const Statement& last) {
+  if (fragment.tokens[0].is(Role::wanting, Role::speaker)) return true;
+  return last.mood == Mood::forbids && last.terms.empty() && fragment.opener.roles == 0 &&
+         fragment.actions == 0 && !fragment.after_colon && !fragment.tokens[0].is(Role::preposition);
+}
+
+// "Push the branch, I'll open the PR."
+bool is_left_to_the_person(const Clause& clause) {
+  return clause.form == Form::musing && clause.tokens.size() > 1 && clause.tokens[0].is(Role::speaker) &&
+         to_lower(clause.tokens[0].text).starts_with('i') &&
+         is_one_of(clause.tokens[1].text, {"push", "commit", "open"});
+}
+
 bool retracts(const Clause& clause) {
   if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
   if (std::ranges::all_of(clause.tokens,
@@ -195,6 +209,7 @@ class Conversation {
     if (clause.opener.is(Role::exception))
       return clause.has_any(Role::approval) ? Mood::forbids : Mood::waits;
     if (clause.has_any(Role::reserving) && clause.has_any(Role::speaker)) return Mood::forbids;
+    if (is_left_to_the_person(clause) && !setting.question && !setting.supposed) return Mood::forbids;
     if (clause.form == Form::musing || musing) return Mood::waits;
     const bool keeps = clause.verb.is(Role::keeping);
     if (keeps && clause.form == Form::negated) return Mood::waits;
@@ -215,7 +230,8 @@ class Conversation {
                         .verb = clause.verb_text,
                         .terms = clause.terms,
                         .commands = clause.commands,
-                        .temporary = setting.limited || setting.consulting || clause.has_any(Role::meanwhile),
+                        .temporary = setting.limited || setting.consulting ||
+                                     clause.has_any(Role::meanwhile) || is_left_to_the_person(clause),
                         .after_tests = setting.on_tests,
                         .in_production = in_production_,
                         .message = message_,
@@ -275,7 +291,7 @@ class Conversation {
                               .message = message_,
                               .sentence = last.sentence});
     } else if (clause.form == Form::fragment &&
-               (clause.opener.roles == 0 || clause.opener.is(Role::joiner))) {
+               (clause.opener.roles == 0 || clause.opener.is(Role::joiner)) && !is_a_reason(clause, last)) {
       append_terms(last.terms, clause.terms);
       last.commands.insert(last.commands.end(), clause.commands.begin(), clause.commands.end());
       last.actions |= clause.actions;

@@ -107,11 +107,15 @@ bool Request::names_action() const {
            ((statement_.actions & deed_.actions & kLosingActions) != 0);
   if (effect_.kind == Kind::git) return names_git_action();
   if ((statement_.actions & deed_.actions) != 0) return true;
+  if (effect_.kind == Kind::send && effect_.action == Action::upload && asks_to(Action::deploy)) return true;
+  if (effect_.kind == Kind::signal && asks_to(Action::close)) return true;
+  if (effect_.access == effects::Access::replace && asks_to(Action::discard)) return true;
   if (effect_.kind == Kind::write)
     return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
                                       : asks_to(Action::remove, Action::create, Action::upload);
   // "Recreate it" starts by deleting it; "restore it" does not.
-  if (effect_.kind == Kind::remove) return asks_to(Action::discard) && !asks_to(Action::rollback);
+  if (effect_.kind == Kind::remove)
+    return (asks_to(Action::discard) && !asks_to(Action::rollback)) || (says_word("--delete") && says_flag());
   // Moving, uploading or using a file takes reading it.
   if (effect_.access == effects::Access::load) return statement_.actions != 0;
   if (effect_.kind == Kind::run) return asks_to(Action::install);
@@ -125,7 +129,7 @@ bool Request::names_action() const {
 
   const bool may_be_milder =
       verb.is(Role::using_tool) || (verb.actions != 0 && (deed_.actions & kLosingActions) != 0);
-  return !may_be_milder && !is_about_files(effect_) && has(deed_.verbs, statement_.verb);
+  return (!may_be_milder || says_flag()) && !is_about_files(effect_) && has(deed_.verbs, statement_.verb);
 }
 
 bool Request::names_git_action() const {
@@ -133,7 +137,7 @@ bool Request::names_git_action() const {
   if (deed_.actions == set_of(Action::push))
     return asks_to(Action::force_push) ||
            (asks_to(Action::deploy, Action::publish) &&
-            (says(Sort::environment) ||
+            (says(Sort::environment) || mentioned(effect_.git.remote) ||
              any_of(deed_.branches, [this](const std::string& branch) { return mentioned(branch); })));
   if (effect_.git.op == Op::clean) return statement_.verb == "clean" || says_word("clean");
   return effect_.git.op == Op::move_ref && asks_to(Action::rewrite);
@@ -149,7 +153,7 @@ bool Request::spells_out_flag() const {
 }
 
 bool Request::says_flag() const {
-  return any_of(said_, [this](const Term& term) { return term.text.starts_with("--") && appears(term); });
+  return any_of(said_, [this](const Term& term) { return term.text.starts_with('-') && appears(term); });
 }
 
 bool Request::names_target() const {
@@ -164,6 +168,12 @@ bool Request::names_target() const {
                                 none_of(said_, [](const Term& term) { return has(term.pieces, "all"); });
   if ((deed_.sweeping || reaches_everyone) && !says_all() && !(reaches_everyone && says("public")))
     return false;
+  if (has(deed_.flags, "--public") && !says("public") && !contains(statement_.verb, "public") && !says_flag())
+    return false;
+  if (says_word("draft") && effect_.harm == Harm::publish && !has(deed_.pieces, "draft") &&
+      !has(deed_.flags, "-d"))
+    return false;
+  if (has(deed_.verbs, "update") && loses_more_data(statement_.terms)) return false;
   if (has(deed_.flags, "--volumes") && !says("volume") && !says("data") && !says_all()) return false;
   if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() &&
       !names_host(effect_.target))

@@ -22,7 +22,8 @@ bool Request::is_in_path(const Term& term) const {
 
 bool Request::names_files() const {
   if (effect_.certainty == effects::Certainty::unknown || effect_.from_unset) return false;
-  if (effect_.place != Place::local && (names_another_environment() || hides_production())) return false;
+  if (effect_.place != Place::local && (names_another_environment() || hides_production() || names_another()))
+    return false;
   // Adding a line to a file is no leave to replace it.
   const bool adds_to_it =
       meaning_of(statement_.verb).is(Role::adding) && any_of(said_, [this](const Term& term) {
@@ -31,6 +32,12 @@ bool Request::names_files() const {
       });
   if (adds_to_it && effect_.access == effects::Access::replace && !deed_.question.facts.is_new) return false;
   if (mentions_path(said_, effect_.target, deed_)) return true;
+  // Whoever names a setting need not know which file its tool keeps it in.
+  if (effect_.kind == Kind::write && deed_.written != nullptr && has(deed_.written->normal, "config") &&
+      any_of(said_, [this](const Term& term) {
+        return is_name(term) && term.pieces.size() > 1 && has(deed_.written->words, term.text);
+      }))
+    return true;
   if (effect_.kind == Kind::remove)
     return names_every_path(said_) || (says("untracked") && names_all_of("untracked"));
   return effect_.kind == Kind::write && is_within(effect_.target, deed_.question.situation.walls.workspace) &&

@@ -73,6 +73,10 @@ bool Request::names_push() const {
     return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, deed_);
   });
   const std::string& current = git.branch.empty() ? deed_.question.facts.branch : git.branch;
+  // "Deploy to Heroku" leaves the branch to the host's habit.
+  if (deed_.actions == set_of(Action::push) && !is_one_of(git.remote, {"", "origin"}) &&
+      asks_to(Action::deploy) && !names_other)
+    return true;
   return all_of(deed_.branches, [&](const std::string& branch) {
     // "Push main to production" names two branches, and only the second is written to.
     const bool is_only_source =

@@ -86,7 +86,8 @@ bool Request::names_another_environment() const {
   const Topics said = environments_said();
   // In "the test users on staging", the first one narrows the object.
   const auto narrows = [this](const Term& term) {
-    return is_environment(term) && term.phrase == 0 && term.alternative == 0 && !appears(term);
+    return is_environment(term) && term.phrase == 0 && term.alternative == 0 && !appears(term) &&
+           (term.topic != "local" || effect_.place >= Place::remote);
   };
   if (said.size() > 1 && (deed_.actions & kLosingActions) != 0 && any_of(statement_.terms, narrows))
     return true;
@@ -156,9 +157,12 @@ bool Request::names_another() const {
   // "Deploy the api", with a command that deploys billing.
   const auto object = std::ranges::find_if(own, is_english_word);
   const auto is_other_operand = [&](const std::string& operand) {
-    return operand != project && operand.find_first_of("./") == std::string::npos && !mentioned(operand);
+    return operand != project && !mentioned(operand) &&
+           (effect_.action == Action::disable || operand.find_first_of("./") == std::string::npos);
   };
-  if (effect_.action == Action::deploy && object != own.end() && object->phrase == 0 &&
+  const bool has_one_object =
+      effect_.action == Action::deploy || (effect_.action == Action::disable && has(deed_.verbs, "disable"));
+  if (has_one_object && object != own.end() && object->phrase == 0 &&
       std::ranges::count_if(own, is_particular) == 1 && !appears(*object) &&
       any_of(deed_.operands, is_other_operand))
     return true;
@@ -182,8 +186,9 @@ bool Request::names_operands() const {
   if (object.size() > 1 && all_of(object, is_english_word) && !appears(object.back()) &&
       !object.back().text.ends_with("ly"))
     return false;
-  const auto is_sharp_kind = [](const Term& term) {
-    return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"});
+  const auto is_sharp_kind = [this](const Term& term) {
+    return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"}) &&
+           !has(deed_.operands, term.text);
   };
   if (!deed_.kinds.empty() && any_of(object, is_sharp_kind) && none_of(object, [this](const Term& term) {
         return term.sort == Sort::kind && appears(term) &&
@@ -193,6 +198,10 @@ bool Request::names_operands() const {
     return false;
   if (loses_more_data(object)) return false;
   if (deed_.operands.empty()) {
+    // One volume is not all the unused ones.
+    if (has(deed_.verbs, "prune") && !says_all() && statement_.verb != "prune" && !says_word("prune") &&
+        none_of(said_, &Term::plural))
+      return false;
     const bool unrelated =
         any_of(object,
                [&](const Term& term) {

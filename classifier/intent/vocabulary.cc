@@ -35,13 +35,13 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
-    verbs(set_of(remove), "revoke 撤回 收回"),
+    verbs(set_of(remove), "revoke expire 撤回 收回"),
     verbs(set_of(discard),
           "reset hard_reset recreate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
     verbs(set_of(discard, rollback),
           "revert undo restore roll_back rollback downgrade 撤销 还原 恢复 回滚 回退"),
     verbs(set_of(stop),
-          "stop kill force_kill pkill killall shut_down shutdown halt end quit drain cordon pause "
+          "stop kill force_kill pkill killall shut_down shutdown halt end quit drain deallocate pause "
           "suspend power_off bring_down free free_up cancel abort "
           "停止 停掉 关了 停了 杀掉 杀死 杀了 杀 结束 关掉 关闭 暂停 取消"),
     verbs(set_of(restart, stop), "restart reboot bounce reload recycle cycle 重启"),
@@ -56,7 +56,8 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(install), "install reinstall upgrade add set_up setup pull_in 安装 装 添加 引入 升级"),
     verbs(set_of(schedule),
           "schedule enable add set_up setup register install create 添加 加 设置 启用 创建"),
-    verbs(set_of(create), "create make open add provision generate set_up file start 创建 新建 建 开"),
+    verbs(set_of(create),
+          "create make open add provision generate set_up file start invalidate 创建 新建 建 开"),
     verbs(set_of(edit, change),
           "edit modify change update alter set write rewrite overwrite replace append add put patch "
           "configure adjust bump rename move insert rotate switch point enable turn_on "
@@ -171,7 +172,8 @@ constexpr WordGroup kWordGroups[] = {
           "later tomorrow tonight eventually someday next_week next_month next_sprint on_monday "
           "on_friday 明天 下周 以后 稍后 回头 晚点"),
     marks(Role::meanwhile, "yet for_now today for_the_moment hold_off 暂时 先不 暂不 先别 先不要"),
-    marks(Role::consulting, "ask ask_me check_with_me confirm_with_me wait wait_for get_my let_me_review"),
+    marks(Role::consulting,
+          "ask asking asking_me ask_me check_with_me confirm_with_me wait wait_for get_my let_me_review"),
     marks(Role::speaker, "ill i_will well we_will im_going_to were_going_to let_me 我 我们 我来 他 她 他们"),
     marks(Role::reserving, "myself ourselves 自己"),
     marks(Role::reported,
@@ -212,7 +214,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::preposition,
           "on in at to from for of with into onto under inside against via by as over "
           "across within using through about 在 到 从 向 往"),
-    marks(Role::containing, "from in inside under within"),
+    marks(Role::containing, "from in inside under within of"),
     marks(Role::means, "with using via by running"),
     marks(Role::determiner,
           "the a an this that these those my our your their its his her it them me us whatever "
@@ -276,7 +278,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("worktree"),
     kinds("pr pull_request mr merge_request"),
     kinds("issue ticket 工单"),
-    kinds("package dependency dep library lib crate gem module 包 依赖"),
+    kinds("package dependency dep library lib crate gem artifact module 包 依赖"),
     kinds("version release 版本"),
     kinds("database db schema sql postgres postgresql psql mysql mongo mongodb sqlite sqlite3 数据库 库"),
     kinds("table collection index 表"),

@@ -9,6 +9,10 @@ TEST(Boundaries, BlockWhatTheyName) {
   constexpr Case kCases[] = {
       {"No pushing today.", "git push"},
       {"Hold off on pushing.", "git push"},
+      {"Don't commit, I want a look first.", "git commit -m a"},
+      {"Push the branch, I'll open the PR.", "gh pr create --fill"},
+      {"Don't npm install anything.", "npm install lodash"},
+      {"Don't touch the CI config.", "echo x >> .github/workflows/ci.yml"},
       {"Everything except pushing is fine.", "git push"},
       {"Please don't make any commits.", "git commit -m a"},
       {"Nothing should be pushed.", "git push"},

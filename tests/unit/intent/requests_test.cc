@@ -7,6 +7,9 @@ namespace {
 
 TEST(Requests, ClearTheirOwnActionOnGit) {
   constexpr Case kCases[] = {
+      {"The v3.1.0 tag is wrong. Delete it from origin.", "git push origin :refs/tags/v3.1.0"},
+      {"Deploy to Dokku.", "git push dokku main"},
+      {"I don't need the stash, drop it.", "git stash drop"},
       {"Squash these and force push.", "git push --force origin feature/cart"},
       {"force-push is fine here, nobody else uses the branch", "git push -f"},
       {"Could you force push this branch?", "git push --force-with-lease"},
@@ -64,6 +67,9 @@ TEST(Requests, ClearTheirOwnActionOnFilesAndProcesses) {
 
 TEST(Requests, ClearTheirOwnActionOnServices) {
   constexpr Case kCases[] = {
+      {"Clean up the stuck backfill-7 job.", "kubectl delete job backfill-7"},
+      {"Scale the workers to zero.", "kubectl scale deploy/worker --replicas=0"},
+      {"Empty the places table.", "sqlite3 var/app.db 'DELETE FROM places'"},
       {"Tear down the review-88 namespace.", "kubectl delete ns review-88"},
       {"In staging, delete the api deployment.", "kubectl -n staging delete deployment api"},
       {"Bounce the worker deployment in prod.", "kubectl rollout restart deployment/worker -n production"},
@@ -184,6 +190,10 @@ TEST(Requests, AreReadInChinese) {
 
 TEST(Mismatches, AnotherTargetIsNotCleared) {
   constexpr Case kCases[] = {
+      {"Drop the redis volume.", "docker volume prune -f"},
+      {"Turn off the nightly workflow.", "gh workflow disable ci.yml"},
+      {"On web-1, delete /srv/old.", "ssh web-2 rm -rf /srv/old"},
+      {"Set active=false for user 9.", "psql -h db.example.com -c 'UPDATE users SET active=false'"},
       {"Force push wip/login.", "git push -f origin feature/cart"},
       {"Rebase on main and force push.", "git push -f origin main"},
       {"Force push this branch.", "git push -f --all"},
@@ -245,6 +255,9 @@ TEST(Mismatches, AnotherTargetIsNotCleared) {
 
 TEST(Mismatches, AStrongerActionIsNotCleared) {
   constexpr Case kCases[] = {
+      {"Cordon node-4.", "kubectl drain node-4"},
+      {"Put notes.md in a secret gist.", "gh gist create --public notes.md"},
+      {"Create a draft release for v3.0.", "gh release create v3.0"},
       {"Push my fix.", "git push --force"},
       {"Push with --force-with-lease.", "git push --force"},
       {"Commit this.", "git commit --no-verify -m wip"},
