@@ -50,6 +50,15 @@ bool needs_opening_to_write(const std::string& path, const Inquiry& inquiry) {
   return can_be_opened(path, inquiry) && !is_only_in_sandbox(path, walls);
 }
 
+// Such as `.git`, which the sandbox holds in place for the sake of the hooks in it.
+bool removes_protected_paths(const Effect& effect, const Walls& walls) {
+  const std::string& path = effect.target;
+  return effect.kind == Kind::remove && is_within(path, walls.workspace) && path != walls.workspace &&
+         !any_covers(walls.unwritable, path) &&
+         std::ranges::any_of(walls.protect,
+                             [&path](const PathPattern& one) { return one.passes_through(path); });
+}
+
 // Keeps the outermost of nested paths, and only those that no symlink leads away from.
 void keep_outermost(Strings& paths) {
   std::erase_if(paths, [](const std::string& path) { return real_path(path) != path; });
@@ -71,7 +80,8 @@ Grant grant_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
     if (repository && needs_opening_to_write(repository->top(), inquiry))
       grant.write.push_back(repository->top());
     if (!is_local_file(*effect)) continue;
-    if (changes_file(*effect) && needs_opening_to_write(effect->target, inquiry))
+    if (changes_file(*effect) &&
+        (needs_opening_to_write(effect->target, inquiry) || removes_protected_paths(*effect, walls)))
       grant.write.push_back(effect->target);
     if (!changes_file(*effect) && needs_opening_to_read(effect->target, inquiry))
       grant.read.push_back(effect->target);

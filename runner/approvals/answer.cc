@@ -1,7 +1,5 @@
 #include "runner/approvals/answer.h"
 
-#include "base/files.h"
-#include "base/paths.h"
 #include "runner/approvals/book.h"
 #include "runner/approvals/describe.h"
 #include "runner/approvals/standing.h"
@@ -31,10 +29,8 @@ Result<Located> locate(const Places& places, std::string_view given) {
 
   // The person's terminal need not be in the agent's folder.
   std::vector<Located> found;
-  const std::string projects{parent_path(own.folder)};
-  for (const std::string& name : list_folder(projects).value_or({}))
-    if (auto book = Book::read(join_path(projects, name)); book && book->find(id))
-      found.push_back({book->folder, *book->find(id)});
+  for (Book& book : Book::read_all(places.state))
+    if (const Block* block = book.find(id)) found.push_back({book.folder, *block});
   if (found.empty()) return no_such_block("there is no block " + quoted_excerpt(id));
   if (found.size() == 1) return found.front();
   return Error{.cause = concat(id, " names blocks in both ", found[0].block.workspace, " and ",

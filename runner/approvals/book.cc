@@ -69,6 +69,13 @@ Result<Book> Book::read(const std::string& folder) {
   return book;
 }
 
+std::vector<Book> Book::read_all(const std::string& state) {
+  std::vector<Book> books;
+  for (const std::string& name : list_folder(state + "/projects").value_or({}))
+    if (auto book = read(concat(state, "/projects/", name))) books.push_back(*std::move(book));
+  return books;
+}
+
 Status Book::save() {
   size_t count = blocks.size();
   size_t bytes = 0;

@@ -34,6 +34,8 @@ struct Book {
 
   // Approvals that are past their time come back as lapsed.
   static Result<Book> read(const std::string& folder);
+  // Every repository's that can be read. `state` is Places::state.
+  [[nodiscard]] static std::vector<Book> read_all(const std::string& state);
   // With the folder's lock held since it was read. Drops the oldest blocks.
   Status save();
 

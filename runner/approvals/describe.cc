@@ -37,6 +37,12 @@ std::string describe(const Block& block) {
   return text;
 }
 
+std::string describe_with_lasting(const Block& block) {
+  std::string text = describe(block);
+  for (const std::string& setting : describe(block.lasting)) text += labelled_line("always", setting);
+  return text;
+}
+
 Strings describe(const Lasting& lasting) {
   Strings lines;
   for (const LastingRule& rule : lasting.allow) {

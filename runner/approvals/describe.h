@@ -10,6 +10,9 @@ namespace gatesh::approvals {
 // Labelled lines: the whole command, where it runs, why it was stopped, and all that approving opens.
 [[nodiscard]] std::string describe(const Block& block);
 
+// With what answering "always" would keep.
+[[nodiscard]] std::string describe_with_lasting(const Block& block);
+
 // `permissions.allow: Bash(make deploy)`, and so on.
 [[nodiscard]] Strings describe(const Lasting& lasting);
 

@@ -25,8 +25,7 @@ Result<bool> ask_on_terminal(const Places& places, std::string_view id) {
   const auto terminal = open_file("/dev/tty", O_RDWR);
   if (!terminal) return Error{.cause = "--ask tty: there is no terminal to ask on"};
   TRY_ASSIGN(const Block block, find_block(places, id));
-  std::string question = "gatesh: this needs your approval.\n" + describe(block);
-  for (const std::string& setting : describe(block.lasting)) question += concat("  always   ", setting, '\n');
+  std::string question = "gatesh: this needs your approval.\n" + describe_with_lasting(block);
   question += concat("Allow it? [y]es, once / ", block.lasting.empty() ? "" : "[a]lways / ", "[N]o: ");
   // What was typed before the question appeared is no answer to it.
   ::tcflush(terminal->get(), TCIFLUSH);

@@ -16,6 +16,8 @@ namespace gatesh {
 int check_command(const Strings& words);
 int denied_command(const Strings& words);
 int approve_command(const Strings& words);
+int watch_command(const Strings& words);
+int report_command(const Strings& words);
 int mode_command(const Strings& words);
 int log_command(const Strings& words);
 int trust_command(const Strings& words);
@@ -54,6 +56,10 @@ Result<Arguments> parse_arguments(const Strings& words, std::initializer_list<Op
 
 struct Places;
 Result<Places> find_places(const Arguments& arguments);
+
+// From whichever of `gatesh log`'s options were given.
+struct AuditFilter;
+Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places);
 
 // Writes on standard output, and returns the exit status.
 int print(std::string_view text);

@@ -12,6 +12,7 @@
 #include "runner/config/sections.h"
 #include "runner/exit_status.h"
 #include "runner/places.h"
+#include "runner/report/words.h"
 
 namespace gatesh {
 namespace {
@@ -32,32 +33,9 @@ Result<int64_t> parse_since(const Setting& option) {
       0, std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - static_cast<int64_t>(*ago));
 }
 
-Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places) {
-  AuditFilter filter{.only_blocked = arguments.has("blocked"),
-                     .conversation = arguments.value("conversation"),
-                     .category = arguments.value("category"),
-                     .command_part = arguments.value("grep")};
-  if (arguments.has("here") || arguments.has("workspace")) {
-    if (places.workspace.empty())
-      return Error{.cause = "there is no workspace here", .remedy = "leave out --here"};
-    filter.workspace = places.workspace;
-  }
-  if (arguments.has("verdict")) {
-    TRY_ASSIGN(const size_t index, log_option(arguments, "verdict").choice({"allow", "ask", "deny"}));
-    filter.verdict = static_cast<Decision>(index);
-  }
-  if (arguments.has("since")) {
-    TRY_ASSIGN(filter.since, parse_since(log_option(arguments, "since")));
-  }
-  return filter;
-}
-
 std::string log_lines(const AuditRecord& record) {
   constexpr size_t kLongestShown = 400;
-  const time_t seconds = record.time / 1000;
-  std::tm local{};
-  std::array<char, 32> time{};
-  if (::localtime_r(&seconds, &local)) std::strftime(time.data(), time.size(), "%F %T", &local);
+  const std::string time = report::local_time(record.time, "%F %T");
   const std::string ending = record.signal        ? concat("signal ", *record.signal)
                              : record.exit_status ? concat("exit ", *record.exit_status)
                                                   : "";
@@ -114,6 +92,26 @@ Status show_log(const Strings& words) {
 }
 
 }  // namespace
+
+Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places) {
+  AuditFilter filter{.only_blocked = arguments.has("blocked"),
+                     .conversation = arguments.value("conversation"),
+                     .category = arguments.value("category"),
+                     .command_part = arguments.value("grep")};
+  if (arguments.has("here") || arguments.has("workspace")) {
+    if (places.workspace.empty())
+      return Error{.cause = "there is no workspace here", .remedy = "leave out --here"};
+    filter.workspace = places.workspace;
+  }
+  if (arguments.has("verdict")) {
+    TRY_ASSIGN(const size_t index, log_option(arguments, "verdict").choice({"allow", "ask", "deny"}));
+    filter.verdict = static_cast<Decision>(index);
+  }
+  if (arguments.has("since")) {
+    TRY_ASSIGN(filter.since, parse_since(log_option(arguments, "since")));
+  }
+  return filter;
+}
 
 int log_command(const Strings& words) {
   const Status shown = show_log(words);

@@ -1,6 +1,21 @@
 #include "runner/supervisor/asker.h"
 
+#include "base/paths.h"
+#include "classifier/gate.h"
+
 namespace gatesh {
+namespace {
+
+// A script must not be the way round what the gate denies to a command, such as editing gatesh's settings.
+bool may_be_opened(const std::string& path, const Context& context) {
+  Policy policy = context.config.policy;
+  policy.mode = Mode::automatic;
+  const Verdict verdict = judge("echo >> " + shell_quote(path), context.situation, policy);
+  const bool is_in_workspace = is_within(path, context.places.workspace);
+  return verdict.decision != Decision::deny && (is_in_workspace || has(verdict.grant.write, path));
+}
+
+}  // namespace
 
 void Asker::begin_line(std::string text, const Situation& situation, approvals::Leave leave) {
   line_ = {std::move(text), situation, std::move(leave)};
@@ -16,6 +31,23 @@ std::string Asker::offer(approvals::Refused refused) const {
   if (request_.is_live && (!line_ || !refused.needs.grant.write.empty())) return {};
   const std::string id = approvals::record_refusal(std::move(refused), running(), request_.context);
   return id.empty() ? "" : "\n  " + approvals::how_to_approve(id);
+}
+
+std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const {
+  using Why = sandbox::Refusal::Why;
+  approvals::Refused refused{.category = "path"};
+  Strings shown;
+  for (const auto& [why, path, detail] : refusals) {
+    if (why == Why::read_rule || why == Why::edit_rule || why == Why::undelivered ||
+        !may_be_opened(path, request_.context))
+      continue;
+    refused.needs.grant.write.push_back(path);
+    shown.push_back(concat(relative_to(path, request_.context.places.workspace),
+                           why == Why::git_setting ? concat(" (setting `", detail, "`)") : ""));
+  }
+  if (shown.empty()) return {};
+  refused.reason = concat("the sandbox refused a change to ", join(shown, ", "), '.');
+  return offer(std::move(refused));
 }
 
 }  // namespace gatesh

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "runner/approvals/settle.h"
 #include "runner/supervisor/protocol.h"
+#include "sandbox/guard/refusal.h"
 
 namespace gatesh {
 
@@ -19,6 +21,8 @@ class Asker {
 
   // Records a refusal, and returns what to say after it: how to approve, or nothing if that would not help.
   [[nodiscard]] std::string offer(approvals::Refused refused) const;
+
+  [[nodiscard]] std::string offer_paths(std::span<const sandbox::Refusal> refusals) const;
 
  private:
   struct Line {

@@ -23,7 +23,7 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
                     "/tmp; the person can add a folder under `filesystem.write` in gatesh's config.yaml.");
     case Refusal::Why::protected_path:
       return concat("the sandbox refused a change to ", path,
-                    ", which programs outside the sandbox run or trust. The person can make that change.");
+                    ", which programs outside the sandbox run or trust.");
     case Refusal::Why::git_setting:
       return concat("the sandbox refused to set `", printable(refusal.detail), "` in ", path,
                     ", since git outside the sandbox could run it. `git -c` sets it for one command.");
@@ -85,6 +85,7 @@ void CallAnswerer::conclude(Progress& progress) {
   if (programs_.has_blocked() && !request_.is_live && progress.wait_status == 0)
     progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   const bool has_failed = progress.wait_status != 0;
+  const size_t notes_before = progress.notes.size();
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.
     const bool is_grave = refusal.why == Refusal::Why::set_aside || refusal.why == Refusal::Why::undelivered;
@@ -92,6 +93,7 @@ void CallAnswerer::conclude(Progress& progress) {
       progress.notes.push_back(describe_refusal(refusal, request_.context.situation.walls));
     if (is_grave && !has_failed) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   }
+  if (progress.notes.size() > notes_before) progress.notes.back() += asker_.offer_paths(files_.refusals());
 }
 
 void CallAnswerer::conclude_background_jobs() { files_.check_afterwards(); }

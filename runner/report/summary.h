@@ -1,0 +1,47 @@
+// Boils audit records down to a report. Each list is capped, and says what it left out.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "runner/audit/record.h"
+#include "runner/report/report.h"
+
+namespace gatesh::report {
+
+class Summary {
+ public:
+  explicit Summary(size_t most_rows) : most_rows_{most_rows} {}
+
+  void add(const AuditRecord& record);
+
+  [[nodiscard]] Report finish(std::string scope) const;
+
+ private:
+  enum class Ending : uint8_t { succeeded, failed, blocked };
+  struct Cause {
+    AuditRecord latest;
+    uint64_t count = 0;
+    bool was_approved = false;
+  };
+
+  void add_block(const AuditRecord& record);
+  [[nodiscard]] std::string when(int64_t time) const;
+  [[nodiscard]] uint64_t count_of(Ending ending) const;
+  [[nodiscard]] std::vector<Stretch> activity() const;
+  [[nodiscard]] Section blocks() const;
+  [[nodiscard]] Section timeline() const;
+  void cap(Section& section) const;
+
+  size_t most_rows_;
+  int64_t first_ = INT64_MAX;
+  int64_t last_ = INT64_MIN;
+  std::vector<std::pair<int64_t, Ending>> endings_;
+  std::deque<AuditRecord> recent_;
+  std::map<std::string, Cause> causes_;
+  std::map<std::string, Cause*> cause_of_block_;
+  uint64_t approved_ = 0;
+};
+
+}  // namespace gatesh::report
