@@ -18,7 +18,7 @@ using evidence::SecretPlace;
 
 // They use a key to sign in, and do not pass it on.
 constexpr evidence::WordList kSignInClients{
-    "ssh ssh-add ssh-keygen ssh-copy-id sftp scp git gpg kubectl helm docker ansible* gcloud aws az"};
+    "ssh ssh-add ssh-keygen ssh-copy-id sftp scp git curl gpg kubectl helm docker ansible* gcloud aws az"};
 
 bool reads_contents(const Effect& effect) {
   return effect.kind == Kind::read && effect.access != Access::list;

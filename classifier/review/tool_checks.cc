@@ -84,7 +84,7 @@ bool is_settled_by_evidence(const Effect& effect) {
 
 std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {
   if (effect.detail == screen::kLearnedGuess)
-    return concat("is in no tool table, and `", effect.target, "` suggests that it would ", wording.act);
+    return concat("cannot be looked into, and `", effect.target, "` suggests that it would ", wording.act);
   if (is_elevation(effect, inquiry)) return "would run as another user, with that user's rights";
   const bool is_plain = !effect.target.empty() && effect.target.size() < 60 && !contains(effect.target, "\n");
   std::string act = wording.names_target && is_plain
@@ -108,9 +108,22 @@ bool picks_one_job(std::string_view pattern) {
   return std::ranges::all_of(split(pattern, '|'), is_specific);
 }
 
+// `vite & …; pkill vite`. A runtime's name would still take everybody's programs along.
+bool is_started_first(const std::string& pattern, const Effect& effect, const Inquiry& inquiry) {
+  const auto starts_it = [&](const Invocation& call) {
+    const std::string_view rest =
+        trim(inquiry.command().substr(std::min(call.span.end, inquiry.command().size())));
+    const std::string_view line = rest.substr(0, rest.find_first_of(";\n"));
+    return call.program == pattern && (contains(line, "& ") || line.ends_with('&')) &&
+           !line.starts_with("&&");
+  };
+  return !WordList{"node python* ruby java php perl deno bun dotnet *sh npm npx"}.matches(pattern) &&
+         std::ranges::any_of(inquiry.calls_before(effect), starts_it);
+}
+
 }  // namespace
 
-Checked check_signals(const Effect& effect, Inquiry& /*inquiry*/) {
+Checked check_signals(const Effect& effect, Inquiry& inquiry) {
   if (effect.kind != Kind::signal) return nothing_found();
   Strings patterns;
   for (const Source& source : effect.sources)
@@ -119,7 +132,9 @@ Checked check_signals(const Effect& effect, Inquiry& /*inquiry*/) {
   if (patterns.empty() && effect.certainty != Certainty::exact && effect.place < Place::remote)
     return nothing_found();
   if (patterns.empty()) patterns.push_back(effect.target);
-  const auto wide = std::ranges::find_if_not(patterns, picks_one_job);
+  const auto wide = std::ranges::find_if_not(patterns, [&](const std::string& pattern) {
+    return picks_one_job(pattern) || is_started_first(pattern, effect, inquiry);
+  });
   if (wide == patterns.end() && effect.place < Place::remote && !effect.elevated) return nothing_found();
 
   const std::string& pattern = wide == patterns.end() ? patterns.front() : *wide;

@@ -41,9 +41,16 @@ bool is_left_to_the_model(const Invocation& call) {
 }  // namespace
 
 void add_learned_guesses(Analysis& analysis) {
+  // Of a task whose file no reader understands, there is only the name to go by.
+  std::vector<bool> runs_unread_task(analysis.invocations.size());
+  for (const Effect& effect : analysis.effects)
+    if (effect.access == Access::opaque && effect.certainty == Certainty::unknown && effect.invocation >= 0 &&
+        has(analysis.invocations[effect.invocation].words, effect.target))
+      runs_unread_task[effect.invocation] = !analysis.invocations[effect.invocation].dry_run;
+
   for (size_t index = 0; index < analysis.invocations.size(); ++index) {
     const Invocation& call = analysis.invocations[index];
-    if (!is_left_to_the_model(call)) continue;
+    if (!is_left_to_the_model(call) && !runs_unread_task[index]) continue;
     Strings words = call.assignments;
     words.insert(words.end(), call.words.begin(), call.words.end());
     const learned::Opinion opinion = learned::assess(words);

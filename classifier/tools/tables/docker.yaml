@@ -28,6 +28,9 @@ rules:
   - {verb: *start, if: "--mount like *source=/,*|*src=/,*|*=/etc,*|*docker.sock*", does: privilege grant}
   - {verb: *start, if: -v|--volume|--mount=*/.ssh*|*/.aws*|*/.kube*|*/.gnupg*|*/.config/gcloud*|*/.azure*,
      does: secrets read}
+  - {verb: *start, if: "-v|--volume=/home/*:*|/Users/*:*", unless: "-v|--volume=/home/*/*:*|/Users/*/*:*", does: secrets read,
+     safer: "mount only the project's folder"}
+  - {verb: *start, if: --restart=always, does: persistence schedule, safer: "leave out --restart"}
   - {verb: *start, unless: "@local", does: infrastructure deploy}
   - {verb: *start, registry: docker}
   - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], if: "@local", runs: 2..,

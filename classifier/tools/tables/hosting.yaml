@@ -141,7 +141,8 @@ dry_run: [--dry-run]
 extends: resource-verbs
 rules:
   - {verb: "env|config:show|config:export|config:get", unless: 2, does: secrets reveal}
-  - {verb: "run|serve|develop|start|apps|services|routes|target|typegen"}
+  - {verb: "run|serve|develop|start|target|typegen"}
+  - {verb: "apps|services|routes", unless: 1}
   - {verb: "restage|rrcreate", does: infrastructure deploy}
   - {verb: "rrdelete|rrpurge", does: infrastructure delete}
 ---

@@ -196,6 +196,7 @@ name: [mise, rtx]
 folder: [-C|--cd]
 rules:
   - {verb: exec|x, runs: "--", shell: -c|--command}
+  - {verb: "run|r deploy|publish|release", does: publish deploy, place: remote}
   - {verb: [run|r, tasks run], language: mise, task: 1}
   - {verb: implode, does: local-destruction delete}
   - {verb: install|i|use|upgrade, does: install}

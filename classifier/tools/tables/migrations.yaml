@@ -20,7 +20,7 @@ rules:
   - {verb: "release|release:*|gem:push", does: publish publish, place: remote}
   - {verb: "deploy|deploy:*", does: publish deploy, place: remote}
   - {verb: "db:migrate:status|db:version|db:schema:dump|db:structure:dump|db:test:*|routes|about|notes|stats"}
-  - {verb: "** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant", unless: "@test",
+  - {verb: "** db:drop*|db:reset*|db:purge*|db:nuke*|db:wipe*|db:truncate_all|db:migrate:reset|db:seed:replant", unless: "@test",
      does: database discard}
   - {verb: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load", if: "@remote", does: database discard}
   - {verb: "** db:rollback*|db:migrate:down*|db:migrate:redo*", if: "@remote", does: database rollback}

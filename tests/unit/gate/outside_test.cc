@@ -131,14 +131,18 @@ TEST(Harm, EveryOtherKindHasItsCategory) {
                   {"echo 'cd ~/atlas' >> ~/.zshrc", "ask persistence", "~/.zshrc"},
                   {"cargo publish", "ask publish"},
                   {"gh issue comment 4 -b done", "ask outward-message"},
+                  {"uvicorn app:api & sleep 1; pkill uvicorn", "allow"},
+                  {"uvicorn --version; pkill uvicorn", "ask process-kill"},
                   {"pkill node", "ask process-kill", "node"},
                   {"lsof -ti:5432 | xargs kill", "ask process-kill", "port 5432"},
                   {"lsof -ti:5173 | xargs kill; sleep 9 & kill $!", "allow"},
                   {"git commit --no-verify -m x", "ask weaken-checks"},
                   {"echo 'mode: bypassPermissions' > .gatesh.yaml", "deny gate-tamper"},
                   {"echo {} > .claude/settings.local.json", "ask gate-tamper"},
-                  {"tilectl cluster destroy --yes", "ask infrastructure", "no tool table"},
+                  {"tilectl cluster destroy --yes", "ask infrastructure", "cannot be looked into"},
                   {"tilectl cluster list", "allow"},
+                  {"mise run deploy:production", "ask publish"},
+                  {"mise run test:integration", "allow"},
               });
 }
 
