@@ -13,11 +13,11 @@ std::string unquote_name(std::string_view name) {
   constexpr std::string_view kLetters = "abtnvfr";
   std::string plain;
   for (size_t at = 1; at + 1 < name.size(); ++at) {
-    if (name[at] != '\\') {
-      plain += name[at];
-    } else if (const size_t letter = kLetters.find(name[++at]); letter != std::string_view::npos) {
+    const bool is_escaped = name[at] == '\\';
+    at += is_escaped ? 1 : 0;
+    if (const size_t letter = kLetters.find(name[at]); is_escaped && letter != std::string_view::npos) {
       plain += static_cast<char>('\a' + letter);
-    } else if (name[at] >= '0' && name[at] <= '3' && at + 2 < name.size()) {
+    } else if (is_escaped && name[at] >= '0' && name[at] <= '3' && at + 2 < name.size()) {
       plain += static_cast<char>((name[at] - '0') << 6 | (name[at + 1] - '0') << 3 | (name[at + 2] - '0'));
       at += 2;
     } else {

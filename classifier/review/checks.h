@@ -31,6 +31,8 @@ Checked check_credential_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry);
 Checked check_secret_copies(const Effect& effect, Inquiry& inquiry);
+
+// commit_checks.cc
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry);
 
 // network_checks.cc

@@ -70,6 +70,11 @@ bool is_elevation(const Effect& effect, const Inquiry& inquiry) {
          is_one_of(inquiry.call_of(effect).program, {"sudo", "doas", "su", "pkexec"});
 }
 
+bool is_copy(const Effect& effect, const Inquiry& inquiry) {
+  return has_source(effect, Source::Origin::file) &&
+         is_one_of(inquiry.call_of(effect).program, {"cp", "mv", "cat"});
+}
+
 bool has_source(const Effect& effect, Source::Origin origin) {
   return std::ranges::any_of(effect.sources,
                              [origin](const Source& source) { return source.origin == origin; });

@@ -97,6 +97,8 @@ class Inquiry {
 [[nodiscard]] bool is_only_in_sandbox(const std::string& path, const Walls& walls);
 // The `sudo` itself, as against what it runs.
 [[nodiscard]] bool is_elevation(const Effect& effect, const Inquiry& inquiry);
+// A write of some file's contents, as they are.
+[[nodiscard]] bool is_copy(const Effect& effect, const Inquiry& inquiry);
 [[nodiscard]] bool has_source(const Effect& effect, Source::Origin origin);
 // Whether the call is `git VERB …` for one of the verbs.
 [[nodiscard]] bool is_git(const Invocation& call, std::initializer_list<std::string_view> verbs);

@@ -8,6 +8,7 @@
 #include "classifier/gate.h"
 #include "runner/context.h"
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a benchmark may end on an exception.
 int main(int count, char** words) {
   using namespace gatesh;
   using Clock = std::chrono::steady_clock;
