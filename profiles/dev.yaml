@@ -130,3 +130,12 @@ drop:
   - WAYLAND_DISPLAY
   - XAUTHORITY
   - XDG_RUNTIME_DIR
+  # The relay uses the proxy on the commands' behalf.
+  - ALL_PROXY
+  - all_proxy
+  - HTTP_PROXY
+  - http_proxy
+  - HTTPS_PROXY
+  - https_proxy
+  - NO_PROXY
+  - no_proxy

@@ -25,6 +25,8 @@ struct Confinement {
   Grant grant;
   std::optional<GitFolders> git;
   std::vector<StandInFile> stand_ins;
+  // Unix sockets of outside programs that may be reached.
+  Strings host_sockets;
   // The command's folder, when it is outside the walls. It is shown empty.
   std::string outside_folder;
 
@@ -32,7 +34,7 @@ struct Confinement {
   [[nodiscard]] bool is_ordinary() const { return grant.empty() && outside_folder.empty(); }
 
   bool operator==(const Confinement&) const = default;
-  void serialize(auto& archive) { archive(walls, grant, git, stand_ins, outside_folder); }
+  void serialize(auto& archive) { archive(walls, grant, git, stand_ins, host_sockets, outside_folder); }
 };
 
 }  // namespace gatesh::sandbox

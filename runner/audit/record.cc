@@ -49,6 +49,34 @@ Grant grant_from(const AuditJson& object) {
   return grant;
 }
 
+constexpr std::string_view kOutcomeNames[] = {"reached",         "failed",     "unlisted",  "denied",
+                                              "private-address", "wrong-name", "published", "unpublished"};
+
+AuditJson network_array(const std::vector<Traffic>& network) {
+  AuditJson array = AuditJson::array();
+  for (const Traffic& traffic : network)
+    array.push_back({{"host", traffic.host},
+                     {"port", traffic.port},
+                     {"outcome", kOutcomeNames[static_cast<size_t>(traffic.outcome)]},
+                     {"detail", traffic.detail},
+                     {"connections", traffic.connections},
+                     {"bytes_sent", traffic.sent},
+                     {"bytes_received", traffic.received}});
+  return array;
+}
+
+std::vector<Traffic> network_from(const AuditJson& array) {
+  std::vector<Traffic> network;
+  for (const AuditJson& entry : array) {
+    const auto* name = std::ranges::find(kOutcomeNames, entry.at("outcome").get<std::string>());
+    if (name == std::end(kOutcomeNames)) throw std::invalid_argument{"unknown outcome"};
+    network.push_back({entry.at("host"), entry.at("port"),
+                       static_cast<Traffic::Outcome>(name - kOutcomeNames), entry.at("detail"),
+                       entry.at("connections"), entry.at("bytes_sent"), entry.at("bytes_received")});
+  }
+  return network;
+}
+
 template <typename Enum>
 Enum enumerator_named(const AuditJson& name, Enum last) {
   for (int value = 0; value <= static_cast<int>(last); ++value)
@@ -124,7 +152,7 @@ std::string to_json(const Grant& grant) { return dump_line(grant_object(grant));
 std::string to_json(const AuditRecord& record) {
   AuditJson line = AuditJson::object();
   // Growing the object would copy every value: its keys are const.
-  line.get_ref<AuditJson::object_t&>().reserve(20);
+  line.get_ref<AuditJson::object_t&>().reserve(24);
   line["version"] = kAuditFormatVersion;
   line["id"] = record.id;
   line["time"] = format_audit_time(record.time);
@@ -144,6 +172,8 @@ std::string to_json(const AuditRecord& record) {
   line["exit_status"] = value_or_null(record.exit_status);
   line["signal"] = value_or_null(record.signal);
   line["duration_us"] = value_or_null(record.duration);
+  line["network"] = network_array(record.network);
+  if (record.is_sequel) line["sequel"] = true;
   return dump_line(line);
 }
 
@@ -171,7 +201,9 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .grant = grant_from(object.value("grant", AuditJson::object())),
                        .exit_status = optional_field<int>(object, "exit_status"),
                        .signal = optional_field<int>(object, "signal"),
-                       .duration = optional_field<uint64_t>(object, "duration_us")};
+                       .duration = optional_field<uint64_t>(object, "duration_us"),
+                       .network = network_from(object.value("network", AuditJson::array())),
+                       .is_sequel = object.value("sequel", false)};
   } catch (const std::exception&) {
     return Error{.cause = "not a whole record"};
   }

@@ -8,6 +8,7 @@
 
 #include "base/grant.h"
 #include "base/result.h"
+#include "base/traffic.h"
 #include "classifier/verdict.h"
 
 namespace gatesh {
@@ -34,11 +35,14 @@ struct AuditRecord {
   std::optional<int> exit_status;
   std::optional<int> signal;
   std::optional<uint64_t> duration;  // microseconds
+  std::vector<Traffic> network;
+  // A second line with the same id, for the traffic of jobs that outlived the command.
+  bool is_sequel = false;
 
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
-            rule_source, reason, block, grant, exit_status, signal, duration);
+            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel);
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/messages.h"
 #include "runner/client/terminal_relay.h"
+#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -63,6 +64,11 @@ Result<Progress> stand_in(const Channel& supervisor, int signals, UniqueFd termi
     TRY_ASSIGN(auto progress, receive<Progress>(supervisor));
     if (relay) relay->drain();
     if (relay) relay->release();
+    if (progress.message.kind == Progress::Kind::note) {
+      for (const std::string& note : progress.message.notes) tell(note);
+      if (relay) relay->claim();
+      continue;
+    }
     if (progress.message.kind != Progress::Kind::stopped) return std::move(progress.message);
     take_default_action(WSTOPSIG(progress.message.wait_status));
     // Also reached at once if nobody could ever continue us, in which case the kernel ignores the stop.

@@ -38,6 +38,7 @@ std::string log_lines(const AuditRecord& record) {
   const std::string time = report::local_time(record.time, "%F %T");
   const std::string ending = record.signal        ? concat("signal ", *record.signal)
                              : record.exit_status ? concat("exit ", *record.exit_status)
+                             : record.is_sequel   ? "its jobs"
                                                   : "";
   const std::string duration = record.duration ? concat(*record.duration / 1000, " ms") : "";
   std::array<char, 128> head{};

@@ -5,7 +5,6 @@
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
-#include "sandbox/guard/host_sockets.h"
 #include "sandbox/watch/exec_call.h"
 
 namespace gatesh {
@@ -41,10 +40,11 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
 }  // namespace
 
 CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-                           std::span<const UniqueFd> streams)
+                           std::span<const UniqueFd> streams, CommandNetwork& network)
     : supervisor_{supervisor},
       request_{request},
       job_{job},
+      network_{network},
       files_{job.view(), streams,
              concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
              [&walls = request.context.situation.walls](const std::string& path) {
@@ -56,7 +56,7 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                 asker_,
                 streams,
                 {.is_made_by_command = [](const std::string&) { return false; },
-                 .grant = [](const Grant&, const sandbox::Caller&) {},
+                 .grant = [this](const Grant& grant, const sandbox::Caller&) { network_.grant(grant.hosts); },
                  .begin_line = [](const AuditRecord&) {}}} {}
 
 void CallAnswerer::answer_next() {
@@ -71,9 +71,8 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return Answer::proceed();
   }
   if (sandbox::is_exec_call(notification.call)) return programs_.answer(notification, caller);
-  if (notification.call == sandbox::WatchedCall::connect)
-    return sandbox::leads_to_host_socket(notification, caller, *supervisor_.sandbox) ? Answer::refuse(EACCES)
-                                                                                     : Answer::proceed();
+  if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
+  if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, caller);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
   return files_.check(*call, caller);

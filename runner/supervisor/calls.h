@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/guard/file_guard.h"
@@ -12,7 +13,7 @@ namespace gatesh {
 class CallAnswerer {
  public:
   CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-               std::span<const UniqueFd> streams);
+               std::span<const UniqueFd> streams, CommandNetwork& network);
 
   // Call when the job's listener is readable.
   void answer_next();
@@ -28,6 +29,7 @@ class CallAnswerer {
   Supervisor& supervisor_;
   const RunRequest& request_;
   const sandbox::Job& job_;
+  CommandNetwork& network_;
   Asker asker_{request_};
   sandbox::FileGuard files_;
   ProgramGate programs_;

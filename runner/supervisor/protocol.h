@@ -63,6 +63,7 @@ struct SignalNotice {
 struct Progress {
   enum class Kind {
     accepted,  // with the private terminal, if one was asked for
+    note,
     stopped,
     ended,
     failed,

@@ -27,6 +27,7 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
                                    .grant = request.record.grant,
                                    .git = context.places.git,
                                    .stand_ins = stand_in_files(walls)};
+  add_network_to(confinement, context);
   if (!request.outside_script.empty()) confinement.grant.read.push_back(request.outside_script);
   const std::string& folder = request.launch.folder;
   if (!is_within_any(folder, walls.write) && !is_within_any(folder, walls.read) &&
@@ -72,7 +73,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   TRY(copy_persons_settings(request_.context));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !launch.terminal_streams.empty()));
-  calls_.emplace(supervisor_, request_, *job_, streams);
+  calls_.emplace(supervisor_, request_, *job_, streams, network_);
   launch.environment = granted_environment(situation, request_.record.grant);
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
@@ -139,6 +140,7 @@ bool Session::hear_keeper() {
     if (!has_finished_ || job_->listener().has_callers()) supervisor_.sandbox->kill_strays();
     if (!has_finished_) finish(SIGKILL);
     calls_->conclude_background_jobs();
+    network_.conclude_background_jobs();
     return false;
   }
   if (has_finished_) return true;
@@ -164,6 +166,11 @@ void Session::pass_deadline() {
   begin_ending(SIGTERM);
 }
 
+void Session::tell_now(const std::string& line, const sandbox::Caller& process) const {
+  if (has_finished_ || !send(caller_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
+    sandbox::write_for(process.thread(), STDERR_FILENO, concat("gatesh: ", line, '\n'));
+}
+
 void Session::finish(int wait_status) {
   deadline_.reset();
   if (is_ending_) begin_ending(SIGTERM);
@@ -176,6 +183,7 @@ void Session::finish(int wait_status) {
   if (!passed_limit_ && wait_status != 0) passed_limit_ = watchdog_->explain_failure(wait_status);
   if (passed_limit_) progress.notes.push_back(*passed_limit_);
   calls_->conclude(progress);
+  request_.record.network = network_.conclude(progress);
   report(std::move(progress));
 }
 

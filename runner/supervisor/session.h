@@ -32,6 +32,7 @@ class Session {
   void begin_ending(int signal);
   void pass_deadline();
   void enforce_limits();
+  void tell_now(const std::string& line, const sandbox::Caller& process) const;
   void finish(int wait_status);
   void fail(const Error& error);
   void report(Progress progress);
@@ -40,6 +41,7 @@ class Session {
   Channel caller_;
   RunRequest request_;
   std::optional<sandbox::Job> job_;
+  CommandNetwork network_{supervisor_, request_, {.tell = std::bind_front(&Session::tell_now, this)}};
   std::optional<CallAnswerer> calls_;
   std::optional<sandbox::Watchdog> watchdog_;
   std::optional<std::string> passed_limit_;

@@ -16,6 +16,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "runner/supervisor/session.h"
+#include "sandbox/egress/network.h"
 
 namespace gatesh {
 namespace {
@@ -47,14 +48,16 @@ class Server {
   [[noreturn]] void run() {
     socket_identity_ = sandbox::identify({socket_path()});
     readiness_ = get_ready();
-    std::array<pollfd, 2> watched{
+    std::array<pollfd, 3> watched{
         {{listener_.get(), POLLIN}, {readiness_ ? shared_.sandbox->end_notice() : -1, POLLIN}}};
     for (;;) {
+      watched[2] = {network_.loop.first_use_notice(), POLLIN};
       // One that could not start stays only to tell those who are waiting why.
       const int ready = ::poll(watched.data(), watched.size(), readiness_ ? kIdleTime.count() : 50);
       if (watched[1].revents || (ready == 0 && connections_ == 0 && !std::exchange(was_busy_, false))) end();
       if (ready == 0) was_busy_ = connections_ > 0;
-      if (ready > 0) accept_connection();
+      if (watched[2].revents) network_.loop.start();
+      if (watched[0].revents) accept_connection();
     }
   }
 
@@ -62,6 +65,8 @@ class Server {
   Status get_ready() {
     TRY_ASSIGN(shared_.sandbox,
                sandbox::Sandbox::start(shared_.set_up.folder + "/stage", shared_.set_up.devices));
+    TRY(network_.open(
+        [this](int family, int type) { return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK); }));
     TRY_ASSIGN(shared_.audit, AuditLog::open(shared_.set_up.state));
     return {};
   }
@@ -131,7 +136,8 @@ class Server {
     return concat(shared_.set_up.folder, '/', shared_.set_up.socket);
   }
 
-  Supervisor shared_;
+  egress::Network network_;
+  Supervisor shared_{.network = &network_};
   Status readiness_;
   UniqueFd listener_{kListenerDescriptor};
   std::vector<sandbox::FileIdentity> socket_identity_;

@@ -14,11 +14,15 @@
 namespace gatesh {
 
 class Session;
+namespace egress {
+struct Network;
+}
 
 // What the commands of one sandbox share.
 struct Supervisor {
   SupervisorSetUp set_up;
   std::unique_ptr<sandbox::Sandbox> sandbox;
+  egress::Network* network = nullptr;
   AuditLog audit;
   ProgramNames program_names;
 

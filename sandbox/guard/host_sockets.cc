@@ -10,7 +10,6 @@
 #include <cstring>
 
 #include "base/files.h"
-#include "sandbox/kernel/landlock.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -47,23 +46,22 @@ bool is_bound_inside(ino_t inode, Sandbox& sandbox) {
 
 }  // namespace
 
-bool leads_to_host_socket(const Notification& notification, const Caller& caller, Sandbox& sandbox) {
-  static const bool kernel_decides = landlock_version() >= 9;
-  if (kernel_decides) return false;
-  const size_t length =
-      std::min<size_t>(static_cast<uint32_t>(notification.arguments[2]), sizeof(sockaddr_un));
-  const auto bytes = caller.read_bytes(notification.arguments[1], length);
-  if (!bytes) return true;
-  sockaddr_un address{};
-  std::memcpy(&address, bytes->data(), length);
-  if (address.sun_family != AF_UNIX || address.sun_path[0] == '\0') return false;
-  const auto target = caller.resolve(
-      AT_FDCWD, {address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path)}, LastLink::follow);
-  if (!target || target->path.empty()) return true;
-  const auto info = entry_info(target->path.substr(1), caller.view_root());
+std::string socket_path_in(std::string_view address) {
+  sockaddr_un named{};
+  address.copy(reinterpret_cast<char*>(&named), sizeof named);
+  if (named.sun_family != AF_UNIX) return {};
+  return {named.sun_path, ::strnlen(named.sun_path, sizeof named.sun_path)};
+}
+
+SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox& sandbox) {
+  const auto inside = entry_info(path.substr(1), caller.view_root());
+  const auto outside = target_info(path);
+  if (!outside || !S_ISSOCK(outside->st_mode)) return SocketKind::not_the_hosts;
+  if (!inside) return SocketKind::out_of_view;
   // One in a private folder is nobody else's, and may just be stale.
-  return info && S_ISSOCK(info->st_mode) && entry_info(target->path) &&
-         !is_bound_inside(info->st_ino, sandbox);
+  const bool is_shared = inside->st_ino == outside->st_ino && inside->st_dev == outside->st_dev;
+  return is_shared && !is_bound_inside(inside->st_ino, sandbox) ? SocketKind::in_view
+                                                                : SocketKind::not_the_hosts;
 }
 
 }  // namespace gatesh::sandbox

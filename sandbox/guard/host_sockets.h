@@ -1,5 +1,5 @@
-// Keeps commands away from Unix sockets that outside programs listen on in the workspace. Since version 9
-// Landlock does that itself; on older kernels this check, which a hostile program can race, stands in.
+// Tells the Unix sockets of outside programs from the sandbox's own. Since version 9 Landlock keeps commands
+// away from them; on older kernels this check, which a hostile program can race, stands in.
 #pragma once
 
 #include "sandbox/sandbox.h"
@@ -7,8 +7,16 @@
 
 namespace gatesh::sandbox {
 
-// For a `connect` call.
-[[nodiscard]] bool leads_to_host_socket(const Notification& notification, const Caller& caller,
-                                        Sandbox& sandbox);
+// The path in the bytes of a socket address; empty if it has none.
+[[nodiscard]] std::string socket_path_in(std::string_view address);
+
+enum class SocketKind {
+  not_the_hosts,
+  in_view,      // an outside program's, in a folder that the sandbox shows
+  out_of_view,  // likewise, in one that it does not
+};
+
+// `path` is clean and real, as the sandbox spells it.
+[[nodiscard]] SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox& sandbox);
 
 }  // namespace gatesh::sandbox

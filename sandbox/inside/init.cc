@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "base/messages.h"
+#include "sandbox/egress/routes.h"
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
@@ -32,6 +33,7 @@ Status set_up_init(const Channel& supervisor, const std::string& stage, const St
   for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, signal == SIGCHLD ? SIG_IGN : SIG_DFL);
 
   TRY(raise_loopback());
+  TRY(egress::route_everything_to_loopback());
   return mount_shared_parts(stage, devices);
 }
 

@@ -13,12 +13,13 @@
 namespace gatesh::sandbox {
 
 // Each call that stops for the supervisor, by its name in the kernel.
-#define GATESH_WATCHED_CALLS(X)                                                                        \
-  X(open)                                                                                              \
-  X(openat)                                                                                            \
-  X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink) X(symlinkat) X(link)    \
-      X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir) X(chroot) X(connect) \
-          X(execve) X(execveat)
+#define GATESH_WATCHED_CALLS(X)                                                                              \
+  X(open)                                                                                                    \
+  X(openat)                                                                                                  \
+  X(openat2)                                                                                                 \
+  X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink) X(symlinkat) X(link) X(linkat) X(rename) \
+      X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir) X(chroot) X(connect) X(listen) X(execve)       \
+          X(execveat)
 
 enum class WatchedCall : uint8_t {
 #define GATESH_ENUMERATOR(name) name,

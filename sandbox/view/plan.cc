@@ -27,6 +27,7 @@ class ViewPlanner {
     add_private_folders();
     add_open_paths();
     add_stand_ins();
+    open_host_sockets();
     adopt_ssh_settings();
     guard_git_folders();
     for (const PathPattern& pattern : walls_.protect) guard_nearest_match(pattern, Kind::freeze, true);
@@ -141,6 +142,21 @@ class ViewPlanner {
       const bool has_place = !outer || (outer->kind == Kind::read && entry_info(file.path));
       if (has_place && !has(confinement_.grant.read, file.path) && !has(plan_.deliveries, file.path))
         plan_.mounts.push_back({Kind::stand_in, file.path, file.text, false});
+      // The mount goes if the file is replaced, as resolv.conf is on joining another network.
+      if (has_place && outer) plan_.watched.push_back(file.path);
+    }
+  }
+
+  void open_host_sockets() {
+    for (const std::string& path : confinement_.host_sockets) {
+      const auto source = trusted_real_path(path);
+      if (!source) continue;
+      plan_.watched.push_back(*source);  // a server makes a new one each time it starts
+      const auto info = entry_info(*source);
+      if (!info || !S_ISSOCK(info->st_mode) || is_shut(*source, {.is_granted = true})) continue;
+      for (const std::string& target : {*source, path})
+        if (!showing(target)) plan_.mounts.push_back({Kind::read, target, *source, false, true});
+      host_sockets_.push_back(*source);
     }
   }
 
@@ -214,6 +230,8 @@ class ViewPlanner {
     });
     plan_.landlock.write = {"/dev", "/proc"};
     plan_.landlock.sockets = {"/dev/shm"};
+    for (const std::string& path : host_sockets_)
+      if (!is_within_any(path, masked)) plan_.landlock.sockets.push_back(path);
     for (const Mount& mount : plan_.mounts) {
       if (mount.kind != Kind::write || is_within_any(mount.target, masked)) continue;
       plan_.landlock.write.push_back(mount.target);
@@ -239,6 +257,7 @@ class ViewPlanner {
   const Walls& walls_;
   const TrackedTest& is_tracked_;
   const Strings real_hidden_ = real_paths(walls_.hidden);
+  Strings host_sockets_;
   ViewPlan plan_;
 };
 

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import outside
 import pytest
 from scene import ORDINARY_USER, Scene
 
@@ -27,7 +28,9 @@ def pytest_configure(config):
     unshare += ["--map-current-user", "--keep-caps"] if as_user else []
     drop = "setpriv --ambient-caps=-all --inh-caps=-all" if as_user else ""
     # The shell stays as PID 1, to reap what the tests leave behind.
-    start = ["bash", "-c", f'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && {drop} "$@"; exit', "tests"]
+    set_up = " && ".join(["ip link set lo up", *outside.set_up_commands()])
+    script = f"""set_up() {{ {set_up}; }}; PATH=$PATH:/usr/sbin:/sbin set_up && {drop} "$@"; exit"""
+    start = ["bash", "-c", f"""trap 'rm -f "${{MADE[@]}}"' EXIT; {script}""", "tests"]
     command = [*unshare, *start, sys.executable, "-m", "pytest", *config.invocation_params.args]
     os.execvpe("unshare", command, os.environ | {"GATESH_TESTS_ISOLATED": "1"})
 
@@ -56,3 +59,17 @@ def root_scene(scene):
     if scene.user is not None or os.geteuid() != 0:
         pytest.skip("about running as root")
     return scene
+
+
+@pytest.fixture
+def serve():
+    """Starts servers outside the sandbox."""
+    servers = []
+
+    def start(*arguments, **options):
+        servers.append(outside.Server(*arguments, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()

@@ -1,0 +1,57 @@
+// One command's network: gives sandbox/egress its policy, and puts what happened into words.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runner/supervisor/supervisor.h"
+#include "sandbox/watch/caller.h"
+
+namespace gatesh {
+
+namespace egress {
+class Access;
+}
+
+// Adds the resolver's files, and the host sockets that `network.allow` names.
+void add_network_to(sandbox::Confinement& confinement, const Context& context);
+
+class CommandNetwork {
+ public:
+  struct Hooks {
+    // Shows a line to whoever is running the command, at once.
+    std::function<void(const std::string& line, const sandbox::Caller&)> tell;
+    // If set, is asked about each refused host that an approval could open. Returns the sentence that says
+    // how to give one, or nothing.
+    std::function<std::string(const HostGrant&)> offer_approval;
+  };
+
+  CommandNetwork(Supervisor& supervisor, const RunRequest& request, Hooks hooks)
+      : supervisor_{supervisor}, request_{request}, hooks_{std::move(hooks)} {}
+
+  // Opens more hosts to the running command, as far as its profile lets it.
+  void grant(const std::vector<HostGrant>& hosts);
+
+  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller);
+  sandbox::Answer listen(const sandbox::Notification& call, const sandbox::Caller& caller);
+
+  // When the command's first process has ended: adds notes, and returns the traffic for its record.
+  [[nodiscard]] std::vector<Traffic> conclude(Progress& progress);
+  // When its last one has: logs what its jobs did in between.
+  void conclude_background_jobs();
+
+ private:
+  // Made on first use.
+  egress::Access& access();
+  sandbox::Answer connect_to_path(const std::string& path, const sandbox::Caller& caller);
+  std::vector<Traffic> take_news();
+  [[nodiscard]] std::string explain(const Traffic& traffic) const;
+  [[nodiscard]] std::string remedy_for(const Traffic& traffic) const;
+
+  Supervisor& supervisor_;
+  const RunRequest& request_;
+  Hooks hooks_;
+  std::shared_ptr<egress::Access> access_;
+};
+
+}  // namespace gatesh

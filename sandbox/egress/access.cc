@@ -1,0 +1,257 @@
+#include "sandbox/egress/access.h"
+
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <future>
+#include <thread>
+
+#include "sandbox/egress/dial.h"
+#include "sandbox/egress/rendezvous.h"
+#include "sandbox/egress/resolver.h"
+
+namespace gatesh::egress {
+namespace {
+
+using sandbox::Answer;
+using Outcome = Traffic::Outcome;
+
+// A failure within these times is `connect`'s own result. The program would have spent the first on the
+// look-up anyway.
+constexpr std::chrono::milliseconds kWaitForLookup{250};
+constexpr std::chrono::milliseconds kWaitForDial{2};
+
+Traffic traffic_to(const Target& target, Outcome outcome, std::string detail = "") {
+  std::string host = target.name;
+  if (host.empty() && target.address)
+    host =
+        *target.address == kLoopback4 || *target.address == kLoopback6 ? "localhost" : target.address->text();
+  return {std::move(host), target.port, outcome, std::move(detail), 1};
+}
+
+// A second `connect` only asks how the first one went.
+bool is_unconnected(int socket) {
+  pollfd watched{.fd = socket};
+  ::poll(&watched, 1, 0);
+  return tcp_state(socket) == TCP_CLOSE && !(watched.revents & POLLERR);
+}
+
+// We have started the connection. A blocking call joins it in the kernel, where signals and time-outs work.
+Answer answer_for_started(int socket) {
+  return ::fcntl(socket, F_GETFL) & O_NONBLOCK ? Answer::refuse(EINPROGRESS) : Answer::proceed();
+}
+
+}  // namespace
+
+struct Access::BorrowedSocket {
+  ProgramSocket origin;
+  UniqueFd copy;
+};
+
+// The outside half of one connection, on a thread of its own.
+class Access::Attempt {
+ public:
+  Attempt(std::shared_ptr<Access> access, Target target, Addresses addresses)
+      : access_{std::move(access)}, target_{std::move(target)}, addresses_{std::move(addresses)} {}
+
+  void run() {
+    const std::string_view proxy = access_->proxy_.url_for(target_);
+    const Status vetted = addresses_.empty() ? look_up(!proxy.empty()) : Status{};
+    if (!vetted) dialled.set_value(vetted.error().code);
+    looked_up.set_value();
+    Result<UniqueFd> outside = vetted ? open(proxy) : vetted.error();
+    if (vetted) dialled.set_value(outside ? 0 : outside.error().code);
+
+    const std::optional<Rendezvous> rendezvous = held.get_future().get();
+    if (!rendezvous) return;
+    if (!outside) {
+      if (outside.error().code == ETIMEDOUT) rendezvous->cut_off();
+      return;
+    }
+    Network& network = access_->network_;
+    Link link{.outside = *std::move(outside),
+              .counters = access_->ledger_.count(traffic_to(target_, Outcome::reached)),
+              .admits = [access = access_, target = target_](const Hello& hello) {
+                return admits(*access, target, hello);
+              }};
+    network.names.keep(target_.name);
+    auto inside = rendezvous->complete(network.inside);
+    if (!inside) return;
+    link.inside = *std::move(inside);
+    network.relay.carry(std::move(link));
+  }
+
+  std::promise<void> looked_up;
+  std::promise<int> dialled;  // an errno, or 0
+  std::promise<std::optional<Rendezvous>> held;
+
+ private:
+  // Behind a proxy this machine may know no outside name, and then the proxy's word has to do.
+  Status look_up(bool has_proxy) {
+    if (has_proxy && !access_->policy_.depends_on_address(target_)) return {};
+    const auto found = access_->network_.lookup.find(target_.name);
+    if (!found) return has_proxy ? Status{} : fail(found.error());
+    TRY_ASSIGN(addresses_, access_->admitted(target_, *found));
+    return {};
+  }
+
+  Result<UniqueFd> open(std::string_view proxy) {
+    auto socket = proxy.empty() ? dial_directly(addresses_, target_.port)
+                                : dial_through(proxy, target_, access_->network_.lookup);
+    if (socket) return socket;
+    // Proxies seldom tunnel to other ports than the web's, and ssh or psql outside would not ask one to.
+    if (!proxy.empty() && target_.port != 80 && target_.port != 443) {
+      if (addresses_.empty()) addresses_ = access_->network_.lookup.find(target_.name).value_or({});
+      if (!addresses_.empty()) {
+        TRY_ASSIGN(addresses_, access_->admitted(target_, addresses_));
+        if (auto direct = dial_directly(addresses_, target_.port)) return direct;
+      }
+    }
+    return fail(socket.error());
+  }
+
+  Error fail(Error error) {
+    access_->ledger_.count(traffic_to(target_, Outcome::failed, error.cause));
+    return error;
+  }
+
+  static bool admits(Access& access, const Target& target, const Hello& hello) {
+    if (hello.kind == Hello::Kind::complete ? access.policy_.admits_handshake(target, hello.server_name)
+                                            : target.name.empty())
+      return true;
+    access.ledger_.count(traffic_to(target, Outcome::wrong_name, hello.server_name));
+    return false;
+  }
+
+  std::shared_ptr<Access> access_;
+  Target target_;
+  Addresses addresses_;  // admitted ones; empty until the name has been looked up
+};
+
+std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Notification& call) const {
+  auto origin = ProgramSocket::find(call.thread, static_cast<int>(call.arguments[0]));
+  auto copy = origin ? origin->borrow() : origin.error();
+  if (!copy) return std::nullopt;
+  const int protocol = option_of(copy->get(), SOL_SOCKET, SO_PROTOCOL);
+  if ((protocol != IPPROTO_TCP && protocol != IPPROTO_MPTCP) ||
+      option_of(copy->get(), SOL_SOCKET, SO_TYPE) != SOCK_STREAM ||
+      cookie_of(copy->get(), SO_NETNS_COOKIE) != network_.cookie)
+    return std::nullopt;
+  return BorrowedSocket{*std::move(origin), *std::move(copy)};
+}
+
+Error Access::refuse(const Target& target, Objection objection) {
+  ledger_.count(traffic_to(target, objection.outcome, std::move(objection.detail)));
+  return {.code = EACCES};
+}
+
+Result<Addresses> Access::admitted(Target target, const Addresses& addresses) {
+  Addresses kept;
+  Objection last;
+  for (const Address& address : addresses) {
+    target.address = address.as_destination();
+    if (auto objection = policy_.objection_to(target))
+      last = *std::move(objection);
+    else
+      kept.push_back(*target.address);
+  }
+  if (kept.empty()) return refuse(target, std::move(last));
+  return kept;
+}
+
+Answer Access::connect(const sandbox::Notification& call, const Endpoint& asked) {
+  const Endpoint dialled{asked.address.as_destination(), asked.port};
+  if (dialled.port == 0 || dialled.address == kSandbox4 || dialled.address == kSandbox6 ||
+      (dialled.address == kNameServer.address && dialled.port == kNameServer.port))
+    return Answer::proceed();
+  auto socket = borrow_tcp_socket(call);
+  if (!socket || !is_unconnected(socket->copy.get())) return Answer::proceed();
+
+  Target target{.name = network_.names.name_at(dialled.address).value_or(""), .port = dialled.port};
+  const Addresses known =
+      target.name.empty() ? Addresses{dialled.address} : network_.lookup.known_addresses(target.name);
+  if (!known.empty()) target.address = known.front();
+
+  if (target.address && target.address->is_loopback()) {
+    if (const auto server = network_.publisher.server_on(target.port)) {
+      if (target.name.empty()) return Answer::proceed();
+      const Status started = connect_for_program(socket->copy.get(), *server);
+      return started ? answer_for_started(socket->copy.get()) : Answer::refuse(ECONNREFUSED);
+    }
+    if (target.name.empty() && policy_.objection_to(target)) {
+      missed_ports_.insert(target.port);
+      return Answer::proceed();
+    }
+  }
+  if (known.empty()) {
+    if (auto objection = policy_.objection_to(target))
+      return Answer::refuse(refuse(target, *std::move(objection)).code);
+    return dial(*std::move(socket), dialled, std::move(target), {});
+  }
+  auto addresses = admitted(target, known);
+  if (!addresses) return Answer::refuse(addresses.error().code);
+  return dial(*std::move(socket), dialled, std::move(target), *std::move(addresses));
+}
+
+Answer Access::dial(BorrowedSocket socket, const Endpoint& asked, Target target, Addresses addresses) {
+  const auto attempt = std::make_shared<Attempt>(shared_from_this(), std::move(target), std::move(addresses));
+  const std::future<void> looked_up = attempt->looked_up.get_future();
+  std::future<int> dialled = attempt->dialled.get_future();
+  try {
+    std::thread{[attempt] { attempt->run(); }}.detach();
+  } catch (const std::system_error&) {
+    return Answer::refuse(EAGAIN);
+  }
+  looked_up.wait_for(kWaitForLookup);
+  const int error = dialled.wait_for(kWaitForDial) == std::future_status::ready ? dialled.get() : 0;
+  auto rendezvous =
+      error == 0 ? Rendezvous::hold(network_.inside, std::move(socket.origin), socket.copy.get(), asked)
+                 : Error{.code = error};
+  if (!rendezvous) {
+    attempt->held.set_value(std::nullopt);
+    return Answer::refuse(rendezvous.error().code != 0 ? rendezvous.error().code : ENETUNREACH);
+  }
+  attempt->held.set_value(*std::move(rendezvous));
+  return answer_for_started(socket.copy.get());
+}
+
+Access::Listening Access::listen(const sandbox::Notification& call, Publish publish) {
+  const auto socket = borrow_tcp_socket(call);
+  if (!socket) return {};
+  // We make the call, since it may be what picks the port.
+  if (::listen(socket->copy.get(), static_cast<int>(call.arguments[1])) != 0) return {Answer::refuse(errno)};
+  Traffic traffic{"localhost", local_endpoint(socket->copy.get()).port, Outcome::published};
+  missed_ports_.erase(traffic.port);
+  Status shown = network_.publisher.add_server(socket->copy.get());
+  if (publish == Publish::no) return {Answer::done()};
+  if (shown) shown = network_.publisher.publish(traffic.port, [&] { return ledger_.count(traffic); });
+  if (shown) return {Answer::done()};
+  traffic.outcome = Outcome::unpublished;
+  traffic.detail =
+      shown.error().code == EADDRINUSE ? "another program there has that port" : shown.error().cause;
+  ledger_.count(traffic);
+  return {Answer::done(), std::move(traffic)};
+}
+
+void Access::count_missed_servers() {
+  for (const uint16_t port : served_outside(std::exchange(missed_ports_, {}))) {
+    const Target target{.address = kLoopback4, .port = port};
+    // A program that misses one of localhost's addresses tries the other.
+    const auto objection = policy_.objection_to(target);
+    if (objection && policy_.objection_to({.address = kLoopback6, .port = port}) &&
+        !network_.publisher.server_on(port))
+      (void)refuse(target, *objection);
+  }
+}
+
+std::vector<Traffic> Access::take_news() {
+  count_missed_servers();
+  // So that the relay has carried what the command wrote last.
+  if (network_.loop.has_started()) network_.loop.call([] {});
+  return ledger_.take_news();
+}
+
+}  // namespace gatesh::egress

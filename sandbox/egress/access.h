@@ -1,0 +1,54 @@
+// One command's way to the network: rules on its `connect` and `listen` calls, and keeps its ledger.
+//
+// Changing a call's arguments after the ruling gains a program nothing. Left to the kernel, a socket can
+// reach only the sandbox's loopback, and the relay dials the address that was ruled on.
+#pragma once
+
+#include "sandbox/egress/network.h"
+#include "sandbox/egress/proxy.h"
+#include "sandbox/watch/listener.h"
+
+namespace gatesh::egress {
+
+class Access : public std::enable_shared_from_this<Access> {
+ public:
+  Access(Network& network, const Strings& allow, const Strings& deny, ProxySettings proxy)
+      : network_{network}, policy_{allow, deny}, proxy_{std::move(proxy)} {}
+
+  [[nodiscard]] HostPolicy& policy() { return policy_; }
+
+  void count(Traffic traffic) { ledger_.count(std::move(traffic)); }
+
+  // These three are for the thread that answers the command's calls.
+  sandbox::Answer connect(const sandbox::Notification& call, const Endpoint& asked);
+
+  enum class Publish { no, yes };
+  struct Listening {
+    sandbox::Answer answer = sandbox::Answer::proceed();
+    std::optional<Traffic> unpublished;
+  };
+  Listening listen(const sandbox::Notification& call, Publish publish);
+
+  // What has happened since the last call.
+  [[nodiscard]] std::vector<Traffic> take_news();
+
+ private:
+  struct BorrowedSocket;
+  class Attempt;
+
+  [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Notification& call) const;
+  // Those of the addresses that may be dialled; if none, the objection is counted.
+  Result<Addresses> admitted(Target target, const Addresses& addresses);
+  Error refuse(const Target& target, Objection objection);
+  sandbox::Answer dial(BorrowedSocket socket, const Endpoint& asked, Target target, Addresses addresses);
+  void count_missed_servers();
+
+  Network& network_;
+  HostPolicy policy_;
+  const ProxySettings proxy_;
+  Ledger ledger_;
+  // Loopback ports that were tried while nothing listened inside.
+  std::set<uint16_t> missed_ports_;
+};
+
+}  // namespace gatesh::egress

@@ -1,0 +1,23 @@
+// What all the commands of one sandbox share of its network. It lasts as long as the process.
+#pragma once
+
+#include "sandbox/egress/lookup.h"
+#include "sandbox/egress/names.h"
+#include "sandbox/egress/publisher.h"
+
+namespace gatesh::egress {
+
+struct Network {
+  // Opens the resolver's sockets, and starts no thread.
+  Status open(SocketSource source);
+
+  SocketSource inside;
+  uint64_t cookie = 0;  // tells its sockets from those of a namespace that a command made
+  Loop loop;
+  Relay relay{loop};
+  Publisher publisher{loop, relay, inside};
+  StandInNames names;
+  Lookup lookup;
+};
+
+}  // namespace gatesh::egress
