@@ -33,32 +33,35 @@ std::string bash_rule(std::string_view pattern) {
 
 // What follows it is said once and never again.
 bool introduces_message(std::string_view word, const Invocation& call) {
-  const bool is_short_option = word.size() > 1 && word[0] == '-' && word[1] != '-';
-  return is_one_of(variable_name(word), {"--message", "--body", "--title", "--notes", "--description"}) ||
-         (is_one_of(call.program, {"git", "hg", "jj", "svn"}) && is_short_option && has(word, 'm') &&
-          std::ranges::any_of(call.normal, [](const std::string& verb) {
-            return is_one_of(verb, {"commit", "tag", "merge", "stash", "notes", "describe"});
-          }));
+  if (is_one_of(variable_name(word), {"--message", "--body", "--title", "--notes", "--description"}))
+    return true;
+  if (is_one_of(call.program, {"gh", "glab"})) return is_one_of(word, {"-b", "-t", "-m"});
+  const auto takes_message = [](const std::string& verb) {
+    return is_one_of(verb, {"commit", "tag", "merge", "stash", "notes", "describe"});
+  };
+  return is_one_of(call.program, {"git", "hg", "jj", "svn"}) &&
+         std::ranges::any_of(call.normal, takes_message) && word.starts_with('-') &&
+         !word.starts_with("--") && has(word, 'm');
 }
 
-// Its very words, up to a message or other prose.
+// Its very words, with a wildcard only in a message's place.
 std::string rule_for_call(const Invocation& call, const Context& context) {
   if (call.words.empty() || call.hijacked) return {};
-  const auto prose = std::find_if(call.words.begin() + 1, call.words.end(), [&call](const std::string& word) {
-    return introduces_message(word, call) || word.find_first_of(" \t\n") != std::string::npos;
-  });
-  const std::string words = join({call.words.begin(), prose}, " ");
-  const bool is_whole = prose == call.words.end();
-  const auto is_written_so = [&call](const std::string& word) { return has(call.written, word); };
-  const bool is_settled = call.words_known || (!is_whole && words.find_first_of("$`") == std::string::npos &&
-                                               std::all_of(call.words.begin(), prose, is_written_so));
-  // A wildcard stands for the prose alone, so the words before it must say what is done.
-  const bool names_act = std::any_of(call.words.begin() + 1, prose,
-                                     [](const std::string& word) { return !word.starts_with('-'); });
-  const auto widened = parse_allow_rule(bash_rule(words + " *"), context);
-  if (!is_settled || has(words, '*') || !(is_whole || names_act) || !widened || rules::is_broad(*widened))
+  const auto is_message = [&call](const std::string& word) { return introduces_message(word, call); };
+  const auto needs_quotes = [](const std::string& word) {
+    return word.empty() || word.find_first_of(" \t\n'\"\\;&|<>()$`") != std::string::npos;
+  };
+  // A rule is read as shell text, so only the words as written keep such an argument whole.
+  const Strings known{call.words.begin(), std::ranges::find_if(call.words, is_message)};
+  const bool has_message = known.size() < call.words.size();
+  const Strings plain{known.begin(), std::ranges::find_if(known, needs_quotes)};
+  const bool is_quoted = plain.size() < known.size();
+  const std::string words = join(is_quoted ? call.written : known, " ");
+  if (plain.empty() || (is_quoted && has_message) || words.find_first_of("*$`") != std::string::npos)
     return {};
-  return is_whole ? bash_rule(words) : widened->text;
+  const auto widened = parse_allow_rule(bash_rule(join(plain, " ") + " *"), context);
+  if (!widened || rules::is_broad(*widened)) return {};
+  return has_message ? widened->text : bash_rule(words);
 }
 
 std::string rule_for_path(const Effect& effect, const Walls& walls) {
@@ -71,8 +74,16 @@ std::string rule_for_path(const Effect& effect, const Walls& walls) {
   return concat(effect.kind == effects::Kind::read ? "Read(" : "Edit(", path, ')');
 }
 
+// Its words then do not say what it does: `sqlite3 shop.db <<END`.
+bool is_driven_by_document(const Invocation& call, std::string_view text) {
+  const std::string_view rest = text.substr(std::min(call.span.begin, text.size()));
+  return contains(rest.substr(0, rest.find_first_of("\n;|&")), "<<") &&
+         !is_one_of(call.program, {"git", "gh", "glab"});
+}
+
 // For the part of the text that the verdict objects to.
-Strings rules_to_try(const Verdict& verdict, const effects::Analysis& analysis, const Context& context) {
+Strings rules_to_try(const Verdict& verdict, std::string_view text, const effects::Analysis& analysis,
+                     const Context& context) {
   const auto is_meant = [&verdict](effects::Span span) {
     return span.begin <= verdict.end && verdict.begin <= span.end;
   };
@@ -81,7 +92,8 @@ Strings rules_to_try(const Verdict& verdict, const effects::Analysis& analysis, 
     if (effect.redirection && is_meant(effect.span))
       texts.push_back(rule_for_path(effect, context.situation.walls));
   for (const Invocation& call : analysis.invocations)
-    if (call.in_text && !call.is_builtin && is_meant(call.span) && (!call.is_wrapper || !call.script.empty()))
+    if (call.in_text && !call.is_builtin && is_meant(call.span) &&
+        (!call.is_wrapper || !call.script.empty()) && !is_driven_by_document(call, text))
       texts.push_back(rule_for_call(call, context));
   return texts;
 }
@@ -92,7 +104,7 @@ bool is_same_objection(const Verdict& one, const Verdict& other) {
 
 }  // namespace
 
-Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const std::string& offered,
+Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const Question& question,
                       const JudgeUnder& judge_under, const Context& context) {
   const Strings secrets = context.secret_values();
   Policy policy = context.config.policy;
@@ -118,8 +130,8 @@ Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const 
     return true;
   };
   while (verdict.decision != Decision::allow) {
-    Strings texts = rules_to_try(verdict, analysis, context);
-    texts.insert(texts.begin(), offered);
+    Strings texts = rules_to_try(verdict, question.text, analysis, context);
+    texts.insert(texts.begin(), question.rule);
     texts.resize(std::min(texts.size(), kMostLastingRules));
     const bool is_by_rule = !verdict.rule.empty();
     if (is_by_rule || lasting.allow.size() == kMostLastingRules || std::ranges::none_of(texts, try_rule))

@@ -6,16 +6,16 @@
 #include "classifier/effects/effect.h"
 #include "classifier/verdict.h"
 #include "runner/approvals/block.h"
-#include "runner/context.h"
+#include "runner/approvals/settle.h"
 
 namespace gatesh::approvals {
 
 using JudgeUnder = std::function<Verdict(const Policy&)>;
 
 // The narrowest allow rules that the gate, asked again, finds enough; none if there are no such rules. They
-// hold no secret, here-document or message, and leave no choice of code. `offered` is tried first.
+// hold no secret, here-document or message, and leave no choice of code.
 [[nodiscard]] Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis,
-                                    const std::string& offered, const JudgeUnder& judge_under,
+                                    const Question& question, const JudgeUnder& judge_under,
                                     const Context& context);
 
 // For what the sandbox refused. Protected paths and credential stores are never opened for good.

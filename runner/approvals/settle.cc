@@ -80,7 +80,7 @@ class Settlement {
     block.leave.starts.push_back(std::move(start));
     mention(record(std::move(block), key_of(question_), [&] {
       return lasting_rules(verdict, effects::analyze_argv(words, situation, context_.config.policy.tables),
-                           {}, judge_under, context_);
+                           {"", situation}, judge_under, context_);
     }));
     return std::move(settled_);
   }
@@ -234,7 +234,7 @@ class Settlement {
       const auto judge_again = [this](const Policy& policy) {
         return judge_under(is_fall_back_ ? fallen_back_policy(policy) : policy);
       };
-      return lasting_rules(verdict, analysis(), question_.rule, judge_again, context_);
+      return lasting_rules(verdict, analysis(), question_, judge_again, context_);
     });
   }
 

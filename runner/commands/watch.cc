@@ -108,13 +108,20 @@ class Watcher {
         changes += concat("\x1b[", row + 1, "H\x1b[K", lines[row]);
     drawn_ = lines;
     const std::string id = screen_.question() ? screen_.question()->id : "";
-    if (std::exchange(drawn_id_, id) != id && !id.empty()) {
+    if (const std::string before = std::exchange(drawn_id_, id); before != id && !id.empty()) {
+      if (!before.empty()) pause_answers();
       // A key that was pressed before the question appeared is no answer to it.
       ::tcflush(STDIN_FILENO, TCIFLUSH);
       if (screen_.question()->last > std::exchange(rung_, std::max(rung_, screen_.question()->last)))
         changes += '\a';
     }
     return write_all(STDOUT_FILENO, changes);
+  }
+
+  // A key that is held down, or meant for the last question, must not answer the one that took its place.
+  void pause_answers() {
+    constexpr int64_t kMillisecondsToLook = 700;
+    paused_until_ = approvals::milliseconds_now() + kMillisecondsToLook;
   }
 
   // These two return false when it is time to end.
@@ -130,7 +137,11 @@ class Watcher {
     const ssize_t count = ::read(STDIN_FILENO, chunk.data(), chunk.size());
     const std::string_view typed{chunk.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
     if (typed.empty() || is_one_of(trim(typed), {"q", "Q", "\x04"})) return false;
-    if (const auto given = screen_.press(typed)) {
+    const auto given = screen_.press(typed);
+    if (given && approvals::milliseconds_now() < paused_until_) {
+      screen_.set_message("This is another question. Look at it, then press again.");
+      pause_answers();
+    } else if (given) {
       const auto block = answer(places_, screen_.question()->id, *given);
       screen_.set_message(!block                 ? block.error().text()
                           : *given == Answer::no ? concat("Declined ", block->id, '.')
@@ -149,6 +160,7 @@ class Watcher {
   const int64_t oldest_ = approvals::milliseconds_now() - approvals::kApprovalLastsMinutes * 60'000;
   int64_t rung_ = approvals::milliseconds_now();
   int64_t next_read_ = 0;
+  int64_t paused_until_ = 0;
   Strings drawn_;
   std::string drawn_id_;
 };

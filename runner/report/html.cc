@@ -41,6 +41,7 @@ td { border-top: 1px solid var(--line); }
 .number { text-align: right; }
 td.label, td.number { color: var(--faint); }
 td.status { color: var(--tone); font-weight: 600; }
+td.code code { display: block; max-height: 9em; overflow-y: auto; }
 .code, .prose { min-width: 13rem; overflow-wrap: anywhere; }
 </style>
 )";
@@ -52,7 +53,11 @@ std::string html_text(std::string_view raw) {
   return text;
 }
 
-std::string html_code(std::string_view raw) { return concat("<code>", html_text(raw), "</code>"); }
+std::string html_code(std::string_view raw) {
+  Strings lines;
+  for (const std::string_view line : split(raw, '\n')) lines.push_back(html_text(line));
+  return concat("<code>", join(lines, "\n"), "</code>");
+}
 
 std::string html_prose(std::string_view raw) {
   std::string text;

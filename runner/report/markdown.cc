@@ -25,15 +25,15 @@ std::string code_span(std::string_view raw) {
 // Words that could be taken for anything but words become code, since no escape stops a bare link.
 std::string markdown_words(std::string_view raw) {
   const auto is_plain = [](std::string_view word) {
-    while (!word.empty() && has(std::string_view{".,:;)"}, word.back())) word.remove_suffix(1);
-    const bool is_figure = word.find_first_not_of("0123456789.:-") == std::string_view::npos;
-    return is_figure || std::ranges::all_of(word, [](unsigned char c) {
-             return std::isalnum(c) || c == '-' || c == '\'' || c == '(' || c == ',';
-           });
+    return word.find_first_not_of("0123456789.:-") == std::string_view::npos ||
+           std::ranges::all_of(
+               word, [](unsigned char c) { return std::isalnum(c) || has(std::string_view{"-'(,"}, c); });
   };
   Strings words;
-  for (const std::string_view word : split(raw, ' '))
-    words.push_back(is_plain(word) ? std::string{word} : code_span(word));
+  for (const std::string_view word : split(raw, ' ')) {
+    const std::string_view stem = word.substr(0, word.find_last_not_of(".,:;)") + 1);
+    words.push_back(is_plain(stem) ? std::string{word} : concat(code_span(stem), word.substr(stem.size())));
+  }
   return join(words, " ");
 }
 

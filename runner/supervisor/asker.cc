@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "classifier/gate.h"
+#include "runner/judged.h"
 
 namespace gatesh {
 namespace {
@@ -29,8 +30,16 @@ approvals::Running Asker::running() const {
 std::string Asker::offer(approvals::Refused refused) const {
   // A live shell's mounts are fixed when it starts.
   if (request_.is_live && (!line_ || !refused.needs.grant.write.empty())) return {};
-  const std::string id = approvals::record_refusal(std::move(refused), running(), request_.context);
-  return id.empty() ? "" : "\n  " + approvals::how_to_approve(id);
+  const Verdict verdict{.stage = Stage::rule,
+                        .category = refused.category,
+                        .reason = refused.reason,
+                        .grant = refused.needs.grant};
+  AuditRecord record = record_of(running().question.text, verdict, request_.context);
+  record.within = request_.record.id;
+  record.block = approvals::record_refusal(std::move(refused), running(), request_.context);
+  if (record.block.empty()) return {};
+  (void)audit_.append(record);
+  return "\n  " + approvals::how_to_approve(record.block);
 }
 
 std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const {

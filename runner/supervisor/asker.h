@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runner/approvals/settle.h"
+#include "runner/audit/log.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/guard/refusal.h"
 
@@ -13,7 +14,7 @@ namespace gatesh {
 
 class Asker {
  public:
-  explicit Asker(const RunRequest& request) : request_{request} {}
+  Asker(const RunRequest& request, const AuditLog& audit) : request_{request}, audit_{audit} {}
 
   // In a live shell, the present line is the command.
   void begin_line(std::string text, const Situation& situation, approvals::Leave leave);
@@ -32,6 +33,7 @@ class Asker {
   };
 
   const RunRequest& request_;
+  const AuditLog& audit_;
   std::optional<Line> line_;
 };
 

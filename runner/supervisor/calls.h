@@ -30,7 +30,7 @@ class CallAnswerer {
   const RunRequest& request_;
   const sandbox::Job& job_;
   CommandNetwork& network_;
-  Asker asker_{request_};
+  Asker asker_{request_, supervisor_.audit};
   sandbox::FileGuard files_;
   ProgramGate programs_;
   bool has_changed_root_ = false;

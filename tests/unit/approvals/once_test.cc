@@ -1,0 +1,145 @@
+#include <thread>
+
+#include "base/files.h"
+#include "runner/approvals/describe.h"
+#include "runner/approvals/standing.h"
+#include "tests/unit/approvals/asking.h"
+
+namespace gatesh::approvals {
+namespace {
+
+using Once = Asking;
+
+constexpr std::string_view kReset = "git reset --hard";
+
+TEST_F(Once, AnAllowedCommandLeavesNoState) {
+  conversation_ = "one";
+  EXPECT_TRUE(runs("ls"));
+  EXPECT_EQ(give(kReset, Purpose::look).id, "");
+  EXPECT_FALSE(entry_info(places_.project_state()));
+}
+
+TEST_F(Once, OnlyARunUsesItUp) {
+  block_and_answer(kReset);
+  for (const Purpose purpose : {Purpose::look, Purpose::relay, Purpose::run})
+    EXPECT_EQ(give(kReset, purpose).verdict.decision, Decision::allow);
+  EXPECT_FALSE(Book::may_hold_approvals(places_.project_state()));
+  EXPECT_FALSE(answer(places_, "", Answer::once)) << "the latest block has had its run";
+  EXPECT_FALSE(runs(kReset));
+}
+
+TEST_F(Once, ItCanBeTakenBack) {
+  block_and_answer(kReset);
+  ASSERT_TRUE(answer(places_, "", Answer::no));
+  EXPECT_FALSE(runs(kReset));
+}
+
+TEST_F(Once, ItLapsesUnused) {
+  block_and_answer(kReset);
+  Book aged = book();
+  aged.blocks.back().answered -= (kApprovalLastsMinutes + 1) * 60'000;
+  ASSERT_TRUE(aged.save());
+  EXPECT_FALSE(runs(kReset));
+  EXPECT_FALSE(Book::may_hold_approvals(places_.project_state()));
+}
+
+TEST_F(Once, ItLapsesWhenWhatWasShownIsNoLongerTrue) {
+  const struct {
+    std::string_view command, file, before, after, why;
+  } cases[] = {
+      {"sh tidy.sh", "tidy.sh", "git reset --hard\n", "git reset --hard\necho more\n", "a script"},
+      {"make tidy", "Makefile", "tidy:\n\tgit reset --hard\n", "tidy:\n\tgit reset --hard\n\ttrue\n",
+       "a script"},
+      {"git clean -fd -e '*.sh' -e Makefile && git reset --hard", "plan.md", "", "", ""},
+  };
+  for (const auto& [command, file, before, after, why] : cases) {
+    if (!why.empty()) write(concat("home/shop/", file), before);
+    block_and_answer(command);
+    write(concat("home/shop/", file), why.empty() ? "new work" : after);
+    const Settled retry = give(command);
+    EXPECT_EQ(retry.verdict.decision, Decision::ask) << command;
+    EXPECT_TRUE(contains(join(retry.notices, ""), concat("has lapsed, since ", why))) << command;
+  }
+}
+
+TEST_F(Once, TheSameTextWithAnotherMeaningAsksAgain) {
+  write("home/third/main.go", "");
+  environment_.set("TARGET", scratch_.path("home/other"));
+  block_and_answer("rm -rf \"$TARGET\"");
+  environment_.set("TARGET", scratch_.path("home/third"));
+  EXPECT_FALSE(runs("rm -rf \"$TARGET\""));
+}
+
+TEST_F(Once, ADenyRuleAddedSinceWins) {
+  block_and_answer(kReset);
+  write(kUser, "permissions: {deny: ['Bash(git reset *)']}");
+  EXPECT_EQ(give(kReset).verdict.decision, Decision::deny);
+}
+
+TEST_F(Once, RefusalsCarryEarlierApprovalsAlong) {
+  const Context present = context();
+  const auto refuse = [&](const char* host, const Leave& leave) {
+    Context online = present;
+    online.egress = Egress::granted;
+    return record_refusal({"host", host, {.grant = {.hosts = {{host, 443}}}}},
+                          {{"./sync", present.situation}, leave}, online);
+  };
+  ASSERT_TRUE(answer(places_, refuse("a.test", {}), Answer::once));
+  const Leave first = give("./sync").leave;
+  EXPECT_EQ(refuse("a.test", first), "") << "approving it again would change nothing";
+  ASSERT_TRUE(answer(places_, refuse("b.test", first), Answer::once));
+  EXPECT_EQ(describe(give("./sync").leave.grant), (Strings{"host a.test:443", "host b.test:443"}));
+}
+
+TEST_F(Once, ParallelBlocksAreAllKept) {
+  std::vector<std::jthread> threads;
+  threads.reserve(8);
+  for (int index = 0; index < 8; ++index)
+    threads.emplace_back([&, index] { give(concat(kReset, " # ", index % 4)); });
+  threads.clear();
+  ASSERT_EQ(book().blocks.size(), 4);
+  for (const Block& block : book().blocks) EXPECT_EQ(block.count, 2);
+}
+
+TEST_F(Once, AFloodOfBlocksKeepsTheApproval) {
+  block_and_answer(kReset);
+  Book flooded = book();
+  for (int index = 0; index < 500; ++index) flooded.add({.key = concat(index)});
+  ASSERT_TRUE(flooded.save());
+  EXPECT_EQ(book().blocks.size(), 200);
+  EXPECT_TRUE(runs(kReset));
+}
+
+TEST_F(Once, DamagedStateAllowsNothingAndALaterFormatIsLeftAlone) {
+  const std::string file = places_.project_state() + "/blocks.json";
+  block_and_answer(kReset);
+  ASSERT_TRUE(replace_file(file, R"({"version":1,"blocks":[{"id)"));
+  EXPECT_FALSE(runs(kReset));
+  EXPECT_EQ(book().blocks.size(), 1);
+
+  ASSERT_TRUE(replace_file(file, R"({"version":2})"));
+  const Settled settled = give(kReset);
+  EXPECT_EQ(settled.verdict.decision, Decision::ask);
+  EXPECT_EQ(settled.id, "");
+  EXPECT_TRUE(contains(join(settled.notices, ""), "not in a format"));
+  EXPECT_EQ(read_file(file).value_or(""), R"({"version":2})");
+}
+
+TEST_F(Once, NoSecretIsKept) {
+  const std::string token = concat("gh", "p_", "aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5");
+  block_and_answer(concat("git reset --hard && acme login --token ", token));
+  EXPECT_FALSE(contains(read_file(places_.project_state() + "/blocks.json").value_or(token), token));
+}
+
+TEST_F(Once, ARegistryIsRememberedForEveryWorkspace) {
+  const Context present = context();
+  const std::vector<HostGrant> hosts{{"packages.test", 443}};
+  const Settled settled = settle({.category = std::string{kRegistryCategory}, .grant = {.hosts = hosts}},
+                                 {"acme install", present.situation}, present);
+  EXPECT_TRUE(remembered_hosts(places_.state).empty());
+  ASSERT_TRUE(answer(places_, settled.id, Answer::once));
+  EXPECT_EQ(remembered_hosts(places_.state), hosts);
+}
+
+}  // namespace
+}  // namespace gatesh::approvals
