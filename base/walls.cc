@@ -7,6 +7,7 @@ namespace {
 
 // The replaced folder that decides what the path means; empty if one of the person's folders is nearer.
 std::string_view replaced_folder(const Walls& walls, std::string_view path) {
+  if (!walls.replaces_folders) return {};
   std::string_view folder;
   if (!walls.private_tmp.empty() && is_within(path, "/tmp")) folder = "/tmp";
   if (!walls.private_home.empty() && is_within(path, walls.home) && walls.home != "/") folder = walls.home;
@@ -28,7 +29,10 @@ bool Walls::is_protected(std::string_view path) const {
   return any_covers(protect, path);
 }
 
-bool Walls::is_private(std::string_view path) const { return !replaced_folder(*this, path).empty(); }
+bool Walls::is_private(std::string_view path) const {
+  if (!replaces_folders) return is_within(path, private_home) || is_within(path, private_tmp);
+  return !replaced_folder(*this, path).empty();
+}
 
 std::string Walls::outside_path(std::string_view path) const {
   const std::string_view folder = replaced_folder(*this, path);

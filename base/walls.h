@@ -17,6 +17,8 @@ struct Walls {
   // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
   std::string private_tmp;
   std::string private_home;
+  // False without namespaces, where commands see those two at their real paths.
+  bool replaces_folders = true;
 
   Strings write;   // the person's folders that are open for writing, the workspace among them
   Strings read;    // the system's folders, toolchains, settings
@@ -39,7 +41,8 @@ struct Walls {
 
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
-    archive(workspace, home, private_tmp, private_home, write, read, hidden, protect, unreadable, unwritable);
+    archive(workspace, home, private_tmp, private_home, replaces_folders, write, read, hidden, protect,
+            unreadable, unwritable);
   }
 };
 

@@ -15,7 +15,9 @@ __gatesh_ask() {
   unset __gatesh_text __gatesh_line
   IFS=$'\n'
   export -- $(compgen -v) 2>/dev/null
-  exec /dev/gatesh "$1" 3>&2 2>/dev/null
+  local answer=$(exec /dev/gatesh "$1" 2>/dev/null)
+  [[ $answer != gatesh:* ]] || printf '%s\n' "${answer%$'\n'run}" >&2
+  printf %s "${answer##*$'\n'}"
 }
 )bash";
 

@@ -9,10 +9,9 @@
 namespace gatesh {
 
 constexpr std::string_view kLineQuestionPath = "/dev/gatesh";
-// The answer arrives on standard output. Anything else means no, and the reason goes to this descriptor.
+// The answer arrives on standard output: one of these two words last, and before it any message.
 constexpr std::string_view kLineMayRun = "run";
 constexpr std::string_view kLineIsUnfinished = "more";
-constexpr int kLineMessageDescriptor = 3;
 
 // The sandbox's ~/.bashrc.
 [[nodiscard]] std::string interactive_start_up();

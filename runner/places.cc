@@ -25,6 +25,24 @@ std::string xdg_folder(const Environment& environment, std::string_view variable
   return real_path(join_path(set.starts_with('/') ? set : usual, "gatesh"));
 }
 
+bool can_be_made(std::string path) {
+  while (::access(path.c_str(), W_OK) != 0) {
+    if (errno != ENOENT) return false;
+    path = std::string{parent_path(path)};
+  }
+  return true;
+}
+
+// Containers often run as a user whose home folder is missing or read-only.
+Result<std::string> state_for_read_only_home(const std::string& home) {
+  const std::string path = concat(real_path("/tmp"), "/gatesh-state-", ::geteuid(), '-', digest(home, 8));
+  ::mkdir(path.c_str(), 0700);
+  const auto info = entry_info(path);
+  if (info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077)) return path;
+  return Error{.cause = concat("gatesh has nowhere to keep its state: ", home, " cannot be written"),
+               .remedy = "set XDG_STATE_HOME to a folder that can"};
+}
+
 std::string state_name(std::string_view path) {
   return concat(file_name(path).substr(0, 40), '-', digest(path, 16));
 }
@@ -80,10 +98,13 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
   Places places;
   const std::string home{environment.get("HOME").starts_with('/') ? environment.get("HOME")
                                                                   : home_from_passwd()};
-  if (home.empty()) return Error{.cause = "cannot find the home folder", .remedy = "set HOME"};
-  places.home = real_path(home);
+  // A user with no account has none, and gets a private one like anybody else.
+  places.home = home.empty() || home == "/" ? "/nonexistent" : real_path(home);
   places.config = xdg_folder(environment, "XDG_CONFIG_HOME", places.home + "/.config");
   places.state = xdg_folder(environment, "XDG_STATE_HOME", places.home + "/.local/state");
+  if (environment.get("XDG_STATE_HOME").empty() && !can_be_made(places.state)) {
+    TRY_ASSIGN(places.state, state_for_read_only_home(places.home));
+  }
 
   std::array<char, PATH_MAX> folder;
   if (!::getcwd(folder.data(), folder.size())) return system_error("cannot find the current folder");

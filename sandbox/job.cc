@@ -1,9 +1,11 @@
 #include "sandbox/job.h"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 
 #include <csignal>
 
+#include "base/files.h"
 #include "base/messages.h"
 #include "sandbox/kernel/processes.h"
 
@@ -24,8 +26,17 @@ Result<Job> Job::seat(const std::shared_ptr<const View>& view, bool has_terminal
   job.keeper_.identify_senders();
   job.keeper_.limit_waiting(10);  // a command may have stopped the launcher
   const FilterChoice filter{.watches_reads = !view->confinement.walls.unreadable.empty(),
-                            .for_root = ::geteuid() == 0};
-  TRY(send(view->launcher, OpenSeat{filter, has_terminal}, {ends.second.fd()}));
+                            .for_root = ::geteuid() == 0,
+                            .shares_machine = view->tier == Tier::landlock};
+  std::vector<int> descriptors{ends.second.fd()};
+  UniqueFd commands_terminal;
+  if (has_terminal) {
+    TRY_ASSIGN(job.terminal_, open_file("dev/ptmx", O_RDWR, 0, view->root.get()));
+    TRY(checked(::unlockpt(job.terminal()), "unlockpt"));
+    commands_terminal = UniqueFd{::ioctl(job.terminal(), TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    descriptors.push_back(commands_terminal.get());
+  }
+  TRY(send(view->launcher, OpenSeat{filter}, descriptors));
   ends.second.close();
 
   TRY_ASSIGN(const auto from_keeper, await_reply(job.keeper_));
@@ -34,7 +45,6 @@ Result<Job> Job::seat(const std::shared_ptr<const View>& view, bool has_terminal
   job.first_process_ = from_seat.sender;
   if (job.keeper_pid_ <= 0 || job.first_process_ <= 0) return Error{.cause = "cannot tell the command's pid"};
   job.listener_ = Listener{std::move(from_seat.descriptors.at(0))};
-  if (has_terminal) job.terminal_ = std::move(from_seat.descriptors.at(1));
   return job;
 }
 
@@ -66,17 +76,7 @@ void Job::signal_all(int signal) const {
 }
 
 void Job::kill_all() const {
-  // Bounded, since a process that waits for a dead disk cannot be killed.
-  for (int round = 0; round < 2000; ++round, ::usleep(1000)) {
-    const std::vector<pid_t> left = processes(256);
-    if (left.empty()) return;
-    // A whole group at a stroke, which no fork can slip out of. Only the keeper's own is spared.
-    for (const pid_t process : left) {
-      const pid_t group = ::getpgid(process);
-      ::kill(group > 0 && group != keeper_pid_ ? -group : process, SIGKILL);
-    }
-    ::kill(keeper_pid_, SIGCONT);
-  }
+  if (!processes(1).empty()) kill_descendants(keeper_pid_);
 }
 
 }  // namespace gatesh::sandbox

@@ -1,6 +1,7 @@
 #include "sandbox/sandbox.h"
 
 #include <grp.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -12,6 +13,7 @@
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
+#include "sandbox/view/unmounted.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -31,17 +33,40 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
     ::setgroups(0, nullptr);
     sandbox->rootless_mapping_ = make_rootless_mapping().value_or({});
   }
-  TRY_ASSIGN(auto ends, Channel::make_pair());
-  TRY_ASSIGN(sandbox->init_pid_, fork_into_namespaces());
-  if (sandbox->init_pid_ == 0) run_init(ends.second, stage, devices);
-  ends.second.close();
-  sandbox->init_ = std::move(ends.first);
-  sandbox->init_process_ = UniqueFd{::syscall(SYS_pidfd_open, sandbox->init_pid_, 0)};
-  TRY(checked(sandbox->init_process_.get(), "pidfd_open"));
-  TRY(map_identities(sandbox->init_pid_));
-  TRY(send(sandbox->init_, Reply{}));
-  TRY(await_reply(sandbox->init_));
+  sandbox->devices_ = devices;
+  const Status started = sandbox->start_init(stage);
+  if (started) return sandbox;
+
+  if (sandbox->init_process_) sandbox->stop();
+  sandbox->tier_ = Tier::landlock;
+  sandbox->why_this_tier_ = started.error().cause;
+  sandbox->rootless_mapping_.reset();
+  if (landlock_version() < kOldestSufficientLandlock)
+    return Error{
+        .cause = concat("cannot confine commands here: ", started.error().cause,
+                        ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
+        .remedy =
+            "let gatesh create user namespaces: install its AppArmor profile, or in a container allow "
+            "`unshare` and `mount` in the seccomp profile"};
+  // In case init is killed.
+  TRY(checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "prctl"));
+  TRY(sandbox->start_init(stage));
   return sandbox;
+}
+
+Status Sandbox::start_init(const std::string& stage) {
+  TRY_ASSIGN(auto ends, Channel::make_pair());
+  TRY_ASSIGN(init_pid_, tier_ == Tier::namespaces ? fork_into_namespaces() : Result<pid_t>{::fork()});
+  TRY(checked(init_pid_, "fork"));
+  if (init_pid_ == 0) run_init(tier_, ends.second, stage, devices_);
+  ends.second.close();
+  init_ = std::move(ends.first);
+  init_process_ = UniqueFd{::syscall(SYS_pidfd_open, init_pid_, 0)};
+  TRY(checked(init_process_.get(), "pidfd_open"));
+  if (tier_ == Tier::namespaces) TRY(map_identities(init_pid_));
+  TRY(send(init_, Reply{}));
+  TRY(await_reply(init_));
+  return {};
 }
 
 // Root without capabilities still owns root's files. Returns the mapped trees, for the mounts whose source
@@ -73,14 +98,23 @@ std::vector<UniqueFd> Sandbox::hide_roots_files(std::vector<Mount>& mounts) cons
 Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confinement,
                                                        const TrackedTest& is_tracked) {
   auto view = std::make_shared<View>();
+  view->tier = tier_;
   view->confinement = confinement;
+  if (tier_ == Tier::landlock) make_granted_paths(confinement);
   view->plan = plan_view(confinement, is_tracked);
-  TRY_ASSIGN(view->leases, mount_points_.prepare(confinement.walls, view->plan));
+  if (tier_ == Tier::namespaces) {
+    TRY_ASSIGN(view->leases, mount_points_.prepare(confinement.walls, view->plan));
+  } else {
+    TRY(furnish_private_home(view->plan.mounts, confinement.walls));
+  }
   view->identities = identify(view->plan.watched);
 
   OpenView request{view->plan.mounts, view->plan.landlock, capabilities_for(confinement.walls)};
   const std::vector<UniqueFd> trees =
       ::geteuid() == 0 ? hide_roots_files(request.mounts) : std::vector<UniqueFd>{};
+  if (tier_ == Tier::landlock) {
+    TRY_ASSIGN(request.landlock, rules_for(request.mounts, confinement.walls, devices_));
+  }
   TRY_ASSIGN(auto ends, Channel::make_pair());
   std::vector<int> descriptors{ends.second.fd()};
   for (const UniqueFd& tree : trees) descriptors.push_back(tree.get());
@@ -126,17 +160,20 @@ Result<UniqueFd> Sandbox::open_socket(int family, int type, int protocol) {
   return std::move(reply.descriptors.at(0));
 }
 
-void Sandbox::kill_strays() const {
-  // Commands have one filter more than gatesh's own processes.
-  const std::string own_filters = status_field(init_pid_, "Seccomp_filters");
-  for (bool found = true; std::exchange(found, false); ::usleep(1000))
+void Sandbox::kill_strays(const Job& job) const {
+  // The keeper's channel closes a moment before its children become init's, so we ask the filter who is left.
+  for (int round = 0; round < 2000 && job.listener().has_callers(); ++round, ::usleep(1000)) {
+    // Commands have one filter more than gatesh's own processes.
+    const std::string own_filters = status_field(init_pid_, "Seccomp_filters");
     for (const pid_t orphan : children_of(init_pid_))
-      if (status_field(orphan, "Seccomp_filters") != own_filters) found |= ::kill(orphan, SIGKILL) == 0;
+      if (status_field(orphan, "Seccomp_filters") != own_filters) ::kill(orphan, SIGKILL);
+  }
 }
 
 void Sandbox::stop() const {
   ::syscall(SYS_pidfd_send_signal, init_process_.get(), SIGKILL, nullptr, 0);
   ::waitpid(init_pid_, nullptr, 0);
+  if (tier_ == Tier::landlock) kill_descendants(::getpid());
 }
 
 }  // namespace gatesh::sandbox

@@ -17,7 +17,8 @@ namespace gatesh::sandbox {
 
 class Sandbox {
  public:
-  // Call from the main thread, before any other exists. `stage` is an empty folder that it may mount on.
+  // Takes the strongest tier that this machine allows. Call from the main thread, before any other exists.
+  // `stage` is an empty folder that it may mount on.
   static Result<std::unique_ptr<Sandbox>> start(const std::string& stage, const Strings& devices);
 
   // A confined process that waits for its program. Unless it needs a grant or a terminal, it was made ahead
@@ -30,20 +31,29 @@ class Sandbox {
   // A socket of the sandbox's network.
   Result<UniqueFd> open_socket(int family, int type, int protocol = 0);
 
-  // Kills the processes whose keeper was killed.
-  void kill_strays() const;
+  // Once the job's keeper has gone: if it was killed, kills the processes that it left.
+  void kill_strays(const Job& job) const;
 
   // Ends every process inside, and returns when they have gone.
   void stop() const;
+
+  [[nodiscard]] Tier tier() const { return tier_; }
+  // Why the stronger tier could not be had.
+  [[nodiscard]] const std::string& why_this_tier() const { return why_this_tier_; }
+  [[nodiscard]] pid_t init() const { return init_pid_; }
 
   // Readable once the sandbox has ended.
   [[nodiscard]] int end_notice() const { return init_process_.get(); }
 
  private:
+  Status start_init(const std::string& stage);
   Result<std::shared_ptr<const View>> open_view(const Confinement& confinement,
                                                 const TrackedTest& is_tracked);
   std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;
 
+  Tier tier_ = Tier::namespaces;
+  std::string why_this_tier_;
+  Strings devices_;
   pid_t init_pid_ = 0;
   UniqueFd init_process_;
   UniqueFd rootless_mapping_;

@@ -92,7 +92,7 @@ std::string_view below_home(std::string_view path, const Walls& walls) {
 }
 
 bool is_temporary(std::string_view path, const Walls& walls) {
-  if (kSinks.matches(path)) return true;
+  if (kSinks.matches(path) || (!walls.replaces_folders && walls.is_private(path))) return true;
   // The workspace and the home folder may themselves lie under /tmp.
   if (is_within(walls.workspace, path) || is_within(walls.home, path)) return false;
   return kTemporaryFolders.any([&](std::string_view folder) {

@@ -22,8 +22,8 @@ std::string age_of(const JobSummary& job) {
 std::string describe(const std::vector<SandboxSummary>& sandboxes) {
   std::string text = sandboxes.empty() ? "No sandbox is running for this workspace.\n" : "";
   for (const SandboxSummary& sandbox : sandboxes) {
-    text += concat("supervisor ", sandbox.supervisor, ", profile ", printable(sandbox.profile),
-                   sandbox.jobs.empty() ? ", no jobs\n" : "\n");
+    text += concat("supervisor ", sandbox.supervisor, ", profile ", printable(sandbox.profile), ", tier ",
+                   sandbox.tier, sandbox.jobs.empty() ? ", no jobs\n" : "\n");
     for (const JobSummary& job : sandbox.jobs)
       text += concat("  ", job.id, "  ", job.is_background ? "background" : "running   ", "  ", age_of(job),
                      "  ", job.processes.size(), job.processes.size() == 1 ? " process  " : " processes  ",
@@ -42,7 +42,10 @@ std::string describe_as_json(const std::vector<SandboxSummary>& sandboxes) {
                       {"command", job.command},
                       {"background", job.is_background},
                       {"processes", job.processes}});
-    list.push_back({{"supervisor", sandbox.supervisor}, {"profile", sandbox.profile}, {"jobs", jobs}});
+    list.push_back({{"supervisor", sandbox.supervisor},
+                    {"profile", sandbox.profile},
+                    {"tier", sandbox.tier},
+                    {"jobs", jobs}});
   }
   return list.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

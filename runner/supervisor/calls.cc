@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
+#include "sandbox/guard/shared_machine.h"
 #include "sandbox/watch/exec_call.h"
 
 namespace gatesh {
@@ -19,7 +20,8 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
     case Refusal::Why::outside:
       return concat("the sandbox refused a write to ", path, ". Commands can write in ",
                     walls.write.empty() ? "" : printable(join(walls.write, ", ")) + " and ",
-                    "/tmp; the person can add a folder under `filesystem.write` in gatesh's config.yaml.");
+                    walls.replaces_folders ? "/tmp" : "$TMPDIR",
+                    "; the person can add a folder under `filesystem.write` in gatesh's config.yaml.");
     case Refusal::Why::protected_path:
       return concat("the sandbox refused a change to ", path,
                     ", which programs outside the sandbox run or trust.");
@@ -73,6 +75,8 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
   if (sandbox::is_exec_call(notification.call)) return programs_.answer(notification, caller);
   if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
   if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, caller);
+  if (auto answer = check_on_shared_machine(notification, caller, job_.view(), supervisor_.sandbox->init()))
+    return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
   return files_.check(*call, caller);

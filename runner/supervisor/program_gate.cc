@@ -141,10 +141,9 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
       with_notices(block_message(settled.verdict, settled.id, Stopped::one_program), settled);
   const auto stream = target_info(caller.proc_path("fd/2"));
   const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
-  if (leads_to_caller)
-    sandbox::write_for(caller.thread(), STDERR_FILENO, concat("gatesh: ", message, '\n'));
-  else if (untold_.size() < 3)
-    add_once(untold_, message);
+  const bool was_told = leads_to_caller &&
+                        sandbox::write_for(caller.thread(), STDERR_FILENO, concat("gatesh: ", message, '\n'));
+  if (!was_told && untold_.size() < 3) add_once(untold_, message);
   // Not EACCES, after which execvp would try the rest of PATH.
   return Answer::refuse(EPERM);
 }
@@ -168,7 +167,7 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
   if (is_blocked) log(text, settled);
   if (const std::string message = with_notices(is_blocked ? block_message(verdict, settled.id) : "", settled);
       !message.empty())
-    sandbox::write_for(caller.thread(), kLineMessageDescriptor, concat("gatesh: ", message, '\n'));
+    reply(concat("gatesh: ", message, '\n'));
   if (is_blocked) return;
   // Any program could ask about a line, so only the live shell's own question earns anything.
   if (request_.is_live && sandbox::is_fork_of(caller, job_.first_process())) {

@@ -86,8 +86,10 @@ struct JobSummary {
 struct SandboxSummary {
   pid_t supervisor = 0;
   std::string profile;
+  std::string tier;
+  std::string why_this_tier;
   std::vector<JobSummary> jobs;
-  void serialize(auto& archive) { archive(supervisor, profile, jobs); }
+  void serialize(auto& archive) { archive(supervisor, profile, tier, why_this_tier, jobs); }
 };
 
 }  // namespace gatesh

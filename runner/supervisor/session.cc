@@ -12,6 +12,7 @@
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
 #include "runner/supervisor/home.h"
+#include "runner/supervisor/redirect.h"
 #include "sandbox/kernel/processes.h"
 
 namespace gatesh {
@@ -71,6 +72,8 @@ Status Session::start(std::vector<UniqueFd> streams) {
     return evidence::is_tracked(path, situation.walls);
   };
   TRY(copy_persons_settings(request_.context));
+  if (supervisor_.sandbox->tier() == sandbox::Tier::landlock)
+    TRY(redirect_private_folders(request_.context.situation));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !launch.terminal_streams.empty()));
   calls_.emplace(supervisor_, request_, *job_, streams, network_);
@@ -136,8 +139,7 @@ void Session::hear_caller() {
 bool Session::hear_keeper() {
   const auto news = job_->receive_report();
   if (!news) {
-    // A keeper that ends while the filter still has users was killed.
-    if (!has_finished_ || job_->listener().has_callers()) supervisor_.sandbox->kill_strays();
+    supervisor_.sandbox->kill_strays(*job_);
     if (!has_finished_) finish(SIGKILL);
     calls_->conclude_background_jobs();
     network_.conclude_background_jobs();

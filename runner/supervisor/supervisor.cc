@@ -65,8 +65,11 @@ class Server {
   Status get_ready() {
     TRY_ASSIGN(shared_.sandbox,
                sandbox::Sandbox::start(shared_.set_up.folder + "/stage", shared_.set_up.devices));
-    TRY(network_.open(
-        [this](int family, int type) { return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK); }));
+    TRY(shared_.sandbox->tier() == sandbox::Tier::landlock
+            ? network_.open_on_shared_machine()
+            : network_.open([this](int family, int type) {
+                return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK);
+              }));
     TRY_ASSIGN(shared_.audit, AuditLog::open(shared_.set_up.state));
     return {};
   }
@@ -108,6 +111,10 @@ class Server {
 
   SandboxSummary summary() {
     SandboxSummary summary{.supervisor = ::getpid(), .profile = shared_.set_up.profile};
+    if (shared_.sandbox) {
+      summary.tier = name_of(shared_.sandbox->tier());
+      summary.why_this_tier = shared_.sandbox->why_this_tier();
+    }
     const std::scoped_lock lock{shared_.mutex};
     for (const Session* session : shared_.sessions)
       if (JobSummary job = session->summary(); !job.processes.empty()) summary.jobs.push_back(std::move(job));

@@ -14,4 +14,9 @@ Status Network::open(SocketSource source) {
   return serve_names(loop, inside, names);
 }
 
+Status Network::open_on_shared_machine() {
+  inside = open_outside;
+  return loop.open();
+}
+
 }  // namespace gatesh::egress

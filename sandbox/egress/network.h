@@ -10,6 +10,8 @@ namespace gatesh::egress {
 struct Network {
   // Opens the resolver's sockets, and starts no thread.
   Status open(SocketSource source);
+  // Without namespaces there is no inside: see socket_broker.h.
+  Status open_on_shared_machine();
 
   SocketSource inside;
   uint64_t cookie = 0;  // tells its sockets from those of a namespace that a command made

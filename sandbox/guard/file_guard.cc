@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/guard/git_files.h"
+#include "sandbox/guard/shared_machine.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -31,6 +32,8 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
 Answer FileGuard::check(const FileCall& call, const Caller& caller) {
   // See humour_root() in the filter.
   if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
+  if (view_.tier == Tier::landlock)
+    if (auto terminal = open_own_terminal(call, caller)) return *std::move(terminal);
   if (auto reopened = streams_.reopen(call, caller)) return *std::move(reopened);
   const bool only_reads = call.action == FileAction::read;
   if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {

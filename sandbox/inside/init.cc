@@ -1,4 +1,5 @@
-// PID 1. When it ends, the kernel kills everything else in the sandbox.
+// PID 1: when it ends, the kernel kills everything else in the sandbox. Without namespaces it is a subreaper,
+// and does that itself.
 
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -16,10 +17,12 @@
 namespace gatesh::sandbox {
 namespace {
 
-Status set_up_init(const Channel& supervisor, const std::string& stage, const Strings& devices) {
+Status set_up_init(Tier tier, const Channel& supervisor, const std::string& stage, const Strings& devices) {
   close_all_except({supervisor.fd()});
   // If the supervisor has died already, the wait for its word ends us.
-  TRY(checked(::prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl"));
+  TRY(checked(
+      tier == Tier::namespaces ? ::prctl(PR_SET_PDEATHSIG, SIGKILL) : ::prctl(PR_SET_CHILD_SUBREAPER, 1),
+      "prctl"));
   TRY(receive<Reply>(supervisor));
   // Only now: the id maps of a process that cannot be traced belong to root.
   TRY(checked(::prctl(PR_SET_DUMPABLE, 0), "prctl"));
@@ -32,6 +35,7 @@ Status set_up_init(const Channel& supervisor, const std::string& stage, const St
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
   for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, signal == SIGCHLD ? SIG_IGN : SIG_DFL);
 
+  if (tier == Tier::landlock) return {};
   TRY(raise_loopback());
   TRY(egress::route_everything_to_loopback());
   return mount_shared_parts(stage, devices);
@@ -50,8 +54,8 @@ void give_up(const Channel& supervisor, const Error& error) {
   ::_exit(1);
 }
 
-void run_init(const Channel& supervisor, const std::string& stage, const Strings& devices) {
-  if (const Status ready = set_up_init(supervisor, stage, devices); !ready)
+void run_init(Tier tier, const Channel& supervisor, const std::string& stage, const Strings& devices) {
+  if (const Status ready = set_up_init(tier, supervisor, stage, devices); !ready)
     give_up(supervisor, ready.error());
   (void)send(supervisor, Reply{});
   while (auto request = receive<InitRequest>(supervisor)) {
@@ -59,9 +63,10 @@ void run_init(const Channel& supervisor, const std::string& stage, const Strings
       answer_with_socket(supervisor, *socket);
     } else if (::fork() == 0) {
       ::close(supervisor.fd());
-      run_launcher(stage, std::get<OpenView>(request->message), std::move(request->descriptors));
+      run_launcher(tier, stage, std::get<OpenView>(request->message), std::move(request->descriptors));
     }
   }
+  if (tier == Tier::landlock) kill_descendants(::getpid());
   ::_exit(0);
 }
 

@@ -1,7 +1,6 @@
 // The subreaper of one command, so that all its processes stay in one tree until the last has ended.
 // Everything that does not depend on the command is done before the command is known.
 
-#include <pty.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -16,28 +15,12 @@
 namespace gatesh::sandbox {
 namespace {
 
-struct PrivateTerminal {
-  UniqueFd master;
-  UniqueFd slave;
-};
-
-// The keeper leads the session. If the command did, its end would hang up on its background jobs.
-Result<PrivateTerminal> acquire_terminal() {
-  TRY_ASSIGN(UniqueFd master, open_file("/dev/ptmx", O_RDWR));
-  TRY(checked(::unlockpt(master.get()), "unlockpt"));
-  UniqueFd slave{::ioctl(master.get(), TIOCGPTPEER, O_RDWR | O_CLOEXEC)};
-  TRY(checked(::ioctl(slave.get(), TIOCSCTTY, 0), "cannot open a terminal"));
-  return PrivateTerminal{std::move(master), std::move(slave)};
-}
-
-Status take_seat(const Channel& supervisor, FilterChoice filter, const PrivateTerminal& terminal) {
+Status take_seat(const Channel& supervisor, FilterChoice filter, int terminal) {
   // A group of its own, so that `kill 0` spares the keeper.
   TRY(checked(::setpgid(0, 0), "setpgid"));
-  if (terminal.slave) TRY(checked(::tcsetpgrp(terminal.slave.get(), ::getpid()), "tcsetpgrp"));
+  if (terminal >= 0) TRY(checked(::tcsetpgrp(terminal, ::getpid()), "tcsetpgrp"));
   TRY_ASSIGN(const UniqueFd listener, load_filter(filter));
-  std::vector<int> descriptors{listener.get()};
-  if (terminal.master) descriptors.push_back(terminal.master.get());
-  return send(supervisor, Reply{}, descriptors);
+  return send(supervisor, Reply{}, {listener.get()});
 }
 
 Error become_command(const Launch& launch, const std::vector<UniqueFd>& descriptors, int terminal) {
@@ -59,29 +42,28 @@ Error become_command(const Launch& launch, const std::vector<UniqueFd>& descript
   return execute(launch.program, launch.arguments, launch.environment);
 }
 
-[[noreturn]] void await_command(const Channel& supervisor, OpenSeat seat, const PrivateTerminal& terminal) {
+[[noreturn]] void await_command(const Channel& supervisor, OpenSeat seat, int terminal) {
   if (const Status seated = take_seat(supervisor, seat.filter, terminal); !seated)
     give_up(supervisor, seated.error());
   if (const auto launch = receive<Launch>(supervisor))
-    (void)send(supervisor,
-               JobReport{become_command(launch->message, launch->descriptors, terminal.slave.get())});
+    (void)send(supervisor, JobReport{become_command(launch->message, launch->descriptors, terminal)});
   ::_exit(1);
 }
 
 }  // namespace
 
-void run_keeper(const Channel& supervisor, OpenSeat seat) {
+void run_keeper(const Channel& supervisor, OpenSeat seat, UniqueFd terminal) {
   ::prctl(PR_SET_NAME, "gatesh-keeper");
   std::signal(SIGCHLD, SIG_DFL);
   if (::setsid() < 0 || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) give_up(supervisor, system_error("setsid"));
-  auto terminal = seat.has_terminal ? acquire_terminal() : PrivateTerminal{};
-  if (!terminal) give_up(supervisor, terminal.error());
+  // The keeper leads the session. If the command did, its end would hang up on its background jobs.
+  if (terminal && ::ioctl(terminal.get(), TIOCSCTTY, 0) != 0) give_up(supervisor, system_error("TIOCSCTTY"));
   (void)send(supervisor, Reply{});
 
   const pid_t command = ::fork();
   if (command < 0) give_up(supervisor, system_error("fork"));
-  if (command == 0) await_command(supervisor, seat, *terminal);
-  *terminal = {};
+  if (command == 0) await_command(supervisor, seat, terminal.get());
+  terminal.reset();
 
   int status = 0;
   for (pid_t child = 0; (child = ::waitpid(-1, &status, WUNTRACED)) > 0;)

@@ -7,15 +7,17 @@
 
 #include "base/channel.h"
 #include "sandbox/inside/protocol.h"
+#include "sandbox/tier.h"
 
 namespace gatesh::sandbox {
 
-[[noreturn]] void run_init(const Channel& supervisor, const std::string& stage, const Strings& devices);
+[[noreturn]] void run_init(Tier tier, const Channel& supervisor, const std::string& stage,
+                           const Strings& devices);
 
-[[noreturn]] void run_launcher(const std::string& stage, const OpenView& view,
+[[noreturn]] void run_launcher(Tier tier, const std::string& stage, const OpenView& view,
                                std::vector<UniqueFd> descriptors);
 
-[[noreturn]] void run_keeper(const Channel& supervisor, OpenSeat seat);
+[[noreturn]] void run_keeper(const Channel& supervisor, OpenSeat seat, UniqueFd terminal);
 
 // Reports the error and ends this process.
 [[noreturn]] void give_up(const Channel& supervisor, const Error& error);

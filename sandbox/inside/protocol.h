@@ -1,6 +1,6 @@
 // What the supervisor and gatesh's processes inside the sandbox say to each other.
 //
-//   init (PID 1) ── launcher (one for each view) ── keeper (one for each command) ── the command
+//   init ── launcher (one for each view) ── keeper (one for each command) ── the command
 //
 // Only init holds capabilities. None of the three can be traced, and none takes a request from a command.
 #pragma once
@@ -41,12 +41,11 @@ struct OpenSocket {
 
 using InitRequest = std::variant<OpenView, OpenSocket>;
 
-// To a launcher, with the keeper's end of a channel. The process that will become the command replies
-// there, with its listener and perhaps a terminal, and then waits for a Launch.
+// To a launcher, with the keeper's end of a channel and perhaps a terminal. The keeper replies there; then so
+// does the process that will become the command, with its listener, and waits for a Launch.
 struct OpenSeat {
   FilterChoice filter;
-  bool has_terminal = false;
-  void serialize(auto& archive) { archive(filter, has_terminal); }
+  void serialize(auto& archive) { archive(filter); }
 };
 
 // From a keeper when the command's first process stops or ends, or from that process if it cannot start.

@@ -13,9 +13,10 @@ namespace gatesh::sandbox {
 Status drop_capabilities(KeptCapabilities kept) {
   constexpr std::array<cap_value_t, 2> kOverFiles{CAP_DAC_OVERRIDE, CAP_FOWNER};
   const bool keeps = kept == KeptCapabilities::over_other_users_files;
-  // At exec, root gets back whatever the bounding set holds.
+  // This takes a capability itself. A process without it still gains nothing at exec, for no_new_privs.
   for (cap_value_t capability = 0; capability < cap_max_bits(); ++capability)
-    if (!keeps || !has(kOverFiles, capability)) TRY(checked(cap_drop_bound(capability), "cap_drop_bound"));
+    if ((!keeps || !has(kOverFiles, capability)) && cap_drop_bound(capability) != 0 && errno != EPERM)
+      return system_error("cap_drop_bound");
   TRY(checked(cap_reset_ambient(), "cap_reset_ambient"));
 
   const std::unique_ptr<_cap_struct, int (*)(void*)> sets{cap_init(), cap_free};

@@ -11,12 +11,17 @@ Result<UniqueFd> load_filter(FilterChoice choice) {
   const sock_fprog program{.len = static_cast<unsigned short>(instructions.size()),
                            .filter = const_cast<sock_filter*>(instructions.data())};
   // Without SPEC_ALLOW some kernels turn on a speculation barrier that slows every build.
-  // WAIT_KILLABLE_RECV keeps signals from interrupting a call that the supervisor has picked up.
-  constexpr unsigned long kFlags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW |
-                                   SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
-  UniqueFd listener{::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, kFlags, &program)};
-  if (!listener) return system_error("cannot load the system call filter");
-  return listener;
+  constexpr unsigned long kFlags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+  // Since Linux 5.19, signals cannot interrupt a call that the supervisor has picked up.
+  for (const unsigned long newer : {SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0UL}) {
+    if (UniqueFd listener{::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, kFlags | newer, &program)})
+      return listener;
+    if (errno != EINVAL) break;
+  }
+  if (errno != EBUSY) return system_error("cannot load the system call filter");
+  return Error{
+      .cause = "another program already watches this process's system calls, and the kernel allows only one",
+      .remedy = "run gatesh outside that sandbox (under WSL, turn off mirrored networking)"};
 }
 
 std::optional<WatchedCall> watched_call(uint32_t architecture, int number) {

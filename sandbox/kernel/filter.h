@@ -12,27 +12,32 @@
 
 namespace gatesh::sandbox {
 
-// Each call that stops for the supervisor, by its name in the kernel.
-#define GATESH_WATCHED_CALLS(X)                                                                              \
-  X(open)                                                                                                    \
-  X(openat)                                                                                                  \
-  X(openat2)                                                                                                 \
-  X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink) X(symlinkat) X(link) X(linkat) X(rename) \
-      X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir) X(chroot) X(connect) X(listen) X(execve)       \
-          X(execveat)
+// Each call that stops for the supervisor, by its name in the kernel. The file calls come first.
+// clang-format off
+#define GATESH_WATCHED_CALLS(X)                                                                     \
+  X(open) X(openat) X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink)    \
+  X(symlinkat) X(link) X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir)  \
+  X(chroot) X(connect) X(listen) X(execve) X(execveat)
+// And those that stop only in the tier without namespaces.
+#define GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(X)                                                   \
+  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(chmod) X(fchmodat)
+// clang-format on
 
 enum class WatchedCall : uint8_t {
 #define GATESH_ENUMERATOR(name) name,
-  GATESH_WATCHED_CALLS(GATESH_ENUMERATOR)
+  GATESH_WATCHED_CALLS(GATESH_ENUMERATOR) GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(GATESH_ENUMERATOR)
 #undef GATESH_ENUMERATOR
 };
 
 struct FilterChoice {
   bool watches_reads = false;  // needed only under a `Read` denial
   bool for_root = false;
+  bool shares_machine = false;  // the tier without namespaces
 
-  [[nodiscard]] constexpr size_t index() const { return (watches_reads ? 1 : 0) + (for_root ? 2 : 0); }
-  void serialize(auto& archive) { archive(watches_reads, for_root); }
+  [[nodiscard]] constexpr size_t index() const {
+    return (watches_reads ? 1 : 0) + (for_root ? 2 : 0) + (shares_machine ? 4 : 0);
+  }
+  void serialize(auto& archive) { archive(watches_reads, for_root, shares_machine); }
 };
 
 // Returns the listener on which the watched calls arrive.

@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include <csignal>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
@@ -24,6 +25,7 @@ namespace {
 
 #define GATESH_NAME(name) #name,
 constexpr const char* kWatchedNames[] = {GATESH_WATCHED_CALLS(GATESH_NAME)};
+constexpr const char* kSharedMachineNames[] = {GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(GATESH_NAME)};
 #undef GATESH_NAME
 
 // Later calls might change files in ways that nobody watches. x32 calls have a high bit set, so this
@@ -140,11 +142,31 @@ void watch_calls(FilterBuilder& filter, bool reads_too) {
   }
 }
 
-void humour_root(FilterBuilder& filter) {
+// What PID, network and IPC namespaces would have taken care of.
+void keep_apart_from_machine(FilterBuilder& filter) {
+  for (const char* name : kSharedMachineNames) {
+    // Go preempts its threads with SIGURG all the time, and it harms nobody.
+    if (std::string_view{name} == "tgkill")
+      filter.add(SCMP_ACT_NOTIFY, {name}, {{2, SCMP_CMP_NE, SIGURG, 0}});
+    else
+      filter.add(SCMP_ACT_NOTIFY, {name});
+  }
+  filter.add(SCMP_ACT_ERRNO(ENOSYS),
+             {"pidfd_send_signal", "ipc", "shmget", "shmat", "shmctl", "semget", "semop", "semctl",
+              "semtimedop", "msgget", "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"});
+  if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
+    filter.add(SCMP_ACT_ERRNO(ENOSYS), {"fchmodat2"});
+  for (const uint32_t family : {AF_UNIX, AF_INET, AF_INET6})
+    filter.add(SCMP_ACT_ERRNO(EACCES), {"socket"}, {equals(0, family)});
+}
+
+void humour_root(FilterBuilder& filter, bool shares_machine) {
   // tar, cp -a and rsync see uid 0, expect chown to work, and fail if it does not. Files stay root's.
   filter.add(SCMP_ACT_ERRNO(0), {"chown", "fchown", "lchown", "fchownat", "chown32", "fchown32", "lchown32"});
   // A set-uid file of root's would hand root to any user outside.
-  filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod", "fchmod"}, {has_flag(1, S_ISUID)});
+  filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmod"}, {has_flag(1, S_ISUID)});
+  if (shares_machine) return;  // where the supervisor sees the others
+  filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod"}, {has_flag(1, S_ISUID)});
   filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat"}, {has_flag(2, S_ISUID)});
   if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
     filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat2"}, {has_flag(2, S_ISUID)});
@@ -154,7 +176,8 @@ void print_filter(FilterChoice choice) {
   FilterBuilder filter;
   refuse_ways_out(filter);
   watch_calls(filter, choice.watches_reads);
-  if (choice.for_root) humour_root(filter);
+  if (choice.shares_machine) keep_apart_from_machine(filter);
+  if (choice.for_root) humour_root(filter, choice.shares_machine);
   std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
   for (const sock_filter& step : filter.compile())
     std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
@@ -174,8 +197,10 @@ int real_number(uint32_t architecture, std::string_view name) {
 
 void print_call_numbers() {
   std::puts("constexpr CallNumber kCallNumbers[] = {");
+  std::vector<const char*> names{std::begin(kWatchedNames), std::end(kWatchedNames)};
+  names.insert(names.end(), std::begin(kSharedMachineNames), std::end(kSharedMachineNames));
   for (const uint32_t architecture : architectures())
-    for (const char* name : kWatchedNames)
+    for (const char* name : names)
       if (const int number = real_number(architecture, name); number >= 0)
         std::printf("{%uU, %d, WatchedCall::%s},\n", architecture, number, name);
   std::puts("};");
@@ -189,10 +214,11 @@ int main(int count, char** arguments) {
   require(count == 2 && std::freopen(arguments[1], "w", stdout), "name the file to write");
   std::puts("#include \"sandbox/kernel/filter.h\"\nnamespace gatesh::sandbox {");
   for (const bool watches_reads : {false, true})
-    for (const bool for_root : {false, true}) print_filter({watches_reads, for_root});
+    for (const bool for_root : {false, true})
+      for (const bool shares_machine : {false, true}) print_filter({watches_reads, for_root, shares_machine});
   print_call_numbers();
   std::puts(R"(std::span<const sock_filter> compiled_filter(size_t index) {
-  constexpr std::span<const sock_filter> kAll[] = {kFilter0, kFilter1, kFilter2, kFilter3};
+  constexpr std::span<const sock_filter> kAll[] = {kFilter0, kFilter1, kFilter2, kFilter3, kFilter4, kFilter5, kFilter6, kFilter7};
   return kAll[index];
 }
 std::span<const CallNumber> watched_call_numbers() { return kCallNumbers; }

@@ -14,7 +14,9 @@ constexpr uint64_t kRefer = 1ULL << 13;        // version 2
 constexpr uint64_t kTruncate = 1ULL << 14;     // version 3
 constexpr uint64_t kResolveUnix = 1ULL << 16;  // version 9
 
-constexpr uint64_t kFileRights = LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate | kResolveUnix;
+constexpr uint64_t kReadRights = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
+constexpr uint64_t kFileRights =
+    LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate | kResolveUnix;
 constexpr uint64_t kWriteRights =
     LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE |
     LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
@@ -22,7 +24,9 @@ constexpr uint64_t kWriteRights =
     LANDLOCK_ACCESS_FS_MAKE_SYM | kRefer | kTruncate;
 
 Status allow_beneath(int ruleset, const std::string& path, uint64_t rights) {
-  TRY_ASSIGN(const UniqueFd place, open_exactly(path));
+  // What has gone since it was planned, or is out of our reach, needs no rule.
+  const UniqueFd place = open_exactly(path).value_or({});
+  if (!place) return {};
   if (!is_folder(path)) rights &= kFileRights;
   if (rights == 0) return {};
   const landlock_path_beneath_attr rule{.allowed_access = rights, .parent_fd = place.get()};
@@ -38,15 +42,17 @@ int landlock_version() {
 
 Status enter_landlock_domain(const LandlockRules& rules) {
   const int version = landlock_version();
-  // Version 1 refuses every rename between folders, which no build survives.
-  if (version < 2)
-    return Error{.cause = "this kernel has no usable Landlock",
-                 .remedy = "gatesh needs Linux 5.19 or later, with landlock in its lsm= list"};
-  const uint64_t known = (version >= 3 ? ~0ULL : ~kTruncate) & (version >= 9 ? ~0ULL : ~kResolveUnix);
-  const landlock_ruleset_attr handled{.handled_access_fs = (kWriteRights | kResolveUnix) & known};
+  const uint64_t known = (rules.confines_reading ? ~0ULL : ~kReadRights) &
+                         (version >= 3 ? ~0ULL : ~kTruncate) & (version >= 9 ? ~0ULL : ~kResolveUnix);
+  const landlock_ruleset_attr handled{.handled_access_fs =
+                                          (kReadRights | kWriteRights | kResolveUnix) & known};
   const UniqueFd ruleset{::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)};
   TRY(checked(ruleset.get(), "landlock_create_ruleset"));
-  for (const std::string& path : rules.write) TRY(allow_beneath(ruleset.get(), path, kWriteRights & known));
+  for (const std::string& path : rules.write)
+    TRY(allow_beneath(ruleset.get(), path, (kReadRights | kWriteRights) & known));
+  for (const std::string& path : rules.read) TRY(allow_beneath(ruleset.get(), path, kReadRights));
+  for (const std::string& path : rules.list)
+    TRY(allow_beneath(ruleset.get(), path, LANDLOCK_ACCESS_FS_READ_DIR));
   for (const std::string& path : rules.sockets) TRY(allow_beneath(ruleset.get(), path, kResolveUnix & known));
   return checked(::syscall(SYS_landlock_restrict_self, ruleset.get(), 0), "landlock_restrict_self");
 }

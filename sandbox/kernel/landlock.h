@@ -11,12 +11,21 @@ struct LandlockRules {
   Strings write;
   // Where sockets that another domain listens on may be reached.
   Strings sockets;
+  // With no mounts to hide the rest, reading needs rules too. What can be written can be read.
+  Strings read;
+  Strings list;  // folders' names alone
+  bool confines_reading = false;
 
-  void serialize(auto& archive) { archive(write, sockets); }
+  void serialize(auto& archive) { archive(write, sockets, read, list, confines_reading); }
 };
 
 // The running kernel's Landlock version; 0 for none.
 [[nodiscard]] int landlock_version();
+
+// Version 1 refuses every rename between folders, which no build survives.
+constexpr int kOldestUsableLandlock = 2;
+// Before version 3, any file could be emptied.
+constexpr int kOldestSufficientLandlock = 3;
 
 // Puts this process, and all that it starts, in a new domain.
 Status enter_landlock_domain(const LandlockRules& rules);

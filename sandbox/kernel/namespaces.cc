@@ -3,6 +3,7 @@
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -41,6 +42,12 @@ Status map_all_from(pid_t child, unsigned long lowest) {
   return {};
 }
 
+Status map_one(const std::string& process, uid_t user, gid_t group) {
+  TRY(write_setting(process + "/setgroups", "deny"));
+  TRY(write_setting(process + "/uid_map", concat(user, ' ', user, " 1")));
+  return write_setting(process + "/gid_map", concat(group, ' ', group, " 1"));
+}
+
 // With no stack given, the argument order that differs between architectures does not matter.
 pid_t fork_with(int namespaces) {
   return static_cast<pid_t>(::syscall(SYS_clone, namespaces | SIGCHLD, 0, 0, 0, 0));
@@ -51,18 +58,23 @@ pid_t fork_with(int namespaces) {
 Result<pid_t> fork_into_namespaces() {
   const pid_t child =
       fork_with(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS);
-  if (child >= 0) return child;
-  Error error = system_error("cannot create the sandbox's namespaces");
-  error.remedy = "this machine must let gatesh create user namespaces";
-  return error;
+  if (child < 0) return system_error("cannot create namespaces");
+  return child;
 }
 
 Status map_identities(pid_t child) {
   if (::geteuid() == 0 && map_all_from(child, 0)) return {};
-  const std::string folder = concat("/proc/", child);
-  TRY(write_setting(folder + "/setgroups", "deny"));
-  TRY(write_setting(folder + "/uid_map", concat(::geteuid(), ' ', ::geteuid(), " 1")));
-  return write_setting(folder + "/gid_map", concat(::getegid(), ' ', ::getegid(), " 1"));
+  return map_one(concat("/proc/", child), ::geteuid(), ::getegid());
+}
+
+Status enter_own_user_namespace() {
+  const uid_t user = ::geteuid();
+  const gid_t group = ::getegid();
+  TRY(checked(::unshare(CLONE_NEWUSER), "unshare"));
+  // The id maps of a process that cannot be traced belong to root. No command is in this namespace yet.
+  ::prctl(PR_SET_DUMPABLE, 1);
+  TRY(map_one("/proc/self", user, group));
+  return checked(::prctl(PR_SET_DUMPABLE, 0), "prctl");
 }
 
 Status raise_loopback() {

@@ -14,6 +14,9 @@ Result<pid_t> fork_into_namespaces();
 // Everybody keeps their own number: root maps all users, anyone else only themselves.
 Status map_identities(pid_t child);
 
+// Moves this process into a user namespace of its own. Its siblings' processes then cannot trace its.
+Status enter_own_user_namespace();
+
 // In the new network namespace. Low ports open to everyone, since commands hold no capability.
 Status raise_loopback();
 

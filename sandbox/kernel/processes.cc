@@ -4,8 +4,10 @@
 #include <poll.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include <climits>
+#include <csignal>
 
 #include "base/files.h"
 
@@ -39,15 +41,45 @@ std::string field_of(std::string_view status, std::string_view name) {
   return std::string{trim(status.substr(start, status.find('\n', start) - start))};
 }
 
-void write_for(pid_t process, int descriptor, std::string_view text) {
+uint64_t stat_field(pid_t process, StatField field) {
+  const std::string line = read_file(concat("/proc/", process, "/stat")).value_or("");
+  const auto fields = split(std::string_view{line}.substr(line.rfind(')') + 1), ' ');
+  const auto index = static_cast<size_t>(field);
+  return index < fields.size() ? std::strtoull(std::string{fields[index]}.c_str(), nullptr, 10) : 0;
+}
+
+void kill_descendants(pid_t ancestor) {
+  const pid_t own_group = ::getpgid(ancestor);
+  // Bounded, since a process that waits for a dead disk cannot be killed.
+  for (int round = 0; round < 2000; ++round, ::usleep(1000)) {
+    const std::vector<pid_t> left = descendants_of(ancestor, 256);
+    if (left.empty()) return;
+    // A whole group at a stroke, which no fork can slip out of.
+    for (const pid_t process : left) {
+      const pid_t group = ::getpgid(process);
+      ::kill(group > 0 && group != own_group ? -group : process, SIGKILL);
+    }
+    // It has to reap them.
+    if (ancestor == ::getpid())
+      while (::waitpid(-1, nullptr, WNOHANG) > 0) {
+      }
+    else
+      ::kill(ancestor, SIGCONT);
+  }
+}
+
+bool write_for(pid_t process, int descriptor, std::string_view text) {
   const UniqueFd handle{::syscall(SYS_pidfd_open, std::atoi(status_field(process, "Tgid").c_str()), 0)};
-  const UniqueFd stream{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)};
+  UniqueFd stream{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)};
+  // Containers refuse that call. The link's mode says whether the process itself may write there.
+  const std::string link = concat("/proc/", process, "/fd/", descriptor);
+  if (const auto info = stream ? std::nullopt : entry_info(link); info && info->st_mode & S_IWUSR)
+    stream = open_file(link, O_WRONLY | O_APPEND | O_NONBLOCK).value_or({});
   // A few of the kernel's own files would take the write with our privileges, so only plain streams get it.
   struct statfs filesystem{};
   pollfd room{.fd = stream.get(), .events = POLLOUT};
-  if (::fstatfs(stream.get(), &filesystem) == 0 && filesystem.f_type != PROC_SUPER_MAGIC &&
-      ::poll(&room, 1, 0) > 0)
-    (void)write_all(stream.get(), text.substr(0, PIPE_BUF));
+  return ::fstatfs(stream.get(), &filesystem) == 0 && filesystem.f_type != PROC_SUPER_MAGIC &&
+         ::poll(&room, 1, 0) > 0 && write_all(stream.get(), text.substr(0, PIPE_BUF));
 }
 
 void close_all_except(std::vector<int> kept) {

@@ -19,8 +19,15 @@ namespace gatesh::sandbox {
 [[nodiscard]] std::string status_field(pid_t process, std::string_view name);
 [[nodiscard]] std::string field_of(std::string_view status, std::string_view name);
 
+// Fields of /proc/PID/stat, counted from the one after the name. 0 if the process has gone.
+enum class StatField { parent = 1, terminal = 4, flags = 6 };
+[[nodiscard]] uint64_t stat_field(pid_t process, StatField field);
+
+// Kills them all, however fast they fork. Only a subreaper keeps hold of every one.
+void kill_descendants(pid_t ancestor);
+
 // Writes on one of the process's own descriptors, unless that would have to wait.
-void write_for(pid_t process, int descriptor, std::string_view text);
+bool write_for(pid_t process, int descriptor, std::string_view text);
 
 // Closes every descriptor but the standard three and these.
 void close_all_except(std::vector<int> kept);

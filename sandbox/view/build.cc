@@ -34,9 +34,7 @@ Status mount_devices(int stage, const Strings& extra) {
   TRY_ASSIGN(const UniqueFd dev, mount_new(stage, "/dev", "tmpfs", {{"mode", "755"}}));
   TRY_ASSIGN(const Strings names, list_folder("/dev"));
   for (const std::string& name : names) {
-    const auto matches = [&name](const std::string& pattern) { return matches_wildcard(pattern, name); };
-    if (is_one_of(name, {"null", "zero", "full", "random", "urandom", "tty"}) ||
-        std::ranges::any_of(extra, matches))
+    if (is_usual_device(name, extra))
       TRY(show_path(dev.get(), "/" + name, real_path("/dev/" + name), Access::devices));
   }
   TRY(mount_new(dev.get(), "/pts", "devpts", {{"ptmxmode", "666"}, {"mode", "620"}}));

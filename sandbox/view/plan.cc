@@ -40,6 +40,11 @@ class ViewPlanner {
 
  private:
   void add_private_folders() {
+    if (!walls_.replaces_folders) {
+      for (const std::string& folder : {walls_.private_tmp, walls_.private_home})
+        plan_.mounts.push_back({Kind::write, folder, folder});
+      return;
+    }
     plan_.mounts.push_back({Kind::write, "/tmp", walls_.private_tmp});
     plan_.mounts.push_back({Kind::write, "/var/tmp", walls_.private_tmp});
     if (walls_.home != "/") plan_.mounts.push_back({Kind::write, walls_.home, walls_.private_home});
@@ -66,6 +71,8 @@ class ViewPlanner {
     while (!entry_info(existing)) first_missing = std::exchange(existing, std::string{parent_path(existing)});
     if (!first_missing.empty() && walls_.is_private(path))
       plan_.deliveries.push_back(first_missing);
+    else if (!first_missing.empty() && is_within(walls_.home, existing))
+      return;  // never the whole home folder
     else if (existing != "/")
       wanted.push_back({.kind = Kind::write, .target = existing, .is_granted = true});
   }
@@ -277,6 +284,12 @@ void find_private_files(const Mount& outer, const std::string& path, int depth, 
 
 ViewPlan plan_view(const Confinement& confinement, const TrackedTest& is_tracked) {
   return ViewPlanner{confinement, is_tracked}.plan();
+}
+
+bool is_usual_device(std::string_view name, const Strings& extra) {
+  return is_one_of(name, {"null", "zero", "full", "random", "urandom", "tty"}) ||
+         std::ranges::any_of(extra,
+                             [name](const std::string& pattern) { return matches_wildcard(pattern, name); });
 }
 
 std::vector<Mount> masks_for_private_files(const Mount& system_folder) {

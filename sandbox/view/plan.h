@@ -50,6 +50,9 @@ using TrackedTest = std::function<bool(const std::string& path)>;
 
 [[nodiscard]] ViewPlan plan_view(const Confinement& confinement, const TrackedTest& is_tracked);
 
+// The harmless devices that every program expects, and the profile's, which may have a `*`.
+[[nodiscard]] bool is_usual_device(std::string_view name, const Strings& extra);
+
 // For a filesystem that cannot be mapped: masks over what other users could not read near its top.
 [[nodiscard]] std::vector<Mount> masks_for_private_files(const Mount& system_folder);
 

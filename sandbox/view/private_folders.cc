@@ -123,4 +123,22 @@ Status write_private_file(const std::string& private_folder, const std::string& 
   return replace_file(join_path(descriptor_path(folder.get()), file_name(path)), text, 0644);
 }
 
+Status write_private_link(const std::string& private_folder, const std::string& path,
+                          const std::string& target) {
+  if (read_link(private_folder + path) == target) return {};
+  TRY_ASSIGN(const UniqueFd root, open_exactly(private_folder));
+  const std::string name{file_name(path)};
+  // The other tier leaves empty mount points, and an earlier grant may have left a link further up.
+  if (const auto above = open_within(root.get(), std::string{parent_path(path)}, O_PATH)) {
+    ::unlinkat(above->get(), name.c_str(), AT_REMOVEDIR);
+  } else if (real_path(private_folder + path) == target) {
+    return {};
+  }
+  TRY_ASSIGN(const UniqueFd folder, clear_way_to(private_folder, path, false));
+  ::unlinkat(folder.get(), name.c_str(), 0);
+  if (::symlinkat(target.c_str(), folder.get(), name.c_str()) != 0 && errno != EEXIST)
+    return system_error(path);
+  return {};
+}
+
 }  // namespace gatesh::sandbox

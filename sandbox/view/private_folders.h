@@ -37,4 +37,8 @@ Status deliver(const Walls& walls, const std::string& path);
 // Writes a file in a private folder, in place of whatever is there.
 Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text);
 
+// Likewise a symlink.
+Status write_private_link(const std::string& private_folder, const std::string& path,
+                          const std::string& target);
+
 }  // namespace gatesh::sandbox

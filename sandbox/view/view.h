@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/channel.h"
+#include "sandbox/tier.h"
 #include "sandbox/view/plan.h"
 #include "sandbox/view/private_folders.h"
 
@@ -25,6 +26,7 @@ struct FileIdentity {
 [[nodiscard]] std::vector<FileIdentity> identify(const Strings& paths);
 
 struct View {
+  Tier tier = Tier::namespaces;
   Confinement confinement;
   ViewPlan plan;
   std::vector<MountPointLease> leases;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/files.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -83,13 +84,9 @@ Result<ExecDetails> read_exec_details(const Notification& notification, const Ca
 
 bool is_fork_of(const Caller& caller, pid_t ancestor) {
   constexpr unsigned long kForkedWithoutExec = 0x40;  // PF_FORKNOEXEC
-  for (pid_t process = caller.thread(); process != ancestor;) {
-    // After the name: state, parent, group, session, terminal, its group, flags.
-    const std::string line = read_file(concat("/proc/", process, "/stat")).value_or("");
-    const auto fields = split(std::string_view{line}.substr(line.rfind(')') + 1), ' ');
-    if (fields.size() < 7 || !(std::stoul(std::string{fields[6]}) & kForkedWithoutExec)) return false;
-    process = std::stoi(std::string{fields[1]});
-  }
+  for (pid_t process = caller.thread(); process != ancestor;
+       process = static_cast<pid_t>(stat_field(process, StatField::parent)))
+    if (!(stat_field(process, StatField::flags) & kForkedWithoutExec)) return false;
   return true;
 }
 

@@ -1,6 +1,6 @@
 """Runs each end-to-end test in namespaces of its own, with a scratch home folder.
 
-As root, every test runs twice: as root and as an ordinary user.
+Every test runs as an ordinary user in both tiers, and also as root if we are root.
 """
 
 import os
@@ -12,13 +12,14 @@ from pathlib import Path
 
 import outside
 import pytest
-from scene import ORDINARY_USER, Scene
+from scene import ORDINARY_USER, REFUSED_BY_DOCKER, Scene
 
 PROJECT = Path(__file__).resolve().parents[2]
 
 
 def pytest_configure(config):
     """Starts pytest again in new PID and network namespaces: no test can see the machine's own."""
+    config.addinivalue_line("markers", "needs_namespaces: what only the stronger tier promises")
     if os.environ.get("GATESH_TESTS_ISOLATED"):
         return
     config.pluginmanager.getplugin("capturemanager").stop_global_capturing()
@@ -43,11 +44,24 @@ def program():
         yield Path(shutil.copy(os.environ.get("GATESH", PROJECT / "build/gatesh"), folder))
 
 
-@pytest.fixture(params=["root", "user"] if os.geteuid() == 0 else ["user"])
-def scene(request, program):
-    user = ORDINARY_USER if os.geteuid() == 0 and request.param == "user" else None
+@pytest.fixture(scope="session")
+def refuser(program):
+    """A program that runs another with some system calls refused."""
+    built = program.with_name("refuse-calls")
+    subprocess.run(["cc", "-o", built, Path(__file__).with_name("refuse_calls.c"), "-lseccomp"], check=True)
+    return built
+
+
+@pytest.fixture(params=["root", "user", "container"] if os.geteuid() == 0 else ["user", "container"])
+def scene(request, program, refuser):
+    """`container` is an ordinary user under Docker's default filter, and so the tier without namespaces."""
+    if request.param == "container" and request.node.get_closest_marker("needs_namespaces"):
+        pytest.skip("not promised without namespaces")
+    user = ORDINARY_USER if os.geteuid() == 0 and request.param != "root" else None
     root = Path(tempfile.mkdtemp(prefix="gatesh-test-"))
     made = Scene(root, program, user)
+    if request.param == "container":
+        made.refuse(refuser, REFUSED_BY_DOCKER)
     yield made
     made.close()
     subprocess.run(["chmod", "-R", "u+rwX", root], check=False, capture_output=True)

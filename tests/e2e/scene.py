@@ -11,6 +11,11 @@ from pathlib import Path
 ORDINARY_USER = 61234
 BYPASS = ("--mode", "bypassPermissions")
 
+REFUSED_BY_DOCKER = (
+    "new-namespaces unshare setns mount umount2 pivot_root open_tree move_mount fsopen fsmount fsconfig mount_setattr "
+    "clone3 pidfd_getfd kcmp keyctl add_key request_key bpf perf_event_open userfaultfd io_uring_setup"
+)
+
 
 def wait_until(condition, seconds=20):
     deadline = time.monotonic() + seconds
@@ -48,10 +53,19 @@ class Scene:
         self.repo = self.home / "shop"
         self.env = {"HOME": str(self.home), "PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
         self.started = []
+        self.has_namespaces = True
         self.write("~/.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
         self.write("README.md", "# shop\n")
         self.write("src/app.py", "print('shop')\n")
         self.bash("git init -qb main && git add -A && git commit -qm start", check=True)
+
+    def refuse(self, refuser, calls):
+        """From now on, gatesh runs where these system calls fail."""
+        # The kernel hands the interpreter this file's name, and it reads the rest from there.
+        self.program = self.write(
+            "../../restricted/gatesh", f"#!{refuser}\n{self.program} {calls}\n"
+        ).resolve()
+        self.has_namespaces = "new-namespaces" not in calls
 
     def path(self, name):
         return self.home / name[2:] if name.startswith("~/") else self.repo / name
@@ -80,7 +94,7 @@ class Scene:
         return usual | options | {"env": self.env | options.get("env", {})}
 
     def execute(self, argv, check=False, **options):
-        done = subprocess.run([str(word) for word in argv], **self._options({"timeout": 120} | options))
+        done = subprocess.run([str(word) for word in argv], **self._options({"timeout": 45} | options))
         assert not check or done.returncode == 0, (argv, done.returncode, done.stdout, done.stderr)
         return done
 

@@ -93,8 +93,8 @@ def test_a_workspace_that_is_made_again(scene):
     assert scene.path("new").exists()
 
 
-def test_a_nested_gatesh_stays_where_it_is(scene):
-    scene.bash(f"cp {scene.program} ./inner", check=True)
+def test_a_nested_gatesh_stays_where_it_is(scene, program):
+    scene.bash(f"cp {program} ./inner", check=True)
     scene.write(".gatesh.yaml", 'permissions: {allow: ["Bash(rm *)"]}')
     seen = scene.run(
         "readlink /proc/self/ns/pid; ./inner -c 'readlink /proc/self/ns/pid'", *BYPASS

@@ -77,6 +77,7 @@ def test_what_a_process_inherits(scene):
     assert scene.bash(f"{scene.program} -c 'ls /proc/$$/fd; true' <&- 7<README.md").stdout == "1\n2\n"
 
 
+@pytest.mark.needs_namespaces
 def test_streams_that_are_files_outside_can_be_reopened(scene):
     log = scene.write("~/logs/task.output", "")
     source = scene.write("~/logs/input", "in\n")
@@ -93,6 +94,7 @@ def test_a_login_shell_keeps_the_persons_path(scene):
     assert scene.gatesh("-lc", "greet; bash -lc greet", env=path).stdout == "hello\nhello\n"
 
 
+@pytest.mark.needs_namespaces
 def test_called_bash_it_has_no_subcommands_and_finds_the_real_one(scene):
     link = scene.root / "bin/bash"
     link.parent.mkdir()
@@ -136,7 +138,7 @@ def test_timeout(scene):
 
 def test_a_terminal_with_its_size_and_ctrl_c(scene):
     command = "[ -t 0 ] && stty size; read -r name; echo hi $name; trap 'stty size' WINCH; echo ready; "
-    terminal = Terminal(scene, [scene.program, "-c", command + "while :; do sleep 0.05; done"])
+    terminal = Terminal(scene, [scene.program, "-c", command + "sleep 458 & wait; wait"])
     terminal.expect(b"24 80\r\n")
     terminal.type(b"shop\r")
     terminal.expect(b"shop\r\nhi shop\r\nready\r\n")
@@ -180,10 +182,11 @@ def test_a_command_cannot_type_into_the_callers_terminal(scene):
     if not typed_by(["bash"]):
         pytest.skip("this kernel lets nobody push input")
     assert not typed_by([scene.program, *BYPASS])
-    terminal = Terminal(scene, [scene.program, "-c", "stat -Lc '<%d>' /proc/self/fd/0"])
+    terminal = Terminal(scene, [scene.program, "-c", "stat -Lc '<%d %i>' /proc/self/fd/0"])
     terminal.expect(b"<")
     terminal.process.wait(20)
-    assert not terminal.seen.startswith(b"%d>" % os.fstat(terminal.slave).st_dev)
+    callers = os.fstat(terminal.slave)
+    assert not terminal.seen.startswith(b"%d %d>" % (callers.st_dev, callers.st_ino))
 
 
 def test_closing_a_stream_is_seen_at_once(scene):

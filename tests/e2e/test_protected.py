@@ -38,7 +38,7 @@ def test_no_code_can_be_planted_for_git(scene, way):
 
 
 def test_submodules_and_nested_repositories_are_guarded_too(scene):
-    add = "git clone -q . /tmp/lib && git -c protocol.file.allow=always submodule -q add /tmp/lib lib"
+    add = "git clone -q . ${TMPDIR:-/tmp}/lib && git -c protocol.file.allow=always submodule -q add ${TMPDIR:-/tmp}/lib lib"
     scene.confined(
         f"{add} && git commit -qm lib && git init -q nested && rm -rf nested && git init -q nested",
         check=True,
@@ -53,7 +53,7 @@ def test_submodules_and_nested_repositories_are_guarded_too(scene):
 def test_everyday_git_works_and_shows_nothing_of_gateshs(scene):
     scene.bash("git config core.pager 'less -R'", check=True)
     scene.confined(
-        "git init -q --bare /tmp/r.git && git remote add origin /tmp/r.git && git push -qu origin main && "
+        "git init -q --bare ${TMPDIR:-/tmp}/r.git && git remote add origin ${TMPDIR:-/tmp}/r.git && git push -qu origin main && "
         "git config user.name Other && git worktree add -q trees/fix -b fix && git worktree remove trees/fix && "
         "git branch config && git gc -q && git stash list",
         check=True,
@@ -96,6 +96,8 @@ def test_a_git_file_cannot_claim_another_repository(scene):
     ],
 )
 def test_absent_settings_cannot_be_made(scene, attempt):
+    if "unshare" in attempt and not scene.has_namespaces:
+        pytest.skip("no chroot without namespaces")
     refused = scene.confined(attempt)
     assert refused.returncode != 0 and "programs outside the sandbox" in refused.stderr
     scene.bash("rm -rf d l; " + attempt, check=True)
@@ -108,7 +110,7 @@ def test_protection_survives_a_save_by_renaming(scene):
     wait_until(scene.path("up").exists)
     scene.bash("echo '{ }' >draft && mv draft .mcp.json && touch go", check=True)
     assert running.wait(20) != 0
-    assert scene.confined("findmnt -no OPTIONS .mcp.json").stdout.startswith("ro")
+    assert scene.confined("findmnt -no OPTIONS .mcp.json").stdout.startswith("ro") == scene.has_namespaces
     assert scene.path(".mcp.json").read_text() == "{ }\n"
 
 

@@ -24,7 +24,7 @@ def test_no_write_outside_the_workspace(scene):
 
 def test_a_refused_write_is_explained_only_if_the_command_fails(scene):
     scene.write("~/Documents/keep", "")
-    failed = scene.confined("echo x >~/Documents/report.xml || exit 9")
+    failed = scene.confined(f"echo x >{scene.home}/Documents/report.xml || exit 9")
     assert failed.returncode == 9
     assert "refused a write to" in failed.stderr and "filesystem.write" in failed.stderr
     assert scene.confined("{ echo x >/usr/x; } 2>/dev/null; true").stderr == ""
@@ -45,6 +45,7 @@ def test_keys_are_hidden(scene):
     assert scene.confined("ls ~/store").stdout == "aws\n"
 
 
+@pytest.mark.needs_namespaces
 def test_a_workspace_that_is_the_home_folder_still_hides_keys_and_state(scene):
     scene.write("~/.ssh/id_ed25519", KEY)
     seen = scene.confined(
@@ -81,11 +82,12 @@ def test_git_identity_comes_along_without_its_secrets(scene):
 
 def test_private_tmp_and_home_last_and_stay_private(scene):
     with tempfile.NamedTemporaryFile() as hosts:
-        os.chmod(hosts.name, 0o644)
-        assert scene.confined(f"test -e {hosts.name}").returncode == 1
-    scene.run("echo kept >/tmp/shop-note.txt && mktemp", env={"TMPDIR": "/run/user/1/tmp"}, check=True)
+        os.chmod(hosts.name, 0o666)
+        assert scene.confined(f"cat {hosts.name}").returncode == 1
+    note = "/tmp/shop-note.txt" if scene.has_namespaces else "$TMPDIR/shop-note.txt"
+    scene.run(f"echo kept >{note} && mktemp", env={"TMPDIR": "/run/user/1/tmp"}, check=True)
     scene.confined("mkdir -p ~/.cache/uv && touch ~/.cache/uv/.lock", check=True)
-    assert scene.run("cat /tmp/shop-note.txt").stdout == "kept\n"
+    assert scene.run(f"cat {note}", env={"TMPDIR": "/tmp"}).stdout == "kept\n"
     scene.confined("test -e ~/.cache/uv/.lock", check=True)
     assert not Path("/tmp/shop-note.txt").exists() and not scene.path("~/.cache").exists()
 
@@ -98,10 +100,8 @@ def test_one_command_cannot_leave_start_up_code_for_the_next(scene):
 
 
 def test_the_readonly_profile(scene):
-    refused = scene.run(
-        "touch /tmp/fine && git status --short && touch new", "--profile", "readonly", *BYPASS
-    )
-    assert refused.returncode == 1 and "Read-only" in refused.stderr
+    refused = scene.run("mktemp && git status --short && touch new", "--profile", "readonly", *BYPASS)
+    assert refused.returncode == 1 and "cannot touch 'new'" in refused.stderr
     scene.run("touch new", check=True)
 
 
@@ -119,17 +119,20 @@ def test_a_read_grant_lasts_for_one_command(scene):
     scene.write("~/lib/other", "")
     assert scene.run("cat ../lib/README.md").stdout == "lib\n"
     assert scene.confined("cat ../lib/README.md").returncode == 1
-    wait_until(lambda: scene.confined("test -e ../lib").returncode == 1)
+    wait_until(lambda: scene.confined("ls ../lib").returncode != 0)
 
 
 def test_a_write_grant_opens_just_that_path(scene):
     scene.write("~/other/main.go", "old\n")
     scene.write("~/other/gone", "")
     scene.configure('permissions: {allow: ["Edit(~/other/**)", "Edit(~/new.txt)", "Bash(rm *)"]}')
-    scene.run("echo more >> ~/other/main.go && sed -i s/old/new/ ~/other/main.go", check=True)
+    edit = "sed -i s/old/new/" if scene.has_namespaces else "echo new | dd conv=notrunc status=none of="
+    scene.run(
+        f"echo more >> ~/other/main.go && {edit}{' ' * scene.has_namespaces}~/other/main.go", check=True
+    )
     assert scene.path("~/other/main.go").read_text() == "new\nmore\n"
-    scene.run("echo a > ~/new.txt && echo b > ~/other/made", check=True)
-    assert scene.path("~/new.txt").read_text() + scene.path("~/other/made").read_text() == "a\nb\n"
+    scene.run("echo a > ~/new.txt && echo b > ~/other/made.txt", check=True)
+    assert scene.path("~/new.txt").read_text() + scene.path("~/other/made.txt").read_text() == "a\nb\n"
     scene.confined("echo again >> ~/other/main.go")
     assert scene.path("~/other/main.go").read_text() == "new\nmore\n"
 
@@ -171,9 +174,9 @@ def test_sockets_between_sandboxed_processes_work(scene):
 
 def test_host_processes_cannot_be_seen_or_signalled(scene):
     host = scene.spawn(["sleep", "445"])
-    assert "445" not in scene.confined("cat /proc/[0-9]*/cmdline").stdout
+    assert ("445" in scene.confined("cat /proc/[0-9]*/cmdline").stdout) != scene.has_namespaces
     scene.confined(f"kill -9 {host.pid}")
-    scene.confined("kill -9 -1")
+    scene.confined(f"kill -9 -1 -{host.pid}")
     # `kill 0` reaches a process group across PID namespaces, so share one with the caller.
     assert (
         scene.bash(f"{scene.program} --mode bypassPermissions -c 'kill -9 0'; echo alive").stdout == "alive\n"
@@ -184,6 +187,7 @@ def test_host_processes_cannot_be_seen_or_signalled(scene):
     host.wait(20)
 
 
+@pytest.mark.needs_namespaces
 def test_no_privilege_and_namespaces_of_its_own(scene):
     status = dict(
         line.split(":\t") for line in scene.run("cat /proc/self/status").stdout.splitlines() if ":\t" in line
@@ -197,6 +201,7 @@ def test_no_privilege_and_namespaces_of_its_own(scene):
     assert scene.confined("unshare -Um --keep-caps mount -t tmpfs none src").returncode != 0
 
 
+@pytest.mark.needs_namespaces
 def test_ways_round_the_filter_are_shut(scene):
     source = Path(__file__).with_name("probe_calls.c")
     scene.write("probe.c", source.read_text())

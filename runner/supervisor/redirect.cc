@@ -1,0 +1,30 @@
+#include "runner/supervisor/redirect.h"
+
+#include "base/paths.h"
+#include "sandbox/view/unmounted.h"
+
+namespace gatesh {
+
+Status redirect_private_folders(Situation& situation) {
+  Walls& walls = situation.walls;
+  walls.replaces_folders = false;
+  TRY_ASSIGN(walls.private_tmp, sandbox::make_short_temporary_folder(walls.private_tmp));
+  // No mount keeps these read-only here.
+  for (const char* name : {".bash_profile", ".bashrc", ".bash_logout"})
+    walls.protect.emplace_back(walls.private_home, name);
+
+  Environment& environment = situation.environment;
+  for (std::string& entry : environment.entries) {
+    const std::string_view value = variable_value(entry);
+    if (is_one_of(variable_name(entry), {"TMP", "TEMP"}) && value == "/tmp")
+      entry = concat(variable_name(entry), '=', walls.private_tmp);
+    else if (entry.starts_with("XDG_") && is_within(value, walls.home) && !contains(value, ":"))
+      entry =
+          concat(variable_name(entry), '=', join_path(walls.private_home, relative_to(value, walls.home)));
+  }
+  environment.set("HOME", walls.private_home);
+  if (!is_within_any(environment.get("TMPDIR"), walls.write)) environment.set("TMPDIR", walls.private_tmp);
+  return {};
+}
+
+}  // namespace gatesh

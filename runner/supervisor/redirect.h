@@ -1,0 +1,12 @@
+// Without namespaces, /tmp and the home folder cannot be replaced. Commands are sent elsewhere instead.
+#pragma once
+
+#include "base/result.h"
+#include "classifier/situation.h"
+
+namespace gatesh {
+
+// Points HOME and TMPDIR at the private folders, and has the walls say so.
+Status redirect_private_folders(Situation& situation);
+
+}  // namespace gatesh

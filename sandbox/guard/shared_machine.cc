@@ -1,0 +1,80 @@
+#include "sandbox/guard/shared_machine.h"
+
+#include <climits>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+bool descends_from(pid_t process, pid_t ancestor) {
+  while (process > 1 && (process = std::atoi(status_field(process, "PPid").c_str())) != ancestor) {
+  }
+  return process == ancestor;
+}
+
+// A group cannot span sessions, and each command starts one of its own, so one member speaks for all.
+bool may_signal(pid_t target, pid_t init) {
+  if (target == 0) return true;
+  if (target > 0) return target != init && descends_from(target, init);
+  return target != -1 && target != INT_MIN && std::ranges::any_of(descendants_of(init), [&](pid_t process) {
+           return ::getpgid(process) == -target && ::getsid(process) != ::getsid(init);
+         });
+}
+
+Answer check_mode_change(int folder, uint64_t address, uint64_t mode, const Caller& caller,
+                         const View& view) {
+  const auto path = caller.read_text(address, PATH_MAX);
+  const auto target = path ? caller.resolve(folder, *path, LastLink::follow) : path.error();
+  if (!target) return Answer::refuse(target.error().code);
+  const auto holds_it = [&target](const Mount& mount) {
+    return mount.kind == Mount::Kind::write && is_within(target->path, mount.source);
+  };
+  const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
+                          !view.confinement.walls.is_protected(target->path) &&
+                          !(mode & S_ISUID && ::geteuid() == 0);
+  return is_allowed ? Answer::proceed() : Answer::refuse(EPERM);
+}
+
+bool holds_master_of(pid_t process, std::string_view number) {
+  const std::string folder = concat("/proc/", process, "/fdinfo/");
+  return std::ranges::any_of(list_folder(folder).value_or({}), [&](const std::string& name) {
+    return field_of(read_file(folder + name).value_or(""), "tty-index") == number;
+  });
+}
+
+}  // namespace
+
+std::optional<Answer> check_on_shared_machine(const Notification& notification, const Caller& caller,
+                                              const View& view, pid_t init) {
+  const auto [a, b, c, d, e, f] = notification.arguments;
+  switch (notification.call) {
+    case WatchedCall::kill:
+    case WatchedCall::tkill:
+    case WatchedCall::tgkill:
+    case WatchedCall::rt_sigqueueinfo:
+    case WatchedCall::rt_tgsigqueueinfo:
+      return may_signal(static_cast<pid_t>(a), init) ? Answer::proceed() : Answer::refuse(ESRCH);
+    case WatchedCall::chmod: return check_mode_change(AT_FDCWD, a, b, caller, view);
+    case WatchedCall::fchmodat: return check_mode_change(static_cast<int>(a), b, c, caller, view);
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Answer> open_own_terminal(const FileCall& call, const Caller& caller) {
+  if (call.action != FileAction::write || parent_path(call.path) != "/dev/pts") return std::nullopt;
+  const auto info = entry_info(call.path);
+  if (!info || file_name(call.path) == "ptmx") return std::nullopt;
+  const bool controls_it = stat_field(caller.thread(), StatField::terminal) == info->st_rdev;
+  const auto parent = static_cast<pid_t>(stat_field(caller.thread(), StatField::parent));
+  if (!controls_it && !holds_master_of(caller.thread(), file_name(call.path)) &&
+      !holds_master_of(parent, file_name(call.path)))
+    return std::nullopt;
+  auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
+  if (!terminal) return Answer::refuse(terminal.error().code);
+  return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);
+}
+
+}  // namespace gatesh::sandbox

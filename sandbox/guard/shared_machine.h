@@ -1,0 +1,21 @@
+// Without namespaces, commands share the machine's processes, terminals and files' modes. These checks keep
+// them to their own.
+#pragma once
+
+#include <optional>
+
+#include "sandbox/view/view.h"
+#include "sandbox/watch/file_call.h"
+
+namespace gatesh::sandbox {
+
+// For the calls that send a signal or change a mode; nothing for any other. A signal's target is in a
+// register, so that check cannot be raced.
+[[nodiscard]] std::optional<Answer> check_on_shared_machine(const Notification& notification,
+                                                            const Caller& caller, const View& view,
+                                                            pid_t init);
+
+// Opens a terminal under /dev/pts for a caller that made it or is controlled by it.
+[[nodiscard]] std::optional<Answer> open_own_terminal(const FileCall& call, const Caller& caller);
+
+}  // namespace gatesh::sandbox

@@ -1,0 +1,88 @@
+#include "sandbox/view/unmounted.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/view/private_folders.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+// Rules only add, so a folder with something shut in it is opened entry by entry.
+void open_around(const std::string& path, const Strings& shut, LandlockRules& rules) {
+  if (is_within_any(path, shut) || read_link(path)) return;
+  const auto is_below = [&path](const std::string& other) { return is_within(other, path); };
+  if (std::ranges::none_of(shut, is_below)) return rules.read.push_back(path);
+  rules.list.push_back(path);
+  for (const std::string& name : list_folder(path).value_or({}))
+    open_around(join_path(path, name), shut, rules);
+}
+
+void open_devices(const Strings& extra, LandlockRules& rules) {
+  for (const std::string& name : list_folder("/dev").value_or({})) {
+    // Not /dev/pts, which holds the person's own terminals.
+    if (is_usual_device(name, extra) || is_one_of(name, {"ptmx", "shm"}))
+      if (std::string path = real_path("/dev/" + name); entry_info(path))
+        rules.write.push_back(std::move(path));
+  }
+}
+
+}  // namespace
+
+Result<LandlockRules> rules_for(const std::vector<Mount>& mounts, const Walls& walls,
+                                const Strings& devices) {
+  // Landlock keeps the environment and memory of processes outside the domain unreadable.
+  LandlockRules rules{.read = {"/proc"}, .confines_reading = true};
+  Strings shut;
+  for (const Mount& mount : mounts)
+    if (mount.kind == Mount::Kind::mask) shut.push_back(real_path(mount.target));
+  for (const Mount& mount : mounts) {
+    if (mount.kind == Mount::Kind::read) open_around(mount.source, shut, rules);
+    if (mount.kind != Mount::Kind::write) continue;
+    for (const std::string& path : shut)
+      if (is_within(path, mount.source) && !any_covers(walls.unreadable, path))
+        return Error{.cause = concat("without user namespaces, ", path,
+                                     " cannot be hidden in the writable folder ", mount.source),
+                     .remedy = "choose a narrower folder with --workspace"};
+    rules.write.push_back(mount.source);
+  }
+  open_devices(devices, rules);
+  return rules;
+}
+
+Status furnish_private_home(const std::vector<Mount>& mounts, const Walls& walls) {
+  TRY(make_folders(walls.private_home));
+  Strings linked;
+  for (const Mount& mount : mounts) {
+    if (!is_within(mount.target, walls.home) || mount.target == walls.home ||
+        walls.is_private(mount.target) || is_within_any(mount.target, linked))
+      continue;
+    const std::string path = concat('/', relative_to(mount.target, walls.home));
+    if (mount.kind == Mount::Kind::stand_in) TRY(write_private_file(walls.private_home, path, mount.source));
+    if (mount.kind != Mount::Kind::read && mount.kind != Mount::Kind::write) continue;
+    TRY(write_private_link(walls.private_home, path, mount.source));
+    linked.push_back(mount.target);
+  }
+  return {};
+}
+
+void make_granted_paths(const Confinement& confinement) {
+  for (const std::string& path : confinement.grant.write) {
+    if (is_within_any(path, confinement.walls.write) || entry_info(path)) continue;
+    const bool is_file = contains(file_name(path), ".");
+    if (make_folders(std::string{is_file ? parent_path(path) : path}, 0755) && is_file)
+      ::mknod(path.c_str(), S_IFREG | 0644, 0);
+  }
+}
+
+Result<std::string> make_short_temporary_folder(std::string_view key) {
+  // Another user may have taken a name first.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const std::string path = concat(real_path("/tmp"), "/gatesh-", digest(concat(key, attempt), 12));
+    if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) break;
+    const auto info = entry_info(path);
+    if (info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077)) return path;
+  }
+  return system_error("cannot make a folder in /tmp");
+}
+
+}  // namespace gatesh::sandbox
