@@ -35,23 +35,10 @@ std::vector<SecretFinding> without_overlaps(std::vector<SecretFinding> found) {
   return joined;
 }
 
-}  // namespace
-
-std::vector<SecretFinding> find_secrets(std::string_view text) {
-  auto found = without_overlaps(scan_for_secrets(text, secrets::Purpose::finding));
-  size_t line = 1;
-  size_t counted = 0;
-  for (SecretFinding& finding : found) {
-    line += std::ranges::count(text.substr(counted, finding.begin - counted), '\n');
-    counted = finding.begin;
-    finding.line = line;
-  }
-  return found;
-}
-
-std::string mask_secrets(std::string_view text, std::span<const std::string> known_values) {
+std::string mask_for(secrets::Purpose purpose, std::string_view text,
+                     std::span<const std::string> known_values) {
   constexpr size_t kShortestKnownValue = 6;
-  auto found = scan_for_secrets(text, secrets::Purpose::masking);
+  auto found = scan_for_secrets(text, purpose);
   for (const std::string& value : known_values) {
     if (value.size() < kShortestKnownValue) continue;
     for (size_t at = 0; at < text.size(); at += value.size()) {
@@ -68,6 +55,28 @@ std::string mask_secrets(std::string_view text, std::span<const std::string> kno
     copied = finding.end;
   }
   return masked.append(text.substr(copied));
+}
+
+}  // namespace
+
+std::vector<SecretFinding> find_secrets(std::string_view text) {
+  auto found = without_overlaps(scan_for_secrets(text, secrets::Purpose::finding));
+  size_t line = 1;
+  size_t counted = 0;
+  for (SecretFinding& finding : found) {
+    line += std::ranges::count(text.substr(counted, finding.begin - counted), '\n');
+    counted = finding.begin;
+    finding.line = line;
+  }
+  return found;
+}
+
+std::string mask_secrets(std::string_view text, std::span<const std::string> known_values) {
+  return mask_for(secrets::Purpose::masking, text, known_values);
+}
+
+std::string mask_sure_secrets(std::string_view text, std::span<const std::string> known_values) {
+  return mask_for(secrets::Purpose::finding, text, known_values);
 }
 
 bool looks_secret(std::string_view name, std::string_view value) {

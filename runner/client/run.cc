@@ -113,7 +113,8 @@ Result<int> run_approved(Request request, const Script& script) {
 
 }  // namespace
 
-Result<int> run_shell(ShellInvocation invocation, const Environment& environment) {
+Result<int> run_shell(ShellInvocation invocation, const Environment& environment,
+                      const VerdictListener& listener) {
   // A nested gatesh stays in the sandbox that it is in.
   if (sandbox::is_inside_sandbox()) {
     TRY_ASSIGN(const std::string shell, find_real_bash(environment, {}));
@@ -134,6 +135,7 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
     return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
   }
   const Judged& judged = *outcome;
+  if (listener) listener(judged, context);
   AuditRecord record =
       record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, judged.verdict, context);
   record.block = judged.id;

@@ -27,6 +27,7 @@ constexpr Subcommand kSubcommands[] = {
      trust_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
+    {"mcp", "[OPTIONS]", "serve the Model Context Protocol on standard input and output", mcp_command},
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ int log_command(const Strings& words);
 int trust_command(const Strings& words);
 int ps_command(const Strings& words);
 int stop_command(const Strings& words);
+int mcp_command(const Strings& words);
 
 struct Subcommand {
   std::string_view name;
