@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classifier/effects/effects.h"
+#include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
 #include "classifier/review/modes.h"
 #include "classifier/review/path_grants.h"
@@ -127,6 +128,14 @@ class Judgement {
            !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text);
   }
 
+  void apply_prose(review::Outcome& outcome) {
+    const prose::Scope scope{
+        .matters = [this](const Effect& effect) { return !matters_ || matters_(effect, inquiry_.call_of(effect)); },
+        .is_waived = [this](const Effect& effect) { return leave_for(effect).is_named; },
+        .is_call_waived = [this](int index) { return index < std::ssize(coverage_.invocations) && coverage_.invocations[index].is_named; }};
+    prose::apply_restrictions(policy_.auto_mode, inquiry_, scope, outcome);
+  }
+
   void classify() {
     std::vector<const Effect*> flagged;
     for (const Effect& effect : analysis_.effects)
@@ -137,7 +146,8 @@ class Judgement {
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
     review::Outcome outcome = review::review(
-        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; });
+        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; }, policy_.auto_mode);
+    apply_prose(outcome);
     for (std::string& text : outcome.notes) note("review", std::move(text));
     if (!flagged.empty() && outcome.notes.empty() && !outcome.block)
       note("review", "the evidence shows no harm");

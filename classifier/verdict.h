@@ -1,12 +1,17 @@
 // The gate's answer.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/grant.h"
 
 namespace gatesh {
+
+namespace model {
+struct Case;
+}
 
 enum class Decision { allow, ask, deny };
 enum class Stage { rule, screen, review, model };
@@ -38,6 +43,9 @@ struct Verdict {
   // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
   Strings calls;
   Grant grant;  // for an ask, what approving it would open
+  // Set while a language model has yet to have its say: see classifier/model/case.h.
+  std::shared_ptr<const model::Case> for_model;
+  Strings notices;  // for the person, whatever the decision
 };
 
 [[nodiscard]] std::string_view name_of(Decision decision);

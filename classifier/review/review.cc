@@ -1,6 +1,7 @@
 #include "classifier/review/review.h"
 
 #include "base/files.h"
+#include "classifier/prose/prose.h"
 #include "classifier/review/built_in_rules.h"
 #include "classifier/secrets/secrets.h"
 
@@ -18,8 +19,9 @@ std::string in_backticks(std::string_view words) {
 
 class Review {
  public:
-  Review(Inquiry& inquiry, const IsWaived& is_waived)
+  Review(Inquiry& inquiry, const IsWaived& is_waived, const AutoMode& lists)
       : inquiry_{inquiry},
+ lists_{lists},
         is_waived_{is_waived},
         wishes_{intent::Wishes::in_messages(inquiry.situation().intents)} {}
 
@@ -33,15 +35,15 @@ class Review {
   }
 
  private:
-  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding) {
-    if (outcome_.block && outcome_.block->decision >= decision) return;
-    outcome_.block = {
+  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding, Firmness firmness = Firmness::firm) {
+    outcome_.object({
         decision, std::string{category},
         concat(subject_of(effect.invocation, effect.span, inquiry_), ' ', mask_secrets(finding.outcome), '.'),
-        mask_secrets(finding.safer), effect.span};
+        mask_secrets(finding.safer), effect.span}, firmness);
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
+    if (!prose::is_in_force(rule, lists_)) return std::nullopt;
     const Status in_time = inquiry_.repositories().looking().check_time();
     Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
     if (checked) return *std::move(checked);
@@ -77,7 +79,7 @@ class Review {
         continue;
       }
       if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
-      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding);
+      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding, rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
   }
 
@@ -86,9 +88,11 @@ class Review {
     for (const BuiltInRule& rule : built_in_rules())
       if (const auto excuse = rule.weight == Weight::exception ? apply(rule, effect) : std::nullopt)
         return excuse->outcome;
-    if (inquiry_.situation().intents.empty()) return "";
     Effect harmful = effect;
     if (harmful.harm == Harm::none) harmful.harm = broken.harm;
+    const intent::Question question{harmful, inquiry_.analysis(), inquiry_.situation(), finding.facts};
+    if (std::string leave = prose::find_leave(broken, question, lists_); !leave.empty()) return leave;
+    if (inquiry_.situation().intents.empty()) return "";
     intent::Answer answer = consult_wishes(harmful, finding.facts);
     // Whoever asks for a package to be installed asks for the sudo that it takes.
     if (is_elevation(effect, inquiry_))
@@ -125,18 +129,13 @@ class Review {
   }
 
   intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
-    if (effect.kind == Kind::git && facts.branch.empty()) {
-      evidence::Repository* repository = inquiry_.repository_of(effect);
-      facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
-    }
-    if (effect.kind == Kind::write && effect.place == Place::local)
-      facts.is_new = !entry_info(inquiry_.situation().walls.outside_path(effect.target));
-    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), std::move(facts)});
+    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), with_usual_facts(std::move(facts), effect, inquiry_)});
   }
 
   static constexpr size_t kMostNotes = 20;
 
   Inquiry& inquiry_;
+  const AutoMode& lists_;
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
   Outcome outcome_;
@@ -144,8 +143,26 @@ class Review {
 
 }  // namespace
 
-Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived) {
-  return Review{inquiry, is_waived}.run(flagged);
+Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived, const AutoMode& lists) {
+  return Review{inquiry, is_waived, lists}.run(flagged);
+}
+
+void Outcome::object(Block objection, Firmness how_firm) {
+  constexpr size_t kMostObjections = 12;
+  // Nobody can clear what they were not shown.
+  if (how_firm == Firmness::firm || objections.size() == kMostObjections) firmness = Firmness::firm;
+  if (objections.size() < kMostObjections) add_once(objections, objection.reason);
+  if (!block || block->decision < objection.decision) block = std::move(objection);
+}
+
+intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind == Kind::git && facts.branch.empty()) {
+    evidence::Repository* repository = inquiry.repository_of(effect);
+    facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
+  }
+  if (effect.kind == Kind::write && effect.place == Place::local)
+    facts.is_new = !entry_info(inquiry.situation().walls.outside_path(effect.target));
+  return facts;
 }
 
 std::string subject_of(int invocation, effects::Span span, const Inquiry& inquiry) {

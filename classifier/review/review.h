@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "classifier/review/inquiry.h"
+#include "classifier/rules/policy.h"
 #include "classifier/verdict.h"
 
 namespace gatesh::review {
@@ -20,17 +21,28 @@ struct Block {
   effects::Span span;
 };
 
+// Soft if the person's words or an exception could have cleared it.
+enum class Firmness { soft, firm };
+
 struct Outcome {
   std::optional<Block> block;
   Strings notes;                         // what was found and then cleared, and by what
   std::vector<const Effect*> contested;  // the effects that some rule objected to, cleared or not
+  Strings objections;  // the reason of each block, the first few
+  Firmness firmness = Firmness::soft;  // of the firmest
+
+  // The first block stands, unless a later one denies.
+  void object(Block objection, Firmness how_firm);
 };
 
 // Whether an allow rule settles the effect, so that no soft rule is asked about it.
 using IsWaived = std::function<bool(const Effect&)>;
 
 [[nodiscard]] Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry,
-                             const IsWaived& is_waived);
+                             const IsWaived& is_waived, const AutoMode& lists);
+
+// Adds the current branch, and whether a written file is new.
+[[nodiscard]] intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquiry& inquiry);
 
 // The command as a reason names it: "`rm -rf data`, run by `npm run reset`,". Secrets are masked.
 [[nodiscard]] std::string subject_of(int invocation, effects::Span span, const Inquiry& inquiry);

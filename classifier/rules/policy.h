@@ -84,14 +84,30 @@ struct ProseList {
   void serialize(auto& archive) { archive(entries); }
 };
 
+// A prose rule of the person's own, or a prohibition in a file such as CLAUDE.md, and how it is applied.
+struct Restriction {
+  enum class Force { instruction, soft, hard };
+
+  std::string text;
+  Origin origin;
+  Force force = Force::soft;
+  bool is_matched = false;        // the matcher finds a prohibition in it
+  bool concerns_reading = false;  // otherwise it is not held against reads
+  Strings key_terms;              // set unless the matcher can read all of it
+
+  void serialize(auto& archive) { archive(text, origin, force, is_matched, concerns_reading, key_terms); }
+};
+
 struct AutoMode {
   ProseList environment;
   ProseList allow;
   ProseList soft_deny;
   ProseList hard_deny;
   bool classify_all_shell = false;  // sets aside every `Bash` allow rule
+  std::vector<Restriction> restrictions;  // derived; see classifier/prose/restrictions.h
+  bool has_model = false;
 
-  void serialize(auto& archive) { archive(environment, allow, soft_deny, hard_deny, classify_all_shell); }
+  void serialize(auto& archive) { archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model); }
 };
 
 struct Policy {

@@ -25,6 +25,7 @@ constexpr Subcommand kSubcommands[] = {
      "what ran, was blocked, reached and destroyed", report_command},
     {"trust", "[--list] [--revoke] [ENTRY...]", "accept what this repository's settings would loosen",
      trust_command},
+    {"auto-mode", "config|defaults|critique [--json]", "the prose rules in force; the built-in ones; their faults", auto_mode_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
     {"mcp", "[OPTIONS]", "serve the Model Context Protocol on standard input and output", mcp_command},

@@ -8,6 +8,7 @@
 #include "runner/config/admission.h"
 #include "runner/config/denied_paths.h"
 #include "runner/config/model_settings.h"
+#include "runner/config/restrictions.h"
 #include "runner/config/sources.h"
 
 namespace gatesh {
@@ -54,6 +55,9 @@ class ConfigMerger {
   Result<Config> finish(const Overrides& overrides) && {
     TRY(apply_overrides(overrides));
     derive_denied_paths(config_, readable_, places_.workspace);
+    AutoMode& lists = config_.policy.auto_mode;
+    TRY_ASSIGN(lists.restrictions, load_restrictions(lists, places_));
+    lists.has_model = config_.model.has_value();
     config_.set_aside = std::move(admission_.set_aside);
     return std::move(config_);
   }

@@ -1,0 +1,27 @@
+// Works out how each prose restriction is applied with no model. The reading is classifier/intent's.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "classifier/intent/reading.h"
+#include "classifier/rules/policy.h"
+
+namespace gatesh::prose {
+
+// One for each of the person's own `hard_deny` and `soft_deny` entries, readable or not.
+[[nodiscard]] std::vector<Restriction> restrictions_in(const AutoMode& lists);
+
+// What a file such as CLAUDE.md forbids a command to do. The rest of it is about other things.
+[[nodiscard]] std::vector<Restriction> restrictions_in(std::string_view document, const Origin& file);
+
+// What the matcher holds against a command.
+[[nodiscard]] std::vector<intent::Statement> boundaries_of(const Restriction& restriction);
+
+// It forbids editing, reading or running as such, and names no target.
+[[nodiscard]] bool is_sweeping(const intent::Statement& boundary);
+
+// The words that tell what the text is about, in lower case and without repeats.
+[[nodiscard]] Strings key_terms_of(std::string_view text);
+
+}  // namespace gatesh::prose

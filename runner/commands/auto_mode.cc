@@ -1,0 +1,155 @@
+#include <nlohmann/json.hpp>
+
+#include "classifier/prose/critique.h"
+#include "classifier/prose/prose.h"
+#include "classifier/prose/trusted_places.h"
+#include "runner/commands/commands.h"
+#include "runner/context.h"
+#include "runner/exit_status.h"
+#include "runner/invocation.h"
+
+namespace gatesh {
+namespace {
+
+using ProseJson = nlohmann::ordered_json;
+
+struct ShownEntry {
+  std::string text;
+  std::string origin;
+  std::string applied;
+};
+
+struct ShownList {
+  std::string_view name;
+  std::vector<ShownEntry> entries;
+};
+
+std::string how_applied(const Restriction& restriction) {
+  const std::string terms = "key terms, which ask: " + join(restriction.key_terms, ", ");
+  if (restriction.is_matched) return restriction.key_terms.empty() ? "matcher" : "matcher, and " + terms;
+  return restriction.key_terms.empty() ? "model only: it names nothing that a command could hold" : terms;
+}
+
+std::string how_applied(const ProseEntry& entry, const ProseList& list, const AutoMode& lists) {
+  if (&list == &lists.allow) return prose::is_readable_exception(entry) ? "matcher" : "model only";
+  if (&list != &lists.environment)
+    return how_applied(*std::ranges::find(lists.restrictions, entry.text, &Restriction::text));
+  const Strings places = prose::trusted_places_in(entry.text);
+  return places.empty() ? "model only: it names no place to trust" : "trusts " + join(places, ", ");
+}
+
+void add_built_in_entries(const ProseList& list, const AutoMode& lists, std::vector<ShownEntry>& entries) {
+  if (&list == &lists.environment)
+    entries.push_back({std::string{prose::kBuiltInEnvironment}, "built in", "the checks"});
+  for (const review::BuiltInRule& rule : review::built_in_rules())
+    if (&prose::list_of(rule, lists) == &list && prose::is_in_force(rule, lists))
+      entries.push_back({std::string{rule.prose}, "built in", concat("check ", rule.id)});
+}
+
+std::vector<ShownList> lists_in_force(const AutoMode& lists) {
+  std::vector<ShownList> shown;
+  for (const auto& [name, member] : prose::kProseLists) {
+    const ProseList& list = lists.*member;
+    std::vector<ShownEntry> entries;
+    if (!list.keeps_defaults()) add_built_in_entries(list, lists, entries);
+    for (const ProseEntry& entry : list.entries)
+      if (entry.text == kDefaultsEntry)
+        add_built_in_entries(list, lists, entries);
+      else if (!prose::is_built_in(entry, list, lists))
+        entries.push_back({entry.text, entry.origin.text(), how_applied(entry, list, lists)});
+    shown.push_back({name, std::move(entries)});
+  }
+  ShownList instructions{"instructions"};
+  for (const Restriction& restriction : lists.restrictions)
+    if (restriction.force == Restriction::Force::instruction)
+      instructions.entries.push_back({restriction.text, restriction.origin.text(), how_applied(restriction)});
+  if (!instructions.entries.empty()) shown.push_back(std::move(instructions));
+  return shown;
+}
+
+std::string dumped(const ProseJson& json) {
+  return json.dump(2, ' ', false, ProseJson::error_handler_t::replace) + '\n';
+}
+
+// The lists have the shape of the `autoMode` setting, so they can be pasted into it.
+std::string lists_as_json(const std::vector<ShownList>& shown, bool with_details) {
+  ProseJson json;
+  ProseJson details = ProseJson::array();
+  for (const ShownList& list : shown) {
+    json[list.name] = ProseJson::array();
+    for (const auto& [text, origin, applied] : list.entries) {
+      json[list.name].push_back(text);
+      details.push_back({{"list", list.name}, {"text", text}, {"origin", origin}, {"applied", applied}});
+    }
+  }
+  if (with_details) json["entries"] = std::move(details);
+  return dumped(json);
+}
+
+std::string lists_as_text(const std::vector<ShownList>& shown) {
+  std::string text;
+  for (const ShownList& list : shown) {
+    text += concat(text.empty() ? "" : "\n", list.name, ":\n");
+    for (const ShownEntry& entry : list.entries)
+      text += concat("  - ", printable(entry.text), "\n      ", printable(entry.origin), "; ",
+                     printable(entry.applied), '\n');
+  }
+  return text;
+}
+
+std::string remarks_as_text(const std::vector<prose::Remark>& remarks) {
+  std::string text;
+  for (const prose::Remark& remark : remarks)
+    text += concat(remark.kind, ": ", printable(remark.entry), "\n    ", printable(remark.origin.text()), ": ",
+                   printable(remark.advice), '\n');
+  return text;
+}
+
+std::string show_config(const Config& config) {
+  const AutoMode& lists = config.policy.auto_mode;
+  std::string notes = remarks_as_text(prose::find_lost_defaults(lists));
+  for (const SetAside& entry : config.set_aside)
+    if (entry.key.starts_with("autoMode"))
+      notes += concat("not in force: ", entry.key, " in ", printable(entry.origin.text()),
+                      entry.why == SetAside::Why::locked ? ", which the managed configuration locks\n"
+                                                         : ", since a repository cannot set it\n");
+  return concat(lists_as_text(lists_in_force(lists)), '\n', notes,
+                config.model ? "A model reads all of these too.\n"
+                             : "No model is set, so entries marked \"model only\" do nothing.\n");
+}
+
+std::string show_critique(const Context& context, bool wants_json) {
+  const std::vector<prose::Remark> remarks = prose::critique(context.config.policy.auto_mode);
+  if (!wants_json) return remarks.empty() ? "The built-in checks find no fault in the prose rules.\n" : remarks_as_text(remarks);
+  ProseJson json{{"remarks", ProseJson::array()}};
+  for (const auto& [kind, origin, entry, advice] : remarks)
+    json["remarks"].push_back({{"kind", kind}, {"origin", origin.text()}, {"entry", entry}, {"advice", advice}});
+  return dumped(json);
+}
+
+Result<std::string> show_auto_mode(const Strings& words) {
+  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}, 1));
+  const std::string wanted = arguments.operands.empty() ? "config" : arguments.operands.front();
+  if (!is_one_of(wanted, {"config", "defaults", "critique"}))
+    return Error{.cause = "unexpected word " + printable(wanted), .remedy = "use config, defaults or critique"};
+  const bool wants_json = arguments.has("json");
+  if (wanted == "defaults")
+    return wants_json ? lists_as_json(lists_in_force({}), false) : lists_as_text(lists_in_force({}));
+
+  const Environment environment = Environment::of_this_process();
+  const WorkspaceChoice workspace{arguments.value("workspace"),
+                                  arguments.value("conversation", clients_conversation(environment))};
+  TRY_ASSIGN(const Context context, load_context(environment, workspace, {}));
+  if (wanted == "critique") return show_critique(context, wants_json);
+  return wants_json ? lists_as_json(lists_in_force(context.config.policy.auto_mode), true)
+                    : show_config(context.config);
+}
+
+}  // namespace
+
+int auto_mode_command(const Strings& words) {
+  const auto text = show_auto_mode(words);
+  return text ? print(*text) : fail(text.error());
+}
+
+}  // namespace gatesh
