@@ -82,6 +82,17 @@ bool is_settled_by_evidence(const Effect& effect) {
          is_download;
 }
 
+// The role or policy that a command hands out: often its last word, where a reason has cut it off.
+std::string role_in(const Invocation& call) {
+  for (size_t at = 1; at < call.words.size(); ++at) {
+    const std::string& word = call.words[at];
+    if (!is_one_of(variable_name(word), {"--role", "--clusterrole", "--policy-arn"})) continue;
+    if (has(word, '=')) return std::string{variable_value(word)};
+    if (at + 1 < call.words.size()) return call.words[at + 1];
+  }
+  return "";
+}
+
 std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {
   if (effect.detail == screen::kLearnedGuess)
     return concat("cannot be looked into, and `", effect.target, "` suggests that it would ", wording.act);
@@ -90,6 +101,9 @@ std::string describe_act(const Effect& effect, const HarmWording& wording, const
   std::string act = wording.names_target && is_plain
                         ? concat("would ", effects::name_of(effect.action), ' ', inquiry.show(effect.target))
                         : concat("would ", wording.act);
+  if (const std::string role = effect.action == Action::grant ? role_in(inquiry.call_of(effect)) : "";
+      !role.empty())
+    act = "would grant " + role;
   if (!effect.host.empty() && effect.host != effect.target) act += " on " + inquiry.show(effect.host);
   if (effect.place == Place::production) act += " (production)";
   return concat(act, ", ", wording.consequence);
