@@ -15,6 +15,9 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   Verdict verdict =
       judge(with_start_up.empty() ? script.text : with_start_up, context.situation, context.config.policy);
   if (!with_start_up.empty()) verdict.begin = verdict.end = 0;
+  if (const size_t count = context.config.set_aside.size(); count > 0)
+    verdict.steps.push_back({"settings", concat(count, count == 1 ? " entry is" : " entries are",
+                                                " not in force; see gatesh trust --list")});
   fit_to_context(verdict, context);
   // A live shell has no text yet: each of its lines is settled by itself.
   if (invocation.is_live() && with_start_up.empty()) return Judged{{std::move(verdict)}, std::move(script)};

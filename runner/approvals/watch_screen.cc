@@ -74,6 +74,7 @@ std::string bar(std::string_view style, std::string_view text, size_t columns) {
 }  // namespace
 
 void WatchScreen::add(AuditRecord record) {
+  if (record.is_sequel) return;
   record.command.resize(std::min(record.command.size(), kLongestWatchedCommand));
   records_.push_back(std::move(record));
   if (records_.size() > kMostWatchedRecords) records_.pop_front();

@@ -147,6 +147,8 @@ std::optional<int64_t> parse_audit_time(const std::string& text) {
   return int64_t{::timegm(&time)} * 1000 + milliseconds;
 }
 
+std::string_view name_of(Traffic::Outcome outcome) { return kOutcomeNames[static_cast<size_t>(outcome)]; }
+
 std::string to_json(const Grant& grant) { return dump_line(grant_object(grant)); }
 
 std::string to_json(const AuditRecord& record) {

@@ -59,6 +59,8 @@ struct AuditRecord {
 [[nodiscard]] std::string to_json(const AuditRecord& record);
 Result<AuditRecord> parse_audit_record(std::string_view line);
 
+[[nodiscard]] std::string_view name_of(Traffic::Outcome outcome);
+
 // A JSON object, as in the log and in `check --json`.
 [[nodiscard]] std::string to_json(const Grant& grant);
 

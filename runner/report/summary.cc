@@ -15,6 +15,7 @@ AuditRecord trimmed(AuditRecord record) {
   record.command = shortened(record.command, kLongestReportedText);
   record.reason = shortened(record.reason, kLongestReportedText);
   record.grant = {};
+  record.network = {};
   return record;
 }
 
@@ -26,6 +27,8 @@ Tone tone_of(const AuditRecord& record) {
 }  // namespace
 
 void Summary::add(const AuditRecord& record) {
+  for (const Traffic& traffic : record.network) add_traffic(traffic);
+  if (record.is_sequel) return;
   first_ = std::min(first_, record.time);
   last_ = std::max(last_, record.time);
   const bool is_blocked = record.verdict != Decision::allow;
@@ -39,6 +42,14 @@ void Summary::add(const AuditRecord& record) {
   ++approved_;
   if (const auto found = cause_of_block_.find(record.block); found != cause_of_block_.end())
     found->second->was_approved = true;
+}
+
+void Summary::add_traffic(const Traffic& traffic) {
+  const auto [entry, is_new] = traffic_.try_emplace({traffic.outcome, traffic.destination()}, traffic);
+  if (is_new) return;
+  entry->second.connections += traffic.connections;
+  entry->second.sent += traffic.sent;
+  entry->second.received += traffic.received;
 }
 
 void Summary::add_block(const AuditRecord& record) {
@@ -102,6 +113,34 @@ Section Summary::blocks() const {
   return section;
 }
 
+Section Summary::hosts() const {
+  using Outcome = Traffic::Outcome;
+  Section section{"Hosts",
+                  traffic_.empty() ? "No connection left the sandbox." : "",
+                  {{"outcome", ColumnKind::status},
+                   {"connections", ColumnKind::number},
+                   {"sent", ColumnKind::number},
+                   {"received", ColumnKind::number},
+                   {"host", ColumnKind::code}}};
+  // Those that were sent the most come last, where the cap spares them.
+  std::vector<Traffic> all;
+  all.reserve(traffic_.size());
+  for (const auto& [key, traffic] : traffic_) all.push_back(traffic);
+  std::ranges::stable_sort(all, {}, &Traffic::sent);
+  for (const Traffic& traffic : all) {
+    const bool is_refused = traffic.outcome >= Outcome::unlisted && traffic.outcome <= Outcome::wrong_name;
+    const std::string_view name = name_of(traffic.outcome);
+    section.rows.push_back(
+        {{is_refused ? concat("refused (", name, ')') : std::string{name}, concat(traffic.connections),
+          size_words(traffic.sent), size_words(traffic.received), traffic.destination()},
+         is_refused                            ? Tone::warning
+         : traffic.outcome == Outcome::reached ? Tone::good
+                                               : Tone::plain});
+  }
+  cap(section);
+  return section;
+}
+
 Section Summary::timeline() const {
   Section section{"Timeline",
                   endings_.size() > recent_.size() ? concat("These are the last ", recent_.size(), " of ",
@@ -123,14 +162,17 @@ Section Summary::timeline() const {
 
 Report Summary::finish(std::string scope) const {
   Report report{.scope = std::move(scope), .period = "No commands are on record."};
+  const auto reached = static_cast<uint64_t>(std::ranges::count_if(
+      traffic_, [](const auto& entry) { return entry.second.outcome == Traffic::Outcome::reached; }));
   report.figures = {{count_of(Ending::succeeded) + count_of(Ending::failed), "ran", Tone::good},
                     {count_of(Ending::failed), "of them failed"},
                     {count_of(Ending::blocked), "blocked", Tone::warning},
-                    {approved_, "approved", Tone::good}};
+                    {approved_, "approved", Tone::good},
+                    {reached, reached == 1 ? "host reached" : "hosts reached"}};
   if (endings_.empty()) return report;
   report.period = concat(local_time(first_, "%F %T"), " to ", when(last_), local_time(last_, " %Z"));
   report.activity = activity();
-  report.sections = {blocks(), timeline()};
+  report.sections = {blocks(), hosts(), timeline()};
   return report;
 }
 

@@ -26,11 +26,13 @@ class Summary {
     bool was_approved = false;
   };
 
+  void add_traffic(const Traffic& traffic);
   void add_block(const AuditRecord& record);
   [[nodiscard]] std::string when(int64_t time) const;
   [[nodiscard]] uint64_t count_of(Ending ending) const;
   [[nodiscard]] std::vector<Stretch> activity() const;
   [[nodiscard]] Section blocks() const;
+  [[nodiscard]] Section hosts() const;
   [[nodiscard]] Section timeline() const;
   void cap(Section& section) const;
 
@@ -41,6 +43,7 @@ class Summary {
   std::deque<AuditRecord> recent_;
   std::map<std::string, Cause> causes_;
   std::map<std::string, Cause*> cause_of_block_;
+  std::map<std::pair<Traffic::Outcome, std::string>, Traffic> traffic_;
   uint64_t approved_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "classifier/gate.h"
+#include "runner/approvals/describe.h"
 #include "runner/judged.h"
 
 namespace gatesh {
@@ -39,7 +40,13 @@ std::string Asker::offer(approvals::Refused refused) const {
   record.block = approvals::record_refusal(std::move(refused), running(), request_.context);
   if (record.block.empty()) return {};
   (void)audit_.append(record);
-  return "\n  " + approvals::how_to_approve(record.block);
+  return " " + approvals::how_to_approve(record.block);
+}
+
+std::string Asker::offer_host(const HostGrant& host) const {
+  return offer({"host",
+                concat("the sandbox refused a connection to ", approvals::destination_of(host), '.'),
+                {.grant = {.hosts = {host}}}});
 }
 
 std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const {

@@ -18,11 +18,13 @@ class Asker {
 
   // In a live shell, the present line is the command.
   void begin_line(std::string text, const Situation& situation, approvals::Leave leave);
+  void end_line() { line_.reset(); }
   [[nodiscard]] approvals::Running running() const;
 
   // Records a refusal, and returns what to say after it: how to approve, or nothing if that would not help.
   [[nodiscard]] std::string offer(approvals::Refused refused) const;
 
+  [[nodiscard]] std::string offer_host(const HostGrant& host) const;
   [[nodiscard]] std::string offer_paths(std::span<const sandbox::Refusal> refusals) const;
 
  private:

@@ -42,11 +42,12 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
 }  // namespace
 
 CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-                           std::span<const UniqueFd> streams, CommandNetwork& network)
+                           std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker)
     : supervisor_{supervisor},
       request_{request},
       job_{job},
       network_{network},
+      asker_{asker},
       files_{job.view(), streams,
              concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
              [&walls = request.context.situation.walls](const std::string& path) {

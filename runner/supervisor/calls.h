@@ -13,7 +13,7 @@ namespace gatesh {
 class CallAnswerer {
  public:
   CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-               std::span<const UniqueFd> streams, CommandNetwork& network);
+               std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker);
 
   // Call when the job's listener is readable.
   void answer_next();
@@ -30,7 +30,7 @@ class CallAnswerer {
   const RunRequest& request_;
   const sandbox::Job& job_;
   CommandNetwork& network_;
-  Asker asker_{request_, supervisor_.audit};
+  Asker& asker_;
   sandbox::FileGuard files_;
   ProgramGate programs_;
   bool has_changed_root_ = false;

@@ -69,7 +69,11 @@ sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const
   const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_un));
   const auto bytes = caller.read_bytes(call.arguments[1], length);
   if (!bytes) return sandbox::Answer::refuse(bytes.error().code);
-  if (const auto endpoint = egress::Endpoint::from_sockaddr(*bytes)) return access().connect(call, *endpoint);
+  if (const auto endpoint = egress::Endpoint::from_sockaddr(*bytes)) {
+    sandbox::Answer answer = access().connect(call, *endpoint);
+    if (request_.is_live && answer.error == EACCES) tell_news(caller);
+    return answer;
+  }
   const std::string path = sandbox::socket_path_in(*bytes);
   return path.empty() ? sandbox::Answer::proceed() : connect_to_path(path, caller);
 }
@@ -109,13 +113,15 @@ sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const 
 std::string CommandNetwork::remedy_for(const Traffic& traffic) const {
   if (request_.context.egress == Egress::none)
     return "This profile has no network; the person can choose another.";
-  const std::string offer = hooks_.offer_approval && traffic.port != 0
-                                ? hooks_.offer_approval({traffic.host, traffic.port,
-                                                         traffic.outcome != Traffic::Outcome::unlisted ||
-                                                             traffic.host == "localhost"})
-                                : "";
+  // The person can see where these lead. Any other name might resolve to something of theirs, and asks again.
+  const bool may_be_private = traffic.outcome != Traffic::Outcome::unlisted || traffic.host == "localhost" ||
+                              egress::Address::parse(traffic.host) ||
+                              !supervisor_.network->lookup.known_addresses(traffic.host).empty();
+  const bool is_one_host =
+      traffic.port != 0 && egress::HostAndPort::parse(traffic.host) && !has(traffic.host, '*');
   return concat("The person can add \"", traffic.destination(),
-                "\" to `network.allow` in gatesh's config.yaml.", offer.empty() ? "" : " ", offer);
+                "\" to `network.allow` in gatesh's config.yaml.",
+                is_one_host ? hooks_.offer_approval({traffic.host, traffic.port, may_be_private}) : "");
 }
 
 // Empty for what needs no explaining.
@@ -154,6 +160,15 @@ std::vector<Traffic> CommandNetwork::take_news() {
   return news;
 }
 
+// A live shell's end may be hours away.
+void CommandNetwork::tell_news(const sandbox::Caller& caller) {
+  for (Traffic& traffic : take_news()) {
+    if (const std::string note = traffic.port == 0 ? "" : explain(traffic); !note.empty())
+      hooks_.tell(printable(note), caller);
+    if (told_.size() < egress::Ledger::kMostEntries) told_.push_back(std::move(traffic));
+  }
+}
+
 std::vector<Traffic> CommandNetwork::conclude(Progress& progress) {
   std::vector<Traffic> news = take_news();
   size_t notes = 0;
@@ -170,6 +185,7 @@ std::vector<Traffic> CommandNetwork::conclude(Progress& progress) {
       ++notes;
     }
   }
+  std::ranges::move(std::exchange(told_, {}), std::back_inserter(news));
   return news;
 }
 

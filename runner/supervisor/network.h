@@ -21,7 +21,7 @@ class CommandNetwork {
   struct Hooks {
     // Shows a line to whoever is running the command, at once.
     std::function<void(const std::string& line, const sandbox::Caller&)> tell;
-    // If set, is asked about each refused host that an approval could open. Returns the sentence that says
+    // Is asked about each refused host that an approval could open. Returns the sentence that says
     // how to give one, or nothing.
     std::function<std::string(const HostGrant&)> offer_approval;
   };
@@ -45,6 +45,7 @@ class CommandNetwork {
   egress::Access& access();
   sandbox::Answer connect_to_path(const std::string& path, const sandbox::Caller& caller);
   std::vector<Traffic> take_news();
+  void tell_news(const sandbox::Caller& caller);
   [[nodiscard]] std::string explain(const Traffic& traffic) const;
   [[nodiscard]] std::string remedy_for(const Traffic& traffic) const;
 
@@ -52,6 +53,7 @@ class CommandNetwork {
   const RunRequest& request_;
   Hooks hooks_;
   std::shared_ptr<egress::Access> access_;
+  std::vector<Traffic> told_;  // for the record
 };
 
 }  // namespace gatesh

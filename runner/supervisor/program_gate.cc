@@ -121,6 +121,9 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
                                 const sandbox::Caller& caller) {
   const Strings words = words_to_judge(name, std::move(details.arguments));
   const bool was_cleared = cleared_.contains(call_key(details.folder, words));
+  // Some shells try the next folder on PATH, whatever the error.
+  std::string attempt = concat(caller.thread(), ' ', call_key(details.folder, words));
+  if (attempt == last_refused_) return Answer::refuse(EPERM);
   const Context& context = request_.context;
   const Situation& situation = situation_of(details);
   const auto judge_under = [&](const Policy& policy) {
@@ -137,6 +140,7 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
   }
   log(command_line(words), settled);
   has_blocked_ = true;
+  last_refused_ = std::move(attempt);
   const std::string message =
       with_notices(block_message(settled.verdict, settled.id, Stopped::one_program), settled);
   const auto stream = target_info(caller.proc_path("fd/2"));

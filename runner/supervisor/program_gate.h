@@ -53,6 +53,7 @@ class ProgramGate {
   ino_t callers_error_stream_ = 0;
   bool has_started_ = false;
   bool has_blocked_ = false;
+  std::string last_refused_;
   Strings untold_;
 };
 

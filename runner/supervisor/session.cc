@@ -76,7 +76,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
     TRY(redirect_private_folders(request_.context.situation));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !launch.terminal_streams.empty()));
-  calls_.emplace(supervisor_, request_, *job_, streams, network_);
+  calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_);
   launch.environment = granted_environment(situation, request_.record.grant);
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
@@ -185,6 +185,7 @@ void Session::finish(int wait_status) {
   if (!passed_limit_ && wait_status != 0) passed_limit_ = watchdog_->explain_failure(wait_status);
   if (passed_limit_) progress.notes.push_back(*passed_limit_);
   calls_->conclude(progress);
+  asker_.end_line();
   request_.record.network = network_.conclude(progress);
   report(std::move(progress));
 }

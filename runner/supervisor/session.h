@@ -41,7 +41,11 @@ class Session {
   Channel caller_;
   RunRequest request_;
   std::optional<sandbox::Job> job_;
-  CommandNetwork network_{supervisor_, request_, {.tell = std::bind_front(&Session::tell_now, this)}};
+  Asker asker_{request_, supervisor_.audit};
+  CommandNetwork network_{supervisor_,
+                          request_,
+                          {.tell = std::bind_front(&Session::tell_now, this),
+                           .offer_approval = std::bind_front(&Asker::offer_host, &asker_)}};
   std::optional<CallAnswerer> calls_;
   std::optional<sandbox::Watchdog> watchdog_;
   std::optional<std::string> passed_limit_;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -10,6 +11,11 @@ from pathlib import Path
 
 ORDINARY_USER = 61234
 BYPASS = ("--mode", "bypassPermissions")
+OFFER = re.compile(r" If the person wants this, they can run: gatesh approve ([0-9a-f]{4})\b")
+
+
+def without_offers(text):
+    return OFFER.sub("", text)
 
 REFUSED_BY_DOCKER = (
     "new-namespaces unshare setns mount umount2 pivot_root open_tree move_mount fsopen fsmount fsconfig mount_setattr "

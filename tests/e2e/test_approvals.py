@@ -4,7 +4,8 @@ import json
 import re
 
 import pytest
-from scene import BYPASS, wait_until
+from outside import PUBLIC
+from scene import BYPASS, OFFER, wait_until
 from terminal import Terminal
 
 RESET = "git reset --hard"
@@ -22,7 +23,7 @@ def dirty(scene):
 
 
 def id_in(done):
-    found = re.findall(r"If the person wants this, they can run: gatesh approve ([0-9a-f]{4})\b", done.stderr)
+    found = OFFER.findall(done.stderr)
     assert done.returncode != 0, done.stderr
     assert found, done.stderr
     return found[-1]
@@ -103,6 +104,33 @@ def test_a_refused_path_opens_for_the_retry(dirty):
     dirty.run(command, check=True)
     assert dirty.path("~/Documents/report.xml").read_text() == "done"
     id_in(dirty.run(command))
+
+
+@pytest.mark.parametrize(("host", "address"), [("api.shop.test", PUBLIC), ("localhost", "127.0.0.1")])
+def test_a_refused_host_opens_for_the_retry(scene, serve, host, address):
+    server = serve(address)
+    scene.write("url", f"http://{host}:{server.port}/")
+    command = "python3 -c \"import urllib.request as r; r.urlopen(open('url').read())\""
+    scene.gatesh("approve", id_in(scene.run(command)), check=True)
+    assert server.connections == 0
+    scene.run(command, check=True)
+    again = id_in(scene.run(command))
+    assert server.connections == 1
+    assert f"network.allow: {host}:{server.port}" in scene.gatesh("approve", again, "--always").stdout
+    for _ in range(2):
+        scene.run(command, check=True)
+    assert re.search(rf"reached +3 .* {host}:{server.port}\n", scene.gatesh("report").stdout)
+
+
+def test_a_live_shell_is_told_of_a_refused_host_at_once(scene, serve):
+    scene.write("url", f"http://api.shop.test:{serve(PUBLIC).port}/")
+    line = b"python3 -c \"import urllib.request as r; print(r.urlopen(open('url').read()).read())\"\n"
+    terminal = Terminal(scene, [scene.program])
+    terminal.type(line)
+    terminal.expect(b"gatesh approve ")
+    scene.gatesh("approve", check=True)
+    terminal.type(line)
+    terminal.expect(b"hello")
 
 
 def test_a_refusal_is_no_way_to_gateshs_own_settings(dirty):

@@ -23,7 +23,7 @@ from outside import (
     receive_all,
     reset,
 )
-from scene import free_port, wait_until
+from scene import free_port, wait_until, without_offers
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_refusals_are_explained_and_traffic_is_logged(scene, serve):
 print([socket().connect_ex((host, 443)) for host in ("other.test", "a.cdn.shop.test")])""",
     )
     assert done.stdout == "[13, 13]\n"
-    assert done.stderr == (
+    assert without_offers(done.stderr) == (
         'gatesh: the sandbox refused a connection to other.test:443. The person can add "other.test:443" to '
         "`network.allow` in gatesh's config.yaml.\n"
         'gatesh: the sandbox refused a connection to a.cdn.shop.test:443: `network.deny` has "a.cdn.shop.test".\n'

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 from outside import PUBLIC, allow, python, python_outside, receive_all
-from scene import free_port, wait_until
+from scene import free_port, wait_until, without_offers
 
 SERVER = """import os, socket, sys
 server = socket.create_server((sys.argv[1], int(sys.argv[2])), family=socket.AF_INET6 if ":" in sys.argv[1] else socket.AF_INET)
@@ -79,7 +79,7 @@ def test_a_server_outside_opens_by_its_port(scene, serve):
         assert (done.stdout, done.stderr) == ("hello\n", ""), host
     missed = scene.confined(f"curl -s localhost:{unlisted.port}")
     assert (missed.returncode, unlisted.connections) == (7, 0)
-    assert missed.stderr == (
+    assert without_offers(missed.stderr) == (
         f"gatesh: localhost:{unlisted.port} is a server outside the sandbox, and out of its reach. The person "
         f'can add "localhost:{unlisted.port}" to `network.allow` in gatesh\'s config.yaml.\n'
     )
