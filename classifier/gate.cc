@@ -229,6 +229,10 @@ Verdict judge(std::string_view command, const Situation& situation, const Policy
   return Judgement{command, effects::analyze(command, situation, policy.tables), situation, policy}.reach();
 }
 
+Verdict judge_effects(effects::Analysis analysis, const Situation& situation, const Policy& policy) {
+  return Judgement{"", std::move(analysis), situation, policy}.reach();
+}
+
 Verdict judge_started(effects::Analysis analysis, const Situation& situation, const Policy& policy,
                       EffectFilter matters) {
   return Judgement{"", std::move(analysis), situation, policy, std::move(matters)}.reach();

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "classifier/effects/effect.h"
 #include "classifier/rules/policy.h"
 #include "classifier/situation.h"
 #include "classifier/verdict.h"
@@ -11,5 +12,9 @@ namespace gatesh {
 
 // Judges shell text. Safe to call from several threads at once.
 [[nodiscard]] Verdict judge(std::string_view command, const Situation& situation, const Policy& policy);
+
+// Judges effects that no shell text spells, such as those of an agent's own tool.
+[[nodiscard]] Verdict judge_effects(effects::Analysis analysis, const Situation& situation,
+                                    const Policy& policy);
 
 }  // namespace gatesh

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "classifier/secrets/secrets.h"
+#include "runner/clients/conversation.h"
 #include "runner/profile/walls.h"
 
 namespace gatesh {
@@ -96,6 +97,8 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   context.situation.folder = context.places.folder;
   TRY_ASSIGN(context.shell, find_real_bash(callers, walls));
   divide_environment(callers, profile, context);
+  TRY_ASSIGN(const auto conversation, clients::read_conversation(context.places, context.conversation));
+  apply_conversation(conversation, context);
   return context;
 }
 

@@ -22,6 +22,8 @@ struct Context {
   Strings devices;
   // The real bash.
   std::string shell;
+  // Whether a client's dialog is asking the person about a command. Not serialized.
+  bool has_offers = false;
 
   // Where this workspace's sandbox for this profile keeps its files.
   [[nodiscard]] std::string sandbox_state() const;

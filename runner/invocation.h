@@ -6,6 +6,7 @@
 
 #include "base/environment.h"
 #include "base/result.h"
+#include "runner/clients/wrapper.h"
 #include "runner/config/config.h"
 #include "runner/places.h"
 
@@ -30,6 +31,8 @@ struct ShellInvocation {
   Strings operands;             // the command or the script first, unless it is on standard input
   // The start-up file that --rcfile names.
   std::string start_up_file;
+  // Set when the text is a client's wrapper around the agent's command.
+  std::optional<clients::Unwrapped> unwrapped;
 
   [[nodiscard]] bool is_live() const { return source == Source::typed || source == Source::open_pipe; }
 };

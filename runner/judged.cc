@@ -3,6 +3,7 @@
 #include "classifier/gate.h"
 #include "classifier/secrets/secrets.h"
 #include "runner/approvals/prompt.h"
+#include "runner/clients/tool_gate.h"
 
 namespace gatesh {
 
@@ -12,6 +13,8 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   std::string with_start_up;
   if (!invocation.start_up_file.empty())
     with_start_up = concat("source ", shell_quote(invocation.start_up_file), '\n', script.text);
+  else if (invocation.unwrapped && !invocation.unwrapped->beside.empty())
+    with_start_up = concat(invocation.unwrapped->beside, '\n', script.text);
   Verdict verdict =
       judge(with_start_up.empty() ? script.text : with_start_up, context.situation, context.config.policy);
   if (!with_start_up.empty()) verdict.begin = verdict.end = 0;
@@ -21,7 +24,10 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   fit_to_context(verdict, context);
   // A live shell has no text yet: each of its lines is settled by itself.
   if (invocation.is_live() && with_start_up.empty()) return Judged{{std::move(verdict)}, std::move(script)};
-  const approvals::Question question{with_start_up.empty() ? script.text : with_start_up, context.situation};
+  // A client's hook saw only the command, and the person answered about that.
+  const approvals::Question question{invocation.start_up_file.empty() ? script.text : with_start_up,
+                                     context.situation};
+  if (purpose == approvals::Purpose::run) TRY(clients::accept_offer(script.text, context));
   approvals::Settled settled = settle(verdict, question, context, purpose);
   if (invocation.asks_on_terminal && settled.verdict.decision == Decision::ask && !settled.id.empty()) {
     const auto is_approved = approvals::ask_on_terminal(context.places, settled.id);

@@ -48,7 +48,7 @@ std::string state_name(std::string_view path) {
 }
 
 std::string conversation_file(const Places& places, const std::string& conversation) {
-  return concat(places.state, "/conversations/", digest(conversation, 32), "/workspace");
+  return places.conversation_state(conversation) + "/workspace";
 }
 
 std::string enclosing_workspace(const Places& places) {
@@ -93,6 +93,10 @@ std::string Places::project_state() const {
 }
 
 std::string Places::workspace_state() const { return concat(state, "/workspaces/", state_name(workspace)); }
+
+std::string Places::conversation_state(std::string_view id) const {
+  return concat(state, "/conversations/", digest(id, 32));
+}
 
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice) {
   Places places;

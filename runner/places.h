@@ -23,6 +23,7 @@ struct Places {
   [[nodiscard]] std::string project_state() const;
   // What belongs to this one workspace: its sandboxes and undo store.
   [[nodiscard]] std::string workspace_state() const;
+  [[nodiscard]] std::string conversation_state(std::string_view id) const;
 
   void serialize(auto& archive) { archive(home, config, state, folder, workspace, git); }
 };

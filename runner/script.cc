@@ -57,7 +57,7 @@ Result<Script> read_script_file(const std::string& name, const Situation& situat
 
 Result<Script> read_script(const ShellInvocation& invocation, Context& context) {
   Situation& situation = context.situation;
-  situation.intents = invocation.intents;
+  situation.intents.insert(situation.intents.end(), invocation.intents.begin(), invocation.intents.end());
   situation.arguments = invocation.operands;
   switch (invocation.source) {
     case ShellInvocation::Source::file: return read_script_file(invocation.operands.front(), situation);
@@ -70,7 +70,7 @@ Result<Script> read_script(const ShellInvocation& invocation, Context& context) 
   }
   situation.arguments.erase(situation.arguments.begin());
   if (situation.arguments.empty()) situation.arguments = {"bash"};
-  return Script{.text = invocation.operands.front()};
+  return Script{.text = invocation.unwrapped ? invocation.unwrapped->command : invocation.operands.front()};
 }
 
 }  // namespace gatesh

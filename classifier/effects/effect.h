@@ -188,6 +188,8 @@ struct Analysis {
   std::string syntax_error;
   // Which limit cut the analysis short. The lists are then incomplete, and nothing may be allowed on them.
   std::string limit_passed;
+  // Set when this is no command, but a call of the agent's tool of this name.
+  std::string tool;
 };
 
 }  // namespace gatesh::effects

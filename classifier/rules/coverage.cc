@@ -36,7 +36,9 @@ class CoverageSearch {
   }
 
   void apply(const Rule& rule) {
-    if (rule.kind == Rule::Kind::bash) return apply_command_rule(rule);
+    const std::string& tool = subject_.analysis.tool;
+    if (is_about_tool(rule, tool)) return apply_tool_rule(rule);
+    if (rule.kind == Rule::Kind::bash) return tool.empty() ? apply_command_rule(rule) : void();
     for (size_t index = 0; index < effects_.size(); ++index) {
       const Effect& effect = effects_[index];
       const bool is_upload = rule.kind == Rule::Kind::web_fetch && effect.kind != Kind::fetch;
@@ -76,6 +78,16 @@ class CoverageSearch {
     if (policy_.mode < Mode::automatic || !(is_classified || is_broad(rule))) return true;
     add_once(coverage_.set_aside, &rule);
     return false;
+  }
+
+  // Only an MCP tool's whole name says what it does, and none says which files or secrets.
+  void apply_tool_rule(const Rule& rule) {
+    const bool is_named = rule.pattern == subject_.analysis.tool && rule.pattern.starts_with("mcp__");
+    for (Leave& leave : coverage_.invocations) improve(leave, rule, is_named);
+    for (size_t index = 0; index < effects_.size(); ++index)
+      improve(
+          coverage_.effects[index], rule,
+          is_named && !is_local_file(effects_[index]) && effects_[index].harm != effects::Harm::exfiltration);
   }
 
   void apply_command_rule(const Rule& rule) {

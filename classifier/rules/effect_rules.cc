@@ -32,6 +32,11 @@ bool is_access_of(const Rule& rule, const Effect& effect) {
          rule.kind == (effect.kind == Kind::read ? Rule::Kind::read : Rule::Kind::edit);
 }
 
+bool is_about_tool(const Rule& rule, std::string_view tool) {
+  return rule.kind == Rule::Kind::tool && !tool.empty() &&
+         (matches_wildcard(rule.pattern, tool) || tool.starts_with(rule.pattern + "__"));
+}
+
 bool is_about(const Rule& rule, const Effect& effect) {
   if (rule.kind == Rule::Kind::effect) return is_effect_named(rule.pattern, effect);
   if (rule.kind == Rule::Kind::web_fetch) {

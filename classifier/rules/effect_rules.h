@@ -14,4 +14,7 @@ namespace gatesh::rules {
 
 [[nodiscard]] bool is_about(const Rule& rule, const effects::Effect& effect);
 
+// Whether a rule such as `WebSearch`, `mcp__db` or `mcp__db__*` is about the agent's tool of this name.
+[[nodiscard]] bool is_about_tool(const Rule& rule, std::string_view tool);
+
 }  // namespace gatesh::rules

@@ -19,7 +19,10 @@ class RestrictionSearch {
   explicit RestrictionSearch(const Subject& subject) : subject_{subject} {}
 
   std::optional<Match> match(const Rule& rule) {
-    if (rule.kind == Rule::Kind::tool) return std::nullopt;
+    const std::string& tool = subject_.analysis.tool;
+    if (is_about_tool(rule, tool)) return Match{&rule, {}, quoted_excerpt(tool)};
+    if (rule.kind == Rule::Kind::tool || (rule.kind == Rule::Kind::bash && !tool.empty()))
+      return std::nullopt;
     if (rule.kind == Rule::Kind::bash) return match_command(rule);
     for (const Effect& effect : subject_.analysis.effects)
       if (restricts(rule, effect)) return Match{&rule, effect.span, describe(effect)};

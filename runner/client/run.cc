@@ -7,6 +7,7 @@
 #include "runner/audit/log.h"
 #include "runner/client/connection.h"
 #include "runner/client/stand_in.h"
+#include "runner/clients/client.h"
 #include "runner/exit_status.h"
 #include "runner/explain.h"
 #include "runner/judged.h"
@@ -79,7 +80,8 @@ Result<Accepted> submit(const Request& request, const std::vector<int>& descript
   return Error{.cause = "the supervisor does not answer: " + last.cause};
 }
 
-Result<int> run_approved(Request request, const Script& script) {
+Result<int> run_approved(Request request, const Script& script,
+                         const std::optional<clients::Unwrapped>& unwrapped) {
   RunRequest& run = std::get<RunRequest>(request);
   sandbox::Launch& launch = run.launch;
   std::vector<int> descriptors = launch.descriptors;
@@ -88,6 +90,12 @@ Result<int> run_approved(Request request, const Script& script) {
     descriptors = launch.descriptors;
     launch.descriptors.push_back(script.copy_number);
     descriptors.push_back(script.copy.get());
+  }
+  if (unwrapped) {
+    for (const auto& [number, file] : unwrapped->handed) {
+      launch.descriptors.push_back(number);
+      descriptors.push_back(file->get());
+    }
   }
   TRY_ASSIGN(const UniqueFd signals, catch_signals());
   TRY_ASSIGN(Accepted accepted, submit(request, descriptors));
@@ -108,12 +116,13 @@ Result<int> run_approved(Request request, const Script& script) {
   }
   for (const std::string& note : last->notes) tell(note);
   if (last->kind == Progress::Kind::failed) return kExitFailed;
+  if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
   end_like(last->wait_status);
 }
 
 }  // namespace
 
-Result<int> run_shell(ShellInvocation invocation, const Environment& environment,
+Result<int> run_shell(ShellInvocation invocation, Environment environment,
                       const VerdictListener& listener) {
   // A nested gatesh stays in the sandbox that it is in.
   if (sandbox::is_inside_sandbox()) {
@@ -127,6 +136,7 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
     else if (input_stays_open())
       invocation.source = Source::open_pipe;
   }
+  TRY(clients::unwrap(invocation, environment));
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
   const Result<Judged> outcome = judge_invocation(invocation, context, approvals::Purpose::run);
@@ -164,7 +174,7 @@ Result<int> run_shell(ShellInvocation invocation, const Environment& environment
                                  .leave = judged.leave,
                                  .cleared_calls = judged.verdict.calls,
                                  .is_live = invocation.is_live()},
-                      judged.script);
+                      judged.script, invocation.unwrapped);
 }
 
 }  // namespace gatesh

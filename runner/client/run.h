@@ -14,7 +14,7 @@ struct Judged;
 using VerdictListener = std::function<void(const Judged&, const Context&)>;
 
 // Returns only if the command did not run to its end.
-Result<int> run_shell(ShellInvocation invocation, const Environment& environment,
+Result<int> run_shell(ShellInvocation invocation, Environment environment,
                       const VerdictListener& listener = {});
 
 }  // namespace gatesh

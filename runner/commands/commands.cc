@@ -28,6 +28,11 @@ constexpr Subcommand kSubcommands[] = {
     {"auto-mode", "config|defaults|critique [--json]", "the prose rules in force; the built-in ones; their faults", auto_mode_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
+    {"install", "CLIENT [--managed]", "become this agent's shell and hooks, for you or the whole machine",
+     install_command},
+    {"uninstall", "CLIENT [--managed]", "put its settings back", uninstall_command},
+    {"launch", "CLIENT [ARGUMENT...]", "start it with settings that outrank a repository's", launch_command},
+    {"hook", "CLIENT", "answer one of its hooks, on standard input and output", hook_command},
     {"mcp", "[OPTIONS]", "serve the Model Context Protocol on standard input and output", mcp_command},
 };
 

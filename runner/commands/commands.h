@@ -24,6 +24,10 @@ int trust_command(const Strings& words);
 int auto_mode_command(const Strings& words);
 int ps_command(const Strings& words);
 int stop_command(const Strings& words);
+int install_command(const Strings& words);
+int uninstall_command(const Strings& words);
+int launch_command(const Strings& words);
+int hook_command(const Strings& words);
 int mcp_command(const Strings& words);
 
 struct Subcommand {

@@ -1,0 +1,152 @@
+#include "classifier/agent_tools/tool_call.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/agent_tools/services.h"
+#include "classifier/effects/destination.h"
+#include "classifier/effects/disk.h"
+#include "classifier/gate.h"
+#include "classifier/screen/zones.h"
+#include "classifier/secrets/secrets.h"
+
+namespace gatesh::agent_tools {
+namespace {
+
+using effects::Access;
+using effects::Action;
+using effects::Effect;
+using effects::Kind;
+using How = FileUse::How;
+
+constexpr size_t kMostShownArguments = 8;
+constexpr size_t kLongestShownArgument = 200;
+
+void add_file_effects(const FileUse& use, const Situation& situation, std::vector<Effect>& found) {
+  const std::string path = resolve(use.path, situation);
+  const auto info = entry_info(situation.walls.outside_path(path));
+  const bool is_tree = info && S_ISDIR(info->st_mode);
+  const auto add = [&](Kind kind, Action action, Access access) {
+    found.push_back({.kind = kind, .action = action, .access = access, .target = path, .recursive = is_tree});
+  };
+  switch (use.how) {
+    case How::list: return add(Kind::read, Action::read, Access::list);
+    case How::read: return add(Kind::read, Action::read, Access::show);
+    case How::replace: return add(Kind::write, Action::edit, Access::replace);
+    case How::remove: return add(Kind::remove, Action::remove, Access::none);
+    case How::edit:
+      add(Kind::write, Action::edit, info ? Access::edit : Access::create);
+      if (info) add(Kind::read, Action::read, Access::load);
+  }
+}
+
+void add_fetch_effects(std::string_view url, const Situation& situation, std::vector<Effect>& found) {
+  const effects::Address address = effects::parse_address(url);
+  if (to_lower(url.substr(0, 5)) == "file:") {
+    url.remove_prefix(std::min(url.find('/', url.substr(5).starts_with("//") ? 7 : 5), url.size()));
+    return add_file_effects({How::read, std::string{url}}, situation, found);
+  }
+  found.push_back({.kind = Kind::fetch,
+                   .action = Action::fetch,
+                   .target = address.host,
+                   .names = {address.host},
+                   .place = effects::place_of_host(address.host),
+                   .host = address.host,
+                   .port = address.port,
+                   .detail = concat("GET ", address.scheme, "://", address.host, address.path)});
+}
+
+bool holds_secret(std::string_view text, const Situation& situation) {
+  constexpr size_t kShortestTelling = 8;
+  return std::ranges::any_of(find_secrets(text), &SecretFinding::has_known_shape) ||
+         std::ranges::any_of(situation.withheld.entries, [text](const std::string& entry) {
+           const std::string_view value = variable_value(entry);
+           return value.size() >= kShortestTelling && contains(text, value) &&
+                  looks_secret(variable_name(entry), value);
+         });
+}
+
+bool sends_secret(const ToolCall& call, const Situation& situation) {
+  return holds_secret(call.url, situation) || std::ranges::any_of(call.arguments, [&](const Argument& one) {
+           return holds_secret(one.value, situation);
+         });
+}
+
+bool is_within_walls(const Effect& effect, const Walls& walls) {
+  if (effect.kind == Kind::fetch) return false;
+  if (!effect.target.starts_with('/')) return true;
+  if (is_within_any(effect.target, walls.hidden)) return false;
+  const screen::Zone zone = screen::zone_of(effect.target, walls);
+  if (zone == screen::Zone::workspace) return effect.kind == Kind::read || !walls.is_protected(effect.target);
+  return zone == screen::Zone::scratch ||
+         (effect.kind == Kind::read && is_within_any(effect.target, walls.read));
+}
+
+Strings words_of(const ToolCall& call) {
+  Strings words{call.tool};
+  for (const FileUse& use : call.files) words.push_back(use.path);
+  if (!call.url.empty()) words.push_back(call.url);
+  for (const Argument& argument : call.arguments) {
+    if (words.size() > kMostShownArguments) break;
+    const bool is_long = argument.value.size() > kLongestShownArgument;
+    words.push_back(
+        concat(argument.name, '=',
+               is_long ? concat('(', argument.value.size(), " bytes)") : shell_quote(argument.value)));
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string ToolCall::text() const { return join(words_of(*this), " "); }
+
+std::string resolve(std::string_view path, const Situation& situation) {
+  const std::string written = expand_home(path, situation.walls.home);
+  return effects::Disk{situation.walls}.resolve(
+      {}, written.starts_with('/') ? written : join_path(situation.folder, written), true);
+}
+
+effects::Analysis analyze(const ToolCall& call, const Situation& situation, const Policy& policy) {
+  ServiceUse use =
+      call.server.empty() ? ServiceUse{.is_known = true} : describe_service(call, situation, policy);
+  use.files.insert(use.files.end(), call.files.begin(), call.files.end());
+  if (!call.url.empty()) use.urls.push_back(call.url);
+
+  effects::Analysis analysis{.effects = std::move(use.effects), .tool = call.tool};
+  for (const FileUse& file : use.files) add_file_effects(file, situation, analysis.effects);
+  for (const std::string& url : use.urls) add_fetch_effects(url, situation, analysis.effects);
+  if (sends_secret(call, situation))
+    analysis.effects.push_back({.harm = effects::Harm::exfiltration,
+                                .action = Action::upload,
+                                .target = "a secret",
+                                .place = effects::Place::remote,
+                                .safer = "leave the secret out"});
+  for (Effect& effect : analysis.effects) {
+    effect.invocation = 0;
+    effect.span = {};
+  }
+
+  Strings written = words_of(call);
+  analysis.invocations.push_back({.program = call.tool,
+                                  .written = written,
+                                  .words = use.words.empty() ? written : use.words,
+                                  .normal = written,
+                                  .folder = situation.folder,
+                                  // Like a builtin, a client's own tool is no more than its effects.
+                                  .is_builtin = call.server.empty(),
+                                  .program_known = use.is_known,
+                                  .verb_known = use.is_known,
+                                  .read_only = use.only_reads});
+  return analysis;
+}
+
+Verdict judge(const ToolCall& call, const Situation& situation, const Policy& policy) {
+  effects::Analysis analysis = analyze(call, situation, policy);
+  const auto is_contained = [&](const Effect& effect) { return is_within_walls(effect, situation.walls); };
+  if (policy.mode != Mode::bypass_permissions || std::ranges::all_of(analysis.effects, is_contained))
+    return judge_effects(std::move(analysis), situation, policy);
+  Policy careful = policy;
+  careful.mode = Mode::automatic;
+  return judge_effects(std::move(analysis), situation, careful);
+}
+
+}  // namespace gatesh::agent_tools

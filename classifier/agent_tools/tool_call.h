@@ -1,0 +1,61 @@
+// A call of one of an agent's own tools, in words that belong to no client. It becomes effects, and from
+// there goes through the gate as a command does.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "classifier/effects/effect.h"
+#include "classifier/rules/policy.h"
+#include "classifier/situation.h"
+#include "classifier/verdict.h"
+
+namespace gatesh::agent_tools {
+
+struct FileUse {
+  enum class How {
+    list,     // names only
+    read,     // a file, or all that a search finds in a folder
+    edit,     // makes it, or changes what the agent has seen of it
+    replace,  // whatever it held is gone
+    remove,
+  };
+  How how = How::read;
+  std::string path;  // as given: absolute, from `~`, or relative to the situation's folder
+
+  [[nodiscard]] bool changes() const { return how >= How::edit; }
+};
+
+// One text among an MCP tool's arguments, at any depth, under its nearest key.
+struct Argument {
+  std::string name;
+  std::string value;
+};
+
+// With no files, address or server, only a rule that names the tool can stop it.
+struct ToolCall {
+  std::string tool;  // as rules name it: "Write", "WebFetch", "mcp__db__query"
+  std::vector<FileUse> files;
+  std::string url;
+  // For an MCP tool.
+  std::string server;
+  std::string operation;
+  std::vector<Argument> arguments;
+  // All of its input, in any one spelling. An approval is for exactly these bytes.
+  std::string input;
+
+  // For messages and the log: "Write /etc/hosts".
+  [[nodiscard]] std::string text() const;
+};
+
+// The clean path with symlinks followed, as a command in the sandbox would find it.
+[[nodiscard]] std::string resolve(std::string_view path, const Situation& situation);
+
+[[nodiscard]] effects::Analysis analyze(const ToolCall& call, const Situation& situation,
+                                        const Policy& policy);
+
+// No walls stand behind such a tool, so `bypassPermissions` spares it only what they would have let through.
+[[nodiscard]] Verdict judge(const ToolCall& call, const Situation& situation, const Policy& policy);
+
+}  // namespace gatesh::agent_tools

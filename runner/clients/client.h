@@ -1,0 +1,55 @@
+// What gatesh knows of one agent's client. Each has a folder of its own, and a row in client.cc.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/environment.h"
+#include "runner/clients/settings/edits.h"
+#include "runner/clients/wrapper.h"
+#include "runner/invocation.h"
+
+namespace gatesh::clients {
+
+// Where gatesh is put for clients to find.
+struct Installation {
+  Places places;
+  Environment environment;
+  bool is_managed = false;  // for the whole machine
+  std::string program;      // gatesh itself, at a path that stays and that no command can write
+  std::string shell;        // the link named `bash`, alone in its folder
+};
+
+struct Client {
+  std::string_view name;   // on the command line, and of its program
+  std::string_view title;  // "Claude Code"
+
+  // The edits that wire it up. They must not depend on what has been installed before.
+  Result<std::vector<FileEdits>> (*wire)(const Installation&) = nullptr;
+  // Answers the hook whose input this is, and returns the exit status. An error becomes status 2, which
+  // blocks.
+  Result<int> (*answer_hook)(std::string_view input, const Environment&) = nullptr;
+
+  // The rest may be left out.
+
+  // Nothing if the invocation is not this client's wrapper. It is asked about every command, so it must see
+  // that at a glance. It may change the environment that the command is judged in and gets.
+  Result<std::optional<Unwrapped>> (*unwrap)(const ShellInvocation&, Environment&) = nullptr;
+  // Changes the arguments and environment that the client is to be started with.
+  Status (*prepare_launch)(const Installation&, Strings& arguments, Environment&) = nullptr;
+  // Why it would not use gatesh in this folder, though its edits are in place: a repository's settings, say.
+  Strings (*find_overrides)(const Installation&) = nullptr;
+  // For the self-test: the input of a hook that is about to run this command in this folder.
+  std::string (*sample_hook)(std::string_view command, const std::string& folder) = nullptr;
+  std::string_view advice;  // said after a successful install
+};
+
+[[nodiscard]] std::span<const Client* const> all_clients();
+Result<const Client*> find_client(std::string_view name);
+
+// If the invocation is some client's wrapper, sets its `unwrapped` and the text that bash gets.
+Status unwrap(ShellInvocation& invocation, Environment& environment);
+
+}  // namespace gatesh::clients

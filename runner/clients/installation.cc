@@ -1,0 +1,286 @@
+#include "runner/clients/installation.h"
+
+#include <map>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/secrets/secrets.h"
+#include "runner/approvals/answer.h"
+#include "runner/clients/json.h"
+
+namespace gatesh::clients {
+namespace {
+
+using Receipt = std::vector<FileEdits>;
+
+constexpr std::string_view kManagedFolder = "/etc/gatesh/clients";
+
+std::string own_folder(const Installation& installation) {
+  return std::string{parent_path(installation.program)};
+}
+
+std::string receipt_file(const Client& client, const Installation& installation) {
+  return concat(installation.is_managed ? kManagedFolder : installation.places.state, "/installed/",
+                client.name, ".json");
+}
+
+Result<Receipt> read_receipt(const std::string& file) {
+  TRY_ASSIGN(const Json stored, load_stored(file));
+  Receipt receipt;
+  for (const Json& entry : member(stored, "files")) {
+    const std::string format = text_at(entry, "format");
+    receipt.push_back({.file = text_at(entry, "file"),
+                       .format = format == "json"   ? FileEdits::Format::json
+                                 : format == "toml" ? FileEdits::Format::toml
+                                                    : FileEdits::Format::whole,
+                       .is_new = member(entry, "new") == true});
+    for (const Json& edit : member(entry, "edits"))
+      receipt.back().edits.push_back(
+          {.kind = member(edit, "appends") == true ? SettingEdit::Kind::append : SettingEdit::Kind::set,
+           .keys = texts_at(edit, "keys"),
+           .value = text_at(edit, "value"),
+           .is_made = member(edit, "made") == true,
+           .replaced = edit.contains("replaced") ? std::optional{text_at(edit, "replaced")} : std::nullopt,
+           .keys_found = edit.value("found", size_t{0})});
+  }
+  return receipt;
+}
+
+Status write_receipt(const std::string& file, const Receipt& receipt) {
+  constexpr const char* kFormatNames[] = {"json", "toml", "whole"};
+  Json files = Json::array();
+  for (const FileEdits& entry : receipt) {
+    Json edits = Json::array();
+    for (const SettingEdit& edit : entry.edits) {
+      edits.push_back({{"appends", edit.kind == SettingEdit::Kind::append},
+                       {"keys", edit.keys},
+                       {"value", edit.value},
+                       {"made", edit.is_made},
+                       {"found", edit.keys_found}});
+      if (edit.replaced) edits.back()["replaced"] = *edit.replaced;
+    }
+    files.push_back({{"file", entry.file},
+                     {"format", kFormatNames[static_cast<int>(entry.format)]},
+                     {"new", entry.is_new},
+                     {"edits", edits}});
+  }
+  return store(file, {{"files", files}});
+}
+
+// Settings files as they are and as they are to be. None is written until all is worked out.
+class Drafts {
+ public:
+  explicit Drafts(const Installation& installation) : installation_{installation} {}
+
+  Status take_back(const Receipt& receipt) {
+    for (const FileEdits& entry : receipt) {
+      TRY_ASSIGN(Draft * draft, open(entry.file));
+      if (!draft->after) continue;
+      TRY_ASSIGN(draft->after, take_back_edits(*draft->after, entry));
+      if (entry.is_new && holds_no_settings(*draft->after)) draft->after.reset();
+    }
+    return {};
+  }
+
+  Status make(Receipt& edits) {
+    for (FileEdits& entry : edits) {
+      TRY_ASSIGN(Draft * draft, open(entry.file));
+      entry.is_new = !draft->after;
+      TRY_ASSIGN(draft->after, make_edits(draft->after.value_or(""), entry));
+    }
+    return {};
+  }
+
+  // Returns the lines that go and come. No other line is shown, since settings may hold keys.
+  Result<std::string> save() const {
+    std::string shown;
+    for (const auto& [file, draft] : drafts_) {
+      if (draft.after == draft.before) continue;
+      // Through a link, as when settings are kept in a repository of dotfiles.
+      const std::string target = real_path(file);
+      const auto info = entry_info(target);
+      if (draft.after && installation_.is_managed) TRY(make_folders(std::string{parent_path(target)}, 0755));
+      TRY(draft.after ? replace_file(target, *draft.after, info ? info->st_mode & 0777 : 0644)
+                      : remove_tree(target));
+      shown += concat(printable(file),
+                      !draft.before ? " (new)"
+                      : draft.after ? ""
+                                    : " (removed)",
+                      '\n', lines_only_in(draft.before, draft.after, '-'),
+                      lines_only_in(draft.after, draft.before, '+'));
+    }
+    return shown;
+  }
+
+ private:
+  using Text = std::optional<std::string>;  // nothing for no file
+  struct Draft {
+    Text before;
+    Text after;
+  };
+
+  static std::string lines_only_in(const Text& text, const Text& other, char sign) {
+    const auto gist = [](std::string_view line) {
+      return trim(line.substr(0, line.find_last_not_of(",\r") + 1));
+    };
+    const std::string ours = text.value_or("");
+    const std::string theirs = other.value_or("");
+    std::map<std::string_view, int> counts;
+    for (const std::string_view line : split(theirs, '\n')) ++counts[gist(line)];
+    std::string lines;
+    for (const std::string_view line : split(ours, '\n'))
+      if (counts[gist(line)]-- <= 0)
+        lines += concat("  ", sign, ' ', printable(mask_secrets(line.substr(0, line.find('\r')))), '\n');
+    return lines;
+  }
+
+  Result<Draft*> open(const std::string& file) {
+    if (drafts_.contains(file)) return &drafts_[file];
+    if (!installation_.is_managed && !is_within(real_path(file), installation_.places.home))
+      return Error{.cause = concat(real_path(file), " is outside the home folder, and is left alone"),
+                   .remedy = "use `gatesh launch`, which edits no settings, or --managed"};
+    const auto text = read_file(file);
+    if (!text && text.error().code != ENOENT) return text.error();
+    const Text found = text ? Text{*text} : std::nullopt;
+    return &(drafts_[file] = {found, found});
+  }
+
+  const Installation& installation_;
+  std::map<std::string, Draft> drafts_;
+};
+
+// The files in which some of the edits are not, or no longer, in place.
+Result<Strings> files_lacking(Receipt edits) {
+  Strings files;
+  for (FileEdits& entry : edits) {
+    TRY(make_edits(read_file(entry.file).value_or(""), entry));
+    if (std::ranges::any_of(entry.edits, &SettingEdit::is_made)) files.push_back(entry.file);
+  }
+  return files;
+}
+
+bool are_same_edits(const Receipt& one, const Receipt& other) {
+  return std::ranges::equal(one, other, [](const FileEdits& left, const FileEdits& right) {
+    return left.file == right.file &&
+           std::ranges::equal(left.edits, right.edits, [](const auto& a, const auto& b) {
+             return a.keys == b.keys && a.value == b.value;
+           });
+  });
+}
+
+Status replace_link(const std::string& path, const std::string& target) {
+  if (read_link(path) == target) return {};
+  const std::string fresh = concat(path, ".new-", ::getpid());
+  TRY(checked(::symlink(target.c_str(), fresh.c_str()), path));
+  return checked(::rename(fresh.c_str(), path.c_str()), path);
+}
+
+Status expect_leave_to_install(const Installation& installation) {
+  TRY(approvals::expect_outside_sandbox("a client's settings cannot be changed"));
+  if (installation.is_managed && ::geteuid() != 0)
+    return Error{.cause = "--managed changes files under /etc", .remedy = "run it as root"};
+  // What is made for the whole machine must be readable by all.
+  if (installation.is_managed) ::umask(022);
+  return {};
+}
+
+Strings faults_of(const Client& client, const Installation& installation) {
+  const std::string remedy =
+      concat("; run `gatesh install ", client.name, installation.is_managed ? " --managed`" : "`");
+  Strings faults;
+  if (::access(installation.shell.c_str(), X_OK) != 0 ||
+      real_path(installation.shell) != real_path(installation.program))
+    faults.push_back(concat(installation.shell, " no longer leads to gatesh", remedy));
+  const auto edits = client.wire(installation);
+  const Result<Strings> lacking = edits ? files_lacking(*edits) : edits.error();
+  if (!lacking) faults.push_back(lacking.error().text());
+  for (const std::string& file : lacking ? *lacking : Strings{})
+    faults.push_back(concat(file, " has lost some of gatesh's settings", remedy));
+  if (client.find_overrides)
+    std::ranges::move(client.find_overrides(installation), std::back_inserter(faults));
+  return faults;
+}
+
+}  // namespace
+
+Result<Installation> find_installation(const Environment& environment, bool is_managed) {
+  Installation installation{.environment = environment, .is_managed = is_managed};
+  TRY_ASSIGN(installation.places, find_places(environment, {}));
+  const std::string folder =
+      is_managed ? std::string{kManagedFolder} : installation.places.home + "/.local/lib/gatesh";
+  installation.program = folder + "/gatesh";
+  installation.shell = folder + "/bin/bash";
+  return installation;
+}
+
+Status place_program(const Installation& installation) {
+  const std::string running = read_link("/proc/self/exe").value_or("");
+  TRY(make_folders(std::string{parent_path(installation.shell)}, 0755));
+  // A link follows upgrades. But hooks run outside the sandbox, so a build in somebody's workspace is copied.
+  Strings lasting{"/usr/bin", "/usr/local/bin", "/opt"};
+  if (!installation.is_managed) lasting.push_back(installation.places.home + "/.local/bin");
+  if (is_within_any(running, lasting) && !is_within(running, installation.places.workspace)) {
+    TRY(replace_link(installation.program, running));
+  } else if (running != installation.program) {
+    TRY_ASSIGN(const std::string bytes, read_file("/proc/self/exe", 512 * kMebibyte));
+    if (read_link(installation.program) ||
+        read_file(installation.program, bytes.size()).value_or("") != bytes)
+      TRY(replace_file(installation.program, bytes, 0755));
+  }
+  return replace_link(installation.shell, "../gatesh");
+}
+
+Result<std::string> install(const Client& client, const Installation& installation) {
+  TRY(expect_leave_to_install(installation));
+  TRY_ASSIGN(const Receipt earlier, read_receipt(receipt_file(client, installation)));
+  TRY_ASSIGN(Receipt edits, client.wire(installation));
+  TRY_ASSIGN(const Strings lacking, files_lacking(edits));
+  Drafts drafts{installation};
+  if (lacking.empty() && are_same_edits(earlier, edits)) {
+    edits = earlier;
+  } else {
+    TRY(drafts.take_back(earlier));
+    TRY(drafts.make(edits));
+  }
+  TRY(place_program(installation));
+  if (installation.is_managed) TRY(make_folders(concat(kManagedFolder, "/installed"), 0755));
+  TRY(write_receipt(receipt_file(client, installation), edits));
+  return drafts.save();
+}
+
+Result<std::string> uninstall(const Client& client, const Installation& installation) {
+  TRY(expect_leave_to_install(installation));
+  const std::string file = receipt_file(client, installation);
+  TRY_ASSIGN(Receipt receipt, read_receipt(file));
+  // With the receipt lost, what gatesh would have added can still be taken out.
+  if (receipt.empty()) {
+    TRY_ASSIGN(receipt, client.wire(installation));
+    for (FileEdits& entry : receipt)
+      std::erase_if(entry.edits, [](const SettingEdit& edit) { return !contains(edit.value, "gatesh"); });
+    for (FileEdits& entry : receipt)
+      for (SettingEdit& edit : entry.edits) edit.is_made = true;
+  }
+  Drafts drafts{installation};
+  TRY(drafts.take_back(receipt));
+  TRY_ASSIGN(std::string shown, drafts.save());
+  TRY(remove_tree(file));
+  if (::rmdir(std::string{parent_path(file)}.c_str()) == 0 || errno == ENOENT) {
+    for (const std::string& path : {installation.shell, std::string{parent_path(installation.shell)},
+                                    installation.program, own_folder(installation)})
+      std::ignore = ::remove(path.c_str());
+  }
+  return shown;
+}
+
+std::vector<Wiring> check_wiring(const Environment& environment) {
+  std::vector<Wiring> found;
+  for (const bool is_managed : {false, true}) {
+    const auto installation = find_installation(environment, is_managed);
+    for (const Client* client : all_clients())
+      if (installation && entry_info(receipt_file(*client, *installation)))
+        found.push_back({client, is_managed, faults_of(*client, *installation)});
+  }
+  return found;
+}
+
+}  // namespace gatesh::clients
