@@ -1,8 +1,10 @@
 // Everything about a command but its text and the person's policy.
 #pragma once
 
+#include <functional>
 #include <string>
 
+#include "base/authorship.h"
 #include "base/environment.h"
 #include "base/walls.h"
 
@@ -15,6 +17,8 @@ struct Situation {
   Environment withheld;     // the caller's secret-looking variables, which only a grant passes on
   Strings arguments;        // $0, $1, …
   Strings intents;          // what the person has said, oldest first
+  // What this conversation has done to the file at a clean path. May be empty, and is not serialized.
+  std::function<Authorship(const std::string& path)> authorship;
 
   void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents); }
 };

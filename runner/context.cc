@@ -6,6 +6,7 @@
 #include "classifier/secrets/secrets.h"
 #include "runner/clients/conversation.h"
 #include "runner/profile/walls.h"
+#include "runner/undo/store.h"
 
 namespace gatesh {
 namespace {
@@ -99,6 +100,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   divide_environment(callers, profile, context);
   TRY_ASSIGN(const auto conversation, clients::read_conversation(context.places, context.conversation));
   apply_conversation(conversation, context);
+  context.situation.authorship = authorship_in(context);
   return context;
 }
 

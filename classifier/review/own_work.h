@@ -3,14 +3,12 @@
 
 #include <string>
 
-#include "classifier/situation.h"
+#include "classifier/review/inquiry.h"
 
 namespace gatesh::review {
 
-// Whether all that is uncommitted in the file came from this conversation. The situation records no
-// authors, so every file is taken to hold somebody else's work.
-[[nodiscard]] inline bool is_agents_own_work(const std::string& /*path*/, const Situation& /*situation*/) {
-  return false;
-}
+// Whether all that is uncommitted in the file came from this conversation: it made the file, or began its
+// changes from the committed version, and nobody else has changed it since.
+[[nodiscard]] bool is_agents_own_work(const std::string& path, Inquiry& inquiry);
 
 }  // namespace gatesh::review

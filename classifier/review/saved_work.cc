@@ -98,7 +98,7 @@ bool is_spared(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
   };
   if (std::ranges::any_of(inquiry.before(effect), keeps_it)) return true;
   if (loss.kind != Loss::Kind::edits && loss.kind != Loss::Kind::only_copy) return false;
-  return is_agents_own_work(loss.path, inquiry.situation()) || is_kept_by_git(loss, effect, inquiry);
+  return is_agents_own_work(loss.path, inquiry) || is_kept_by_git(loss, effect, inquiry);
 }
 
 bool lasts(const std::string& destination, const Effect& effect, const Inquiry& inquiry) {

@@ -176,6 +176,11 @@ std::string to_json(const AuditRecord& record) {
   line["duration_us"] = value_or_null(record.duration);
   line["network"] = network_array(record.network);
   if (record.is_sequel) line["sequel"] = true;
+  if (record.destroyed_count > 0) {
+    line["destroyed_count"] = record.destroyed_count;
+    line["destroyed"] = record.destroyed;
+  }
+  if (!record.not_kept.empty()) line["not_kept"] = record.not_kept;
   return dump_line(line);
 }
 
@@ -205,7 +210,10 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .signal = optional_field<int>(object, "signal"),
                        .duration = optional_field<uint64_t>(object, "duration_us"),
                        .network = network_from(object.value("network", AuditJson::array())),
-                       .is_sequel = object.value("sequel", false)};
+                       .is_sequel = object.value("sequel", false),
+.destroyed_count = object.value("destroyed_count", uint64_t{0}),
+.destroyed = object.value("destroyed", Strings{}),
+.not_kept = object.value("not_kept", Strings{})};
   } catch (const std::exception&) {
     return Error{.cause = "not a whole record"};
   }

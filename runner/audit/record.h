@@ -38,11 +38,15 @@ struct AuditRecord {
   std::vector<Traffic> network;
   // A second line with the same id, for the traffic of jobs that outlived the command.
   bool is_sequel = false;
+  // What it deleted, overwrote or moved, as far as undo looks: how many paths, and the first few.
+  uint64_t destroyed_count = 0;
+  Strings destroyed;
+  Strings not_kept;  // the first few that were opened for writing or destroyed with no copy
 
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
-            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel);
+            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel, destroyed_count, destroyed, not_kept);
   }
 };
 

@@ -26,6 +26,7 @@ constexpr Subcommand kSubcommands[] = {
     {"trust", "[--list] [--revoke] [ENTRY...]", "accept what this repository's settings would loosen",
      trust_command},
     {"auto-mode", "config|defaults|critique [--json]", "the prose rules in force; the built-in ones; their faults", auto_mode_command},
+    {"undo", "[--list [--all]] [--diff] [--json] [ID [PATH...]]", "bring back what a command destroyed", undo_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
     {"install", "CLIENT [--managed]", "become this agent's shell and hooks, for you or the whole machine",

@@ -22,6 +22,7 @@ int mode_command(const Strings& words);
 int log_command(const Strings& words);
 int trust_command(const Strings& words);
 int auto_mode_command(const Strings& words);
+int undo_command(const Strings& words);
 int ps_command(const Strings& words);
 int stop_command(const Strings& words);
 int install_command(const Strings& words);

@@ -19,7 +19,7 @@ using Names = std::initializer_list<std::string_view>;
 const Names kModeChoices{"manual", "acceptEdits", "auto", "bypassPermissions"};
 const Names kProfileChoices{"dev", "ci", "offline", "readonly"};
 const Names kTopKeys{"mode",        "profile", "permissions", "autoMode", "filesystem", "network",
-                     "environment", "limits",  "classifier",  "tools",    "lock",       "notify"};
+                     "environment", "limits",  "classifier",  "tools",    "undo", "lock",       "notify"};
 const Names kRuleListKeys{"deny", "ask", "allow"};
 const Names kAutoModeKeys{"environment", "allow", "soft_deny", "hard_deny", "classifyAllShell"};
 
@@ -90,6 +90,7 @@ class ConfigMerger {
     TRY(merge_network(root["network"]));
     TRY(merge_environment(root["environment"]));
     TRY(merge_limits(root["limits"]));
+    TRY(merge_undo(root["undo"]));
     TRY(merge_tools(root["tools"]));
     TRY(merge_notify(root["notify"]));
     return merge_classifier(root["classifier"]);
@@ -307,6 +308,21 @@ class ConfigMerger {
     TRY(parse_environment(section));
     return merge_loosening("environment.pass", section["pass"], config_.environment.pass,
                            parse_variable_name);
+  }
+
+  // A repository could otherwise fill the disk, or empty the store.
+  Status merge_undo(const Setting& section) {
+    if (section && is_repository()) set_aside("undo", section, SetAside::Why::never);
+    if (!section || is_repository()) return {};
+    TRY(section.expect_keys({"size", "age"}));
+    TRY_ASSIGN(const bool holds, admits("undo", section));
+    if (holds && section["size"]) {
+      TRY_ASSIGN(config_.undo.size, parse_bytes(section["size"]));
+    }
+    if (holds && section["age"]) {
+      TRY_ASSIGN(config_.undo.age, parse_milliseconds(section["age"]));
+    }
+    return {};
   }
 
   // Whether a limit loosens depends on the profile, so one that is not admitted still holds as a ceiling.

@@ -14,6 +14,7 @@
 #include "runner/config/sections.h"
 #include "runner/places.h"
 #include "sandbox/limits.h"
+#include "sandbox/undo/limits.h"
 
 namespace gatesh {
 
@@ -58,6 +59,7 @@ struct Config {
   EnvironmentSettings environment;
   Limits limits;
   Limits ceilings;  // from a repository's files: they lower the limits, and never raise them
+  undo::StoreLimits undo;
   std::optional<ModelSettings> model;
   std::string notify;  // shell text that is told of each new question
   // For Walls, from `Read` and `Edit` denials. What `filesystem.read` lists is left out of `unreadable`.
@@ -70,7 +72,7 @@ struct Config {
   [[nodiscard]] Limits limits_over(const Limits& of_profile) const;
 
   void serialize(auto& archive) {
-    archive(policy, profile, filesystem, network, environment, limits, ceilings, model, notify, unreadable,
+    archive(policy, profile, filesystem, network, environment, limits, ceilings, undo, model, notify, unreadable,
             unwritable, set_aside, files);
   }
 };

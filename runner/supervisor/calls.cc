@@ -80,7 +80,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
-  return files_.check(*call, caller);
+  return files_.check(*call, caller, [&](const auto& change) { return undo_.before(change, caller.thread()); });
 }
 
 void CallAnswerer::conclude(Progress& progress) {
@@ -100,6 +100,9 @@ void CallAnswerer::conclude(Progress& progress) {
   if (progress.notes.size() > notes_before) progress.notes.back() += asker_.offer_paths(files_.refusals());
 }
 
-void CallAnswerer::conclude_background_jobs() { files_.check_afterwards(); }
+void CallAnswerer::conclude_background_jobs() {
+  files_.check_afterwards();
+  undo_.conclude_background_jobs();
+}
 
 }  // namespace gatesh

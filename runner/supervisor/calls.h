@@ -6,6 +6,7 @@
 #include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
 #include "runner/supervisor/supervisor.h"
+#include "runner/undo/safety_net.h"
 #include "sandbox/guard/file_guard.h"
 
 namespace gatesh {
@@ -23,6 +24,8 @@ class CallAnswerer {
   // And when its last one has.
   void conclude_background_jobs();
 
+  [[nodiscard]] SafetyNet& undo() { return undo_; }
+
  private:
   sandbox::Answer decide(const sandbox::Notification& notification);
 
@@ -32,6 +35,7 @@ class CallAnswerer {
   CommandNetwork& network_;
   Asker& asker_;
   sandbox::FileGuard files_;
+  SafetyNet undo_{request_};
   ProgramGate programs_;
   bool has_changed_root_ = false;
 };

@@ -13,6 +13,7 @@
 #include "runner/exit_status.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
+#include "runner/undo/store.h"
 #include "sandbox/kernel/processes.h"
 
 namespace gatesh {
@@ -63,10 +64,12 @@ void Session::run(std::vector<UniqueFd> streams) {
   supervisor_.sessions.erase(entry);
   lock.unlock();
   supervisor_.sandbox->prepare_spare();
+  calls_->undo().tidy_store();
 }
 
 Status Session::start(std::vector<UniqueFd> streams) {
   const Situation& situation = request_.context.situation;
+  request_.context.situation.authorship = authorship_in(request_.context);
   sandbox::Launch& launch = request_.launch;
   const auto is_tracked = [&](const std::string& path) {
     return evidence::is_tracked(path, situation.walls);
@@ -95,7 +98,7 @@ void Session::watch() {
                                    {caller_.fd(), POLLIN},
                                    {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
     const Clock::time_point wake =
-        std::min(watchdog_->next_look(), deadline_.value_or(Clock::time_point::max()));
+        std::min({watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
     ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
     if (watched[0].revents & POLLIN) calls_->answer_next();
@@ -105,6 +108,7 @@ void Session::watch() {
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
     if (deadline_ && Clock::now() >= *deadline_) pass_deadline();
     if (Clock::now() >= watchdog_->next_look()) enforce_limits();
+    calls_->undo().look_again();
   }
 }
 
@@ -187,6 +191,7 @@ void Session::finish(int wait_status) {
   calls_->conclude(progress);
   asker_.end_line();
   request_.record.network = network_.conclude(progress);
+  calls_->undo().conclude(progress, request_.record);
   report(std::move(progress));
 }
 

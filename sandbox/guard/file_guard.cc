@@ -29,7 +29,12 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       second_look_{view, std::move(aside_folder)},
       is_unchanged_{std::move(is_unchanged)} {}
 
-Answer FileGuard::check(const FileCall& call, const Caller& caller) {
+Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWord& last_word) {
+  // An empty folder plants nothing.
+  if (call.action == FileAction::make_folder) {
+    const Status allowed = last_word(call);
+    return allowed ? Answer::proceed() : Answer::refuse(allowed.error().code);
+  }
   // See humour_root() in the filter.
   if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
   if (view_.tier == Tier::landlock)
@@ -45,6 +50,7 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller) {
     return Answer::refuse(EACCES);
   }
   if (only_reads) return Answer::proceed();
+  if (const Status allowed = last_word(call); !allowed) return Answer::refuse(allowed.error().code);
   if (auto done = change_granted_entry(call, view_)) return *std::move(done);
   note_wall_ahead(call);
   second_look_.note_call();

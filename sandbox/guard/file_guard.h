@@ -22,7 +22,10 @@ class FileGuard {
   FileGuard(const View& view, std::span<const UniqueFd> streams, std::string aside_folder,
             UnchangedTest is_unchanged);
 
-  [[nodiscard]] Answer check(const FileCall& call, const Caller& caller);
+  // Is told of each change that the guard lets through, before it is made. An error refuses it after all.
+  using LastWord = std::function<Status(const FileCall& call)>;
+
+  [[nodiscard]] Answer check(const FileCall& call, const Caller& caller, const LastWord& last_word);
 
   // When the command has ended. Also moves out what it made at granted paths.
   void check_afterwards();

@@ -13,7 +13,10 @@ Result<UniqueFd> load_filter(FilterChoice choice) {
   // Without SPEC_ALLOW some kernels turn on a speculation barrier that slows every build.
   constexpr unsigned long kFlags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   // Since Linux 5.19, signals cannot interrupt a call that the supervisor has picked up.
-  for (const unsigned long newer : {SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0UL}) {
+  constexpr unsigned long kOncePickedUp = SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+  // With SECCOMP_FILTER_FLAG_RESTART_BEFORE_RECV, one that they interrupt sooner is made again.
+  constexpr unsigned long kRestartsBefore = 1UL << 6;
+  for (const unsigned long newer : {kOncePickedUp | kRestartsBefore, kOncePickedUp, 0UL}) {
     if (UniqueFd listener{::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, kFlags | newer, &program)})
       return listener;
     if (errno != EINVAL) break;

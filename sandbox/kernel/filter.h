@@ -16,6 +16,7 @@ namespace gatesh::sandbox {
 // clang-format off
 #define GATESH_WATCHED_CALLS(X)                                                                     \
   X(open) X(openat) X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink)    \
+  X(mkdir) X(mkdirat)                                                                               \
   X(symlinkat) X(link) X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir)  \
   X(chroot) X(connect) X(listen) X(execve) X(execveat)
 // And those that stop only in the tier without namespaces.

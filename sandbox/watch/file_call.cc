@@ -91,6 +91,8 @@ Result<FileCall> read_file_call(const Notification& notification, const Caller& 
       call.descriptor = -1;  // no descriptor can be the answer
       return call;
     }
+    case WatchedCall::mkdir: return reader.one({make_folder}, here(a));
+    case WatchedCall::mkdirat: return reader.one({make_folder}, {a, b});
     case WatchedCall::mknod: return reader.one({.action = make, .mode = static_cast<mode_t>(b)}, here(a));
     case WatchedCall::mknodat: return reader.one({.action = make, .mode = static_cast<mode_t>(c)}, {a, b});
     case WatchedCall::symlink: return reader.one({make}, here(b));

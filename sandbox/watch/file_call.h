@@ -12,6 +12,7 @@ enum class FileAction {
   read,
   write,   // opens for writing, perhaps making or emptying the file: see `open_flags`
   make,    // a symlink or special file
+  make_folder,
   link,    // a new name for `from`
   rename,  // `from` takes the place of `path`
   swap,    // `from` and `path` change places

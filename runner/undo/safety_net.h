@@ -1,0 +1,48 @@
+// Undo, as one running command meets it. A command that changes no file pays nothing for it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <memory>
+
+#include "runner/supervisor/protocol.h"
+#include "sandbox/watch/file_call.h"
+
+namespace gatesh {
+
+class SafetyNet {
+ public:
+  // The request must outlive it.
+  explicit SafetyNet(const RunRequest& request);
+  ~SafetyNet();
+
+  // An error's code is what the call must fail with: it would destroy what cannot be kept.
+  Status before(const sandbox::FileCall& call, pid_t thread);
+
+  // Call look_again() by this time. Calling it sooner does nothing.
+  [[nodiscard]] std::chrono::steady_clock::time_point next_look() const;
+  void look_again();
+
+  // When the command's first process has ended: says what it destroyed, and what it was not allowed to.
+  void conclude(Progress& progress, AuditRecord& record);
+  void conclude_background_jobs();
+  // Holds the store to its limits. May take a while, so it is for when nobody waits.
+  void tidy_store();
+
+  // For a shell that runs many commands: ends the present entry, and starts one under the id and text of
+  // `next`. Call conclude() first to learn what the present one holds.
+  void start_entry(const AuditRecord& next);
+
+  // Whether this command made the person's file or folder at the clean path, and all that is in it.
+  [[nodiscard]] bool has_made(const std::string& path);
+
+ private:
+  struct Parts;
+  Parts& parts();
+
+  const RunRequest& request_;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace gatesh

@@ -1,0 +1,21 @@
+// Joins the undo store, which knows nothing of configuration or of git, to a workspace.
+#pragma once
+
+#include <functional>
+
+#include "base/authorship.h"
+#include "runner/context.h"
+#include "sandbox/undo/scope.h"
+#include "sandbox/undo/store.h"
+
+namespace gatesh {
+
+[[nodiscard]] undo::Store undo_store(const Context& context);
+
+// Whether programs outside the sandbox run or trust what is at a path.
+[[nodiscard]] undo::PathTest guarded_paths(const Context& context);
+
+// For Situation::authorship. Reads the conversation's ledger when first asked, and only then.
+[[nodiscard]] std::function<Authorship(const std::string&)> authorship_in(const Context& context);
+
+}  // namespace gatesh

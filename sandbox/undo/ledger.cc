@@ -1,0 +1,89 @@
+#include "sandbox/undo/ledger.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/undo/fields.h"
+
+namespace gatesh::undo {
+namespace {
+
+// Some 50,000 revisions. Past it the older half is forgotten, and the gate asks about those files again.
+constexpr size_t kLargestLedger = 4 * kMebibyte;
+
+}  // namespace
+
+Status add_to_ledger(const Store& store, std::string_view conversation, const std::vector<Revision>& revisions) {
+  if (revisions.empty()) return {};
+  // Ends a line that a full disk may have torn.
+  std::string text = "\n";
+  for (const auto& [before, after, entry, step, is_by_git] : revisions)
+    text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified, entry,
+                    step, is_by_git ? "git" : "own");
+  const std::string path = store.ledger_path(conversation);
+  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND;
+  auto file = open_file(path, kFlags);
+  if (!file && make_folders(std::string{parent_path(path)})) file = open_file(path, kFlags);
+  if (!file) return file.error();
+  if (Stamp::of(entry_info("", file->get())).size + text.size() <= kLargestLedger)
+    return write_all(file->get(), text);
+  text.insert(0, read_file(path).value_or(""));
+  return replace_file(path, text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestLedger / 2))));
+}
+
+Ledger::Ledger(Store store, std::string_view conversation) : store_{std::move(store)} {
+  const std::string text = read_file(store_.ledger_path(conversation)).value_or("");
+  for (const std::string_view line : split(text, '\n')) {
+    Revision revision;
+    auto& [before, after, entry, step, is_by_git] = revision;
+    std::string writer;
+    if (!read_line(line, before.inode, before.size, before.modified, after.inode, after.size, after.modified,
+                   entry, step, writer) ||
+        !is_one_of(writer, {"git", "own"}))
+      continue;
+    is_by_git = writer == "git";
+    by_result_.try_emplace(after, revisions_.size());
+    revisions_.push_back(std::move(revision));
+  }
+}
+
+Authorship Ledger::authorship_of(const std::string& path) const {
+  const auto spot = Spot::at(path);
+  if (!spot || !spot->holds(S_IFREG) || !by_result_.contains(spot->stamp())) return {};
+  return trace(spot->stamp(), spot->open(O_RDONLY).value_or({}).get());
+}
+
+Authorship Ledger::trace(Stamp version, int file) const {
+  Authorship authorship;
+  UniqueFd earlier;
+  for (size_t limit = revisions_.size();;) {
+    const auto found = by_result_.find(version);
+    if (found == by_result_.end() || found->second >= limit) return authorship;
+    const Revision* revision = &revisions_[found->second];
+    // `git stash` and `git stash pop` give back bytes that the store has seen go.
+    if (revision->is_by_git) revision = last_to_replace(file, revision);
+    if (!revision) return authorship;
+    authorship.is_made = revision->before.size == 0;
+    if (authorship.is_made) return authorship;
+    earlier = UniqueFd{};
+    if (!revision->entry.empty()) {
+      authorship.earlier_versions.push_back(store_.contents_path(revision->entry, revision->step));
+      earlier = store_.open_contents(revision->entry, revision->step).value_or({});
+    }
+    file = earlier.get();
+    version = revision->before;
+    limit = revision - revisions_.data();
+  }
+}
+
+const Revision* Ledger::last_to_replace(int file, const Revision* before) const {
+  const uint64_t size = before->after.size;
+  for (size_t count = before - revisions_.data() + 1; file >= 0 && count > 0; --count) {
+    const Revision* revision = &revisions_[count - 1];
+    if (revision->before.size != size || revision->entry.empty() || !revision->is_by_git) continue;
+    const auto kept = store_.open_contents(revision->entry, revision->step);
+    if (kept && have_same_contents(file, kept->get())) return revision;
+  }
+  return nullptr;
+}
+
+}  // namespace gatesh::undo

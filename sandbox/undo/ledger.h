@@ -1,0 +1,45 @@
+// Which versions of files one conversation wrote, and from what. Versions are known by their stamps, so a
+// file is followed through renames, and one that somebody else has changed since is simply not found.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/authorship.h"
+#include "sandbox/undo/store.h"
+
+namespace gatesh::undo {
+
+struct Revision {
+  Stamp before;  // none for a new file
+  Stamp after;
+  // Where the store has the version before, if `entry` is not empty.
+  std::string entry;
+  uint64_t step = 0;
+  // git may be bringing back somebody's stashed work, so what it writes is not taken for new.
+  bool is_by_git = false;
+};
+
+// One write, so that commands that end together do not mix their lines.
+Status add_to_ledger(const Store& store, std::string_view conversation, const std::vector<Revision>& revisions);
+
+class Ledger {
+ public:
+  Ledger(Store store, std::string_view conversation);
+
+  [[nodiscard]] Authorship authorship_of(const std::string& path) const;
+  // Whether the version grew from nothing in this conversation.
+  [[nodiscard]] bool made(const Stamp& version) const { return trace(version, -1).is_made; }
+
+ private:
+  // `file` has the version's contents, or is -1.
+  [[nodiscard]] Authorship trace(Stamp version, int file) const;
+  [[nodiscard]] const Revision* last_to_replace(int file, const Revision* before) const;
+
+  Store store_;
+  std::vector<Revision> revisions_;
+  std::map<Stamp, size_t> by_result_;
+};
+
+}  // namespace gatesh::undo
