@@ -58,9 +58,10 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                 job,
                 asker_,
                 streams,
-                {.is_made_by_command = [](const std::string&) { return false; },
+                {.is_made_by_command = [this](const std::string& path) { return undo_.has_made(path); },
                  .grant = [this](const Grant& grant, const sandbox::Caller&) { network_.grant(grant.hosts); },
-                 .begin_line = [](const AuditRecord&) {}}} {}
+                 .begin_line = [this](const AuditRecord& line) { undo_.start_entry(line); },
+                 .end_line = [this] { undo_.end_entry(); }}} {}
 
 void CallAnswerer::answer_next() {
   if (const auto notification = job_.listener().receive())
@@ -80,7 +81,8 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
-  return files_.check(*call, caller, [&](const auto& change) { return undo_.before(change, caller.thread()); });
+  return files_.check(*call, caller,
+                      [&](const auto& change) { return undo_.before(change, caller.thread()); });
 }
 
 void CallAnswerer::conclude(Progress& progress) {
@@ -102,7 +104,7 @@ void CallAnswerer::conclude(Progress& progress) {
 
 void CallAnswerer::conclude_background_jobs() {
   files_.check_afterwards();
-  undo_.conclude_background_jobs();
+  undo_.end_entry();
 }
 
 }  // namespace gatesh

@@ -158,6 +158,7 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
   };
   const std::string text = std::move(details.arguments[1]);
   if (shell::is_unfinished(text)) return reply(kLineIsUnfinished);
+  if (request_.is_live) hooks_.end_line();
   const Context& context = request_.context;
   const Situation& situation = situation_of(details);
   Verdict judged = judge(text, situation, context.config.policy);

@@ -21,6 +21,8 @@ class ProgramGate {
     std::function<void(const Grant& grant, const sandbox::Caller& caller)> grant;
     // A live shell is about to run a line, which has this id in the audit log.
     std::function<void(const AuditRecord& line)> begin_line;
+    // It asks about the next, so the last one is over.
+    std::function<void()> end_line;
   };
 
   ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job, Asker& asker,

@@ -38,10 +38,8 @@ struct RunRequest {
   approvals::Leave leave;
   Strings cleared_calls;  // see Verdict::calls
   bool is_live = false;   // see live_shell.h
-  // By the person, so it may also destroy files that cannot be kept for undo.
-  bool is_approved = false;
   void serialize(auto& archive) {
-    archive(context, record, launch, outside_script, text, leave, cleared_calls, is_live, is_approved);
+    archive(context, record, launch, outside_script, text, leave, cleared_calls, is_live);
   }
 };
 

@@ -14,7 +14,6 @@ namespace gatesh {
 namespace {
 
 using undo::Change;
-using undo::Step;
 using UndoJson = nlohmann::ordered_json;
 
 constexpr size_t kMostChangesShown = 20;
@@ -74,24 +73,29 @@ std::string local_time(int64_t time) {
 std::vector<PathNews> losses_of(const undo::Entry& entry, const Context& context) {
   const bool has_only_trivia = !entry.matters();
   std::vector<PathNews> list;
-  for (const Step& step : entry.steps) {
+  for (const undo::Step& step : entry.steps) {
     if (!step.matters() && !(has_only_trivia && step.keeps())) continue;
     PathNews& news = list.emplace_back(PathNews{.path = shown_path(step.path, context)});
-    news.what = step.moves() ? "moved" : step.kind == Step::Kind::removed ? "deleted" : step.keeps() ? "overwritten" : "not kept";
+    news.what = step.moves()                             ? "moved"
+                : step.kind == undo::Step::Kind::removed ? "deleted"
+                : step.keeps()                           ? "overwritten"
+                                                         : "not kept";
     if (step.moves()) news.detail = "to " + shown_path(step.detail, context);
-    if (step.kind == Step::Kind::not_kept) news.detail = step.detail;
+    if (step.kind == undo::Step::Kind::not_kept) news.detail = step.detail;
   }
   // The person's own files first.
-  std::ranges::stable_partition(list, [](const PathNews& news) { return !contains('/' + news.path, "/.git/"); });
+  std::ranges::stable_partition(list,
+                                [](const PathNews& news) { return !contains('/' + news.path, "/.git/"); });
   return list;
 }
 
 // From what is there now to what would be brought back.
-std::string difference(const undo::Entry& entry, const Step& step, const Context& context) {
+std::string difference(const undo::Entry& entry, const undo::Step& step, const Context& context) {
   const auto spot = undo::Spot::at(step.path);
   const bool is_there = spot && spot->holds(S_IFREG);
   const auto program = find_trusted_program("diff", "", context.situation.walls);
-  if (!program || !S_ISREG(step.mode) || contains(step.path, "/.git/") || step.stamp.size > kLargestDiffedFile)
+  if (!program || !S_ISREG(step.mode) || contains(step.path, "/.git/") ||
+      step.stamp.size > kLargestDiffedFile)
     return {};
   const auto present = is_there ? read_all(spot->open(O_RDONLY).value_or({}).get(), kLargestDiffedFile)
                                 : Result{std::string{}};
@@ -109,15 +113,16 @@ std::string difference(const undo::Entry& entry, const Step& step, const Context
 // Tabs and line ends stay as they are; what could steer a terminal does not.
 std::string printable_lines(std::string_view text) {
   std::string shown;
-  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos; text.remove_prefix(end + 1))
+  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;
+       text.remove_prefix(end + 1))
     shown += printable(text.substr(0, end)) + text[end];
   return shown + printable(text);
 }
 
 }  // namespace
 
-std::string describe_entries(const std::vector<undo::Entry>& entries, const Strings& undone, size_t most_paths,
-                             const Context& context, UndoFormat format) {
+std::string describe_entries(const std::vector<undo::Entry>& entries, const Strings& undone,
+                             size_t most_paths, const Context& context, UndoFormat format) {
   std::string text = entries.empty() ? "Nothing has been kept for this workspace.\n" : "";
   UndoJson array = UndoJson::array();
   for (const undo::Entry& entry : entries) {
@@ -140,19 +145,20 @@ std::string describe_differences(const undo::Entry& entry, const Context& contex
   constexpr size_t kMostDiffs = 500;  // each starts a program
   std::vector<PathNews> list;
   std::set<std::string_view> seen;
-  for (const Step& step : entry.steps) {
+  for (const undo::Step& step : entry.steps) {
     const std::string path = shown_path(step.path, context);
     if (step.moves() && !step.is_harmless)
       list.push_back({"move back", path, "from " + shown_path(step.detail, context)});
-    if (step.kind == Step::Kind::not_kept) list.push_back({"not kept", path, step.detail});
-    if ((!step.keeps() && step.kind != Step::Kind::made) || !seen.insert(step.path).second) continue;
+    if (step.kind == undo::Step::Kind::not_kept) list.push_back({"not kept", path, step.detail});
+    if ((!step.keeps() && step.kind != undo::Step::Kind::made) || !seen.insert(step.path).second) continue;
     if (step.keeps())
       list.push_back({"restore", path, "", list.size() < kMostDiffs ? difference(entry, step, context) : ""});
     else if (undo::look_at(step.path) && !contains(step.path, "/.git/"))
       list.push_back({"take away", path, "unless it has changed since"});
   }
   if (format == UndoFormat::json)
-    return json_line({{"id", entry.heading.id}, {"command", entry.heading.command}, {"files", as_json(list)}});
+    return json_line(
+        {{"id", entry.heading.id}, {"command", entry.heading.command}, {"files", as_json(list)}});
   std::string text = concat("Undoing ", printable(entry.heading.id), " (", short_command(entry), ") would:\n",
                             as_text(list, list.size()));
   for (const PathNews& news : list) text += printable_lines(news.diff);
@@ -165,7 +171,8 @@ std::string describe_changes(const undo::Entry& entry, const std::vector<Change>
   std::vector<PathNews> list;
   size_t warnings = 0;
   for (const Change& change : changes) {
-    PathNews news{kWords.at(static_cast<size_t>(change.kind)), shown_path(change.path, context), change.detail};
+    PathNews news{kWords.at(static_cast<size_t>(change.kind)), shown_path(change.path, context),
+                  change.detail};
     if (change.kind == Change::Kind::moved_back) news.detail = "from " + shown_path(change.detail, context);
     if (change.kind == Change::Kind::left) news.detail = "changed since the command made it";
     warnings += change.kind >= Change::Kind::left ? 1 : 0;

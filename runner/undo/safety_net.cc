@@ -9,6 +9,7 @@
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
 #include "runner/undo/store.h"
+#include "sandbox/kernel/processes.h"
 #include "sandbox/undo/recorder.h"
 
 namespace gatesh {
@@ -57,8 +58,11 @@ undo::Recording recording_for(const RunRequest& request, Replacements& replaceme
       .is_replaceable = std::bind_front(&Replacements::is_replaceable, &replacements),
       .is_guarded = guarded_paths(context)};
   for (const std::string& path : request.record.grant.write) add_once(scope.roots, path);
-  return {undo_store(context), {request.record.id, request.record.command}, context.conversation,
-          std::move(scope), request.is_approved};
+  return {undo_store(context),
+          {request.record.id, request.record.command},
+          context.conversation,
+          std::move(scope),
+          request.leave.destroys_unkept};
 }
 
 }  // namespace
@@ -69,7 +73,7 @@ struct SafetyNet::Parts {
 
   Replacements replacements;
   undo::Recorder recorder;
-  std::vector<std::pair<std::string, std::string>> refusals;  // path and cause
+  Strings refusals;
   uint64_t bytes_added = 0;
 };
 
@@ -91,8 +95,17 @@ Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
   if (!is_persons(call.path) && !is_persons(call.from)) return {};
   Status kept = parts().recorder.before(call, thread);
   if (kept) return {};
-  const std::pair refusal{is_persons(call.path) ? call.path : call.from, kept.error().cause};
-  if (parts_->refusals.size() < kMostPathsTold) add_once(parts_->refusals, refusal);
+  std::string note =
+      concat("refused to destroy ",
+             printable(relative_to(is_persons(call.path) ? call.path : call.from, walls.workspace)),
+             ", since it cannot be kept for undo (", printable(kept.error().cause),
+             "). The person can approve the command, or make room.");
+  if (parts_->refusals.size() < kMostPathsTold && !has(parts_->refusals, note)) {
+    // Nobody waits to be told at the end.
+    if (request_.is_live || has_concluded_)
+      sandbox::write_for(thread, STDERR_FILENO, concat("gatesh: ", note, '\n'));
+    parts_->refusals.push_back(std::move(note));
+  }
   return Error{.code = EPERM};
 }
 
@@ -107,6 +120,7 @@ void SafetyNet::look_again() {
 }
 
 void SafetyNet::conclude(Progress& progress, AuditRecord& record) {
+  has_concluded_ = true;
   if (!parts_) return;
   const auto show = [this](const std::string& path) {
     return std::string{relative_to(path, request_.context.places.workspace)};
@@ -114,19 +128,17 @@ void SafetyNet::conclude(Progress& progress, AuditRecord& record) {
   const undo::Outcome outcome = parts_->recorder.finish();
   parts_->bytes_added += outcome.bytes_added;
   for (const undo::Step& loss : outcome.losses) {
-    if (loss.matters() && ++record.destroyed_count <= kMostPathsLogged) record.destroyed.push_back(show(loss.path));
+    if (loss.matters() && ++record.destroyed_count <= kMostPathsLogged)
+      record.destroyed.push_back(show(loss.path));
     if (loss.kind == undo::Step::Kind::not_kept && record.not_kept.size() < kMostPathsLogged)
       add_once(record.not_kept, show(loss.path));
   }
-  for (const auto& [path, cause] : std::exchange(parts_->refusals, {})) {
-    progress.notes.push_back(concat("refused to destroy ", printable(show(path)),
-                                    ", since it cannot be kept for undo (", printable(cause),
-                                    "). The person can approve the command, or make room."));
-    if (progress.wait_status == 0) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
-  }
+  if (parts_->refusals.empty() || request_.is_live) return;
+  for (std::string& note : std::exchange(parts_->refusals, {})) progress.notes.push_back(std::move(note));
+  if (progress.wait_status == 0) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
 }
 
-void SafetyNet::conclude_background_jobs() {
+void SafetyNet::end_entry() {
   if (parts_) parts_->bytes_added += parts_->recorder.finish().bytes_added;
 }
 
@@ -139,13 +151,16 @@ void SafetyNet::tidy_store() {
   const std::string workspace = request_.context.places.workspace_state();
   const std::string all{parent_path(workspace)};
   for (const std::string& name : list_folder(all).value_or({}))
-    if (const undo::Store other{join_path(join_path(all, name), relative_to(store.folder, workspace)), store.limits};
+    if (const undo::Store other{join_path(join_path(all, name), relative_to(store.folder, workspace)),
+                                store.limits};
         other.is_due_for_sweep(0))
       other.sweep();
 }
 
 void SafetyNet::start_entry(const AuditRecord& next) {
   parts().bytes_added += parts().recorder.start_entry({next.id, next.command}).bytes_added;
+  parts_->refusals.clear();
+  tidy_store();
 }
 
 bool SafetyNet::has_made(const std::string& path) { return parts_ && parts_->recorder.has_made(path); }

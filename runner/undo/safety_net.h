@@ -26,12 +26,12 @@ class SafetyNet {
 
   // When the command's first process has ended: says what it destroyed, and what it was not allowed to.
   void conclude(Progress& progress, AuditRecord& record);
-  void conclude_background_jobs();
+  // When its last has, or a line of a live shell. The gate then knows whose work the changed files are.
+  void end_entry();
   // Holds the store to its limits. May take a while, so it is for when nobody waits.
   void tidy_store();
 
-  // For a shell that runs many commands: ends the present entry, and starts one under the id and text of
-  // `next`. Call conclude() first to learn what the present one holds.
+  // For a shell that runs many commands: starts a new entry under the id and text of `next`.
   void start_entry(const AuditRecord& next);
 
   // Whether this command made the person's file or folder at the clean path, and all that is in it.
@@ -43,6 +43,7 @@ class SafetyNet {
 
   const RunRequest& request_;
   std::unique_ptr<Parts> parts_;
+  bool has_concluded_ = false;
 };
 
 }  // namespace gatesh

@@ -11,9 +11,7 @@ std::string store_folder(const Places& places) { return places.workspace_state()
 
 }  // namespace
 
-undo::Store undo_store(const Context& context) {
-  return {store_folder(context.places), context.config.undo};
-}
+undo::Store undo_store(const Context& context) { return {store_folder(context.places), context.config.undo}; }
 
 undo::PathTest guarded_paths(const Context& context) {
   return [confinement = sandbox::Confinement{.walls = context.situation.walls, .git = context.places.git}](
@@ -26,7 +24,7 @@ undo::PathTest guarded_paths(const Context& context) {
 std::function<Authorship(const std::string&)> authorship_in(const Context& context) {
   return [places = context.places, conversation = context.conversation,
           ledger = std::optional<undo::Ledger>{}](const std::string& path) mutable {
-    if (!ledger) ledger.emplace(undo::Store{store_folder(places)}, conversation);
+    if (!ledger || !ledger->is_current()) ledger.emplace(undo::Store{store_folder(places)}, conversation);
     return ledger->authorship_of(path);
   };
 }

@@ -15,7 +15,7 @@ namespace gatesh {
 // Whether programs outside the sandbox run or trust what is at a path.
 [[nodiscard]] undo::PathTest guarded_paths(const Context& context);
 
-// For Situation::authorship. Reads the conversation's ledger when first asked, and only then.
+// For Situation::authorship. Reads the conversation's ledger only when asked.
 [[nodiscard]] std::function<Authorship(const std::string&)> authorship_in(const Context& context);
 
 }  // namespace gatesh

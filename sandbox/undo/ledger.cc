@@ -12,13 +12,14 @@ constexpr size_t kLargestLedger = 4 * kMebibyte;
 
 }  // namespace
 
-Status add_to_ledger(const Store& store, std::string_view conversation, const std::vector<Revision>& revisions) {
+Status add_to_ledger(const Store& store, std::string_view conversation,
+                     const std::vector<Revision>& revisions) {
   if (revisions.empty()) return {};
   // Ends a line that a full disk may have torn.
   std::string text = "\n";
   for (const auto& [before, after, entry, step, is_by_git] : revisions)
-    text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified, entry,
-                    step, is_by_git ? "git" : "own");
+    text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified,
+                    entry, step, is_by_git ? "git" : "own");
   const std::string path = store.ledger_path(conversation);
   constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND;
   auto file = open_file(path, kFlags);
@@ -27,11 +28,15 @@ Status add_to_ledger(const Store& store, std::string_view conversation, const st
   if (Stamp::of(entry_info("", file->get())).size + text.size() <= kLargestLedger)
     return write_all(file->get(), text);
   text.insert(0, read_file(path).value_or(""));
-  return replace_file(path, text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestLedger / 2))));
+  return replace_file(path,
+                      text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestLedger / 2))));
 }
 
-Ledger::Ledger(Store store, std::string_view conversation) : store_{std::move(store)} {
-  const std::string text = read_file(store_.ledger_path(conversation)).value_or("");
+Ledger::Ledger(Store store, std::string_view conversation)
+    : store_{std::move(store)},
+      path_{store_.ledger_path(conversation)},
+      stamp_{Stamp::of(entry_info(path_))} {
+  const std::string text = read_file(path_).value_or("");
   for (const std::string_view line : split(text, '\n')) {
     Revision revision;
     auto& [before, after, entry, step, is_by_git] = revision;
@@ -45,6 +50,8 @@ Ledger::Ledger(Store store, std::string_view conversation) : store_{std::move(st
     revisions_.push_back(std::move(revision));
   }
 }
+
+bool Ledger::is_current() const { return Stamp::of(entry_info(path_)) == stamp_; }
 
 Authorship Ledger::authorship_of(const std::string& path) const {
   const auto spot = Spot::at(path);

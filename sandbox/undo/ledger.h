@@ -22,12 +22,15 @@ struct Revision {
 };
 
 // One write, so that commands that end together do not mix their lines.
-Status add_to_ledger(const Store& store, std::string_view conversation, const std::vector<Revision>& revisions);
+Status add_to_ledger(const Store& store, std::string_view conversation,
+                     const std::vector<Revision>& revisions);
 
 class Ledger {
  public:
   Ledger(Store store, std::string_view conversation);
 
+  // False once a command has added to the file.
+  [[nodiscard]] bool is_current() const;
   [[nodiscard]] Authorship authorship_of(const std::string& path) const;
   // Whether the version grew from nothing in this conversation.
   [[nodiscard]] bool made(const Stamp& version) const { return trace(version, -1).is_made; }
@@ -38,6 +41,8 @@ class Ledger {
   [[nodiscard]] const Revision* last_to_replace(int file, const Revision* before) const;
 
   Store store_;
+  std::string path_;
+  Stamp stamp_;
   std::vector<Revision> revisions_;
   std::map<Stamp, size_t> by_result_;
 };

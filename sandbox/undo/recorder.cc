@@ -82,10 +82,12 @@ Status Recorder::before_rename(const FileCall& call) {
     return to && call.may_replace ? before_write(*to, O_WRONLY | O_TRUNC) : Status{};
   const Result<Spot> from = Spot::at(call.from);
   if (!from || !from->info) return {};
-  if (!reach_.is_in_roots(call.path)) return from->holds(S_IFDIR) ? Status{} : protect(*from, Threat::removal);
+  if (!reach_.is_in_roots(call.path))
+    return from->holds(S_IFDIR) ? Status{} : protect(*from, Threat::removal);
   if (!to || to->stamp() == from->stamp()) return {};
   if (is_needed_to_read_index(call.from)) reach_.stop_judging();
-  if (call.action == FileAction::swap) return to->info ? before_move(*from, *to, Step::Kind::swapped) : Status{};
+  if (call.action == FileAction::swap)
+    return to->info ? before_move(*from, *to, Step::Kind::swapped) : Status{};
   if (to->info && (!call.may_replace || to->holds(S_IFDIR) != from->holds(S_IFDIR))) return {};
 
   if (to->info && reach_.includes(call.path)) TRY(protect(*to, Threat::replacement));
@@ -108,12 +110,13 @@ Status Recorder::before_move(const Spot& from, const Spot& to, Step::Kind kind) 
   Step step = Step::of(kind, from);
   step.detail = to.path;
   // Moving a folder of its own making loses nothing, but later steps depend on it.
-  step.is_harmless = has_made(from.path) || !reach_.includes(from.path);
+  step.is_harmless = kind == Step::Kind::moved && (has_made(from.path) || !reach_.includes(from.path));
   const Result<uint64_t> number = writer_.write(step);
   // Even unrecorded, as on a full disk, a move destroys nothing.
   step.about = number ? *number : UINT64_MAX;
   if (number && step.is_harmless) writer_.note({.kind = Step::Kind::harmless, .about = *number});
   if (!step.is_harmless) reach_.insist_on(to.path);
+  if (kind == Step::Kind::swapped) reach_.insist_on(from.path);
   moves_.push_back({thread_, losses_.size()});
   losses_.push_back(std::move(step));
   return {};
@@ -156,11 +159,11 @@ Status Recorder::protect(const Spot& spot, Threat threat) {
     }
   }
   Trace& trace = touch(spot);
-  if (threat == Threat::removal || threat == Threat::replacement) {
-    note_folder(std::string{parent_path(spot.path)});
-    if (spot.holds(S_IFDIR)) note_folder(spot.path);
-  }
-  if (trace.state == Trace::State::settled || (trace.state == Trace::State::unkept && threat == Threat::opening))
+  // Also for a write in place, which is undone by a rename.
+  note_folder(std::string{parent_path(spot.path)});
+  if (spot.holds(S_IFDIR)) note_folder(spot.path);
+  if (trace.state == Trace::State::settled ||
+      (trace.state == Trace::State::unkept && threat == Threat::opening))
     return {};
   return keep(spot, threat, trace);
 }
@@ -171,9 +174,9 @@ Status Recorder::keep(const Spot& spot, Threat threat, Trace& trace) {
   if (!spot.holds(S_IFREG) && !spot.holds(S_IFLNK) && !spot.holds(S_IFDIR) && !spot.holds(S_IFIFO)) return {};
   // A reader could reopen a linked file for writing, and so choose what undo puts back.
   const PathTest& is_guarded = recording_.scope.is_guarded;
-  const auto means = threat == Threat::opening                                         ? copy_if_cheap
+  const auto means = threat == Threat::opening                                             ? copy_if_cheap
                      : threat == Threat::emptying || (is_guarded && is_guarded(spot.path)) ? copy
-                                                                                       : link_if_safe;
+                                                                                           : link_if_safe;
   Step step = Step::of(threat == Threat::removal ? Step::Kind::removed : Step::Kind::rewritten, spot);
   const Result<uint64_t> number = writer_.keep(spot, step.kind, means);
   trace.before = spot.stamp();
@@ -195,8 +198,9 @@ Status Recorder::keep(const Spot& spot, Threat threat, Trace& trace) {
 Status Recorder::keep_others_edit(const Spot& spot, Threat threat) {
   EntryWriter side{recording_.store, {next_id(), recording_.heading.command}};
   const Step step = Step::of(threat == Threat::removal ? Step::Kind::removed : Step::Kind::rewritten, spot);
-  const Result<uint64_t> number = side.keep(
-      spot, step.kind, threat == Threat::opening ? EntryWriter::Means::copy_if_cheap : EntryWriter::Means::copy);
+  const Result<uint64_t> number =
+      side.keep(spot, step.kind,
+                threat == Threat::opening ? EntryWriter::Means::copy_if_cheap : EntryWriter::Means::copy);
   bytes_in_side_entries_ += side.close(static_cast<bool>(number));
   return number ? Status{} : excuse_failure(spot, threat, number.error());
 }
@@ -204,7 +208,8 @@ Status Recorder::keep_others_edit(const Spot& spot, Threat threat) {
 Status Recorder::excuse_failure(const Spot& spot, Threat threat, const Error& failure) {
   const PathTest& is_replaceable = recording_.scope.is_replaceable;
   const bool holds_something = spot.holds(S_IFREG) && spot.stamp().size > 0;
-  const std::string why = failure.code == EFBIG ? failure.cause : system_error("the store", failure.code).cause;
+  const std::string why =
+      failure.code == EFBIG ? failure.cause : system_error("the store", failure.code).cause;
   if (threat != Threat::opening && holds_something && !recording_.may_lose_files &&
       !(is_replaceable && is_replaceable(spot.path)))
     return Error{.cause = why, .code = failure.code};

@@ -44,6 +44,8 @@ class Recorder {
   // An error means that the call must be refused: it would destroy what cannot be kept. `thread` is the one
   // that waits in it, or 0 for this one.
   Status before(const sandbox::FileCall& call, pid_t thread = 0);
+  // Records the mode and times that the folder has now, unless that has been done.
+  void note_folder(const std::string& path);
 
   // When look_again() is next due, in milliseconds from now; -1 for never.
   [[nodiscard]] int milliseconds_to_next_look() const;
@@ -90,7 +92,6 @@ class Recorder {
   Status before_rename(const sandbox::FileCall& call);
   Status before_move(const Spot& from, const Spot& to, Step::Kind kind);
   Trace& note_making(const Spot& spot, bool is_folder = false);
-  void note_folder(const std::string& path);
   Status protect(const Spot& spot, Threat threat);
   Status keep(const Spot& spot, Threat threat, Trace& trace);
   Status keep_others_edit(const Spot& spot, Threat threat);

@@ -115,7 +115,8 @@ class Restorer {
   Status take_away(const Step& step) {
     const auto spot = Spot::at(step.path);
     // Later commits may rest on git's objects, and a spare one does no harm.
-    if (!spot || !spot->info || (contains(step.path, "/.git/") && contains(step.path, "/objects/"))) return {};
+    if (!spot || !spot->info || (contains(step.path, "/.git/") && contains(step.path, "/objects/")))
+      return {};
     // Half a folder, such as a repository without its first files, would be worse than all or none.
     if (any_within(*spot, [this](const Spot& one) { return !one.holds(S_IFDIR) && is_newer(one.info); })) {
       changes_.push_back({Change::Kind::left, step.path});
@@ -129,6 +130,7 @@ class Restorer {
   Status reset_folder(const Step& step) {
     const auto spot = Spot::at(step.path);
     if (!spot || !spot->holds(S_IFDIR)) return {};
+    recorder_.note_folder(step.path);
     if (remade_folders_.contains(spot->info->st_ino)) {
       TRY_ASSIGN(const UniqueFd folder, spot->open(O_RDONLY));
       return set_attributes(folder.get(), step);
@@ -191,7 +193,8 @@ class Restorer {
     TRY(announce({.action = FileAction::make, .path = draft_path}));
     TRY(write_draft(spot.folder.get(), step, contents));
     TRY(announce({.action = FileAction::rename, .path = spot.path, .from = draft_path}));
-    TRY(checked(::renameat(spot.folder.get(), draft_.c_str(), spot.folder.get(), spot.name.c_str()), spot.path));
+    TRY(checked(::renameat(spot.folder.get(), draft_.c_str(), spot.folder.get(), spot.name.c_str()),
+                spot.path));
     if (S_ISREG(step.mode)) restored_files_[step.stamp] = spot.path;
     return {};
   }
@@ -210,8 +213,9 @@ class Restorer {
       return checked(::utimensat(folder, draft, times_of(step).data(), AT_SYMLINK_NOFOLLOW), step.path);
     }
     // Names that shared one file do so again.
-    if (const auto twin = restored_files_.find(step.stamp);
-        step.names > 1 && twin != restored_files_.end() && !is_guarded_(step.path) && !is_guarded_(twin->second))
+    if (const auto twin = restored_files_.find(step.stamp); step.names > 1 && twin != restored_files_.end() &&
+                                                            !is_guarded_(step.path) &&
+                                                            !is_guarded_(twin->second))
       if (const auto other = Spot::at(twin->second);
           other && is_as_kept(*other, step, contents) &&
           ::linkat(other->folder.get(), other->name.c_str(), folder, draft, 0) == 0)
@@ -239,18 +243,24 @@ class Restorer {
     const Stamp at_home = Stamp::of(look_at(step.path));
     const bool is_there = moved && moved->info;
     // It never left, or has been moved back already.
-    if (at_home == step.stamp && !(is_there && moved->stamp() == step.stamp)) return {};
+    if (at_home && at_home == step.stamp && !(is_there && moved->stamp() == step.stamp)) return {};
+    // What it changed places with was a draft, and is gone.
+    if (swaps && !is_there && at_home)
+      return move_back(
+          {.kind = Step::Kind::moved, .path = step.detail, .detail = step.path, .time = step.time});
     if (!is_there && (step.is_harmless || at_home)) return {};
     if (!is_there) return Error{.cause = concat("it was moved to ", step.detail, ", and is gone from there")};
     TRY_ASSIGN(const Spot home, reach(step.path));
     if (would_plant(*moved, step.path, step.time) || (swaps && would_plant(home, step.detail, step.time)))
-      return Error{.cause = concat("programs outside the sandbox trust this path, and commands may have changed ",
-                                   step.detail, " since it was moved"),
-                   .remedy = "look it over, and move it back yourself"};
+      return Error{
+          .cause = concat("programs outside the sandbox trust this path, and commands may have changed ",
+                          step.detail, " since it was moved"),
+          .remedy = "look it over, and move it back yourself"};
     const bool exchanges = swaps && home.info;
     if (home.info && !exchanges) TRY(remove(home));
-    TRY(announce(
-        {.action = exchanges ? FileAction::swap : FileAction::rename, .path = step.path, .from = step.detail}));
+    TRY(announce({.action = exchanges ? FileAction::swap : FileAction::rename,
+                  .path = step.path,
+                  .from = step.detail}));
     TRY(checked(::renameat2(moved->folder.get(), moved->name.c_str(), home.folder.get(), home.name.c_str(),
                             exchanges ? RENAME_EXCHANGE : 0),
                 step.detail));
@@ -296,7 +306,8 @@ std::vector<Change> restore(const Store& store, const Entry& entry, const Headin
 Strings undone_among(const std::vector<Entry>& entries) {
   Strings undone;
   for (const Entry& entry : entries)
-    if (!entry.heading.undoes.empty() && !has(undone, entry.heading.id)) undone.push_back(entry.heading.undoes);
+    if (!entry.heading.undoes.empty() && !has(undone, entry.heading.id))
+      undone.push_back(entry.heading.undoes);
   return undone;
 }
 
