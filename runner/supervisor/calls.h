@@ -35,7 +35,7 @@ class CallAnswerer {
   CommandNetwork& network_;
   Asker& asker_;
   sandbox::FileGuard files_;
-  SafetyNet undo_{request_};
+  SafetyNet undo_{request_, asker_};
   ProgramGate programs_;
   bool has_changed_root_ = false;
 };

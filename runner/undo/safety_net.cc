@@ -16,7 +16,6 @@ namespace gatesh {
 namespace {
 
 constexpr size_t kMostPathsLogged = 20;
-constexpr size_t kMostPathsTold = 3;
 
 // What could be had again without undo.
 class Replacements {
@@ -50,39 +49,43 @@ class Replacements {
   evidence::Repositories repositories_{looking_};
 };
 
-undo::Recording recording_for(const RunRequest& request, Replacements& replacements) {
+undo::Recording recording_for(const RunRequest& request, const Asker& asker, Replacements& replacements) {
   const Context& context = request.context;
   undo::Scope scope{
       .roots = context.situation.walls.write,
       .is_surely_rebuildable = std::bind_front(&Replacements::is_surely_rebuildable, &replacements),
-      .is_replaceable = std::bind_front(&Replacements::is_replaceable, &replacements),
+      .may_be_lost =
+          [&](const std::string& file) {
+            return asker.running().leave.destroys_unkept || replacements.is_replaceable(file);
+          },
       .is_guarded = guarded_paths(context)};
   for (const std::string& path : request.record.grant.write) add_once(scope.roots, path);
   return {undo_store(context),
           {request.record.id, request.record.command},
           context.conversation,
-          std::move(scope),
-          request.leave.destroys_unkept};
+          std::move(scope)};
 }
 
 }  // namespace
 
 struct SafetyNet::Parts {
-  explicit Parts(const RunRequest& request)
-      : replacements{request.context.situation.walls}, recorder{recording_for(request, replacements)} {}
+  Parts(const RunRequest& request, const Asker& asker)
+      : replacements{request.context.situation.walls},
+        recorder{recording_for(request, asker, replacements)} {}
 
   Replacements replacements;
   undo::Recorder recorder;
-  Strings refusals;
+  bool has_refused = false;
+  std::string refusal;  // the first, until it has been told
   uint64_t bytes_added = 0;
 };
 
-SafetyNet::SafetyNet(const RunRequest& request) : request_{request} {}
+SafetyNet::SafetyNet(const RunRequest& request, const Asker& asker) : request_{request}, asker_{asker} {}
 
 SafetyNet::~SafetyNet() = default;
 
 SafetyNet::Parts& SafetyNet::parts() {
-  if (!parts_) parts_ = std::make_unique<Parts>(request_);
+  if (!parts_) parts_ = std::make_unique<Parts>(request_, asker_);
   return *parts_;
 }
 
@@ -95,16 +98,16 @@ Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
   if (!is_persons(call.path) && !is_persons(call.from)) return {};
   Status kept = parts().recorder.before(call, thread);
   if (kept) return {};
-  std::string note =
-      concat("refused to destroy ",
-             printable(relative_to(is_persons(call.path) ? call.path : call.from, walls.workspace)),
-             ", since it cannot be kept for undo (", printable(kept.error().cause),
-             "). The person can approve the command, or make room.");
-  if (parts_->refusals.size() < kMostPathsTold && !has(parts_->refusals, note)) {
+  if (!std::exchange(parts_->has_refused, true)) {
+    const std::string& path = is_persons(call.path) ? call.path : call.from;
+    const std::string reason =
+        concat("refused to destroy ", printable(relative_to(path, walls.workspace)),
+               ", since it cannot be kept for undo (", printable(kept.error().cause), ").");
+    parts_->refusal =
+        reason + asker_.offer({.category = "not-kept", .reason = reason, .needs = {.destroys_unkept = true}});
     // Nobody waits to be told at the end.
     if (request_.is_live || has_concluded_)
-      sandbox::write_for(thread, STDERR_FILENO, concat("gatesh: ", note, '\n'));
-    parts_->refusals.push_back(std::move(note));
+      sandbox::write_for(thread, STDERR_FILENO, concat("gatesh: ", std::exchange(parts_->refusal, {}), '\n'));
   }
   return Error{.code = EPERM};
 }
@@ -133,8 +136,9 @@ void SafetyNet::conclude(Progress& progress, AuditRecord& record) {
     if (loss.kind == undo::Step::Kind::not_kept && record.not_kept.size() < kMostPathsLogged)
       add_once(record.not_kept, show(loss.path));
   }
-  if (parts_->refusals.empty() || request_.is_live) return;
-  for (std::string& note : std::exchange(parts_->refusals, {})) progress.notes.push_back(std::move(note));
+  if (parts_->refusal.empty()) return;
+  progress.notes.push_back(std::exchange(parts_->refusal, {}));
+  parts_->has_refused = false;
   if (progress.wait_status == 0) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
 }
 
@@ -159,7 +163,7 @@ void SafetyNet::tidy_store() {
 
 void SafetyNet::start_entry(const AuditRecord& next) {
   parts().bytes_added += parts().recorder.start_entry({next.id, next.command}).bytes_added;
-  parts_->refusals.clear();
+  parts_->has_refused = false;
   tidy_store();
 }
 

@@ -6,15 +6,15 @@
 #include <chrono>
 #include <memory>
 
-#include "runner/supervisor/protocol.h"
+#include "runner/supervisor/asker.h"
 #include "sandbox/watch/file_call.h"
 
 namespace gatesh {
 
 class SafetyNet {
  public:
-  // The request must outlive it.
-  explicit SafetyNet(const RunRequest& request);
+  // Both must outlive it.
+  SafetyNet(const RunRequest& request, const Asker& asker);
   ~SafetyNet();
 
   // An error's code is what the call must fail with: it would destroy what cannot be kept.
@@ -42,6 +42,7 @@ class SafetyNet {
   Parts& parts();
 
   const RunRequest& request_;
+  const Asker& asker_;
   std::unique_ptr<Parts> parts_;
   bool has_concluded_ = false;
 };

@@ -206,12 +206,11 @@ Status Recorder::keep_others_edit(const Spot& spot, Threat threat) {
 }
 
 Status Recorder::excuse_failure(const Spot& spot, Threat threat, const Error& failure) {
-  const PathTest& is_replaceable = recording_.scope.is_replaceable;
+  const PathTest& may_be_lost = recording_.scope.may_be_lost;
   const bool holds_something = spot.holds(S_IFREG) && spot.stamp().size > 0;
   const std::string why =
       failure.code == EFBIG ? failure.cause : system_error("the store", failure.code).cause;
-  if (threat != Threat::opening && holds_something && !recording_.may_lose_files &&
-      !(is_replaceable && is_replaceable(spot.path)))
+  if (threat != Threat::opening && holds_something && !(may_be_lost && may_be_lost(spot.path)))
     return Error{.cause = why, .code = failure.code};
   Step step = Step::of(Step::Kind::not_kept, spot);
   step.detail = why;

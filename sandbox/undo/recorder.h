@@ -26,8 +26,6 @@ struct Recording {
   // Whose own work the changes are. None for the person's.
   std::optional<std::string> conversation;
   Scope scope;
-  // The person approved the command, so it may destroy what cannot be kept.
-  bool may_lose_files = false;
 };
 
 struct Outcome {

@@ -15,7 +15,7 @@ struct Scope {
   Strings roots;  // the writable and granted paths
   // Each test may be left empty, which means no.
   PathTest is_surely_rebuildable;  // of a folder: nothing in it is kept
-  PathTest is_replaceable;         // of a file that could not be kept: destroying it is not refused
+  PathTest may_be_lost;            // of a file that could not be kept: destroying it is not refused
   PathTest is_guarded;             // programs outside the sandbox trust it
 };
 

@@ -225,6 +225,11 @@ def test_what_cannot_be_kept_is_not_destroyed_but_may_be_opened(scene):
         assert large.stat().st_size == 100_000
     destroy(scene, "echo >> large.csv", check=True)
     assert scene.audit()[-1]["not_kept"] == ["large.csv"]
+    destroy(scene, "rm large.csv")
+    scene.gatesh("approve", check=True)
+    destroy(scene, "rm large.csv", check=True)
+    assert scene.audit()[-1]["not_kept"] == ["large.csv"]
+    scene.write("large.csv", "x" * 100_000)
     scene.bash("git add -A && git commit -qm large", check=True)
     destroy(scene, "rm large.csv", check=True)
 
@@ -291,6 +296,17 @@ def test_the_agent_may_discard_its_own_work(shop):
     assert not is_allowed(shop, "rm -r trials", "--conversation", "another")
     shop.write("trials/a.py", "the person's\n")
     assert not is_allowed(shop, "rm -r trials")
+
+
+def test_each_line_of_a_live_shell_is_a_command_of_its_own(scene):
+    shell = scene.spawn([scene.program], stdin=subprocess.PIPE)
+    for line in "echo 1 > trial.py", "rm trial.py", "echo one > README.md", "echo two > README.md":
+        shell.stdin.write(f"{line} && echo done\n")
+        shell.stdin.flush()
+        assert shell.stdout.readline() == "done\n"
+    shell.communicate()
+    undo(scene)
+    assert scene.path("README.md").read_text() == "one\n"
 
 
 OTHERS_WORK = [

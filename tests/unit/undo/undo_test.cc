@@ -22,8 +22,8 @@ class UndoTest : public testing::Test {
 
   void begin(const std::string& id, bool may_lose_files = false) {
     ASSERT_TRUE(make_folders(path("")));
-    recorder_.emplace(
-        Recording{store_, {id, "command"}, "talk", {.roots = {scratch_.path("work")}}, may_lose_files});
+    const Scope scope{.roots = {path("")}, .may_be_lost = [=](const std::string&) { return may_lose_files; }};
+    recorder_.emplace(Recording{store_, {id, "command"}, "talk", scope});
   }
   [[nodiscard]] std::string path(std::string_view name) const {
     return absolute_path(scratch_.path("work"), name);
