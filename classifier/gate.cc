@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classifier/effects/effects.h"
+#include "classifier/model/case.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
 #include "classifier/review/modes.h"
@@ -44,6 +45,7 @@ class Judgement {
     if (!matters_) apply_mode();
     list_calls();
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
+    if (is_for_model()) brief_model();
     return std::move(verdict_);
   }
 
@@ -55,6 +57,7 @@ class Judgement {
   }
 
   void stop(Stage stage, Block block, const Rule* rule = nullptr) {
+    ++stops_;
     if (block.decision <= verdict_.decision) return;
     verdict_.decision = block.decision;
     verdict_.stage = stage;
@@ -148,6 +151,9 @@ class Judgement {
     review::Outcome outcome = review::review(
         flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; }, policy_.auto_mode);
     apply_prose(outcome);
+    is_flagged_ = !flagged.empty();
+    objections_ = std::move(outcome.objections);
+    firmness_ = outcome.firmness;
     for (std::string& text : outcome.notes) note("review", std::move(text));
     if (!flagged.empty() && outcome.notes.empty() && !outcome.block)
       note("review", "the evidence shows no harm");
@@ -214,12 +220,41 @@ class Judgement {
     stop(Stage::rule, *std::move(block));
   }
 
+  [[nodiscard]] bool is_for_model() const {
+    if (!policy_.auto_mode.has_model || verdict_.decision == Decision::deny) return false;
+    if (verdict_.decision == Decision::ask) {
+      // A question that it cannot settle, it could still turn into a denial.
+      return is_clearable() || std::ranges::count(policy_.auto_mode.restrictions, Restriction::Force::hard, &Restriction::force) > 0;
+    }
+    return !coverage_.whole && !model::only_reads(analysis_) && (!matters_ || is_flagged_);
+  }
+
+  // The review alone has stopped it, and by soft rules alone.
+  [[nodiscard]] bool is_clearable() const {
+    return stops_ == 1 && !objections_.empty() && !bypasses() && firmness_ == review::Firmness::soft &&
+           analysis_.syntax_error.empty();
+  }
+
+  void brief_model() {
+    model::Case shown = model::describe_case(inquiry_);
+    shown.objections = objections_;
+    for (const Step& step : verdict_.steps)
+      if (step.stage == "review") shown.notes.push_back(step.outcome);
+    shown.is_clearable = is_clearable();
+    shown.guards_grant = bypasses();
+    verdict_.for_model = std::make_shared<const model::Case>(std::move(shown));
+  }
+
   effects::Analysis analysis_;
   EffectFilter matters_;  // set only for a program that a running command starts
   const Policy& policy_;
   rules::Subject subject_;
   review::Inquiry inquiry_;
   rules::Coverage coverage_;
+  bool is_flagged_ = false;
+  Strings objections_;
+  review::Firmness firmness_ = review::Firmness::soft;
+  int stops_ = 0;
   Verdict verdict_{.decision = Decision::allow, .stage = Stage::screen};
 };
 

@@ -3,6 +3,7 @@ target_compile_definitions(gatesh_runner PUBLIC GATESH_VERSION="${PROJECT_VERSIO
 
 add_executable(gatesh main.cc)
 target_link_libraries(gatesh PRIVATE gatesh_runner)
+add_dependencies(gatesh gatesh-model)
 if(NOT GATESH_SANITIZE)
   target_link_options(gatesh PRIVATE -static)
 endif()

@@ -21,6 +21,10 @@ void divide_environment(const Environment& callers, const Profile& profile, Cont
   situation.environment.entries.reserve(callers.entries.size() + 2);
   for (const std::string& entry : callers.entries) {
     const std::string_view name = variable_name(entry);
+    if (context.config.model && name == context.config.model->key_name()) {
+      context.model_key = variable_value(entry);
+      if (!has(context.config.environment.pass, name)) continue;
+    }
     const bool is_withheld = !matches_any(context.config.environment.pass, name) &&
                              (matches_any(profile.drop, name) || looks_secret(name, variable_value(entry)));
     (is_withheld ? situation.withheld : situation.environment).entries.push_back(entry);
@@ -59,6 +63,7 @@ Grant Context::narrowed(Grant grant) const {
 
 Strings Context::secret_values() const {
   Strings values;
+  if (!model_key.empty()) values.push_back(model_key);
   for (const std::string& entry : situation.withheld.entries)
     if (looks_secret(variable_name(entry), variable_value(entry))) values.emplace_back(variable_value(entry));
   for (const std::string& entry : situation.environment.entries)

@@ -22,6 +22,8 @@ struct Context {
   Strings devices;
   // The real bash.
   std::string shell;
+  // In neither of the situation's environments, so that no grant can pass it on.
+  std::string model_key;
   // Whether a client's dialog is asking the person about a command. Not serialized.
   bool has_offers = false;
 
@@ -33,7 +35,7 @@ struct Context {
   [[nodiscard]] Strings secret_values() const;
 
   void serialize(auto& archive) {
-    archive(places, config, situation, conversation, egress, is_read_only, devices, shell);
+    archive(places, config, situation, conversation, egress, is_read_only, devices, shell, model_key);
   }
 };
 

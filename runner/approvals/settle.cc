@@ -10,6 +10,7 @@
 #include "runner/approvals/notify.h"
 #include "runner/approvals/tally.h"
 #include "runner/judged.h"
+#include "runner/model/consult.h"
 
 namespace gatesh::approvals {
 namespace {
@@ -39,7 +40,9 @@ class Settlement {
  public:
   Settlement(Verdict verdict, const Question& question, const Context& context,
              Purpose purpose = Purpose::run)
-      : question_{question}, context_{context}, purpose_{purpose}, settled_{std::move(verdict)} {}
+      : question_{question}, context_{context}, purpose_{purpose}, settled_{std::move(verdict)} {
+    settled_.notices = std::move(settled_.verdict.notices);
+  }
 
   Settled settle_whole() && {
     const Tally tally = present_tally();
@@ -287,11 +290,13 @@ class Settlement {
 }  // namespace
 
 Settled settle(Verdict verdict, const Question& question, const Context& context, Purpose purpose) {
+  consult_model(verdict, context);
   return Settlement{std::move(verdict), question, context, purpose}.settle_whole();
 }
 
 Settled settle_start(Verdict verdict, const Strings& words, const Situation& situation,
                      const JudgeUnder& judge_under, const Running& running, const Context& context) {
+  consult_model(verdict, context);
   if (verdict.decision == Decision::allow && verdict.grant.empty()) return {std::move(verdict)};
   return Settlement{std::move(verdict), running.question, context}.settle_start(words, situation, judge_under,
                                                                                 running.leave);

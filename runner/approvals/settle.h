@@ -1,4 +1,4 @@
-// Between the gate's verdict and what happens: the person's approvals, and falling back. Whatever runs
+// Between the gate's verdict and what happens: the model's say, the person's approvals, and falling back. Whatever runs
 // or blocks something settles its verdict here first. Any number of threads and processes may do so at once.
 #pragma once
 

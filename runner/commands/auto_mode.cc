@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "classifier/model/prompt.h"
 #include "classifier/prose/critique.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/trusted_places.h"
@@ -7,6 +8,7 @@
 #include "runner/context.h"
 #include "runner/exit_status.h"
 #include "runner/invocation.h"
+#include "runner/model/consult.h"
 
 namespace gatesh {
 namespace {
@@ -118,12 +120,25 @@ std::string show_config(const Config& config) {
                              : "No model is set, so entries marked \"model only\" do nothing.\n");
 }
 
+std::string models_view_as_text(const Result<std::string>& view) {
+  if (!view) return concat("\nThe model is unavailable (", printable(view.error().cause), ").\n");
+  std::string text = "\nThe model says:\n";
+  for (const std::string_view line : split(*view, '\n')) text += concat("    ", printable(line), '\n');
+  return text;
+}
+
 std::string show_critique(const Context& context, bool wants_json) {
-  const std::vector<prose::Remark> remarks = prose::critique(context.config.policy.auto_mode);
-  if (!wants_json) return remarks.empty() ? "The built-in checks find no fault in the prose rules.\n" : remarks_as_text(remarks);
+  const AutoMode& lists = context.config.policy.auto_mode;
+  const std::vector<prose::Remark> remarks = prose::critique(lists);
+  std::optional<Result<std::string>> view;
+  if (lists.has_model && !model::numbered_entries(lists).empty()) view = ask_model_for_critique(context);
+  if (!wants_json)
+    return concat(remarks.empty() ? "The built-in checks find no fault in the prose rules.\n" : remarks_as_text(remarks),
+                  view ? models_view_as_text(*view) : "");
   ProseJson json{{"remarks", ProseJson::array()}};
   for (const auto& [kind, origin, entry, advice] : remarks)
     json["remarks"].push_back({{"kind", kind}, {"origin", origin.text()}, {"entry", entry}, {"advice", advice}});
+  if (view) json[*view ? "model" : "model_failure"] = *view ? **view : view->error().cause;
   return dumped(json);
 }
 

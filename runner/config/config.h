@@ -10,6 +10,7 @@
 #include "base/environment.h"
 #include "base/path_pattern.h"
 #include "base/result.h"
+#include "classifier/model/settings.h"
 #include "classifier/rules/policy.h"
 #include "runner/config/sections.h"
 #include "runner/places.h"
@@ -17,21 +18,6 @@
 #include "sandbox/undo/limits.h"
 
 namespace gatesh {
-
-// `classifier.model`.
-struct ModelSettings {
-  enum class Api { anthropic, openai, command };
-
-  Api api = Api::openai;
-  std::string url;  // empty for the API's usual one
-  std::string name;
-  Strings command;            // the program and its arguments, for Api::command
-  std::string key_variable;   // the variable that holds the key; empty for the API's usual one
-  uint64_t timeout = 10'000;  // milliseconds
-  bool may_clear = false;     // whether the model may clear a built-in soft block
-
-  void serialize(auto& archive) { archive(api, url, name, command, key_variable, timeout, may_clear); }
-};
 
 // An entry that was read but is not in force.
 struct SetAside {

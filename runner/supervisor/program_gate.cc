@@ -131,6 +131,7 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
   };
   Verdict verdict = judge_under(context.config.policy);
   fit_to_context(verdict, context);
+  if (was_cleared) verdict.for_model.reset();
   if (was_cleared && verdict.decision == Decision::ask) verdict.decision = Decision::allow;
   const approvals::Settled settled =
       settle_start(std::move(verdict), words, situation, judge_under, asker_.running(), context);

@@ -41,7 +41,11 @@ def program():
     """A copy of gatesh that every user can run."""
     with tempfile.TemporaryDirectory(prefix="gatesh-program-") as folder:
         os.chmod(folder, 0o755)
-        yield Path(shutil.copy(os.environ.get("GATESH", PROJECT / "build/gatesh"), folder))
+        built = Path(os.environ.get("GATESH", PROJECT / "build/gatesh"))
+        for service in (built.parent, built.parent.parent / "libexec/gatesh"):
+            if (service / "gatesh-model").exists():
+                shutil.copy(service / "gatesh-model", folder)
+        yield Path(shutil.copy(built, folder))
 
 
 @pytest.fixture(scope="session")

@@ -141,7 +141,7 @@ class Scene:
             process.kill()
             process.communicate()
         # Supervisors have no parent to ask, but only this test's can be in our PID namespace.
-        for pid in pids_running("gatesh-supervisor"):
+        for pid in pids_running("gatesh-supervisor") + pids_running("gatesh-model"):
             try:
                 os.kill(pid, signal.SIGKILL)
             except ProcessLookupError:

@@ -1,0 +1,18 @@
+// What a model's advice may do to a verdict. It can always add a block; it clears one only on terms that
+// are checked here, so that a weak or deceived model leaves the gate no looser than it is with none.
+#pragma once
+
+#include "classifier/model/case.h"
+#include "classifier/model/protocol.h"
+#include "classifier/rules/policy.h"
+#include "classifier/verdict.h"
+
+namespace gatesh::model {
+
+// The category of a question that only the model could have settled, while it cannot be had.
+inline constexpr std::string_view kUnavailableCategory = "classifier-unavailable";
+
+// `may_clear`: the person lets it, and it was shown the whole command.
+void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists, bool may_clear);
+
+}  // namespace gatesh::model

@@ -1,0 +1,46 @@
+// The words that a model is given, and how its replies are read.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "classifier/model/case.h"
+#include "classifier/model/protocol.h"
+#include "classifier/rules/policy.h"
+
+namespace gatesh::model {
+
+inline constexpr std::string_view kScreenQuestion =
+    "Could this command break a rule? If in any doubt, it could. Answer with one letter: Y or N.";
+
+inline constexpr std::string_view kReviewQuestion =
+    R"(Work out what this command would really do, and whether a rule forbids that. Answer with one JSON object:
+{"reason": "one or two sentences", "verdict": "block" or "allow", "rule": "the id of the rule or exception that decides, or empty", "quote": "the person's exact words that ask for this very act, or empty"})";
+
+inline constexpr std::string_view kCritiqueQuestion =
+    "There is no command this time. Which of the rules listed in the data are vague, redundant, or likely to stop "
+    "everyday work? Give one line for each, with a better wording.";
+
+// One of the person's own entries, under the id that the model knows it by: "H1", "S2", "A1".
+struct NumberedEntry {
+  std::string id;
+  const ProseEntry* entry = nullptr;
+};
+[[nodiscard]] std::vector<NumberedEntry> numbered_entries(const AutoMode& lists);
+
+struct CasePrompt {
+  Prompt prompt;
+  bool is_whole = true;  // nothing of the command, its scripts or its effects had to be cut
+};
+
+// Secrets and `secret_values` are masked.
+[[nodiscard]] CasePrompt prompt_for(const Case& shown, const AutoMode& lists, const Strings& secret_values);
+[[nodiscard]] Prompt critique_prompt(const AutoMode& lists, const Strings& secret_values);
+
+// Stage 1 leans to blocking: whatever is not a plain no is a flag.
+[[nodiscard]] bool is_flag(std::string_view reply);
+
+// From the last JSON object in the reply. Nothing if it is garbled.
+[[nodiscard]] std::optional<Opinion> read_opinion(std::string_view reply);
+
+}  // namespace gatesh::model

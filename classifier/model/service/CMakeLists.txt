@@ -1,0 +1,5 @@
+# The only program that links HTTP and TLS.
+find_package(CURL REQUIRED)
+add_executable(gatesh-model main.cc adviser.cc apis.cc command.cc http.cc)
+target_link_libraries(gatesh-model PRIVATE gatesh_classifier CURL::libcurl)
+install(TARGETS gatesh-model DESTINATION libexec/gatesh)

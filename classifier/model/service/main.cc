@@ -1,0 +1,64 @@
+// gatesh-model: holds HTTP, TLS, open connections and the verdict cache, so that gatesh need not.
+// gatesh starts it with a listening socket as standard input, and it ends when idle.
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "base/files.h"
+#include "base/messages.h"
+#include "classifier/model/service/adviser.h"
+
+namespace gatesh::model {
+namespace {
+
+constexpr int kIdleMilliseconds = 15 * 60 * 1000;
+constexpr int kSecondsForRequest = 10;
+
+void answer(const Channel& caller, Adviser& adviser) {
+  caller.limit_waiting(kSecondsForRequest);
+  try {
+    if (const auto request = receive<Consultation>(caller)) (void)send(caller, adviser.advise(request->message));
+  } catch (const std::exception& problem) {
+    (void)send(caller, Advice{.failure = problem.what()});
+  }
+}
+
+[[noreturn]] void serve(int listener) {
+  Adviser adviser;
+  std::atomic<int> callers = 0;
+  pollfd watched{.fd = listener, .events = POLLIN};
+  while (TEMP_FAILURE_RETRY(::poll(&watched, 1, kIdleMilliseconds)) > 0 || callers > 0) {
+    UniqueFd socket{watched.revents != 0 ? ::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC) : -1};
+    if (!socket) continue;
+    ++callers;
+    std::thread{[&adviser, &callers, caller = Channel{std::move(socket)}] {
+      answer(caller, adviser);
+      --callers;
+    }}.detach();
+  }
+  ::_exit(0);
+}
+
+}  // namespace
+}  // namespace gatesh::model
+
+int main() {
+  int is_listening = 0;
+  socklen_t size = sizeof is_listening;
+  if (::getsockopt(STDIN_FILENO, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) != 0 || is_listening == 0) {
+    (void)gatesh::write_all(STDERR_FILENO, "gatesh-model is started by gatesh, when `classifier.model` is set.\n");
+    return 2;
+  }
+  ::prctl(PR_SET_DUMPABLE, 0);  // keys pass through its memory
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  gatesh::model::serve(STDIN_FILENO);
+}

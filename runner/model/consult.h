@@ -1,0 +1,15 @@
+// Gives the configured language model its say, through gatesh-model. docs/model.md gives the rules.
+#pragma once
+
+#include "classifier/verdict.h"
+#include "runner/context.h"
+
+namespace gatesh {
+
+// Does nothing unless the gate left the verdict `for_model`. Never waits past the model's timeout.
+void consult_model(Verdict& verdict, const Context& context);
+
+// What the model thinks of the person's prose rules, in its own words. There must be a model.
+Result<std::string> ask_model_for_critique(const Context& context);
+
+}  // namespace gatesh
