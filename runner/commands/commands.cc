@@ -25,6 +25,7 @@ constexpr Subcommand kSubcommands[] = {
      "what ran, was blocked, reached and destroyed", report_command},
     {"trust", "[--list] [--revoke] [ENTRY...]", "accept what this repository's settings would loosen",
      trust_command},
+    {"rules", "[--json]", "each rule, its last match, and which are broad, shadowed or stale", rules_command},
     {"auto-mode", "config|defaults|critique [--json]", "the prose rules in force; the built-in ones; their faults", auto_mode_command},
     {"undo", "[--list [--all]] [--diff] [--json] [ID [PATH...]]", "bring back what a command destroyed", undo_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},

@@ -21,6 +21,7 @@ int report_command(const Strings& words);
 int mode_command(const Strings& words);
 int log_command(const Strings& words);
 int trust_command(const Strings& words);
+int rules_command(const Strings& words);
 int auto_mode_command(const Strings& words);
 int undo_command(const Strings& words);
 int ps_command(const Strings& words);

@@ -84,3 +84,39 @@ def test_the_log_follows(scene):
     assert json.loads(follower.stdout.readline())["command"] == "echo first"
     scene.run("echo second", check=True)
     assert json.loads(follower.stdout.readline())["command"] == "echo second"
+
+
+def test_rules_shows_last_matches_and_stale_rules(scene):
+    scene.configure(
+        "permissions:\n  deny: [Bash(git stash *), Read(~/gone/**)]\n"
+        "  allow: ['Bash(python:*)', Bash(git stash pop), Bash(touch a)]\n"
+    )
+    scene.write(".gatesh.yaml", 'permissions: {allow: ["Bash(echo \\e[2J)"]}\n')
+    scene.run("git stash")
+    scene.run("touch a", check=True)
+    wait_until(lambda: len(scene.audit()) == 2)
+    listed = json.loads(scene.gatesh("rules", "--json", check=True).stdout)
+    assert [(rule["line"], bool(rule["last_match"]), *rule["marks"]) for rule in listed] == [
+        (2, True),
+        (2, False, "path-gone", "never-matched"),
+        (3, False, "broad", "never-matched"),
+        (3, False, "shadowed", "never-matched"),
+        (3, True),
+        (1, False, "not-in-force"),
+    ]
+    assert "\x1b" not in scene.gatesh("rules", check=True).stdout
+
+
+def test_auto_mode_shows_what_is_in_force_and_how(scene):
+    defaults = json.loads(scene.gatesh("auto-mode", "defaults", "--json", check=True).stdout)
+    scene.configure(
+        "autoMode: {soft_deny: [Never use yarn, $defaults], hard_deny: [The frobnicator is sacred]}\n"
+    )
+    scene.write("AGENTS.md", "Be brief.\nNever push to main.\n")
+    config = json.loads(scene.gatesh("auto-mode", "config", "--json", check=True).stdout)
+    assert config["soft_deny"] == ["Never use yarn", *defaults["soft_deny"]]
+    text = scene.gatesh("auto-mode", "config", check=True).stdout
+    for words in ("config.yaml:1; key terms, which ask: frobnicator, sacred", "AGENTS.md:2; matcher"):
+        assert words in text
+    assert "rules are off: secrets-leaving" in scene.gatesh("auto-mode", "critique", check=True).stdout
+    assert scene.run("git push origin main").returncode == 126

@@ -1,0 +1,124 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/paths.h"
+#include "classifier/rules/syntax.h"
+#include "classifier/rules/upkeep.h"
+#include "runner/audit/log.h"
+#include "runner/audit/reader.h"
+#include "runner/commands/commands.h"
+#include "runner/config/admission.h"
+#include "runner/config/config.h"
+#include "runner/exit_status.h"
+
+namespace gatesh {
+namespace {
+
+struct RuleMark {
+  std::string_view name;
+  std::string why;
+};
+
+struct ListedRule {
+  std::string_view list;
+  std::string text;
+  Origin origin;
+  std::optional<int64_t> last_match;
+  std::vector<RuleMark> marks;
+};
+
+// By text and file: a rule's line moves as others are added.
+using LastMatches = std::map<std::pair<std::string, std::string>, int64_t>;
+
+Result<LastMatches> read_last_matches(const Places& places) {
+  LastMatches matches;
+  AuditReader reader{audit_log_path(places.state), {}};
+  for (;;) {
+    TRY_ASSIGN(const auto entry, reader.next());
+    if (!entry) return matches;
+    const AuditRecord& record = entry->record;
+    if (record.rule.empty()) continue;
+    int64_t& last = matches[{record.rule, record.rule_source.substr(0, record.rule_source.rfind(':'))}];
+    last = std::max(last, record.time);
+  }
+}
+
+ListedRule list_rule(std::string_view list, const Rule& rule, const Policy& policy, const Places& places,
+                     const LastMatches& matches) {
+  ListedRule listed{list, rule.text, rule.origin};
+  if (list == "allow" && rules::is_broad(rule))
+    listed.marks.push_back({"broad", "it could run any code, so `auto` sets it aside"});
+  if (const Rule* shadow = rules::find_shadow(rule, policy))
+    listed.marks.push_back(
+        {"shadowed", concat(shadow->text, " in ", shadow->origin.text(), " decides all that it matches")});
+  // A relative path in the person's own file may be meant for another project.
+  const bool is_for_here = rule.origin.layer >= Layer::project || is_within(rule.origin.file, places.state);
+  if (const std::string path =
+          rules::find_missing_path(rule, places.home, is_for_here ? places.workspace : "");
+      !path.empty())
+    listed.marks.push_back({"path-gone", path + " does not exist"});
+  if (const auto match = matches.find({rule.text, rule.origin.file}); match != matches.end())
+    listed.last_match = match->second;
+  else
+    listed.marks.push_back({"never-matched", "it has decided nothing in the audit log"});
+  return listed;
+}
+
+ListedRule list_set_aside(const SetAside& entry) {
+  const char* why = entry.why == SetAside::Why::untrusted ? "it awaits `gatesh trust`"
+                    : entry.why == SetAside::Why::locked  ? "the managed configuration locks it out"
+                                                          : "it cannot be read";
+  return {"allow", entry.value, entry.origin, {}, {{"not-in-force", why}}};
+}
+
+std::string rules_as_text(const std::vector<ListedRule>& listed) {
+  std::string text;
+  for (const ListedRule& rule : listed) {
+    text += concat(rule.list, std::string(6 - rule.list.size(), ' '), printable(rule.text), "\n      ",
+                   printable(rule.origin.text()),
+                   rule.last_match ? "; last matched " + format_audit_time(*rule.last_match) : "", '\n');
+    for (const RuleMark& mark : rule.marks)
+      text += concat("      ", mark.name, ": ", printable(mark.why), '\n');
+  }
+  return listed.empty() ? "There are no rules.\n" : text;
+}
+
+std::string rules_as_json(const std::vector<ListedRule>& listed) {
+  using Json = nlohmann::ordered_json;
+  Json json = Json::array();
+  for (const ListedRule& rule : listed) {
+    Json marks = Json::object();
+    for (const RuleMark& mark : rule.marks) marks[mark.name] = mark.why;
+    json.push_back({{"list", rule.list},
+                    {"rule", rule.text},
+                    {"file", rule.origin.file},
+                    {"line", rule.origin.line},
+                    {"last_match", rule.last_match ? Json(format_audit_time(*rule.last_match)) : Json{}},
+                    {"marks", std::move(marks)}});
+  }
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Result<std::string> show_rules(const Strings& words) {
+  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
+  TRY_ASSIGN(const Places places, find_places(arguments));
+  TRY_ASSIGN(const Config config, load_config(places, Environment::of_this_process(), {}));
+  TRY_ASSIGN(const LastMatches matches, read_last_matches(places));
+  const Policy& policy = config.policy;
+  std::vector<ListedRule> listed;
+  for (const auto& [name, list] :
+       {std::pair{"deny", &policy.deny}, std::pair{"ask", &policy.ask}, std::pair{"allow", &policy.allow}})
+    for (const Rule& rule : *list) listed.push_back(list_rule(name, rule, policy, places, matches));
+  for (const SetAside& entry : config.set_aside)
+    if (entry.key == kAllowRulesKey) listed.push_back(list_set_aside(entry));
+  return arguments.has("json") ? rules_as_json(listed) : rules_as_text(listed);
+}
+
+}  // namespace
+
+int rules_command(const Strings& words) {
+  const auto text = show_rules(words);
+  return text ? print(*text) : fail(text.error());
+}
+
+}  // namespace gatesh
