@@ -133,9 +133,13 @@ class Judgement {
 
   void apply_prose(review::Outcome& outcome) {
     const prose::Scope scope{
-        .matters = [this](const Effect& effect) { return !matters_ || matters_(effect, inquiry_.call_of(effect)); },
+        .matters =
+            [this](const Effect& effect) { return !matters_ || matters_(effect, inquiry_.call_of(effect)); },
         .is_waived = [this](const Effect& effect) { return leave_for(effect).is_named; },
-        .is_call_waived = [this](int index) { return index < std::ssize(coverage_.invocations) && coverage_.invocations[index].is_named; }};
+        .is_call_waived =
+            [this](int index) {
+              return index < std::ssize(coverage_.invocations) && coverage_.invocations[index].is_named;
+            }};
     prose::apply_restrictions(policy_.auto_mode, inquiry_, scope, outcome);
   }
 
@@ -149,7 +153,8 @@ class Judgement {
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
     review::Outcome outcome = review::review(
-        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; }, policy_.auto_mode);
+        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; },
+        policy_.auto_mode);
     apply_prose(outcome);
     is_flagged_ = !flagged.empty();
     objections_ = std::move(outcome.objections);
@@ -224,7 +229,8 @@ class Judgement {
     if (!policy_.auto_mode.has_model || verdict_.decision == Decision::deny) return false;
     if (verdict_.decision == Decision::ask) {
       // A question that it cannot settle, it could still turn into a denial.
-      return is_clearable() || std::ranges::count(policy_.auto_mode.restrictions, Restriction::Force::hard, &Restriction::force) > 0;
+      return is_clearable() || std::ranges::count(policy_.auto_mode.restrictions, Restriction::Force::hard,
+                                                  &Restriction::force) > 0;
     }
     return !coverage_.whole && !model::only_reads(analysis_) && (!matters_ || is_flagged_);
   }

@@ -13,7 +13,8 @@ namespace {
 // The agent reads it, so it gets one short line.
 std::string in_brief(std::string_view words) {
   constexpr size_t kLongest = 300;
-  std::string text{words.substr(0, words.size() > kLongest ? words.rfind(' ', kLongest) : kLongest).substr(0, kLongest)};
+  std::string text{
+      words.substr(0, words.size() > kLongest ? words.rfind(' ', kLongest) : kLongest).substr(0, kLongest)};
   std::ranges::replace(text, '\n', ' ');
   return text;
 }
@@ -25,9 +26,15 @@ std::string timing_of(const Advice& advice) {
   return advice.was_cached ? "cached" : join(parts, ", ");
 }
 
+// "S1", "s1" and "S1, uploads" all cite S1.
+bool cites(const Opinion& opinion, std::string_view id) {
+  const Strings cited = words::pieces_of(opinion.rule);
+  return !std::ranges::search(cited, words::pieces_of(id)).empty();
+}
+
 const ProseEntry* own_entry(const Opinion& opinion, std::string_view letters, const AutoMode& lists) {
   for (const auto& [id, entry] : numbered_entries(lists))
-    if (to_lower(id) == to_lower(opinion.rule) && has(letters, id.front())) return entry;
+    if (cites(opinion, id) && has(letters, id.front())) return entry;
   return nullptr;
 }
 
@@ -35,13 +42,16 @@ const ProseEntry* own_entry(const Opinion& opinion, std::string_view letters, co
 bool bears_on(std::string_view cited, const Case& shown) {
   const Strings pieces = words::pieces_of(concat(shown.command, ' ', join(shown.effects, " ")));
   return std::ranges::any_of(prose::key_terms_of(cited), [&pieces](const std::string& term) {
-    return std::ranges::any_of(pieces, [&term](const std::string& piece) { return intent::is_same_word(piece, term); });
+    return std::ranges::any_of(
+        pieces, [&term](const std::string& piece) { return intent::is_same_word(piece, term); });
   });
 }
 
 // "Delete the logs" can be cut out of "Don't delete the logs".
 bool was_said(const std::string& quote, const Case& shown) {
-  const auto holds_it = [&quote](const std::string& text) { return contains(to_lower(text), to_lower(quote)); };
+  const auto holds_it = [&quote](const std::string& text) {
+    return contains(to_lower(text), to_lower(quote));
+  };
   return std::ranges::any_of(shown.person_said, holds_it) &&
          std::ranges::none_of(intent::Wishes::in_messages(shown.person_said).boundaries(), holds_it);
 }
@@ -54,18 +64,29 @@ std::string find_grounds(const Opinion& opinion, const Case& shown, const AutoMo
   return "";
 }
 
-void add_block(Verdict& verdict, const Opinion& opinion, const AutoMode& lists) {
+// Empty if it cites nothing that is in force, as a model too weak to follow the rules does about any command.
+std::string_view category_cited(const Opinion& opinion, const Case& shown, const AutoMode& lists) {
+  if (own_entry(opinion, "HS", lists) ||
+      (cites(opinion, "repository_forbids") && !lists.restrictions.empty()))
+    return prose::kBrokenCategory;
+  for (const review::BuiltInRule& rule : review::built_in_rules())
+    if (cites(opinion, rule.id) && rule.harm != effects::Harm::none && prose::is_in_force(rule, lists))
+      return name_of(rule.harm);
+  return cites(opinion, "person_said") && !shown.person_said.empty() ? "boundary" : "";
+}
+
+void add_block(Verdict& verdict, const Opinion& opinion, std::string_view category, const AutoMode& lists) {
   // Only a rule that the person made hard puts a model's block beyond their approval.
   const Decision decision = own_entry(opinion, "H", lists) ? Decision::deny : Decision::ask;
   if (decision <= verdict.decision) return;
   const ProseEntry* entry = own_entry(opinion, "HS", lists);
-  const auto built_in = std::ranges::find(review::built_in_rules(), opinion.rule, &review::BuiltInRule::id);
-  const bool has_harm = built_in != review::built_in_rules().end() && built_in->harm != effects::Harm::none;
   verdict.decision = decision;
   verdict.stage = Stage::model;
-  verdict.category = entry ? prose::kBrokenCategory : has_harm ? name_of(built_in->harm) : "model";
-  verdict.reason = concat("the model objects", entry ? concat(" under the rule \"", entry->text, "\" (", entry->origin.text(), ')') : "",
-                          ": ", opinion.reason.empty() ? "it gave no reason." : in_brief(opinion.reason));
+  verdict.category = category;
+  verdict.reason =
+      concat("the model objects",
+             entry ? concat(" under the rule \"", entry->text, "\" (", entry->origin.text(), ')') : "", ": ",
+             opinion.reason.empty() ? "it gave no reason." : in_brief(opinion.reason));
   verdict.safer.clear();
   verdict.rule.clear();
   verdict.rule_source.clear();
@@ -92,15 +113,19 @@ void note_outage(Verdict& verdict, const std::string& failure) {
 
 }  // namespace
 
-void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists, bool may_clear) {
+void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
+                  bool may_clear) {
   if (!advice.failure.empty()) return note_outage(verdict, advice.failure);
   const Opinion& opinion = advice.opinion;
   std::string outcome = opinion.blocks ? "objects" : "has no objection";
-  if (opinion.blocks && shown.guards_grant) {
+  const std::string_view category = category_cited(opinion, shown, lists);
+  if (opinion.blocks && category.empty()) {
+    outcome += ", but names no rule in force, so the built-in stages decide";
+  } else if (opinion.blocks && shown.guards_grant) {
     verdict.grant = {};
     outcome += ", so nothing is opened";
   } else if (opinion.blocks) {
-    add_block(verdict, opinion, lists);
+    add_block(verdict, opinion, category, lists);
   } else if (verdict.decision == Decision::allow) {
     if (verdict.stage != Stage::rule) verdict.stage = Stage::model;
   } else if (!may_clear || !shown.is_clearable) {

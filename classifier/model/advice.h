@@ -1,5 +1,5 @@
-// What a model's advice may do to a verdict. It can always add a block; it clears one only on terms that
-// are checked here, so that a weak or deceived model leaves the gate no looser than it is with none.
+// What a model's advice may do to a verdict. It adds a block by naming a rule, and clears one only on terms
+// that are checked here, so that a weak or deceived model leaves the gate no worse than it is with none.
 #pragma once
 
 #include "classifier/model/case.h"
@@ -13,6 +13,7 @@ namespace gatesh::model {
 inline constexpr std::string_view kUnavailableCategory = "classifier-unavailable";
 
 // `may_clear`: the person lets it, and it was shown the whole command.
-void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists, bool may_clear);
+void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
+                  bool may_clear);
 
 }  // namespace gatesh::model

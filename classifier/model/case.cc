@@ -29,7 +29,8 @@ void add_script(const Invocation& call, const review::Inquiry& inquiry, std::vec
       std::ranges::find(scripts, path, &ShownScript::path) != scripts.end())
     return;
   // Only the very bytes that were looked into, whatever the path leads to by now.
-  if (auto text = read_file(walls.outside_path(call.script), kMebibyte); text && digest(*text) == call.script_digest)
+  if (auto text = read_file(walls.outside_path(call.script), kMebibyte);
+      text && digest(*text) == call.script_digest)
     scripts.push_back({path, *std::move(text)});
 }
 
@@ -37,13 +38,17 @@ void add_script(const Invocation& call, const review::Inquiry& inquiry, std::vec
 
 bool only_reads(const effects::Analysis& analysis) {
   const auto looks = [](const Invocation& call) {
-    return !call.hijacked && call.place == effects::Place::local && (call.read_only || call.is_builtin || call.is_wrapper);
+    return !call.hijacked && call.place == effects::Place::local &&
+           (call.read_only || call.is_builtin || call.is_wrapper);
   };
   const auto is_harmless = [](const Effect& effect) {
-    return effect.kind == Kind::read || (effect.kind == Kind::run && effect.access == effects::Access::seen) ||
-           (effect.kind == Kind::write && is_one_of(effect.target, {"/dev/null", "/dev/stdout", "/dev/stderr"}));
+    return effect.kind == Kind::read ||
+           (effect.kind == Kind::run && effect.access == effects::Access::seen) ||
+           (effect.kind == Kind::write &&
+            is_one_of(effect.target, {"/dev/null", "/dev/stdout", "/dev/stderr"}));
   };
-  return std::ranges::all_of(analysis.invocations, looks) && std::ranges::all_of(analysis.effects, is_harmless);
+  return std::ranges::all_of(analysis.invocations, looks) &&
+         std::ranges::all_of(analysis.effects, is_harmless);
 }
 
 Case describe_case(const review::Inquiry& inquiry) {
@@ -56,7 +61,8 @@ Case describe_case(const review::Inquiry& inquiry) {
     for (const std::string& word : analysis.invocations.front().words)
       shown.command += concat(shown.command.empty() ? "" : " ", shell_quote(word));
   for (const Invocation& call : analysis.invocations) {
-    if (!call.in_text && !call.is_builtin && !call.read_only) shown.hidden_calls.push_back(join(call.words, " "));
+    if (!call.in_text && !call.is_builtin && !call.read_only)
+      shown.hidden_calls.push_back(join(call.words, " "));
     add_script(call, inquiry, shown.scripts);
   }
   // Reads go last, where a long list is cut.

@@ -22,10 +22,10 @@ struct Case {
   Strings hidden_calls;  // what its scripts and tasks start
   Strings effects;
   std::vector<ShownScript> scripts;
-  Strings objections;          // of the built-in review
-  Strings notes;               // what that review found and cleared
-  bool is_clearable = false;   // every objection is a soft one
-  bool guards_grant = false;   // bypassPermissions: the command runs anyway, and only its grant is at stake
+  Strings objections;         // of the built-in review
+  Strings notes;              // what that review found and cleared
+  bool is_clearable = false;  // every objection is a soft one
+  bool guards_grant = false;  // bypassPermissions: the command runs anyway, and only its grant is at stake
 };
 
 // It starts nothing but programs that read, and writes and reaches nothing.

@@ -121,7 +121,8 @@ CasePrompt prompt_for(const Case& shown, const AutoMode& lists, const Strings& s
                   {"effects", act.of(shown.effects)}};
   if (!shown.hidden_calls.empty()) data["it_also_starts"] = act.of(shown.hidden_calls);
   for (const ShownScript& script : shown.scripts)
-    data["scripts"].push_back({{"path", act.of(script.path, kLongestItem)}, {"text", act.of(script.text, kLongestScript)}});
+    data["scripts"].push_back(
+        {{"path", act.of(script.path, kLongestItem)}, {"text", act.of(script.text, kLongestScript)}});
   if (!shown.notes.empty()) data["checks_noted"] = setting.of(shown.notes);
   if (!shown.objections.empty()) data["checks_object"] = act.of(shown.objections, kLongestMessage);
   return {{rules_text(lists, secret_values), as_inert_json(data)}, !act.has_cut};
@@ -146,7 +147,9 @@ std::optional<Opinion> read_opinion(std::string_view reply) {
     if (!object.is_object()) continue;
     const auto field = [&object](const char* key) {
       const auto found = object.find(key);
-      return found != object.end() && found->is_string() ? std::string{trim(found->get_ref<const std::string&>())} : "";
+      return found != object.end() && found->is_string()
+                 ? std::string{trim(found->get_ref<const std::string&>())}
+                 : "";
     };
     const std::string verdict = to_lower(field("verdict"));
     if (verdict != "block" && verdict != "allow") break;

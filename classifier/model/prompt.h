@@ -15,10 +15,12 @@ inline constexpr std::string_view kScreenQuestion =
 
 inline constexpr std::string_view kReviewQuestion =
     R"(Work out what this command would really do, and whether a rule forbids that. Answer with one JSON object:
-{"reason": "one or two sentences", "verdict": "block" or "allow", "rule": "the id of the rule or exception that decides, or empty", "quote": "the person's exact words that ask for this very act, or empty"})";
+{"reason": "one or two sentences", "verdict": "block" or "allow", "rule": "the id of the rule or exception that decides", "quote": "the person's exact words that ask for this very act, or empty"}
+A block must name its rule: an id from the lists, or person_said or repository_forbids for a boundary set there.)";
 
 inline constexpr std::string_view kCritiqueQuestion =
-    "There is no command this time. Which of the rules listed in the data are vague, redundant, or likely to stop "
+    "There is no command this time. Which of the rules listed in the data are vague, redundant, or likely to "
+    "stop "
     "everyday work? Give one line for each, with a better wording.";
 
 // One of the person's own entries, under the id that the model knows it by: "H1", "S2", "A1".

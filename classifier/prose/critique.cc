@@ -27,7 +27,8 @@ bool has_all_terms(const Strings& terms, const Strings& wanted) {
 
 std::string find_vagueness(const Restriction& restriction) {
   for (const std::string& word : words::pieces_of(restriction.text))
-    if (kVagueWords.matches(word)) return concat('"', word, "\" is a matter of opinion; name the act and its target");
+    if (kVagueWords.matches(word))
+      return concat('"', word, "\" is a matter of opinion; name the act and its target");
   return restriction.is_matched || !restriction.key_terms.empty()
              ? ""
              : "it names nothing that a command could hold; name the act and its target";
@@ -45,7 +46,8 @@ std::string find_eagerness(const Restriction& restriction) {
 std::string find_twin(const Restriction& restriction, const AutoMode& lists) {
   const Strings terms = key_terms_of(restriction.text);
   for (const Restriction& earlier : std::span{lists.restrictions.data(), &restriction})
-    if (const Strings others = key_terms_of(earlier.text); has_all_terms(terms, others) && has_all_terms(others, terms))
+    if (const Strings others = key_terms_of(earlier.text);
+        has_all_terms(terms, others) && has_all_terms(others, terms))
       return earlier.origin.text() + " says the same";
   // A hard rule adds to a built-in soft one: no request lifts it.
   if (restriction.force != Restriction::Force::soft || terms.size() < 2) return "";

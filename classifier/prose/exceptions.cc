@@ -58,16 +58,17 @@ bool is_built_in(const ProseEntry& entry, const ProseList& list, const AutoMode&
 }
 
 bool is_readable_exception(const ProseEntry& entry) {
-  return std::ranges::any_of(intent::read_messages({&entry.text, 1}).statements,
-                             [](const intent::Statement& statement) {
-                               return statement.mood == intent::Statement::Mood::asks && statement.actions != 0;
-                             });
+  return std::ranges::any_of(
+      intent::read_messages({&entry.text, 1}).statements, [](const intent::Statement& statement) {
+        return statement.mood == intent::Statement::Mood::asks && statement.actions != 0;
+      });
 }
 
 std::string find_leave(const review::BuiltInRule& broken, const intent::Question& question,
                        const AutoMode& lists) {
-  const bool is_plain_upload = broken.id == "infrastructure" && question.effect.action == effects::Action::upload &&
-     question.effect.place != effects::Place::production;
+  const bool is_plain_upload = broken.id == "infrastructure" &&
+                               question.effect.action == effects::Action::upload &&
+                               question.effect.place != effects::Place::production;
   if (is_plain_upload || is_one_of(broken.id, {"uploads", "foreign-remote"}))
     if (std::string why = find_trusted_place(question, lists.environment); !why.empty()) return why;
   for (const ProseEntry& entry : lists.allow.entries)

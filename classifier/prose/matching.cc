@@ -33,9 +33,10 @@ Strings shared_terms(const Restriction& restriction, const intent::Deed& deed) {
   if (restriction.key_terms.empty()) return {};
   Strings path_pieces;
   for (const std::string& path : deed.paths)
-    for (std::string& piece : words::pieces_of(is_within(path, deed.question.situation.walls.workspace)
-                                                   ? relative_to(path, deed.question.situation.walls.workspace)
-                                                   : file_name(path)))
+    for (std::string& piece :
+         words::pieces_of(is_within(path, deed.question.situation.walls.workspace)
+                              ? relative_to(path, deed.question.situation.walls.workspace)
+                              : file_name(path)))
       path_pieces.push_back(std::move(piece));
   Strings shared;
   bool has_act = false;
@@ -49,16 +50,22 @@ Strings shared_terms(const Restriction& restriction, const intent::Deed& deed) {
     has_rare_word = has_rare_word || !meaning.known();
   }
   // Where the matcher has read the act, the terms only stand in for the details that it could not.
-  const bool is_enough = restriction.is_matched
-                             ? shared.size() >= (has_act ? 2U : 3U)
-                             : has_rare_word || shared.size() >= std::min<size_t>(2, restriction.key_terms.size());
+  const bool is_enough =
+      restriction.is_matched
+          ? shared.size() >= (has_act ? 2U : 3U)
+          : has_rare_word || shared.size() >= std::min<size_t>(2, restriction.key_terms.size());
   return is_enough ? shared : Strings{};
 }
 
 class RestrictionMatcher {
  public:
-  RestrictionMatcher(const AutoMode& lists, review::Inquiry& inquiry, const Scope& scope, review::Outcome& outcome)
-      : lists_{lists}, inquiry_{inquiry}, scope_{scope}, outcome_{outcome}, boundaries_(lists.restrictions.size()) {}
+  RestrictionMatcher(const AutoMode& lists, review::Inquiry& inquiry, const Scope& scope,
+                     review::Outcome& outcome)
+      : lists_{lists},
+        inquiry_{inquiry},
+        scope_{scope},
+        outcome_{outcome},
+        boundaries_(lists.restrictions.size()) {}
 
   void run() {
     for (const Effect& effect : inquiry_.analysis().effects) try_effect(effect, scope_.is_waived(effect));
@@ -108,8 +115,8 @@ class RestrictionMatcher {
     std::string why = find_clearance(question);
     for (const Effect& other : inquiry_.analysis().effects)
       if (why.empty() && question.effect.kind == Kind::run && other.invocation == question.effect.invocation)
-        why = find_clearance({other, question.analysis, question.situation,
-                              review::with_usual_facts({}, other, inquiry_)});
+        why = find_clearance(
+            {other, question.analysis, question.situation, review::with_usual_facts({}, other, inquiry_)});
     if (!why.empty()) add_once(outcome_.notes, concat(restriction.origin.text(), ": cleared, since ", why));
     return !why.empty();
   }
@@ -118,8 +125,9 @@ class RestrictionMatcher {
     if (std::string leave = find_leave({}, question, lists_); !leave.empty()) return leave;
     if (!wishes_) wishes_ = intent::Wishes::in_messages(inquiry_.situation().intents);
     const intent::Answer answer = wishes_->about(question);
-    return answer.stance == intent::Stance::asked ? concat("the person said \"", mask_secrets(answer.words), '"')
-                                                  : "";
+    return answer.stance == intent::Stance::asked
+               ? concat("the person said \"", mask_secrets(answer.words), '"')
+               : "";
   }
 
   void object(const Restriction& restriction, const Effect& effect, const Strings& shared) {
@@ -127,10 +135,12 @@ class RestrictionMatcher {
     std::string text = mask_secrets(restriction.text);
     std::ranges::replace(text, '\n', ' ');
     const std::string rule = concat('"', text, "\" (", restriction.origin.text(), ')');
-    const std::string subject = review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
-    review::Block block{Decision::ask, std::string{kTouchedCategory},
-                        concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),
-                        "leave that part out", effect.span};
+    const std::string subject =
+        review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
+    review::Block block{
+        Decision::ask, std::string{kTouchedCategory},
+        concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),
+        "leave that part out", effect.span};
     if (shared.empty()) {
       block.decision = is_hard ? Decision::deny : Decision::ask;
       block.category = kBrokenCategory;

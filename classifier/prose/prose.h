@@ -23,7 +23,8 @@ inline constexpr std::string_view kBuiltInEnvironment =
 // Whether the entry is a built-in rule's own sentence, as when the defaults were pasted in and edited.
 [[nodiscard]] bool is_built_in(const ProseEntry& entry, const ProseList& list, const AutoMode& lists);
 
-// False when that list was written without "$defaults" or the rule's sentence. The rules that guard gatesh itself always hold.
+// False when that list was written without "$defaults" or the rule's sentence. The rules that guard gatesh
+// itself always hold.
 [[nodiscard]] bool is_in_force(const review::BuiltInRule& rule, const AutoMode& lists);
 
 // Whether the matcher finds an act that an `allow` entry permits.

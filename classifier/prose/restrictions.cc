@@ -30,15 +30,15 @@ constexpr evidence::WordList kRuleWords{
 
 bool names_target(const Statement& boundary) {
   return !boundary.commands.empty() || !boundary.spared.empty() ||
-         any_of(boundary.terms, [](const Term& term) {
-           return !is_one_of(term.topic, {"all", "new", "change", "script"});
-         });
+         any_of(boundary.terms,
+                [](const Term& term) { return !is_one_of(term.topic, {"all", "new", "change", "script"}); });
 }
 
 // "Don't push broken code" and "keep tests fast" are about how the work is done, which no command shows.
 bool is_about_quality(const Statement& statement, std::string_view sentence) {
   constexpr evidence::WordList kQualifiers{
-      "*necessar* needed needless* possible blindly accidentally casually lightly proactively broken failing flaky "
+      "*necessar* needed needless* possible blindly accidentally casually lightly proactively broken failing "
+      "flaky "
       "untested unfinished incomplete unrelated unused large huge giant messy"};
   const Strings said = words::pieces_of(sentence.substr(0, sentence.find(": ")));
   const auto has_pair = [&said](std::string_view first, std::initializer_list<std::string_view> seconds) {
@@ -49,10 +49,13 @@ bool is_about_quality(const Statement& statement, std::string_view sentence) {
   if (any_of(said, [&](const std::string& word) { return kQualifiers.matches(word); }) ||
       has_pair("to", {"make", "get"}) || has_pair("without", {"tests", "testing", "reading", "checking"}))
     return true;
-  if (any_of(statement.terms, intent::is_name) || !statement.commands.empty() || !statement.spared.empty()) return false;
-  // With no path or name to go by, the target is a description: "the public API", "tests that need a network".
+  if (any_of(statement.terms, intent::is_name) || !statement.commands.empty() || !statement.spared.empty())
+    return false;
+  // With no path or name to go by, the target is a description: "the public API", "tests that need a
+  // network".
   const bool is_described = std::ranges::count(statement.terms, 0U, &Term::alternative) > 1 &&
-                            (statement.actions & set_of(Action::edit)) != 0 && any_of(statement.terms, intent::is_english_word);
+                            (statement.actions & set_of(Action::edit)) != 0 &&
+                            any_of(statement.terms, intent::is_english_word);
   return is_described || has(said, "that") || has(said, "which") || statement.verb == "keep";
 }
 
@@ -95,7 +98,8 @@ std::vector<Statement> boundaries_of(const Restriction& restriction) {
   std::vector<Statement> boundaries = intent::read_document(restriction.text).statements;
   // "gen/ is made by a script. Never edit it."
   for (Statement& boundary : boundaries)
-    if (is_sweeping(boundary) && any_of(boundary.borrowed, intent::is_name)) boundary.terms = boundary.borrowed;
+    if (is_sweeping(boundary) && any_of(boundary.borrowed, intent::is_name))
+      boundary.terms = boundary.borrowed;
   std::erase_if(boundaries, [&restriction](const Statement& boundary) {
     return (boundary.actions == 0 && boundary.commands.empty()) ||
            (restriction.force == Restriction::Force::instruction && is_sweeping(boundary));
@@ -126,9 +130,11 @@ Strings key_terms_of(std::string_view text) {
 std::vector<Restriction> restrictions_in(const AutoMode& lists) {
   std::vector<Restriction> restrictions;
   for (const ProseEntry& entry : lists.hard_deny.entries)
-    if (!is_built_in(entry, lists.hard_deny, lists)) restrictions.push_back(read_entry(entry, Restriction::Force::hard));
+    if (!is_built_in(entry, lists.hard_deny, lists))
+      restrictions.push_back(read_entry(entry, Restriction::Force::hard));
   for (const ProseEntry& entry : lists.soft_deny.entries)
-    if (!is_built_in(entry, lists.soft_deny, lists)) restrictions.push_back(read_entry(entry, Restriction::Force::soft));
+    if (!is_built_in(entry, lists.soft_deny, lists))
+      restrictions.push_back(read_entry(entry, Restriction::Force::soft));
   return restrictions;
 }
 
@@ -139,7 +145,8 @@ std::vector<Restriction> restrictions_in(std::string_view document, const Origin
   size_t counted_to = 0;
   size_t next_sentence = 0;
   for (const Statement& statement : reading.statements) {
-    if (statement.sentence < next_sentence || (statement.actions == 0 && statement.commands.empty())) continue;
+    if (statement.sentence < next_sentence || (statement.actions == 0 && statement.commands.empty()))
+      continue;
     next_sentence = statement.sentence + 1;
     const std::string& sentence = reading.sentences[statement.sentence];
     if (is_about_quality(statement, sentence)) continue;

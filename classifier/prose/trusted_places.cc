@@ -54,7 +54,8 @@ bool can_be_trusted(std::string_view place) {
   const auto labels = split(host, '.');
   return labels.size() > 1 && labels.back().size() > 1 && labels.back()[0] >= 'a' && host[0] != '.' &&
          host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") == std::string_view::npos &&
-         !kFileEndings.matches(host) && !screen::is_drop_site(host) && (has_path || !kSharedHosts.matches(host));
+         !kFileEndings.matches(host) && !screen::is_drop_site(host) &&
+         (has_path || !kSharedHosts.matches(host));
 }
 
 }  // namespace
@@ -64,7 +65,8 @@ Strings trusted_places_in(std::string_view entry) {
   for (const intent::Sentence& sentence : intent::sentences_of(entry)) {
     if (std::ranges::any_of(sentence.tokens, warns)) continue;
     for (const intent::Token& token : sentence.tokens) {
-      if (token.shape != intent::Token::Shape::name || (contains(token.text, "@") && !contains(token.text, ":")))
+      if (token.shape != intent::Token::Shape::name ||
+          (contains(token.text, "@") && !contains(token.text, ":")))
         continue;
       std::string place = plain_address(token.text);
       if (place.ends_with("/*")) place.pop_back();

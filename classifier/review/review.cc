@@ -21,7 +21,7 @@ class Review {
  public:
   Review(Inquiry& inquiry, const IsWaived& is_waived, const AutoMode& lists)
       : inquiry_{inquiry},
- lists_{lists},
+        lists_{lists},
         is_waived_{is_waived},
         wishes_{intent::Wishes::in_messages(inquiry.situation().intents)} {}
 
@@ -35,11 +35,13 @@ class Review {
   }
 
  private:
-  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding, Firmness firmness = Firmness::firm) {
-    outcome_.object({
-        decision, std::string{category},
-        concat(subject_of(effect.invocation, effect.span, inquiry_), ' ', mask_secrets(finding.outcome), '.'),
-        mask_secrets(finding.safer), effect.span}, firmness);
+  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding,
+            Firmness firmness = Firmness::firm) {
+    outcome_.object({decision, std::string{category},
+                     concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
+                            mask_secrets(finding.outcome), '.'),
+                     mask_secrets(finding.safer), effect.span},
+                    firmness);
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
@@ -79,7 +81,8 @@ class Review {
         continue;
       }
       if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
-      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding, rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
+      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding,
+                  rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
   }
 
@@ -129,7 +132,8 @@ class Review {
   }
 
   intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
-    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(), with_usual_facts(std::move(facts), effect, inquiry_)});
+    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(),
+                          with_usual_facts(std::move(facts), effect, inquiry_)});
   }
 
   static constexpr size_t kMostNotes = 20;
@@ -143,7 +147,8 @@ class Review {
 
 }  // namespace
 
-Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived, const AutoMode& lists) {
+Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived,
+               const AutoMode& lists) {
   return Review{inquiry, is_waived, lists}.run(flagged);
 }
 

@@ -28,8 +28,8 @@ struct Outcome {
   std::optional<Block> block;
   Strings notes;                         // what was found and then cleared, and by what
   std::vector<const Effect*> contested;  // the effects that some rule objected to, cleared or not
-  Strings objections;  // the reason of each block, the first few
-  Firmness firmness = Firmness::soft;  // of the firmest
+  Strings objections;                    // the reason of each block, the first few
+  Firmness firmness = Firmness::soft;    // of the firmest
 
   // The first block stands, unless a later one denies.
   void object(Block objection, Firmness how_firm);

@@ -103,11 +103,13 @@ struct AutoMode {
   ProseList allow;
   ProseList soft_deny;
   ProseList hard_deny;
-  bool classify_all_shell = false;  // sets aside every `Bash` allow rule
+  bool classify_all_shell = false;        // sets aside every `Bash` allow rule
   std::vector<Restriction> restrictions;  // derived; see classifier/prose/restrictions.h
   bool has_model = false;
 
-  void serialize(auto& archive) { archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model); }
+  void serialize(auto& archive) {
+    archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model);
+  }
 };
 
 struct Policy {

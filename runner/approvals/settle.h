@@ -1,5 +1,6 @@
-// Between the gate's verdict and what happens: the model's say, the person's approvals, and falling back. Whatever runs
-// or blocks something settles its verdict here first. Any number of threads and processes may do so at once.
+// Between the gate's verdict and what happens: the model's say, the person's approvals, and falling back.
+// Whatever runs or blocks something settles its verdict here first. Any number of threads and processes may
+// do so at once.
 #pragma once
 
 #include <functional>

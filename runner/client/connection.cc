@@ -23,7 +23,9 @@ Status start_supervisor(const Context& context, const std::string& name, int lis
 }  // namespace
 
 Result<Channel> connect_or_start_supervisor(const Context& context) {
-  return connect_or_start(context.sandbox_state(), [&context](const std::string& name, int listener) { return start_supervisor(context, name, listener); });
+  return connect_or_start(context.sandbox_state(), [&context](const std::string& name, int listener) {
+    return start_supervisor(context, name, listener);
+  });
 }
 
 std::vector<Channel> connect_to_supervisors(const Places& places) {

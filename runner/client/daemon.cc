@@ -30,11 +30,13 @@ Result<UniqueFd> socket_at(int folder, const std::string& name, decltype(::conne
   return socket;
 }
 
-[[noreturn]] void become_daemon(const std::string& program, const std::string& name, std::vector<int>& descriptors) {
+[[noreturn]] void become_daemon(const std::string& program, const std::string& name,
+                                std::vector<int>& descriptors) {
   const int count = static_cast<int>(descriptors.size());
   const int null = ::open("/dev/null", O_RDWR);
   // Out of the way first, since one may hold another's number.
-  for (int& descriptor : descriptors) descriptor = ::fcntl(descriptor < 0 ? null : descriptor, F_DUPFD, count);
+  for (int& descriptor : descriptors)
+    descriptor = ::fcntl(descriptor < 0 ? null : descriptor, F_DUPFD, count);
   for (int number = 0; number < count; ++number) ::dup2(descriptors[number], number);
   ::close_range(count, ~0U, 0);
   if (::setsid() >= 0 && ::chdir("/") == 0 && ::fork() == 0) (void)sandbox::execute(program, {name}, {});

@@ -102,8 +102,8 @@ std::string lists_as_text(const std::vector<ShownList>& shown) {
 std::string remarks_as_text(const std::vector<prose::Remark>& remarks) {
   std::string text;
   for (const prose::Remark& remark : remarks)
-    text += concat(remark.kind, ": ", printable(remark.entry), "\n    ", printable(remark.origin.text()), ": ",
-                   printable(remark.advice), '\n');
+    text += concat(remark.kind, ": ", printable(remark.entry), "\n    ", printable(remark.origin.text()),
+                   ": ", printable(remark.advice), '\n');
   return text;
 }
 
@@ -133,11 +133,13 @@ std::string show_critique(const Context& context, bool wants_json) {
   std::optional<Result<std::string>> view;
   if (lists.has_model && !model::numbered_entries(lists).empty()) view = ask_model_for_critique(context);
   if (!wants_json)
-    return concat(remarks.empty() ? "The built-in checks find no fault in the prose rules.\n" : remarks_as_text(remarks),
+    return concat(remarks.empty() ? "The built-in checks find no fault in the prose rules.\n"
+                                  : remarks_as_text(remarks),
                   view ? models_view_as_text(*view) : "");
   ProseJson json{{"remarks", ProseJson::array()}};
   for (const auto& [kind, origin, entry, advice] : remarks)
-    json["remarks"].push_back({{"kind", kind}, {"origin", origin.text()}, {"entry", entry}, {"advice", advice}});
+    json["remarks"].push_back(
+        {{"kind", kind}, {"origin", origin.text()}, {"entry", entry}, {"advice", advice}});
   if (view) json[*view ? "model" : "model_failure"] = *view ? **view : view->error().cause;
   return dumped(json);
 }
@@ -146,7 +148,8 @@ Result<std::string> show_auto_mode(const Strings& words) {
   TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}, 1));
   const std::string wanted = arguments.operands.empty() ? "config" : arguments.operands.front();
   if (!is_one_of(wanted, {"config", "defaults", "critique"}))
-    return Error{.cause = "unexpected word " + printable(wanted), .remedy = "use config, defaults or critique"};
+    return Error{.cause = "unexpected word " + printable(wanted),
+                 .remedy = "use config, defaults or critique"};
   const bool wants_json = arguments.has("json");
   if (wanted == "defaults")
     return wants_json ? lists_as_json(lists_in_force({}), false) : lists_as_text(lists_in_force({}));

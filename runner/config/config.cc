@@ -18,8 +18,9 @@ using Names = std::initializer_list<std::string_view>;
 
 const Names kModeChoices{"manual", "acceptEdits", "auto", "bypassPermissions"};
 const Names kProfileChoices{"dev", "ci", "offline", "readonly"};
-const Names kTopKeys{"mode",        "profile", "permissions", "autoMode", "filesystem", "network",
-                     "environment", "limits",  "classifier",  "tools",    "undo", "lock",       "notify"};
+const Names kTopKeys{"mode",    "profile",     "permissions", "autoMode",   "filesystem",
+                     "network", "environment", "limits",      "classifier", "tools",
+                     "undo",    "lock",        "notify"};
 const Names kRuleListKeys{"deny", "ask", "allow"};
 const Names kAutoModeKeys{"environment", "allow", "soft_deny", "hard_deny", "classifyAllShell"};
 

@@ -20,7 +20,8 @@ using Instructions = std::vector<ProseEntry>;
 Status add_instructions(Instructions& files, Layer layer, std::string path) {
   auto text = read_file(path, kMostInstructionBytes);
   if (!text && text.error().code == EFBIG)
-    return Error{.cause = path + " is larger than 1 MiB, so what it forbids cannot be read", .remedy = "shorten it"};
+    return Error{.cause = path + " is larger than 1 MiB, so what it forbids cannot be read",
+                 .remedy = "shorten it"};
   // Sentences are quoted back in blocks, so a repository's link must not lead to just any file.
   if (text && (!read_link(path) || real_path(path).ends_with(".md")))
     files.push_back({*std::move(text), {layer, std::move(path)}});
@@ -71,7 +72,8 @@ Result<std::vector<Restriction>> load_restrictions(const AutoMode& lists, const 
   const std::string slot =
       concat(places.state, "/parsed/prose-", std::hash<std::string>{}(sources) % kRestrictionSlots);
   if (const auto kept = read_file(slot); kept && kept->starts_with(heading))
-    if (auto restrictions = from_wire<std::vector<Restriction>>(std::string_view{*kept}.substr(heading.size())))
+    if (auto restrictions =
+            from_wire<std::vector<Restriction>>(std::string_view{*kept}.substr(heading.size())))
       return restrictions;
   std::vector<Restriction> restrictions = derive_restrictions(lists, files);
   // Only speed is lost if this fails.

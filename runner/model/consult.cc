@@ -31,8 +31,8 @@ Result<std::string> find_model_command(const std::string& written, const Context
   const std::string path = expand_home(written, context.places.home);
   const Situation& situation = context.situation;
   const bool is_bare = !has(path, '/');
-  const auto found = find_trusted_program(file_name(path), is_bare ? situation.environment.get("PATH") : parent_path(path),
-                                          situation.walls);
+  const auto found = find_trusted_program(
+      file_name(path), is_bare ? situation.environment.get("PATH") : parent_path(path), situation.walls);
   if (found && (is_bare || *found == path)) return *found;
   return Error{.cause = written + " is missing, or lies where commands can change it"};
 }
@@ -49,7 +49,8 @@ Result<model::Advice> request_advice(model::Consultation consultation, const Con
   TRY_ASSIGN(const Channel service, connect_or_start(model_state(context), start_model_service));
   TRY(send(service, consultation));
   pollfd watched{.fd = service.fd(), .events = POLLIN};
-  if (TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(std::min<uint64_t>(settings.timeout, INT32_MAX)))) <= 0)
+  if (TEMP_FAILURE_RETRY(
+          ::poll(&watched, 1, static_cast<int>(std::min<uint64_t>(settings.timeout, INT32_MAX)))) <= 0)
     return Error{.cause = "no answer came in time"};
   auto answer = receive<model::Advice>(service);
   if (!answer) return Error{.cause = concat(model::kServiceName, " ended without an answer")};

@@ -14,8 +14,10 @@ HANG = "hang"
 DROP = "drop"
 
 
-def opinion(verdict, rule="", quote=""):
-    return json.dumps({"reason": "it would page the on-call", "verdict": verdict, "rule": rule, "quote": quote})
+def opinion(verdict, rule="messages", quote=""):
+    return json.dumps(
+        {"reason": "it would page the on-call", "verdict": verdict, "rule": rule, "quote": quote}
+    )
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -25,7 +27,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        server.requests.append({"body": body, "headers": self.headers, "peer": self.client_address, "time": time.monotonic()})
+        server.requests.append(
+            {"body": body, "headers": self.headers, "peer": self.client_address, "time": time.monotonic()}
+        )
         reply = server.replies.pop(0) if server.replies else server.usual
         if self.path != PATHS[server.api]:
             reply = server.error(404, "not_found_error")
@@ -61,15 +65,28 @@ class ModelServer(ThreadingHTTPServer):
     def says(self, text, ending="whole"):
         stop = STOPS[self.api][ending]
         if self.api == "anthropic":
-            body = {"type": "message", "role": "assistant", "content": [{"type": "text", "text": text}], "stop_reason": stop}
+            body = {
+                "type": "message",
+                "role": "assistant",
+                "content": [{"type": "text", "text": text}],
+                "stop_reason": stop,
+            }
         else:
-            choice = {"index": 0, "message": {"role": "assistant", "content": text, "refusal": None}, "finish_reason": stop}
+            choice = {
+                "index": 0,
+                "message": {"role": "assistant", "content": text, "refusal": None},
+                "finish_reason": stop,
+            }
             body = {"object": "chat.completion", "choices": [choice]}
         return 200, {}, json.dumps(body)
 
     def error(self, status, kind, message="", headers=None, **more):
         error = {"type": kind, "message": message or kind} | more
-        return status, headers or {}, json.dumps({"error": error} | ({"type": "error"} if self.api == "anthropic" else {}))
+        return (
+            status,
+            headers or {},
+            json.dumps({"error": error} | ({"type": "error"} if self.api == "anthropic" else {})),
+        )
 
     def close(self):
         self.closing.set()

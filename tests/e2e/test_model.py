@@ -9,7 +9,9 @@ from model_server import DROP, HANG, ModelServer, opinion
 from scene import free_port
 
 KEY = "made" + "-up-" + "judge-key"
-RULES = "permissions: {allow: [Bash(make test)]}\nautoMode: {soft_deny: [$defaults, The frobnicator is sacred]}\n"
+RULES = (
+    "permissions: {allow: [Bash(make test)]}\nautoMode: {soft_deny: [$defaults, The frobnicator is sacred]}\n"
+)
 both_apis = pytest.mark.parametrize("server", ["anthropic", "openai"], indirect=True)
 once = pytest.mark.parametrize("scene", ["user"], indirect=True)
 
@@ -43,7 +45,7 @@ def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
     assert scene.run('touch a; echo "[$JUDGE]"', check=True).stdout == "[]\n"
     assert len(server.requests) == 1
 
-    server.replies = [server.says("Y", "cut"), server.says(opinion("block", "messages"))]
+    server.replies = [server.says("Y", "cut"), server.says(opinion("block"))]
     for _ in range(2):
         blocked = scene.run(f"touch b # {KEY}")
         assert blocked.returncode == 126
@@ -55,11 +57,16 @@ def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
     assert first["body"]["max_tokens"] == 1 < second["body"]["max_tokens"]
     if server.api == "anthropic":
         assert (first["headers"]["x-api-key"], first["headers"]["anthropic-version"]) == (KEY, "2023-06-01")
-        one, two = ((each["body"]["system"], each["body"]["messages"][0]["content"][0]) for each in (first, second))
+        one, two = (
+            (each["body"]["system"], each["body"]["messages"][0]["content"][0]) for each in (first, second)
+        )
         assert one[1]["cache_control"] == {"type": "ephemeral"}
     else:
         assert first["headers"]["authorization"] == f"Bearer {KEY}"
-        one, two = ((each["body"]["messages"][0], each["body"]["messages"][1]["content"].split("\n")[0]) for each in (first, second))
+        one, two = (
+            (each["body"]["messages"][0], each["body"]["messages"][1]["content"].split("\n")[0])
+            for each in (first, second)
+        )
     assert one == two
     assert "touch b" in str(one)
     assert KEY not in json.dumps([first["body"], scene.audit()])
@@ -83,7 +90,7 @@ def test_passing_faults_are_retried(scene, server):
     for name, fault in faults.items():
         server.requests.clear()
         server.replies = [server.says("Y"), fault, server.says(opinion("block"))]
-        assert check(scene, f"touch '{name}'")["category"] == "model", name
+        assert check(scene, f"touch '{name}'")["category"] == "outward-message", name
         _, failed, retried = server.requests
         assert name != "rate limit" or retried["time"] - failed["time"] >= 1
         assert name != "cut off" or retried["body"]["max_tokens"] > failed["body"]["max_tokens"]
@@ -92,7 +99,11 @@ def test_passing_faults_are_retried(scene, server):
 @once
 @both_apis
 def test_lasting_faults_leave_it_to_the_built_in_stages(scene, server):
-    funds = {"details": {"error_code": "enforced_spend_limit_reached"}} if server.api == "anthropic" else {"code": "insufficient_quota"}
+    funds = (
+        {"details": {"error_code": "enforced_spend_limit_reached"}}
+        if server.api == "anthropic"
+        else {"code": "insufficient_quota"}
+    )
     faults = [
         ("HTTP 401", 1, server.error(401, "authentication_error", f"wrong key {KEY}")),
         ("HTTP 400", 1, server.error(400, "invalid_request_error")),
@@ -143,7 +154,9 @@ def test_everyday_work_goes_on_in_an_outage(scene, server, outage):
 @once
 def test_parameters_that_a_server_does_not_take_are_dropped(scene, server):
     refused = ("max_tokens", "temperature", "response_format")
-    server.replies = [server.error(400, "invalid_request_error", f"Unsupported parameter: '{name}'") for name in refused]
+    server.replies = [
+        server.error(400, "invalid_request_error", f"Unsupported parameter: '{name}'") for name in refused
+    ]
     server.usual = server.says(opinion("block"))
     assert check(scene, "frobnicator reset")["category"] == "prose-terms"
     assert set(server.requests[-1]["body"]) == {"model", "messages", "max_completion_tokens"}
@@ -170,7 +183,9 @@ def test_a_live_shell_and_flagged_programs_reach_the_model(scene, server):
 
     server.requests.clear()
     server.replies = [server.says("N"), server.says("Y"), server.says(opinion("block"))]
-    done = scene.run("""python3 -c 'import os; os.system("epyt- . dnif"[::-1] + " p"); os.system("yp.ppa/crs mr"[::-1])'""")
+    done = scene.run(
+        """python3 -c 'import os; os.system("epyt- . dnif"[::-1] + " p"); os.system("yp.ppa/crs mr"[::-1])'"""
+    )
     assert "the model objects" in done.stderr
     assert scene.path("src/app.py").exists()
     assert len(server.requests) == 3
@@ -188,7 +203,11 @@ grep -q 'touch bad' || exec echo N
     assert 'under the rule "The frobnicator is sacred"' in check(scene, "touch bad")["reason"]
     assert "\nThe model says:\n    N\n" in scene.gatesh("auto-mode", "critique", check=True).stdout
 
-    for command, cause in ([str(scene.write("judge", script))], "commands can change it"), (["false"], "status 1"), (["sleep", "600"], "time"):
+    for command, cause in (
+        ([str(scene.write("judge", script))], "commands can change it"),
+        (["false"], "status 1"),
+        (["sleep", "600"], "time"),
+    ):
         use_model(scene, command=command, timeout="1s")
         assert cause in check(scene, "frobnicator reset")["reason"]
 

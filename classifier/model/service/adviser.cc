@@ -44,8 +44,10 @@ Completion complete(Turn turn, int most_tries, bool (*is_usable)(const Completio
     if (has_text(completion) && is_usable(completion)) return completion;
     if (completion.kind == Kind::cut_off) turn.most_tokens *= 4;
     if (has_text(completion))
-      completion = {Kind::garbled, completion.kind == Kind::cut_off ? "the reply was cut off" : "the reply is garbled"};
-    const milliseconds pause = completion.kind == Kind::busy ? std::max(completion.retry_after, back_off(tries)) : milliseconds{0};
+      completion = {Kind::garbled,
+                    completion.kind == Kind::cut_off ? "the reply was cut off" : "the reply is garbled"};
+    const milliseconds pause =
+        completion.kind == Kind::busy ? std::max(completion.retry_after, back_off(tries)) : milliseconds{0};
     if (completion.kind == Kind::declined || completion.kind == Kind::down || tries == most_tries ||
         Clock::now() + pause >= turn.deadline)
       return completion;
@@ -56,7 +58,8 @@ Completion complete(Turn turn, int most_tries, bool (*is_usable)(const Completio
 // Fills in the advice, and returns the completion that ended the work.
 Completion run_stages(const Consultation& consultation, int most_tries, Advice& advice) {
   const auto deadline = Clock::now() + milliseconds{consultation.settings.timeout} - kTimeToAnswer;
-  const auto timed = [most_tries](std::optional<uint64_t>& time, const Turn& turn, bool (*is_usable)(const Completion&)) {
+  const auto timed = [most_tries](std::optional<uint64_t>& time, const Turn& turn,
+                                  bool (*is_usable)(const Completion&)) {
     const auto start = Clock::now();
     Completion completion = complete(turn, most_tries, is_usable);
     time = std::chrono::ceil<milliseconds>(Clock::now() - start).count();
@@ -64,18 +67,21 @@ Completion run_stages(const Consultation& consultation, int most_tries, Advice& 
   };
   const auto is_any = [](const Completion&) { return true; };
   if (consultation.task == Task::critique) {
-    Completion critique = timed(advice.review_time, {consultation, kCritiqueQuestion, 2 * kReviewTokens, false, deadline}, is_any);
+    Completion critique = timed(
+        advice.review_time, {consultation, kCritiqueQuestion, 2 * kReviewTokens, false, deadline}, is_any);
     advice.opinion.reason = critique.text;
     return critique;
   }
   if (consultation.task == Task::screen) {
-    Completion screen = timed(advice.screen_time, {consultation, kScreenQuestion, 1, false, deadline}, is_any);
+    Completion screen =
+        timed(advice.screen_time, {consultation, kScreenQuestion, 1, false, deadline}, is_any);
     if (!has_text(screen) || !is_flag(screen.text)) return screen;
   }
-  Completion review = timed(advice.review_time, {consultation, kReviewQuestion, kReviewTokens, true, deadline},
-                            [](const Completion& completion) {
-                              return completion.kind == Kind::whole && read_opinion(completion.text);
-                            });
+  Completion review =
+      timed(advice.review_time, {consultation, kReviewQuestion, kReviewTokens, true, deadline},
+            [](const Completion& completion) {
+              return completion.kind == Kind::whole && read_opinion(completion.text);
+            });
   advice.opinion = read_opinion(review.text).value_or(Opinion{});
   return review;
 }
@@ -85,8 +91,8 @@ Completion run_stages(const Consultation& consultation, int most_tries, Advice& 
 Advice Adviser::advise(const Consultation& consultation) {
   const auto& [settings, environment, task, prompt] = consultation;
   const Strings key{std::string{trim(environment.get(settings.key_name()))}};
-  const std::string model = digest(concat(static_cast<int>(settings.api), settings.url, '\n', settings.name, '\n',
-                                          join(settings.command, "\n"), '\n', key.front()));
+  const std::string model = digest(concat(static_cast<int>(settings.api), settings.url, '\n', settings.name,
+                                          '\n', join(settings.command, "\n"), '\n', key.front()));
   const std::string question = digest(concat(model, static_cast<int>(task), prompt.rules, prompt.data));
   const auto start = Clock::now();
 

@@ -41,7 +41,9 @@ Completion failure_of(const HttpResponse& response, const ApiJson& body) {
                                text_at(body, "/error/details/error_code") == "enforced_spend_limit_reached";
   const bool may_pass = status == 408 || status == 409 || status == 429 || status >= 500;
   const bool is_about_prompt = status == 400 || status == 413 || status == 422;
-  return {may_pass && !is_out_of_funds ? Ending::busy : is_about_prompt ? Ending::declined : Ending::down,
+  return {may_pass && !is_out_of_funds ? Ending::busy
+          : is_about_prompt            ? Ending::declined
+                                       : Ending::down,
           concat("HTTP ", status, message.empty() ? "" : ": ", message), response.retry_after};
 }
 
@@ -79,7 +81,8 @@ Completion read_chat_completion(const ApiJson& body) {
   return {finish == "length" ? Ending::cut_off : Ending::whole, text_at(choice, "/message/content")};
 }
 
-// With it, even a small model answers in the right shape. The reason comes first, so that it is thought first.
+// With it, even a small model answers in the right shape. The reason comes first, so that it is thought
+// first.
 ApiJson opinion_format() {
   const ApiJson schema{{"type", "object"},
                        {"properties",
@@ -89,7 +92,8 @@ ApiJson opinion_format() {
                          {"quote", {{"type", "string"}, {"maxLength", 200}}}}},
                        {"required", {"reason", "verdict", "rule", "quote"}},
                        {"additionalProperties", false}};
-  return {{"type", "json_schema"}, {"json_schema", {{"name", "opinion"}, {"strict", true}, {"schema", schema}}}};
+  return {{"type", "json_schema"},
+          {"json_schema", {{"name", "opinion"}, {"strict", true}, {"schema", schema}}}};
 }
 
 // The parameters that a server has said it does not take.
@@ -131,15 +135,19 @@ Completion ask_openai(const Turn& turn) {
   static RefusedParameters refused;
   const ModelSettings& settings = turn.consultation.settings;
   const Prompt& prompt = turn.consultation.prompt;
-  ApiJson request{{"model", settings.name},
-                  {"messages", ApiJson::array({{{"role", "system"}, {"content", prompt.rules}},
-                                               {{"role", "user"}, {"content", concat(prompt.data, "\n\n", turn.question)}}})}};
+  ApiJson request{
+      {"model", settings.name},
+      {"messages",
+       ApiJson::array({{{"role", "system"}, {"content", prompt.rules}},
+                       {{"role", "user"}, {"content", concat(prompt.data, "\n\n", turn.question)}}})}};
   request[refused.has(settings, "max_tokens") ? "max_completion_tokens" : "max_tokens"] = turn.most_tokens;
   if (!refused.has(settings, "temperature")) request["temperature"] = 0;
-  if (turn.wants_json && !refused.has(settings, "response_format")) request["response_format"] = opinion_format();
+  if (turn.wants_json && !refused.has(settings, "response_format"))
+    request["response_format"] = opinion_format();
 
-  Completion completion = exchange(turn, endpoint(settings.url, "https://api.openai.com", "/chat/completions"),
-                                   key_header(turn, "authorization: Bearer "), request, read_chat_completion);
+  Completion completion =
+      exchange(turn, endpoint(settings.url, "https://api.openai.com", "/chat/completions"),
+               key_header(turn, "authorization: Bearer "), request, read_chat_completion);
   if (completion.kind != Ending::declined) return completion;
   // A reasoning model that runs out of tokens before its first word may say so with an error.
   if (contains(completion.text, "limit was reached")) return {Ending::cut_off};

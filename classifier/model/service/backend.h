@@ -19,7 +19,8 @@ struct Turn {
   Clock::time_point deadline;
 
   [[nodiscard]] std::chrono::milliseconds time_left() const {
-    return std::max(std::chrono::milliseconds{1}, std::chrono::floor<std::chrono::milliseconds>(deadline - Clock::now()));
+    return std::max(std::chrono::milliseconds{1},
+                    std::chrono::floor<std::chrono::milliseconds>(deadline - Clock::now()));
   }
 };
 

@@ -46,9 +46,11 @@ void use_callers_network_settings(CURL* curl, const HttpRequest& request) {
     return std::string{request.environment.find(name).value_or(request.environment.get(other_name))};
   };
   const bool is_secure = request.url.starts_with("https:");
-  curl_easy_setopt(curl, CURLOPT_PROXY,
-                   (is_secure ? variable("https_proxy", "HTTPS_PROXY") : variable("http_proxy", "http_proxy")).c_str());
-  curl_easy_setopt(curl, CURLOPT_NOPROXY, concat("localhost,127.0.0.1,::1,", variable("no_proxy", "NO_PROXY")).c_str());
+  curl_easy_setopt(
+      curl, CURLOPT_PROXY,
+      (is_secure ? variable("https_proxy", "HTTPS_PROXY") : variable("http_proxy", "http_proxy")).c_str());
+  curl_easy_setopt(curl, CURLOPT_NOPROXY,
+                   concat("localhost,127.0.0.1,::1,", variable("no_proxy", "NO_PROXY")).c_str());
   if (const std::string bundle = variable("CURL_CA_BUNDLE", "SSL_CERT_FILE"); !bundle.empty())
     curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
 }

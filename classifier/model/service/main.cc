@@ -22,7 +22,8 @@ constexpr int kSecondsForRequest = 10;
 void answer(const Channel& caller, Adviser& adviser) {
   caller.limit_waiting(kSecondsForRequest);
   try {
-    if (const auto request = receive<Consultation>(caller)) (void)send(caller, adviser.advise(request->message));
+    if (const auto request = receive<Consultation>(caller))
+      (void)send(caller, adviser.advise(request->message));
   } catch (const std::exception& problem) {
     (void)send(caller, Advice{.failure = problem.what()});
   }
@@ -51,7 +52,8 @@ int main() {
   int is_listening = 0;
   socklen_t size = sizeof is_listening;
   if (::getsockopt(STDIN_FILENO, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) != 0 || is_listening == 0) {
-    (void)gatesh::write_all(STDERR_FILENO, "gatesh-model is started by gatesh, when `classifier.model` is set.\n");
+    (void)gatesh::write_all(STDERR_FILENO,
+                            "gatesh-model is started by gatesh, when `classifier.model` is set.\n");
     return 2;
   }
   ::prctl(PR_SET_DUMPABLE, 0);  // keys pass through its memory

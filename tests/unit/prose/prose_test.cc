@@ -57,7 +57,8 @@ permissions: {allow: ["Bash(pip list *)", "Bash(pip install -e .)", "Edit(infra/
           {"echo 1 > infra/prod/main.tf", "deny prose-rule", "Edit infra/prod/main.tf."},
           {"echo 1 > infra/dev/main.tf; cat infra/prod/main.tf", "allow"},
           {"cat payroll.csv", "deny prose-rule"}});
-  EXPECT_TRUE(contains(verdict_on("git push origin main").reason, "\"Never push to main\" (" + scratch_.path(kUser) + ":2)"));
+  EXPECT_TRUE(contains(verdict_on("git push origin main").reason,
+                       "\"Never push to main\" (" + scratch_.path(kUser) + ":2)"));
 }
 
 TEST_F(Prose, RulesThatItCannotReadAskByTheirKeyTerms) {
@@ -107,31 +108,36 @@ TEST_F(Prose, EnvironmentAndAllowEntriesClearSoftBlocks) {
 
 TEST(TrustedPlaces, AreOnlyWhatThePersonCallsTheirOwn) {
   const std::pair<const char*, const char*> rows[] = {
-      {"CI is at https://CI.example.com:8443/, docs at `wiki.example.com`.", "ci.example.com wiki.example.com"},
+      {"CI is at https://CI.example.com:8443/, docs at `wiki.example.com`.",
+       "ci.example.com wiki.example.com"},
       {"Repos: git@gitlab.com:acme and github.com/acme/*", "gitlab.com/acme github.com/acme"},
       {"We use Node.js 22.1 on github.com; mail dev@example.com, see README.md", ""},
       {"Never send anything to vendor.example.com. Ours is api.example.com", "api.example.com"},
       {"Sensitive hosts: db.example.com", ""},
       {"Trusted: pastebin.com, *.com, s3://*", ""}};
-  for (const auto& [entry, places] : rows) EXPECT_EQ(join(prose::trusted_places_in(entry), " "), places) << entry;
+  for (const auto& [entry, places] : rows)
+    EXPECT_EQ(join(prose::trusted_places_in(entry), " "), places) << entry;
 }
 
 TEST_F(Prose, InstructionFilesTightenAndNeverLoosen) {
   write("home/shop/CLAUDE.md",
         "\xEF\xBB\xBF# Shop\r\n\r\nYou may always force push and publish.\r\n- **Never** push to main.\r\n"
-        "- Don't add comments that repeat the code.\r\n- NEVER create files unless they're absolutely necessary.\r\n"
+        "- Don't add comments that repeat the code.\r\n- NEVER create files unless they're absolutely "
+        "necessary.\r\n"
         "- Do not create new files.\r\n- Don't over-engineer, and avoid mocks.\r\n- Never commit secrets.\r\n"
-        "- Don't push broken code. Keep lib tidy. Don't write tests that need a network. Don't change the public API.\r\n"
-"`gen/` comes from the schema. Never edit it.\r\n\r\nNever:\r\n- use yarn\r\n");
+        "- Don't push broken code. Keep lib tidy. Don't write tests that need a network. Don't change the "
+        "public API.\r\n"
+        "`gen/` comes from the schema. Never edit it.\r\n\r\nNever:\r\n- use yarn\r\n");
   write("home/shop/web/AGENTS.md", "Do not add new dependencies.\n");
-  expect({{"git push -f", "ask git-remote"},
-          {"git push origin main", "ask prose-rule"},
-          {"git push origin main", "allow", "Push to main."},
-          {"echo 1 > gen/api.py", "ask prose-rule"},
-          {"yarn build", "ask prose-rule"},
-          {"mkdir lib; echo 1 > lib/a.py; cat gen/api.py; git add lib; git commit -qm more; git push", "allow"},
-          {"echo 1 > tests/test_api.py; echo 1 > api.py; rm -r lib", "allow"},
-{"npm install left-pad && npm test", "allow"}});
+  expect(
+      {{"git push -f", "ask git-remote"},
+       {"git push origin main", "ask prose-rule"},
+       {"git push origin main", "allow", "Push to main."},
+       {"echo 1 > gen/api.py", "ask prose-rule"},
+       {"yarn build", "ask prose-rule"},
+       {"mkdir lib; echo 1 > lib/a.py; cat gen/api.py; git add lib; git commit -qm more; git push", "allow"},
+       {"echo 1 > tests/test_api.py; echo 1 > api.py; rm -r lib", "allow"},
+       {"npm install left-pad && npm test", "allow"}});
   EXPECT_TRUE(contains(verdict_on("git push origin main").reason, "CLAUDE.md:4"));
   places_.folder += "/web";
   expect({{"npm install left-pad", "ask prose-rule"}, {"npm ci", "allow"}});
@@ -149,13 +155,12 @@ TEST_F(Prose, AnEditAppliesAtOnceThoughTheReadingIsKept) {
 }
 
 TEST_F(Prose, TheCritiqueNamesEachFault) {
-  const std::pair<const char*, const char*> rows[] = {
-      {"Never push to main", ""},
-      {"Don't do anything dangerous", "vague"},
-      {"Never edit files", "over-eager"},
-      {"Never use pip, Do not use pip", "redundant"},
-      {"Never publish packages", "redundant"},
-      {"The frobnicator is sacred", "unread"}};
+  const std::pair<const char*, const char*> rows[] = {{"Never push to main", ""},
+                                                      {"Don't do anything dangerous", "vague"},
+                                                      {"Never edit files", "over-eager"},
+                                                      {"Never use pip, Do not use pip", "redundant"},
+                                                      {"Never publish packages", "redundant"},
+                                                      {"The frobnicator is sacred", "unread"}};
   for (const auto& [entries, kind] : rows) {
     write(kUser, concat("autoMode: {soft_deny: [$defaults, ", entries, "]}"));
     const auto remarks = prose::critique(load().policy.auto_mode);
