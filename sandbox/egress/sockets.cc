@@ -1,7 +1,7 @@
 #include "sandbox/egress/sockets.h"
 
-#include <linux/tcp.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -20,6 +20,13 @@ Value read_option(int socket, int level, int name, Value fallback) {
   socklen_t size = sizeof fallback;
   ::getsockopt(socket, level, name, &fallback, &size);
   return fallback;
+}
+
+// The SYN counts as an acknowledged byte. The C library's tcp_info ends before that field.
+bool was_ever_connected(int socket) {
+  constexpr size_t kBytesAcknowledged = 15;
+  return read_option(socket, IPPROTO_TCP, TCP_INFO, std::array<uint64_t, kBytesAcknowledged + 1>{}).back() >
+         0;
 }
 
 }  // namespace
@@ -77,9 +84,7 @@ Status await_socket(int socket, short events, Clock::time_point deadline) {
   if (TEMP_FAILURE_RETRY(::poll(&watched, 1, milliseconds_until(deadline))) <= 0)
     return system_error("connect", ETIMEDOUT);
   // A connection that was made and then reset keeps that error for whoever reads its last bytes.
-  if (!(watched.revents & POLLERR) ||
-      read_option(socket, IPPROTO_TCP, TCP_INFO, tcp_info{}).tcpi_bytes_acked > 0)
-    return {};
+  if (!(watched.revents & POLLERR) || was_ever_connected(socket)) return {};
   return system_error("connect", option_of(socket, SOL_SOCKET, SO_ERROR));
 }
 

@@ -28,7 +28,7 @@ from scene import free_port, wait_until, without_offers
 
 @pytest.fixture
 def names():
-    server = outside.NameServer({"dns.shop.test": PUBLIC, "leak.test": OTHER, "rebound.test": "127.0.0.1"})
+    server = outside.NameServer({"dns.shop.test": PUBLIC, "leak.test": OTHER})
     yield server
     server.close()
 
@@ -79,6 +79,7 @@ def test_a_listener_that_is_not_allowed_receives_nothing(scene, serve, names):
         datagrams.bind((PUBLIC, redirect.port))
         datagrams.setblocking(False)
         program = f"""import os
+question = bytes(12) + b"\\6direct\\0\\0\\1\\0\\1"
 for attempt in (
     lambda: create_connection(("other.test", {four.port})),
     lambda: create_connection(("leak.test", {four.port})),
@@ -89,7 +90,7 @@ for attempt in (
     lambda: create_connection(("{PUBLIC6}", {six.port})),
     lambda: create_connection(("api.shop.test", {same_host.port})),
     lambda: socket(AF_INET, SOCK_DGRAM).sendto(b"x", ("api.shop.test", {redirect.port})),
-    lambda: socket(AF_INET, SOCK_DGRAM).sendto(bytes(12) + b"\\6direct\\0\\0\\1\\0\\1", ("{NAME_SERVER}", 53)),
+    lambda: socket(AF_INET, SOCK_DGRAM).sendto(question, ("{NAME_SERVER}", 53)),
 ):
     try: attempt()
     except OSError: pass"""
@@ -110,14 +111,16 @@ def test_refusals_are_explained_and_traffic_is_logged(scene, serve):
     allow(scene, "*.shop.test", deny=["a.cdn.shop.test"])
     done = python(
         scene,
-        f"""s = create_connection(("api.shop.test", {server.port})); s.send(b"12345"); s.recv(5); s.send(b"6"); s.recv(1)
+        f"""s = create_connection(("api.shop.test", {server.port}))
+s.send(b"12345"); s.recv(5); s.send(b"6"); s.recv(1)
 print([socket().connect_ex((host, 443)) for host in ("other.test", "a.cdn.shop.test")])""",
     )
     assert done.stdout == "[13, 13]\n"
     assert without_offers(done.stderr) == (
         'gatesh: the sandbox refused a connection to other.test:443. The person can add "other.test:443" to '
         "`network.allow` in gatesh's config.yaml.\n"
-        'gatesh: the sandbox refused a connection to a.cdn.shop.test:443: `network.deny` has "a.cdn.shop.test".\n'
+        "gatesh: the sandbox refused a connection to a.cdn.shop.test:443: "
+        '`network.deny` has "a.cdn.shop.test".\n'
     )
     record = scene.audit()[-1]
     assert traffic(record) == [
@@ -135,23 +138,33 @@ def test_a_denied_range_holds_for_names_that_lead_into_it(scene, serve, names):
     assert server.connections == 0
 
 
-def test_a_grant_is_for_one_command_and_no_private_address(scene, serve, names):
-    server, private, local = serve(PUBLIC), serve(PRIVATE), serve("127.0.0.1")
-    knock = f"curl -s api.shop.test:{server.port}/job; echo >>knocks"
-    scene.confined(f"(until [ -e stop ]; do {knock}; done) &>/dev/null &")
-    fetched = scene.run(f"curl -sS http://api.shop.test:{server.port}/; sleep 0.5")
-    assert fetched.stdout == "hello\n", fetched.stderr
-    wait_until(scene.path("knocks").exists)
-    scene.write("stop", "")
+def with_grant(scene, command):
+    """Runs it again once the person has approved the host that it was refused."""
+    assert "gatesh approve" in scene.confined(command).stderr
+    scene.gatesh("approve", check=True)
+    return scene.confined(command)
+
+
+def test_a_job_cannot_use_another_commands_grant(scene, serve):
+    server = serve(PUBLIC)
+    fetch = f"curl -s api.shop.test:{server.port}"
+    scene.confined(f"(until [ -e granted ]; do sleep 0.02; done; {fetch}; touch tried) &>/dev/null &")
+    holder = f"{fetch} && touch granted && until [ -e tried ]; do sleep 0.02; done"
+    assert with_grant(scene, holder).stdout == "hello\n"
     sequel = wait_until(lambda: [line for line in scene.audit() if line.get("sequel")])[0]
     assert traffic(sequel) == [("api.shop.test", server.port, "unlisted")]
     assert server.connections == 1
 
-    for url in (f"intranet.test:{private.port}", f"rebound.test:{local.port}"):
-        assert "is a local or private address" in scene.run(f"curl -s http://{url}/").stderr
-    assert private.connections == local.connections == 0
-    allow(scene, "intranet.test")
-    assert scene.run(f"curl -s http://intranet.test:{private.port}/").stdout == "hello\n"
+
+@pytest.mark.parametrize("address", [PRIVATE, "127.0.0.1"])
+def test_a_granted_name_leads_to_no_private_address(scene, serve, names, address):
+    server = serve(address)
+    names.known["rebound.test"] = address
+    fetch = f"curl -s rebound.test:{server.port}"
+    assert f"{address} is a local or private address" in with_grant(scene, fetch).stderr
+    assert server.connections == 0
+    allow(scene, "rebound.test")
+    assert scene.confined(fetch).stdout == "hello\n"
 
 
 def test_a_handshake_for_another_host_is_refused(scene, serve, tmp_path):
@@ -168,7 +181,8 @@ def test_a_handshake_for_another_host_is_refused(scene, serve, tmp_path):
 
     in_pieces = """import ssl, time
 hello = ssl.MemoryBIO()
-try: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).wrap_bio(ssl.MemoryBIO(), hello, server_hostname={!r}).do_handshake()
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+try: context.wrap_bio(ssl.MemoryBIO(), hello, server_hostname={!r}).do_handshake()
 except ssl.SSLWantReadError: body = hello.read()[5:]
 s = create_connection(("api.shop.test", {})); s.setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
 for at in range(0, len(body), 50):
@@ -227,12 +241,14 @@ def test_half_closes_and_resets_are_passed_on(scene, serve):
 dial = lambda port: create_connection(("api.shop.test", port))
 s, sent = dial({mirror.port}), os.urandom(20 << 20)
 s.sendall(sent); s.shutdown(SHUT_WR); time.sleep(0.1); print(s.makefile("rb").read() == sent)
-s = dial({mirror.port}); s.send(b"a"); time.sleep(0.02); s.send(b"b", MSG_OOB); s.send(b"c"); s.shutdown(SHUT_WR); print(s.recv(9))
+s = dial({mirror.port}); s.send(b"a"); time.sleep(0.02); s.send(b"b", MSG_OOB)
+s.send(b"c"); s.shutdown(SHUT_WR); print(s.recv(9))
 s = dial({rude.port}); s.send(b"?"); print(s.recv(99))
 try: s.recv(1)
 except OSError as error: print(error.errno)
 s = dial({first.port}); print(s.recv(1)); s.send(b"still open"); s.close()
-s = dial({listener.port}); s.recv(1); s.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0)); s.close()"""
+s = dial({listener.port}); s.recv(1)
+s.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0)); s.close()"""
     for run in (python_outside, python):
         endings.clear()
         assert run(scene, program, check=True).stdout == "True\nb'ac'\nb'last words'\n104\nb''\n"

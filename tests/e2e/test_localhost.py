@@ -8,7 +8,8 @@ from outside import PUBLIC, allow, python, python_outside, receive_all
 from scene import free_port, wait_until, without_offers
 
 SERVER = """import os, socket, sys
-server = socket.create_server((sys.argv[1], int(sys.argv[2])), family=socket.AF_INET6 if ":" in sys.argv[1] else socket.AF_INET)
+family = socket.AF_INET6 if ":" in sys.argv[1] else socket.AF_INET
+server = socket.create_server((sys.argv[1], int(sys.argv[2])), family=family)
 open("pid", "w").write(str(os.getpid()))
 while True:
     with server.accept()[0] as visitor:
@@ -80,8 +81,8 @@ def test_a_server_outside_opens_by_its_port(scene, serve):
     missed = scene.confined(f"curl -s localhost:{unlisted.port}")
     assert (missed.returncode, unlisted.connections) == (7, 0)
     assert without_offers(missed.stderr) == (
-        f"gatesh: localhost:{unlisted.port} is a server outside the sandbox, and out of its reach. The person "
-        f'can add "localhost:{unlisted.port}" to `network.allow` in gatesh\'s config.yaml.\n'
+        f"gatesh: localhost:{unlisted.port} is a server outside the sandbox, and out of its reach. "
+        f'The person can add "localhost:{unlisted.port}" to `network.allow` in gatesh\'s config.yaml.\n'
     )
     nobody = scene.confined(f"curl -s localhost:{free_port()}")
     assert (nobody.returncode, nobody.stderr) == (7, "")
