@@ -79,7 +79,7 @@ Result<Block> answer(const Places& places, std::string_view id, Answer given) {
                  .remedy = "name it to let it through again"};
 
   if (given != Answer::no && block->category == kRegistryCategory)
-    TRY(remember_hosts(places.state, block->leave.grant.hosts));
+    TRY(remember_hosts(places.state, block->registries));
   else if (given == Answer::always)
     TRY(keep_for_good(places, located));
   block->state = given == Answer::no ? State::declined : State::approved;

@@ -53,6 +53,7 @@ struct Block {
   std::string scripts;  // and one of the scripts and tasks that it runs
   Leave leave;          // what approving gives
   Lasting lasting;
+  std::vector<HostGrant> registries;  // what any approval remembers; not hosts that were carried along
 
   // Alike for the retries of one cause, whatever else is on their lines.
   [[nodiscard]] std::string cause() const { return digest(concat(category, '\0', reason), 16); }

@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingRule, text, scripts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lasting, allow, hosts, write)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, id, state, count, first, last, answered, workspace, folder,
                                    conversation, command, category, reason, safer, rule, rule_source, key,
-                                   scripts, leave, lasting)
+                                   scripts, leave, lasting, registries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, conversation, workspace, in_a_row, in_all, heard)
 
 namespace {

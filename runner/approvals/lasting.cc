@@ -121,7 +121,8 @@ Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const 
     policy.allow.push_back(*rule);
     Verdict next = judge_under(policy);
     next.reason = mask_secrets(next.reason, secrets);
-    if (is_same_objection(next, verdict)) {
+    // No model is asked here, so only a rule that covers it all is known to answer one.
+    if (is_same_objection(next, verdict) || (verdict.stage == Stage::model && next.rule.empty())) {
       policy.allow.pop_back();
       return false;
     }

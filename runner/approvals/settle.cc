@@ -18,6 +18,7 @@ namespace {
 using State = Block::State;
 
 constexpr std::string_view kFallBackCategory = "mode";
+constexpr std::string_view kOutageCategory = "classifier-unavailable";
 
 // `manual`, but with no allow rule that `auto` had set aside.
 Policy fallen_back_policy(Policy policy) {
@@ -91,6 +92,7 @@ class Settlement {
   std::string settle_refusal(const Leave& needs, const Leave& leave) && {
     Block block = new_block(leave);
     block.leave.add(needs);
+    if (block.category == kRegistryCategory) block.registries = needs.grant.hosts;
     mention(record(std::move(block), {}, [&] { return lasting_openings(needs, question_.situation.walls); }));
     return settled_.id;
   }
@@ -232,7 +234,9 @@ class Settlement {
       if ((!call.words_known || call.folder.empty() || is_fed_arguments(call)) && !call.program.empty() &&
           !call.is_builtin && !call.is_wrapper && !call.read_only && verdict.category != kFallBackCategory)
         add_once(block.leave.starts, ApprovedStart{call.program, verdict.category});
-    const std::string cause = block.cause();
+    if (block.category == kRegistryCategory) block.registries = verdict.grant.hosts;
+    // An outage says nothing about the agent.
+    const std::string cause = block.category == kOutageCategory ? "" : block.cause();
     return record(std::move(block), cause, [&] {
       const auto judge_again = [this](const Policy& policy) {
         return judge_under(is_fall_back_ ? fallen_back_policy(policy) : policy);

@@ -54,10 +54,11 @@ Result<int> write_report(const Strings& words) {
 
   AuditReader reader{audit_log_path(places.state), std::move(filter)};
   report::Summary summary{form.most_rows};
+  report::Losses losses{places.state};
   for (;;) {
     TRY_ASSIGN(const auto entry, reader.next());
     if (!entry) break;
-    summary.add(entry->record);
+    summary.add(entry->record, losses.of(entry->record));
   }
   if (reader.unreadable_lines() > 0)
     tell(

@@ -26,7 +26,7 @@ Tone tone_of(const AuditRecord& record) {
 
 }  // namespace
 
-void Summary::add(const AuditRecord& record) {
+void Summary::add(const AuditRecord& record, const std::optional<Loss>& loss) {
   for (const Traffic& traffic : record.network) add_traffic(traffic);
   if (record.is_sequel) return;
   first_ = std::min(first_, record.time);
@@ -37,6 +37,12 @@ void Summary::add(const AuditRecord& record) {
                                                                      : Ending::failed);
   recent_.push_back(trimmed(record));
   if (recent_.size() > most_rows_) recent_.pop_front();
+  if (loss) {
+    ++losing_commands_;
+    lost_files_ += loss->count;
+    losses_.emplace_back(recent_.back(), *loss);
+    if (losses_.size() > most_rows_) losses_.pop_front();
+  }
   if (is_blocked) return add_block(recent_.back());
   if (record.block.empty()) return;
   ++approved_;
@@ -113,6 +119,32 @@ Section Summary::blocks() const {
   return section;
 }
 
+Section Summary::files() const {
+  constexpr std::pair<const char*, Tone> kFates[] = {{"restorable", Tone::good},
+                                                     {"in part", Tone::warning},
+                                                     {"undone", Tone::plain},
+                                                     {"not kept", Tone::bad}};
+  Section section{
+      "Files destroyed",
+      losses_.empty() ? "No file was deleted, overwritten or moved." : "`gatesh undo ID` brings them back.",
+      {{"time"},
+       {"state", ColumnKind::status},
+       {"id"},
+       {"command", ColumnKind::code},
+       {"files", ColumnKind::code}}};
+  if (losing_commands_ > losses_.size())
+    section.note += concat(" These are the last ", losses_.size(), " of ", losing_commands_, " commands.");
+  for (const auto& [record, loss] : losses_) {
+    const auto& [state, tone] = kFates[static_cast<size_t>(loss.fate)];
+    const std::string more =
+        loss.count > loss.paths.size() ? concat(" and ", loss.count - loss.paths.size(), " more") : "";
+    section.rows.push_back({{when(record.time), state, record.id, record.command,
+                             shortened(join(loss.paths, ", "), kLongestReportedText) + more},
+                            tone});
+  }
+  return section;
+}
+
 Section Summary::hosts() const {
   using Outcome = Traffic::Outcome;
   Section section{"Hosts",
@@ -168,11 +200,12 @@ Report Summary::finish(std::string scope) const {
                     {count_of(Ending::failed), "of them failed"},
                     {count_of(Ending::blocked), "blocked", Tone::warning},
                     {approved_, "approved", Tone::good},
-                    {reached, reached == 1 ? "host reached" : "hosts reached"}};
+                    {reached, reached == 1 ? "host reached" : "hosts reached"},
+                    {lost_files_, lost_files_ == 1 ? "file destroyed" : "files destroyed"}};
   if (endings_.empty()) return report;
   report.period = concat(local_time(first_, "%F %T"), " to ", when(last_), local_time(last_, " %Z"));
   report.activity = activity();
-  report.sections = {blocks(), hosts(), timeline()};
+  report.sections = {blocks(), files(), hosts(), timeline()};
   return report;
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
 
 #include "runner/audit/record.h"
+#include "runner/report/losses.h"
 #include "runner/report/report.h"
 
 namespace gatesh::report {
@@ -14,7 +14,7 @@ class Summary {
  public:
   explicit Summary(size_t most_rows) : most_rows_{most_rows} {}
 
-  void add(const AuditRecord& record);
+  void add(const AuditRecord& record, const std::optional<Loss>& loss = {});
 
   [[nodiscard]] Report finish(std::string scope) const;
 
@@ -32,6 +32,7 @@ class Summary {
   [[nodiscard]] uint64_t count_of(Ending ending) const;
   [[nodiscard]] std::vector<Stretch> activity() const;
   [[nodiscard]] Section blocks() const;
+  [[nodiscard]] Section files() const;
   [[nodiscard]] Section hosts() const;
   [[nodiscard]] Section timeline() const;
   void cap(Section& section) const;
@@ -44,6 +45,9 @@ class Summary {
   std::map<std::string, Cause> causes_;
   std::map<std::string, Cause*> cause_of_block_;
   std::map<std::pair<Traffic::Outcome, std::string>, Traffic> traffic_;
+  std::deque<std::pair<AuditRecord, Loss>> losses_;
+  uint64_t losing_commands_ = 0;
+  uint64_t lost_files_ = 0;
   uint64_t approved_ = 0;
 };
 

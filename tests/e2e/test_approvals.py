@@ -260,3 +260,16 @@ def test_the_report_tells_what_happened(dirty):
     assert "alert(1)" in page
     assert "<script" not in page
     assert f"| `{RESET}` |" in dirty.gatesh("report", "--format", "markdown", check=True).stdout
+
+
+def test_the_report_knows_what_can_still_be_restored(scene):
+    def states():
+        text = scene.gatesh("report", check=True).stdout
+        return re.findall(r"(restorable|undone|not kept) .* rm README.md\n +README.md\n", text)
+
+    scene.run("rm README.md", check=True)
+    assert states() == ["restorable"]
+    scene.gatesh("undo", check=True)
+    assert states() == ["undone"]
+    scene.bash("rm -r ~/.local/state/gatesh/workspaces/*/undo", check=True)
+    assert states() == ["not kept"]

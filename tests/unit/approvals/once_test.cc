@@ -131,13 +131,15 @@ TEST_F(Once, NoSecretIsKept) {
   EXPECT_FALSE(contains(read_file(places_.project_state() + "/blocks.json").value_or(token), token));
 }
 
-TEST_F(Once, ARegistryIsRememberedForEveryWorkspace) {
-  const Context present = context();
+TEST_F(Once, ARegistryIsRememberedButNoHostThatCameAlong) {
+  Context present = context();
+  present.egress = Egress::granted;
   const std::vector<HostGrant> hosts{{"packages.test", 443}};
-  const Settled settled = settle({.category = std::string{kRegistryCategory}, .grant = {.hosts = hosts}},
-                                 {"acme install", present.situation}, present);
+  const Leave earlier{.grant = {.hosts = {{"once.test", 443}}}};
+  const std::string id = record_refusal({std::string{kRegistryCategory}, "", {.grant = {.hosts = hosts}}},
+                                        {{"acme install", present.situation}, earlier}, present);
   EXPECT_TRUE(remembered_hosts(places_.state).empty());
-  ASSERT_TRUE(answer(places_, settled.id, Answer::once));
+  ASSERT_TRUE(answer(places_, id, Answer::once));
   EXPECT_EQ(remembered_hosts(places_.state), hosts);
 }
 
