@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
+#include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/shared_machine.h"
 #include "sandbox/watch/exec_call.h"
 
@@ -75,6 +76,8 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return Answer::proceed();
   }
   if (sandbox::is_exec_call(notification.call)) return programs_.answer(notification, caller);
+  if (job_.view().tier == sandbox::Tier::landlock && egress::is_socket_call(notification.call))
+    return network_.broker(notification, caller, job_.view());
   if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
   if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, caller);
   if (auto answer = check_on_shared_machine(notification, caller, job_.view(), supervisor_.sandbox->init()))

@@ -7,6 +7,7 @@
 #include "classifier/secrets/secrets.h"
 #include "sandbox/egress/access.h"
 #include "sandbox/egress/resolver.h"
+#include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/host_sockets.h"
 
 namespace gatesh {
@@ -33,12 +34,6 @@ Strings open_host_sockets(const Context& context) {
   const Strings denied = socket_paths(context.config.network.deny);
   std::erase_if(paths, [&denied](const std::string& path) { return names_socket(denied, path); });
   return paths;
-}
-
-// The C library tries these in most programs, and does without them.
-bool is_optional_service(std::string_view path) {
-  return contains(path, "/nscd/") || path.starts_with("/run/systemd/") || contains(path, "/sss/") ||
-         path == "/dev/log";
 }
 
 }  // namespace
@@ -82,7 +77,7 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
   const auto target = caller.resolve(AT_FDCWD, path, sandbox::LastLink::follow);
   if (!target || target->path.empty()) return sandbox::Answer::refuse(EACCES);
   const auto kind = sandbox::kind_of_socket(target->path, caller, *supervisor_.sandbox);
-  if (kind == sandbox::SocketKind::not_the_hosts || is_optional_service(target->path))
+  if (kind == sandbox::SocketKind::not_the_hosts || sandbox::is_optional_service(target->path))
     return sandbox::Answer::proceed();
 
   const bool is_open = names_socket(open_host_sockets(request_.context), target->path);
@@ -96,6 +91,12 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
                   .connections = 1});
   return is_open || kind == sandbox::SocketKind::out_of_view ? sandbox::Answer::proceed()
                                                              : sandbox::Answer::refuse(EACCES);
+}
+
+sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Caller& caller,
+                                       const sandbox::View& view) {
+  if (!broker_) broker_ = std::make_shared<egress::SocketBroker>(*supervisor_.network, access(), view);
+  return broker_->answer(call, caller);
 }
 
 sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Caller& caller) {

@@ -11,7 +11,8 @@ namespace gatesh {
 
 namespace egress {
 class Access;
-}
+class SocketBroker;
+}  // namespace egress
 
 // Adds the resolver's files, and the host sockets that `network.allow` names.
 void add_network_to(sandbox::Confinement& confinement, const Context& context);
@@ -33,6 +34,9 @@ class CommandNetwork {
   void grant(const std::vector<HostGrant>& hosts);
 
   sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller);
+  // Without namespaces, every socket call comes here instead.
+  sandbox::Answer broker(const sandbox::Notification& call, const sandbox::Caller& caller,
+                         const sandbox::View& view);
   sandbox::Answer listen(const sandbox::Notification& call, const sandbox::Caller& caller);
 
   // When the command's first process has ended: adds notes, and returns the traffic for its record.
@@ -54,6 +58,7 @@ class CommandNetwork {
   Hooks hooks_;
   std::shared_ptr<egress::Access> access_;
   std::vector<Traffic> told_;  // for the record
+  std::shared_ptr<egress::SocketBroker> broker_;
 };
 
 }  // namespace gatesh

@@ -51,6 +51,13 @@ struct Access::BorrowedSocket {
   UniqueFd copy;
 };
 
+struct Access::Route {
+  bool stays_inside = false;
+  std::optional<Endpoint> server;  // the sandbox's own, if one listens
+  Target target;
+  Addresses addresses;
+};
+
 // The outside half of one connection, on a thread of its own.
 class Access::Attempt {
  public:
@@ -170,52 +177,75 @@ Answer Access::connect(const sandbox::Notification& call, const Endpoint& asked)
   auto socket = borrow_tcp_socket(call);
   if (!socket || !is_unconnected(socket->copy.get())) return Answer::proceed();
 
-  Target target{.name = network_.names.name_at(dialled.address).value_or(""), .port = dialled.port};
-  const Addresses known =
-      target.name.empty() ? Addresses{dialled.address} : network_.lookup.known_addresses(target.name);
-  if (!known.empty()) target.address = known.front();
+  const std::string name = network_.names.name_at(dialled.address).value_or("");
+  auto route = route_to({.name = name, .port = dialled.port}, dialled.address);
+  if (!route) return Answer::refuse(route.error().code);
+  if (route->stays_inside && name.empty()) return Answer::proceed();
+  const int copy = socket->copy.get();
+  const Status started =
+      route->server ? connect_for_program(copy, *route->server) : dial(*std::move(route), kWaitForDial, [&] {
+        return Rendezvous::hold(network_.inside, std::move(socket->origin), copy, dialled);
+      });
+  if (!started) return Answer::refuse(started.error().code != 0 ? started.error().code : ENETUNREACH);
+  return answer_for_started(copy);
+}
 
+Result<UniqueFd> Access::connect_on_behalf(const Endpoint& asked, int family) {
+  const Address dialled = asked.address.as_destination();
+  Target target{.name = network_.names.name_at(dialled).value_or(""), .port = asked.port};
+  TRY_ASSIGN(Route route, route_to(std::move(target), dialled));
+  if (route.stays_inside && !route.server) return Error{.code = ECONNREFUSED};
+  UniqueFd socket;
+  if (route.server) {
+    TRY_ASSIGN(socket, open_outside(route.server->address.is_v4() ? family : AF_INET6, SOCK_STREAM));
+    TRY(start_connecting(socket.get(), *route.server));
+    TRY(await_socket(socket.get(), POLLOUT, Clock::now() + kWaitForLookup));
+    return socket;
+  }
+  // Once we have answered, a failure can only look like a reset, so it is worth waiting longer.
+  TRY(dial(std::move(route), kWaitForLookup, [&] { return Rendezvous::join(family, socket); }));
+  return socket;
+}
+
+Result<Access::Route> Access::route_to(Target target, const Address& dialled) {
+  const Addresses known =
+      target.name.empty() ? Addresses{dialled} : network_.lookup.known_addresses(target.name);
+  if (!known.empty()) target.address = known.front();
   if (target.address && target.address->is_loopback()) {
-    if (const auto server = network_.publisher.server_on(target.port)) {
-      if (target.name.empty()) return Answer::proceed();
-      const Status started = connect_for_program(socket->copy.get(), *server);
-      return started ? answer_for_started(socket->copy.get()) : Answer::refuse(ECONNREFUSED);
-    }
+    if (const auto server = network_.publisher.server_on(target.port))
+      return Route{.stays_inside = true, .server = server};
     if (target.name.empty() && policy_.objection_to(target)) {
       missed_ports_.insert(target.port);
-      return Answer::proceed();
+      return Route{.stays_inside = true};
     }
   }
   if (known.empty()) {
-    if (auto objection = policy_.objection_to(target))
-      return Answer::refuse(refuse(target, *std::move(objection)).code);
-    return dial(*std::move(socket), dialled, std::move(target), {});
+    if (auto objection = policy_.objection_to(target)) return refuse(target, *std::move(objection));
+    return Route{.target = std::move(target)};
   }
-  auto addresses = admitted(target, known);
-  if (!addresses) return Answer::refuse(addresses.error().code);
-  return dial(*std::move(socket), dialled, std::move(target), *std::move(addresses));
+  TRY_ASSIGN(Addresses addresses, admitted(target, known));
+  return Route{.target = std::move(target), .addresses = std::move(addresses)};
 }
 
-Answer Access::dial(BorrowedSocket socket, const Endpoint& asked, Target target, Addresses addresses) {
-  const auto attempt = std::make_shared<Attempt>(shared_from_this(), std::move(target), std::move(addresses));
+Status Access::dial(Route route, std::chrono::milliseconds patience, const Hold& hold) {
+  const auto attempt =
+      std::make_shared<Attempt>(shared_from_this(), std::move(route.target), std::move(route.addresses));
   const std::future<void> looked_up = attempt->looked_up.get_future();
   std::future<int> dialled = attempt->dialled.get_future();
   try {
     std::thread{[attempt] { attempt->run(); }}.detach();
   } catch (const std::system_error&) {
-    return Answer::refuse(EAGAIN);
+    return Error{.code = EAGAIN};
   }
   looked_up.wait_for(kWaitForLookup);
-  const int error = dialled.wait_for(kWaitForDial) == std::future_status::ready ? dialled.get() : 0;
-  auto rendezvous =
-      error == 0 ? Rendezvous::hold(network_.inside, std::move(socket.origin), socket.copy.get(), asked)
-                 : Error{.code = error};
+  const int error = dialled.wait_for(patience) == std::future_status::ready ? dialled.get() : 0;
+  auto rendezvous = error == 0 ? hold() : Error{.code = error};
   if (!rendezvous) {
     attempt->held.set_value(std::nullopt);
-    return Answer::refuse(rendezvous.error().code != 0 ? rendezvous.error().code : ENETUNREACH);
+    return rendezvous.error();
   }
   attempt->held.set_value(*std::move(rendezvous));
-  return answer_for_started(socket.copy.get());
+  return {};
 }
 
 Access::Listening Access::listen(const sandbox::Notification& call, Publish publish) {

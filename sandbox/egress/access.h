@@ -6,6 +6,7 @@
 
 #include "sandbox/egress/network.h"
 #include "sandbox/egress/proxy.h"
+#include "sandbox/egress/rendezvous.h"
 #include "sandbox/watch/listener.h"
 
 namespace gatesh::egress {
@@ -19,8 +20,11 @@ class Access : public std::enable_shared_from_this<Access> {
 
   void count(Traffic traffic) { ledger_.count(std::move(traffic)); }
 
-  // These three are for the thread that answers the command's calls.
+  // These are for the thread that answers the command's calls.
   sandbox::Answer connect(const sandbox::Notification& call, const Endpoint& asked);
+
+  // For the tier without namespaces: a socket of ours, connected as the program asked.
+  Result<UniqueFd> connect_on_behalf(const Endpoint& asked, int family);
 
   enum class Publish { no, yes };
   struct Listening {
@@ -35,12 +39,16 @@ class Access : public std::enable_shared_from_this<Access> {
  private:
   struct BorrowedSocket;
   class Attempt;
+  struct Route;
+  using Hold = std::function<Result<Rendezvous>()>;
 
   [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Notification& call) const;
   // Those of the addresses that may be dialled; if none, the objection is counted.
   Result<Addresses> admitted(Target target, const Addresses& addresses);
   Error refuse(const Target& target, Objection objection);
-  sandbox::Answer dial(BorrowedSocket socket, const Endpoint& asked, Target target, Addresses addresses);
+  Result<Route> route_to(Target target, const Address& dialled);
+  // `hold` is called unless the outside half fails within `patience`.
+  Status dial(Route route, std::chrono::milliseconds patience, const Hold& hold);
   void count_missed_servers();
 
   Network& network_;

@@ -20,6 +20,10 @@ struct Network {
   Publisher publisher{loop, relay, inside};
   StandInNames names;
   Lookup lookup;
+
+  // Without namespaces: the Unix sockets that commands have bound, and which file each was.
+  std::mutex own_sockets_mutex;
+  std::map<std::string, std::string> own_sockets;
 };
 
 }  // namespace gatesh::egress

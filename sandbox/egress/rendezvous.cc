@@ -76,6 +76,25 @@ Result<Rendezvous> Rendezvous::hold(const SocketSource& inside, ProgramSocket pr
   return rendezvous;
 }
 
+Result<Rendezvous> Rendezvous::join(int family, UniqueFd& programs) {
+  TRY_ASSIGN(const UniqueFd listener, listen_at(open_outside, {kLoopback4, 0}));
+  TRY_ASSIGN(programs, open_outside(family, SOCK_STREAM));
+  TRY(start_connecting(programs.get(), local_endpoint(listener.get())));
+  // Any program on the machine might get to the listener first.
+  for (const Clock::time_point deadline = Clock::now() + kLongestHandshake;;) {
+    TRY(await_socket(listener.get(), POLLIN, deadline));
+    sockaddr_in peer{};
+    socklen_t size = sizeof peer;
+    Rendezvous rendezvous;
+    rendezvous.joined_ = UniqueFd{
+        ::accept4(listener.get(), reinterpret_cast<sockaddr*>(&peer), &size, SOCK_NONBLOCK | SOCK_CLOEXEC)};
+    TRY(checked(rendezvous.joined_.get(), "accept"));
+    if (ntohs(peer.sin_port) == local_endpoint(programs.get()).port &&
+        peer.sin_addr.s_addr == htonl(INADDR_LOOPBACK))
+      return rendezvous;
+  }
+}
+
 Result<UniqueFd> Rendezvous::waiting_socket() const {
   TRY_ASSIGN(UniqueFd socket, program_.borrow());
   if (cookie_of(socket.get(), SO_COOKIE) != cookie_ || tcp_state(socket.get()) != TCP_SYN_SENT)
@@ -84,6 +103,7 @@ Result<UniqueFd> Rendezvous::waiting_socket() const {
 }
 
 Result<UniqueFd> Rendezvous::complete(const SocketSource& inside) const {
+  if (joined_) return UniqueFd{::fcntl(joined_.get(), F_DUPFD_CLOEXEC, 0)};
   TRY_ASSIGN(UniqueFd ours, bound_inside(inside, local_endpoint(silent_listener_.get())));
   // While we hold the program's socket, no other process can take over its port.
   TRY_ASSIGN(const UniqueFd theirs, waiting_socket());

@@ -35,6 +35,9 @@ class Rendezvous {
   static Result<Rendezvous> hold(const SocketSource& inside, ProgramSocket program, int socket,
                                  Endpoint asked);
 
+  // Without namespaces: two sockets that are connected already, one of them for the program.
+  static Result<Rendezvous> join(int family, UniqueFd& programs);
+
   // The relay's end of the connection. Fails if the program has given up.
   Result<UniqueFd> complete(const SocketSource& inside) const;
 
@@ -48,6 +51,7 @@ class Rendezvous {
   ProgramSocket program_;
   uint64_t cookie_ = 0;
   UniqueFd silent_listener_;
+  UniqueFd joined_;
 };
 
 }  // namespace gatesh::egress

@@ -53,6 +53,11 @@ std::string socket_path_in(std::string_view address) {
   return {named.sun_path, ::strnlen(named.sun_path, sizeof named.sun_path)};
 }
 
+bool is_optional_service(std::string_view path) {
+  return contains(path, "/nscd/") || path.starts_with("/run/systemd/") || contains(path, "/sss/") ||
+         path == "/dev/log";
+}
+
 SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox& sandbox) {
   const auto inside = entry_info(path.substr(1), caller.view_root());
   const auto outside = target_info(path);

@@ -10,6 +10,9 @@ namespace gatesh::sandbox {
 // The path in the bytes of a socket address; empty if it has none.
 [[nodiscard]] std::string socket_path_in(std::string_view address);
 
+// The C library tries these in most programs, and does without them.
+[[nodiscard]] bool is_optional_service(std::string_view path);
+
 enum class SocketKind {
   not_the_hosts,
   in_view,      // an outside program's, in a folder that the sandbox shows

@@ -21,7 +21,7 @@ namespace gatesh::sandbox {
   X(chroot) X(connect) X(listen) X(execve) X(execveat)
 // And those that stop only in the tier without namespaces.
 #define GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(X)                                                   \
-  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(chmod) X(fchmodat)
+  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(chmod) X(fchmodat) X(socket) X(bind)
 // clang-format on
 
 enum class WatchedCall : uint8_t {

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <linux/seccomp.h>
+#include <netinet/in.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -142,13 +143,35 @@ void watch_calls(FilterBuilder& filter, bool reads_too) {
   }
 }
 
+// Only sockets that can send nothing until `connect` or `listen`, which the supervisor makes for them.
+void leave_only_brokered_sockets(FilterBuilder& filter) {
+  constexpr uint32_t kTypeBits = 0xf;
+  const auto of_type = [](uint32_t type) { return scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, kTypeBits, type}; };
+  for (const uint32_t family : {AF_INET, AF_INET6}) {
+    filter.add(SCMP_ACT_NOTIFY, {"socket"}, {equals(0, family), of_type(SOCK_DGRAM)});
+    for (const uint32_t type : {SOCK_RAW, SOCK_RDM, SOCK_SEQPACKET, SOCK_DCCP, SOCK_PACKET})
+      filter.add(SCMP_ACT_ERRNO(EACCES), {"socket"}, {equals(0, family), of_type(type)});
+    filter.add(SCMP_ACT_ERRNO(EPROTONOSUPPORT), {"socket"},
+               {equals(0, family), of_type(SOCK_STREAM), {2, SCMP_CMP_GT, IPPROTO_TCP, 0}});
+  }
+  filter.add(SCMP_ACT_ERRNO(EPROTONOSUPPORT), {"socket"}, {equals(0, AF_NETLINK), {2, SCMP_CMP_NE, 0, 0}});
+  // For Unix sockets, raw means datagram.
+  for (const uint32_t type : {SOCK_DGRAM, SOCK_RAW})
+    filter.add(SCMP_ACT_ERRNO(EACCES), {"socket", "socketpair"}, {equals(0, AF_UNIX), of_type(type)});
+  filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"sendto", "sendmmsg"}, {has_flag(3, MSG_FASTOPEN)});
+  filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"sendmsg"}, {has_flag(2, MSG_FASTOPEN)});
+  // glibc gives up on a name server if it cannot ask for these, which our stand-in for UDP does not know.
+  filter.add(SCMP_ACT_ERRNO(0), {"setsockopt"}, {equals(1, IPPROTO_IP), equals(2, IP_RECVERR)});
+  filter.add(SCMP_ACT_ERRNO(0), {"setsockopt"}, {equals(1, IPPROTO_IPV6), equals(2, IPV6_RECVERR)});
+}
+
 // What PID, network and IPC namespaces would have taken care of.
 void keep_apart_from_machine(FilterBuilder& filter) {
   for (const char* name : kSharedMachineNames) {
     // Go preempts its threads with SIGURG all the time, and it harms nobody.
     if (std::string_view{name} == "tgkill")
       filter.add(SCMP_ACT_NOTIFY, {name}, {{2, SCMP_CMP_NE, SIGURG, 0}});
-    else
+    else if (std::string_view{name} != "socket")
       filter.add(SCMP_ACT_NOTIFY, {name});
   }
   filter.add(SCMP_ACT_ERRNO(ENOSYS),
@@ -156,8 +179,7 @@ void keep_apart_from_machine(FilterBuilder& filter) {
               "semtimedop", "msgget", "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"});
   if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
     filter.add(SCMP_ACT_ERRNO(ENOSYS), {"fchmodat2"});
-  for (const uint32_t family : {AF_UNIX, AF_INET, AF_INET6})
-    filter.add(SCMP_ACT_ERRNO(EACCES), {"socket"}, {equals(0, family)});
+  leave_only_brokered_sockets(filter);
 }
 
 void humour_root(FilterBuilder& filter, bool shares_machine) {

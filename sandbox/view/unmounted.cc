@@ -17,6 +17,12 @@ void open_around(const std::string& path, const Strings& shut, LandlockRules& ru
     open_around(join_path(path, name), shut, rules);
 }
 
+// No stand-in can be shown for these. Without them, every look-up goes to the resolver just as it was
+// written.
+bool is_resolver_file(const Mount& mount) {
+  return mount.kind == Mount::Kind::stand_in && is_one_of(file_name(mount.target), {"hosts", "resolv.conf"});
+}
+
 void open_devices(const Strings& extra, LandlockRules& rules) {
   for (const std::string& name : list_folder("/dev").value_or({})) {
     // Not /dev/pts, which holds the person's own terminals.
@@ -34,7 +40,7 @@ Result<LandlockRules> rules_for(const std::vector<Mount>& mounts, const Walls& w
   LandlockRules rules{.read = {"/proc"}, .confines_reading = true};
   Strings shut;
   for (const Mount& mount : mounts)
-    if (mount.kind == Mount::Kind::mask) shut.push_back(real_path(mount.target));
+    if (mount.kind == Mount::Kind::mask || is_resolver_file(mount)) shut.push_back(real_path(mount.target));
   for (const Mount& mount : mounts) {
     if (mount.kind == Mount::Kind::read) open_around(mount.source, shut, rules);
     if (mount.kind != Mount::Kind::write) continue;

@@ -44,8 +44,14 @@ void Listener::answer(const Notification& notification, const Answer& answer) co
                                  .flags = SECCOMP_ADDFD_FLAG_SEND,
                                  .srcfd = static_cast<uint32_t>(answer.file.get()),
                                  .newfd_flags = answer.close_on_exec ? O_CLOEXEC : 0U};
-    if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &addition) >= 0) return;
-    response.error = -errno;
+    if (answer.replaces >= 0) {
+      addition.flags = SECCOMP_ADDFD_FLAG_SETFD;
+      addition.newfd = answer.replaces;
+    }
+    if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &addition) < 0)
+      response.error = -errno;
+    else if (answer.replaces < 0)
+      return;
   }
   ::ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);
 }

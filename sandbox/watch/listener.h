@@ -31,10 +31,16 @@ struct Answer {
     return {.file = std::move(file), .close_on_exec = close_on_exec};
   }
 
+  // This descriptor takes the place of one of the caller's, and the call returns 0.
+  static Answer replaced(int number, UniqueFd file, bool close_on_exec) {
+    return {.file = std::move(file), .close_on_exec = close_on_exec, .replaces = number};
+  }
+
   bool proceeds = false;
   int error = 0;
   UniqueFd file;
   bool close_on_exec = false;
+  int replaces = -1;
 };
 
 class Listener {

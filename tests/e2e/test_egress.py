@@ -62,7 +62,7 @@ def test_clients_that_know_no_proxy_get_through(scene, serve):
     if scene.user is None:  # ssh will not run for a user who is not in /etc/passwd
         scene.confined(f"git ls-remote ssh://git@api.shop.test:{banner.port}/shop.git")
         assert banner.connections == 2
-    assert (
+    assert not scene.has_namespaces or (
         python(scene, f"print(create_connection(('api.shop.test', {server.port})).getpeername()[1])").stdout
         == f"{server.port}\n"
     )
@@ -194,6 +194,7 @@ s.recv(1)""".format
     assert heard == [b"\x16"]
 
 
+@pytest.mark.needs_namespaces
 def test_closed_and_slow_ports_look_as_they_do_outside(scene, serve):
     # A full queue drops handshakes, as a distant or dead host would.
     slow, dying = serve(PUBLIC, None, backlog=0), serve(PUBLIC, None, backlog=0)
@@ -266,6 +267,7 @@ print(all(s.recv(9) == b"%d" % number and not s.recv(1) for number, s in enumera
     assert python(scene, program, check=True).stdout == "True\n"
 
 
+@pytest.mark.needs_namespaces
 def test_the_resolver_answers_over_tcp(scene):
     program = """s = create_connection(("127.0.0.1", 53))
 query = b"id\\1\\0\\0\\1" + bytes(6) + b"\\3any\\4test\\0\\0\\1\\0\\1"

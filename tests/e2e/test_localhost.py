@@ -36,6 +36,7 @@ def visit(address, port):
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "0.0.0.0", "::1"])
+@pytest.mark.needs_namespaces
 def test_a_server_inside_is_published_on_loopback_while_it_listens(scene, address):
     port = free_port()
     assert serve_inside(scene, address, port).stderr == ""
@@ -55,6 +56,16 @@ def test_a_server_inside_is_published_on_loopback_while_it_listens(scene, addres
     assert visit("127.0.0.1", port) == b"inside hi"
 
 
+@pytest.mark.parametrize("address", ["0.0.0.0", "::"])
+def test_a_server_on_every_address_is_reached_on_the_loopback_alone(scene, address):
+    port = free_port()
+    serve_inside(scene, address, port)
+    assert visit("127.0.0.1", port) == b"inside hi"
+    assert visit(PUBLIC, port) is ConnectionRefusedError
+    assert python(scene, VISIT.format(("localhost", port))).stdout == "inside hi\n"
+
+
+@pytest.mark.needs_namespaces
 def test_a_port_that_is_taken_outside_is_said_and_still_serves_inside(scene, serve):
     outside = serve("127.0.0.1")
     allow(scene, f"localhost:{outside.port}")
@@ -65,6 +76,7 @@ def test_a_port_that_is_taken_outside_is_said_and_still_serves_inside(scene, ser
     assert visit("::1", outside.port) is ConnectionRefusedError
 
 
+@pytest.mark.needs_namespaces
 def test_a_server_inside_does_not_hide_an_allowed_host_on_its_port(scene, serve):
     outside = serve(PUBLIC)
     allow(scene, "api.shop.test")
@@ -102,7 +114,7 @@ def test_offline_publishes_and_reaches_nothing(scene, serve):
     allow(scene, f"localhost:{local.port}", "api.shop.test")
     offline = ("--profile", "offline")
     serve_inside(scene, "127.0.0.1", port, *offline)
-    assert visit("127.0.0.1", port) is ConnectionRefusedError
+    assert (visit("127.0.0.1", port) is ConnectionRefusedError) == scene.has_namespaces
     assert python(scene, VISIT.format(("localhost", port)), *offline).stdout == "inside hi\n"
     for url in (f"localhost:{local.port}", f"api.shop.test:{remote.port}"):
         assert "This profile has no network" in scene.confined(f"curl -s {url}", *offline).stderr

@@ -1,0 +1,220 @@
+#include "sandbox/egress/socket_broker.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/xattr.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/egress/dns.h"
+#include "sandbox/egress/resolver.h"
+#include "sandbox/guard/host_sockets.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh::egress {
+namespace {
+
+using sandbox::Answer;
+using sandbox::WatchedCall;
+
+constexpr size_t kMostBoundSockets = 64;
+constexpr size_t kPathOffset = offsetof(sockaddr_un, sun_path);
+
+Status call_with_name(decltype(::connect) call, int socket, std::string_view name) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  if (name.size() > sizeof address.sun_path) return Error{.code = ENAMETOOLONG};
+  name.copy(address.sun_path, name.size());
+  return checked(call(socket, reinterpret_cast<sockaddr*>(&address), kPathOffset + name.size()), "socket");
+}
+
+// An abstract name starts with a NUL. A path comes back clean and real.
+Result<std::string> unix_name_in(const std::string& address, const sandbox::Caller& caller,
+                                 sandbox::LastLink last) {
+  if (address.size() <= kPathOffset) return Error{.code = EINVAL};
+  if (address[kPathOffset] == '\0') return address.substr(kPathOffset);
+  TRY_ASSIGN(sandbox::ResolvedPath resolved,
+             caller.resolve(AT_FDCWD, sandbox::socket_path_in(address), last));
+  if (resolved.path.empty()) return Error{.code = ENOENT};
+  return std::move(resolved.path);
+}
+
+std::string identity_of(int file) {
+  const struct stat info = entry_info("", file).value_or<struct stat>({});
+  return concat(info.st_dev, ':', info.st_ino);
+}
+
+// The C library lists the machine's addresses before each look-up. Changing them takes the sender's
+// capabilities too, and commands have none.
+Result<UniqueFd> bind_to_routing_table(const std::string& address) {
+  TRY_ASSIGN(UniqueFd socket, open_outside(AF_NETLINK, SOCK_RAW));
+  TRY(checked(::bind(socket.get(), reinterpret_cast<const sockaddr*>(address.data()), address.size()),
+              "bind"));
+  return socket;
+}
+
+// A real datagram socket could send anywhere. This one has the resolver at its other end, whatever address
+// the program gives, which is all that most programs want UDP for.
+Result<UniqueFd> open_line_to_resolver(Network& network, int flags) {
+  std::array<int, 2> ends{};
+  TRY(checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | (flags & SOCK_NONBLOCK), 0, ends.data()),
+              "socketpair"));
+  network.loop.start();
+  network.loop.post([&network, ours = std::make_shared<UniqueFd>(ends[0])] {
+    network.loop.watch(ours->get(), [&network, ours] {
+      std::array<char, 4096> query;
+      const ssize_t count = ::recv(ours->get(), query.data(), query.size(), MSG_DONTWAIT);
+      if (count == 0 || (count < 0 && errno != EAGAIN)) return network.loop.forget(ours->get());
+      if (count < 0) return;
+      if (const auto reply = answer_dns({query.data(), static_cast<size_t>(count)}, network.names))
+        ::send(ours->get(), reply->data(), reply->size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+      network.loop.revisit(ours->get());
+    });
+  });
+  return UniqueFd{ends[1]};
+}
+
+}  // namespace
+
+// What /proc tells of it: containers refuse the call that would copy the descriptor itself.
+struct SocketBroker::ProgramsSocket {
+  static Result<ProgramsSocket> find(const sandbox::Caller& caller, int number) {
+    const std::string link = caller.proc_path(concat("fd/", number));
+    std::array<char, 32> protocol{};
+    if (::getxattr(link.c_str(), "system.sockprotoname", protocol.data(), protocol.size() - 1) < 0)
+      return Error{.code = errno == ENOENT ? EBADF : ENOTSOCK};
+    const std::string details = read_file(caller.proc_path(concat("fdinfo/", number))).value_or("");
+    const std::string_view name = protocol.data();
+    return ProgramsSocket{
+        .number = number,
+        .family = name == "TCP"              ? AF_INET
+                  : name == "TCPv6"          ? AF_INET6
+                  : name.starts_with("UNIX") ? AF_UNIX
+                                             : AF_UNSPEC,
+        .type = name == "UNIX" ? SOCK_SEQPACKET : SOCK_STREAM,
+        .flags = static_cast<int>(std::strtol(sandbox::field_of(details, "flags").c_str(), nullptr, 8)),
+        .inode = target_info(link).value_or<struct stat>({}).st_ino};
+  }
+
+  [[nodiscard]] Answer replaced_by(UniqueFd socket) const {
+    ::fcntl(socket.get(), F_SETFL, flags & O_NONBLOCK);
+    return Answer::replaced(number, std::move(socket), flags & O_CLOEXEC);
+  }
+
+  int number;
+  int family;
+  int type;
+  int flags;
+  ino_t inode;
+};
+
+Answer SocketBroker::answer(const sandbox::Notification& call, const sandbox::Caller& caller) {
+  auto answer = decide(call, caller);
+  return answer ? *std::move(answer)
+                : Answer::refuse(answer.error().code != 0 ? answer.error().code : EACCES);
+}
+
+Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Caller& caller) {
+  const auto [first, second, third, d, e, f] = call.arguments;
+  if (call.call == WatchedCall::socket) {
+    TRY_ASSIGN(UniqueFd line, open_line_to_resolver(network_, static_cast<int>(second)));
+    return Answer::opened(std::move(line), second & SOCK_CLOEXEC);
+  }
+  TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(caller, static_cast<int>(first)));
+  if (call.call == WatchedCall::listen) {
+    TRY(listen(socket, static_cast<int>(second)));
+    return Answer::done();
+  }
+  TRY_ASSIGN(const std::string address,
+             caller.read_bytes(second, std::min<size_t>(static_cast<uint32_t>(third), sizeof(sockaddr_un))));
+  const bool binds = call.call == WatchedCall::bind;
+  const auto endpoint = Endpoint::from_sockaddr(address);
+  if (socket.family == AF_UNSPEC && binds) {
+    TRY_ASSIGN(UniqueFd routes, bind_to_routing_table(address));
+    return socket.replaced_by(std::move(routes));
+  }
+  // Netlink talks to the kernel unasked, and a line to the resolver is connected already.
+  if (socket.family == AF_UNSPEC) return Answer::done();
+  if (socket.family == AF_UNIX && endpoint)
+    return binds || endpoint->port == kNameServer.port ? Answer::done() : Answer::refuse(ENETUNREACH);
+  if (socket.family != AF_UNIX && !endpoint) return Answer::refuse(EAFNOSUPPORT);
+
+  Result<UniqueFd> ours;
+  if (endpoint) {
+    ours = binds ? bind_to_loopback(*endpoint, socket.family)
+                 : access_.connect_on_behalf(*endpoint, socket.family);
+    // The program's own options went with its socket, and this is the one that it would miss.
+    if (ours) set_option(ours->get(), IPPROTO_TCP, TCP_NODELAY);
+  } else {
+    TRY_ASSIGN(const std::string name,
+               unix_name_in(address, caller, binds ? sandbox::LastLink::keep : sandbox::LastLink::follow));
+    ours = binds ? bind_to_name(name, socket.type) : connect_to_name(name, socket.type);
+  }
+  if (!ours) return ours.error();
+  if (binds) bound_.emplace_back(::fcntl(ours->get(), F_DUPFD_CLOEXEC, 0));
+  if (bound_.size() > kMostBoundSockets) bound_.pop_front();
+  return socket.replaced_by(*std::move(ours));
+}
+
+Result<UniqueFd> SocketBroker::bind_to_loopback(Endpoint asked, int family) {
+  // As for a server that binds to the machine's own name.
+  if (network_.names.name_at(asked.address)) asked.address = kLoopback4;
+  if (!asked.address.is_loopback()) return Error{.code = EADDRNOTAVAIL};
+  // `::` stands for both loopbacks, and 127.0.0.1 is the one that clients try, unless it is taken.
+  const bool means_both = asked.address == Address{} && !network_.publisher.server_on(asked.port);
+  TRY_ASSIGN(UniqueFd socket, open_outside(family, SOCK_STREAM));
+  // Also keeps our copy of a socket that only probed for a free port from holding that port.
+  set_option(socket.get(), SOL_SOCKET, SO_REUSEADDR);
+  TRY(bind_to(socket.get(), {means_both ? kLoopback4 : asked.address.as_destination(), asked.port}));
+  return socket;
+}
+
+Result<UniqueFd> SocketBroker::bind_to_name(const std::string& name, int type) {
+  const Walls& walls = view_.confinement.walls;
+  const bool is_path = name.front() != '\0';
+  const bool may_make = (is_within_any(name, walls.write) || walls.is_private(name)) &&
+                        !walls.is_protected(name) && !any_covers(walls.unwritable, name);
+  if (is_path && !may_make) return Error{.code = EACCES};
+  TRY_ASSIGN(UniqueFd socket, open_outside(AF_UNIX, type));
+  TRY(call_with_name(::bind, socket.get(), name));
+  Result<UniqueFd> file = is_path ? sandbox::open_exactly(name) : UniqueFd{};
+  if (!file) return file.error();
+  const std::scoped_lock lock{network_.own_sockets_mutex};
+  network_.own_sockets[name] = is_path ? identity_of(file->get()) : "";
+  return socket;
+}
+
+Result<UniqueFd> SocketBroker::connect_to_name(const std::string& name, int type) {
+  const bool is_path = name.front() != '\0';
+  // From here on it is this very file, wherever the name comes to lead.
+  TRY_ASSIGN(const UniqueFd file, is_path ? sandbox::open_exactly(name) : Result<UniqueFd>{});
+  std::unique_lock lock{network_.own_sockets_mutex};
+  const auto own = network_.own_sockets.find(name);
+  const bool is_own =
+      own != network_.own_sockets.end() && own->second == (is_path ? identity_of(file.get()) : "");
+  lock.unlock();
+  const auto names_it = [&name](const std::string& path) { return real_path(path) == name; };
+  if (!is_own && std::ranges::none_of(view_.confinement.host_sockets, names_it)) {
+    if (is_path && !sandbox::is_optional_service(name))
+      access_.count({.host = "unix:" + name, .outcome = Traffic::Outcome::unlisted, .connections = 1});
+    return Error{.code = is_path ? EACCES : ECONNREFUSED};
+  }
+  TRY_ASSIGN(UniqueFd socket, open_outside(AF_UNIX, type));
+  TRY(call_with_name(::connect, socket.get(), is_path ? descriptor_path(file.get()) : name));
+  return socket;
+}
+
+Status SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
+  const auto ours = std::ranges::find(bound_, socket.inode,
+                                      [](const UniqueFd& one) { return entry_info("", one.get())->st_ino; });
+  // A socket that was never bound would listen on every address.
+  if (ours == bound_.end()) return Error{.code = EADDRNOTAVAIL};
+  const UniqueFd server = std::move(*ours);
+  bound_.erase(ours);
+  TRY(checked(::listen(server.get(), backlog), "listen"));
+  return socket.family == AF_UNIX ? Status{} : network_.publisher.add_server(server.get());
+}
+
+}  // namespace gatesh::egress
