@@ -85,9 +85,8 @@ def main() -> None:
                         times[name].append(1000 * (time.perf_counter() - start))
                 plain, watched = (statistics.median(taken) for taken in times.values())
                 best = min(times["gatesh"]) / min(times["bash"])
-                print(
-                    f"{job:7} bash {plain:7.0f} ms  gatesh {watched:7.0f} ms  x{watched / plain:.2f}  best x{best:.2f}"
-                )
+                ratios = f"x{watched / plain:.2f}  best x{best:.2f}"
+                print(f"{job:7} bash {plain:7.0f} ms  gatesh {watched:7.0f} ms  {ratios}")
             for handlers in ("restart", "interrupt") if "storm" in options.only else ():
                 for name, shell in shells.items():
                     calls, signals, errors = run(*shell, "-c", f"./storm {handlers} 10000 1000").split()
