@@ -247,6 +247,7 @@ class Judgement {
     for (const Step& step : verdict_.steps)
       if (step.stage == "review") shown.notes.push_back(step.outcome);
     shown.is_clearable = is_clearable();
+    shown.is_at_start = static_cast<bool>(matters_);
     shown.guards_grant = bypasses();
     verdict_.for_model = std::make_shared<const model::Case>(std::move(shown));
   }

@@ -88,7 +88,8 @@ void consult_model(Verdict& verdict, const Context& context) {
                  .task = shown->objections.empty() ? model::Task::screen : model::Task::review,
                  .prompt = std::move(prompt)},
                 context);
-  tell_outage_once(advice, context, verdict.notices);
+  // A program that starts has nobody to tell; the next command will.
+  if (!shown->is_at_start) tell_outage_once(advice, context, verdict.notices);
   model::apply_advice(verdict, advice, *shown, lists, settings.may_clear && is_whole);
   fit_to_context(verdict, context);
 }
