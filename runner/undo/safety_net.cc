@@ -13,7 +13,6 @@
 #include "sandbox/undo/recorder.h"
 
 namespace gatesh {
-namespace {
 
 constexpr size_t kMostPathsLogged = 20;
 
@@ -65,8 +64,6 @@ undo::Recording recording_for(const RunRequest& request, const Asker& asker, Rep
           context.conversation,
           std::move(scope)};
 }
-
-}  // namespace
 
 struct SafetyNet::Parts {
   Parts(const RunRequest& request, const Asker& asker)
