@@ -117,6 +117,7 @@ devices: [accel, dri, dxg, kfd, "nvidia*"]
 # Removed, as are variables that look secret. Most point at sockets that are not there.
 drop:
   - CLAUDE_CODE_MESSAGING_*
+  - CODEX_SANDBOX*
   - DBUS_SESSION_BUS_ADDRESS
   - DISPLAY
   - GIT_ASKPASS

@@ -113,7 +113,7 @@ class InvocationParser {
 }  // namespace
 
 std::string_view clients_conversation(const Environment& environment) {
-  for (const std::string_view name : {"CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"})
+  for (const std::string_view name : {"GATESH_CONVERSATION", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"})
     if (const std::string_view id = environment.get(name); !id.empty()) return id;
   return {};
 }

@@ -32,7 +32,7 @@ constexpr WordList kCredentialStores{
     ".config/git/credentials .config/containers/auth.json .config/pypoetry/auth.toml "
     ".cache/huggingface/token "
     ".local/share/keyrings Library/Keychains .claude/.credentials.json .codex/auth.json "
-    ".gemini/oauth_creds.json"};
+    ".gemini/oauth_creds.json .local/share/opencode/*auth.json"};
 
 // What such a store holds that is no secret.
 constexpr WordList kPublicParts{
@@ -73,6 +73,7 @@ constexpr WordList kGateFiles{
 constexpr WordList kAgentSettings{
     "*/.claude/settings.json */.claude/settings.local.json */.claude/hooks */.claude.json /etc/claude-code "
     "*/.codex/config.toml */.codex/rules */.gemini/settings.json */.gemini/policies */opencode.json "
+    "*/.codex/hooks.json */.gemini/extensions */.gemini/trustedFolders.json */.config/opencode/plugin* "
     "*/opencode.jsonc */.cursor/cli*.json */.cursor/hooks.json"};
 
 // Whether the path, or a folder above it, is on the list.

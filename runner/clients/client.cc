@@ -3,11 +3,14 @@
 #include <array>
 
 #include "base/settings_file.h"
+#include "runner/clients/codex/codex.h"
+#include "runner/clients/gemini/gemini.h"
+#include "runner/clients/opencode/opencode.h"
 
 namespace gatesh::clients {
 namespace {
 
-constexpr std::array<const Client*, 0> kClients{};
+constexpr std::array kClients{&codex::kClient, &gemini::kClient, &opencode::kClient};
 
 }  // namespace
 

@@ -272,6 +272,14 @@ Result<std::string> uninstall(const Client& client, const Installation& installa
   return shown;
 }
 
+Status expect_wired(const Client& client, const Installation& installation) {
+  if (!entry_info(receipt_file(client, installation)))
+    return Error{.cause = concat(client.title, " is not wired up"),
+                 .remedy = concat("run `gatesh install ", client.name, '`')};
+  const Strings faults = faults_of(client, installation);
+  return faults.empty() ? Status{} : Error{.cause = faults.front()};
+}
+
 std::vector<Wiring> check_wiring(const Environment& environment) {
   std::vector<Wiring> found;
   for (const bool is_managed : {false, true}) {

@@ -27,6 +27,9 @@ struct Wiring {
 // For `doctor`: every client that has been installed, for this person or for the machine.
 [[nodiscard]] std::vector<Wiring> check_wiring(const Environment& environment);
 
+// For launching a client that cannot be handed gatesh at its start: an error unless it would use it here.
+Status expect_wired(const Client& client, const Installation& installation);
+
 // Runs a command through the link and puts a dangerous one to the hook, both in a throwaway home. Returns
 // what was shown to work.
 Result<std::string> self_test(const Client& client, const Installation& installation);

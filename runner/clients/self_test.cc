@@ -41,6 +41,7 @@ class Trial {
   }
 
   Status test_hook(const Client& client) const {
+    TRY(replace_file(home_ + "/.bashrc", ""));  // or the name would mean the sandbox's own file
     TRY_ASSIGN(const HelperOutput output, call(installation_.program, {"hook", std::string{client.name}},
                                                client.sample_hook(kCommandToBlock, workspace())));
     if (!contains(output.text, "blocked ("))

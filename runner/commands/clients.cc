@@ -30,7 +30,10 @@ Result<ClientChoice> choose_client(const Strings& words) {
 Result<int> install_client(const Strings& words) {
   TRY_ASSIGN(const ClientChoice choice, choose_client(words));
   const auto& [client, installation] = choice;
-  TRY_ASSIGN(const std::string changes, install(*client, installation));
+  TRY_ASSIGN(std::string changes, install(*client, installation));
+  // Repairing can move a hook to the end of its list, and Codex trusts a hook by its place there.
+  TRY_ASSIGN(const std::string settling, install(*client, installation));
+  changes += settling;
   print(changes.empty() ? concat(client->title, "'s settings need no change.\n") : changes);
   const auto tested = self_test(*client, installation);
   if (!tested)

@@ -16,7 +16,8 @@ def responses_turn(request, step_after):
         item = {"type": "function_call", "arguments": json.dumps(arguments)}
         if isinstance(arguments, str):
             item = {"type": "custom_tool_call", "input": arguments}
-        item |= {"name": name, "call_id": f"call_{len(results)}"}
+        namespace, _, name = name.rpartition(".")
+        item |= {"name": name, "namespace": namespace or None, "call_id": f"call_{len(results)}"}
     return [
         {"type": "response.created", "response": {"id": "r"}},
         {"type": "response.output_item.done", "item": item},
@@ -56,9 +57,9 @@ class Handler(BaseHTTPRequestHandler):
         if turn is None:
             self.send_error(404)
             return
-        self.server.requests.append(request)
-        # Side requests, such as for a title, come without tools.
-        events = turn(request, self.server.step_after if request.get("tools") else lambda _: None)
+        # A request for a title has no tools, and a subagent's lacks the prompt.
+        is_main = request.get("tools") and self.server.prompt in json.dumps(request)
+        events = turn(request, self.server.step_after if is_main else lambda _: None)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -71,12 +72,11 @@ class Handler(BaseHTTPRequestHandler):
 class ScriptedModel(ThreadingHTTPServer):
     """`steps` are pairs of a tool's name and its arguments. `results` is what came back for each, as text."""
 
-    def __init__(self, steps):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+    def __init__(self, port, prompt, steps):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.prompt = prompt
         self.steps = steps
         self.results = []
-        self.requests = []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def step_after(self, results):
