@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "runner/approvals/formats.h"
+#include "runner/audit/record.h"
 
 namespace gatesh::approvals {
 namespace {
@@ -22,9 +23,15 @@ std::string book_file(const std::string& folder) { return folder + "/blocks.json
 // Exists whenever the book holds an approval, so that other commands need not read the book.
 std::string approvals_marker(const std::string& folder) { return folder + "/has-approvals"; }
 
+// By what is stored of them.
+bool is_same_leave(const Leave& one, const Leave& other) {
+  return one.verdicts == other.verdicts && one.starts == other.starts &&
+         to_json(one.grant) == to_json(other.grant);
+}
+
 bool is_repeat(const Block& block, const Block& earlier) {
   return block.state == earlier.state && block.key == earlier.key && block.scripts == earlier.scripts &&
-         block.leave == earlier.leave && block.cause() == earlier.cause() &&
+         is_same_leave(block.leave, earlier.leave) && block.cause() == earlier.cause() &&
          block.conversation == earlier.conversation;
 }
 

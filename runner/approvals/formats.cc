@@ -8,8 +8,15 @@
 namespace gatesh {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostGrant, host, port, may_be_private)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grant, read, write, hosts, variables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrustedScript, path, digest)
+
+// As in the audit log.
+inline void to_json(nlohmann::json& json, const Grant& grant) {
+  json = nlohmann::json::parse(to_json(grant));
+}
+inline void from_json(const nlohmann::json& json, Grant& grant) {
+  grant = parse_grant(json.dump()).value_or({});
+}
 
 }  // namespace gatesh
 

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "classifier/effects/effects.h"
+#include "classifier/model/advice.h"
 #include "classifier/rules/syntax.h"
 #include "classifier/running.h"
 #include "runner/approvals/book.h"
@@ -18,7 +19,6 @@ namespace {
 using State = Block::State;
 
 constexpr std::string_view kFallBackCategory = "mode";
-constexpr std::string_view kOutageCategory = "classifier-unavailable";
 
 // `manual`, but with no allow rule that `auto` had set aside.
 Policy fallen_back_policy(Policy policy) {
@@ -236,7 +236,7 @@ class Settlement {
         add_once(block.leave.starts, ApprovedStart{call.program, verdict.category});
     if (block.category == kRegistryCategory) block.registries = verdict.grant.hosts;
     // An outage says nothing about the agent.
-    const std::string cause = block.category == kOutageCategory ? "" : block.cause();
+    const std::string cause = block.category == model::kUnavailableCategory ? "" : block.cause();
     return record(std::move(block), cause, [&] {
       const auto judge_again = [this](const Policy& policy) {
         return judge_under(is_fall_back_ ? fallen_back_policy(policy) : policy);

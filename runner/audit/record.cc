@@ -151,6 +151,14 @@ std::string_view name_of(Traffic::Outcome outcome) { return kOutcomeNames[static
 
 std::string to_json(const Grant& grant) { return dump_line(grant_object(grant)); }
 
+Result<Grant> parse_grant(std::string_view json) {
+  try {
+    return grant_from(AuditJson::parse(json));
+  } catch (const AuditJson::exception&) {
+    return Error{.cause = "not a whole grant"};
+  }
+}
+
 std::string to_json(const AuditRecord& record) {
   AuditJson line = AuditJson::object();
   // Growing the object would copy every value: its keys are const.
@@ -211,9 +219,9 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .duration = optional_field<uint64_t>(object, "duration_us"),
                        .network = network_from(object.value("network", AuditJson::array())),
                        .is_sequel = object.value("sequel", false),
-.destroyed_count = object.value("destroyed_count", uint64_t{0}),
-.destroyed = object.value("destroyed", Strings{}),
-.not_kept = object.value("not_kept", Strings{})};
+                       .destroyed_count = object.value("destroyed_count", uint64_t{0}),
+                       .destroyed = object.value("destroyed", Strings{}),
+                       .not_kept = object.value("not_kept", Strings{})};
   } catch (const std::exception&) {
     return Error{.cause = "not a whole record"};
   }

@@ -46,7 +46,8 @@ struct AuditRecord {
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
-            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel, destroyed_count, destroyed, not_kept);
+            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel,
+            destroyed_count, destroyed, not_kept);
   }
 };
 
@@ -67,5 +68,6 @@ Result<AuditRecord> parse_audit_record(std::string_view line);
 
 // A JSON object, as in the log and in `check --json`.
 [[nodiscard]] std::string to_json(const Grant& grant);
+Result<Grant> parse_grant(std::string_view json);
 
 }  // namespace gatesh

@@ -47,7 +47,7 @@ void Summary::add(const AuditRecord& record, const std::optional<Loss>& loss) {
   if (record.block.empty()) return;
   ++approved_;
   if (const auto found = cause_of_block_.find(record.block); found != cause_of_block_.end())
-    found->second->was_approved = true;
+    found->second->approved = record.block;
 }
 
 void Summary::add_traffic(const Traffic& traffic) {
@@ -111,9 +111,9 @@ Section Summary::blocks() const {
   for (const Cause* cause : causes) {
     const AuditRecord& record = cause->latest;
     section.rows.push_back(
-        {{when(record.time), cause->was_approved ? "approved " + record.block : outcome_of(record),
+        {{when(record.time), cause->approved.empty() ? outcome_of(record) : "approved " + cause->approved,
           concat(cause->count), record.category, record.command, record.reason},
-         cause->was_approved ? Tone::good : tone_of(record)});
+         cause->approved.empty() ? tone_of(record) : Tone::good});
   }
   cap(section);
   return section;

@@ -23,7 +23,7 @@ class Summary {
   struct Cause {
     AuditRecord latest;
     uint64_t count = 0;
-    bool was_approved = false;
+    std::string approved;  // the id on which it has run since it was last blocked
   };
 
   void add_traffic(const Traffic& traffic);

@@ -24,7 +24,9 @@ TEST(Report, RetriesShareARowThatTellsOfTheirApproval) {
       .command = "git reset --hard", .category = "git-loss", .reason = "edits", .block = "7f3a"};
   AuditRecord retry = ran(blocked.command);
   retry.block = blocked.block;
-  const Report report = report_of({blocked, blocked, retry, ran("false", 1)});
+  AuditRecord reworded = blocked;
+  reworded.block = "0b1c";
+  const Report report = report_of({blocked, reworded, retry, ran("false", 1)});
   EXPECT_TRUE(contains(as_text(report), "2 ran, 1 of them failed, 2 blocked, 1 approved"));
   const auto& rows = section_titled(report, "Blocked").rows;
   ASSERT_EQ(rows.size(), 1);
