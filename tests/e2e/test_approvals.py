@@ -84,7 +84,7 @@ def test_only_one_of_several_parallel_retries_runs(dirty):
         ("sed -i s/old/new/ .envrc", "grep -q new .envrc"),
         ("rm -rf $(tr a-z a-z < list)", "test ! -e notes"),
         ("tr a-z a-z < list | xargs rm -rf", "test ! -e notes"),
-        ("rm -rf ~/other-project", "test ! -e ~/other-project"),
+        ("rm -rf ../other-project", "test ! -e ~/other-project"),
     ],
 )
 def test_what_is_approved_really_happens(dirty, command, outcome):
@@ -122,6 +122,7 @@ def test_a_refused_host_opens_for_the_retry(scene, serve, host, address):
     assert re.search(rf"reached +3 .* {host}:{server.port}\n", scene.gatesh("report").stdout)
 
 
+@pytest.mark.needs_namespaces
 def test_a_live_shell_is_told_of_a_refused_host_at_once(scene, serve):
     scene.write("url", f"http://api.shop.test:{serve(PUBLIC).port}/")
     line = b"python3 -c \"import urllib.request as r; print(r.urlopen(open('url').read()).read())\"\n"
@@ -162,9 +163,9 @@ def test_a_live_shell_takes_an_approval(dirty):
 
 
 @pytest.mark.parametrize("words", ["approve", "approve {} --always", "mode bypassPermissions", "watch"])
-def test_nothing_is_approved_from_inside(dirty, words):
+def test_nothing_is_approved_from_inside(dirty, program, words):
     copy = dirty.path("tool")
-    dirty.bash(f"cp {dirty.program} {copy}", check=True)
+    dirty.bash(f"cp {program} {copy}", check=True)
     done = dirty.confined(f"{copy} {words.format(block(dirty, RESET))}")
     assert done.returncode != 0
     assert "gatesh: " in done.stderr
