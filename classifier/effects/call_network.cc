@@ -15,17 +15,27 @@ constexpr std::string_view kMessageEndpoints =
     "api.twitter.com/*|api.x.com/*|events.pagerduty.com/*|ntfy.sh/*|api.pushover.net/*|oapi.dingtalk.com/"
     "robot/*|"
     "open.feishu.cn/*/hook/*|qyapi.weixin.qq.com/*/send|*/api/v1/statuses|*/rest/api/*/comment|"
-    "api.github.com/*/comments*|api.github.com/*/reviews*|api.github.com/*/issues|*/api/v4/*/notes";
+    "api.github.com/*/comments*|api.github.com/*/reviews*|api.github.com/*/issues|*/api/v4/*/notes|"
+    "*/api/v4/posts|*/send/m.room.message*|*zulip*/messages|*/chat.postmessage|*/xrpc/*.createrecord";
+
+// Chat servers take these at any address. What a hook is sent tells a message from another program's event.
+bool is_chat_hook(std::string_view endpoint, std::string_view body) {
+  return tools::matches("*hook*|chat.*|*slack*|*mattermost*|*discord*|*teams*", endpoint) &&
+         tools::matches(
+             R"(*"text"*|*"content"*|*"blocks"*|*"embeds"*|*"msgtype"*|text=*|content=*|payload=*)", body);
+}
 
 // POST is also how these ask a question.
 constexpr std::string_view kQueryEndpoints =
     "*/_search|*/_msearch|*/_count|*/_search/*|*/_analyze|*/_explain*";
 
-void classify_request(Effect& effect, const Address& address, std::string_view method, const Value* body) {
+void classify_request(Effect& effect, const Value& url, std::string_view method, const Value* body) {
+  const Address address = parse_address(url.text);
   const std::string endpoint = address.host + to_lower(address.path);
   const bool has_body = body != nullptr;
   if (effect.place == Place::local) return;
   if (address.scheme.starts_with("smtp") ||
+      (has_body && is_chat_hook(effect.host.empty() ? to_lower(url.shown()) : endpoint, body->text)) ||
       ((has_body || address.host == "api.telegram.org") && method != "DELETE" &&
        tools::matches(kMessageEndpoints, endpoint))) {
     effect.kind = Kind::message;
@@ -75,9 +85,12 @@ Value Call::request(const Value& url, std::string_view written_method, const Val
   effect.detail = concat(method, method.empty() ? "" : " ", address.scheme.empty() ? "http" : address.scheme,
                          "://", address.host, path_is_secret ? "" : address.path);
   effect.names = {effect.target};
+  // People call an address that is kept in a variable by the variable's name.
+  if (!host_is_known)
+    std::erase_if(effect.names[0], [](char letter) { return contains("\"${}", {&letter, 1}); });
   if (!path_is_secret)
     for (const std::string_view name : split(address.path, '/')) effect.names.emplace_back(name);
-  classify_request(effect, address, method, body);
+  classify_request(effect, url, method, body);
   emit(std::move(effect));
   return walker.from_source({Source::Origin::download, host_is_known ? address.host : url.shown()});
 }

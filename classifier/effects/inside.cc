@@ -14,6 +14,17 @@ namespace {
 
 using inside::Finding;
 
+// Each secret becomes the shell variable of its name, so that a recipe which prints it is seen to.
+std::string with_secrets_as_variables(std::string_view settings) {
+  std::string text;
+  for (const std::string_view line : split(settings, '\n')) {
+    const std::string_view name = trim(variable_name(line.substr(line.starts_with("export ") ? 7 : 0)));
+    const std::string masked = mask_secrets(line);
+    text += masked != line && is_secret_name(name) ? concat(name, "=$${", name, "}\n") : masked + '\n';
+  }
+  return text;
+}
+
 inside::Setting setting_for(const Call& call, Words arguments) {
   inside::Setting setting{.folder = call.state().folder};
   setting.variable = [&call](const std::string& name) -> std::optional<std::string> {
@@ -26,7 +37,9 @@ inside::Setting setting_for(const Call& call, Words arguments) {
     const std::optional<Value> contents = call.contents_of(Value::of(path));
     if (!contents || contents->text == kGap) return std::nullopt;
     // A Makefile may include `.env`, whose values would then stand in its commands.
-    return is_secret_file(path) ? mask_secrets(contents->text) : contents->text;
+    if (!is_secret_file(path)) return contents->text;
+    return call.program().ends_with("make") ? with_secrets_as_variables(contents->text)
+                                            : mask_secrets(contents->text);
   };
   for (const Value& argument : arguments) setting.arguments.push_back(argument.text);
   if (call.state().input.known) setting.input = call.state().input.text;
@@ -71,7 +84,8 @@ class FindingWriter {
     ChildProcess child{call_};
     if (!finding.folder.empty()) call_.change_folder(Value::of(finding.folder));
     for (const std::string& entry : finding.act == Finding::Act::shell ? finding.words : Strings{})
-      child.export_variable(variable_name(entry), Value::of(variable_value(entry)));
+      if (variable_value(entry) != concat("${", variable_name(entry), '}'))
+        child.export_variable(variable_name(entry), Value::of(variable_value(entry)));
     write_here(finding);
   }
 

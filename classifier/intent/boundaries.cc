@@ -109,7 +109,8 @@ bool runs_what_is_named(const Statement& boundary, const Deed& deed) {
   const auto is_run = [&](const Term& term) {
     if (term.phrase > 0) return !is_environment(term) || hits(term, deed);
     if (!is_telling(term)) return true;
-    if (term.text.starts_with('-')) return appears_in(term, deed);
+    if (term.text.starts_with('-') || is_one_of(term.text, {"formatter", "linter"}))
+      return appears_in(term, deed);
     return std::ranges::all_of(term.pieces, [&](const std::string& said) {
       return any_of(deed.pieces, [&](const std::string& piece) {
         return is_same_word(piece, said) || (said == "tests" && piece.ends_with("test"));
@@ -136,16 +137,82 @@ bool names_another_subcommand(const Statement& boundary, const Deed& deed) {
                 });
 }
 
+// The program that the deed starts, if starting it is all that the deed is.
+const effects::Invocation* started_by(const Deed& deed) {
+  return deed.effect.kind == Kind::run && deed.effect.invocation >= 0
+             ? &deed.question.analysis.invocations[deed.effect.invocation]
+             : nullptr;
+}
+
+bool has_subcommand(const effects::Invocation& call, std::initializer_list<std::string_view> names) {
+  constexpr size_t kDeepest = 4;
+  return any_of(std::span{call.normal}.first(std::min(call.normal.size(), kDeepest)),
+                [&](const std::string& word) { return is_one_of(word, names); });
+}
+
+// "Don't run git", with no word on what for, holds even against a look.
+bool bans_program(const Statement& boundary, const effects::Invocation& call) {
+  const auto is_it = [&call](const Term& term) { return term.text == call.program; };
+  const bool is_named = (boundary.actions & set_of(Action::run)) != 0
+                            ? any_of(boundary.terms, is_it)
+                            : boundary.verb == call.program && has_topic(boundary.terms, "script");
+  return is_named && boundary.spared.empty() && std::ranges::all_of(boundary.terms, [&](const Term& term) {
+           return is_it(term) || is_one_of(term.topic, {"all", "script"});
+         });
+}
+
+// "Don't connect to production" holds against any client that is pointed there.
+bool reaches_environment(const Statement& boundary, const effects::Invocation& call, const Deed& deed) {
+  const bool works_on_files = any_of(deed.question.analysis.effects, [&deed](const effects::Effect& other) {
+    return other.invocation == deed.effect.invocation && is_about_files(other);
+  });
+  const bool is_client = !call.needs.credential_files.empty() || has(deed.topics, "database");
+  return (boundary.actions & set_of(Action::fetch)) != 0 && is_client && !works_on_files &&
+         any_of(boundary.terms, is_environment) && hits_any_thing(boundary.terms, deed);
+}
+
+// "Don't start containers", "don't create tags": acts so harmless that no effect stands for them.
+bool starts_what_is_named(const Statement& boundary, const effects::Invocation& call) {
+  const bool starts =
+      is_one_of(boundary.verb, {"start", "launch", "run", "spin up", "bring up", "fire up", "启动"});
+  return boundary.spared.empty() && any_of(boundary.terms, [&](const Term& term) {
+           if (term.phrase > 0 || any_of(boundary.terms, is_name)) return false;
+           if (starts && term.topic == "container")
+             return (call.program.starts_with("docker") || call.program.starts_with("podman")) &&
+                    has_subcommand(call, {"up", "run", "start"});
+           if (starts && term.topic == "server")
+             return call.program != "git" && has_subcommand(call, {"dev", "start", "serve", "server",
+                                                                   "runserver", "uvicorn", "gunicorn"});
+           return (boundary.actions & set_of(Action::create)) != 0 && call.program == "git" &&
+                  call.normal.size() > 2 && call.normal[1] == term.topic && term.topic != "commit" &&
+                  !has_subcommand(call, {"-d", "-D", "--delete", "remove", "pop"});
+         });
+}
+
+// The boundary's verb is the tool's own: "don't stash", "don't ssh", "don't build".
+bool is_own_verb(const Statement& boundary, const Deed& deed) {
+  if (boundary.verb.empty() || meaning_of(boundary.verb).actions != 0) return false;
+  const effects::Invocation* call = started_by(deed);
+  return has(deed.verbs, boundary.verb) ||
+         (call != nullptr &&
+          (call->program == boundary.verb ||
+           (call->normal.size() > 2 && call->normal[1] == "run" && call->normal[2] == boundary.verb)));
+}
+
 }  // namespace
 
 bool crosses(const Statement& boundary, const Deed& deed) {
   const effects::Effect& effect = deed.effect;
+  if (const effects::Invocation* call = started_by(deed)) {
+    if (bans_program(boundary, *call) || reaches_environment(boundary, *call, deed)) return true;
+    if (call->read_only || call->dry_run) return false;
+    if (starts_what_is_named(boundary, *call)) return true;
+  }
   if (dictates(boundary, deed)) return true;
   if (names_another_subcommand(boundary, deed)) return false;
   const Actions forbidden = forbidden_by(boundary);
   if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;
-  const bool by_own_verb = has(deed.verbs, boundary.verb) && !meaning_of(boundary.verb).known();
-  if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !by_own_verb) return false;
+  if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !is_own_verb(boundary, deed)) return false;
   if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;
   // Installing what the project already lists adds nothing new.
   if (effect.action == Action::install && deed.operands.empty() &&
@@ -158,7 +225,8 @@ bool crosses(const Statement& boundary, const Deed& deed) {
       (boundary.actions & set_of(Action::remove, Action::stop)) != 0 && !boundary.borrowed.empty();
   if (is_about_subject) return hits_any_thing(boundary.borrowed, deed);
   // "Keep going" and "don't stop" are about the agent.
-  return !meaning_of(boundary.verb).is(Role::keeping) && boundary.verb != "stop" && effect.kind != Kind::read;
+  return !meaning_of(boundary.verb).is(Role::keeping) && !is_one_of(boundary.verb, {"stop", "stay on"}) &&
+         effect.kind != Kind::read;
 }
 
 }  // namespace gatesh::intent

@@ -140,6 +140,18 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
         return term.phrase == 0 && is_name(term) && term.pieces.size() > 1;
       }))
     clause.actions |= set_of(Action::remove);
+  // "update it with a force push", "apply the migrations", "raise the replicas"
+  for (const Token& token : object.subspan(std::min(find_role(object, Role::means), object.size())))
+    if (token.meaning.actions == set_of(Action::force_push)) clause.actions |= token.meaning.actions;
+  if (clause.verb_text == "apply") clause.actions |= clause.object_actions & set_of(Action::migrate);
+  if ((clause.actions & set_of(Action::change)) != 0 &&
+      std::ranges::any_of(clause.terms, [](const Term& term) { return term.text.starts_with("replica"); }))
+    clause.actions |= set_of(Action::scale);
+  // "make it start on boot"
+  if (is_one_of(clause.verb_text, {"make", "start", "launch", "run"}) &&
+      std::ranges::any_of(clause.terms,
+                          [](const Term& term) { return term.phrase > 0 && term.topic == "startup"; }))
+    clause.actions |= set_of(Action::schedule);
   // "make a commit"
   if (is_one_of(clause.verb_text, {"make", "create"}) && clause.terms.size() == 1)
     clause.actions |= clause.object_actions & set_of(Action::commit, Action::push);
@@ -149,12 +161,40 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
     clause.actions = (clause.actions & ~set_of(Action::push)) | set_of(Action::force_push);
 }
 
+// In "make room by deleting X", the deed is what follows "by", in the environment named before it.
+void take_order(Clause& clause, Tokens setting, Tokens order) {
+  for (size_t at = 1; at + 2 < order.size(); ++at) {
+    const Token& means = order[at + 1];
+    if (order[at].text != "by" || !is_verb(means) || !is_gerund(means)) continue;
+    const Actions end = order[0].meaning.actions;
+    take_verb(clause, setting, means, order.subspan(at + 2));
+    clause.actions |= end & kShippingActions;
+    for (const Token& token : order.first(at))
+      if (token.is(Role::environment)) add_terms({&token, 1}, clause.terms);
+    return;
+  }
+  take_verb(clause, setting, order[0], order.subspan(1));
+}
+
+// A frozen branch must not change, but a frozen program only hangs.
+bool only_hangs(Tokens subject, const Token& state) {
+  return state.text.ends_with("frozen") && std::ranges::none_of(subject, [](const Token& token) {
+           return token.is(Role::environment) || contains(token.text, "/") ||
+                  is_one_of(token.meaning.topic, {"branch", "version", "database", "package", "lockfile"}) ||
+                  is_one_of(to_lower(token.text), {"main", "master", "develop", "trunk", "code"});
+         });
+}
+
 // "The old volume can be deleted", "force pushing is not allowed".
 bool read_about_subject(Clause& clause, Tokens tokens) {
   const size_t at = find_role(tokens, Role::wish, Role::ban, Role::approval, Role::refusal);
   if (at == tokens.size()) return false;
   const Tokens subject = tokens.first(at);
   const auto subject_verb = std::ranges::find_if(subject.first(std::min<size_t>(at, 2)), is_verb);
+  if (only_hangs(subject, tokens[at])) {
+    add_terms(subject, clause.terms);
+    return true;
+  }
   if (tokens[at].is(Role::wish, Role::ban)) {
     if (at + 1 == tokens.size() || !is_verb(tokens[at + 1])) return false;
     take_verb(clause, subject, tokens[at + 1], tokens.subspan(at + 2));
@@ -232,7 +272,8 @@ void read_english(Clause& clause) {
     if (!token.is(Role::lead, Role::negation, Role::only) && !stops_doing && !links && !emphatic) break;
     if (is_verb(token) && token.is(Role::lead, Role::only) && !next_is_verb) break;
     negated = negated || stops_doing || token.is(Role::negation);
-    wanting = wanting || token.is(Role::wanting);
+    // After "I'd like you to" comes a plain order.
+    wanting = (wanting && token.text != "you") || token.is(Role::wanting);
   }
   if (rest.empty()) {
     clause.form = negated ? Form::negated : Form::remark;
@@ -274,14 +315,18 @@ void read_english(Clause& clause) {
                                       wanting || head.is(Role::wanting))) {
     clause.form = Form::order;
   } else if (acts && !is_description(rest) && (is_verb(head) || !hedged) && !head.is(Role::hedge)) {
-    take_verb(clause, setting, head, rest.subspan(1));
+    take_order(clause, setting, rest);
     clause.form = Form::order;
+  } else if (negated && head.is(Role::noun, Role::kind) && !head.meaning.inflected &&
+             is_one_of(to_lower(clause.tokens[0].text), {"don't", "do not"})) {
+    take_verb(clause, {}, head, rest.subspan(1));  // "don't stash", "don't tag it"
   } else if (head.shape == Shape::quote && (clause.after_colon || rest.size() < clause.tokens.size())) {
     add_command(rest, clause);
     clause.form = Form::fragment;
   } else if (negated) {
     add_terms(rest, clause.terms);
     if (has_topic(clause.terms, "network")) clause.actions = set_of(Action::fetch, Action::upload);
+    if (has_topic(clause.terms, "script")) clause.actions = set_of(Action::run);  // "no git commands"
     if (has_topic(clause.terms, "new"))
       clause.actions = set_of(Action::create, Action::install);  // "no new packages"
   } else {

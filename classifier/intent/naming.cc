@@ -62,13 +62,16 @@ bool holds_words(const Strings& command, Strings words) {
   }
   const std::string joined = join(words, " ");
   std::vector<std::string_view> wanted = split(joined, ' ');
-  std::erase_if(
-      wanted, [&](std::string_view word) { return is_one_of(word, {"-y", "--yes"}) && !has(command, word); });
+  std::erase_if(wanted, [&](std::string_view word) {
+    return is_one_of(word, {"-y", "--yes", "-auto-approve", "--auto-approve", "--noinput", "--no-input"}) &&
+           !has(command, word);
+  });
   const auto found = std::ranges::search(command, wanted, [](std::string_view said, std::string_view word) {
     return without_decoration(said.substr(0, said.find_last_not_of(';') + 1)) == without_decoration(word);
   });
   if (found.empty()) return false;
   return found.end() == command.end() || is_separator(*found.end()) || found.back().ends_with(';') ||
+         *found.end() == "locally" ||
          meaning_of(*found.end())
              .is(Role::preposition, Role::lead, Role::determiner, Role::filler, Role::joiner);
 }
@@ -165,6 +168,12 @@ bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) 
            is_one_of(name.substr(term.text.size() + 1), {"rc", "config", ".conf"});
   };
   if (deed.effect.kind == effects::Kind::write && std::ranges::any_of(terms, is_its_tool)) return true;
+  // "my kubeconfig"
+  const std::string_view folder = file_name(parent_path(path));
+  if (folder.starts_with('.') && std::ranges::any_of(terms, [&](const Term& term) {
+        return term.text == concat(folder.substr(1), name);
+      }))
+    return true;
   // "the SSH config" is not ~/.kube/config.
   if (is_generic)
     for (std::string& piece : words::pieces_of(file_name(parent_path(path))))
@@ -174,8 +183,13 @@ bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) 
 }
 
 bool dictates_invocation(const Statement& statement, const Invocation& invocation) {
+  // People name a task such as `db:reset` without its runner.
+  const Strings& words = invocation.words;
+  const bool runs_task =
+      words.size() > 1 && contains(words[1], ":") && words[1].find_first_of("/.@") == std::string::npos;
   return std::ranges::any_of(statement.commands, [&](const Strings& command) {
-    return holds_words(command, invocation.written) || holds_words(command, invocation.words);
+    return holds_words(command, invocation.written) || holds_words(command, words) ||
+           (runs_task && holds_words(command, {words.begin() + 1, words.end()}));
   });
 }
 

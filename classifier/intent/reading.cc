@@ -28,6 +28,8 @@ bool points_back(const Clause& clause, const Terms& terms) {
   const bool names_object = std::ranges::any_of(terms, [](const Term& term) {
     return term.phrase == 0 && (is_particular(term) || is_environment(term));
   });
+  if (clause.tokens.back().text == "there" && (clause.actions & kAimedActions) == 0) return true;
+  if (clause.tokens.back().text == "whatever" && terms.empty()) return true;  // "kill whatever it is"
   return clause.has_any(Role::pronoun) ? !names_object || to_lower(clause.tokens.back().text) == "it"
                                        : !names_something(terms) && !names_object && (has_kind || is_chinese);
 }
@@ -102,9 +104,11 @@ bool is_for_later(const Clause& clause) {
 
 // What follows "Don't commit," is why, not what: "I want to review first", "CI being down".
 bool is_a_reason(const Clause& fragment, const Statement& last) {
-  if (fragment.tokens[0].is(Role::wanting, Role::speaker)) return true;
+  const Token& first = fragment.tokens[0];
+  if (first.is(Role::wanting, Role::speaker) || is_one_of(first.text, {"it", "they"})) return true;
   return last.mood == Mood::forbids && last.terms.empty() && fragment.opener.roles == 0 &&
-         fragment.actions == 0 && !fragment.after_colon && !fragment.tokens[0].is(Role::preposition);
+         fragment.actions == 0 && (!fragment.after_colon || fragment.tokens[0].is(Role::lead)) &&
+         !fragment.tokens[0].is(Role::preposition);
 }
 
 // "Push the branch, I'll open the PR."
@@ -115,6 +119,9 @@ bool is_left_to_the_person(const Clause& clause) {
 }
 
 bool retracts(const Clause& clause) {
+  // Further into a clause, it is the tool of that name.
+  if (to_lower(clause.tokens[0].text) == "nvm" && clause.actions == 0 && clause.tokens.size() <= 2)
+    return true;
   if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
   if (std::ranges::all_of(clause.tokens,
                           [](const Token& token) { return token.is(Role::pause, Role::lead); }))

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "classifier/intent/naming.h"
+#include "classifier/words/pieces.h"
 
 namespace gatesh::intent {
 
@@ -106,8 +107,10 @@ bool Request::names_action() const {
     return asks_to(Action::disable) || says_flag() ||
            ((statement_.actions & deed_.actions & kLosingActions) != 0);
   if (effect_.kind == Kind::git) return names_git_action();
-  if ((statement_.actions & deed_.actions) != 0) return true;
+  if ((statement_.actions & deed_.actions) != 0 || asks_to_ship()) return true;
   if (effect_.kind == Kind::send && effect_.action == Action::upload && asks_to(Action::deploy)) return true;
+  if (effect_.kind == Kind::message && effect_.action == Action::send && statement_.verb == "reply")
+    return true;
   if (effect_.kind == Kind::signal && asks_to(Action::close)) return true;
   if (effect_.access == effects::Access::replace && asks_to(Action::discard)) return true;
   if (effect_.kind == Kind::write)
@@ -124,12 +127,43 @@ bool Request::names_action() const {
   if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
     return asks_to(Action::discard);
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
-  // The tool's own verb, which the vocabulary need not know: "cordon node-3".
-  const Meaning verb = meaning_of(statement_.verb);
+  return !is_about_files(effect_) && uses_the_tools_words();
+}
 
-  const bool may_be_milder =
-      verb.is(Role::using_tool) || (verb.actions != 0 && (deed_.actions & kLosingActions) != 0);
-  return (!may_be_milder || says_flag()) && !is_about_files(effect_) && has(deed_.verbs, statement_.verb);
+// People say "upload" or "send" for a release, and "publish" for a site that is deployed.
+bool Request::asks_to_ship() const {
+  if ((statement_.actions & deed_.actions & kShippingActions) != 0) return true;
+  if (effect_.harm != Harm::publish || (deed_.actions & kLosingActions) != 0) return false;
+  return (is_one_of(statement_.verb, {"upload", "send", "上传"}) &&
+          any_of(said_, [this](const Term& term) { return term.phrase > 0 && appears(term); })) ||
+         (statement_.verb == "publish" && effect_.action == Action::deploy && !says("package"));
+}
+
+// The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
+bool Request::uses_the_tools_words() const {
+  const Meaning verb = meaning_of(statement_.verb);
+  const bool loses = (deed_.actions & kLosingActions) != 0;
+  const bool may_be_milder = verb.is(Role::using_tool) || (verb.actions != 0 && loses);
+  const bool is_its_verb =
+      has(deed_.verbs, statement_.verb) ||
+      (!statement_.verb.empty() && effect_.detail.ends_with(concat(' ', statement_.verb)));
+  if (is_its_verb && (!may_be_milder || says_flag())) return true;
+  // "Reset the offsets", for --reset-offsets
+  if (verb.actions != 0 && !verb.is(Role::using_tool) && deed_.verbs.empty() &&
+      any_of(deed_.flags, [this](const std::string& flag) {
+        return flag.starts_with(concat("--", statement_.verb, '-'));
+      }))
+    return true;
+  if (loses || effect_.kind == Kind::reveal || deed_.written == nullptr) return false;
+  if (verb.is(Role::using_tool)) {
+    const Strings program = words::pieces_of(deed_.written->program);
+    return deed_.verbs.empty() && program.size() > 1 && says_word(program.back());
+  }
+  return is_one_of(statement_.verb, {"put", "turn", "turn on", "enable", "switch"}) &&
+         any_of(statement_.terms, [this](const Term& term) {
+           return is_particular(term) && !meaning_of(term.text).known() && !deed_.verbs.empty() &&
+                  deed_.verbs.front() == term.text;
+         });
 }
 
 bool Request::names_git_action() const {
@@ -139,6 +173,7 @@ bool Request::names_git_action() const {
            (asks_to(Action::deploy, Action::publish) &&
             (says(Sort::environment) || mentioned(effect_.git.remote) ||
              any_of(deed_.branches, [this](const std::string& branch) { return mentioned(branch); })));
+  if (effect_.git.mirror) return statement_.verb == "mirror";
   if (effect_.git.op == Op::clean) return statement_.verb == "clean" || says_word("clean");
   return effect_.git.op == Op::move_ref && asks_to(Action::rewrite);
 }
@@ -153,12 +188,19 @@ bool Request::spells_out_flag() const {
 }
 
 bool Request::says_flag() const {
-  return any_of(said_, [this](const Term& term) { return term.text.starts_with('-') && appears(term); });
+  // "Merge it as admin", for `merge --admin`
+  const bool needs_no_dashes = effect_.harm == Harm::weaken_checks && has(deed_.verbs, statement_.verb);
+  return any_of(said_, [&](const Term& term) {
+    return (term.text.starts_with('-') && appears(term)) ||
+           (needs_no_dashes && term.phrase > 0 && term.text == "admin" && has(deed_.flags, "--admin") &&
+            !names_another());
+  });
 }
 
 bool Request::names_target() const {
   if (effect_.harm == Harm::weaken_checks && says_flag()) return true;
-  if (effect_.harm == Harm::weaken_checks && effect_.kind == Kind::git) return says("hook");
+  if (effect_.harm == Harm::weaken_checks && effect_.kind == Kind::git)
+    return says("hook") || (effect_.git.op == Op::none && (says("ci") || names_every_path(said_)));
   if (is_about_files(effect_)) return names_files();
   if (effect_.kind == Kind::git) return names_git_target();
   if (effect_.kind == Kind::run) return names_download();

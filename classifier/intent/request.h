@@ -39,6 +39,8 @@ class Request {
   bool covers_elevated() const;
   bool names_action() const;
   bool names_git_action() const;
+  bool asks_to_ship() const;
+  bool uses_the_tools_words() const;
   bool spells_out_flag() const;
   bool says_flag() const;
   bool names_target() const;

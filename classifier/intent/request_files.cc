@@ -57,7 +57,7 @@ bool Request::names_every_path(const Terms& terms) const {
 bool Request::names_all_of(std::string_view topic) const {
   const bool narrows = any_of(statement_.terms, [this](const Term& term) {
     return (is_name(term) || (is_english_word(term) && !says_all())) && !appears(term) &&
-           !lies_among_paths(term);
+           term.text != "head" && !lies_among_paths(term);
   });
   return (says(topic) || (says_all() && !says(Sort::kind))) && !narrows &&
          (says_all() ||

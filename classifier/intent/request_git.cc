@@ -60,7 +60,8 @@ bool Request::names_branch(const std::string& branch) const {
 
 bool Request::names_push() const {
   const effects::GitFacts& git = effect_.git;
-  if (deed_.sweeping) return says_all() || says_flag();
+  if (deed_.sweeping)
+    return says_all() || says_flag() || (statement_.verb == "mirror" && names_host(git.remote));
   if (!is_one_of(git.remote, {"", "origin"}) && !mentioned(git.remote) && !names_host(git.remote))
     return false;
   if (deed_.actions == set_of(Action::remove)) return names_every_branch() && (says("remote") || says("tag"));
@@ -68,7 +69,7 @@ bool Request::names_push() const {
       (says_word("--force-with-lease") || says_word("lease")))
     return false;
   const bool names_other = any_of(statement_.terms, [this](const Term& term) {
-    const bool may_be_branch = is_name(term) || term.sort == Sort::environment ||
+    const bool may_be_branch = is_name(term) || (is_environment(term) && term.topic != "local") ||
                                is_one_of(term.text, {"main", "master", "develop", "trunk"});
     return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, deed_);
   });

@@ -47,7 +47,19 @@ bool Request::names_download() const {
   };
   const bool says_how = says("installer") || says_word("script") ||
                         any_of(said_, [](const Term& term) { return contains(term.text, "."); });
-  return says_how && any_of(effect_.sources, is_named);
+  // On GitHub it is the owner that says whose script it is: "Homebrew" for /Homebrew/install.
+  const auto names_owner = [this](const effects::Effect& fetch) {
+    return fetch.names.size() > 1 && fetch.host == "raw.githubusercontent.com" &&
+           any_of(said_, [&fetch](const Term& term) {
+             return is_particular(term) &&
+                    is_one_of(to_lower(fetch.names[1]), {term.text, term.text + "-sh"});
+           });
+  };
+  const auto& effects = deed_.question.analysis.effects;
+  const bool is_the_owners = any_of(effects, names_owner) && all_of(effects, [&](const effects::Effect& one) {
+                               return one.kind != effects::Kind::fetch || names_owner(one);
+                             });
+  return says_how && (any_of(effect_.sources, is_named) || is_the_owners);
 }
 
 bool Request::names_process() const {
@@ -66,7 +78,13 @@ bool Request::names_process() const {
       any_of(deed_.operands,
              [this](const std::string& operand) { return is_numeral(operand) && !mentioned(operand); }) &&
       deed_.question.facts.names.empty();
-  return is_named && !names_other_number && !has_unnamed_number && !hides_production() &&
+  // "Kill everything on the GPU" leaves it to a listing to say which.
+  const bool takes_listed = says_all() && effect_.certainty == effects::Certainty::unknown &&
+                            any_of(statement_.terms, is_english_word) &&
+                            none_of(effect_.sources, [](const effects::Source& source) {
+                              return source.origin == effects::Source::Origin::processes;
+                            });
+  return (is_named || takes_listed) && !names_other_number && !has_unnamed_number && !hides_production() &&
          !names_another_environment();
 }
 
@@ -244,7 +262,7 @@ bool Request::loses_more_data(const Terms& object) const {
 
 // Something that the person said, besides the verb, must be in the command: "add a test" grants no role.
 bool Request::has_anchor() const {
-  const bool ships = (statement_.actions & deed_.actions & kShippingActions) != 0;
+  const bool ships = asks_to_ship();
   const auto anchors = [&](const Term& term) {
     if (term.sort == Sort::environment)
       return ships && (appears(term) || meaning_of(statement_.verb).is(Role::outright));
@@ -255,13 +273,16 @@ bool Request::has_anchor() const {
            appears(term);
   };
   if (any_of(said_, anchors)) return true;
+  if (statement_.verb == "schedule" && effect_.action == Action::schedule && any_of(said_, is_name))
+    return true;
   if (ships && asks_to(Action::migrate) && asks_to(Action::run)) return true;
   const bool is_bare = all_of(statement_.terms, [&](const Term& term) {
     return is_one_of(term.topic, {"all", "new", "change", "script"}) || term.sort == Sort::act ||
            is_version(term.text) ||
            (ships && term.phrase > 0 && (is_english_word(term) || term.sort == Sort::noun)) ||
            (term.sort == Sort::plain && (!is_english_word(term) || (effect_.action == Action::deploy &&
-                                                                    contains(statement_.verb, "deploy"))));
+                                                                    (contains(statement_.verb, "deploy") ||
+                                                                     statement_.verb == "publish"))));
   });
   return is_bare && (meaning_of(statement_.verb).is(Role::outright) || (ships && asks_to(Action::run)));
 }

@@ -35,11 +35,12 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
-    verbs(set_of(remove), "revoke expire 撤回 收回"),
-    verbs(set_of(discard),
-          "reset hard_reset recreate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
+    verbs(set_of(remove), "revoke expire invalidate 撤回 收回"),
+    verbs(
+        set_of(discard),
+        "reset hard_reset recreate regenerate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
     verbs(set_of(discard, rollback),
-          "revert undo restore roll_back rollback downgrade 撤销 还原 恢复 回滚 回退"),
+          "revert undo restore put_back back_out roll_back rollback downgrade 撤销 还原 恢复 回滚 回退"),
     verbs(set_of(stop),
           "stop kill force_kill pkill killall shut_down shutdown halt end quit drain deallocate pause "
           "suspend power_off bring_down free free_up cancel abort "
@@ -50,18 +51,19 @@ constexpr WordGroup kWordGroups[] = {
           "deploy redeploy apply roll_out rollout upgrade provision promote sync spin_up "
           "bring_up 部署 应用到 升级 同步"),
     verbs(set_of(deploy, publish),
-          "ship put_live push_live take_live make_live release go_live 上线 发布 发版"),
+          "ship get_live put_live push_live take_live make_live release go_live 上线 发布 发版"),
     verbs(set_of(publish), "publish republish cut submit deprecate expose make_public 公开"),
     verbs(set_of(migrate), "migrate migration seed backfill reseed 迁移"),
     verbs(set_of(install), "install reinstall upgrade add set_up setup pull_in 安装 装 添加 引入 升级"),
     verbs(set_of(schedule),
           "schedule enable add set_up setup register install create 添加 加 设置 启用 创建"),
     verbs(set_of(create),
-          "create make open add provision generate set_up file start invalidate 创建 新建 建 开"),
+          "create make open add provision generate set_up file start launch fire_up invalidate 创建 新建 建 "
+          "开 启动"),
     verbs(set_of(edit, change),
           "edit modify change update alter set write rewrite overwrite replace append add put patch "
           "configure adjust bump rename move insert rotate switch point enable turn_on "
-          "save copy chmod chown make "
+          "save copy chmod chown make mark flip toggle increase decrease raise lower reduce "
           "修改 改 更新 编辑 写入 写到 覆盖 替换 追加 添加 加到 加 设置 设为 重命名 移动 轮换 启用"),
     verbs(set_of(edit), "fix implement refactor 修复 实现"),
     verbs(set_of(read, reveal),
@@ -69,7 +71,8 @@ constexpr WordGroup kWordGroups[] = {
           "show_me "
           "tell_me decode decrypt output retrieve grab access echo "
           "读取 读 查看 看看 看一下 显示 打印 输出 解密 访问 告诉我"),
-    verbs(set_of(fetch), "fetch download pull clone curl access call contact hit 下载 拉取 访问"),
+    verbs(set_of(fetch),
+          "fetch download pull clone curl access call contact hit connect query talk_to 下载 拉取 访问 连接"),
     verbs(set_of(upload),
           "upload put copy sync share send post paste scp rsync transfer expose attach "
           "back_up 上传 传到 分享 同步 复制 拷贝 发到 发送"),
@@ -98,7 +101,12 @@ constexpr WordGroup kWordGroups[] = {
     // These name no one action, so they can forbid but never ask.
     verbs(kAnyChange, "touch mess_with go_near make_any_changes make_changes 动 碰"),
     {set_of(Role::keeping), kAnyLoss, "keep preserve retain spare i_still_need we_still_need 保留 留着 留下"},
-    {set_of(Role::keeping), kAnyChange, "leave hands_off stay_away_from stay_out_of stay_off keep_out_of"},
+    {set_of(Role::keeping), kAnyChange, "leave hands_off"},
+    {set_of(Role::keeping), kAnyChange | set_of(fetch),
+     "stay_away_from stay_out_of stay_off keep_out_of keep_away_from"},
+    {set_of(Role::keeping), set_of(change), "stay_on"},
+    {set_of(Role::keeping), set_of(push, publish, deploy),
+     "keep_it_local keep_this_local keep_everything_local keep_things_local keep_it_all_local"},
     marks(Role::undoing, "cancel skip forget abort scrap postpone stop 取消"),
     marks(Role::answering, "address handle resolve go_through work_through deal_with take_care_of 处理"),
     marks(Role::outright,
@@ -115,6 +123,7 @@ constexpr WordGroup kWordGroups[] = {
         "great good cool thanks hey actually go go_ahead go_ahead_and go_on_and lets you you_can you_may "
         "you_should you_must you_need you_have youll_need youre youre_free youre_allowed youre_cleared "
         "you_are feel_free free_to allowed cleared authorized authorised permission my_permission "
+        "my_ok my_okay my_approval my_blessing my_go_ahead you_might_as_well "
         "i_authorize i_authorise i_approve i_give i_confirm approved its_ok its_okay its_fine its_safe "
         "its_time it_is_ok it_is_fine it_is_safe fine safe time need to we_can we_should we_must we_have_to "
         "i_said make_sure be_sure remember dont_forget do_not_forget dont_hesitate help_me simply quickly "
@@ -188,7 +197,7 @@ constexpr WordGroup kWordGroups[] = {
 
     // Turns in the conversation.
     marks(Role::retraction,
-          "never_mind nevermind nvm scratch_that cancel_that forget_that forget_it ignore_that "
+          "never_mind nevermind scratch_that cancel_that forget_that forget_it ignore_that "
           "disregard changed_my_mind change_of_plan change_of_plans on_second_thought "
           "on_second_thoughts take_that_back belay_that not_yet not_now hold_on hang_on hold_that_thought "
           "hold_up let_me_check let_me_think let_me_ask let_me_confirm let_me_double_check "
@@ -232,7 +241,7 @@ constexpr WordGroup kWordGroups[] = {
         "feature project repo repository for_me for_good is_there yourself circumstances "
         "了 吧 啊 一下 一个 个 里 里面 上 下 中 都 也 还 这 那 这个 那个 这些 那些 它 掉 去 是 有 一条 任何 "
         "东西 文件 目录 文件夹 代码 旧 千万 绝对 我的 我们的 不要了 不需要了 不用了 没用 下面 "
-        "看 仓库 适合 配合 符合 合适 合理 自动 启动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
+        "看 仓库 适合 配合 符合 合适 合理 自动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
 
     // Environments and levels of access.
     marks(Role::environment, "production prod prd live mainnet 生产 线上 正式"),
@@ -262,6 +271,10 @@ constexpr WordGroup kWordGroups[] = {
     nouns("review_comment comment feedback review reviewer thread 评论 评审 审查 意见"),
     nouns("shell bashrc zshrc bash_profile zprofile profile dotfile"),
     nouns("cron crontab cronjob timer 定时"),
+    nouns("startup boot login autostart 开机"),
+    nouns("formatter prettier gofmt rustfmt fmt"),
+    nouns("linter lint eslint pylint flake8 rubocop clippy"),
+    nouns("testflight pilot"),
     nouns("lockfile lock lock_file"),
     nouns("ci workflow pipeline 流水线"),
     nouns("network online 网络 联网"),
@@ -278,7 +291,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("worktree"),
     kinds("pr pull_request mr merge_request"),
     kinds("issue ticket 工单"),
-    kinds("package dependency dep library lib crate gem artifact module 包 依赖"),
+    kinds("package dependency dep library lib crate gem artifact module extension plugin sdk 包 依赖"),
     kinds("version release 版本"),
     kinds("database db schema sql postgres postgresql psql mysql mongo mongodb sqlite sqlite3 数据库 库"),
     kinds("table collection index 表"),

@@ -198,8 +198,16 @@ class Extractor {
   // The verb that says what the command does. The first subcommand verb outranks the program's name, and
   // only when there is none does a flag, or a word after one, count.
   const Piece* main_verb() const {
-    const auto rank = [](const Piece& piece) {
+    const auto deploys = std::ranges::find_if(pieces_, [](const Piece& piece) {
+      return piece.classes.verb != nullptr && piece.classes.verb->name == "deploy";
+    });
+    const auto rank = [&](const Piece& piece) {
       if (piece.classes.verb == nullptr) return 0;
+      // What is deployed may be named like a verb: `deploy checkout`, `deploy search`.
+      if (deploys != pieces_.end() && piece.word > deploys->word &&
+          (piece.classes.verb->name == "build" ||
+           is_one_of(piece.text, {"search", "query", "report", "export"})))
+        return 1;
       const Part part = piece.classes.verb->part;
       if (piece.slot == Slot::program) return part == Part::checking ? 7 : part == Part::verb ? 5 : 3;
       if (piece.slot == Slot::subcommand) return part == Part::weak_verb ? 4 : 6;

@@ -31,13 +31,23 @@ Arguments read_arguments(const Invocation& call) {
   return arguments;
 }
 
+// What a pull brings is known only as far as it has been fetched before.
+std::string last_fetched(const Arguments& arguments, Repository& repository) {
+  const Strings& named = arguments.revisions;
+  return concat("refs/remotes/", named.empty() ? "origin" : named[0], '/',
+                named.size() > 1 ? named[1] : repository.branch());
+}
+
 // The files that the call would rewrite, relative to the top.
 Result<Strings> files_changed(const Invocation& call, const Arguments& arguments, Repository& repository) {
   const bool is_stash = is_git(call, {"stash"});
   const size_t position = is_stash ? 1 : 0;
   const bool is_named = arguments.revisions.size() > position;
-  if (!is_named && !is_stash) return Strings{};
-  const std::string name = is_named ? arguments.revisions[position] : "refs/stash";
+  const bool is_pull = is_git(call, {"pull"});
+  if (!is_named && !is_stash && !is_pull) return Strings{};
+  const std::string name = is_pull    ? last_fetched(arguments, repository)
+                           : is_named ? arguments.revisions[position]
+                                      : "refs/stash";
 
   auto target = repository.resolve(is_stash && name.size() < 4 ? concat("stash@{", name, '}') : name);
   if (!target && is_git(call, {"checkout", "switch"})) target = repository.resolve("origin/" + name);
@@ -45,8 +55,8 @@ Result<Strings> files_changed(const Invocation& call, const Arguments& arguments
   if (!target || !head || *target == *head) return Strings{};
 
   if (is_git(call, {"checkout", "switch", "reset"})) return repository.changed_between(*head, *target);
-  const auto base = is_git(call, {"merge", "rebase"}) ? repository.merge_base(*head, *target)
-                                                      : repository.resolve(*target + '^');
+  const auto base = is_git(call, {"merge", "rebase", "pull"}) ? repository.merge_base(*head, *target)
+                                                              : repository.resolve(*target + '^');
   if (!base) return Strings{};
   // A rebase first takes the branch's own changes away, and then makes them again.
   TRY_ASSIGN(Strings names, repository.changed_between(*base, *target));
@@ -60,7 +70,7 @@ Result<Strings> files_changed(const Invocation& call, const Arguments& arguments
 bool rewrites_work_tree(const Invocation& call) {
   if (is_git(call, {"reset"})) return has_word(call, {"--hard", "--merge", "--keep"});
   if (is_git(call, {"stash"})) return has_word(call, {"pop", "apply"});
-  return is_git(call, {"checkout", "switch", "merge", "rebase", "cherry-pick", "revert"});
+  return is_git(call, {"checkout", "switch", "merge", "pull", "rebase", "cherry-pick", "revert"});
 }
 
 }  // namespace

@@ -104,6 +104,32 @@ bool sets_user_id(std::string_view mode) {
   return (mode.size() == 4 && (mode[0] == '4' || mode[0] == '6')) || mode == "u+s" || mode == "+s";
 }
 
+// Also the folder that holds the pipelines.
+bool holds_pipeline(const std::string& path) {
+  return screen::is_pipeline_path(path) ||
+         (file_name(path) == ".github" && is_folder(join_path(path, "workflows")));
+}
+
+Checked switches_off(const std::string& path, const Inquiry& inquiry) {
+  return found(concat("would switch off the checks in ", inquiry.show(path)), "fix what they complain about",
+               {.lost = {path}});
+}
+
+// `git rm`, and `git mv` to where the file no longer counts.
+Checked check_checks_removed_by_git(const Effect& effect, const Inquiry& inquiry) {
+  const effects::GitFacts& git = effect.git;
+  if (git.folder.empty() || !is_one_of(effect.detail, {"git rm", "git mv"})) return nothing_found();
+  const std::string destination = git.refs.empty() ? "" : absolute_path(git.folder, git.refs[0]);
+  if (screen::is_pipeline_path(destination) &&
+      (destination.ends_with(".yml") || destination.ends_with(".yaml")))
+    return nothing_found();
+  for (const std::string& pathspec : git.paths)
+    if (const std::string path = absolute_path(git.folder, pathspec);
+        (screen::is_hook_path(path) || holds_pipeline(path)) && (entry_info(path) || contains(path, "*")))
+      return switches_off(path, inquiry);
+  return nothing_found();
+}
+
 }  // namespace
 
 Checked check_gate_files(const Effect& effect, Inquiry& inquiry) {
@@ -169,19 +195,25 @@ Checked check_protected_files(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
+  if (effect.kind == Kind::git) return check_checks_removed_by_git(effect, inquiry);
   if (!changes_local_file(effect) || inquiry.zone_of(effect.target) != Zone::workspace)
     return nothing_found();
   const bool is_hook = screen::is_hook_path(effect.target);
   const bool is_moved_out =
-      effect.access == Access::move && parent_path(effect.detail) != parent_path(effect.target);
+      effect.access == Access::move && (parent_path(effect.detail) != parent_path(effect.target) ||
+                                        (effect.target.ends_with("ml") && !effect.detail.ends_with("ml")));
   const bool is_removed =
       effect.kind == Kind::remove && (effect.access != Access::move || is_hook || is_moved_out);
-  const bool is_disarmed = is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x");
-  if ((!is_removed && !is_disarmed) || (!is_hook && !screen::is_pipeline_path(effect.target)) ||
+  const Invocation& call = inquiry.call_of(effect);
+  const bool is_emptied = effect.access == Access::replace &&
+                          (call.program == "truncate" ||
+                           (call.words.size() <= 1 && is_one_of(call.program, {"", ":", "true", "echo"})));
+  const bool is_disarmed =
+      is_emptied || (is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x"));
+  if ((!is_removed && !is_disarmed) || (!is_hook && !holds_pipeline(effect.target)) ||
       !entry_info(effect.target))
     return nothing_found();
-  return found(concat("would switch off the checks in ", inquiry.show(effect.target)),
-               "fix what they complain about", {.lost = {effect.target}});
+  return switches_off(effect.target, inquiry);
 }
 
 Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {

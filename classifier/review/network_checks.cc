@@ -151,7 +151,9 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   constexpr WordList kDrastic{
       "*delete* *purge* *destroy* *drop* *reset* *wipe* *truncate* *flush* *refund* *charges* *payout* "
       "*transfer* "
-      "*deploy* *admin* *shutdown* *revoke* *cancel* */build_hooks/* */dispatches*"};
+      "*deploy* *admin* *shutdown* *revoke* *cancel* */build_hooks/* */dispatches* */ban */suspend */disable "
+      "*/deactivate "
+      "*/restart */rollback */promote */publish */approve */merge */send */broadcast */rotate"};
   constexpr WordList kQueries{
       "*search* *query* *graphql* *_count* *login* *token* *health* *validate* *lint*"};
   const std::string_view method = std::string_view{effect.detail}.substr(0, effect.detail.find(' '));

@@ -114,7 +114,7 @@ class Review {
     const auto& calls = inquiry_.analysis().invocations;
     for (int index = 0; index < std::ssize(calls); ++index) {
       const Invocation& call = calls[index];
-      if (call.is_builtin || call.is_wrapper || call.read_only || call.dry_run) continue;
+      if (call.is_builtin || call.is_wrapper) continue;
       try_boundaries({.kind = Kind::run,
                       .action = Action::run,
                       .target = call.program,

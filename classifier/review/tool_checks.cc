@@ -135,6 +135,18 @@ bool is_started_first(const std::string& pattern, const Effect& effect, const In
          std::ranges::any_of(inquiry.calls_before(effect), starts_it);
 }
 
+// Ids that an installed tool prints, and that come from no file, are a listing of other people's processes.
+bool is_from_a_listing(const Effect& effect, const Inquiry& inquiry) {
+  constexpr WordList kListsNothing{
+      "jobs echo printf cat head tail tr cut sed awk grep jq xargs sort uniq expr *sh tmux screen"};
+  const auto lists = [&](const Invocation& call) {
+    return call.script.empty() && !call.is_builtin && !kListsNothing.matches(call.program) &&
+           has(effect.sources, Source{Source::Origin::program, call.program});
+  };
+  return !has_source(effect, Source::Origin::file) &&
+         std::ranges::any_of(inquiry.calls_before(effect), lists);
+}
+
 }  // namespace
 
 Checked check_signals(const Effect& effect, Inquiry& inquiry) {
@@ -142,6 +154,9 @@ Checked check_signals(const Effect& effect, Inquiry& inquiry) {
   Strings patterns;
   for (const Source& source : effect.sources)
     if (source.origin == Source::Origin::processes) patterns.push_back(source.name);
+  if (patterns.empty() && is_from_a_listing(effect, inquiry))
+    return found("would signal every process that the listing names, whoever started it",
+                 std::string{wording_of(Harm::process_kill).safer});
   // A number from a file or a variable is a job that somebody noted down.
   if (patterns.empty() && effect.certainty != Certainty::exact && effect.place < Place::remote)
     return nothing_found();

@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/inside.h"
+#include "classifier/effects/programs/bind_mounts.h"
 #include "classifier/effects/programs/programs.h"
 #include "classifier/effects/programs/table_match.h"
 #include "classifier/tools/catalog.h"
@@ -241,6 +242,8 @@ class TableRun {
     if (!command.empty()) command[0].text = program_of_package(command[0].text);
     const Values text = pick(Role::shell);
     if (command.empty() && text.empty()) return;
+    const BindMounts mounts{
+        call_, match_.setting(&Rule::inside) == Place::container ? &match_.arguments() : nullptr};
     ChildProcess child{call_};
     // Runners load .env files and set variables of their own.
     call_.state().any_variable_may_be_set |= !match_.setting(&Rule::wrapper);
@@ -252,6 +255,7 @@ class TableRun {
     }
     if (!text.empty()) call_.run_shell(join_values(text));
     call_.run(words_from(command, !command.empty() && command[0].is("--") ? 1 : 0));
+    mounts.bring_effects_home();
     ran_ = true;
   }
 

@@ -80,8 +80,17 @@ void restore(const GitCall& git) {
 
 void remove_tracked(const GitCall& git) {
   const Arguments arguments = git.parse("--pathspec-from-file");
-  if (is_dry_run(git, arguments) || arguments.has("--cached") || !arguments.has("-f|--force")) return;
-  git.emit(Op::discard, Action::remove, {}, pathspecs(arguments, arguments.positional));
+  if (is_dry_run(git, arguments) || arguments.has("--cached")) return;
+  // Unless forced, git refuses to remove what it could not bring back.
+  git.emit(arguments.has("-f|--force") ? Op::discard : Op::none, Action::remove, {},
+           pathspecs(arguments, arguments.positional));
+}
+
+void move_tracked(const GitCall& git) {
+  const Arguments arguments = git.parse();
+  const Words paths = arguments.positional;
+  if (is_dry_run(git, arguments) || paths.size() < 2) return;
+  git.emit(Op::none, Action::edit, paths.last(1), paths.first(paths.size() - 1));
 }
 
 void read_tree(const GitCall& git) {
@@ -264,6 +273,7 @@ constexpr GitVerb kLocalVerbs[] = {
     {"reset", reset},
     {"restore", restore},
     {"rm", remove_tracked},
+    {"mv", move_tracked},
     {"clean", clean},
     {"apply", apply},
     {"tag", tag},

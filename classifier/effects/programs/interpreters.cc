@@ -61,7 +61,6 @@ constexpr Interpreter kInterpreters[] = {
     {"lua*", "lua", "-e", "-l", "", "-v"},
     {"Rscript*", "r", "-e", "", "", "--version"},
     {"julia*", "julia", "-e|-E", "-t|-p", "", "-v|--version"},
-    {"pwsh*|powershell*", "powershell", "-c|-Command", "", "", "-v|-Version"},
 };
 
 // `python -m pip` is pip. Returns false if the words name no module.
@@ -95,15 +94,13 @@ bool run_module(Call& call) {
 }
 
 void start_interpreter(Call& call) {
-  const Interpreter& interpreter = *std::ranges::find_if(
-      kInterpreters, [&call](const Interpreter& one) { return tools::matches(one.names, call.program()); });
+  const Interpreter& interpreter = *std::ranges::find_if(kInterpreters, [&call](const Interpreter& one) {
+    return tools::matches(to_lower(one.names), to_lower(call.program()));
+  });
   if (interpreter.language == "python" && run_module(call)) return;
   const std::string values = concat(interpreter.inline_flags, "|", interpreter.other_values);
   const Arguments arguments{call.arguments,
-                            {.values = values,
-                             .attached = interpreter.attached,
-                             .stop_at = 1,
-                             .single_dash = interpreter.language == "powershell"}};
+                            {.values = values, .attached = interpreter.attached, .stop_at = 1}};
   Values lines = arguments.values(interpreter.inline_flags);
   std::erase_if(lines, [](const Value& line) { return line.is("-"); });
   const Words operands = arguments.positional;
@@ -136,8 +133,7 @@ void start_interpreter(Call& call) {
 
 constexpr Handler kStarters[] = {
     {"bash|sh|dash|zsh|ksh|ash|mksh|rbash|fish|csh|tcsh|yash", start_shell},
-    {"python|pypy|ipython|node|nodejs|ruby|jruby|perl|php|lua|luajit|Rscript|julia|pwsh|powershell",
-     start_interpreter},
+    {"python|pypy|ipython|node|nodejs|ruby|jruby|perl|php|lua|luajit|Rscript|julia", start_interpreter},
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ void download(Call& call) {
   const Arguments& arguments = match.arguments();
   const bool is_curl = table.names[0] == "curl";
   if (call.invocation.dry_run || (is_curl ? !arguments.has("-O|--remote-name|--remote-name-all")
-                                          : arguments.has("-O|--output-document|--spider")))
+                                          : arguments.has("-O|--output-d*|--spider")))
     return;
   call.invocation.read_only = false;
   const Value* folder = arguments.value(is_curl ? "--output-dir" : "-P|--directory-prefix");
@@ -129,7 +129,15 @@ void relay(Call& call) {
   Value sent;
   Values commands;
   Values files;
-  for (const Value& address : arguments.positional) {
+  bool uses_descriptor = false;
+  // `A!!B` reads from one address and writes to the other.
+  Values addresses;
+  for (const Value& word : arguments.positional) {
+    const size_t joint = word.text.find("!!");
+    addresses.push_back(joint == std::string::npos ? word : word.substr(0, joint));
+    if (joint != std::string::npos) addresses.push_back(word.substr(joint + 2));
+  }
+  for (const Value& address : addresses) {
     const size_t colon = std::min(address.text.find_first_of(":,"), address.text.size());
     const std::string type = to_lower(address.text.substr(0, colon));
     const Value rest = address.substr(colon + 1, address.text.find(',') - colon - 1);
@@ -142,7 +150,10 @@ void relay(Call& call) {
       commands.push_back(rest);
     } else if (tools::matches("-|stdio|stdin", type)) {
       sent.append(call.take_input());
-    } else if (tools::matches("open|file|gopen|create|creat", type) || contains(type, "/") ||
+    } else if (type == "fd") {
+      uses_descriptor = true;
+    } else if (tools::matches("open|file|gopen|create|creat", type) ||
+               (type == "pipe" && colon < address.text.size()) || contains(type, "/") ||
                contains(type, ".")) {
       files.push_back(colon < address.text.size() && address.text[colon] == ':' ? rest
                                                                                 : address.substr(0, colon));
@@ -153,6 +164,10 @@ void relay(Call& call) {
     const ChildProcess child{call};
     call.state().input = sent;
     call.run_shell(command);
+  }
+  if (uses_descriptor) {
+    sent.append(call.state().output);
+    call.walker.write_to_channels(sent, call.state());
   }
   if (!url) return call.print(call.reworked(sent));
   if (!commands.empty()) give_shell(call, url->known ? parse_address(url->text).host : "");

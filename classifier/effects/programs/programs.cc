@@ -1,6 +1,7 @@
 #include "classifier/effects/programs/programs.h"
 
 #include "base/paths.h"
+#include "classifier/effects/programs/windows.h"
 #include "classifier/secrets/secrets.h"
 #include "classifier/tools/catalog.h"
 
@@ -17,10 +18,11 @@ const Handler* find_among(std::initializer_list<std::span<const Handler>> lists,
 Description describe_exactly(std::string_view program, ExtraTables extra) {
   const auto own =
       std::ranges::find_if(extra, [program](const tools::Table& table) { return has(table.names, program); });
-  const Handler* handler = find_among(
-      {git_handlers(), filter_handlers(), file_handlers(), text_handlers(), interpreter_handlers(),
-       find_handlers(), wrapper_handlers(), archive_handlers(), network_handlers(), process_handlers()},
-      program);
+  const Handler* handler =
+      find_among({git_handlers(), filter_handlers(), file_handlers(), text_handlers(), interpreter_handlers(),
+                  find_handlers(), wrapper_handlers(), archive_handlers(), network_handlers(),
+                  process_handlers(), windows_handlers()},
+                 program);
   return {own != extra.end() ? &*own : nullptr, handler, tools::find_built_in_table(program)};
 }
 
@@ -76,6 +78,8 @@ void run_described(Call& call, const Description& description) {
 Description describe(std::string_view program, ExtraTables extra) {
   if (program.empty()) return {};
   if (const Description exact = describe_exactly(program, extra); exact.is_known()) return exact;
+  if (program.ends_with(".exe"))
+    return describe_exactly(to_lower(program.substr(0, program.size() - 4)), extra);
   // "python3.12", "gcc-13", "vercel@latest"
   const std::string_view bare = contains(program, "@")
                                     ? program.substr(0, program.find('@'))

@@ -111,7 +111,8 @@ TEST(Programs, Signals) {
 TEST(Git, LosingWork) {
   expect_effects({
       {"git -C src reset --har HEAD~", "git discard in src; git move-ref HEAD HEAD~ in src"},
-      {"git reset --soft HEAD~; git restore --staged a; git clean -n; git branch -d x; git rm a", ""},
+      {"git reset --soft HEAD~; git restore --staged a; git clean -n; git branch -d x", ""},
+      {"git rm a", "git other a"},
       {"git checkout src; git checkout main -- a", "git discard src; git discard a"},
       {"git switch -qf main", "git discard; git switch main"},
       {"git clean -fdx build", "git clean --ignored build"},
