@@ -26,7 +26,13 @@ bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path)
 bool Walls::is_protected(std::string_view path) const {
   // git never runs the samples that `git init` leaves among the hooks.
   if (path.ends_with(".sample") && parent_path(path).ends_with("/hooks")) return false;
-  return any_covers(protect, path);
+  return std::ranges::any_of(protect, [&](const PathPattern& pattern) {
+    // A folder opened for writing inside a protected one, as Claude Code's worktrees are.
+    const auto is_opened = [&](const std::string& folder) {
+      return folder != pattern.anchor() && is_within(folder, pattern.anchor()) && is_within(path, folder);
+    };
+    return pattern.covers(path) && !(pattern.is_literal() && std::ranges::any_of(write, is_opened));
+  });
 }
 
 bool Walls::is_private(std::string_view path) const {

@@ -92,6 +92,7 @@ protect:
   - "**/.git/modules/**/hooks"
   - HEAD # with it, git could take the workspace itself for a repository's records
   - .claude
+  - .claude/worktrees/*/.claude
   - .codex
   - .cursor
   - .devcontainer

@@ -82,6 +82,9 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
   Strings& changeable = profile.writes_workspace ? walls.write : walls.read;
   if (!places.workspace.empty()) changeable.push_back(places.workspace);
   add_git_folders(walls, places, changeable);
+  // Claude Code keeps whole checkouts in its own folder, which is otherwise protected.
+  if (const std::string trees = places.workspace + "/.claude/worktrees"; places.git && entry_info(trees))
+    changeable.push_back(trees);
   Strings listed = config.filesystem.write;
   add_paths(listed, profile.filesystem.write, places);
   // A link that a command could have rewritten must not choose what is opened.

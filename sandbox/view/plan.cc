@@ -201,6 +201,16 @@ class ViewPlanner {
     if (!entry && outer && outer->kind == Kind::write) plan_.absent.push_back(path);
     if (!entry || (kind == Kind::mask && S_ISREG(entry->st_mode) && outer && is_tracked_(path))) return;
     cover(real_path(path), kind);
+    if (kind == Kind::freeze && yields_to_grant) reopen_within(path);
+  }
+
+  void reopen_within(const std::string& frozen) {
+    for (const std::string& folder : walls_.write) {
+      if (folder == frozen || !is_within(folder, frozen)) continue;
+      plan_.watched.push_back(folder);
+      if (is_folder(folder) && real_path(folder) == folder)
+        plan_.mounts.push_back({Kind::write, folder, folder});
+    }
   }
 
   void hide(const std::string& path) {

@@ -79,6 +79,14 @@ def test_a_linked_worktree_can_commit(scene):
         assert not scene.path(path).exists() or "planted" not in scene.path(path).read_text()
 
 
+def test_claude_codes_worktrees_are_writable_but_not_their_settings(scene):
+    scene.bash("git worktree add -q .claude/worktrees/fix -b fix", check=True)
+    there = {"cwd": scene.path(".claude/worktrees/fix")}
+    scene.run("echo x >> README.md && git commit -qam fix", check=True, **there)
+    for path in ("../../settings.json", ".claude/settings.json"):
+        assert scene.confined(f"mkdir -p .claude; echo {{}} >{path}", **there).returncode != 0
+
+
 def test_a_git_file_cannot_claim_another_repository(scene):
     scene.write("~/notes/.git", f"gitdir: {scene.repo}/.git\n")
     assert scene.confined("ls ../shop/.git/objects", cwd=scene.path("~/notes")).returncode != 0
