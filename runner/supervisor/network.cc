@@ -96,7 +96,9 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
 sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Caller& caller,
                                        const sandbox::View& view) {
   if (!broker_) broker_ = std::make_shared<egress::SocketBroker>(*supervisor_.network, access(), view);
-  return broker_->answer(call, caller);
+  sandbox::Answer answer = broker_->answer(call, caller);
+  if (request_.is_live && answer.error == EACCES) tell_news(caller);
+  return answer;
 }
 
 sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Caller& caller) {

@@ -5,7 +5,7 @@
 
 namespace gatesh {
 
-Status redirect_private_folders(Situation& situation) {
+Status redirect_private_folders(Situation& situation, const Grant& grant) {
   Walls& walls = situation.walls;
   walls.replaces_folders = false;
   TRY_ASSIGN(walls.private_tmp, sandbox::make_short_temporary_folder(walls.private_tmp));
@@ -22,7 +22,11 @@ Status redirect_private_folders(Situation& situation) {
       entry =
           concat(variable_name(entry), '=', join_path(walls.private_home, relative_to(value, walls.home)));
   }
-  environment.set("HOME", walls.private_home);
+  // `rm -r ~/old` must mean the folder that was granted, not the link to it in the private home.
+  const auto is_in_home = [&walls](const std::string& path) {
+    return is_within(path, walls.home) && !is_within_any(path, walls.write);
+  };
+  if (std::ranges::none_of(grant.write, is_in_home)) environment.set("HOME", walls.private_home);
   if (!is_within_any(environment.get("TMPDIR"), walls.write)) environment.set("TMPDIR", walls.private_tmp);
   return {};
 }

@@ -1,12 +1,13 @@
 // Without namespaces, /tmp and the home folder cannot be replaced. Commands are sent elsewhere instead.
 #pragma once
 
+#include "base/grant.h"
 #include "base/result.h"
 #include "classifier/situation.h"
 
 namespace gatesh {
 
 // Points HOME and TMPDIR at the private folders, and has the walls say so.
-Status redirect_private_folders(Situation& situation);
+Status redirect_private_folders(Situation& situation, const Grant& grant);
 
 }  // namespace gatesh

@@ -76,7 +76,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   };
   TRY(copy_persons_settings(request_.context));
   if (supervisor_.sandbox->tier() == sandbox::Tier::landlock)
-    TRY(redirect_private_folders(request_.context.situation));
+    TRY(redirect_private_folders(request_.context.situation, request_.record.grant));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !launch.terminal_streams.empty()));
   calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_);
@@ -97,8 +97,8 @@ void Session::watch() {
                                    {job_->report_fd(), POLLIN},
                                    {caller_.fd(), POLLIN},
                                    {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
-    const Clock::time_point wake =
-        std::min({watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
+    const Clock::time_point wake = std::min(
+        {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
     ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
     if (watched[0].revents & POLLIN) calls_->answer_next();

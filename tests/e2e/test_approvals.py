@@ -122,7 +122,6 @@ def test_a_refused_host_opens_for_the_retry(scene, serve, host, address):
     assert re.search(rf"reached +3 .* {host}:{server.port}\n", scene.gatesh("report").stdout)
 
 
-@pytest.mark.needs_namespaces
 def test_a_live_shell_is_told_of_a_refused_host_at_once(scene, serve):
     scene.write("url", f"http://api.shop.test:{serve(PUBLIC).port}/")
     line = b"python3 -c \"import urllib.request as r; print(r.urlopen(open('url').read()).read())\"\n"
