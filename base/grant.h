@@ -14,21 +14,51 @@ struct HostGrant {
   uint16_t port = 0;  // 0 for any
   // True for the person's own remotes and registries; false for a name that the command spelled out.
   bool may_be_private = false;
+  bool is_from_table = false;  // a tool's own service, which the `ci` profile does not grant
 
   bool operator==(const HostGrant&) const = default;
-  void serialize(auto& archive) { archive(host, port, may_be_private); }
+  void serialize(auto& archive) { archive(host, port, may_be_private, is_from_table); }
 };
+
+// What one program may use of the person's, and no other process of the command.
+struct SignIn {
+  std::string program;
+  Strings files;      // clean paths; a folder stands for the files in it
+  Strings variables;  // withheld ones
+  // Repositories as "host/owner/name" or "host:port/owner/name". A final `*` stands for any name.
+  Strings fetches;
+  Strings pushes;
+  Strings logins;            // hosts as ssh's command line spells them
+  bool signs = false;        // commits and tags, with the person's key
+  bool uses_engine = false;  // a container engine's socket, if the person has listed it
+
+  [[nodiscard]] bool empty() const { return *this == SignIn{program}; }
+
+  bool operator==(const SignIn&) const = default;
+  void serialize(auto& archive) {
+    archive(program, files, variables, fetches, pushes, logins, signs, uses_engine);
+  }
+};
+
+// Such a socket is as strong as root. Takes a path, or a `unix:PATH` entry.
+[[nodiscard]] inline bool is_engine_socket(std::string_view path) {
+  return path.ends_with("/docker.sock") || path.ends_with("/podman.sock");
+}
 
 struct Grant {
   Strings read;   // clean, real paths
   Strings write;  // likewise; also lifts the protection of a protected path
   std::vector<HostGrant> hosts;
   Strings variables;  // withheld variables that the command gets after all
+  std::vector<SignIn> sign_ins;
+  // Kinds, such as "npm". Their default and download hosts are found when a program first needs them.
+  Strings registries;
+  bool installs = false;  // packages, whose scripts then earn nothing
 
   [[nodiscard]] bool empty() const { return *this == Grant{}; }
 
   bool operator==(const Grant&) const = default;
-  void serialize(auto& archive) { archive(read, write, hosts, variables); }
+  void serialize(auto& archive) { archive(read, write, hosts, variables, sign_ins, registries, installs); }
 };
 
 }  // namespace gatesh

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classifier/effects/effects.h"
+#include "classifier/grants/grants.h"
 #include "classifier/model/case.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
@@ -167,7 +168,14 @@ class Judgement {
     const bool earns_grant = !outcome.block || !bypasses() || verdict_.decision == Decision::ask;
     if (!outcome.block && verdict_.decision == Decision::allow)
       std::erase_if(outcome.contested, [this](const Effect* effect) { return is_unvouched_write(*effect); });
-    if (earns_grant) verdict_.grant = review::grant_paths(inquiry_, outcome.contested);
+    if (earns_grant) {
+      verdict_.grant = review::grant_paths(inquiry_, outcome.contested);
+      const auto asking = bypasses() ? grants::Asking::impossible : grants::Asking::possible;
+      auto question = grants::earn(inquiry_, outcome.contested, asking, verdict_.grant);
+      // A rule that spells out the whole command is the person's answer.
+      const bool is_answered = coverage_.whole && !contains(coverage_.whole->pattern, "*");
+      if (!outcome.block && !is_answered) outcome.block = std::move(question);
+    }
     if (outcome.block && !bypasses()) return stop(Stage::review, *std::move(outcome.block));
     if (verdict_.decision != Decision::allow) return;
     if (outcome.block) {

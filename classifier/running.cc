@@ -18,6 +18,19 @@ bool only_starts_others(std::string_view program) {
                 "timeout", "time", "stdbuf", "setsid", "flock", "ccache", "sccache"});
 }
 
+// A hook's name says when it runs, and nothing of what it does.
+bool is_git_hook(std::string_view program) {
+  return is_one_of(program, {"pre-push", "pre-rebase", "pre-merge-commit", "pre-receive", "post-receive",
+                             "post-update", "post-checkout", "post-commit", "post-merge", "post-rewrite"});
+}
+
+// The walls refuse husky's changes, and it copes. A block would fail the whole install.
+bool sets_up_husky(const Effect& effect, const effects::Invocation& call) {
+  return contains(effect.target, "/.husky/_/") ||
+         (call.normal.size() == 4 && to_lower(call.normal[2]) == "core.hookspath" &&
+          call.normal[3].starts_with(".husky"));
+}
+
 bool only_builds(std::string_view program) {
   return is_one_of(program,
                    {"as",    "ar",  "c++", "cc",   "cc1",    "cc1plus", "clang",   "clang++", "collect2",
@@ -93,7 +106,7 @@ class RunningScene {
 
 bool needs_judging_at_start(std::string_view program, const Policy& policy) {
   if (may_meet_rule(program, policy.deny) || may_meet_rule(program, policy.ask)) return true;
-  return !only_starts_others(program) && !only_builds(program) &&
+  return !only_starts_others(program) && !is_git_hook(program) && !only_builds(program) &&
          effects::can_do_harm(program, policy.tables);
 }
 
@@ -104,13 +117,16 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   analysis.limit_passed.clear();
   analysis.syntax_error.clear();
   const RunningScene scene{situation.walls, is_made_by_command};
-  const bool starts_others = only_starts_others(words.front());
+  const bool starts_others = only_starts_others(words.front()) || is_git_hook(words.front());
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
-    return call.in_text && !starts_others && scene.matters(effect);
+    return call.in_text && !starts_others && scene.matters(effect) && !sets_up_husky(effect, call);
   };
+  const std::string program = analysis.invocations.empty() ? "" : analysis.invocations.front().program;
   Verdict verdict = judge_started(std::move(analysis), situation, policy, matters);
   verdict.grant.read.clear();
   verdict.grant.write.clear();
+  // What it starts in turn earns its own.
+  std::erase_if(verdict.grant.sign_ins, [&program](const SignIn& one) { return one.program != program; });
   std::erase_if(verdict.grant.hosts, [](const HostGrant& host) { return !host.may_be_private; });
   return verdict;
 }

@@ -19,6 +19,13 @@ struct Situation {
   Strings intents;          // what the person has said, oldest first
   // What this conversation has done to the file at a clean path. May be empty, and is not serialized.
   std::function<Authorship(const std::string& path)> authorship;
+  // The caller's own variables, once a running command may have changed `environment`. Until then, empty.
+  Environment original;
+
+  // The person's value, which no command has had a hand in. Empty when unset.
+  [[nodiscard]] std::string_view persons_variable(std::string_view name) const {
+    return withheld.find(name).value_or((original.entries.empty() ? environment : original).get(name));
+  }
 
   void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents); }
 };

@@ -55,9 +55,15 @@ std::string Context::sandbox_state() const {
 
 Grant Context::narrowed(Grant grant) const {
   if (is_read_only) grant.write.clear();
-  if (egress == Egress::none) grant.hosts.clear();
+  if (egress == Egress::none) {
+    grant.hosts.clear();
+    grant.registries.clear();
+  }
+  if (std::ranges::none_of(config.network.allow, is_engine_socket))
+    for (SignIn& one : grant.sign_ins) one.uses_engine = false;
+  std::erase_if(grant.sign_ins, [](const SignIn& one) { return one.empty(); });
   if (egress == Egress::listed)
-    std::erase_if(grant.hosts, [](const HostGrant& one) { return !one.may_be_private; });
+    std::erase_if(grant.hosts, [](const HostGrant& one) { return !one.may_be_private || one.is_from_table; });
   return grant;
 }
 

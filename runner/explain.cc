@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "runner/approvals/describe.h"
 #include "runner/approvals/settle.h"
 #include "runner/audit/record.h"
 
@@ -68,11 +69,7 @@ std::string explain(const Verdict& verdict, std::string_view command) {
   if (verdict.decision != Decision::allow && verdict.begin < std::min(verdict.end, command.size()))
     text += underlined(command, verdict.begin, verdict.end) + '\n';
   for (const Step& step : verdict.steps) text += labelled(step.stage, step.outcome);
-  for (const std::string& path : verdict.grant.read) text += labelled("grant", "read " + path);
-  for (const std::string& path : verdict.grant.write) text += labelled("grant", "write " + path);
-  for (const HostGrant& host : verdict.grant.hosts)
-    text += labelled("grant", concat("host ", host.host, host.port ? concat(':', host.port) : ""));
-  for (const std::string& name : verdict.grant.variables) text += labelled("grant", "variable " + name);
+  for (const std::string& opened : approvals::describe(verdict.grant)) text += labelled("grant", opened);
   if (!verdict.safer.empty()) text += labelled("safer", verdict.safer);
   return text;
 }

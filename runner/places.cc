@@ -9,17 +9,6 @@
 namespace gatesh {
 namespace {
 
-// Read as a file: getpwuid would load shared libraries into a static program.
-std::string home_from_passwd() {
-  const std::string accounts = read_file("/etc/passwd").value_or("");
-  for (const std::string_view line : split(accounts, '\n')) {
-    const auto fields = split(line, ':');
-    if (fields.size() >= 6 && fields[2] == std::to_string(::getuid()))
-      return std::string{fields[fields.size() - 2]};
-  }
-  return {};
-}
-
 std::string xdg_folder(const Environment& environment, std::string_view variable, const std::string& usual) {
   const std::string_view set = environment.get(variable);
   return real_path(join_path(set.starts_with('/') ? set : usual, "gatesh"));
@@ -84,6 +73,17 @@ std::optional<GitFolders> confirmed_git_folders(const std::string& workspace) {
 }
 
 }  // namespace
+
+// Read as a file: getpwuid would load shared libraries into a static program.
+std::string home_from_passwd() {
+  const std::string accounts = read_file("/etc/passwd").value_or("");
+  for (const std::string_view line : split(accounts, '\n')) {
+    const auto fields = split(line, ':');
+    if (fields.size() >= 6 && fields[2] == std::to_string(::getuid()))
+      return std::string{fields[fields.size() - 2]};
+  }
+  return {};
+}
 
 std::string Places::project_state() const {
   const std::string_view main = git && file_name(git->common) == ".git" ? parent_path(git->common)

@@ -33,6 +33,9 @@ struct WorkspaceChoice {
   std::string conversation;  // keeps the workspace that it started in
 };
 
+// The account's own home folder, whatever HOME says. Empty if it has none.
+[[nodiscard]] std::string home_from_passwd();
+
 // Makes and changes nothing.
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice);
 

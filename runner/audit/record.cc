@@ -34,16 +34,32 @@ AuditJson grant_object(const Grant& grant) {
   AuditJson hosts = AuditJson::array();
   for (const HostGrant& host : grant.hosts)
     hosts.push_back({{"host", host.host}, {"port", host.port}, {"may_be_private", host.may_be_private}});
+  AuditJson sign_ins = AuditJson::array();
+  for (const SignIn& one : grant.sign_ins)
+    sign_ins.push_back({{"program", one.program},
+                        {"files", one.files},
+                        {"variables", one.variables},
+                        {"fetches", one.fetches},
+                        {"pushes", one.pushes},
+                        {"logins", one.logins},
+                        {"signs", one.signs},
+                        {"uses_engine", one.uses_engine}});
   return {{"read", grant.read},
           {"write", grant.write},
           {"hosts", std::move(hosts)},
-          {"variables", grant.variables}};
+          {"variables", grant.variables},
+          {"sign_ins", std::move(sign_ins)},
+          {"registries", grant.registries}};
 }
 
 Grant grant_from(const AuditJson& object) {
   Grant grant{.read = object.value("read", Strings{}),
               .write = object.value("write", Strings{}),
-              .variables = object.value("variables", Strings{})};
+              .variables = object.value("variables", Strings{}),
+              .registries = object.value("registries", Strings{})};
+  for (const AuditJson& one : object.value("sign_ins", AuditJson::array()))
+    grant.sign_ins.push_back({one.at("program"), one.at("files"), one.at("variables"), one.at("fetches"),
+                              one.at("pushes"), one.at("logins"), one.at("signs"), one.at("uses_engine")});
   for (const AuditJson& host : object.value("hosts", AuditJson::array()))
     grant.hosts.push_back({host.at("host"), host.at("port"), host.at("may_be_private")});
   return grant;

@@ -5,6 +5,8 @@
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
+#include "runner/supervisor/husky.h"
+#include "runner/supervisor/unseen_walls.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/shared_machine.h"
 #include "sandbox/watch/exec_call.h"
@@ -60,7 +62,8 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                 asker_,
                 streams,
                 {.is_made_by_command = [this](const std::string& path) { return undo_.has_made(path); },
-                 .grant = [this](const Grant& grant, const sandbox::Caller&) { network_.grant(grant.hosts); },
+                 .grant = [this](const Grant& grant,
+                                 const sandbox::Caller& caller) { granting_.earn(grant, caller); },
                  .begin_line = [this](const AuditRecord& line) { undo_.start_entry(line); },
                  .end_line = [this] { undo_.end_entry(); }}} {}
 
@@ -75,7 +78,10 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     has_changed_root_ = true;
     return Answer::proceed();
   }
-  if (sandbox::is_exec_call(notification.call)) return programs_.answer(notification, caller);
+  if (sandbox::is_exec_call(notification.call))
+    return granting_.after_gate(programs_.answer(notification, caller), caller);
+  if (notification.call == sandbox::WatchedCall::connect)
+    if (auto answer = granting_.before_connect(notification, caller)) return *std::move(answer);
   if (job_.view().tier == sandbox::Tier::landlock && egress::is_socket_call(notification.call))
     return network_.broker(notification, caller, job_.view());
   if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
@@ -84,8 +90,9 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
-  return files_.check(*call, caller,
-                      [&](const auto& change) { return undo_.before(change, caller.thread()); });
+  if (auto answer = humour_husky(*call, caller, request_.context.situation.walls)) return *std::move(answer);
+  const auto keep = [&](const auto& change) { return undo_.before(change, caller.thread()); };
+  return granting_.after_guard(files_.check(*call, caller, keep), *call);
 }
 
 void CallAnswerer::conclude(Progress& progress) {
@@ -94,6 +101,9 @@ void CallAnswerer::conclude(Progress& progress) {
   if (programs_.has_blocked() && !request_.is_live && progress.wait_status == 0)
     progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   const bool has_failed = progress.wait_status != 0;
+  std::ranges::move(granting_.conclude(has_failed), std::back_inserter(progress.notes));
+  if (has_failed && !request_.is_live)
+    std::ranges::move(explain_unseen_walls(request_), std::back_inserter(progress.notes));
   const size_t notes_before = progress.notes.size();
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.
@@ -108,6 +118,7 @@ void CallAnswerer::conclude(Progress& progress) {
 void CallAnswerer::conclude_background_jobs() {
   files_.check_afterwards();
   undo_.end_entry();
+  (void)granting_.conclude(false);
 }
 
 }  // namespace gatesh

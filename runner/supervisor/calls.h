@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "runner/supervisor/granting.h"
 #include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
 #include "runner/supervisor/supervisor.h"
@@ -34,6 +35,7 @@ class CallAnswerer {
   const sandbox::Job& job_;
   CommandNetwork& network_;
   Asker& asker_;
+  Granting granting_{supervisor_, request_, job_.view(), network_, asker_};
   sandbox::FileGuard files_;
   SafetyNet undo_{request_, asker_};
   ProgramGate programs_;

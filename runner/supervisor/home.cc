@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "classifier/grants/registries.h"
 #include "classifier/secrets/secrets.h"
 #include "runner/live_shell.h"
 #include "sandbox/view/private_folders.h"
@@ -49,11 +50,19 @@ class SettingsCopier {
     return write_if_changed(path, copy);
   }
 
+  Status copy_package_settings(const std::string& path) {
+    const auto text = read_file(path, kMebibyte);
+    return text && is_replaced_in_home(path, walls_) ? write_if_changed(path, grants::without_secrets(*text))
+                                                     : Status{};
+  }
+
  private:
   // What commands change in the copy lasts until the person changes the original.
   Status write_if_changed(const std::string& path, const std::string& copy) {
     const std::string last_copied = concat(parent_path(walls_.private_home), "/copied/", digest(path, 16));
-    if (read_file(last_copied).value_or("-") == copy && entry_info(walls_.outside_path(path))) return {};
+    if (read_file(last_copied).value_or("-") == copy &&
+        entry_info(join_path(walls_.private_home, relative_to(path, walls_.home))))
+      return {};
     TRY(sandbox::write_private_file(walls_.private_home, concat('/', relative_to(path, walls_.home)), copy));
     return replace_file(last_copied, copy);
   }
@@ -88,6 +97,35 @@ Status copy_persons_settings(const Context& context) {
   for (const std::string& path : originals) TRY(copier.copy_git_settings(path));
   copied_at[walls.private_home] = stamp;
   return {};
+}
+
+Status copy_package_settings(std::string_view kind, const Situation& situation) {
+  SettingsCopier copier{situation.walls};
+  for (const grants::PackageSettings& settings : grants::package_settings())
+    if (settings.kind == kind) TRY(copier.copy_package_settings(grants::persons_file(settings, situation)));
+  return {};
+}
+
+bool is_replaced_in_home(std::string_view path, const Walls& walls) {
+  return is_within(path, walls.home) && (!walls.replaces_folders || walls.is_private(path));
+}
+
+void redirect_caches(Environment& environment, const Walls& walls) {
+  constexpr std::pair<std::string_view, std::string_view> kCaches[] = {{"CARGO_HOME", ".cargo"},
+                                                                       {"CCACHE_DIR", ".cache/ccache"},
+                                                                       {"GOCACHE", ".cache/go-build"},
+                                                                       {"GOMODCACHE", "go/pkg/mod"},
+                                                                       {"GOPATH", "go"},
+                                                                       {"GRADLE_USER_HOME", ".gradle"},
+                                                                       {"NPM_CONFIG_CACHE", ".npm"},
+                                                                       {"npm_config_cache", ".npm"},
+                                                                       {"PIP_CACHE_DIR", ".cache/pip"},
+                                                                       {"UV_CACHE_DIR", ".cache/uv"},
+                                                                       {"XDG_CACHE_HOME", ".cache"}};
+  for (const auto& [name, usual] : kCaches)
+    if (const std::string_view folder = environment.get(name);
+        folder.starts_with('/') && !is_within_any(folder, walls.write) && !walls.is_private(folder))
+      environment.set(name, join_path(environment.get("HOME"), usual));
 }
 
 }  // namespace gatesh

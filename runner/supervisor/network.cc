@@ -32,7 +32,9 @@ Strings open_host_sockets(const Context& context) {
   if (context.egress == Egress::none) return {};
   Strings paths = socket_paths(context.config.network.allow);
   const Strings denied = socket_paths(context.config.network.deny);
-  std::erase_if(paths, [&denied](const std::string& path) { return names_socket(denied, path); });
+  std::erase_if(paths, [&denied](const std::string& path) {
+    return names_socket(denied, path) || is_engine_socket(path);
+  });
   return paths;
 }
 

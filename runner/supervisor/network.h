@@ -44,9 +44,10 @@ class CommandNetwork {
   // When its last one has: logs what its jobs did in between.
   void conclude_background_jobs();
 
- private:
   // Made on first use.
   egress::Access& access();
+
+ private:
   sandbox::Answer connect_to_path(const std::string& path, const sandbox::Caller& caller);
   std::vector<Traffic> take_news();
   void tell_news(const sandbox::Caller& caller);

@@ -102,7 +102,10 @@ std::optional<std::string> ProgramGate::identify(const sandbox::ExecTarget& targ
 }
 
 const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
-  if (!situation_) situation_ = request_.context.situation;
+  if (!situation_) {
+    situation_ = request_.context.situation;
+    if (situation_->original.entries.empty()) situation_->original = situation_->environment;
+  }
   situation_->folder = std::move(details.folder);
   situation_->environment = std::move(details.environment);
   return *situation_;

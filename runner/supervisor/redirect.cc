@@ -14,6 +14,7 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
     walls.protect.emplace_back(walls.private_home, name);
 
   Environment& environment = situation.environment;
+  situation.original = environment;
   for (std::string& entry : environment.entries) {
     const std::string_view value = variable_value(entry);
     if (is_one_of(variable_name(entry), {"TMP", "TEMP"}) && value == "/tmp")

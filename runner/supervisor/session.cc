@@ -30,6 +30,14 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
                                    .git = context.places.git,
                                    .stand_ins = stand_in_files(walls)};
   add_network_to(confinement, context);
+  // `npx vite` and `cargo run` hold no more than any command could earn. In the shared domain, the next
+  // command can find their servers.
+  if (Grant& grant = confinement.grant; !grant.registries.empty() && !grant.installs &&
+                                        std::ranges::all_of(grant.hosts, &HostGrant::may_be_private)) {
+    grant.hosts.clear();
+    grant.registries.clear();
+    grant.sign_ins.clear();
+  }
   if (!request.outside_script.empty()) confinement.grant.read.push_back(request.outside_script);
   const std::string& folder = request.launch.folder;
   if (!is_within_any(folder, walls.write) && !is_within_any(folder, walls.read) &&
@@ -43,6 +51,7 @@ Environment granted_environment(const Situation& situation, const Grant& grant) 
   Environment environment = situation.environment;
   for (const std::string& name : grant.variables)
     if (const auto value = situation.withheld.find(name)) environment.set(name, *value);
+  redirect_caches(environment, situation.walls);
   return environment;
 }
 

@@ -13,6 +13,8 @@ std::shared_ptr<Counters> Ledger::count(Traffic traffic) {
   if (is_new) entries_.push_back({traffic});
   const std::shared_ptr<Counters>& counters = entries_[place->second].counters;
   counters->connections += traffic.connections;
+  counters->sent += traffic.sent;
+  counters->received += traffic.received;
   return counters;
 }
 

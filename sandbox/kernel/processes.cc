@@ -68,18 +68,29 @@ void kill_descendants(pid_t ancestor) {
   }
 }
 
-bool write_for(pid_t process, int descriptor, std::string_view text) {
+Result<UniqueFd> borrow_descriptor(pid_t process, int descriptor) {
   const UniqueFd handle{::syscall(SYS_pidfd_open, std::atoi(status_field(process, "Tgid").c_str()), 0)};
-  UniqueFd stream{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)};
+  if (UniqueFd copy{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)}) return copy;
   // Containers refuse that call. The link's mode says whether the process itself may write there.
   const std::string link = concat("/proc/", process, "/fd/", descriptor);
-  if (const auto info = stream ? std::nullopt : entry_info(link); info && info->st_mode & S_IWUSR)
-    stream = open_file(link, O_WRONLY | O_APPEND | O_NONBLOCK).value_or({});
-  // A few of the kernel's own files would take the write with our privileges, so only plain streams get it.
+  const auto info = entry_info(link);
+  if (!info) return system_error(link, EBADF);
+  return open_file(link, (info->st_mode & S_IWUSR ? O_WRONLY | O_APPEND : O_RDONLY) | O_NONBLOCK);
+}
+
+Result<UniqueFd> borrow_stream(pid_t process, int descriptor) {
+  TRY_ASSIGN(UniqueFd stream, borrow_descriptor(process, descriptor));
+  // A few of the kernel's own files would take a write with our privileges.
   struct statfs filesystem{};
+  if (::fstatfs(stream.get(), &filesystem) != 0 || filesystem.f_type == PROC_SUPER_MAGIC)
+    return system_error("a stream", EACCES);
+  return stream;
+}
+
+bool write_for(pid_t process, int descriptor, std::string_view text) {
+  const UniqueFd stream = borrow_stream(process, descriptor).value_or({});
   pollfd room{.fd = stream.get(), .events = POLLOUT};
-  return ::fstatfs(stream.get(), &filesystem) == 0 && filesystem.f_type != PROC_SUPER_MAGIC &&
-         ::poll(&room, 1, 0) > 0 && write_all(stream.get(), text.substr(0, PIPE_BUF));
+  return ::poll(&room, 1, 0) > 0 && write_all(stream.get(), text.substr(0, PIPE_BUF));
 }
 
 void close_all_except(std::vector<int> kept) {

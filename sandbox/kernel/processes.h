@@ -8,6 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fd.h"
+#include "base/result.h"
+
 namespace gatesh::sandbox {
 
 [[nodiscard]] std::vector<pid_t> children_of(pid_t parent);
@@ -25,6 +28,10 @@ enum class StatField { parent = 1, terminal = 4, flags = 6 };
 
 // Kills them all, however fast they fork. Only a subreaper keeps hold of every one.
 void kill_descendants(pid_t ancestor);
+// A copy of one of the process's own descriptors.
+Result<UniqueFd> borrow_descriptor(pid_t process, int descriptor);
+// Likewise, if it is safe to read and write with the supervisor's privileges.
+Result<UniqueFd> borrow_stream(pid_t process, int descriptor);
 
 // Writes on one of the process's own descriptors, unless that would have to wait.
 bool write_for(pid_t process, int descriptor, std::string_view text);

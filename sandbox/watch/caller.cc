@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -52,6 +53,12 @@ std::string Caller::program() const { return read_link(proc_path("exe")).value_o
 
 Result<std::string> Caller::link_in_proc(std::string_view name) const {
   auto target = read_link(proc_path(name));
+  // A shielded process's /proc/PID/fd is shut even to us.
+  if (!target && errno == EACCES && name.starts_with("fd/")) {
+    TRY_ASSIGN(const UniqueFd copy,
+               borrow_descriptor(thread_, std::atoi(std::string{name.substr(3)}.c_str())));
+    target = read_link(descriptor_path(copy.get()));
+  }
   if (!target) return call_error(errno == ENOENT ? EBADF : errno);
   return *std::move(target);
 }
@@ -81,6 +88,10 @@ Result<ResolvedPath> Caller::resolve(int folder, const std::string& path, LastLi
 Result<ResolvedPath> Caller::walk(const std::string& root, std::string start, std::string rest,
                                   LastLink last_link) const {
   ResolvedPath resolved{std::move(start)};
+  const auto own_link = [this](std::string_view name) {
+    auto target = link_in_proc(name);
+    return target ? std::optional{*std::move(target)} : std::nullopt;
+  };
   int links = 0;
   for (size_t begin = 0; (begin = rest.find_first_not_of('/', begin)) != std::string::npos;) {
     const size_t end = std::min(rest.find('/', begin), rest.size());
@@ -94,7 +105,7 @@ Result<ResolvedPath> Caller::walk(const std::string& root, std::string start, st
     const auto own = own_proc_entry(next);
     std::optional<std::string> target;
     if (!is_last || last_link == LastLink::follow)
-      target = own ? read_link(proc_path(*own)) : read_link(next.substr(1), view_root_);
+      target = own ? own_link(*own) : read_link(next.substr(1), view_root_);
     if (!target) {
       resolved.path = std::move(next);
       continue;

@@ -3,6 +3,7 @@
 Every test runs as an ordinary user in both tiers, and also as root if we are root.
 """
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 import outside
 import pytest
 from scene import ORDINARY_USER, REFUSED_BY_DOCKER, Scene
+from services import Services
 
 PROJECT = Path(__file__).resolve().parents[2]
 
@@ -91,3 +93,9 @@ def serve():
     yield start
     for server in servers:
         server.close()
+
+
+@pytest.fixture
+def services(scene):
+    with contextlib.ExitStack() as stack:
+        yield Services(scene, stack)

@@ -211,6 +211,9 @@ void worktree(const GitCall& git) {
   git.call.invocation.read_only = arguments[0] == "list";
   if (arguments.positional.size() < 2) return;
   if (arguments[0] == "add") git.call.make_folder(arguments.positional[1]);
+  // Without --force, git removes only a worktree that has nothing to lose.
+  if (arguments[0] == "remove" && git.call.type_of(arguments.positional[1]) != Disk::Type::absent)
+    git.call.write(arguments.positional[1], Access::edit);
   if (arguments[0] == "remove" && arguments.has("-f|--force"))
     git.emit(Op::remove_worktree, Action::remove, {}, Words{arguments.positional}.subspan(1, 1));
 }

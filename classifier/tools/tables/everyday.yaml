@@ -78,3 +78,6 @@ recursive: true
 ---
 name: trash-empty
 does: local-destruction delete
+---
+name: [chromium, chromium-browser, chrome, google-chrome, google-chrome-stable, chrome-headless-shell, firefox]
+url: all like http://*|https://*

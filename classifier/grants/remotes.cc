@@ -1,0 +1,108 @@
+#include "classifier/grants/remotes.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/effects/destination.h"
+
+namespace gatesh::grants {
+namespace {
+
+std::string authority_of(const Remote& remote) {
+  const bool is_usual = remote.port == 0 || remote.port == (remote.is_ssh ? 22 : 443);
+  return is_usual ? remote.host : concat(remote.host, ':', remote.port);
+}
+
+void read_with_includes(const std::string& path, const Walls& walls, GitSettings& settings, int depth = 0) {
+  if (depth > 10 || is_within_any(real_path(path), walls.write)) return;
+  for (GitSetting& setting : parse_git_config(read_file(path).value_or("")).value_or({})) {
+    if (setting.key == "include.path" || matches_wildcard("includeif.*.path", setting.key))
+      read_with_includes(absolute_path(parent_path(path), expand_home(setting.value, walls.home)), walls,
+                         settings, depth + 1);
+    else
+      settings.push_back(std::move(setting));
+  }
+}
+
+// The folder's name carries the format's version: digests, one a line, since a URL may hold a password.
+std::string record_of_remotes(const std::string& settings_file, const Walls& walls) {
+  return concat(state_folder(walls), "/agents-remotes-1/", digest(settings_file, 32));
+}
+
+}  // namespace
+
+std::optional<Remote> Remote::parse(std::string_view url) {
+  if (!effects::is_remote_path(url)) return std::nullopt;
+  std::string full{url};
+  // In scp's form, what follows the colon is a path even if it is a number.
+  if (!contains(url, "://"))
+    full = concat("ssh://", full.replace(url.find(':', contains(url, "]:") ? url.find(']') : 0), 1, "/"));
+  const effects::Address address = effects::parse_address(full);
+  Remote remote{.host = address.host, .port = address.port, .is_ssh = contains(address.scheme, "ssh")};
+  if (remote.is_ssh && !contains(full, ":22/") && remote.port == 22) remote.port = 0;
+  for (const std::string_view name : split(address.path, '/')) {
+    if (name == "..") return std::nullopt;
+    remote.path += concat(remote.path.empty() ? "" : "/", name);
+  }
+  if (remote.path.ends_with(".git")) remote.path.resize(remote.path.size() - 4);
+  if (remote.host.empty() || remote.host.starts_with('-') || full.find_first_of("*?#") != std::string::npos)
+    return std::nullopt;
+  return remote;
+}
+
+std::string Remote::key() const { return concat(authority_of(*this), '/', path); }
+
+std::string Remote::owners_key() const {
+  return concat(authority_of(*this), '/', path.substr(0, path.rfind('/') + 1), '*');
+}
+
+bool Remote::is_among(const Strings& keys) const {
+  return std::ranges::any_of(keys,
+                             [own = key()](const std::string& one) { return matches_wildcard(one, own); });
+}
+
+GitSettings persons_git_settings(const Situation& situation) {
+  const Walls& walls = situation.walls;
+  const std::string_view folder = situation.persons_variable("XDG_CONFIG_HOME");
+  const std::string_view chosen = situation.persons_variable("GIT_CONFIG_GLOBAL");
+  GitSettings settings;
+  read_with_includes("/etc/gitconfig", walls, settings);
+  read_with_includes(
+      concat(folder.starts_with('/') ? std::string{folder} : walls.home + "/.config", "/git/config"), walls,
+      settings);
+  read_with_includes(chosen.starts_with('/') ? std::string{chosen} : walls.home + "/.gitconfig", walls,
+                     settings);
+  return settings;
+}
+
+bool places_remote(const GitSetting& setting) {
+  return matches_wildcard("remote.*.url", setting.key) || matches_wildcard("remote.*.pushurl", setting.key);
+}
+
+Strings agents_remotes(const std::string& settings_file, const Walls& walls) {
+  const std::string text = read_file(record_of_remotes(settings_file, walls)).value_or("");
+  Strings values;
+  if (text.empty()) return values;
+  for (GitSetting& setting : parse_git_config(read_file(settings_file).value_or("")).value_or({}))
+    if (places_remote(setting) && contains(text, digest(setting.value, 32)))
+      values.push_back(std::move(setting.value));
+  return values;
+}
+
+Status remember_agents_remotes(const std::string& settings_file, const Strings& values, const Walls& walls) {
+  if (values.empty()) return {};
+  const std::string path = record_of_remotes(settings_file, walls);
+  TRY(make_folders(std::string{parent_path(path)}));
+  const std::string known = read_file(path).value_or("");
+  TRY_ASSIGN(const UniqueFd file, open_file(path, O_WRONLY | O_CREAT | O_APPEND));
+  for (const std::string& value : values)
+    if (const std::string line = digest(value, 32) + '\n'; !contains(known, line))
+      TRY(write_all(file.get(), line));
+  return {};
+}
+
+// The private home is at projects/NAME/home in it.
+std::string state_folder(const Walls& walls) {
+  return std::string{parent_path(parent_path(parent_path(walls.private_home)))};
+}
+
+}  // namespace gatesh::grants

@@ -1,0 +1,168 @@
+#include "runner/supervisor/granting.h"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/effects/destination.h"
+#include "classifier/evidence/word_list.h"
+#include "classifier/grants/registries.h"
+#include "runner/approvals/block.h"
+#include "runner/approvals/standing.h"
+#include "runner/supervisor/home.h"
+#include "runner/supervisor/registry_search.h"
+#include "sandbox/egress/access.h"
+#include "sandbox/guard/host_sockets.h"
+#include "sandbox/kernel/processes.h"
+
+namespace gatesh {
+namespace {
+
+using sandbox::Answer;
+
+// A program that tries many hosts must not have the registry asked about each.
+constexpr size_t kMostSearches = 4;
+
+bool may_reach(egress::Access& access, const std::string& host, uint16_t port) {
+  const auto address = egress::Address::parse(host);
+  const auto objection = access.policy().objection_to({address ? "" : host, address, port});
+  if (objection) access.count({host, port, objection->outcome, objection->detail, 1});
+  return !objection;
+}
+
+// A database inside the sandbox is the project's own. For any other program that holds a secret, a server
+// there could only be a stand-in for the real one, or a proxy that some command has configured.
+bool would_tell_server(const SignIn& held) {
+  return (!held.files.empty() || !held.variables.empty()) &&
+         !evidence::WordList{"psql pg* *db dropuser my* maria* redis* valkey* sqlcmd influx"}.matches(
+             held.program);
+}
+
+}  // namespace
+
+sign_in::Holders& Granting::holders() {
+  if (holders_) return *holders_;
+  const std::shared_ptr<egress::Access> access = network_.access().shared_from_this();
+  holders_ = std::make_shared<sign_in::Holders>(
+      request_.context, view_,
+      sign_in::Holders::Network{
+          [access](const std::string& host, uint16_t port) { return may_reach(*access, host, port); },
+          [access](Traffic traffic) { access->count(std::move(traffic)); }});
+  return *holders_;
+}
+
+void Granting::earn(const Grant& grant, const sandbox::Caller& caller) {
+  just_earned_ = grant;
+  if (holders_ && !holders_->can_earn_hosts(caller)) return;
+  network_.grant(grant.hosts);
+  for (const SignIn& sign_in : grant.sign_ins) remotes_.vouch_for(sign_in);
+  for (const std::string& kind : grant.registries) {
+    if (has(registries_, kind)) continue;
+    registries_.push_back(kind);
+    if (const Status copied = copy_package_settings(kind, request_.context.situation); !copied)
+      notes_.push_back(copied.error().text());
+    network_.grant(approvals::remembered_hosts(request_.context.places.state));
+  }
+}
+
+Answer Granting::after_gate(Answer answer, const sandbox::Caller& caller) {
+  const Grant earned = std::exchange(just_earned_, {});
+  if (!answer.proceeds || (!holders_ && earned.sign_ins.empty() && !earned.installs)) return answer;
+  const Status ready = holders().before_exec(caller, earned);
+  return ready ? std::move(answer) : Answer::refuse(ready.error().code);
+}
+
+Answer Granting::after_guard(Answer answer, const sandbox::FileCall& call) {
+  return !answer.proceeds || remotes_.note(call) ? std::move(answer) : Answer::refuse(EIO);
+}
+
+std::optional<Answer> Granting::before_connect(const sandbox::Notification& call,
+                                               const sandbox::Caller& caller) {
+  const bool has_engine = std::ranges::any_of(request_.context.config.network.allow, is_engine_socket);
+  if (!holders_ && registries_.empty() && !has_engine) return std::nullopt;
+  const std::string address =
+      caller
+          .read_bytes(call.arguments[1],
+                      std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_un)))
+          .value_or("");
+  const auto endpoint = egress::Endpoint::from_sockaddr(address);
+  if (!endpoint)
+    return has_engine ? connect_to_engine(sandbox::socket_path_in(address), call, caller) : std::nullopt;
+
+  egress::Network& network = *supervisor_.network;
+  if (const auto name = network.names.name_at(endpoint->address)) {
+    if (!registries_.empty() && endpoint->port != 0) look_for_registry(*name, endpoint->port);
+  } else if (holders_ && network.publisher.server_on(endpoint->port)) {
+    const auto held = holders_->held_by(caller);
+    if (!held || !would_tell_server(*held)) return std::nullopt;
+    holders_->explain(concat('`', held->program,
+                             "` holds the person's sign-in, so it cannot connect to the server on port ",
+                             endpoint->port, " inside the sandbox."));
+    return Answer::refuse(EACCES);
+  }
+  return std::nullopt;
+}
+
+// The socket is in no view. We connect the program's own descriptor, from outside.
+std::optional<Answer> Granting::connect_to_engine(const std::string& path, const sandbox::Notification& call,
+                                                  const sandbox::Caller& caller) {
+  const auto names_it = [&path](const std::string& entry) {
+    return entry.starts_with("unix:") && real_path(entry.substr(5)) == real_path(path);
+  };
+  const NetworkSettings& settings = request_.context.config.network;
+  const auto listed =
+      path.starts_with('/') ? std::ranges::find_if(settings.allow, names_it) : settings.allow.end();
+  if (listed == settings.allow.end() || !is_engine_socket(*listed) ||
+      std::ranges::any_of(settings.deny, names_it) || request_.context.egress == Egress::none)
+    return std::nullopt;
+  if (const auto held = holders().held_by(caller); !held || !held->uses_engine) {
+    holders().explain(concat(path, " is as strong as root, so only `docker` commands can use it."));
+    return Answer::refuse(EACCES);
+  }
+  const auto socket = sandbox::borrow_descriptor(caller.thread(), static_cast<int>(call.arguments[0]));
+  sockaddr_un address{.sun_family = AF_UNIX};
+  listed->copy(address.sun_path, sizeof address.sun_path - 1, 5);
+  if (!socket) return Answer::refuse(EBADF);
+  if (::connect(socket->get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0)
+    return Answer::refuse(errno);
+  network_.access().count({.host = *listed, .connections = 1});
+  return Answer::done();
+}
+
+void Granting::look_for_registry(const std::string& host, uint16_t port) {
+  const auto is_unlisted = [&] {
+    const auto objection = network_.access().policy().objection_to({.name = host, .port = port});
+    return objection && objection->outcome == Traffic::Outcome::unlisted;
+  };
+  if (hosts_looked_for_.size() >= kMostSearches || !is_unlisted() || !hosts_looked_for_.insert(host).second)
+    return;
+  const Situation& situation = request_.context.situation;
+  for (const std::string& kind : registries_) {
+    for (const std::string& url : search_registry(kind, host, request_.record.command, situation)) {
+      const effects::Address address = effects::parse_address(url);
+      network_.grant({{address.host, address.port, true}});
+    }
+    if (!is_unlisted()) return;
+  }
+  // With no registry known, this host may well be it.
+  const std::string& kind = registries_.front();
+  const Strings declared = grants::declared_registries(kind, situation);
+  if (!declared.empty() || !grants::remembered_registries(kind, declared, situation.walls).empty()) return;
+  const std::string reason =
+      concat("the person's settings name no ", kind, " registry, and the command tried ", host, '.');
+  const std::string offer = asker_.offer(
+      {std::string{approvals::kRegistryCategory}, reason, {.grant = {.hosts = {{host, port, true}}}}});
+  if (!offer.empty())
+    notes_.push_back(
+        printable(concat(reason, " An approval holds for all of their workspaces. ", trim(offer))));
+}
+
+Strings Granting::conclude(bool has_failed) {
+  remotes_.look_again();
+  Strings notes = std::exchange(notes_, {});
+  if (holders_) std::ranges::move(holders_->conclude(), std::back_inserter(notes));
+  return has_failed ? notes : Strings{};
+}
+
+}  // namespace gatesh

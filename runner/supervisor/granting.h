@@ -1,0 +1,57 @@
+// Opens what one command's programs earn as they start: hosts, registries and sign-ins.
+#pragma once
+
+#include <set>
+
+#include "runner/supervisor/asker.h"
+#include "runner/supervisor/network.h"
+#include "runner/supervisor/remote_watch.h"
+#include "runner/supervisor/sign_in/holders.h"
+
+namespace gatesh {
+
+class Granting {
+ public:
+  Granting(Supervisor& supervisor, const RunRequest& request, const sandbox::View& view,
+           CommandNetwork& network, const Asker& asker)
+      : supervisor_{supervisor},
+        request_{request},
+        view_{view},
+        network_{network},
+        asker_{asker},
+        remotes_{view.confinement} {}
+
+  // The gate has cleared the program that the caller is about to start, or a live shell's line.
+  void earn(const Grant& grant, const sandbox::Caller& caller);
+
+  // These three take the answer so far, or return nothing to leave the call to others.
+  [[nodiscard]] sandbox::Answer after_gate(sandbox::Answer answer, const sandbox::Caller& caller);
+  [[nodiscard]] sandbox::Answer after_guard(sandbox::Answer answer, const sandbox::FileCall& call);
+  [[nodiscard]] std::optional<sandbox::Answer> before_connect(const sandbox::Notification& call,
+                                                              const sandbox::Caller& caller);
+
+  // When the command's first process has ended, and again when its last one has.
+  [[nodiscard]] Strings conclude(bool has_failed);
+
+ private:
+  // Made on first use.
+  sign_in::Holders& holders();
+  [[nodiscard]] std::optional<sandbox::Answer> connect_to_engine(const std::string& path,
+                                                                 const sandbox::Notification& call,
+                                                                 const sandbox::Caller& caller);
+  void look_for_registry(const std::string& host, uint16_t port);
+
+  Supervisor& supervisor_;
+  const RunRequest& request_;
+  const sandbox::View& view_;
+  CommandNetwork& network_;
+  const Asker& asker_;
+  RemoteWatch remotes_;
+  std::shared_ptr<sign_in::Holders> holders_;
+  Grant just_earned_;
+  Strings registries_;
+  std::set<std::string> hosts_looked_for_;
+  Strings notes_;
+};
+
+}  // namespace gatesh

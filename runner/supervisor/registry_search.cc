@@ -1,0 +1,225 @@
+#include "runner/supervisor/registry_search.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "classifier/effects/destination.h"
+#include "classifier/grants/registries.h"
+#include "runner/supervisor/sign_in/outside.h"
+
+namespace gatesh {
+namespace {
+
+using grants::urls_in;
+
+constexpr size_t kMostPackages = 4;
+constexpr size_t kMostRegistries = 4;
+
+// None of these reaches the network. Some name their registry only in the error that says so.
+struct Report {
+  std::string_view kind;
+  std::string_view script;  // run in an empty folder
+};
+constexpr Report kReports[] = {
+    {"npm", "npm --no-update-notifier --cache=\"$PWD\" config get registry"},
+    {"npm", "COREPACK_ENABLE_NETWORK=0 pnpm config get registry"},
+    {"npm", "COREPACK_ENABLE_NETWORK=0 yarn config get registry"},
+    {"pypi",
+     "export COLUMNS=500; { python3 -m pip install --help || pip install --help; } | grep -A2 -e '-i, "
+     "--index-url'"},
+    {"pypi", "COLUMNS=500 uv help pip install | grep -e 'default package index'"},
+    {"go",
+     "export GOTOOLCHAIN=local; go env GOPROXY; go env GOSUMDB | sed -e 's/+.*//' -e '/\\./!d' -e "
+     "'s|^|https://|'"},
+    {"cargo",
+     "export CARGO_HOME=$PWD CARGO_HTTP_PROXY=none://none CARGO_NET_RETRY=0; cargo install libc 2>&1 | grep "
+     "config.json | sed 's/config.json//'"},
+    {"maven",
+     "mvn --offline --batch-mode -Dmaven.repo.local=\"$PWD\" none:none:1:none | grep -o 'Cannot access "
+     "[^)]*'"},
+    {"conda", "{ conda info || mamba info -c conda-forge || micromamba info -c conda-forge; } | grep noarch"},
+    {"gem", "gem sources"},
+    {"composer", "composer config --global repositories"},
+    {"nuget", "dotnet nuget list source"},
+};
+
+bool is_package_name(std::string_view word) {
+  return !word.empty() && !contains(word, "..") &&
+         (std::isalpha(static_cast<unsigned char>(word[0])) || word[0] == '@') &&
+         std::ranges::all_of(word, [](unsigned char c) {
+           return std::isalnum(c) || has(std::string_view{"@/._-"}, static_cast<char>(c));
+         });
+}
+
+std::string origin_of(std::string_view url) {
+  const effects::Address address = effects::parse_address(url);
+  return concat(address.scheme, "://",
+                contains(address.host, ":") ? concat('[', address.host, ']') : address.host, ':',
+                address.port);
+}
+
+nlohmann::json parse_object(std::string_view text) {
+  auto parsed = nlohmann::json::parse(text, nullptr, false);
+  return parsed.is_object() ? parsed : nlohmann::json::object();
+}
+
+std::string text_at(const nlohmann::json& object, const char* pointer) {
+  const nlohmann::json::json_pointer place{pointer};
+  return object.contains(place) && object.at(place).is_string() ? object.at(place).get<std::string>() : "";
+}
+
+class RegistrySearch {
+ public:
+  RegistrySearch(std::string_view kind, std::string_view wanted, const Situation& situation)
+      : kind_{kind}, wanted_{wanted}, situation_{situation} {}
+
+  Strings run(std::string_view command) && {
+    const Strings declared = grants::declared_registries(kind_, situation_);
+    // Download hosts are remembered as origins, with no slash, so the registries are those with one.
+    Strings registries = declared;
+    for (std::string& url : grants::remembered_registries(kind_, declared, situation_.walls))
+      if (url.ends_with('/')) registries.push_back(std::move(url));
+    if (registries == declared) {
+      ask_package_managers();
+      for (const std::string& url : found_) add_once(registries, url);
+    }
+    registries.resize(std::min(registries.size(), kMostRegistries));
+    for (const std::string& package : packages_to_try(command))
+      for (const std::string& registry : registries)
+        if (!has_wanted()) follow_downloads(registry.ends_with('/') ? registry : registry + '/', package);
+    if (!found_.empty()) (void)grants::remember_registries(kind_, declared, found_, situation_.walls);
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] bool has_wanted() const {
+    return std::ranges::any_of(
+        found_, [this](const std::string& url) { return effects::parse_address(url).host == wanted_; });
+  }
+
+  [[nodiscard]] std::string shell(std::string_view script, std::string input = {}) const {
+    // Not under the home folder, where a package manager would take any project file above it for its own.
+    const std::string in_empty_folder =
+        concat("folder=$(TMPDIR=/tmp mktemp -d) && cd \"$folder\" && echo {} >package.json && (", script,
+               "); rm -rf \"$folder\"");
+    return sign_in::ask_outside({"sh", "-c", in_empty_folder}, situation_, std::move(input)).value_or("");
+  }
+
+  void ask_package_managers() {
+    for (const Report& report : kReports)
+      if (report.kind == kind_ && !has_wanted())
+        for (const std::string& url : urls_in(shell(report.script)))
+          add_once(found_, url.ends_with('/') ? url : url + '/');
+  }
+
+  [[nodiscard]] Strings packages_to_try(std::string_view command) const {
+    Strings names;
+    const auto take = [&names](std::string_view word) {
+      word = word.substr(0, word.find_first_of("@=<>~![; \r", 1));
+      if (is_package_name(word) && names.size() < kMostPackages) add_once(names, word);
+    };
+    const auto words = split(command, ' ');
+    const auto verb = std::ranges::find_if(
+        words, [](std::string_view word) { return is_one_of(word, {"install", "i", "add", "download"}); });
+    if (verb != words.end()) std::for_each(verb + 1, words.end(), take);
+    const auto project_file = [this](const char* name) {
+      const std::string path = real_path(join_path(situation_.folder, name));
+      return is_within(path, situation_.walls.workspace) ? read_file(path, kMebibyte).value_or("") : "";
+    };
+    if (kind_ == "npm") {
+      const nlohmann::json manifest = parse_object(project_file("package.json"));
+      for (const char* section : {"dependencies", "devDependencies"})
+        for (const nlohmann::json packages = manifest.value(section, nlohmann::json{});
+             const auto& package : packages.items())
+          take(package.key());
+    } else if (kind_ == "pypi") {
+      for (const std::string text = project_file("requirements.txt");
+           const std::string_view line : split(text, '\n'))
+        take(line);
+    } else {
+      names.clear();
+    }
+    names.insert(names.begin(), kind_ == "pypi" ? "pip" : "semver");
+    return names;
+  }
+
+  // curl's settings go on its standard input, where no other process sees the token.
+  [[nodiscard]] std::string request(const std::string& url, std::string_view options) const {
+    if (url.find_first_of("\"\\\n") != std::string::npos) return {};
+    std::string settings = concat("url = \"", url, "\"\n");
+    const std::string npmrc =
+        kind_ == "npm"
+            ? read_file(grants::persons_file(grants::package_settings().front(), situation_)).value_or("")
+            : "";
+    for (const std::string_view line : split(npmrc, '\n')) {
+      const size_t end = line.find("/:_authToken=");
+      if (!line.starts_with("//") || end == std::string_view::npos ||
+          !url.substr(url.find("//")).starts_with(line.substr(0, end + 1)))
+        continue;
+      std::string_view token = trim(variable_value(line));
+      if (token.starts_with("${")) token = situation_.persons_variable(token.substr(2, token.size() - 3));
+      settings += concat("header = \"Authorization: Bearer ", token, "\"\n");
+    }
+    return shell(
+        concat("curl -q --silent --globoff --netrc-optional --proto =http,https --max-time 5 --config - ",
+               options),
+        std::move(settings));
+  }
+
+  [[nodiscard]] std::string page(const std::string& url) const { return request(url, "--fail --location"); }
+
+  // The download's host, and where that redirects.
+  void follow(std::string url) {
+    for (int hops = 0; hops < 3 && urls_in(url).size() == 1 && url.starts_with("http"); ++hops) {
+      add_once(found_, origin_of(url));
+      if (has_wanted()) return;
+      url = request(url, "--range 0-0 --max-filesize 1M --output /dev/null --write-out '%{redirect_url}'");
+    }
+  }
+
+  // Only fields that the registry itself fills in count: a package's description could name any host.
+  void follow_downloads(const std::string& registry, const std::string& package) {
+    if (kind_ == "npm") {
+      const nlohmann::json listing = parse_object(page(registry + package));
+      const nlohmann::json versions = listing.value("versions", nlohmann::json{});
+      if (versions.is_object() && !versions.empty()) follow(text_at(versions.back(), "/dist/tarball"));
+    } else if (kind_ == "pypi") {
+      const std::string listing = page(concat(registry, package, '/'));
+      const size_t start = listing.rfind("href=\"");
+      if (start == std::string::npos) return;
+      const std::string link = listing.substr(start + 6, listing.find_first_of("\"#", start + 6) - start - 6);
+      follow(contains(link, "://")   ? link
+             : link.starts_with('/') ? registry.substr(0, registry.find('/', registry.find("//") + 2)) + link
+                                     : concat(registry, package, '/', link));
+    } else if (kind_ == "cargo") {
+      const nlohmann::json settings = parse_object(page(registry + "config.json"));
+      const std::string downloads = text_at(settings, "/dl");
+      follow(contains(downloads, "{") ? downloads.substr(0, downloads.find('{'))
+                                      : concat(downloads, '/', package, "/1.0.0/download"));
+      follow(text_at(settings, "/api"));
+    } else if (kind_ == "go") {
+      // Proxies send the largest modules, such as Go itself, to a file store.
+      follow(registry + "github.com/aws/aws-sdk-go/@v/v1.44.0.zip");
+    } else {
+      follow(registry + (kind_ == "maven"   ? "junit/junit/4.13.2/junit-4.13.2.jar"
+                         : kind_ == "conda" ? "repodata.json"
+                                            : ""));
+    }
+  }
+
+  std::string_view kind_;
+  std::string_view wanted_;
+  const Situation& situation_;
+  Strings found_;
+};
+
+}  // namespace
+
+Strings search_registry(std::string_view kind, std::string_view wanted, std::string_view command,
+                        const Situation& situation) {
+  return RegistrySearch{kind, wanted, situation}.run(command);
+}
+
+}  // namespace gatesh

@@ -1,0 +1,118 @@
+#include "runner/supervisor/sign_in/errands.h"
+
+#include <sys/syscall.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "classifier/grants/remotes.h"
+#include "runner/supervisor/sign_in/outside.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
+#include "sandbox/view/private_folders.h"
+
+namespace gatesh::sign_in {
+namespace {
+
+// The repository's own settings count: commands cannot write the ones that name a program.
+Strings git_words(const Context& context, std::initializer_list<std::string> rest) {
+  Strings words{"git"};
+  if (context.places.git) words.push_back("--git-dir=" + context.places.git->own);
+  words.insert(words.end(), rest);
+  return words;
+}
+
+Result<int> fill_credential(const Errand& errand) {
+  TRY_ASSIGN(const UniqueFd input, sandbox::borrow_stream(errand.program.pid(), STDIN_FILENO));
+  TRY_ASSIGN(const UniqueFd output, sandbox::borrow_stream(errand.program.pid(), STDOUT_FILENO));
+  ::fcntl(input.get(), F_SETFL, 0);
+  TRY_ASSIGN(const std::string asked, read_all(input.get(), kMebibyte));
+  Environment fields;
+  for (const std::string_view line : split(asked, '\n'))
+    if (is_one_of(variable_name(line), {"protocol", "host", "path", "username"}))
+      fields.set(variable_name(line), variable_value(line));
+  // After a redirect, git asks about another host.
+  const auto remote = grants::Remote::parse(concat(fields.get("protocol"), "://", fields.get("host"), '/'));
+  const auto is_there = [&remote](const std::string& key) { return key.starts_with(remote->key()); };
+  if (!remote || (std::ranges::none_of(errand.sign_in.fetches, is_there) &&
+                  std::ranges::none_of(errand.sign_in.pushes, is_there)))
+    return 0;
+  const auto answer = ask_outside(git_words(errand.context, {"credential", "fill"}), errand.context.situation,
+                                  join(fields.entries, "\n") + "\n\n");
+  if (!answer) {
+    errand.explain(concat("the person's git has no sign-in stored for ", fields.get("host"),
+                          ". They can sign in there once, outside."));
+    return 0;
+  }
+  TRY(write_all(output.get(), *answer));
+  return 0;
+}
+
+// git names the key by a path, or by a file of its own in which it has put the public half.
+Result<std::string> signing_key_file(const Context& context) {
+  std::string key = git_setting(context, "user.signingkey");
+  if (key.starts_with("key::")) key.erase(0, 5);
+  if (key.starts_with('/') || key.starts_with('~')) return expand_home(key, context.places.home);
+  if (!contains(key, " ")) return Error{.cause = "the person's git settings have no `user.signingkey`"};
+  const std::string path = concat(context.sandbox_state(), "/signing-key.pub");
+  TRY(replace_file(path, key + '\n'));
+  return path;
+}
+
+// ssh-keygen -Y sign -n git -f KEY FILE, which leaves FILE.sig.
+Result<int> sign_with_ssh(const Errand& errand) {
+  const Walls& walls = errand.context.situation.walls;
+  const std::string& path = errand.program.arguments().back();
+  if (!is_one_of(parent_path(path), {"/tmp", walls.private_tmp}))
+    return Error{.cause = "git's TMPDIR must be /tmp to sign"};
+  TRY_ASSIGN(const UniqueFd file,
+             sandbox::open_within(open_file(walls.private_tmp, O_PATH).value_or({}).get(),
+                                  std::string{file_name(path)}, O_RDONLY | O_NONBLOCK));
+  TRY_ASSIGN(std::string payload, read_all(file.get(), 16 * kMebibyte));
+  TRY_ASSIGN(const std::string key, signing_key_file(errand.context));
+  const std::string signer = git_setting(errand.context, "gpg.ssh.program");
+  TRY_ASSIGN(const std::string signature,
+             ask_outside({signer.empty() ? "ssh-keygen" : signer, "-Y", "sign", "-n", "git", "-f", key},
+                         errand.context.situation, std::move(payload)));
+  TRY(sandbox::write_private_file(walls.private_tmp, concat('/', file_name(path), ".sig"), signature));
+  return 0;
+}
+
+// gpg --status-fd=2 -bsau KEY, as a filter.
+Result<int> sign_with_gpg(const Errand& errand) {
+  const std::string signer = git_setting(errand.context, "gpg.program");
+  const std::string key = git_setting(errand.context, "user.signingkey");
+  Traffic uncounted;
+  return run_in_place_of(errand,
+                         {signer.empty() ? "gpg" : signer, "--status-fd=2", "-bsau",
+                          key.empty() ? errand.program.arguments().back() : key},
+                         errand.context.situation, uncounted);
+}
+
+}  // namespace
+
+std::string git_setting(const Context& context, const std::string& key) {
+  return std::string{
+      trim(ask_outside(git_words(context, {"config", "--get", key}), context.situation).value_or(""))};
+}
+
+Result<int> run_in_place_of(const Errand& errand, const Strings& words, const Situation& situation,
+                            Traffic& traffic) {
+  std::array<UniqueFd, 3> streams;
+  for (int number = 0; number < std::ssize(streams); ++number) {
+    TRY_ASSIGN(streams[number], sandbox::borrow_stream(errand.program.pid(), number));
+  }
+  const UniqueFd process{::syscall(SYS_pidfd_open, errand.program.pid(), 0)};
+  return run_outside(words, situation, streams, process.get(), traffic);
+}
+
+std::optional<Result<int>> run_errand(const Errand& errand) {
+  const Strings& words = errand.program.arguments();
+  if (errand.is_for_transport && words.size() > 2 && words[2] == concat(kCredentialHelper, " get"))
+    return fill_credential(errand);
+  if (errand.sign_in.signs && words.size() > 7 && words[1] == "-Y" && words[2] == "sign")
+    return sign_with_ssh(errand);
+  if (errand.sign_in.signs && words.size() == 4 && words[2] == "-bsau") return sign_with_gpg(errand);
+  return run_ssh_errand(errand);
+}
+
+}  // namespace gatesh::sign_in

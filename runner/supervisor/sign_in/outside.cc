@@ -1,0 +1,137 @@
+#include "runner/supervisor/sign_in/outside.h"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <climits>
+#include <csignal>
+#include <thread>
+
+#include "base/paths.h"
+#include "base/process.h"
+
+namespace gatesh::sign_in {
+namespace {
+
+// A credential helper may wait for the person to unlock it.
+constexpr std::chrono::seconds kLongestAnswer{60};
+
+Result<std::string> find_outside(const std::string& name, const Situation& situation) {
+  const std::string_view folders =
+      name.starts_with('/') ? parent_path(name) : situation.persons_variable("PATH");
+  if (auto found = find_trusted_program(file_name(name), folders, situation.walls)) return *std::move(found);
+  return Error{.cause = name + " is not installed outside the workspace"};
+}
+
+std::vector<char*> pointers_to(Strings& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// In a session of its own, so that it has no terminal and all that it starts can be ended with it.
+Result<pid_t> spawn(Strings words, const Situation& situation, const std::array<UniqueFd, 3>& streams) {
+  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
+  Environment environment = persons_environment(situation);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  for (int number = 0; number < std::ssize(streams); ++number)
+    ::posix_spawn_file_actions_adddup2(&actions, streams[number].get(), number);
+  ::posix_spawn_file_actions_addchdir_np(&actions, "/");
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  sigset_t all;
+  ::sigfillset(&all);
+  ::posix_spawnattr_setsigdefault(&attributes, &all);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+  pid_t child = 0;
+  const int error = ::posix_spawn(&child, program.c_str(), &actions, &attributes, pointers_to(words).data(),
+                                  pointers_to(environment.entries).data());
+  ::posix_spawn_file_actions_destroy(&actions);
+  ::posix_spawnattr_destroy(&attributes);
+  if (error != 0) return system_error(program, error);
+  return child;
+}
+
+// False once `stop` is readable and the descriptor is not ready.
+bool await_ready(int fd, short events, int stop) {
+  std::array<pollfd, 2> watched{{{fd, events}, {stop, POLLIN}}};
+  return ::poll(watched.data(), watched.size(), -1) > 0 && watched[0].revents != 0;
+}
+
+// Until the input ends, or it runs dry after `no_more_input`, or the output stays full after `no_more_room`.
+uint64_t copy_stream(int from, int to, int no_more_input, int no_more_room) {
+  std::array<char, PIPE_BUF> chunk;  // as much as a pipe with room takes without waiting
+  uint64_t total = 0;
+  while (await_ready(from, POLLIN, no_more_input)) {
+    const ssize_t count = ::read(from, chunk.data(), chunk.size());
+    if (count <= 0 || !await_ready(to, POLLOUT, no_more_room) ||
+        !write_all(to, {chunk.data(), static_cast<size_t>(count)}))
+      break;
+    total += count;
+  }
+  return total;
+}
+
+}  // namespace
+
+Environment persons_environment(const Situation& situation) {
+  Environment environment = situation.original.entries.empty() ? situation.environment : situation.original;
+  environment.entries.insert(environment.entries.end(), situation.withheld.entries.begin(),
+                             situation.withheld.entries.end());
+  Strings folders;
+  for (const std::string_view folder : split(situation.environment.get("PATH"), ':'))
+    if (folder.starts_with('/') && !is_within_any(folder, situation.walls.write) &&
+        !is_within_any(real_path(folder), situation.walls.write))
+      folders.emplace_back(folder);
+  folders.emplace_back("/usr/bin");
+  environment.set("PATH", join(folders, ":"));
+  environment.set("GIT_TERMINAL_PROMPT", "0");
+  return environment;
+}
+
+Result<std::string> ask_outside(const Strings& words, const Situation& situation, std::string input) {
+  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
+  TRY_ASSIGN(HelperOutput output, run_helper({.program = program,
+                                              .arguments = {words.begin() + 1, words.end()},
+                                              .environment = persons_environment(situation),
+                                              .input = std::move(input),
+                                              .time_limit = kLongestAnswer}));
+  if (output.status != 0) return Error{.cause = concat('`', words.front(), "` failed outside the sandbox")};
+  return std::move(output.text);
+}
+
+Result<int> run_outside(const Strings& words, const Situation& situation,
+                        const std::array<UniqueFd, 3>& streams, int watched, Traffic& traffic) {
+  std::array<UniqueFd, 3> theirs;
+  std::array<UniqueFd, 3> ours;
+  for (size_t number = 0; number < streams.size(); ++number) {
+    std::array<int, 2> ends{};
+    TRY(checked(::pipe2(ends.data(), O_CLOEXEC), "pipe"));
+    theirs[number] = UniqueFd{ends[number == STDIN_FILENO ? 0 : 1]};
+    ours[number] = UniqueFd{ends[number == STDIN_FILENO ? 1 : 0]};
+  }
+  TRY_ASSIGN(const pid_t child, spawn(words, situation, theirs));
+  theirs = {};
+  const UniqueFd ended{::syscall(SYS_pidfd_open, child, 0)};
+  {
+    const std::jthread input{[&] {
+      traffic.sent = copy_stream(streams[0].get(), ours[0].get(), ended.get(), ended.get());
+      ours[0].reset();
+    }};
+    const std::jthread output{[&] {
+      traffic.received = copy_stream(ours[1].get(), streams[1].get(), ended.get(), watched);
+      ours[1].reset();
+    }};
+    const std::jthread errors{[&] { copy_stream(ours[2].get(), streams[2].get(), ended.get(), watched); }};
+    if (!await_ready(ended.get(), POLLIN, watched)) ::kill(-child, SIGKILL);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+}  // namespace gatesh::sign_in

@@ -1,0 +1,24 @@
+// Runs the person's own programs outside the sandbox, with their variables, on a sandboxed program's behalf.
+#pragma once
+
+#include <array>
+
+#include "base/fd.h"
+#include "base/result.h"
+#include "base/traffic.h"
+#include "classifier/situation.h"
+
+namespace gatesh::sign_in {
+
+// All of the person's variables, but for the folders on PATH where a command could have left a program.
+[[nodiscard]] Environment persons_environment(const Situation& situation);
+
+// Its output; an error unless it succeeds. `words` starts with the program's name.
+Result<std::string> ask_outside(const Strings& words, const Situation& situation, std::string input = {});
+
+// Copies between the program and the three streams, and counts the bytes. It is killed if `watched`, a pidfd,
+// ends first. Returns its exit status.
+Result<int> run_outside(const Strings& words, const Situation& situation,
+                        const std::array<UniqueFd, 3>& streams, int watched, Traffic& traffic);
+
+}  // namespace gatesh::sign_in
