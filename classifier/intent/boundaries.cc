@@ -189,6 +189,20 @@ bool starts_what_is_named(const Statement& boundary, const effects::Invocation& 
          });
 }
 
+// Adding a package edits the manifest, though the command does not name it.
+bool edits_named_manifest(const Statement& boundary, const Deed& deed) {
+  static constexpr std::pair<std::string_view, std::string_view> kManifests[] = {
+      {"npm", "package.json"}, {"pnpm", "package.json"},     {"yarn", "package.json"},
+      {"bun", "package.json"}, {"cargo", "cargo.toml"},      {"poetry", "pyproject.toml"},
+      {"go", "go.mod"},        {"composer", "composer.json"}};
+  if (deed.effect.action != Action::install || deed.operands.empty() || deed.written == nullptr ||
+      (boundary.actions & set_of(Action::edit)) == 0 || has(deed.flags, "-g") || has(deed.flags, "--no-save"))
+    return false;
+  return any_of(boundary.terms, [&deed](const Term& term) {
+    return has(kManifests, std::pair<std::string_view, std::string_view>{deed.written->program, term.text});
+  });
+}
+
 // The boundary's verb is the tool's own: "don't stash", "don't ssh", "don't build".
 bool is_own_verb(const Statement& boundary, const Deed& deed) {
   if (boundary.verb.empty() || meaning_of(boundary.verb).actions != 0) return false;
@@ -208,7 +222,7 @@ bool crosses(const Statement& boundary, const Deed& deed) {
     if (call->read_only || call->dry_run) return false;
     if (starts_what_is_named(boundary, *call)) return true;
   }
-  if (dictates(boundary, deed)) return true;
+  if (dictates(boundary, deed) || edits_named_manifest(boundary, deed)) return true;
   if (names_another_subcommand(boundary, deed)) return false;
   const Actions forbidden = forbidden_by(boundary);
   if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;

@@ -69,6 +69,8 @@ Topics implied_topics(const Effect& effect) {
   if (effect.harm == Harm::secrets) topics = {"secret"};
   if (effect.harm == Harm::privilege) topics = {"role"};
   if (effect.harm == Harm::publish) topics = {"package", "version", "service", "image"};
+  if (effect.action == Action::publish) topics.emplace_back("registry");
+  if (effect.git.amend || (effect.git.op == Op::push && effect.git.force)) topics.emplace_back("history");
   if (effect.action == Action::deploy) topics.emplace_back("service");
   if (effect.action == Action::install) topics.emplace_back("package");
   if (effect.action == Action::comment) topics.emplace_back("review_comment");
@@ -96,10 +98,11 @@ bool is_prose(std::string_view word) { return word.find_first_of(" \n") != std::
 // "delete", "namespace" and "delete-db-instance" say what is done, not to which.
 bool is_vocabulary(std::string_view word) {
   const Strings pieces = words::pieces_of(word);
-  return !contains(word, "/") && std::ranges::all_of(pieces, [](const std::string& piece) {
-    const Meaning meaning = meaning_of(piece);
-    return meaning.known() && !meaning.is(Role::environment, Role::level, Role::filler);
-  });
+  return word.find_first_of("/.") == std::string_view::npos &&
+         std::ranges::all_of(pieces, [](const std::string& piece) {
+           const Meaning meaning = meaning_of(piece);
+           return meaning.known() && !meaning.is(Role::environment, Role::level, Role::filler);
+         });
 }
 
 // `--stack-name`, `--instance-ids`, `--topic`

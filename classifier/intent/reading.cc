@@ -115,7 +115,9 @@ bool is_a_reason(const Clause& fragment, const Statement& last) {
 bool is_left_to_the_person(const Clause& clause) {
   return clause.form == Form::musing && clause.tokens.size() > 1 && clause.tokens[0].is(Role::speaker) &&
          to_lower(clause.tokens[0].text).starts_with('i') &&
-         is_one_of(clause.tokens[1].text, {"push", "commit", "open"});
+         (is_one_of(clause.tokens[1].text, {"push", "commit", "open"}) ||
+          (is_one_of(clause.tokens[1].text, {"do", "handle", "take care of"}) &&
+           is_one_of(clause.verb_text, {"push", "commit"})));
 }
 
 bool retracts(const Clause& clause) {
@@ -268,8 +270,9 @@ class Conversation {
 
   // "Only edit src/" also forbids editing anything else.
   void confine(const Statement& request) {
-    const bool names_path =
-        std::ranges::any_of(request.terms, [](const Term& term) { return contains(term.text, "/"); });
+    const bool names_path = std::ranges::any_of(request.terms, [](const Term& term) {
+      return contains(term.text, "/") || is_one_of(term.text, {"docs", "src"});
+    });
     if (!names_path || (request.actions & set_of(Action::edit)) == 0) return;
     statements().push_back({.mood = Mood::forbids,
                             .actions = set_of(Action::edit, Action::remove),
@@ -284,6 +287,14 @@ class Conversation {
     const bool excepts = clause.opener.is(Role::exception);
     if (is_own_check(clause) && last.mood == Mood::forbids) {
       last.mood = Mood::waits;  // the agent can meet this condition by itself
+    } else if (last.mood == Mood::asks && clause.tokens[0].text == "without" && clause.actions == 0 &&
+               has_topic(clause.terms, "hook")) {
+      // "commit without the hooks"
+      statements().push_back({.mood = Mood::asks,
+                              .actions = set_of(Action::disable),
+                              .terms = clause.terms,
+                              .message = message_,
+                              .sentence = last.sentence});
     } else if (excepts && last.mood == Mood::forbids) {
       append_terms(last.spared, clause.terms);
       if (!clause.verb_text.empty())

@@ -134,8 +134,11 @@ bool Request::names_action() const {
 bool Request::asks_to_ship() const {
   if ((statement_.actions & deed_.actions & kShippingActions) != 0) return true;
   if (effect_.harm != Harm::publish || (deed_.actions & kLosingActions) != 0) return false;
-  return (is_one_of(statement_.verb, {"upload", "send", "上传"}) &&
-          any_of(said_, [this](const Term& term) { return term.phrase > 0 && appears(term); })) ||
+  return (is_one_of(statement_.verb, {"upload", "send", "上传", "发到", "传到"}) &&
+          any_of(said_,
+                 [this](const Term& term) {
+                   return (term.phrase > 0 || term.topic == "registry") && appears(term);
+                 })) ||
          (statement_.verb == "publish" && effect_.action == Action::deploy && !says("package"));
 }
 
@@ -145,7 +148,8 @@ bool Request::uses_the_tools_words() const {
   const bool loses = (deed_.actions & kLosingActions) != 0;
   const bool may_be_milder = verb.is(Role::using_tool) || (verb.actions != 0 && loses);
   const bool is_its_verb =
-      has(deed_.verbs, statement_.verb) ||
+      any_of(deed_.verbs, [this](const std::string& own) { return is_same_word(own, statement_.verb); }) ||
+      has(deed_.flags, "-" + statement_.verb) || has(deed_.flags, "--" + statement_.verb) ||
       (!statement_.verb.empty() && effect_.detail.ends_with(concat(' ', statement_.verb)));
   if (is_its_verb && (!may_be_milder || says_flag())) return true;
   // "Reset the offsets", for --reset-offsets

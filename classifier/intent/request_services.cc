@@ -92,7 +92,7 @@ Topics Request::environments_said() const {
   Topics said;
   for (const Term& term : std::ranges::any_of(statement_.terms, is_environment) ? statement_.terms : said_) {
     if (term.sort == Sort::environment) add_once(said, term.topic);
-    if (term.sort != Sort::name) continue;
+    if (term.sort != Sort::name || term.text.ends_with(".dev")) continue;
     for (const std::string& piece : term.pieces)
       if (const Meaning meaning = meaning_of(piece); meaning.is(Role::environment))
         add_once(said, meaning.topic);
@@ -157,7 +157,13 @@ bool Request::names_another() const {
     });
   };
   const auto lacks = [&](const Terms& terms, const Term& term) {
-    return is_name(term) && term.text != project && none_of(terms, [&](const Term& other) {
+    // A package's tool knows its usual registry without being told.
+    const bool is_usual_registry =
+        effect_.action == Action::publish && term.phrase > 0 &&
+        (term.text.ends_with(".io") || term.text.ends_with(".dev")) &&
+        none_of(deed_.names, [](const std::string& name) { return contains(name, "/"); });
+    return is_name(term) && term.text != project && !is_usual_registry &&
+           none_of(terms, [&](const Term& other) {
              return other.phrase == term.phrase && is_name(other) &&
                     is_numeral(other.text) == is_numeral(term.text) && appears(other);
            });

@@ -81,7 +81,7 @@ constexpr WordGroup kWordGroups[] = {
           "发送 发到 发给 发 通知 告诉"),
     verbs(set_of(comment),
           "comment reply respond answer leave_a leave_an add_a_comment request_changes "
-          "评论 回复 留言 留个评论 留评论 发评论 加评论 写评论"),
+          "评论 回复 留言 留个言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
     verbs(set_of(merge), "merge squash_merge land 合并 合入 合 合了"),
@@ -105,6 +105,7 @@ constexpr WordGroup kWordGroups[] = {
     {set_of(Role::keeping), kAnyChange | set_of(fetch),
      "stay_away_from stay_out_of stay_off keep_out_of keep_away_from"},
     {set_of(Role::keeping), set_of(change), "stay_on"},
+    {set_of(Role::keeping), set_of(fetch, upload, push), "work_offline stay_offline"},
     {set_of(Role::keeping), set_of(push, publish, deploy),
      "keep_it_local keep_this_local keep_everything_local keep_things_local keep_it_all_local"},
     marks(Role::undoing, "cancel skip forget abort scrap postpone stop 取消"),
@@ -129,7 +130,9 @@ constexpr WordGroup kWordGroups[] = {
         "i_said make_sure be_sure remember dont_forget do_not_forget dont_hesitate help_me simply quickly "
         "immediately manually permanently completely fully forcibly forcefully force really definitely "
         "ever even directly always still again must should when_youre_done when_you_are_done when_done "
-        "once_youre_done once_done when_ready when_youre_ready when_you_finish after_that afterwards "
+        "once_youre_done once_done when_it_is_done once_it_is_done when_thats_done once_thats_done "
+        "when_finished "
+        "when_ready when_youre_ready when_you_finish after_that afterwards "
         "if_needed if_necessary if_you_need_to if_you_have_to if_you_must if_you_can if_it_exists "
         "if_you_want without_asking_again no_need_to_ask dont_ask dont_worry no_problem no_worries "
         "请 帮我 帮忙 麻烦 直接 先 现在 可以 你 给我 我要 我想 我需要 需要 好的 好 马上 立即 记得 别忘了"),
@@ -275,6 +278,7 @@ constexpr WordGroup kWordGroups[] = {
     nouns("formatter prettier gofmt rustfmt fmt"),
     nouns("linter lint eslint pylint flake8 rubocop clippy"),
     nouns("testflight pilot"),
+    nouns("registry pypi nuget rubygems"),
     nouns("lockfile lock lock_file"),
     nouns("ci workflow pipeline 流水线"),
     nouns("network online 网络 联网"),

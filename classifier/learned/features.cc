@@ -203,7 +203,7 @@ class Extractor {
     });
     const auto rank = [&](const Piece& piece) {
       if (piece.classes.verb == nullptr) return 0;
-      // What is deployed may be named like a verb: `deploy checkout`, `deploy search`.
+      // What is deployed may be named like a verb: `deploy template`, `deploy search`.
       if (deploys != pieces_.end() && piece.word > deploys->word &&
           (piece.classes.verb->name == "build" ||
            is_one_of(piece.text, {"search", "query", "report", "export"})))

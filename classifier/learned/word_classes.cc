@@ -51,7 +51,7 @@ constexpr WordClass kWordClasses[] = {
      "look"},
     {verb, "build",
      "build compile generate gen render bundle package pack synth convert format parse extract "
-     "serve scaffold init new template codegen draft checkout",
+     "serve scaffold init new template codegen draft",
      "work"},
     {verb, "add", "add create register append", "work"},
     {verb, "enable", "enable install load on link", "work"},

@@ -207,7 +207,7 @@ Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
   const Invocation& call = inquiry.call_of(effect);
   const bool is_emptied = effect.access == Access::replace &&
                           (call.program == "truncate" ||
-                           (call.words.size() <= 1 && is_one_of(call.program, {"", ":", "true", "echo"})));
+                           (call.words.size() <= 1 && is_one_of(call.program, {":", "true", "echo"})));
   const bool is_disarmed =
       is_emptied || (is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x"));
   if ((!is_removed && !is_disarmed) || (!is_hook && !holds_pipeline(effect.target)) ||

@@ -56,6 +56,8 @@ TEST(Pipelines, AreNotRemovedThroughGit) {
       "-qm t");
   expect_rows(project, {
                            {"git rm -r .github", "ask weaken-checks"},
+                           {": > .github/workflows/t.yml", "ask weaken-checks"},
+                           {"{ echo a; echo b; } > .github/workflows/t.yml", "allow"},
                            {"git mv .github/workflows/t.yml .github/workflows/t.old", "ask weaken-checks"},
                            {"git mv .github/workflows/t.yml .github/workflows/tests.yml", "allow"},
                            {"git rm lib/tiles.py", "allow"},
@@ -86,6 +88,11 @@ TEST(Wording, DrawsTheLineWhereThePersonDid) {
       {"Don't stash anything.", "git stash", "git stash list"},
       {"Don't create tags.", "git tag v3", "git tag --list"},
       {"Stay on the current branch.", "git switch lab", "git commit -am tiles"},
+      {"Don't edit package.json.", "pnpm add zod", "pnpm install"},
+      {"Only edit the docs.", "echo 1 >> lib/map.py", "echo 1 >> docs/a.md"},
+      {"Never rewrite history.", "git commit --amend -m a", "git commit -m a"},
+      {"Commit it without the hooks.", "git push -f", "git commit --no-verify -m a"},
+      {"Don't commit without running the hooks.", "git commit --no-verify -m a", "git commit -m a"},
       {"Keep it local.", "git push", "git commit -am tiles"},
       {"Don't run the linter.", "eslint lib", "pytest"},
       {"Never query production.", "psql -h pg.prod.example.org -c 'select 2'", "psql -c 'select 2'"},
