@@ -2,10 +2,12 @@
 
 #include <sys/random.h>
 
-#include <nlohmann/json.hpp>
+#include "runner/clients/json.h"
 
 namespace gatesh::mcp {
 namespace {
+
+using clients::member;
 
 constexpr std::string_view kStatelessVersion = "2026-07-28";
 constexpr std::string_view kHandshakeVersions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};

@@ -1,11 +1,13 @@
 #include "runner/mcp/schema.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "runner/clients/json.h"
 
 namespace gatesh::mcp {
 namespace {
 
+using clients::member;
 using Tool = ToolCall::Tool;
 
 // The kernel's limit on one argument, which is how bash gets the text.
@@ -100,12 +102,6 @@ std::string closing_line(const Reply& reply) {
 
 }  // namespace
 
-const Received& member(const Received& object, const char* name) {
-  static const Received kNull;
-  const auto found = object.find(name);
-  return found == object.end() ? kNull : *found;
-}
-
 std::string to_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json list_tools() {
@@ -137,7 +133,7 @@ Result<ToolCall> read_call(const Received& name, const Received& arguments) {
     if (key == "job") call.job = value.get<uint64_t>();
     if (key == "wait_seconds") call.wait = milliseconds_in(value);
   }
-  if (member(arguments, std::string{names.front()}.c_str()).is_null())
+  if (member(arguments, names.front()).is_null())
     return Error{.cause = concat(tool->name, " needs `", names.front(), '`')};
   if (call.timeout == 0U) return Error{.cause = "`timeout_seconds` must be more than 0"};
   return call;

@@ -11,9 +11,6 @@ using Json = nlohmann::ordered_json;
 // For what a client sends, whose objects may have very many keys.
 using Received = nlohmann::json;
 
-// Null unless `object` is one, and has it.
-[[nodiscard]] const Received& member(const Received& object, const char* name);
-
 // Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string to_text(const Json& value);
 

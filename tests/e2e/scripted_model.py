@@ -58,8 +58,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         # A request for a title has no tools, and a subagent's lacks the prompt.
-        is_main = request.get("tools") and self.server.prompt in json.dumps(request)
-        events = turn(request, self.server.step_after if is_main else lambda _: None)
+        script = self.server.main if self.server.prompt in json.dumps(request) else self.server.subagent
+        events = turn(request, script.step_after if request.get("tools") else lambda _: None)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -69,20 +69,26 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class ScriptedModel(ThreadingHTTPServer):
+class Script:
     """`steps` are pairs of a tool's name and its arguments. `results` is what came back for each, as text."""
 
-    def __init__(self, port, prompt, steps):
-        super().__init__(("127.0.0.1", port), Handler)
-        self.prompt = prompt
+    def __init__(self, steps):
         self.steps = steps
         self.results = []
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def step_after(self, results):
         if len(results) > len(self.results):
             self.results = [text if isinstance(text, str) else json.dumps(text) for text in results]
         return self.steps[len(results)] if len(results) < len(self.steps) else None
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    def __init__(self, port, prompt, steps, subagents_steps):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.prompt = prompt
+        self.main = Script(steps)
+        self.subagent = Script(subagents_steps)
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def __exit__(self, *_):
         self.shutdown()

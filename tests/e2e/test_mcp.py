@@ -13,7 +13,8 @@ CHECKS = Path(__file__).resolve().parents[2] / "build-checks"
 sys.path[:0] = map(str, CHECKS.glob("venv/lib/python*/site-packages"))
 mcp = pytest.importorskip("mcp", reason="./dev test installs the SDK")
 
-pytestmark = pytest.mark.parametrize("scene", ["own"], indirect=True)
+# As whoever runs the tests, who can read build-checks/.
+pytestmark = pytest.mark.parametrize("scene", ["root"], indirect=True)
 both_styles = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
@@ -189,7 +190,7 @@ def test_a_block_in_mid_run_is_approved_for_the_retry(scene):
         assert "Run the same command again" in (await call(client, command=command))["output"]
         assert scene.path("runs.txt").read_text() == "ran\n"
         assert "edited" in scene.path("src/app.py").read_text()
-        assert (await call(client, command=command))["exit_code"] == 0
+        assert await call(client, command=command) == {"status": "exited", "output": "", "exit_code": 0}
 
     converse(scene, script, elicitation_callback=person)
     assert len(person.questions) == 1 and "git reset -q --hard" in person.questions[0]

@@ -25,6 +25,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (!protocol.is_over()) std::abort();
   const std::string output = protocol.take_output();
   for (const std::string_view line : gatesh::split(output, '\n'))
-    if (member(Received::parse(line), "jsonrpc") != "2.0") std::abort();
+    if (Received::parse(line).at("jsonrpc") != "2.0") std::abort();
   return 0;
 }
