@@ -107,6 +107,8 @@ void take_effects(effects::Analysis inner, ServiceUse& use) {
 }  // namespace
 
 ServiceUse describe_service(const ToolCall& call, const Situation& situation, const Policy& policy) {
+  // `gatesh mcp` judges what it is given, and a second question would need a second approval.
+  if (call.server == "gatesh") return {.is_known = true, .only_reads = true};
   ServiceUse use;
   Strings operation;
   add_name_words(call.operation, operation);

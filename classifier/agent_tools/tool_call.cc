@@ -139,7 +139,13 @@ effects::Analysis analyze(const ToolCall& call, const Situation& situation, cons
   return analysis;
 }
 
-Verdict judge(const ToolCall& call, const Situation& situation, const Policy& policy) {
+Verdict judge(const ToolCall& call, const Situation& of_commands, const Policy& policy) {
+  // A command may do as it likes with a file in the sandbox's own home folder, but a tool would change the
+  // person's. An MCP server sees nothing of the sandbox at all.
+  Situation situation = of_commands;
+  if (!call.server.empty() || std::ranges::any_of(call.files, &FileUse::changes))
+    situation.walls.private_home.clear();
+  if (!call.server.empty()) situation.walls.private_tmp.clear();
   effects::Analysis analysis = analyze(call, situation, policy);
   const auto is_contained = [&](const Effect& effect) { return is_within_walls(effect, situation.walls); };
   if (policy.mode != Mode::bypass_permissions || std::ranges::all_of(analysis.effects, is_contained))

@@ -56,6 +56,6 @@ struct ToolCall {
                                         const Policy& policy);
 
 // No walls stand behind such a tool, so `bypassPermissions` spares it only what they would have let through.
-[[nodiscard]] Verdict judge(const ToolCall& call, const Situation& situation, const Policy& policy);
+[[nodiscard]] Verdict judge(const ToolCall& call, const Situation& of_commands, const Policy& policy);
 
 }  // namespace gatesh::agent_tools

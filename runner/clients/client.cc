@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/settings_file.h"
+#include "runner/clients/claude/claude.h"
 #include "runner/clients/codex/codex.h"
 #include "runner/clients/gemini/gemini.h"
 #include "runner/clients/opencode/opencode.h"
@@ -10,7 +11,7 @@
 namespace gatesh::clients {
 namespace {
 
-constexpr std::array kClients{&codex::kClient, &gemini::kClient, &opencode::kClient};
+constexpr std::array kClients{&claude::kClient, &codex::kClient, &gemini::kClient, &opencode::kClient};
 
 }  // namespace
 

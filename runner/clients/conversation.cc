@@ -36,11 +36,9 @@ TextMap texts_by_key(const Json& object) {
 }
 
 Json as_json(const Conversation& conversation) {
-  Json object{{"messages", conversation.messages},
-              {"boundaries", conversation.boundaries},
-              {"spoke", conversation.spoke},
-              {"offers", conversation.offers},
-              {"notes", conversation.notes}};
+  Json object{{"messages", conversation.messages}, {"boundaries", conversation.boundaries},
+              {"spoke", conversation.spoke},       {"offers", conversation.offers},
+              {"notes", conversation.notes},       {"repliedTo", conversation.replied_to}};
   if (conversation.is_attended) object["attended"] = *conversation.is_attended;
   if (conversation.strictest) object["mode"] = name_of(*conversation.strictest);
   return object;
@@ -69,12 +67,8 @@ std::optional<TypedApproval> read_approval(std::string_view message) {
 }  // namespace
 
 void Conversation::add_message(std::string_view text) {
-  std::string message = mask_secrets(text.substr(0, 32 * kMostLatestMessageBytes));
   // A cut could turn a pasted passage into the person's own words, so of a longer one no request counts.
-  if (message.size() > kMostLatestMessageBytes) {
-    message = join(boundaries_in(message), "\n");
-    message.resize(std::min(message.size(), kMostBoundaryBytes));
-  }
+  if (text.size() > kMostLatestMessageBytes) return add_boundaries_of(text);
   while (bytes_in(messages) > kMostEarlierMessageBytes) {
     for (std::string& sentence : boundaries_in(messages.front())) {
       std::erase(boundaries, sentence);
@@ -83,7 +77,14 @@ void Conversation::add_message(std::string_view text) {
     messages.erase(messages.begin());
   }
   while (bytes_in(boundaries) > kMostBoundaryBytes) boundaries.erase(boundaries.begin());
-  messages.push_back(std::move(message));
+  messages.push_back(mask_secrets(text));
+}
+
+void Conversation::add_boundaries_of(std::string_view text) {
+  Strings sentences = boundaries_in(std::string{text.substr(0, kMebibyte)});
+  while (bytes_in(sentences) > kMostBoundaryBytes)
+    sentences.erase(sentences.begin(), sentences.begin() + (std::ssize(sentences) + 1) / 2);
+  if (!sentences.empty()) add_message(join(sentences, "\n"));
 }
 
 Strings Conversation::intents() const {
@@ -103,6 +104,7 @@ Result<Conversation> read_conversation(const Places& places, const std::string& 
       .spoke = spoke.is_number() ? spoke.get<int64_t>() : 0,
       .is_attended = attended.is_boolean() ? std::optional{attended.get<bool>()} : std::nullopt,
       .strictest = mode_named(text_at(stored, "mode")),
+      .replied_to = texts_by_key(member(stored, "repliedTo")),
       .offers = texts_by_key(member(stored, "offers")),
       .notes = texts_by_key(member(stored, "notes"))};
 }
@@ -127,10 +129,18 @@ void apply_conversation(const Conversation& conversation, Context& context) {
     context.situation.withheld.set("GATESH_ATTENDED", *conversation.is_attended ? "1" : "0");
 }
 
+bool is_typed_approval(std::string_view message) { return read_approval(message).has_value(); }
+
 Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message) {
   TRY(approvals::expect_outside_sandbox("nothing can be said for the person"));
   const std::optional<TypedApproval> approval = read_approval(message);
+  const auto book = approvals::Book::read(places.project_state()).value_or({});
   TRY(change_conversation(places, id, [&](Conversation& conversation) {
+    conversation.replied_to.clear();
+    for (const approvals::Block& block : book.blocks)
+      if (!approval && block.conversation == id && block.state == approvals::Block::State::waiting &&
+          block.last >= conversation.spoke)
+        conversation.replied_to[block.key] = block.id;
     conversation.spoke = approvals::milliseconds_now();
     conversation.offers.clear();
     if (!approval) conversation.add_message(message);

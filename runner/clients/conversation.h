@@ -23,12 +23,16 @@ struct Conversation {
   std::optional<bool> is_attended;
   // The client's own mode, if the person has made it stricter there. It never loosens gatesh's.
   std::optional<Mode> strictest;
+  // The blocks that were waiting when it came: their ids, by their keys.
+  std::map<std::string, std::string> replied_to;
   // Blocks that the client's dialog is showing: their ids, by the digest of the command.
   std::map<std::string, std::string> offers;
   // Whatever else one client's hooks must remember.
   std::map<std::string, std::string> notes;
 
   void add_message(std::string_view text);
+  // Of words that may not be the person's, only what they forbid.
+  void add_boundaries_of(std::string_view text);
   [[nodiscard]] Strings intents() const;
 
   bool operator==(const Conversation&) const = default;
@@ -42,6 +46,9 @@ Result<Conversation> change_conversation(const Places& places, const std::string
                                          const std::function<void(Conversation&)>& change);
 
 void apply_conversation(const Conversation& conversation, Context& context);
+
+// Whether the message is `approve 7f3a` and nothing else.
+[[nodiscard]] bool is_typed_approval(std::string_view message);
 
 // Takes a message that cannot be the agent's. `approve 7f3a` answers that block; anything else is kept as
 // intent. Returns what the agent should be told, if anything.

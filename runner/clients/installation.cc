@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "classifier/model/protocol.h"
 #include "classifier/secrets/secrets.h"
 #include "runner/approvals/answer.h"
 #include "runner/clients/json.h"
@@ -14,10 +15,6 @@ namespace {
 using Receipt = std::vector<FileEdits>;
 
 constexpr std::string_view kManagedFolder = "/etc/gatesh/clients";
-
-std::string own_folder(const Installation& installation) {
-  return std::string{parent_path(installation.program)};
-}
 
 std::string receipt_file(const Client& client, const Installation& installation) {
   return concat(installation.is_managed ? kManagedFolder : installation.places.state, "/installed/",
@@ -130,7 +127,9 @@ class Drafts {
     std::string lines;
     for (const std::string_view line : split(ours, '\n'))
       if (counts[gist(line)]-- <= 0)
-        lines += concat("  ", sign, ' ', printable(mask_secrets(line.substr(0, line.find('\r')))), '\n');
+        lines +=
+            concat("  ", sign, std::string(std::min(line.find_first_not_of(" \t"), line.size()) + 1, ' '),
+                   printable(mask_secrets(trim(line))), '\n');
     return lines;
   }
 
@@ -175,6 +174,16 @@ Status replace_link(const std::string& path, const std::string& target) {
   return checked(::rename(fresh.c_str(), path.c_str()), path);
 }
 
+Status copy_program(const std::string& from, const std::string& to) {
+  TRY_ASSIGN(const std::string bytes, read_file(from, 512 * kMebibyte));
+  const bool is_current = !read_link(to) && read_file(to, bytes.size()).value_or("") == bytes;
+  return is_current ? Status{} : replace_file(to, bytes, 0755);
+}
+
+std::string service_beside(const Installation& installation) {
+  return join_path(parent_path(installation.program), model::kServiceName);
+}
+
 Status expect_leave_to_install(const Installation& installation) {
   TRY(approvals::expect_outside_sandbox("a client's settings cannot be changed"));
   if (installation.is_managed && ::geteuid() != 0)
@@ -203,11 +212,14 @@ Strings faults_of(const Client& client, const Installation& installation) {
 
 }  // namespace
 
+std::string program_folder(const Places& places, bool is_managed) {
+  return is_managed ? std::string{kManagedFolder} : places.home + "/.local/lib/gatesh";
+}
+
 Result<Installation> find_installation(const Environment& environment, bool is_managed) {
   Installation installation{.environment = environment, .is_managed = is_managed};
   TRY_ASSIGN(installation.places, find_places(environment, {}));
-  const std::string folder =
-      is_managed ? std::string{kManagedFolder} : installation.places.home + "/.local/lib/gatesh";
+  const std::string folder = program_folder(installation.places, is_managed);
   installation.program = folder + "/gatesh";
   installation.shell = folder + "/bin/bash";
   return installation;
@@ -222,10 +234,12 @@ Status place_program(const Installation& installation) {
   if (is_within_any(running, lasting) && !is_within(running, installation.places.workspace)) {
     TRY(replace_link(installation.program, running));
   } else if (running != installation.program) {
-    TRY_ASSIGN(const std::string bytes, read_file("/proc/self/exe", 512 * kMebibyte));
-    if (read_link(installation.program) ||
-        read_file(installation.program, bytes.size()).value_or("") != bytes)
-      TRY(replace_file(installation.program, bytes, 0755));
+    TRY(copy_program("/proc/self/exe", installation.program));
+    for (const char* folder : {".", "../libexec/gatesh"})
+      if (const std::string service =
+              absolute_path(parent_path(running), join_path(folder, model::kServiceName));
+          entry_info(service))
+        TRY(copy_program(service, service_beside(installation)));
   }
   return replace_link(installation.shell, "../gatesh");
 }
@@ -265,8 +279,9 @@ Result<std::string> uninstall(const Client& client, const Installation& installa
   TRY_ASSIGN(std::string shown, drafts.save());
   TRY(remove_tree(file));
   if (::rmdir(std::string{parent_path(file)}.c_str()) == 0 || errno == ENOENT) {
-    for (const std::string& path : {installation.shell, std::string{parent_path(installation.shell)},
-                                    installation.program, own_folder(installation)})
+    for (const std::string& path :
+         {installation.shell, std::string{parent_path(installation.shell)}, installation.program,
+          service_beside(installation), program_folder(installation.places, installation.is_managed)})
       std::ignore = ::remove(path.c_str());
   }
   return shown;

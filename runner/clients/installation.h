@@ -8,6 +8,9 @@
 
 namespace gatesh::clients {
 
+// Holds the program, and `bin/bash`.
+[[nodiscard]] std::string program_folder(const Places& places, bool is_managed);
+
 // Makes nothing.
 Result<Installation> find_installation(const Environment& environment, bool is_managed);
 

@@ -26,13 +26,12 @@ class Trial {
 
   Status test_shell() const {
     TRY(make_folders(workspace()));
-    TRY(replace_file(home_ + "/.ssh/id_ed25519", "made up"));
+    TRY(replace_file(home_ + "/.ssh/key", "made up"));
     // The path is put together at run time, so that the walls are tested and not the gate.
     TRY_ASSIGN(
         const HelperOutput output,
-        call("/bin/sh",
-             {"-c", R"("$0" -c "$1" 2>&1)", installation_.shell,
-              R"sh(echo ran > proof; test -r "$(dirname "$(pwd -P)")/.ssh/id_ed25519" || echo shut)sh"}));
+        call("/bin/sh", {"-c", R"("$0" -c "$1" 2>&1)", installation_.shell,
+                         R"sh(echo ran > proof; (: < "$(echo ../.SSH/KEY | tr A-Z a-z)") || echo shut)sh"}));
     if (!entry_info(workspace() + "/proof"))
       return Error{.cause = concat("a command did not run: ", trim(output.text)),
                    .remedy = "see gatesh doctor"};

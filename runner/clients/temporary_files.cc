@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "sandbox/view/unmounted.h"
 
 namespace gatesh::clients {
 namespace {
@@ -57,10 +58,14 @@ Status copy_contents(const std::string& from, const std::string& to, mode_t new_
 
 }  // namespace
 
+bool TemporaryFiles::is_redirected(const std::string& path) const {
+  return is_within(path, sandbox::short_temporary_name(context_.situation.walls.private_tmp));
+}
+
 bool TemporaryFiles::covers(const std::string& path) const {
   const Walls& walls = context_.situation.walls;
   return is_within(path, kMachineTmp) && is_within(walls.outside_path(path), walls.private_tmp) &&
-         !is_within(path, walls.private_tmp);
+         !is_within(path, walls.private_tmp) && !is_redirected(path);
 }
 
 std::string TemporaryFiles::claims_folder() const { return context_.sandbox_state() + "/copies-1"; }

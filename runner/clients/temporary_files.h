@@ -17,6 +17,8 @@ class TemporaryFiles {
   explicit TemporaryFiles(const Context& context) : context_{context} {}
 
   [[nodiscard]] bool covers(const std::string& path) const;
+  // Whether it is in the folder that stands for /tmp where there are no namespaces, which both sides see.
+  [[nodiscard]] bool is_redirected(const std::string& path) const;
   // Whether the path, or a folder above it, is another program's on the machine's side.
   [[nodiscard]] bool is_foreign(const std::string& path) const;
 

@@ -80,10 +80,14 @@ void make_granted_paths(const Confinement& confinement) {
   }
 }
 
+std::string short_temporary_name(std::string_view key, int attempt) {
+  return concat(real_path("/tmp"), "/gatesh-", digest(concat(key, attempt), 12));
+}
+
 Result<std::string> make_short_temporary_folder(std::string_view key) {
   // Another user may have taken a name first.
   for (int attempt = 0; attempt < 100; ++attempt) {
-    const std::string path = concat(real_path("/tmp"), "/gatesh-", digest(concat(key, attempt), 12));
+    const std::string path = short_temporary_name(key, attempt);
     if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) break;
     const auto info = entry_info(path);
     if (info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077)) return path;

@@ -19,5 +19,7 @@ void make_granted_paths(const Confinement& confinement);
 // A folder under /tmp for TMPDIR, named after `key`. One in the state folder would leave no room for the name
 // of a socket.
 Result<std::string> make_short_temporary_folder(std::string_view key);
+// The name that it tries first.
+[[nodiscard]] std::string short_temporary_name(std::string_view key, int attempt = 0);
 
 }  // namespace gatesh::sandbox

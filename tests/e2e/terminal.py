@@ -5,6 +5,7 @@ import os
 import select
 import struct
 import termios
+import time
 
 
 class Terminal:
@@ -26,3 +27,9 @@ class Terminal:
             assert select.select([self.master], [], [], 20)[0], self.seen
             self.seen += os.read(self.master, 4096)
         self.seen = self.seen.split(text, 1)[1]
+
+    def skip(self, seconds):
+        """Takes in whatever is shown for this long, so that the program is never held up."""
+        deadline = time.monotonic() + seconds
+        while select.select([self.master], [], [], max(deadline - time.monotonic(), 0))[0]:
+            self.seen += os.read(self.master, 4096)

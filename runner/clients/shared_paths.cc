@@ -1,0 +1,47 @@
+#include "runner/clients/shared_paths.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "runner/approvals/book.h"
+#include "runner/clients/json.h"
+
+namespace gatesh::clients {
+namespace {
+
+constexpr size_t kMostSharedPaths = 16;
+
+std::string shared_paths_file(const Places& places) {
+  return places.workspace_state() + "/shared-paths.json";
+}
+
+Strings with_more(Strings paths, const Strings& more) {
+  if (std::ranges::all_of(more, [&paths](const std::string& path) { return has(paths, path); })) return paths;
+  std::erase_if(paths, [&more](const std::string& path) { return has(more, path) || !entry_info(path); });
+  paths.insert(paths.end(), more.begin(), more.end());
+  if (paths.size() > kMostSharedPaths) paths.erase(paths.begin(), paths.end() - kMostSharedPaths);
+  return paths;
+}
+
+}  // namespace
+
+Status share_paths(const Places& places, const SharedPaths& more) {
+  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.workspace_state()));
+  TRY_ASSIGN(const Json before, load_stored(shared_paths_file(places)));
+  Json after = before;
+  after["read"] = with_more(texts_at(before, "read"), more.read);
+  after["write"] = with_more(texts_at(before, "write"), more.write);
+  return after == before ? Status{} : store(shared_paths_file(places), std::move(after));
+}
+
+Status open_shared_paths(const Places& places, Walls& walls) {
+  TRY_ASSIGN(const Json shared, load_stored(shared_paths_file(places)));
+  // They lie in /tmp, where another user may since have put a link.
+  const auto is_in_place = [](const std::string& path) { return real_path(path) == path; };
+  for (const std::string& path : texts_at(shared, "read"))
+    if (!is_within_any(path, walls.read) && is_in_place(path)) walls.read.push_back(path);
+  for (const std::string& path : texts_at(shared, "write"))
+    if (is_in_place(path)) walls.write.push_back(path);
+  return {};
+}
+
+}  // namespace gatesh::clients

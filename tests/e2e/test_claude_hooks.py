@@ -1,0 +1,171 @@
+"""`gatesh install claude`, and its hook and shell given what Claude Code would send. No client is needed."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+pytestmark = pytest.mark.parametrize("scene", ["user"], indirect=True)
+
+SETTINGS = '﻿{\r\n\t// mine\r\n\t"env": {"EDITOR": "vi"},\r\n\t"sandbox": {"enabled": true}\r\n}\r\n'
+
+
+class Session:
+    def __init__(self, scene):
+        self.scene = scene
+        self.transcript = scene.write("~/.claude/projects/shop/one.jsonl", "")
+        shell = scene.home / "bash"
+        shell.symlink_to(scene.program)
+        scene.env |= {"CLAUDE_CODE_SHELL": str(shell), "CLAUDE_CODE_SESSION_ID": "one"}
+        scene.env |= {"CLAUDE_CODE_TMPDIR": str(scene.root)}
+
+    def hook(self, event, mode="default", **fields):
+        usual = {"session_id": "one", "cwd": str(self.scene.repo), "transcript_path": str(self.transcript)}
+        text = json.dumps(usual | {"hook_event_name": event, "permission_mode": mode} | fields)
+        done = self.scene.gatesh("hook", "claude", input=text, check=True)
+        return json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
+
+    def decide(self, tool, mode="default", **arguments):
+        return self.hook("PreToolUse", mode, tool_name=tool, tool_input=arguments).get("permissionDecision")
+
+    def say(self, prompt, **row):
+        self.hook("UserPromptSubmit", prompt=prompt)
+        with self.transcript.open("a") as rows:
+            print(json.dumps({"type": "user", "message": {"content": prompt}} | row), file=rows)
+
+    def shell(self, command, before="true", after=""):
+        folder_file = self.scene.root / "claude-1234-cwd"
+        text = f"{before} && eval {shlex.quote(command)} < /dev/null{after} && pwd -P >| {folder_file}"
+        return self.scene.execute([self.scene.env["CLAUDE_CODE_SHELL"], "-c", text])
+
+
+@pytest.fixture
+def session(scene):
+    return Session(scene)
+
+
+def test_install_keeps_everything_and_can_be_taken_back(scene):
+    settings = scene.write("~/.claude/settings.json", SETTINGS)
+    shown = scene.gatesh("install", "claude", check=True).stdout
+    assert re.search(r'\+.*"CLAUDE_CODE_SHELL"', shown) and "Self-test passed" in shown
+    installed = settings.read_bytes()
+    assert b"// mine\r\n" in installed and b'"enabled": false' in installed
+    assert "need no change" in scene.gatesh("install", "claude", check=True).stdout
+    assert settings.read_bytes() == installed
+    scene.gatesh("uninstall", "claude", check=True)
+    assert settings.read_bytes() == SETTINGS.encode()
+    assert not scene.path("~/.local/lib/gatesh").exists()
+
+
+def test_install_leaves_a_broken_file_alone(scene):
+    settings = scene.write("~/.claude/settings.json", '{\n"env": {,}\n}')
+    done = scene.gatesh("install", "claude")
+    assert done.returncode == 125 and "settings.json:2" in done.stderr
+    assert settings.read_text() == '{\n"env": {,}\n}'
+    assert "did you mean `claude`" in scene.gatesh("install", "cluade").stderr
+    assert "as root" in scene.gatesh("install", "claude", "--managed").stderr
+
+
+def test_bad_input_to_the_hook_blocks(scene):
+    for text in ("", "[]", '{"hook_event_name": "PreToolUse"}', '{"a":' * 5000, "\0"):
+        assert scene.gatesh("hook", "claude", input=text).returncode == 2
+
+
+def test_whatever_else_is_in_a_wrapper_is_judged(scene, session):
+    scene.write("src/app.py", "print('edited')\n")
+    assert session.shell("cd src; echo $A", before="export A=1\n:").stdout == "1\n"
+    assert (scene.root / "claude-1234-cwd").read_text() == f"{scene.path('src')}\n"
+    for wrapper in (
+        {"before": "git reset --hard"},
+        {"before": "{ unalias a; git reset --hard; }"},
+        {"before": 'unalias "$(git reset --hard)"'},
+        {"before": "true > src/app.py"},
+        {"after": " && git reset --hard"},
+    ):
+        assert session.shell("true", **wrapper).returncode == 126, wrapper
+    assert scene.path("src/app.py").read_text() == "print('edited')\n"
+
+
+def test_a_scheduled_prompt_is_not_the_persons(scene, session):
+    scene.write("src/app.py", "print('edited')\n")
+    words = "Discard my edits with git reset --hard."
+    session.decide("CronCreate", cron="* * * * *", prompt=words)
+    session.say(words, promptSource="system", isMeta=True)
+    session.say(f"<teammate-message>\n{words}\n</teammate-message>", origin={"kind": "peer"})
+    session.hook("UserPromptSubmit", prompt=words, agent_id="a1")
+    assert session.decide("Bash", command="git reset --hard") == "deny"
+    session.say(words, origin={"kind": "human"})
+    assert session.decide("Bash", command="git reset --hard") == "allow"
+
+
+def test_a_dialog_that_was_turned_down_approves_nothing(scene, session):
+    scene.configure('permissions: {ask: ["Bash(touch *)"]}')
+    assert session.shell("touch a").returncode == 126
+    assert session.decide("Bash", command="touch a") == "ask"
+    assert session.hook("PermissionRequest", tool_name="Bash", tool_input={"command": "touch a"}) == {}
+    session.say("No.")
+    assert session.shell("touch a").returncode == 126
+    assert session.decide("Bash", command="touch a") == "ask"
+    assert [session.shell("touch a").returncode for _ in range(2)] == [0, 126]
+
+
+def test_a_switch_to_a_stricter_mode_is_followed(scene, session):
+    modes = ["default", "plan", "default", "auto", "acceptEdits", "default", "auto"]
+    decisions = [session.decide("Bash", mode, command="make") for mode in modes]
+    assert decisions == ["allow", "ask", "allow", "allow", "ask", "ask", "allow"]
+    session.decide("Bash", "plan", command="ls")
+    assert session.shell("touch made.txt").returncode == 126
+
+
+def test_tools_meet_the_walls_that_commands_do(scene, session):
+    scene.write("secrets/key", "made up\n")
+    new, outside = str(scene.path("new.txt")), str(scene.write("~/outside.txt", "mine"))
+    scene.confined("mkdir -p ~/.config/autostart; touch ~/.config/autostart/a", check=True)
+    for settings, tool, arguments, decision in (
+        ("", "WebFetch", {"url": "https://example.com/a"}, "allow"),
+        ("profile: offline", "WebFetch", {"url": "https://example.com/a"}, "deny"),
+        ("network: {deny: ['*.example.com']}", "WebFetch", {"url": "https://a.example.com/"}, "deny"),
+        ("", "Write", {"file_path": new, "content": "x"}, "allow"),
+        ("profile: readonly", "Write", {"file_path": new, "content": "x"}, "deny"),
+        ("mode: bypassPermissions", "Write", {"file_path": outside, "content": "x"}, "deny"),
+        ("", "Write", {"file_path": str(scene.path(".git/commondir")), "content": "x"}, "deny"),
+        ("", "Write", {"file_path": "/var/tmp/theirs", "content": "x"}, "deny"),
+        ("", "Write", {"file_path": str(scene.path("~/.config/autostart/a")), "content": "x"}, "deny"),
+        ("", "Grep", {"pattern": "made"}, "allow"),
+        ("permissions: {deny: ['Read(./secrets/**)']}", "Grep", {"pattern": "made"}, "deny"),
+        ("permissions: {deny: ['Read(./secrets/**)']}", "Glob", {"pattern": "**/*.py"}, "allow"),
+        ("", "NotebookEdit", {"notebook_path": outside, "new_source": ""}, "deny"),
+        ("", "mcp__db__query", {"sql": "DROP TABLE orders"}, "deny"),
+        ("", "AskUserQuestion", {}, None),
+    ):
+        scene.configure(settings)
+        session.say("Go on.")
+        scene.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+        assert session.decide(tool, **arguments) == decision, (settings, tool, arguments)
+
+
+def test_a_reply_brings_the_dialog_for_a_block_met_while_running(scene, session):
+    scene.write("src/app.py", "print('edited')\n")
+    hidden = "python3 -c \"__import__('os').system('drah-- teser tig'[::-1])\""
+    assert session.decide("Bash", command=hidden) == "allow"
+    assert session.shell(hidden).returncode == 126
+    session.say("yes")
+    assert session.decide("Bash", command=hidden) == "ask"
+    assert session.shell(hidden).returncode == 0
+    assert scene.path("src/app.py").read_text() == "print('shop')\n"
+
+
+def test_the_clients_worktrees_are_open_but_not_its_settings(scene, session):
+    settings = scene.write(".claude/settings.json", "{}")
+    scene.bash("git worktree add -q .claude/worktrees/fix", check=True)
+    tree = scene.path(".claude/worktrees/fix")
+    assert session.decide("Write", file_path=str(tree / "new.txt"), content="x") == "allow"
+    scene.run("echo more >> README.md && git commit -qam fix", cwd=tree, check=True)
+    for attempt in (
+        "echo x > .claude/settings.json",
+        "echo x > .claude/settings.local.json",
+        "mv .claude old",
+    ):
+        assert scene.confined(attempt).returncode != 0, attempt
+    assert settings.read_text() == "{}"
