@@ -109,6 +109,20 @@ Result<Strings> Repository::untracked_within(const Strings& paths, bool with_ign
 }
 
 Result<bool> Repository::is_ignored(std::string_view path) {
+  // Each question starts git, so a command with many paths gets one list instead.
+  constexpr int kMostSingleQuestions = 8;
+  if (++ignore_questions_ == kMostSingleQuestions + 1) {
+    TRY_ASSIGN(const std::string names,
+               ask({GitQuery::ls_files, {"--others", "--ignored", "--exclude-standard", "--directory"}}));
+    for (const std::string_view name : split(names, '\0'))
+      ignored_.emplace_back(name.substr(0, name.size() - (name.ends_with('/') ? 1 : 0)));
+    std::ranges::sort(ignored_);
+  }
+  if (ignore_questions_ > kMostSingleQuestions) {
+    for (; path != "."; path = parent_path(path))
+      if (std::binary_search(ignored_.begin(), ignored_.end(), path)) return true;
+    return false;
+  }
   TRY_ASSIGN(const std::string matches,
              ask({.query = GitQuery::check_ignore, .input = concat("./", path, '\0')}));
   return !matches.empty();

@@ -79,6 +79,8 @@ class Repository {
   std::optional<GitIndex> index_;
   std::optional<std::string> packed_refs_;
   std::optional<Strings> staged_;
+  int ignore_questions_ = 0;
+  Strings ignored_;  // sorted
 };
 
 }  // namespace gatesh::evidence

@@ -37,11 +37,14 @@ class Review {
  private:
   void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding,
             Firmness firmness = Firmness::firm) {
-    outcome_.object({decision, std::string{category},
-                     concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
-                            mask_secrets(finding.outcome), '.'),
-                     mask_secrets(finding.safer), effect.span},
-                    firmness);
+    // Spelling out a call of 50,000 words once for each of them would take minutes.
+    if (effect.invocation < 0 || std::exchange(subject_call_, effect.invocation) != effect.invocation)
+      subject_ = subject_of(effect.invocation, effect.span, inquiry_);
+    if (effect.invocation < 0) subject_call_ = -1;
+    outcome_.object(
+        {decision, std::string{category}, concat(subject_, ' ', mask_secrets(finding.outcome), '.'),
+         mask_secrets(finding.safer), effect.span},
+        firmness);
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
@@ -72,7 +75,8 @@ class Review {
       if (rule.weight != Weight::soft_deny && rule.weight != Weight::guarded) continue;
       const auto finding = apply(rule, effect);
       if (!finding) continue;
-      add_once(outcome_.contested, &effect);
+      if (outcome_.contested.empty() || outcome_.contested.back() != &effect)
+        outcome_.contested.push_back(&effect);
       const std::string clearance =
           rule.weight == Weight::soft_deny ? find_clearance(rule, effect, *finding) : "";
       if (!clearance.empty()) {
@@ -143,6 +147,8 @@ class Review {
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
   Outcome outcome_;
+  int subject_call_ = -1;
+  std::string subject_;
 };
 
 }  // namespace

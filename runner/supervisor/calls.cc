@@ -36,6 +36,10 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
     case Refusal::Why::set_aside:
       return concat(path, " changed while the command ran, and programs outside the sandbox would trust it. ",
                     "That version is now ", printable(refusal.detail), '.');
+    case Refusal::Why::changed_meanwhile:
+      return concat(
+          path, " changed while the command ran, and programs outside the sandbox trust it. If the person ",
+          "did not change it, they should look at it.");
     case Refusal::Why::undelivered:
       return concat("cannot move ", path, " out of the sandbox: ", printable(refusal.detail));
   }
@@ -108,7 +112,7 @@ void CallAnswerer::conclude(Progress& progress) {
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.
     const bool is_grave = refusal.why == Refusal::Why::set_aside || refusal.why == Refusal::Why::undelivered;
-    if (has_failed || is_grave)
+    if (has_failed || is_grave || refusal.why == Refusal::Why::changed_meanwhile)
       progress.notes.push_back(describe_refusal(refusal, request_.context.situation.walls));
     if (is_grave && !has_failed) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   }

@@ -21,7 +21,16 @@ bool is_in_system_folder(std::string_view path) {
 }
 
 // What git starts to do its own work was judged with git's own arguments.
-bool is_git_at_work(std::string_view name, const sandbox::Caller& caller) {
+bool is_git_at_work(std::string_view name, const Strings& arguments, const sandbox::Caller& caller) {
+  const std::string_view called = arguments.empty() ? "" : file_name(arguments[0]);
+  const std::string_view verb = called.starts_with("git-") ? called.substr(4)
+                                : arguments.size() > 1     ? std::string_view{arguments[1]}
+                                                           : "";
+  // The far end of a local remote, which git starts through a shell.
+  if (name.starts_with("git") && is_one_of(verb, {"upload-pack", "upload-archive", "receive-pack"}))
+    return true;
+  // Only once `git pull` has fetched can anyone tell which files it would change.
+  if (is_one_of(verb, {"merge", "rebase"})) return false;
   if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;
   const std::string parent = caller.program();
   return file_name(parent) == "git" || parent_path(parent).ends_with("/git-core");
@@ -72,10 +81,11 @@ Answer ProgramGate::answer(const sandbox::Notification& notification, const sand
   if (!target) return Answer::refuse(target.error().code);
   const bool is_line = target->path == kLineQuestionPath;
   const auto name = is_line ? std::nullopt : identify(*target, caller);
-  if (!is_line && (!name || is_git_at_work(*name, caller))) return Answer::proceed();
+  if (!is_line && !name) return Answer::proceed();
 
   auto details = sandbox::read_exec_details(notification, caller);
   if (!details) return Answer::refuse(details.error().code);
+  if (name && is_git_at_work(*name, details->arguments, caller)) return Answer::proceed();
   if (name) return judge_start(*name, *std::move(details), caller);
   if (details->arguments.size() == 2) judge_line(*std::move(details), caller);
   return Answer::refuse(ENOENT);

@@ -46,6 +46,7 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
     if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
         is_within(refusal->path, walls_.workspace) && file_name(caller.program()) == "git")
       ::kill(caller.thread(), SIGTERM);
+    if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
     record(*std::move(refusal));
     return Answer::refuse(EACCES);
   }
@@ -138,7 +139,7 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
     // What is written in place cannot be seen beforehand. That is put up with only for new repositories.
     return Refusal{Why::protected_path, call.path};
   }
-  second_look_.expect(call.path, std::move(before));
+  second_look_.expect(call.path, is_rename ? call.from : call.path, std::move(before));
   return std::nullopt;
 }
 

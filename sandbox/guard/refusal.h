@@ -12,8 +12,9 @@ struct Refusal {
     git_setting,  // `detail` names it
     read_rule,
     edit_rule,
-    set_aside,    // found afterwards; `detail` is where it went
-    undelivered,  // `detail` is the cause
+    set_aside,          // found afterwards; `detail` is where it went
+    changed_meanwhile,  // likewise, but perhaps by the person, and so left as it is
+    undelivered,        // `detail` is the cause
   };
   Why why;
   std::string path;

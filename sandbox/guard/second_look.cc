@@ -17,6 +17,12 @@ constexpr int64_t kMillisecondsAfter = 20;
 
 int64_t milliseconds_of(const timespec& time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
 
+int64_t milliseconds_now() {
+  timespec clock{};
+  ::clock_gettime(CLOCK_REALTIME, &clock);
+  return milliseconds_of(clock);
+}
+
 }  // namespace
 
 SecondLook::SecondLook(const View& view, std::string aside_folder)
@@ -28,29 +34,36 @@ void SecondLook::note_call() {
     for (const std::string& path :
          {git->common + "/config", git->own + "/commondir", git->own + "/config.worktree"})
       git_files_.try_emplace(path, read_file(path).value_or(""));
-  timespec clock{};
-  ::clock_gettime(CLOCK_REALTIME, &clock);
-  const int64_t now = milliseconds_of(clock);
+  const int64_t now = milliseconds_now();
   if (busy_.empty() || busy_.back().last < now - kMillisecondsBefore)
     busy_.push_back({now - kMillisecondsBefore});
   busy_.back().last = now + kMillisecondsAfter;
   has_news_ = true;
 }
 
-void SecondLook::expect(const std::string& path, std::string approved) {
-  git_files_[path] = std::move(approved);
-  add_once(written_, path);
+void SecondLook::expect(const std::string& path, const std::string& file, std::string before) {
+  git_files_[path] = std::move(before);
+  expected_[path] = {identify({file}).front(), milliseconds_now()};
 }
 
-bool SecondLook::was_changed_by_command(const std::string& path) const {
+SecondLook::Blame SecondLook::blame_for(const std::string& path) const {
   const auto info = entry_info(path);
-  if (!info || is_within_any(path, view_.confinement.grant.write)) return false;
+  if (!info || is_within_any(path, view_.confinement.grant.write)) return Blame::none;
+  // git outside would have put a new file there.
+  if (const auto named = expected_.find(path); named != expected_.end()) {
+    const FileIdentity file = identify({path}).front();
+    const bool was_made_then =
+        named->second.file == FileIdentity{} && file.birth / 1'000'000 < named->second.time + 1000;
+    if (file == named->second.file || was_made_then) return Blame::command;
+  }
   const int64_t changed = milliseconds_of(info->st_ctim);
   const auto period = std::ranges::lower_bound(busy_, changed, {}, &Period::last);
-  return has(written_, path) || (period != busy_.end() && period->first <= changed);
+  if (period == busy_.end() || period->first > changed) return Blame::none;
+  return has_been_refused_ ? Blame::command : Blame::perhaps;
 }
 
-std::optional<Refusal> SecondLook::set_aside(const std::string& path) const {
+std::optional<Refusal> SecondLook::deal_with(const std::string& path, Blame blame) const {
+  if (blame == Blame::perhaps) return Refusal{Refusal::Why::changed_meanwhile, path};
   const auto folder = open_exactly(std::string{parent_path(path)});
   const std::string name{file_name(path)};
   if (!folder) return std::nullopt;
@@ -70,25 +83,28 @@ std::vector<Refusal> SecondLook::look() {
   if (!std::exchange(has_news_, false)) return found;
   const Confinement& confinement = view_.confinement;
   for (const std::string& path : view_.plan.absent) {
-    if (!was_changed_by_command(path) || (file_name(path) == ".git" && is_folder(path))) continue;
+    const Blame blame = blame_for(path);
+    if (blame == Blame::none || (file_name(path) == ".git" && is_folder(path))) continue;
     // Folders, and the sample hooks in them, are let through when they are made.
     const auto is_harmless = [&](const std::string& name) {
-      return name.ends_with(".sample") || ::rmdir(join_path(path, name).c_str()) == 0;
+      const auto inner = list_folder(join_path(path, name));
+      return name.ends_with(".sample") || (inner && inner->empty() && !read_link(join_path(path, name)));
     };
     if (const auto names = list_folder(path);
         names && !read_link(path) && std::ranges::all_of(*names, is_harmless))
       continue;
-    if (auto moved = set_aside(path)) found.push_back(*std::move(moved));
+    if (auto moved = deal_with(path, blame)) found.push_back(*std::move(moved));
   }
   for (const auto& [path, approved] : git_files_) {
-    if (!was_changed_by_command(path) || (file_name(path) == ".git" && !read_link(path) && is_folder(path)))
-      continue;
+    const Blame blame = blame_for(path);
+    if (blame == Blame::none || (file_name(path) == ".git" && !read_link(path) && is_folder(path))) continue;
     const auto text = read_file(path);
     if (text && !read_link(path) && !find_git_danger(path, *text, approved, confinement)) continue;
-    auto moved = set_aside(path);
+    auto moved = deal_with(path, blame);
     if (!moved) continue;
     found.push_back(*std::move(moved));
-    if (const auto folder = open_exactly(std::string{parent_path(path)}); folder && !approved.empty())
+    if (const auto folder = open_exactly(std::string{parent_path(path)});
+        folder && blame == Blame::command && !approved.empty())
       (void)replace_file(join_path(descriptor_path(folder->get()), file_name(path)), approved, 0644);
   }
   return found;

@@ -1,8 +1,10 @@
 // Checks again when a command ends. A program can win the race against the check on its call, and some
 // files get their contents only after that call.
 //
-// The person may be changing the same files from outside, so a change is put down to the command only if
-// it happened just as one of its calls went ahead. Even then the file is moved aside, never deleted.
+// The person may be changing the same files from outside, and nothing tells who wrote a file. A change is put
+// down to the command if the command named that very file. Otherwise it must have come just as one of the
+// command's calls went ahead, and the command must have been refused at a protected path before, as one that
+// is racing the check nearly always is. Even then the file is moved aside, never deleted.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +23,10 @@ class SecondLook {
 
   // A call that might change any file is about to go ahead.
   void note_call();
-  // The command is about to write this git file, or has had these contents approved for it.
-  void expect(const std::string& path, std::string approved);
+  void note_refusal() { has_been_refused_ = true; }
+  // The command is about to put `file` at this git file's path, or to write it there. `before` is what it
+  // held.
+  void expect(const std::string& path, const std::string& file, std::string before);
 
   [[nodiscard]] std::vector<Refusal> look();
 
@@ -31,15 +35,21 @@ class SecondLook {
     int64_t first;
     int64_t last;
   };
-  [[nodiscard]] bool was_changed_by_command(const std::string& path) const;
-  [[nodiscard]] std::optional<Refusal> set_aside(const std::string& path) const;
+  enum class Blame { none, perhaps, command };
+  struct Expected {
+    FileIdentity file;  // all zero for one that is yet to be made
+    int64_t time;
+  };
+  [[nodiscard]] Blame blame_for(const std::string& path) const;
+  [[nodiscard]] std::optional<Refusal> deal_with(const std::string& path, Blame blame) const;
 
   const View& view_;
   std::string aside_folder_;
   std::vector<Period> busy_;  // milliseconds since 1970
   bool has_news_ = false;
   std::map<std::string, std::string> git_files_;  // what each may hold
-  Strings written_;
+  std::map<std::string, Expected> expected_;
+  bool has_been_refused_ = false;
 };
 
 }  // namespace gatesh::sandbox

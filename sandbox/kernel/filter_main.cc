@@ -8,6 +8,7 @@
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -128,6 +129,8 @@ void refuse_ways_out(FilterBuilder& filter) {
   for (uint32_t family = AF_INET + 1; family < AF_NETLINK; ++family)
     if (family != AF_INET6)
       filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_EQ, family, 0}});
+  // An ordinary user's supervisor could not read the calls of a process that refuses to be traced.
+  filter.add(SCMP_ACT_ERRNO(0), {"prctl"}, {equals(0, PR_SET_DUMPABLE), equals(1, 0)});
   filter.add(SCMP_ACT_ERRNO(kInsideAnswer), {"prctl"}, {equals(0, kInsideQuestion)});
 }
 

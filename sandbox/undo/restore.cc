@@ -154,8 +154,9 @@ class Restorer {
       TRY_ASSIGN(contents, store_.open_contents(entry_.heading.id, step.about));
     }
     if (is_as_kept(spot, step, contents.get())) return {};
-    if (spot.holds(S_IFREG) && S_ISREG(step.mode) && step.kind == Step::Kind::rewritten &&
-        spot.info->st_nlink > 1 && spot.info->st_ino == step.stamp.inode) {
+    const bool is_same_file = spot.holds(S_IFREG) && S_ISREG(step.mode) &&
+                              step.kind == Step::Kind::rewritten && spot.info->st_ino == step.stamp.inode;
+    if (is_same_file && (spot.info->st_nlink > 1 || ::faccessat(spot.folder.get(), ".", W_OK, 0) != 0)) {
       TRY(rewrite_in_place(spot, step, contents.get()));
     } else if (Status placed = replace(spot, step, contents.get()); !placed) {
       ::unlinkat(spot.folder.get(), draft_.c_str(), 0);
@@ -178,7 +179,7 @@ class Restorer {
     return set_attributes(file, step);
   }
 
-  // So that the file's other names get their contents back too.
+  // So that the file's other names get their contents back too, or where no draft can be made.
   Status rewrite_in_place(const Spot& spot, const Step& step, int contents) {
     TRY(announce({.action = FileAction::write, .path = spot.path, .open_flags = O_WRONLY | O_TRUNC}));
     TRY_ASSIGN(const UniqueFd file, spot.open(O_WRONLY));

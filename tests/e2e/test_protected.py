@@ -130,6 +130,25 @@ def test_the_persons_own_edit_during_a_command_is_left_alone(scene):
     assert scene.path(".mcp.json").exists() and "mine" in scene.path(".git/config").read_text()
 
 
+def test_the_persons_own_edit_during_a_busy_command_is_only_pointed_out(scene):
+    running = scene.start("git config pull.rebase true; until [ -e go ]; do date >beat; done")
+    wait_until(scene.path("beat").exists)
+    scene.bash("echo {} >.mcp.json; git config core.hooksPath mine; touch go", check=True)
+    assert running.wait(20) == 0
+    assert scene.path(".mcp.json").exists() and "mine" in scene.path(".git/config").read_text()
+
+
+def test_a_pull_is_whole_or_refused(scene):
+    scene.bash(
+        "git clone -q . up && echo up >.git/info/exclude && cd up && git rm -q README.md && mkdir .vscode && "
+        "touch .aaa .vscode/tasks.json && git add -A && git commit -qm next",
+        check=True,
+    )
+    assert scene.run("git pull -q --ff-only up main").returncode != 0
+    assert scene.bash("git status --porcelain; git log --format=%s").stdout == "start\n"
+    scene.run("git clone -q up ${TMPDIR:-/tmp}/copy && git fetch -q up", check=True)
+
+
 def test_read_rules_hold_for_every_program(scene):
     paths = ["secrets/key", ".env", "deep/er/.env", "certs/a.pem", "config/token"]
     for path in paths:

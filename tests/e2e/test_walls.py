@@ -219,6 +219,13 @@ def test_debuggers_work_on_their_own_children(scene):
     assert scene.confined("strace -p 1").returncode == 1 and scene.confined("strace -p $PPID").returncode == 1
 
 
+def test_a_program_that_refuses_to_be_traced_works(scene):
+    program = (
+        "import ctypes, os, shutil; ctypes.CDLL(None).prctl(4, 0); os.makedirs('a/b'); shutil.rmtree('a')"
+    )
+    scene.confined(f'python3 -c "{program}"', check=True)
+
+
 def test_folders_can_be_renamed_in_the_workspace(scene):
     scene.run("""python3 -c 'import os; os.mkdir("lib"); os.rename("src", "lib/src")'""", *BYPASS, check=True)
 

@@ -92,6 +92,14 @@ for parent in (None, '.'):
     assert scene.run("python3 suite.py", check=True).stderr == ""
 
 
+def test_thousands_of_paths_are_judged_in_one_go(scene):
+    scene.bash(
+        "echo out >.git/info/exclude && mkdir out && cd out && seq -f %g.bin 3000 | xargs touch", check=True
+    )
+    scene.run("cd out && ls | xargs $(rev <<<mr)", check=True)
+    assert not any(scene.path("out").iterdir())
+
+
 def test_gits_own_steps_are_not_judged_again(scene):
     scene.write("README.md", "edited\n")
     scene.run("git stash -qu && git gc -q && git stash pop -q", check=True)
