@@ -95,7 +95,8 @@ std::optional<std::string> ProgramGate::identify(const sandbox::ExecTarget& targ
                                                  const sandbox::Caller& caller) {
   const Policy& policy = request_.context.config.policy;
   const Walls& walls = request_.context.situation.walls;
-  std::string name{file_name(target.path)};
+  // Browsers start their helpers as copies of themselves.
+  std::string name{file_name(target.path == "/proc/self/exe" ? caller.program() : target.path)};
   const bool is_trusted = is_in_system_folder(target.path) && !is_within_any(target.path, walls.write);
   if (is_trusted && !needs_judging_at_start(name, policy)) return std::nullopt;
 

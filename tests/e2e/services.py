@@ -145,7 +145,8 @@ class Services:
         scene, port = self.scene, free_port()
         scene.write("~/.ssh/config", f"Host forge\n  HostName git.shop.test\n  Port {port}\n")
         scene.bash(
-            "mkdir -p ~/forge && cd && ssh-keygen -qt ed25519 -N '' -f forge/key && ssh-keygen -qt ed25519 -N ''"
+            "mkdir -p ~/forge && cd && ssh-keygen -qt ed25519 -N '' -f forge/key"
+            " && ssh-keygen -qt ed25519 -N ''"
             f' -f .ssh/id_ed25519 && echo "[git.shop.test]:{port} $(cat forge/key.pub)" > .ssh/known_hosts'
             " && cp .ssh/id_ed25519.pub forge/authorized",
             check=True,

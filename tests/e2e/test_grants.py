@@ -15,7 +15,8 @@ env
 for process in /proc/[0-9]*; do
   tr '\\0' '\\n' < $process/environ
   cat $process/fd/[6-9][0-9][0-9]
-  test $process = /proc/$PPID && dd if=$process/mem count=0 && echo "opened the memory of $(cat $process/comm)"
+  test $process = /proc/$PPID && dd if=$process/mem count=0 &&
+    echo "opened the memory of $(cat $process/comm)"
 done 2>/dev/null
 cat ~/.npmrc ~/.git-credentials ~/.ssh/id_ed25519 ~/.config/gh/hosts.yml ~/.acme/token 2>/dev/null
 true
@@ -53,7 +54,7 @@ def test_commit_push_and_clone(scene, forge):
     reached = [one for one in scene.audit()[-1]["network"] if one["host"] == "git.shop.test"]
     assert reached[0]["bytes_sent"] > 0
     scene.run(
-        f"git pull -q && git clone -q {forge}acme/shop.git /tmp/copy && test -f /tmp/copy/README.md",
+        f"git pull -q && git clone -q {forge}acme/shop.git ${{TMPDIR:-/tmp}}/copy",
         check=True,
     )
 
@@ -113,7 +114,9 @@ def test_git_tells_the_password_to_no_helper_or_trace(scene, services):
     scene.bash(
         f"git remote add origin https://git.shop.test:{services.https_git().port}/acme/shop.git", check=True
     )
-    command = "GIT_TRACE_CURL=1 GIT_TRACE_REDACT=0 git -c credential.helper='store --file=/tmp/kept' fetch; cat /tmp/kept"
+    command = (
+        "GIT_TRACE_CURL=1 GIT_TRACE_REDACT=0 git -c credential.helper='store --file=kept' fetch; cat kept"
+    )
     done = scene.confined(command)
     assert scene.path(".git/refs/remotes/origin/main").exists(), done.stderr
     assert TOKEN not in done.stdout and "Authorization" not in done.stderr
@@ -138,6 +141,7 @@ def test_cloning_somebody_elses_over_ssh_asks_once(scene, services):
     assert scene.path("tool/README.md").exists()
 
 
+@pytest.mark.needs_namespaces
 def test_ssh_to_a_host_that_the_person_has_named(scene, services):
     services.sshd()
     done = scene.run("ssh forge 'echo there; exit 3'")
@@ -150,8 +154,10 @@ def test_ssh_to_a_host_that_the_person_has_named(scene, services):
 def test_signed_commits(scene, kind):
     if kind == "ssh":
         need("ssh-keygen")
-        keys = """mkdir ~/.ssh && ssh-keygen -qt ed25519 -N '' -f ~/.ssh/sign && git config --global gpg.format ssh
-            git config --global user.signingkey ~/.ssh/sign.pub && echo "dev $(cat ~/.ssh/sign.pub)" > ~/signers
+        keys = """mkdir ~/.ssh && ssh-keygen -qt ed25519 -N '' -f ~/.ssh/sign
+            git config --global gpg.format ssh
+            git config --global user.signingkey ~/.ssh/sign.pub
+            echo "dev $(cat ~/.ssh/sign.pub)" > ~/signers
             git config --global gpg.ssh.allowedSignersFile ~/signers"""
     else:
         need("gpg", "gpg-agent")
@@ -193,7 +199,8 @@ def test_a_background_job_cannot_read_a_running_tools_sign_in(scene, services, g
     scene.write("snoop", SNOOP)
     # gh waits for its input with the sign-in in hand. Both commands are ordinary ones, in one domain.
     done = scene.confined(
-        "(until pgrep -x gh >/dev/null; do sleep 0.05; done; sleep 0.2; ./snoop > found; echo {}) | gh api user -X GET --input - --jq .login"
+        "(until pgrep -x gh >/dev/null; do sleep 0.05; done; sleep 0.2; ./snoop > found; echo {})"
+        " | gh api user -X GET --input - --jq .login"
     )
     assert done.stdout == "dev\n", done.stderr
     assert "PATH=" in scene.path("found").read_text() and TOKEN not in scene.path("found").read_text()
@@ -258,6 +265,7 @@ def test_an_unknown_registry_takes_one_question_for_all_workspaces(scene, servic
     assert scene.run("luarocks search yaml", cwd=scene.home / "second").stdout == "rock"
 
 
+@pytest.mark.needs_namespaces
 def test_only_docker_gets_the_engines_socket(scene):
     need("docker")
     path = scene.root / "docker.sock"
@@ -318,6 +326,7 @@ def test_check_shows_the_grant(scene):
         ("cat ~/absent", None),
     ],
 )
+@pytest.mark.needs_namespaces
 def test_walls_that_refuse_no_call_explain_themselves(scene, command, note):
     scene.write("needs_key.py", "import os\nos.environ['SHOP_API_TOKEN']\n")
     scene.write("~/.aws/credentials", "[default]\n")

@@ -177,7 +177,8 @@ def test_a_cmake_build_under_gdb(scene):
 def test_a_dev_server_is_seen_from_outside_and_can_be_stopped(scene, services):
     need("npx", "lsof")
     port = free_port()
-    serve = f"#!/usr/bin/env node\nrequire('http').createServer((_, to) => to.end('up')).listen({port}, 'localhost')"
+    serve = "#!/usr/bin/env node\n"
+    serve += f"require('http').createServer((_, to) => to.end('up')).listen({port}, 'localhost')"
     services.npm_registry({"vite": ({"bin": {"vite": "bin.js"}}, {"bin.js": serve})})
     works(scene, "npm install vite")
     works(scene, "npx vite >/dev/null 2>&1 &")

@@ -99,7 +99,10 @@ Result<int> run_in_place_of(const Errand& errand, const Strings& words, const Si
                             Traffic& traffic) {
   std::array<UniqueFd, 3> streams;
   for (int number = 0; number < std::ssize(streams); ++number) {
-    TRY_ASSIGN(streams[number], sandbox::borrow_stream(errand.program.pid(), number));
+    auto stream = sandbox::borrow_stream(errand.program.pid(), number);
+    // In a container, a pipe that another user made cannot be opened again. Messages can be done without.
+    if (!stream && number == STDERR_FILENO) stream = open_file("/dev/null", O_WRONLY);
+    TRY_ASSIGN(streams[number], std::move(stream));
   }
   const UniqueFd process{::syscall(SYS_pidfd_open, errand.program.pid(), 0)};
   return run_outside(words, situation, streams, process.get(), traffic);
