@@ -46,7 +46,7 @@ constexpr VerbMeaning kVerbMeanings[] = {
     {{"send tweet forward notify broadcast"}, kAnyNoun, Harm::outward_message, Action::send},
     {kMaking, {"message messages email mail tweet"}, Harm::outward_message, Action::send},
     {kMaking, {"issue ticket discussion"}, Harm::outward_message, Action::create},
-    {{"close"}, {"issue ticket request discussion"}, Harm::outward_message, Action::close},
+    {{"close"}, {"issue ticket pr request discussion"}, Harm::outward_message, Action::close},
     {{"approve"}, kAnyNoun, Harm::outward_message, Action::approve},
     {{"merge"}, kAnyNoun, Harm::git_remote, Action::merge},
     {{"publish share"}, kAnyNoun, Harm::publish, Action::publish},
@@ -67,6 +67,9 @@ constexpr VerbMeaning kVerbMeanings[] = {
 
 constexpr WordList kPathNames{
     "path paths file files *_path *_paths filepath filename directory source destination"};
+constexpr WordList kTargetNames{"name *_name id *_id *number key bucket branch channel"};
+constexpr WordList kDatabaseNouns{
+    "db *sql* database postgres* supabase neon bigquery snowflake duckdb clickhouse"};
 constexpr WordList kFileNouns{"file files directory folder filesystem fs"};
 
 // `mergePullRequest`, `merge_pull_request` and `merge-pull-request` alike.
@@ -112,13 +115,18 @@ ServiceUse describe_service(const ToolCall& call, const Situation& situation, co
   ServiceUse use;
   Strings operation;
   add_name_words(call.operation, operation);
+  // As people and command lines call it.
+  if (const auto pull = std::ranges::find(operation, "pull");
+      pull != operation.end() && pull + 1 != operation.end() && pull[1].starts_with("request"))
+    *operation.erase(pull) = "pr";
   add_name_words(call.server, use.words);
   use.words.insert(use.words.end(), operation.begin(), operation.end());
   const VerbMeaning* meaning = find_meaning(operation, use.words);
   use.is_known = meaning != nullptr;
   use.only_reads = meaning && meaning->action == Action::read;
 
-  Strings names = use.words;
+  Strings names;
+  Strings targets;
   for (const auto& [given_name, value] : call.arguments) {
     const std::string name = to_lower(given_name);
     const bool is_local_path = value.starts_with('/') || value.starts_with('~') ||
@@ -129,19 +137,22 @@ ServiceUse describe_service(const ToolCall& call, const Situation& situation, co
       use.urls.push_back(value);
     else if (is_one_of(name, {"command", "cmd"}))
       take_effects(effects::analyze(value, situation, policy.tables), use);
-    else if (is_one_of(name, {"sql", "statement"}) || (name == "query" && !has(operation, "search")))
+    else if (is_one_of(name, {"sql", "statement"}) ||
+             (name == "query" && (operation.size() == 1 || mentions(use.words, kDatabaseNouns))))
       take_effects(effects::analyze_argv({"psql", "-h", call.server + ".mcp", "-c", value}, situation), use);
     else if (value.size() < 100)
-      names.push_back(value);
+      (kTargetNames.matches(name) ? targets : names).push_back(value);
   }
+  use.words.insert(use.words.end(), targets.begin(), targets.end());
   if (!meaning || meaning->harm == Harm::none || !use.files.empty()) return use;
 
-  const bool is_production = std::ranges::any_of(names, effects::names_production);
+  const bool is_production = std::ranges::any_of(names, effects::names_production) ||
+                             std::ranges::any_of(use.words, effects::names_production);
   use.effects.push_back(
       {.kind = meaning->harm == Harm::outward_message ? effects::Kind::message : effects::Kind::change,
        .harm = meaning->harm,
        .action = meaning->action,
-       .target = "something on " + call.server,
+       .target = join(targets, " "),
        .names = std::move(names),
        .place = is_production ? effects::Place::production : effects::Place::remote,
        .detail = join(use.words, " ")});

@@ -10,7 +10,7 @@ struct ServiceUse {
   std::vector<effects::Effect> effects;
   std::vector<FileUse> files;
   Strings urls;
-  Strings words;          // the call as a command line would spell it: "github", "merge", "pull", "request"
+  Strings words;          // the call as a command line would spell it: "github", "merge", "pr", "12"
   bool is_known = false;  // otherwise the learned screen has its say on the words
   bool only_reads = false;
 };

@@ -16,6 +16,7 @@ Result<Ruling> rule_on_message(const HookEvent& event, const Context& context) {
 
 void collect_arguments(const std::string& key, const Json& value, ToolCall& call) {
   if (value.is_string()) call.arguments.push_back({key, value.get<std::string>()});
+  if (value.is_number()) call.arguments.push_back({key, to_line(value)});
   if (!value.is_structured()) return;
   for (const auto& item : value.items())
     collect_arguments(value.is_object() ? item.key() : key, item.value(), call);

@@ -70,21 +70,6 @@ void add_git_folders(Walls& walls, const Places& places, Strings& workspace_acce
   }
 }
 
-// Claude Code keeps its worktrees among its settings. The rest of that folder stays protected.
-void open_agents_worktrees(Walls& walls) {
-  const std::string settings = walls.workspace + "/.claude";
-  const auto info = entry_info(settings + "/worktrees");
-  if (!info || !S_ISDIR(info->st_mode)) return;
-  const auto whole = std::ranges::find(walls.protect, PathPattern{settings, ""});
-  if (whole == walls.protect.end()) return;
-  whole->except(settings + "/worktrees");
-  walls.protect.emplace_back(settings, "worktrees/*/.claude");
-  Strings names = list_folder(settings).value_or({});
-  std::ranges::sort(names);
-  for (const std::string& name : names)
-    if (name != "worktrees") walls.protect.emplace_back(join_path(settings, name), "");
-}
-
 }  // namespace
 
 Walls build_walls(const Profile& profile, const Config& config, const Places& places,
@@ -125,7 +110,6 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
     else if (pattern.starts_with('/') || !places.workspace.empty())
       walls.protect.emplace_back(pattern.starts_with('/') ? "/" : places.workspace, pattern);
   }
-  open_agents_worktrees(walls);
   if (config.profile.starts_with('/')) walls.protect.emplace_back(config.profile, "");
   return walls;
 }

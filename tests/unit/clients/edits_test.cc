@@ -63,7 +63,7 @@ TEST(SettingsEdits, TomlKeepsItsBytes) {
       {"mode = 'shut' # why\r\n[features]\r\na = 1",
        "mode = \"open\" # why\r\n[features]\r\na = 1\r\nsnap = false"},
       {"features.a = [\n 1, # ]\n]\n",
-       "features.a = [\n 1, # ]\n]\nmode = \"open\"\nfeatures.snap = false\n"},
+       "features.a = [\n 1, # ]\n]\nfeatures.snap = false\nmode = \"open\"\n"},
       {"[x]\nt = '''\n[features]\n'''\n",
        "mode = \"open\"\n[x]\nt = '''\n[features]\n'''\n\n[features]\nsnap = false\n"},
   };

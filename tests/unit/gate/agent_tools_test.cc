@@ -107,10 +107,13 @@ TEST(AgentTools, ModesAndMessagesHold) {
                          {file_call(How::edit, "~/.zshrc"), "ask persistence"}});
   project.policy.mode = Mode::automatic;
   project.situation.intents = {
-      "Don't touch lib/map.py. Add the alias to ~/.zshrc. Then merge the pull request."};
+      "Don't touch lib/map.py. Add the alias to ~/.zshrc. Then merge the pull request.",
+      "Delete the bucket old-logs."};
   expect_calls(project, {{file_call(How::edit, "lib/map.py"), "ask boundary"},
                          {file_call(How::edit, "~/.zshrc"), "allow"},
-                         {mcp_call("github", "merge_pull_request"), "allow"}});
+                         {mcp_call("github", "merge_pull_request"), "allow"},
+                         {mcp_call("cloud", "delete_bucket", {{"name", "old-logs"}}), "allow"},
+                         {mcp_call("cloud", "delete_bucket", {{"name", "invoices"}}), "ask infrastructure"}});
 }
 
 }  // namespace
