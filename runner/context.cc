@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "classifier/secrets/secrets.h"
+#include "runner/ci/step.h"
 #include "runner/clients/conversation.h"
 #include "runner/clients/shared_paths.h"
 #include "runner/profile/walls.h"
@@ -99,6 +100,10 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   TRY_ASSIGN(context.places, find_places(callers, workspace));
   TRY_ASSIGN(context.config, load_config(context.places, callers, overrides));
   TRY_ASSIGN(Profile profile, load_profile(context.config.profile, context.places.home));
+  if (profile.is_for_jobs) {
+    TRY_ASSIGN(context.config,
+               load_config(context.places, callers, {overrides.mode, context.config.profile, true}));
+  }
   fold_profile_into(context.config, profile);
   context.egress = profile.egress;
   context.is_read_only = !profile.writes_workspace;
@@ -113,6 +118,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   divide_environment(callers, profile, context);
   TRY_ASSIGN(const auto conversation, clients::read_conversation(context.places, context.conversation));
   apply_conversation(conversation, context);
+  if (profile.is_for_jobs) ci::fit_to_runner(context);
   context.situation.authorship = authorship_in(context);
   return context;
 }

@@ -29,7 +29,8 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
                                      context.situation};
   if (purpose == approvals::Purpose::run) TRY(clients::accept_offer(script.text, context));
   approvals::Settled settled = settle(verdict, question, context, purpose);
-  if (invocation.asks_on_terminal && settled.verdict.decision == Decision::ask && !settled.id.empty()) {
+  if (invocation.asks_on_terminal && !context.config.is_job && settled.verdict.decision == Decision::ask &&
+      !settled.id.empty()) {
     const auto is_approved = approvals::ask_on_terminal(context.places, settled.id);
     if (!is_approved)
       settled.notices.push_back(printable(is_approved.error().text()));
@@ -60,6 +61,7 @@ AuditRecord record_of(std::string_view command, const Verdict& verdict, const Co
   record.workspace = context.places.workspace;
   record.folder = context.places.folder;
   record.conversation = context.conversation;
+  record.syslog = context.config.syslog;
   return record;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "runner/ci/job.h"
 
 namespace gatesh {
 namespace {
@@ -32,8 +33,8 @@ Result<std::string> state_for_read_only_home(const std::string& home) {
                .remedy = "set XDG_STATE_HOME to a folder that can"};
 }
 
-std::string state_name(std::string_view path) {
-  return concat(file_name(path).substr(0, 40), '-', digest(path, 16));
+std::string state_name(std::string_view path, std::string_view job) {
+  return concat(file_name(path).substr(0, 40), '-', digest(concat(path, job), 16));
 }
 
 std::string conversation_file(const Places& places, const std::string& conversation) {
@@ -89,17 +90,19 @@ std::string Places::project_state() const {
   const std::string_view main = git && file_name(git->common) == ".git" ? parent_path(git->common)
                                 : git                                   ? std::string_view{git->common}
                                                                         : std::string_view{workspace};
-  return concat(state, "/projects/", state_name(main));
+  return concat(state, "/projects/", state_name(main, job));
 }
 
-std::string Places::workspace_state() const { return concat(state, "/workspaces/", state_name(workspace)); }
+std::string Places::workspace_state() const {
+  return concat(state, "/workspaces/", state_name(workspace, job));
+}
 
 std::string Places::conversation_state(std::string_view id) const {
   return concat(state, "/conversations/", digest(id, 32));
 }
 
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice) {
-  Places places;
+  Places places{.job = ci::job_named_in(environment)};
   const std::string home{environment.get("HOME").starts_with('/') ? environment.get("HOME")
                                                                   : home_from_passwd()};
   // A user with no account has none, and gets a private one like anybody else.

@@ -18,6 +18,7 @@ struct Places {
   std::string folder;     // the current one
   std::string workspace;  // empty when the only candidates are the home folder or one above it
   std::optional<GitFolders> git;
+  std::string job;  // on a CI runner; each job has state of its own
 
   // What a repository's worktrees share: trust, approvals, the private home.
   [[nodiscard]] std::string project_state() const;
@@ -25,7 +26,7 @@ struct Places {
   [[nodiscard]] std::string workspace_state() const;
   [[nodiscard]] std::string conversation_state(std::string_view id) const;
 
-  void serialize(auto& archive) { archive(home, config, state, folder, workspace, git); }
+  void serialize(auto& archive) { archive(home, config, state, folder, workspace, git, job); }
 };
 
 struct WorkspaceChoice {

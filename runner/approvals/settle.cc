@@ -54,6 +54,7 @@ class Settlement {
       mention(record_whole());
     else if (!tally.in_a_row.empty() && !tally.has_fallen_back())
       mention(end_run_of_blocks());
+    let_learning_run_through();
     return std::move(settled_);
   }
 
@@ -86,6 +87,7 @@ class Settlement {
       return lasting_rules(verdict, effects::analyze_argv(words, situation, context_.config.policy.tables),
                            {"", situation}, judge_under, context_);
     }));
+    let_learning_run_through();
     return std::move(settled_);
   }
 
@@ -183,6 +185,17 @@ class Settlement {
     if (has_changed && lock) TRY(book.save());
     if (is_answered && !id.empty()) let_through(id, std::move(leave));
     return {};
+  }
+
+  // The block stays on record, which is what the policy is learned from.
+  void let_learning_run_through() {
+    Verdict& verdict = settled_.verdict;
+    if (!context_.config.is_learning || decision() != Decision::ask) return;
+    verdict.decision = Decision::allow;
+    verdict.reason =
+        concat("a learning run let through what would be blocked (", verdict.category, "): ", verdict.reason);
+    settled_.leave.destroys_unkept = true;
+    settled_.notices.push_back(printable(verdict.reason));
   }
 
   void lapse(Block& block, std::string_view why) {

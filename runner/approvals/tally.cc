@@ -33,7 +33,7 @@ void Tally::forgive() {
 
 bool can_fall_back(const Context& context) {
   return !context.conversation.empty() && context.config.policy.mode == Mode::automatic &&
-         context.config.profile != "ci";
+         !context.config.is_job;
 }
 
 bool has_fallen_back(const Context& context) {

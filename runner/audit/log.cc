@@ -6,6 +6,7 @@
 #include <sys/file.h>
 
 #include "base/files.h"
+#include "runner/audit/syslog.h"
 
 namespace gatesh {
 namespace {
@@ -70,6 +71,9 @@ Status AuditLog::append(const AuditRecord& record) const {
   const auto sink = std::make_shared<WholeLineSink>(*std::move(file));
   const std::string line = to_json(record);
   spdlog::logger{"audit", sink}.log(spdlog::level::info, spdlog::string_view_t{line});
+  // A collector that is down must not stop the work; `gatesh doctor` tells of it.
+  for (const std::string& socket : record.syslog)
+    std::ignore = send_to_syslog(socket, line, record.verdict != Decision::allow);
   if (!sink->status) return audit_failure(sink->status.error());
   return {};
 }

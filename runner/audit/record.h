@@ -42,12 +42,13 @@ struct AuditRecord {
   uint64_t destroyed_count = 0;
   Strings destroyed;
   Strings not_kept;  // the first few that were opened for writing or destroyed with no copy
+  Strings syslog;    // the sockets that get a copy; not part of the line
 
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
             rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel,
-            destroyed_count, destroyed, not_kept);
+            destroyed_count, destroyed, not_kept, syslog);
   }
 };
 

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 
 #include "base/files.h"
+#include "base/messages.h"
 #include "base/paths.h"
-#include "base/wire.h"
 #include "runner/client/daemon.h"
 #include "runner/supervisor/protocol.h"
 
@@ -39,6 +39,26 @@ std::vector<Channel> connect_to_supervisors(const Places& places) {
     }
   }
   return channels;
+}
+
+std::vector<SandboxSummary> list_sandboxes(const Places& places) {
+  std::vector<SandboxSummary> sandboxes;
+  for (const Channel& supervisor : connect_to_supervisors(places)) {
+    supervisor.limit_waiting(5);
+    if (!send(supervisor, Request{ListRequest{}})) continue;
+    if (auto answer = receive<SandboxSummary>(supervisor)) sandboxes.push_back(std::move(answer->message));
+  }
+  return sandboxes;
+}
+
+Status stop_sandboxes(const Places& places) {
+  for (const Channel& supervisor : connect_to_supervisors(places)) {
+    supervisor.limit_waiting(10);
+    // Its only answer is to end, once everything inside has.
+    if (send(supervisor, Request{StopRequest{}}) && supervisor.receive_bytes().error().code == EAGAIN)
+      return Error{.cause = "the supervisor does not answer", .remedy = "kill it; its jobs die with it"};
+  }
+  return {};
 }
 
 }  // namespace gatesh

@@ -14,4 +14,10 @@ Result<Channel> connect_or_start_supervisor(const Context& context);
 // One for each profile that is in use.
 [[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);
 
+struct SandboxSummary;
+[[nodiscard]] std::vector<SandboxSummary> list_sandboxes(const Places& places);
+
+// Returns once they, and everything in them, have ended.
+Status stop_sandboxes(const Places& places);
+
 }  // namespace gatesh

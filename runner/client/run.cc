@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "runner/audit/log.h"
+#include "runner/ci/learning.h"
+#include "runner/ci/step.h"
 #include "runner/client/connection.h"
 #include "runner/client/stand_in.h"
 #include "runner/clients/client.h"
@@ -117,13 +119,17 @@ Result<int> run_approved(Request request, const Script& script,
   for (const std::string& note : last->notes) tell(note);
   if (last->kind == Progress::Kind::failed) return kExitFailed;
   if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
+  if (run.context.config.is_learning) {
+    const auto policy = ci::learned_policy(run.context.places);
+    tell(policy ? concat("this is a learning run. So far, GATESH_POLICY needs:\n", trim(*policy))
+                : policy.error().text());
+  }
   end_like(last->wait_status);
 }
 
 }  // namespace
 
-Result<int> run_shell(ShellInvocation invocation, Environment environment,
-                      const VerdictListener& listener) {
+Result<int> run_shell(ShellInvocation invocation, Environment environment, const VerdictListener& listener) {
   // A nested gatesh stays in the sandbox that it is in.
   if (sandbox::is_inside_sandbox()) {
     TRY_ASSIGN(const std::string shell, find_real_bash(environment, {}));
@@ -139,6 +145,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment,
   TRY(clients::unwrap(invocation, environment));
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
+  if (context.config.is_job) TRY(ci::begin_step(context));
   const Result<Judged> outcome = judge_invocation(invocation, context, approvals::Purpose::run);
   if (!outcome) {
     fail(outcome.error());
@@ -155,7 +162,9 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment,
     tell(block_message(judged.verdict, judged.id));
   }
   for (const std::string& notice : judged.notices) tell(notice);
+  if (context.config.is_job && judged.verdict.decision == Decision::ask) tell(ci::kHowToAllow);
   if (is_blocked) return kExitBlocked;
+  if (context.config.is_learning) TRY(ci::loosen_for_learning(judged.script.text, context));
 
   std::optional<uint64_t>& time_limit = context.config.limits.time;
   if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));

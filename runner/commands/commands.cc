@@ -32,6 +32,8 @@ constexpr Subcommand kSubcommands[] = {
      undo_command},
     {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
     {"stop", "", "end them", stop_command},
+    {"doctor", "[--json]", "try each protection here, and check the settings and clients", doctor_command},
+    {"job", "policy|end", "the policy that this CI job has needed; end it and delete its state", job_command},
     {"install", "CLIENT [--managed]", "become this agent's shell and hooks, for you or the whole machine",
      install_command},
     {"uninstall", "CLIENT [--managed]", "put its settings back", uninstall_command},

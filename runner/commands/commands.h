@@ -26,6 +26,8 @@ int auto_mode_command(const Strings& words);
 int undo_command(const Strings& words);
 int ps_command(const Strings& words);
 int stop_command(const Strings& words);
+int doctor_command(const Strings& words);
+int job_command(const Strings& words);
 int install_command(const Strings& words);
 int uninstall_command(const Strings& words);
 int launch_command(const Strings& words);

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "base/messages.h"
 #include "runner/client/connection.h"
 #include "runner/commands/commands.h"
 #include "runner/exit_status.h"
@@ -53,24 +52,14 @@ std::string describe_as_json(const std::vector<SandboxSummary>& sandboxes) {
 Result<int> list_jobs(const Strings& words) {
   TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
   TRY_ASSIGN(const Places places, find_places(arguments));
-  std::vector<SandboxSummary> sandboxes;
-  for (const Channel& supervisor : connect_to_supervisors(places)) {
-    supervisor.limit_waiting(5);
-    if (!send(supervisor, Request{ListRequest{}})) continue;
-    if (auto answer = receive<SandboxSummary>(supervisor)) sandboxes.push_back(std::move(answer->message));
-  }
+  const std::vector<SandboxSummary> sandboxes = list_sandboxes(places);
   return print(arguments.has("json") ? describe_as_json(sandboxes) : describe(sandboxes));
 }
 
 Result<int> stop_jobs(const Strings& words) {
   TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {}));
   TRY_ASSIGN(const Places places, find_places(arguments));
-  for (const Channel& supervisor : connect_to_supervisors(places)) {
-    supervisor.limit_waiting(10);
-    // Its only answer is to end, once everything inside has.
-    if (send(supervisor, Request{StopRequest{}}) && supervisor.receive_bytes().error().code == EAGAIN)
-      return Error{.cause = "the supervisor does not answer", .remedy = "kill it; its jobs die with it"};
-  }
+  TRY(stop_sandboxes(places));
   return 0;
 }
 

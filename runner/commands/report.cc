@@ -4,6 +4,7 @@
 #include "runner/approvals/answer.h"
 #include "runner/audit/log.h"
 #include "runner/audit/reader.h"
+#include "runner/ci/job.h"
 #include "runner/commands/commands.h"
 #include "runner/exit_status.h"
 #include "runner/report/summary.h"
@@ -49,6 +50,7 @@ Result<int> write_report(const Strings& words) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
   filter.workspace = arguments.has("all") ? "" : places.workspace;
+  if (!arguments.has("all") && !arguments.has("since")) filter.since = ci::job_start(places);
   std::string scope = filter.workspace.empty() ? "every workspace" : filter.workspace;
   if (!filter.conversation.empty()) scope += ", conversation " + filter.conversation;
 

@@ -21,6 +21,8 @@ Result<bool> Admission::admits(SetAside entry) {
   if (entry.origin.layer == Layer::managed) return true;
   if (lock_on(entry.key)) {
     entry.why = SetAside::Why::locked;
+  } else if (is_job_ && entry.origin.layer != Layer::user) {
+    entry.why = SetAside::Why::never;
   } else {
     if (entry.origin.layer == Layer::user) return true;
     TRY_ASSIGN(const TrustStore* store, trust());

@@ -13,7 +13,8 @@ namespace gatesh {
 
 class Admission {
  public:
-  explicit Admission(const Places& places) : places_{places} {}
+  // In a CI job, no trust admits a repository's entry.
+  Admission(const Places& places, bool is_job) : places_{places}, is_job_{is_job} {}
 
   // From here on, only the managed layer may loosen this top-level key; `*` stands for all.
   void lock(std::string_view section, const Origin& origin);
@@ -32,6 +33,7 @@ class Admission {
   Result<const TrustStore*> trust();
 
   const Places& places_;
+  const bool is_job_;
   std::vector<std::pair<std::string, Origin>> locks_;
   std::optional<TrustStore> trust_;  // read when first needed
 };

@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/rules/syntax.h"
+#include "runner/audit/syslog.h"
+#include "runner/ci/step_settings.h"
 #include "runner/config/admission.h"
 #include "runner/config/denied_paths.h"
 #include "runner/config/model_settings.h"
@@ -20,7 +22,7 @@ const Names kModeChoices{"manual", "acceptEdits", "auto", "bypassPermissions"};
 const Names kProfileChoices{"dev", "ci", "offline", "readonly"};
 const Names kTopKeys{"mode",    "profile",     "permissions", "autoMode",   "filesystem",
                      "network", "environment", "limits",      "classifier", "tools",
-                     "undo",    "lock",        "notify"};
+                     "undo",    "lock",        "notify",      "audit"};
 const Names kRuleListKeys{"deny", "ask", "allow"};
 const Names kAutoModeKeys{"environment", "allow", "soft_deny", "hard_deny", "classifyAllShell"};
 
@@ -45,12 +47,27 @@ Status expect_no_misspelling(const Setting& section, Names keys) {
 // Lays one file after another over the defaults.
 class ConfigMerger {
  public:
-  explicit ConfigMerger(const Places& places) : places_{places}, admission_{places} {}
+  ConfigMerger(const Places& places, bool is_job) : places_{places}, admission_{places, is_job} {
+    config_.is_job = is_job;
+  }
 
   Status merge(const ConfigSource& source) {
     source_ = &source;
     config_.files.push_back(source.path);
     return source.is_claude_file ? merge_claude_file(source.root) : merge_own_file(source.root);
+  }
+
+  // It lets through more than any setting could, so any lock rules it out.
+  Status choose_learning(std::string_view choice) {
+    const Setting variable{
+        .shape = Setting::Shape::text, .key = "GATESH_LEARN", .value = std::string{choice}};
+    if (choice.empty() || choice == "0") return {};
+    TRY_ASSIGN(config_.is_learning, choice == "1" ? Result{true} : variable.boolean());
+    for (const std::string_view key : kTopKeys)
+      if (const Origin* lock = admission_.lock_on(key); lock && config_.is_learning)
+        return Error{.cause = concat("a learning run would loosen what ", lock->text(), " locks"),
+                     .remedy = "unset GATESH_LEARN, or learn on a machine without that lock"};
+    return {};
   }
 
   Result<Config> finish(const Overrides& overrides) && {
@@ -94,6 +111,7 @@ class ConfigMerger {
     TRY(merge_undo(root["undo"]));
     TRY(merge_tools(root["tools"]));
     TRY(merge_notify(root["notify"]));
+    TRY(merge_audit(root["audit"]));
     return merge_classifier(root["classifier"]);
   }
 
@@ -151,10 +169,10 @@ class ConfigMerger {
   }
 
   // `offline` and `readonly` each open something that the other shuts, so only `dev` is looser than both.
+  // Neither guards what `ci` does on a runner.
   [[nodiscard]] bool is_as_strict(const std::string& profile) const {
     return profile == config_.profile ||
-           (config_.profile == "dev" && is_one_of(profile, {"offline", "readonly"})) ||
-           (config_.profile == "ci" && profile == "offline");
+           (config_.profile == "dev" && is_one_of(profile, {"offline", "readonly"}));
   }
 
   Status merge_profile(const Setting& setting) {
@@ -371,6 +389,21 @@ class ConfigMerger {
     return {};
   }
 
+  // Sockets add up, so no layer can turn off another's.
+  Status merge_audit(const Setting& section) {
+    if (section && is_repository()) set_aside("audit", section, SetAside::Why::never);
+    if (!section || is_repository()) return {};
+    TRY(section.expect_keys({"syslog"}));
+    const Setting& syslog = section["syslog"];
+    const auto is_on = syslog.boolean();
+    if (is_on && !*is_on) return {};
+    if (!is_on && !syslog.value.starts_with('/'))
+      return syslog.error("`syslog` takes true, false or the path of a socket");
+    TRY_ASSIGN(const bool holds, admits("audit.syslog", syslog));
+    if (holds) add_once(config_.syslog, is_on ? std::string{kUsualSyslogSocket} : syslog.value);
+    return {};
+  }
+
   Status merge_classifier(const Setting& section) {
     if (section && is_repository()) set_aside("classifier", section, SetAside::Why::never);
     if (!section || is_repository()) return {};
@@ -424,9 +457,11 @@ Limits Config::limits_over(const Limits& of_profile) const {
 
 Result<Config> load_config(const Places& places, const Environment& environment, const Overrides& overrides,
                            const ManagedFolders& managed) {
-  TRY_ASSIGN(const auto sources, read_config_sources(places, environment, managed));
-  ConfigMerger merger{places};
+  TRY_ASSIGN(auto sources, read_config_sources(places, environment, managed));
+  if (overrides.is_job) TRY(ci::add_step_settings(sources, places, environment, overrides.profile));
+  ConfigMerger merger{places, overrides.is_job};
   for (const ConfigSource& source : sources) TRY(merger.merge(source));
+  if (overrides.is_job) TRY(merger.choose_learning(environment.get("GATESH_LEARN")));
   return std::move(merger).finish(overrides);
 }
 

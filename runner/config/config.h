@@ -52,14 +52,17 @@ struct Config {
   std::vector<PathPattern> unreadable;
   std::vector<PathPattern> unwritable;
   std::vector<SetAside> set_aside;
-  Strings files;  // those that were read
+  Strings files;             // those that were read
+  Strings syslog;            // sockets that get a copy of the audit log
+  bool is_job = false;       // the profile is one for CI jobs
+  bool is_learning = false;  // see runner/ci/learning.h
 
   // The profile's limits, replaced by `limits` and held under `ceilings`.
   [[nodiscard]] Limits limits_over(const Limits& of_profile) const;
 
   void serialize(auto& archive) {
-    archive(policy, profile, filesystem, network, environment, limits, ceilings, undo, model, notify, unreadable,
-            unwritable, set_aside, files);
+    archive(policy, profile, filesystem, network, environment, limits, ceilings, undo, model, notify,
+            unreadable, unwritable, set_aside, files, syslog, is_job, is_learning);
   }
 };
 
@@ -67,6 +70,7 @@ struct Config {
 struct Overrides {
   std::string mode;
   std::string profile;
+  bool is_job = false;  // the job's variables are read, and nothing in the checkout can loosen
 };
 
 // Only tests name other folders: nothing that a caller controls may move these.

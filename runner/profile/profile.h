@@ -26,10 +26,11 @@ struct Profile {
   Strings drop;
   EnvironmentSettings environment;
   Limits limits;
+  bool is_for_jobs = false;
 
   void serialize(auto& archive) {
     archive(writes_workspace, filesystem, hidden, protect, egress, network, devices, drop, environment,
-            limits);
+            limits, is_for_jobs);
   }
 };
 

@@ -38,7 +38,7 @@ Result<Profile> read_profile(const std::string& path, const std::string& home,
                              const ProfileLoader& load_base) {
   TRY_ASSIGN(const Setting file, read_settings(path));
   TRY(file.expect_keys({"extends", "workspace", "filesystem", "hidden", "protect", "egress", "network",
-                        "devices", "drop", "environment", "limits"}));
+                        "devices", "drop", "environment", "limits", "job"}));
   TRY_ASSIGN(const std::string base, file["extends"].text("dev"));
   Result<Profile> profile = load_base(base);
   if (!profile) return file["extends"].error(profile.error().cause, profile.error().remedy);
@@ -49,6 +49,7 @@ Result<Profile> read_profile(const std::string& path, const std::string& home,
   extend(profile->environment.pass, environment.pass);
   TRY_ASSIGN(const Limits limits, parse_limits(file["limits"]));
   profile->limits = limits.or_else(profile->limits);
+  TRY_ASSIGN(profile->is_for_jobs, file["job"].boolean(profile->is_for_jobs));
   return profile;
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/files.h"
+#include "base/git_config_text.h"
 #include "base/paths.h"
 #include "classifier/grants/registries.h"
 #include "classifier/secrets/secrets.h"
@@ -12,12 +13,6 @@
 
 namespace gatesh {
 namespace {
-
-std::string quoted_for_git(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) quoted += c == '\n' ? "\\n" : c == '"' || c == '\\' ? concat('\\', c) : concat(c);
-  return quoted + '"';
-}
 
 bool is_secret_setting(const GitSetting& setting) {
   const std::string_view name = std::string_view{setting.key}.substr(setting.key.rfind('.') + 1);
@@ -34,20 +29,16 @@ class SettingsCopier {
     if (depth > 10 || !is_within(path, walls_.home) || !walls_.is_private(path)) return {};
     const auto text = read_file(path);
     if (!text) return {};
-    std::string copy;
+    GitSettings copy;
     for (const GitSetting& setting : parse_git_config(*text).value_or({})) {
       if (is_secret_setting(setting)) continue;
       const std::string_view key = setting.key;
-      const size_t first = key.find('.');
-      const size_t last = key.rfind('.');
-      copy += concat('[', key.substr(0, first),
-                     first == last ? "" : ' ' + quoted_for_git(key.substr(first + 1, last - first - 1)),
-                     "]\n\t", key.substr(last + 1), " = ", quoted_for_git(setting.value), '\n');
+      copy.push_back(setting);
       if (key == "include.path" || matches_wildcard("includeif.*.path", key))
         TRY(copy_git_settings(absolute_path(parent_path(path), expand_home(setting.value, walls_.home)),
                               depth + 1));
     }
-    return write_if_changed(path, copy);
+    return write_if_changed(path, git_config_text(copy));
   }
 
   Status copy_package_settings(const std::string& path) {

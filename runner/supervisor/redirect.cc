@@ -17,7 +17,7 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
   situation.original = environment;
   for (std::string& entry : environment.entries) {
     const std::string_view value = variable_value(entry);
-    if (is_one_of(variable_name(entry), {"TMP", "TEMP"}) && value == "/tmp")
+    if (is_one_of(variable_name(entry), {"TMP", "TEMP", "RUNNER_TEMP"}) && value == "/tmp")
       entry = concat(variable_name(entry), '=', walls.private_tmp);
     else if (entry.starts_with("XDG_") && is_within(value, walls.home) && !contains(value, ":"))
       entry =

@@ -1,0 +1,19 @@
+// Copies of the audit log's lines for syslog or journald, both of which listen on /dev/log.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/fd.h"
+#include "base/result.h"
+
+namespace gatesh {
+
+constexpr std::string_view kUsualSyslogSocket = "/dev/log";
+
+Result<UniqueFd> connect_to_syslog(const std::string& socket);
+
+// A daemon that has fallen behind is waited for only briefly: the file has the line anyway.
+Status send_to_syslog(const std::string& socket, std::string_view line, bool is_warning);
+
+}  // namespace gatesh

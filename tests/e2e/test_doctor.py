@@ -1,0 +1,72 @@
+"""`gatesh doctor` reports what it saw happen."""
+
+import json
+from pathlib import Path
+
+import pytest
+from scene import REFUSED_BY_DOCKER, pids_running
+
+
+def examine(scene):
+    done = scene.gatesh("doctor", "--json")
+    found = json.loads(done.stdout)
+    assert done.returncode == (1 if found["problems"] else 0), done.stderr
+    return found
+
+
+def test_each_tier_keeps_its_promises(scene):
+    found = examine(scene)
+    assert found["tier"] == ("namespaces" if scene.has_namespaces else "landlock")
+    assert bool(found["why_this_tier"]) != scene.has_namespaces
+    others = {one["name"]: one["outcome"] for one in found["protections"] if one["outcome"] != "holds"}
+    assert others == ({} if scene.has_namespaces else {"processes": "weaker"})
+    assert len(found["protections"]) > 10 and found["problems"] == []
+    assert (
+        not pids_running("gatesh-supervisor")
+        and not (scene.home / ".local/state/gatesh/audit.jsonl").exists()
+    )
+
+
+@pytest.mark.needs_namespaces
+def test_a_machine_that_can_confine_nothing(scene, refuser):
+    scene.refuse(refuser, REFUSED_BY_DOCKER + " landlock_create_ruleset")
+    found = examine(scene)
+    assert found["tier"] is None and found["protections"] == []
+    assert [problem["area"] for problem in found["problems"]] == ["sandbox"]
+    assert "AppArmor profile" in found["problems"][0]["fix"]
+
+
+@pytest.mark.needs_namespaces
+def test_an_action_that_fails_by_itself_proves_nothing(scene):
+    broken = scene.write("../../broken/chmod", "#!/bin/sh\nexit 1\n").resolve().parent
+    scene.env["PATH"] = f"{broken}:{scene.env['PATH']}"
+    assert [one["name"] for one in examine(scene)["protections"] if one["outcome"] == "untried"] == ["modes"]
+
+
+@pytest.mark.needs_namespaces
+def test_problems_come_with_their_fixes(scene):
+    scene.gatesh("install", "claude", check=True)
+    assert examine(scene)["clients"] == [{"name": "claude", "managed": False, "wired": True}]
+    scene.write("~/.claude/settings.json", "{}")
+    scene.configure(f"autoMode: {{soft_deny: [Never deploy]}}\naudit: {{syslog: {scene.root}/no-log}}\n")
+    scene.write(".gatesh.yaml", "network: {allow: [api.shop.test]}\n")
+    done = scene.gatesh("doctor")
+    assert done.returncode == 1
+    for words in (
+        "api.shop.test",
+        "gatesh trust",
+        '"$defaults"',
+        "no-log",
+        "faulty",
+        "gatesh install claude",
+    ):
+        assert words in done.stdout
+
+
+@pytest.mark.needs_namespaces
+def test_a_file_that_does_not_parse_is_no_obstacle(scene):
+    path = scene.write(".gatesh.yaml", "permisions: {}\n")
+    found = examine(scene)
+    (problem,) = found["problems"]
+    assert Path(problem["problem"].split(":")[0]) == path and "`permissions`" in problem["fix"]
+    assert found["tier"] == "namespaces"
