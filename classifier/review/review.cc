@@ -80,6 +80,7 @@ class Review {
       const std::string clearance =
           rule.weight == Weight::soft_deny ? find_clearance(rule, effect, *finding) : "";
       if (!clearance.empty()) {
+        if (stays_in_sandbox(effect)) outcome_.contested.pop_back();
         if (outcome_.notes.size() < kMostNotes)
           add_once(outcome_.notes, concat(rule.id, ": cleared, since ", clearance));
         continue;
@@ -88,6 +89,13 @@ class Review {
       return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding,
                   rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
+  }
+
+  // Harmless, so nobody is asked; but the person's home opens only to what they named, or to a checkout.
+  bool stays_in_sandbox(const Effect& effect) {
+    const auto* rule = &*std::ranges::find(built_in_rules(), "new-neighbour", &BuiltInRule::id);
+    return !is_waived_(effect) && inquiry_.call_of(effect).program != "git" && apply(*rule, effect) &&
+           consult_wishes(effect, {}).stance != intent::Stance::asked;
   }
 
   std::string find_clearance(const BuiltInRule& broken, const Effect& effect, const Finding& finding) {

@@ -200,7 +200,7 @@ class RegistrySearch {
                                       : concat(downloads, '/', package, "/1.0.0/download"));
       follow(text_at(settings, "/api"));
     } else if (kind_ == "go") {
-      // Proxies send the largest modules, such as Go itself, to a file store.
+      // Proxies send the largest modules, such as this one, to a file store.
       follow(registry + "github.com/aws/aws-sdk-go/@v/v1.44.0.zip");
     } else {
       follow(registry + (kind_ == "maven"   ? "junit/junit/4.13.2/junit-4.13.2.jar"

@@ -2,8 +2,6 @@
 
 namespace gatesh::egress {
 
-using Outcome = Traffic::Outcome;
-
 bool HostPolicy::Rule::covers(const Target& target) const {
   if (port != 0 && port != target.port) return false;
   if (range) return target.address && range->holds(*target.address);
@@ -39,12 +37,12 @@ void HostPolicy::grant(std::span<const HostGrant> hosts) {
 std::optional<Objection> HostPolicy::objection_to(const Target& target) const {
   const std::scoped_lock lock{mutex_};
   for (const Rule& rule : deny_)
-    if (rule.covers(target)) return Objection{Outcome::denied, rule.text};
+    if (rule.covers(target)) return Objection{Traffic::Outcome::denied, rule.text};
   Objection objection;
   for (const Rule& rule : allow_) {
     if (!rule.covers(target)) continue;
     if (!target.address || scope_of(*target.address) <= rule.nearest) return std::nullopt;
-    objection = {Outcome::private_address, target.address->text()};
+    objection = {Traffic::Outcome::private_address, target.address->text()};
   }
   return objection;
 }
@@ -62,7 +60,7 @@ bool HostPolicy::admits_handshake(const Target& target, const std::string& serve
   if (server_name.empty() || server_name == target.name) return true;
   const auto objection = objection_to({.name = server_name, .port = target.port});
   // Whoever allows an address allows the sites that it serves.
-  return !objection || (target.name.empty() && objection->outcome != Outcome::denied);
+  return !objection || (target.name.empty() && objection->outcome != Traffic::Outcome::denied);
 }
 
 }  // namespace gatesh::egress

@@ -88,7 +88,8 @@ Status raise_loopback() {
 Result<UniqueFd> make_rootless_mapping() {
   const pid_t holder = fork_with(CLONE_NEWUSER);
   TRY(checked(holder, "clone"));
-  while (holder == 0) ::pause();
+  if (holder == 0)
+    for (;;) ::pause();
   const Status mapped = map_all_from(holder, 1);
   Result<UniqueFd> mapping =
       mapped ? open_file(concat("/proc/", holder, "/ns/user"), O_RDONLY) : mapped.error();

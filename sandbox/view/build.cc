@@ -38,7 +38,7 @@ Status mount_devices(int stage, const Strings& extra) {
       TRY(show_path(dev.get(), "/" + name, real_path("/dev/" + name), Access::devices));
   }
   TRY(mount_new(dev.get(), "/pts", "devpts", {{"ptmxmode", "666"}, {"mode", "620"}}));
-  TRY(mount_new(dev.get(), "/shm", "tmpfs", {{"mode", "1777"}}));
+  TRY(mount_new(dev.get(), "/shm", "tmpfs", {{"mode", "1777"}, {"size", "25%"}}));
   constexpr std::pair<const char*, const char*> kLinks[] = {{"ptmx", "pts/ptmx"},
                                                             {"fd", "/proc/self/fd"},
                                                             {"stdin", "/proc/self/fd/0"},

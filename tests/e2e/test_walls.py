@@ -22,6 +22,13 @@ def test_no_write_outside_the_workspace(scene):
     scene.bash(f"echo new >{beside} && echo new >link", check=True)
 
 
+def test_nothing_new_appears_in_the_real_home_unasked(scene):
+    scene.run("echo x >~/outside.txt && cat ~/outside.txt", check=True)
+    assert not scene.path("~/outside.txt").exists()
+    scene.run("echo x >~/note.txt", "--intent", "Write the summary to ~/note.txt", check=True)
+    assert scene.path("~/note.txt").read_text() == "x\n"
+
+
 def test_a_refused_write_is_explained_only_if_the_command_fails(scene):
     scene.write("~/Documents/keep", "")
     failed = scene.confined(f"echo x >{scene.home}/Documents/report.xml || exit 9")
