@@ -150,6 +150,8 @@ void Sandbox::prepare_spare() {
   const std::scoped_lock lock{shared_mutex_};
   if (!shared_view_ || (spare_ && spare_->is_unharmed())) return;
   spare_.reset();
+  // In case a command has stopped the launcher.
+  for (const pid_t child : children_of(init_pid_)) ::kill(child, SIGCONT);
   if (auto job = Job::seat(shared_view_, false)) spare_ = *std::move(job);
 }
 

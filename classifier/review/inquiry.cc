@@ -62,7 +62,9 @@ bool changes_repository(const Effect& effect) {
 }
 
 bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
-  return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path));
+  // The sandbox has start-up files of its own, but whoever names one means the person's.
+  return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path)) &&
+         !screen::is_startup_path(path, walls);
 }
 
 bool is_elevation(const Effect& effect, const Inquiry& inquiry) {

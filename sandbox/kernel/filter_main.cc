@@ -129,8 +129,11 @@ void refuse_ways_out(FilterBuilder& filter) {
   for (uint32_t family = AF_INET + 1; family < AF_NETLINK; ++family)
     if (family != AF_INET6)
       filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_EQ, family, 0}});
-  // An ordinary user's supervisor could not read the calls of a process that refuses to be traced.
-  filter.add(SCMP_ACT_ERRNO(0), {"prctl"}, {equals(0, PR_SET_DUMPABLE), equals(1, 0)});
+  // An ordinary user's supervisor could not read the calls of a process that refuses to be traced. The
+  // supervisor marks its own call, for a program that holds a sign-in, in an argument that the kernel
+  // ignores.
+  filter.add(SCMP_ACT_ERRNO(0), {"prctl"},
+             {equals(0, PR_SET_DUMPABLE), equals(1, 0), {2, SCMP_CMP_NE, kInsideQuestion, 0}});
   filter.add(SCMP_ACT_ERRNO(kInsideAnswer), {"prctl"}, {equals(0, kInsideQuestion)});
 }
 

@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "base/files.h"
+#include "sandbox/kernel/filter.h"
 #include "sandbox/kernel/processes.h"
 #include "sandbox/watch/caller.h"
 
@@ -163,7 +164,7 @@ Result<long> FreshProgram::call(long number, uint64_t first, uint64_t second, ui
 }
 
 Status FreshProgram::shield() {
-  TRY(call(SYS_prctl, PR_SET_DUMPABLE, 0));
+  TRY(call(SYS_prctl, PR_SET_DUMPABLE, 0, kInsideQuestion));  // see the filter
   return {};
 }
 

@@ -29,9 +29,9 @@ def test_a_repository_loosens_only_once_trusted(scene):
     assert check(scene, "touch a")["decision"] == "ask"
 
 
-def test_nothing_is_trusted_from_inside(scene):
+def test_nothing_is_trusted_from_inside(scene, program):
     scene.write(".gatesh.yaml", "environment: {pass: [SHOP_TOKEN]}\n")
-    scene.bash(f"cp {scene.program} inner", check=True)
+    scene.bash(f"cp {program} inner", check=True)
     assert "from inside the sandbox" in scene.confined("./inner trust").stderr
     assert "SHOP_TOKEN" in scene.gatesh("trust", "--list").stdout
 

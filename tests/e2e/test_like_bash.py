@@ -137,13 +137,14 @@ def test_timeout(scene):
 
 
 def test_a_terminal_with_its_size_and_ctrl_c(scene):
-    command = "[ -t 0 ] && stty size; read -r name; echo hi $name; trap 'stty size' WINCH; echo ready; "
-    terminal = Terminal(scene, [scene.program, "-c", command + "sleep 458 & wait; wait"])
+    command = "[ -t 0 ] && stty size; read -r name; echo hi $name; echo ready; read -r; stty size; "
+    terminal = Terminal(scene, [scene.program, "-c", command + "echo waiting; read -r"])
     terminal.expect(b"24 80\r\n")
     terminal.type(b"shop\r")
     terminal.expect(b"shop\r\nhi shop\r\nready\r\n")
     terminal.resize(30, 100)
-    terminal.expect(b"30 100")
+    terminal.type(b"\r")
+    terminal.expect(b"30 100\r\nwaiting")
     terminal.type(b"\x03")
     assert terminal.process.wait(20) == -signal.SIGINT
     assert termios.tcgetattr(terminal.slave)[3] & termios.ICANON

@@ -73,7 +73,7 @@ DESTRUCTIONS = [
     "rsync -r --delete src/ notes/",
     sql("drop table t"),
     "mv notes old && mkdir notes && echo new > notes/plan.md && rm old/blank",
-    "mv notes /tmp/ && echo new > /tmp/x && mv /tmp/x README.md",
+    "t=${TMPDIR:-/tmp}; mv notes $t/ && echo new > $t/x && mv $t/x README.md",
     "mv notes node_modules && rm -rf node_modules",
     "rm -rf notes && ln -s src notes",
     "ln notes/plan.md second && echo new > second && rm second",
