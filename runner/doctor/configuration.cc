@@ -41,6 +41,7 @@ std::vector<Problem> find_configuration_problems(const Environment& environment,
   }
   const Config& config = context->config;
   std::vector<Problem> problems;
+  problems.reserve(config.set_aside.size());
   for (const SetAside& entry : config.set_aside) problems.push_back(problem_with(entry));
   for (const prose::Remark& remark : prose::find_lost_defaults(config.policy.auto_mode))
     problems.push_back({kConfigurationArea, concat(remark.origin.text(), ": ", remark.advice),

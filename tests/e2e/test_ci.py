@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from outside import PUBLIC
 from scene import pids_running, wait_until
+from services import TOKEN as PASSWORD
+from services import basic
 
 TOKEN = "ghs" + "_" + "m4deUpT0kenForTheJob5521" + "abcdefGHIJKL"
 SIGN_IN = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
@@ -118,6 +120,23 @@ def test_the_checkouts_token_is_hidden_and_git_works(scene, runner, store):
     assert f"password={TOKEN}\n" in asked.stdout
     if store is not in_url:
         assert scene.bash(f"git config --get-all {HEADER_KEY}").stdout == HEADER + "\n"
+
+
+@pytest.mark.parametrize("place", ["header", "url"])
+def test_a_step_fetches_from_a_private_remote(scene, runner, services, place):
+    services.bare("acme/shop")
+    server = f"git.shop.test:{services.https_git().port}"
+    scene.bash("rm ~/.git-credentials && git config --global --unset credential.helper", check=True)
+    scene.bash(f"git remote add origin https://{server}/acme/shop.git", check=True)
+    assert runner.step("git fetch -q").returncode != 0
+    if place == "url":
+        setting = "remote.origin.url", f"https://dev:{PASSWORD}@{server}/acme/shop.git"
+    else:
+        setting = f"http.https://{server}/.extraheader", f"AUTHORIZATION: {basic('dev')}"
+    scene.execute(["git", "config", *setting], check=True)
+    done = runner.step("git fetch -q && git log --format=%s origin/main")
+    assert done.stdout == "start\n", done.stderr
+    scene.bash("git fetch -q", check=True)
 
 
 def test_tokens_of_submodules_and_nested_checkouts(scene, runner):
