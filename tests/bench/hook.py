@@ -50,15 +50,19 @@ def measure(gatesh: str, rival: str, home: Path, runs: int) -> None:
         "Edit": {"file_path": str(repo / "app.py"), "old_string": "shop", "new_string": "cart"},
     }
     row = json.dumps({"type": "user", "message": {"content": MESSAGE * 5}}) + "\n"
-    print("| transcript | tool | gatesh, ms | cc-safety-net, ms | ratio |\n| --- | --- | --- | --- | --- |")
+    print("| transcript | tool | gatesh, least | gatesh, median | cc-safety-net, median | ratio |")
+    print("| --- " * 6 + "|")
     for label, size in (("10 kB", 10_000), ("50 MB", 50_000_000)):
         transcript.write_text(row * (size // len(row)))
         for tool, arguments in calls.items():
             call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": arguments}
             given.write_text(json.dumps(usual | call))
             turns = [[milliseconds_for(hook, env, given) for hook in hooks] for _ in range(runs)]
-            ours, theirs = (statistics.median(times) for times in zip(*turns, strict=True))
-            print(f"| {label} | {tool} | {ours:.2f} | {theirs:.0f} | 1/{theirs / ours:.0f} |")
+            ours, theirs = zip(*turns, strict=True)
+            middle, rivals = statistics.median(ours), statistics.median(theirs)
+            print(
+                f"| {label} | {tool} | {min(ours):.2f} | {middle:.2f} | {rivals:.0f} | 1/{rivals / middle:.0f} |"
+            )
 
 
 def main() -> None:
