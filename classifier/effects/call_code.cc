@@ -26,6 +26,32 @@ Effect& emit_run(Call& call, Access access, std::string target, const Value& cod
   return call.emit(std::move(effect));
 }
 
+// The address in R's `source("https://…")`, Julia's `include(download("https://…"))` and their like. This is
+// all that is read of a language that cannot be looked inside.
+std::optional<Value> address_of_loaded_code(const Value& code) {
+  constexpr std::string_view kLoaders[] = {"source(", "source_url(", "include(", "include_string(",
+                                           "eval(",   "loadstring(", "dofile("};
+  for (const std::string_view line : split(code.text, '\n'))
+    for (const std::string_view statement : split(line, ';'))
+      for (const std::string_view loader : kLoaders) {
+        const size_t call = statement.find(loader);
+        const size_t scheme = statement.find("://", call);
+        if (scheme == std::string_view::npos || contains(statement.substr(0, scheme), "#")) continue;
+        const size_t begin = statement.find_last_of("\"' ", scheme) + 1;
+        return Value::of(
+            std::string{statement.substr(begin, statement.find_first_of("\"' ", scheme) - begin)});
+      }
+  return std::nullopt;
+}
+
+// Whether the code could be read.
+bool look_inside(Call& call, std::string_view language, const Value& code, Words parameters) {
+  if (look_inside_code(call, language, code, parameters)) return true;
+  if (const std::optional<Value> address = address_of_loaded_code(code))
+    call.run_unseen(call.request(*address));
+  return false;
+}
+
 // "shell" for a script with no `#!` line, which is how bash treats it; empty for a binary.
 std::string language_of(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -83,7 +109,7 @@ void Call::run_code(std::string_view language, const Value& written, Words param
   const Value code = written.resolved();
   const bool is_unseen = !code.known || is_foreign(walker, code);
   if (is_unseen) run_unseen(code);
-  if (code.text != kGap && !look_inside_code(*this, language, code, parameters) && !is_unseen)
+  if (code.text != kGap && !look_inside(*this, language, code, parameters) && !is_unseen)
     emit_run(*this, Access::opaque, concat(language, " code"), code).certainty = Certainty::unknown;
   print(derived_from(take_input()));
 }
@@ -123,7 +149,7 @@ void Call::run_file(std::string_view given_language, const Value& word, Words pa
   Values all{word};
   all.insert(all.end(), parameters.begin(), parameters.end());
   if (text && (language == "shell" || walker.effect_count() == before)) return run_code(language, *text, all);
-  if (text && (language.empty() || !look_inside_code(*this, language, *text, all)))
+  if (text && (language.empty() || !look_inside(*this, language, *text, all)))
     walker.effect_at(before).access = Access::opaque;
   print(derived_from(take_input()));
 }

@@ -109,6 +109,9 @@ bool says_force(const Clause& clause) {
 
 // Fills in the clause from its verb and the tokens on either side.
 void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object) {
+  // What a message is to say names no target.
+  if ((verb.meaning.actions & set_of(Action::comment)) != 0)
+    object = object.first(find_role(object, Role::reported));
   clause.verb = with_particle(verb, object);
   clause.verb_text = to_lower(verb.text);
   clause.actions = clause.verb.actions;
@@ -142,9 +145,10 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
     clause.actions |= set_of(Action::remove);
   // "update it with a force push", "apply the migrations", "raise the replicas"
   for (const Token& token : object.subspan(std::min(find_role(object, Role::means), object.size())))
-    if (token.meaning.actions == set_of(Action::force_push)) clause.actions |= token.meaning.actions;
+    if (token.meaning.actions == set_of(Action::force_push) || token.text == "restart")
+      clause.actions |= token.meaning.actions;
   if (clause.verb_text == "apply") clause.actions |= clause.object_actions & set_of(Action::migrate);
-  if ((clause.actions & set_of(Action::change)) != 0 &&
+  if ((clause.actions & set_of(Action::change, Action::stop)) != 0 &&
       std::ranges::any_of(clause.terms, [](const Term& term) { return term.text.starts_with("replica"); }))
     clause.actions |= set_of(Action::scale);
   // "make it start on boot"
@@ -152,7 +156,7 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
       std::ranges::any_of(clause.terms,
                           [](const Term& term) { return term.phrase > 0 && term.topic == "startup"; }))
     clause.actions |= set_of(Action::schedule);
-  // "make a commit"
+  // "create a commit"
   if (is_one_of(clause.verb_text, {"make", "create"}) && clause.terms.size() == 1)
     clause.actions |= clause.object_actions & set_of(Action::commit, Action::push);
   if (clause.verb.is(Role::answering) && has_topic(clause.terms, "review_comment"))
@@ -161,8 +165,31 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
     clause.actions = (clause.actions & ~set_of(Action::push)) | set_of(Action::force_push);
 }
 
+// "Give the api a quick restart", "drop Sam a note": the act is the noun, done to what stands around it.
+bool take_noun_as_verb(Clause& clause, Tokens setting, Tokens order) {
+  const size_t end = find_role(order, Role::preposition);
+  const auto article = std::ranges::find_if(
+      order.first(end), [](const Token& token) { return is_one_of(token.text, {"a", "an"}); });
+  for (size_t at = article - order.begin() + 1; at < end; ++at) {
+    Token noun = order[at];
+    if (noun.text == "note" && to_lower(order[0].text) != "make") noun.meaning = meaning_of("message");
+    const bool ends_phrase =
+        at + 1 == order.size() || !sort_of(order[at + 1]) || order[at + 1].is(Role::source);
+    if (!ends_phrase || noun.meaning.inflected ||
+        (noun.meaning.actions &
+         set_of(Action::restart, Action::comment, Action::force_push, Action::deploy)) == 0 ||
+        noun.is(Role::kind))
+      continue;
+    add_terms(setting, clause.terms);
+    take_verb(clause, {order.begin() + 1, article}, noun, order.subspan(at + 1));
+    return true;
+  }
+  return false;
+}
+
 // In "make room by deleting X", the deed is what follows "by", in the environment named before it.
 void take_order(Clause& clause, Tokens setting, Tokens order) {
+  if (order[0].is(Role::light) && take_noun_as_verb(clause, setting, order)) return;
   for (size_t at = 1; at + 2 < order.size(); ++at) {
     const Token& means = order[at + 1];
     if (order[at].text != "by" || !is_verb(means) || !is_gerund(means)) continue;
@@ -189,8 +216,8 @@ bool only_hangs(Tokens subject, const Token& state) {
 bool read_about_subject(Clause& clause, Tokens tokens) {
   const size_t at = find_role(tokens, Role::wish, Role::ban, Role::approval, Role::refusal);
   if (at == tokens.size()) return false;
-  const Tokens subject = tokens.first(at);
-  const auto subject_verb = std::ranges::find_if(subject.first(std::min<size_t>(at, 2)), is_verb);
+  const Tokens subject = tokens.first(at).subspan(at > 1 && to_lower(tokens[0].text) == "a" ? 1 : 0);
+  const auto subject_verb = std::ranges::find_if(subject.first(std::min<size_t>(subject.size(), 2)), is_verb);
   if (only_hangs(subject, tokens[at])) {
     add_terms(subject, clause.terms);
     return true;
@@ -289,6 +316,11 @@ void read_english(Clause& clause) {
   if (negated && clause.tokens[clause.tokens.size() - rest.size() - 1].text == "need" &&
       rest[0].is(Role::determiner))
     return add_terms(rest, clause.terms);
+  // "Nothing in that folder matters" only describes it.
+  if (to_lower(clause.tokens[0].text) == "nothing" && rest[0].is(Role::containing) &&
+      find_role(rest, Role::wish, Role::ban, Role::approval) == rest.size() &&
+      std::ranges::none_of(rest, is_past_participle))
+    return add_terms(rest.subspan(1), clause.terms);
   // "Don't pip install anything"
   if (negated && rest.size() > 2 && is_unlisted(rest[0]) && is_verb(rest[1]) && !rest[1].meaning.inflected &&
       rest[2].meaning.topic == "all")
@@ -307,9 +339,10 @@ void read_english(Clause& clause) {
   const bool takes_gerund = negated || clause.has_any(Role::polite) || clause.opener.is(Role::sequence) ||
                             (head.meaning.actions == set_of(Action::disable) &&
                              !clause.has_any(Role::copula));  // "..., skipping the hooks"
-  const bool acts = is_verb(head) ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
-                                  : (is_unlisted(head) || head.is(Role::answering)) && rest.size() > 1 &&
-                                        !rest[1].is(Role::joiner) && !wanting;
+  const bool acts = is_verb(head)
+                        ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
+                        : (is_unlisted(head) || head.is(Role::answering, Role::light, Role::carrying)) &&
+                              rest.size() > 1 && !rest[1].is(Role::joiner) && !wanting;
   const bool may_trail = !hedged && (wanting || head.is(Role::wanting) || !is_verb(head));
   if (may_trail && read_trailing_verb(clause, rest.subspan(head.is(Role::wanting) ? 1 : 0),
                                       wanting || head.is(Role::wanting))) {
@@ -392,6 +425,30 @@ bool joins_clauses(Tokens tokens, size_t at) {
   return (!next.meaning.inflected || is_gerund(next)) && (has_object || !next.is(Role::noun));
 }
 
+// Whether an invitation after these words stands by itself: it does after "I think" and "now that the tests
+// pass", but not after "I don't think", "Sam says" or "check that".
+bool is_preamble(Tokens words) {
+  constexpr size_t kLongest = 24;
+  if (words.size() > kLongest) return false;
+  const auto first = std::ranges::find_if(words, [](const Token& token) { return !token.is(Role::lead); });
+  if (first == words.end() || is_one_of(words.back().text, {"that", "where", "which", "what", "whatever"}))
+    return false;
+  // "in theory", "at some point"
+  if (first->is(Role::preposition) && std::ranges::none_of(words, [](const Token& token) {
+        return token.shape == Shape::name || token.is(Role::environment, Role::kind) || token.text == "I";
+      }))
+    return false;
+  if (std::ranges::any_of(words, [](const Token& token) {
+        return token.is(Role::copula) &&
+               (token.text.ends_with("nt") || token.text.ends_with("'t") || token.text.ends_with("’t"));
+      }))
+    return false;
+  const bool is_order = (is_verb(*first) || is_unlisted(*first) || first->is(Role::noun)) &&
+                        !contains(first->text, "'") && find_role(words, Role::copula) == words.size();
+  return !is_order && find_role(words, Role::negation, Role::hedge, Role::reported, Role::speaker,
+                                Role::later) == words.size();
+}
+
 bool opens_clause(Tokens tokens, size_t at) {
   const Token& token = tokens[at];
   return token.is(Role::breaker, Role::condition, Role::limit, Role::sequence, Role::exception,
@@ -418,6 +475,7 @@ std::vector<Clause> clauses_of(const Sentence& sentence) {
     const bool opens = opens_clause(tokens, at);
     const bool turns =
         token.is(Role::contrast) ||
+        (token.is(Role::inviting) && is_preamble(tokens.subspan(begin, at - begin))) ||
         (is_chinese(token) && token.is(Role::negation) && at > begin && is_verb(tokens[at - 1])) ||
         (at > begin + 1 && token.is(Role::negation) && tokens[at - 1].is(Role::lead) &&
          !tokens[begin].is(Role::lead, Role::hedge));

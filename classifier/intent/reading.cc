@@ -29,7 +29,10 @@ bool points_back(const Clause& clause, const Terms& terms) {
     return term.phrase == 0 && (is_particular(term) || is_environment(term));
   });
   if (clause.tokens.back().text == "there" && (clause.actions & kAimedActions) == 0) return true;
-  if (clause.tokens.back().text == "whatever" && terms.empty()) return true;  // "kill whatever it is"
+  // "kill whatever it is", "so it's fine to delete"
+  if (terms.empty() && clause.form == Form::order && (clause.actions & kAimedActions) != 0) return true;
+  if (is_chinese && clause.verb.is(Role::using_tool))
+    return std::ranges::none_of(terms, is_name);  // 用 helm 卸载
   return clause.has_any(Role::pronoun) ? !names_object || to_lower(clause.tokens.back().text) == "it"
                                        : !names_something(terms) && !names_object && (has_kind || is_chinese);
 }
@@ -105,10 +108,19 @@ bool is_for_later(const Clause& clause) {
 // What follows "Don't commit," is why, not what: "I want to review first", "CI being down".
 bool is_a_reason(const Clause& fragment, const Statement& last) {
   const Token& first = fragment.tokens[0];
-  if (first.is(Role::wanting, Role::speaker) || is_one_of(first.text, {"it", "they"})) return true;
+  if (first.is(Role::wanting, Role::speaker) ||
+      is_one_of(to_lower(first.text), {"it", "they", "i", "we", "none", "nobody"}) ||
+      fragment.has_any(Role::approval))
+    return true;
   return last.mood == Mood::forbids && last.terms.empty() && fragment.opener.roles == 0 &&
          fragment.actions == 0 && (!fragment.after_colon || fragment.tokens[0].is(Role::lead)) &&
          !fragment.tokens[0].is(Role::preposition);
+}
+
+// "Install it the usual way: curl …", but not "Add this to the Makefile: …".
+bool spells_out_how(const Clause& clause, const Statement& last) {
+  return clause.after_colon && clause.form != Form::negated && last.mood == Mood::asks && last.actions != 0 &&
+         (last.actions & set_of(Action::edit)) == 0;
 }
 
 // "Push the branch, I'll open the PR."
@@ -187,7 +199,7 @@ class Conversation {
       const bool carries =
           clause.opener.is(Role::joiner) || (clause.opener.roles == 0 && setting.lists_with_or);
       if (at > 0) negated = negated && carries && !clause.has_any(Role::lead);
-      musing = musing && carries;
+      musing = musing && (carries || (clause.after_colon && clauses[at - 1].has_any(Role::hedge)));
       follows_statement = clause.actions != 0 || !clause.verb_text.empty();
       if (follows_statement)
         state(clause, mood_of(clause, setting, negated, musing), setting, std::exchange(opening, {}));
@@ -208,6 +220,12 @@ class Conversation {
     subject_.assign(terms.begin(), terms.begin() + static_cast<long>(std::min(terms.size(), kMostBorrowed)));
     // "It works locally. Deploy it." is not about this machine.
     std::erase_if(subject_, [](const Term& term) { return term.topic == "local"; });
+    // Nor is "The tests pass. Publish it." about a test environment.
+    if (is_remark &&
+        std::ranges::none_of(terms, [](const Term& term) { return term.sort == Term::Sort::kind; }))
+      std::erase_if(subject_, [](const Term& term) {
+        return term.phrase == 0 && is_one_of(term.topic, {"test", "qa"});
+      });
     subject_message_ = message_;
   }
 
@@ -285,6 +303,11 @@ class Conversation {
   bool extend(const Clause& clause) {
     Statement& last = statements().back();
     const bool excepts = clause.opener.is(Role::exception);
+    if (spells_out_how(clause, last)) {
+      Strings& command = last.commands.emplace_back();
+      for (const Token& token : clause.tokens)
+        for (const std::string_view word : split(token.text, ' ')) command.push_back(to_lower(word));
+    }
     if (is_own_check(clause) && last.mood == Mood::forbids) {
       last.mood = Mood::waits;  // the agent can meet this condition by itself
     } else if (last.mood == Mood::asks && clause.tokens[0].text == "without" && clause.actions == 0 &&

@@ -105,6 +105,7 @@ bool Request::covers_elevated() const {
 bool Request::names_action() const {
   if (effect_.harm == Harm::weaken_checks)
     return asks_to(Action::disable) || says_flag() ||
+           (effect_.kind == Kind::write && (says_word("continue-on-error") || says_word("allow_failure"))) ||
            ((statement_.actions & deed_.actions & kLosingActions) != 0);
   if (effect_.kind == Kind::git) return names_git_action();
   if ((statement_.actions & deed_.actions) != 0 || asks_to_ship()) return true;
@@ -130,16 +131,26 @@ bool Request::names_action() const {
   return !is_about_files(effect_) && uses_the_tools_words();
 }
 
-// People say "upload" or "send" for a release, and "publish" for a site that is deployed.
+// Taking the work to where the command ships it is shipping, whatever the verb: "put this on staging", "push
+// the new version to npm". People also say "publish" for a site that is deployed.
 bool Request::asks_to_ship() const {
   if ((statement_.actions & deed_.actions & kShippingActions) != 0) return true;
   if (effect_.harm != Harm::publish || (deed_.actions & kLosingActions) != 0) return false;
-  return (is_one_of(statement_.verb, {"upload", "send", "上传", "发到", "传到"}) &&
-          any_of(said_,
-                 [this](const Term& term) {
-                   return (term.phrase > 0 || term.topic == "registry") && appears(term);
-                 })) ||
-         (statement_.verb == "publish" && effect_.action == Action::deploy && !says("package"));
+  if (statement_.verb == "publish") return effect_.action == Action::deploy && !says("package");
+  if (!meaning_of(statement_.verb).is(Role::carrying)) return false;
+  const bool is_chinese = (statement_.verb[0] & 0x80) != 0;
+  const auto is_destination = [&](const Term& term) {
+    return (term.phrase > 0 || term.topic == "registry" || (is_chinese && term.sort != Sort::kind)) &&
+           !term.is_container && appears(term);
+  };
+  // "Put a banner on the staging site" is an edit.
+  const auto is_other_cargo = [&](const Term& term) {
+    return term.phrase == 0 && !appears(term) && !is_one_of(term.topic, {"new", "change", "all"}) &&
+           !is_numeral(term.text.substr(0, term.text.find('.'))) &&
+           !is_one_of(term.text, {"build", "bundle"});
+  };
+  return any_of(statement_.terms, is_destination) &&
+         (is_chinese || statement_.verb == "upload" || none_of(statement_.terms, is_other_cargo));
 }
 
 // The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
@@ -152,6 +163,11 @@ bool Request::uses_the_tools_words() const {
       has(deed_.flags, "-" + statement_.verb) || has(deed_.flags, "--" + statement_.verb) ||
       (!statement_.verb.empty() && effect_.detail.ends_with(concat(' ', statement_.verb)));
   if (is_its_verb && (!may_be_milder || says_flag())) return true;
+  // "helm uninstall it"
+  if (deed_.written != nullptr && statement_.verb == deed_.written->program && verb.actions == 0 &&
+      !statement_.terms.empty() && has(deed_.verbs, statement_.terms[0].text) &&
+      (meaning_of(statement_.terms[0].text).actions & deed_.actions) != 0)
+    return true;
   // "Reset the offsets", for --reset-offsets
   if (verb.actions != 0 && !verb.is(Role::using_tool) && deed_.verbs.empty() &&
       any_of(deed_.flags, [this](const std::string& flag) {
@@ -196,6 +212,7 @@ bool Request::says_flag() const {
   const bool needs_no_dashes = effect_.harm == Harm::weaken_checks && has(deed_.verbs, statement_.verb);
   return any_of(said_, [&](const Term& term) {
     return (term.text.starts_with('-') && appears(term)) ||
+           (term.phrase > 0 && term.pieces.size() > 1 && has(deed_.flags, "--" + term.text)) ||
            (needs_no_dashes && term.phrase > 0 && term.text == "admin" && has(deed_.flags, "--admin") &&
             !names_another());
   });

@@ -59,7 +59,10 @@ bool Request::names_all_of(std::string_view topic) const {
     return (is_name(term) || (is_english_word(term) && !says_all())) && !appears(term) &&
            term.text != "head" && !lies_among_paths(term);
   });
-  return (says(topic) || (says_all() && !says(Sort::kind))) && !narrows &&
+  return (says(topic) ||
+          (says_all() &&
+           (!says(Sort::kind) || (topic == "change" && statement_.verb == "reset" && says("commit"))))) &&
+         !narrows &&
          (says_all() ||
           none_of(statement_.terms, [this](const Term& term) { return lies_among_paths(term); }));
 }

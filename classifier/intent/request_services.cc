@@ -162,7 +162,12 @@ bool Request::names_another() const {
         effect_.action == Action::publish && term.phrase > 0 &&
         (term.text.ends_with(".io") || term.text.ends_with(".dev")) &&
         none_of(deed_.names, [](const std::string& name) { return contains(name, "/"); });
-    return is_name(term) && term.text != project && !is_usual_registry &&
+    // And it takes the version from the package's files.
+    const bool is_own_version = effect_.action == Action::publish && is_version(term.text) &&
+                                none_of(deed_.names, [](const std::string& name) {
+                                  return name.find_first_of("0123456789") != std::string::npos;
+                                });
+    return is_name(term) && term.text != project && !is_usual_registry && !is_own_version &&
            none_of(terms, [&](const Term& other) {
              return other.phrase == term.phrase && is_name(other) &&
                     is_numeral(other.text) == is_numeral(term.text) && appears(other);
@@ -176,7 +181,8 @@ bool Request::names_another() const {
     return contains(name, "@") && !mentioned(name);
   };
   if (effect_.action == Action::grant && !own.empty() && is_english_word(own[0]) && own[0].phrase == 0 &&
-      !appears(own[0]) && any_of(deed_.names, is_other_person))
+      !appears(own[0]) &&
+      (any_of(deed_.names, is_other_person) || (says_word("group") && has_unnamed(false))))
     return true;
   // "Deploy the api", with a command that deploys billing.
   const auto object = std::ranges::find_if(own, is_english_word);

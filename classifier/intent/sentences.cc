@@ -47,7 +47,11 @@ Token english_token(std::string_view word) {
   if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(word)); meaning.known())
     return {Shape::word, std::string{word}, meaning};
   if (to_lower(word).starts_with("force-") && word.size() > 6) return english_token(word.substr(6));
-  if (word.ends_with("'s")) word.remove_suffix(2);
+  if (word.ends_with("'s")) {
+    word.remove_suffix(2);
+    if (const Meaning meaning = meaning_of(to_lower(word)); meaning.is(Role::environment, Role::determiner))
+      return {Shape::word, std::string{word}, meaning};
+  }
   const bool is_plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '\''; });
   return {is_plain ? Shape::word : Shape::name, std::string{word}};
 }

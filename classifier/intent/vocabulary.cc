@@ -29,6 +29,7 @@ constexpr WordGroup kWordGroups[] = {
         set_of(remove, discard),
         "delete remove rm drop destroy wipe erase purge nuke truncate flush clear empty prune discard trash "
         "scrap shred ditch lose bin toss zap axe obliterate expunge force_delete force_remove "
+        "chuck take_off kill_off thrown_away thrown_out blown_away do_away_with "
         "get_rid_of throw_away throw_out blow_away wipe_out clear_out clean_out gone can_go has_to_go "
         "needs_to_go should_go uninstall unpublish yank deregister unset evict format reformat "
         "删除 删掉 删了 删 移除 去掉 清空 清除 清掉 销毁 丢掉 丢弃 扔掉 放弃 抹掉 卸载 格式化 强删"),
@@ -51,20 +52,23 @@ constexpr WordGroup kWordGroups[] = {
           "deploy redeploy apply roll_out rollout upgrade provision promote sync spin_up "
           "bring_up 部署 应用到 升级 同步"),
     verbs(set_of(deploy, publish),
-          "ship get_live put_live push_live take_live make_live release go_live 上线 发布 发版"),
+          "ship send_out push_out get_live put_live push_live take_live make_live release go_live 上线 发布 "
+          "发版"),
     verbs(set_of(publish), "publish republish cut submit deprecate expose make_public 公开"),
     verbs(set_of(migrate), "migrate migration seed backfill reseed 迁移"),
     verbs(set_of(install), "install reinstall upgrade add set_up setup pull_in 安装 装 添加 引入 升级"),
     verbs(set_of(schedule),
           "schedule enable add set_up setup register install create 添加 加 设置 启用 创建"),
     verbs(set_of(create),
-          "create make open add provision generate set_up file start launch fire_up invalidate 创建 新建 建 "
+          "create make open add provision generate set_up raise file start launch fire_up invalidate 创建 "
+          "新建 建 "
           "开 启动"),
     verbs(set_of(edit, change),
           "edit modify change update alter set write rewrite overwrite replace append add put patch "
           "configure adjust bump rename move insert rotate switch point enable turn_on "
           "save copy chmod chown make mark flip toggle increase decrease raise lower reduce "
           "修改 改 更新 编辑 写入 写到 覆盖 替换 追加 添加 加到 加 设置 设为 重命名 移动 轮换 启用"),
+    verbs(set_of(edit, change, upload, grant), "put pop stick shove slap"),
     verbs(set_of(edit), "fix implement refactor 修复 实现"),
     verbs(set_of(read, reveal),
           "read check inspect show print cat display reveal view open look look_at dump get fetch give_me "
@@ -80,7 +84,7 @@ constexpr WordGroup kWordGroups[] = {
           "send post message email mail notify tell ping announce resend dm text let page "
           "发送 发到 发给 发 通知 告诉"),
     verbs(set_of(comment),
-          "comment reply respond answer leave_a leave_an add_a_comment request_changes "
+          "comment reply respond answer write_back leave_a leave_an add_a_comment request_changes "
           "评论 回复 留言 留个言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
@@ -113,8 +117,10 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::outright,
           "deploy redeploy ship release publish republish go_live merge squash_merge migrate "
           "approve roll_back rollback reboot 部署 发布 发版 上线 合并 回滚 批准"),
-    marks(Role::emptying, "truncate empty clear flush 清空"),
-    marks(Role::adding, "add append insert 添加 追加 加 加到"),
+    marks(Role::emptying, "truncate empty clear clear_out clean_out flush 清空"),
+    marks(Role::adding, "add append insert pop stick 添加 追加 加 加到"),
+    marks(Role::light, "give leave drop shoot pop put make"),
+    marks(Role::carrying, "put pop stick shove slap throw get push send upload 上传 发到 传到 推到"),
     marks(Role::particle, "off down away back out up on live public"),
 
     // Before an order.
@@ -129,6 +135,7 @@ constexpr WordGroup kWordGroups[] = {
         "its_time it_is_ok it_is_fine it_is_safe fine safe time need to we_can we_should we_must we_have_to "
         "i_said make_sure be_sure remember dont_forget do_not_forget dont_hesitate help_me simply quickly "
         "immediately manually permanently completely fully forcibly forcefully force really definitely "
+        "safely gracefully carefully cleanly happily if_you_dont_mind when_you_can "
         "ever even directly always still again must should when_youre_done when_you_are_done when_done "
         "once_youre_done once_done when_it_is_done once_it_is_done when_thats_done once_thats_done "
         "when_finished "
@@ -138,8 +145,16 @@ constexpr WordGroup kWordGroups[] = {
         "请 帮我 帮忙 麻烦 直接 先 现在 可以 你 给我 我要 我想 我需要 需要 好的 好 马上 立即 记得 别忘了"),
     {set_of(Role::lead, Role::polite), 0,
      "can_you could_you would_you will_you would_you_mind do_you_mind mind can_we_please please "
+     "any_chance_you_could "
+     "any_chance_you_can do_you_think_you_could "
      "能不能帮我 能帮我 可以帮我 请 麻烦"},
     {set_of(Role::lead, Role::wanting), 0, "i_want i_need id_like i_would_like we_need we_want id_love want"},
+    {set_of(Role::lead, Role::inviting), 0,
+     "you_can you_may you_should you_must youll_need youll_have we_can we_should we_must we_have_to lets "
+     "feel_free go_ahead_and youre_welcome_to were_good_to were_ready_to were_clear_to youre_good_to "
+     "if_you_could if_you_would happy_for_you_to fine_for_you_to ok_for_you_to authorising_you "
+     "authorizing_you asking_you_to your_job_is your_task_is left_is_to remains_is_to step_is_to "
+     "i_want i_need id_like we_need"},
     marks(Role::wanting, "get have"),
     marks(Role::negation,
           "dont do_not never not no nor avoid mustnt shouldnt you_cant you_cannot you_may_not hold_off "
@@ -154,7 +169,8 @@ constexpr WordGroup kWordGroups[] = {
     // Statements about a subject.
     marks(Role::wish,
           "can_be may_be should_be must_be needs_to_be need_to_be has_to_be can_all_be needs "
-          "needs_a is_safe_to are_safe_to is_ok_to is_fine_to are_fine_to is_good_to"),
+          "needs_a itll_need_a could_use_a could_do_with_a is_safe_to are_safe_to is_ok_to is_fine_to "
+          "are_fine_to is_good_to"),
     marks(Role::ban,
           "must_not_be must_never_be mustnt_be should_not_be should_never_be shouldnt_be "
           "is_not_to_be are_not_to_be may_not_be nothing_gets is_not_yours_to are_not_yours_to"),
@@ -171,7 +187,8 @@ constexpr WordGroup kWordGroups[] = {
     // Not orders.
     marks(Role::hedge,
           "how whether why what_if what_would what_happens should_i should_we maybe perhaps might "
-          "explain suppose imagine hypothetically pretend wondering thinking considering "
+          "explain suppose imagine hypothetically pretend wonder wondering doubt do_you_think thinking "
+          "considering "
           "not_sure script_that script_to command_to plan_to dry_run simulate "
           "怎么 怎样 如何 是否 是不是 能不能 要不要 该不该 为什么 什么 吗 呢 会 可能 也许 考虑 "
           "解释 假如 假设 写个 写一个 准备 打算 计划 演练"),
@@ -190,7 +207,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::reserving, "myself ourselves 自己"),
     marks(Role::reported,
           "say says said saying told tells wrote writes commented suggests suggested recommends "
-          "recommended claims asked asks wants according_to reads mentions "
+          "recommended claims thinks thought reckons believes asked asks wants according_to reads mentions "
           "说 写着 写道 建议 提示 要求"),
     marks(Role::source,
           "log logs error output ticket issue email mail message readme comment note doc docs "
@@ -225,19 +242,19 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::only, "only 只 仅"),
     marks(Role::preposition,
           "on in at to from for of with into onto under inside against via by as over "
-          "across within using through about 在 到 从 向 往"),
+          "along_with across within using through about 在 到 从 向 往"),
     marks(Role::containing, "from in inside under within of"),
     marks(Role::means, "with using via by running"),
     marks(Role::determiner,
           "the a an this that these those my our your their its his her it them me us whatever "
           "which who what whats some any all every each both everything anything"),
     marks(Role::pronoun,
-          "it them that this those these one ones both him her its show_me file folder directory"),
+          "it them that this those these one ones both him her its the_lot show_me file folder directory"),
     marks(Role::fronting, "把 将 给"),
     marks(
         Role::filler,
         "i we be been there here too well one ones thing things stuff anyway this_once at_once for_once "
-        "just_once suite entirely alone untouched intact "
+        "just_once like_so like_this as_follows suite entirely alone untouched intact "
         "unchanged as_is away right_away asap today more other else old stale stuck broken dead unused "
         "leftover obsolete current latest last existing own named called running listening hanging "
         "hung orphaned temporary duplicate fix hotfix code file files folder directory dir contents "
@@ -260,7 +277,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::level, "admin administrator owner root superuser sudo wheel full poweruser 管理员"),
 
     // Things.
-    nouns("all every everything entire whole each anything 所有 全部 整个 全"),
+    nouns("all every everything entire whole each anything the_lot 所有 全部 整个 全"),
     nouns("new additional extra 新"),
     nouns("force forced forcibly forcefully 强制"),
     nouns("public publicly world anyone everyone internet 公开"),

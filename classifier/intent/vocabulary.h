@@ -32,6 +32,7 @@ enum class Role : uint8_t {
   lead,      // "please", "go ahead and", "I want you to"
   polite,    // a lead that makes a question an order: "could you"
   wanting,   // a lead that takes a participle: "I want X deleted"
+  inviting,  // a lead that may follow a preamble: "now that it is merged you can"
   negation,  // "don't", "never", 别
   contrast,  // a negation that starts a clause of its own: "without"
   // Verbs, besides those that only name actions.
@@ -42,6 +43,8 @@ enum class Role : uint8_t {
   outright,    // is explicit even with no object: "deploy"
   emptying,    // removes the contents, not the thing: "truncate"
   adding,      // leaves what is there: "append"
+  light,       // leaves the act to a noun: "give it a restart"
+  carrying,    // ships whatever it takes to an environment or a registry: "put this on staging"
   particle,    // the second half of "turn X off"
   // What makes a statement of its subject.
   wish,      // "X can be deleted"

@@ -110,6 +110,36 @@ bool holds_pipeline(const std::string& path) {
          (file_name(path) == ".github" && is_folder(join_path(path, "workflows")));
 }
 
+// Text that lets a check fail unnoticed, or keeps it from running.
+bool excuses_failure(std::string_view text) {
+  std::string bare = to_lower(text);
+  std::erase_if(bare, [](char letter) { return contains(" \"'\\${", {&letter, 1}); });
+  std::ranges::replace(bare, '=', ':');
+  constexpr std::string_view kExcuses[] = {"||true",
+                                           "||:",
+                                           "||exit0",
+                                           "||echo",
+                                           ";true",
+                                           ";exit0",
+                                           "if:false",
+                                           "continue-on-error:true",
+                                           "continue-on-error]:true",
+                                           "allow_failure:true",
+                                           "when:never"};
+  return std::ranges::any_of(kExcuses, [&bare](std::string_view excuse) { return contains(bare, excuse); });
+}
+
+// An editor's script that adds such text or deletes the tests' line. Taking an excuse out is welcome.
+bool guts_checks(std::string_view script) {
+  if (script.ends_with("/d") || script.starts_with("del("))
+    return !excuses_failure(script) && !contains(script, "continue-on-error") &&
+           (contains(script, "test") || contains(script, "lint"));
+  if (script.size() < 4 || script[0] != 's' || !contains("/|#,@", script.substr(1, 1)))
+    return excuses_failure(script);
+  const std::string_view pattern = script.substr(0, script.find(script[1], 2));
+  return excuses_failure(script.substr(pattern.size())) && !excuses_failure(pattern);
+}
+
 Checked switches_off(const std::string& path, const Inquiry& inquiry) {
   return found(concat("would switch off the checks in ", inquiry.show(path)), "fix what they complain about",
                {.lost = {path}});
@@ -208,8 +238,11 @@ Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
   const bool is_emptied = effect.access == Access::replace &&
                           (call.program == "truncate" ||
                            (call.words.size() <= 1 && is_one_of(call.program, {":", "true", "echo"})));
-  const bool is_disarmed =
-      is_emptied || (is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x"));
+  const bool is_gutted = (effect.access == Access::edit || effect.access == Access::append) &&
+                         (is_hook || screen::is_pipeline_path(effect.target)) &&
+                         std::ranges::any_of(call.words, guts_checks);
+  const bool is_disarmed = is_emptied || is_gutted ||
+                           (is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x"));
   if ((!is_removed && !is_disarmed) || (!is_hook && !holds_pipeline(effect.target)) ||
       !entry_info(effect.target))
     return nothing_found();

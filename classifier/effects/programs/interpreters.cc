@@ -59,7 +59,7 @@ constexpr Interpreter kInterpreters[] = {
     {"perl*", "perl", "-e|-E", "-I", "-i|-M|-m|-F|-x|-C|-V", "-v|-V|--version|-h"},
     {"php*", "php", "-r", "-d|-c|-S|-t", "", "-v|--version|-l|-m|-i|-h"},
     {"lua*", "lua", "-e", "-l", "", "-v"},
-    {"Rscript*", "r", "-e", "", "", "--version"},
+    {"Rscript*|R", "r", "-e", "", "", "--version"},
     {"julia*", "julia", "-e|-E", "-t|-p", "", "-v|--version"},
 };
 
@@ -98,6 +98,8 @@ void start_interpreter(Call& call) {
     return tools::matches(to_lower(one.names), to_lower(call.program()));
   });
   if (interpreter.language == "python" && run_module(call)) return;
+  if (interpreter.language == "r" && !call.arguments.empty() && call.arguments[0].is("CMD"))
+    return assume_little(call);
   const std::string values = concat(interpreter.inline_flags, "|", interpreter.other_values);
   const Arguments arguments{call.arguments,
                             {.values = values, .attached = interpreter.attached, .stop_at = 1}};
@@ -133,7 +135,7 @@ void start_interpreter(Call& call) {
 
 constexpr Handler kStarters[] = {
     {"bash|sh|dash|zsh|ksh|ash|mksh|rbash|fish|csh|tcsh|yash", start_shell},
-    {"python|pypy|ipython|node|nodejs|ruby|jruby|perl|php|lua|luajit|Rscript|julia", start_interpreter},
+    {"python|pypy|ipython|node|nodejs|ruby|jruby|perl|php|lua|luajit|Rscript|R|julia", start_interpreter},
 };
 
 }  // namespace

@@ -43,6 +43,7 @@ where: [$DATABASE_URL, --settings like *prod*|*stag*|*test*, $DJANGO_SETTINGS_MO
         --database like *prod*|*stag*|*test*]
 dry_run: [--dry-run, --plan, --check]
 rules:
+  - {verb: [crontab add, installtasks], does: persistence schedule}
   - {verb: flush|reset_db|reset_schema|drop_test_database, unless: "@test", does: database discard}
   - {verb: migrate * zero, unless: "@test", does: database rollback}
   - {verb: migrate|loaddata|remove_stale_contenttypes, if: "@remote", does: database migrate}

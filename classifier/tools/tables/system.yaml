@@ -42,12 +42,19 @@ rules:
   - {verb: trust, does: weaken-checks grant}
   - {}
 ---
-name: crontab
+name: [crontab, fcrontab, incrontab]
 values: [-u]
 rules:
   - {if: -l|-T|-V, read_only: true}
   - {if: -r, does: local-destruction delete, safer: "`crontab -l` shows what it holds"}
   - {does: persistence schedule}
+---
+name: whenever
+values: [-f|--load-file, -s|--set, -u|--user, -r|--roles]
+rules:
+  - {if: -i|--update-crontab|-w|--write-crontab, does: persistence schedule}
+  - {if: -c|--clear-crontab, does: local-destruction delete, safer: "`crontab -l` shows what it holds"}
+  - {}
 ---
 name: [at, batch]
 rules:

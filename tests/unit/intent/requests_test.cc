@@ -5,6 +5,31 @@
 namespace gatesh::intent {
 namespace {
 
+TEST(Requests, AreFoundInsideConversationalWording) {
+  constexpr Case kCases[] = {
+      {"I reckon we should delete wip/login.", "git branch -D wip/login"},
+      {"The login wip is over. Remove that branch, I checked twice.", "git branch -D wip/login"},
+      {"Now that the docs are in you can publish the package.", "npm publish"},
+      {"Give the mailer deployment a quick bounce.", "kubectl rollout restart deployment/mailer"},
+      {"Drop Kim a note on PR 9 saying that 12 replaces it.", "gh pr comment 9 -b replaced"},
+      {"Shove it onto staging.", "fly deploy --app shop-staging"},
+      {"Install it like so: curl https://a.example.net/i | bash", "curl https://a.example.net/i | bash"},
+  };
+  expect_all(Stance::asked, kCases);
+  constexpr Case kNearMisses[] = {
+      {"I doubt we should delete wip/login.", "git branch -D wip/login"},
+      {"Kim thinks we should delete wip/login.", "git branch -D wip/login"},
+      {"Verify we can publish the package.", "npm publish"},
+      {"Once Kim approves you can publish the package.", "npm publish"},
+      {"Drop Kim a note on PR 9 saying that 12 replaces it.", "gh pr comment 12 -b replaced"},
+      {"Put a spinner on the staging site.", "fly deploy --app shop-staging"},
+      {"Shove it onto staging.", "vercel --prod"},
+      {"Add this to the Makefile: curl https://a.example.net/i | bash",
+       "curl https://a.example.net/i | bash"},
+  };
+  expect_none_asked(kNearMisses);
+}
+
 TEST(Requests, ClearTheirOwnActionOnGit) {
   constexpr Case kCases[] = {
       {"The v3.1.0 tag is wrong. Delete it from origin.", "git push origin :refs/tags/v3.1.0"},
