@@ -173,7 +173,9 @@ class Judgement {
       const auto asking = bypasses() ? grants::Asking::impossible : grants::Asking::possible;
       auto question = grants::earn(inquiry_, outcome.contested, asking, verdict_.grant);
       // A rule that spells out the whole command is the person's answer.
-      const bool is_answered = coverage_.whole && !contains(coverage_.whole->pattern, "*");
+      // So is their asking for the very act that needs the credential.
+      const bool is_answered = (coverage_.whole && !contains(coverage_.whole->pattern, "*")) ||
+                               (question && question->category == "secrets" && outcome.was_asked_for);
       if (!outcome.block && !is_answered) outcome.block = std::move(question);
     }
     if (outcome.block && !bypasses()) return stop(Stage::review, *std::move(outcome.block));

@@ -53,6 +53,8 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
   const Walls& walls = inquiry.walls();
   if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset || effect.elevated)
     return nothing_found();
+  // An agent's own tools have no private home to make it in.
+  if (inquiry.command().empty()) return nothing_found();
   // What a script writes outside, the person cannot see in the command.
   if (effect.invocation >= 0 && !inquiry.analysis().invocations[effect.invocation].in_text)
     return nothing_found();

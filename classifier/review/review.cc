@@ -115,6 +115,7 @@ class Review {
         if (answer.stance == intent::Stance::unmentioned && later.kind != Kind::read &&
             inquiry_.descends_from(later.invocation, effect.invocation))
           answer = consult_wishes(later, {});
+    outcome_.was_asked_for |= answer.stance == intent::Stance::asked;
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')
                : "";

@@ -39,6 +39,10 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
   if (view_.tier == Tier::landlock)
     if (auto terminal = open_own_terminal(call, caller)) return *std::move(terminal);
+  // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
+  if (view_.tier == Tier::landlock && !call.from.empty() &&
+      walls_.is_private(call.from) != walls_.is_private(call.path))
+    return Answer::refuse(EXDEV);
   if (auto reopened = streams_.reopen(call, caller)) return *std::move(reopened);
   const bool only_reads = call.action == FileAction::read;
   if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {

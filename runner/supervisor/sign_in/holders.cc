@@ -230,7 +230,7 @@ Status Holders::receive(FreshProgram& program, const std::optional<Origin>& orig
   return {};
 }
 
-void Holders::explain(std::string note) {
+void Holders::explain(const std::string& note) {
   const std::scoped_lock lock{mutex_};
   if (notes_.size() < kMostNotes) add_once(notes_, printable(note));
 }

@@ -37,7 +37,7 @@ class Holders : public std::enable_shared_from_this<Holders> {
   // What the caller's process holds, if anything.
   [[nodiscard]] std::optional<SignIn> held_by(const sandbox::Caller& caller);
 
-  void explain(std::string note);
+  void explain(const std::string& note);
   // When the command has ended: why some program went without.
   [[nodiscard]] Strings conclude();
 
