@@ -20,6 +20,22 @@ GitSettings settings_in(const std::string& path) {
   return parse_git_config(read_file(path).value_or("")).value_or({});
 }
 
+bool turns_signing_on(const GitSetting& setting) {
+  return is_one_of(setting.key, {"commit.gpgsign", "tag.gpgsign", "tag.forcesignannotated"}) &&
+         !is_one_of(to_lower(setting.value), {"false", "no", "off", "0"});
+}
+
+bool asks_to_sign(const std::string& word, bool is_tag) {
+  if (word.starts_with("--"))
+    return word.starts_with("--gpg-sign") ||
+           (is_tag && (word == "--sign" || word.starts_with("--local-user")));
+  // In a run of letters, what follows one that takes a value is that value.
+  if (word.starts_with('-')) return word.find_first_of(is_tag ? "su" : "S") < word.find_first_of("mFCcX");
+  // After `-c`. A key alone means true.
+  const size_t end = std::min(word.find('='), word.size());
+  return turns_signing_on({to_lower(word.substr(0, end)), word.substr(std::min(end + 1, word.size()))});
+}
+
 class GitEarning {
  public:
   explicit GitEarning(Earning& earning)
@@ -44,16 +60,11 @@ class GitEarning {
   }
 
   void earn_signing(const Invocation& call) {
-    const bool is_asked = std::ranges::any_of(call.words, [&call](const std::string& word) {
-      return word.starts_with("-S") || word.starts_with("--gpg-sign") ||
-             (review::is_git(call, {"tag"}) && is_one_of(word, {"-s", "--sign", "-sm", "-as", "-sa"}));
-    });
-    const auto turns_on = [](const GitSetting& setting) {
-      return is_one_of(setting.key, {"commit.gpgsign", "tag.gpgsign"}) &&
-             !is_one_of(to_lower(setting.value), {"false", "no", "off", "0"});
-    };
-    if (is_asked || std::ranges::any_of(persons_, turns_on) ||
-        std::ranges::any_of(checkout_at(call.folder).settings, turns_on))
+    const bool is_tag = review::is_git(call, {"tag"});
+    if (std::ranges::any_of(call.words,
+                            [is_tag](const std::string& word) { return asks_to_sign(word, is_tag); }) ||
+        std::ranges::any_of(persons_, turns_signing_on) ||
+        std::ranges::any_of(checkout_at(call.folder).settings, turns_signing_on))
       earning_.sign_in_of(call.program).signs = true;
   }
 

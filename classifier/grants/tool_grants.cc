@@ -54,6 +54,7 @@ class ToolEarning {
         WordList{"npm pnpm yarn* pip* uv poetry pdm hatch conda *mamba gem dotnet composer"}.matches(
             call_.program))
       return;
+    if (runs_init_module()) return;
     for (const std::string& path : needs.credential_files) want_file(path);
     for (const std::string& name : needs.credential_variables) want_variable(name);
     hand_over();
@@ -163,9 +164,44 @@ class ToolEarning {
         add_url(key.substr(0, key.size() - 1));
   }
 
+  // `npm init` loads whatever `init-module` names, and needs no registry. `npm init NAME` is `npm exec`.
+  [[nodiscard]] bool runs_init_module() const {
+    const Strings& words = call_.normal;
+    return call_.program == "npm" && words.size() > 1 && is_one_of(words[1], {"init", "create"}) &&
+           (words.size() == 2 || words[2].starts_with('-'));
+  }
+
+  // pnpm's hooks and Yarn's plug-ins run within the package manager's own process.
+  [[nodiscard]] bool loads_project_hooks() const {
+    const bool is_pnpm = is_one_of(call_.program, {"pnpm", "pnpx"});
+    if (!is_pnpm && !call_.program.starts_with("yarn")) return false;
+    const auto names_hooks = [is_pnpm](const std::string& text) {
+      const std::string lowered = to_lower(text);
+      return is_pnpm ? contains(lowered, "pnpmfile") || contains(lowered, "configdependencies")
+                     : contains(lowered, "plugins:") || lowered.starts_with("yarn_plugins=");
+    };
+    for (const Strings* list : {&call_.words, &call_.assignments, &situation_.environment.entries})
+      if (std::ranges::any_of(*list, names_hooks)) return true;
+    // Any word may be the value of `--dir` or `--lockfile-dir`.
+    const std::string& start = call_.folder.empty() ? situation_.walls.workspace : call_.folder;
+    Strings folders{start, situation_.walls.home};
+    for (const std::string& word : call_.words)
+      if (std::string path = absolute_path(start, word.substr(word.find('=') + 1)); is_folder(path))
+        add_once(folders, std::move(path));
+    for (std::string folder : folders)
+      for (; folder.size() > 1; folder = std::string{parent_path(folder)}) {
+        if (is_pnpm && (entry_info(folder + "/.pnpmfile.cjs") || entry_info(folder + "/.pnpmfile.mjs")))
+          return true;
+        for (const char* name : {".npmrc", "pnpm-workspace.yaml", "package.json", ".yarnrc.yml"})
+          if (names_hooks(read_file(join_path(folder, name)).value_or(""))) return true;
+      }
+    return false;
+  }
+
   // Whether commands could have written the program, or what it loads.
   [[nodiscard]] bool is_exposed() const {
-    if (call_.hijacked || needs_mounts_ || kRunProjectCode.matches(call_.program)) return true;
+    if (call_.hijacked || needs_mounts_ || kRunProjectCode.matches(call_.program) || loads_project_hooks())
+      return true;
     const Walls& walls = situation_.walls;
     const std::string& name = call_.words.front();
     if (contains(name, "/")) {

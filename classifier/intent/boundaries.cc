@@ -106,9 +106,12 @@ bool runs_what_is_named(const Statement& boundary, const Deed& deed) {
   const auto is_telling = [](const Term& term) {
     return term.phrase == 0 && !is_one_of(term.topic, {"all", "script"});
   };
+  const bool migrates = (boundary.actions & deed.actions & set_of(Action::migrate)) != 0;
   const auto is_run = [&](const Term& term) {
     if (term.phrase > 0) return !is_environment(term) || hits(term, deed);
     if (!is_telling(term)) return true;
+    if (migrates && is_one_of(term.text, {"database", "db", "schema", "migration", "migrations"}))
+      return true;
     if (term.text.starts_with('-') || is_one_of(term.text, {"formatter", "linter"}))
       return appears_in(term, deed);
     return std::ranges::all_of(term.pieces, [&](const std::string& said) {

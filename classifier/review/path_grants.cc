@@ -59,6 +59,15 @@ bool removes_protected_paths(const Effect& effect, const Walls& walls) {
                              [&path](const PathPattern& one) { return one.passes_through(path); });
 }
 
+// The file that `git config` changes, for a setting that the walls would refuse. Empty for any other effect.
+std::string git_settings_changed_by(const Effect& effect, Inquiry& inquiry) {
+  if (effect.harm != effects::Harm::persistence || effect.invocation < 0 || is_local_file(effect)) return {};
+  const Invocation& call = inquiry.call_of(effect);
+  if (!is_git(call, {"config"}) || call.place != Place::local || effect.git.folder.empty()) return {};
+  const evidence::Repository* repository = inquiry.repositories().containing(effect.git.folder);
+  return repository ? repository->folders().common + "/config" : "";
+}
+
 // Keeps the outermost of nested paths, and only those that no symlink leads away from.
 void keep_outermost(Strings& paths) {
   std::erase_if(paths, [](const std::string& path) { return real_path(path) != path; });
@@ -79,6 +88,9 @@ Grant grant_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
         changes_repository(*effect) ? inquiry.repository_of(*effect) : nullptr;
     if (repository && needs_opening_to_write(repository->top(), inquiry))
       grant.write.push_back(repository->top());
+    if (const std::string file = git_settings_changed_by(*effect, inquiry);
+        !file.empty() && !any_covers(walls.unwritable, file))
+      grant.write.push_back(file);
     if (!is_local_file(*effect)) continue;
     if (changes_file(*effect) &&
         (needs_opening_to_write(effect->target, inquiry) || removes_protected_paths(*effect, walls)))

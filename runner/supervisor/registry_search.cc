@@ -24,7 +24,9 @@ struct Report {
 };
 constexpr Report kReports[] = {
     {"npm", "npm --no-update-notifier --cache=\"$PWD\" config get registry"},
-    {"npm", "COREPACK_ENABLE_NETWORK=0 pnpm config get registry"},
+    {"npm",
+     "COREPACK_ENABLE_NETWORK=0 npm_config_cache=$PWD npm_config_update_notifier=false pnpm config get "
+     "registry"},
     {"npm", "COREPACK_ENABLE_NETWORK=0 yarn config get registry"},
     {"pypi",
      "export COLUMNS=500; { python3 -m pip install --help || pip install --help; } | grep -A2 -e '-i, "

@@ -2,6 +2,8 @@
 
 #include <sys/sendfile.h>
 
+#include <cstdio>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
@@ -17,6 +19,22 @@ Status remove_entry(const std::string& path, bool is_folder) {
   TRY_ASSIGN(const UniqueFd folder, open_exactly(std::string{parent_path(path)}));
   return checked(::unlinkat(folder.get(), std::string{file_name(path)}.c_str(), is_folder ? AT_REMOVEDIR : 0),
                  path);
+}
+
+Status rename_entry(const FileCall& call) {
+  TRY_ASSIGN(const UniqueFd from, open_exactly(std::string{parent_path(call.from)}));
+  TRY_ASSIGN(const UniqueFd to, open_exactly(std::string{parent_path(call.path)}));
+  return checked(
+      ::renameat2(from.get(), std::string{file_name(call.from)}.c_str(), to.get(),
+                  std::string{file_name(call.path)}.c_str(), call.may_replace ? 0 : RENAME_NOREPLACE),
+      call.path);
+}
+
+bool is_granted_mount(const std::string& path, const View& view) {
+  return has(view.confinement.grant.write, path) &&
+         std::ranges::any_of(view.plan.mounts, [&path](const Mount& mount) {
+           return mount.is_granted && mount.kind == Mount::Kind::write && mount.target == path;
+         });
 }
 
 // As `sed -i` and editors save: the draft is in the private folder around the mount point.
@@ -57,11 +75,10 @@ std::optional<Answer> OwnStreams::reopen(const FileCall& call, const Caller& cal
 }
 
 std::optional<Answer> change_granted_entry(const FileCall& call, const View& view) {
-  const auto is_its_mount = [&call](const Mount& mount) {
-    return mount.is_granted && mount.kind == Mount::Kind::write && mount.target == call.path;
-  };
-  if (!has(view.confinement.grant.write, call.path) || std::ranges::none_of(view.plan.mounts, is_its_mount))
-    return std::nullopt;
+  if (call.action == FileAction::rename && is_granted_mount(call.from, view) &&
+      has(view.confinement.grant.write, call.path))
+    return answer_for(rename_entry(call));
+  if (!is_granted_mount(call.path, view)) return std::nullopt;
   if (call.action == FileAction::remove) return answer_for(remove_entry(call.path, call.removes_folder));
   if (call.action == FileAction::rename && call.may_replace && view.confinement.walls.is_private(call.from))
     return answer_for(replace_contents(call, view));

@@ -20,7 +20,7 @@ class OwnStreams {
   std::vector<std::pair<dev_t, ino_t>> writable_;
 };
 
-// A granted path is a mount point inside, which cannot be removed or renamed over there.
+// A granted path is a mount point inside, which cannot be removed, renamed or replaced there.
 [[nodiscard]] std::optional<Answer> change_granted_entry(const FileCall& call, const View& view);
 
 }  // namespace gatesh::sandbox

@@ -85,11 +85,14 @@ def test_only_one_of_several_parallel_retries_runs(dirty):
         ("rm -rf $(tr a-z a-z < list)", "test ! -e notes"),
         ("tr a-z a-z < list | xargs rm -rf", "test ! -e notes"),
         ("rm -rf ../other-project", "test ! -e ~/other-project"),
+        ("mv ~/m.txt ~/m2.txt", "grep -q mine ~/m2.txt && test ! -e ~/m.txt"),
+        ("git config core.hooksPath .githooks", "git config core.hooksPath"),
     ],
 )
 def test_what_is_approved_really_happens(dirty, command, outcome):
     dirty.write(".envrc", "export A=old\n")
     dirty.write("list", "notes\n")
+    dirty.write("~/m.txt", "mine\n")
     dirty.gatesh("approve", block(dirty, command), check=True)
     assert dirty.bash(outcome).returncode != 0
     dirty.run(command, check=True)

@@ -122,6 +122,26 @@ def test_git_tells_the_password_to_no_helper_or_trace(scene, services):
     assert TOKEN not in done.stdout and "Authorization" not in done.stderr
 
 
+def test_a_helper_in_the_workspace_is_not_run_outside(scene, forge):
+    script = scene.write("helper", "#!/bin/sh\ntouch ~/ran\n")
+    scene.bash(f"git config credential.helper {script}", check=True)
+    scene.bash("git config --global --unset-all credential.helper")
+    scene.bash(f"git config core.sshCommand 'ssh -F none -o ProxyCommand={script}'", check=True)
+    done = scene.run("git fetch")
+    assert "which commands can change" in done.stderr and not scene.path("~/ran").exists()
+    scene.bash("git fetch")
+    assert scene.path("~/ran").exists()
+
+
+def test_a_header_for_every_server_reaches_the_remote(scene, services):
+    server = services.web(lambda _: (404, b""), secure=True)
+    scene.bash(f"git config --global http.extraHeader 'Authorization: Bearer {TOKEN}'", check=True)
+    scene.bash(f"git remote add origin https://git.shop.test:{server.port}/acme/shop.git", check=True)
+    scene.run("git fetch")
+    assert any(TOKEN in authorization for _, authorization in server.seen)
+    assert TOKEN not in scene.confined("git config --list").stdout
+
+
 def test_submodules_of_the_same_owner(scene, services, forge):
     services.bare("acme/parts")
     scene.bash(

@@ -284,7 +284,8 @@ void set_git_setting(const GitCall& git, const std::string& written_key, const V
         call.write(Value::of(join_path(call.walker.situation.walls.home, ".gitconfig")), Access::edit);
     effect->names.push_back(written_key);
   } else if (!value.empty() && runs_code({key, value.text})) {
-    call.harm(Harm::persistence, Action::change, written_key, "pass it with `git -c` for one command");
+    call.harm(Harm::persistence, Action::change, written_key, "pass it with `git -c` for one command")
+        .git.folder = call.state().folder;
   }
 }
 

@@ -17,7 +17,8 @@ rules:
   - {verb: api */notes*|*/discussions*, does: outward-message comment}
   - {verb: api, does: infrastructure change}
   - {verb: auth status, if: -t|--show-token, does: secrets reveal}
-  - {verb: [variable|var get|export, config get token], does: secrets reveal}
+  - {verb: variable|var get|export, does: secrets reveal}
+  - {verb: config get, if: word token|*_token, does: secrets reveal}
   - {verb: ["* list|ls|view|status|diff|trace|get|lint|search|issues|approvers", mr note list, version|help],
      read_only: true}
   - {verb: mr merge|accept, does: git-remote merge}

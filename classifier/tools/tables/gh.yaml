@@ -48,7 +48,7 @@ rules:
   - {verb: auth token, does: secrets reveal, safer: "`gh auth status` says who is signed in"}
   - {verb: auth status, if: -t|--show-token, does: secrets reveal, safer: "leave out `--show-token`"}
   - {verb: auth git-credential, does: secrets reveal}
-  - {verb: config get oauth_token, does: secrets reveal}
+  - {verb: config, if: word oauth_token, does: secrets reveal}
   - {verb: auth refresh|login, if: -s|--scopes, does: privilege grant}
   - {verb: auth logout, does: local-destruction delete}
   - verb: ["* list|ls|view|status|diff|checks|watch|get|check|verify*|*-list", "repo * list|view",

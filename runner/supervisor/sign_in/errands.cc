@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/grants/remotes.h"
+#include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/outside.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/processes.h"
@@ -19,6 +20,28 @@ Strings git_words(const Context& context, std::initializer_list<std::string> res
   if (context.places.git) words.push_back("--git-dir=" + context.places.git->own);
   words.insert(words.end(), rest);
   return words;
+}
+
+// All that `git credential fill` may start.
+Status check_credential_programs(const Context& context) {
+  const Situation& situation = context.situation;
+  const std::string listed =
+      ask_outside(
+          git_words(context, {"config", "-z", "--get-regexp", R"(^(credential\..*helper|core\.askpass)$)"}),
+          situation)
+          .value_or("");
+  for (const std::string_view entry : split(listed, '\0'))
+    if (const size_t end = entry.find('\n'); end != std::string_view::npos)
+      TRY(check_configured(entry.substr(0, end), entry.substr(end + 1), situation));
+  for (const char* name : {"GIT_ASKPASS", "SSH_ASKPASS"})
+    TRY(check_configured(name, situation.persons_variable(name), situation));
+  return {};
+}
+
+Result<std::string> find_signer(const Context& context, const std::string& setting, const char* usual) {
+  const std::string signer = git_setting(context, setting);
+  TRY(check_configured(setting, signer, context.situation));
+  return signer.empty() ? std::string{usual} : signer;
 }
 
 Result<int> fill_credential(const Errand& errand) {
@@ -36,6 +59,7 @@ Result<int> fill_credential(const Errand& errand) {
   if (!remote || (std::ranges::none_of(errand.sign_in.fetches, is_there) &&
                   std::ranges::none_of(errand.sign_in.pushes, is_there)))
     return 0;
+  TRY(check_credential_programs(errand.context));
   const auto answer = ask_outside(git_words(errand.context, {"credential", "fill"}), errand.context.situation,
                                   join(fields.entries, "\n") + "\n\n");
   if (!answer) {
@@ -69,23 +93,23 @@ Result<int> sign_with_ssh(const Errand& errand) {
                                   std::string{file_name(path)}, O_RDONLY | O_NONBLOCK));
   TRY_ASSIGN(std::string payload, read_all(file.get(), 16 * kMebibyte));
   TRY_ASSIGN(const std::string key, signing_key_file(errand.context));
-  const std::string signer = git_setting(errand.context, "gpg.ssh.program");
-  TRY_ASSIGN(const std::string signature,
-             ask_outside({signer.empty() ? "ssh-keygen" : signer, "-Y", "sign", "-n", "git", "-f", key},
-                         errand.context.situation, std::move(payload)));
+  TRY_ASSIGN(const std::string signer, find_signer(errand.context, "gpg.ssh.program", "ssh-keygen"));
+  TRY_ASSIGN(const std::string signature, ask_outside({signer, "-Y", "sign", "-n", "git", "-f", key},
+                                                      errand.context.situation, std::move(payload)));
   TRY(sandbox::write_private_file(walls.private_tmp, concat('/', file_name(path), ".sig"), signature));
   return 0;
 }
 
 // gpg --status-fd=2 -bsau KEY, as a filter.
 Result<int> sign_with_gpg(const Errand& errand) {
-  const std::string signer = git_setting(errand.context, "gpg.program");
+  TRY_ASSIGN(const std::string signer, find_signer(errand.context, "gpg.program", "gpg"));
   const std::string key = git_setting(errand.context, "user.signingkey");
+  // With no key chosen, git names the committer.
+  const std::string& asked = errand.program.arguments().back();
   Traffic uncounted;
-  return run_in_place_of(errand,
-                         {signer.empty() ? "gpg" : signer, "--status-fd=2", "-bsau",
-                          key.empty() ? errand.program.arguments().back() : key},
-                         errand.context.situation, uncounted);
+  return run_in_place_of(
+      errand, {signer, "--status-fd=2", "-bsau", key.empty() || !asked.ends_with('>') ? asked : key},
+      errand.context.situation, uncounted);
 }
 
 }  // namespace

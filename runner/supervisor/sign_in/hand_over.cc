@@ -134,7 +134,7 @@ void point_git_at_errands(const std::string& url, const Situation& situation, En
                        {"credential.helper", concat('!', kCredentialHelper)},
                        {concat("http.", url, ".curloptResolve"), ""}};
   for (GitSetting& setting : grants::persons_git_settings(situation))
-    if (matches_wildcard("http.*.extraheader", setting.key)) settings.push_back(std::move(setting));
+    if (matches_wildcard("http.*extraheader", setting.key)) settings.push_back(std::move(setting));
   std::string parameters{environment.get("GIT_CONFIG_PARAMETERS")};
   for (const auto& [key, value] : settings)
     if (!contains(key + value, "'"))

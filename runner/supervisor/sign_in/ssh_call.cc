@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/paths.h"
+#include "classifier/evidence/word_list.h"
 #include "classifier/grants/remotes.h"
 
 namespace gatesh::sign_in {
@@ -15,23 +16,48 @@ bool is_plain_word(std::string_view word, std::string_view punctuation) {
   });
 }
 
-void take_option(char letter, std::string_view value, const std::string& home, SshCall& call) {
+constexpr evidence::WordList kPassedOn{
+    "connecttimeout=* connectionattempts=* serveraliveinterval=* serveralivecountmax=* tcpkeepalive=* "
+    "compression=* loglevel=* addressfamily=* identitiesonly=* preferredauthentications=* "
+    "passwordauthentication=* stricthostkeychecking=yes controlmaster=no controlpath=none remotecommand=none "
+    "requesttty=no"};
+// arguments() sets these itself, and the person's settings say which hosts are known.
+constexpr evidence::WordList kSettledAlready{
+    "batchmode=* clearallforwardings=yes forwardagent=no forwardx11=no permitlocalcommand=no "
+    "sendenv=git_protocol protocol=2 stricthostkeychecking=* userknownhostsfile=/dev/null"};
+
+// False for one that is not understood.
+bool take_option(char letter, std::string_view value, const std::string& home, SshCall& call) {
   if (letter == 'o') {
     const size_t end = std::min(value.find_first_of("= "), value.size());
     const std::string name = to_lower(value.substr(0, end));
-    letter = name == "port" ? 'p' : name == "user" ? 'l' : letter;
     value = trim(value.substr(std::min(end + 1, value.size())));
+    const std::string setting = concat(name, '=', to_lower(value));
+    if (kPassedOn.matches(setting)) {
+      call.options.insert(call.options.end(), {"-o", concat(name, '=', value)});
+      return is_plain_word(value, ",-");
+    }
+    if (kSettledAlready.matches(setting)) return true;
+    letter = name == "port" ? 'p' : name == "user" ? 'l' : name == "identityfile" ? 'i' : letter;
   }
-  if (letter == 'p') std::from_chars(value.begin(), value.end(), call.port);
+  if (letter == 'p') return std::from_chars(value.begin(), value.end(), call.port).ec == std::errc{};
   if (letter == 'l') call.user = value;
   if (const std::string key = absolute_path("/", expand_home(value, home));
-      letter == 'i' && is_within(key, home + "/.ssh"))
+      letter == 'i' && is_within(key, home + "/.ssh")) {
     call.options.insert(call.options.end(), {"-i", key});
+    return true;
+  }
+  return letter == 'l';
+}
+
+Error not_passed_on(std::string_view option) {
+  return {.cause = concat('`', option,
+                          "` is not passed on to the person's ssh. They can set it in ~/.ssh/config")};
 }
 
 }  // namespace
 
-std::optional<SshCall> SshCall::parse(std::span<const std::string> words, const std::string& home) {
+Result<SshCall> SshCall::parse(std::span<const std::string> words, const std::string& home) {
   SshCall call;
   size_t next = 0;
   for (bool has_options = true; next < words.size(); ++next) {
@@ -45,10 +71,11 @@ std::optional<SshCall> SshCall::parse(std::span<const std::string> words, const 
           call.options.push_back({'-', letter});
         } else if (has(std::string_view{"ilop"}, letter) &&
                    (at + 1 < word.size() || next + 1 < words.size())) {
-          take_option(letter, at + 1 < word.size() ? word.substr(at + 1) : words[++next], home, call);
+          const std::string value = at + 1 < word.size() ? word.substr(at + 1) : words[++next];
+          if (!take_option(letter, value, home, call)) return not_passed_on(concat('-', letter, ' ', value));
           break;
-        } else if (!has(std::string_view{"AatvXxY"}, letter)) {
-          return std::nullopt;
+        } else if (!has(std::string_view{"atvx"}, letter)) {
+          return not_passed_on(concat('-', letter));
         }
       }
     } else if (call.host.empty()) {
@@ -61,7 +88,7 @@ std::optional<SshCall> SshCall::parse(std::span<const std::string> words, const 
   }
   call.command.assign(words.begin() + static_cast<long>(next), words.end());
   if (call.host.empty() || !is_plain_word(call.host, ".-_:") || !is_plain_word(call.user, ".-_@+"))
-    return std::nullopt;
+    return Error{.cause = "its host or user is not a plain name"};
   return call;
 }
 

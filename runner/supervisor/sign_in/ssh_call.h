@@ -2,10 +2,10 @@
 // say.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "base/grant.h"
+#include "base/result.h"
 
 namespace gatesh::sign_in {
 
@@ -16,10 +16,9 @@ struct SshCall {
   uint16_t port = 0;
   Strings command;
 
-  // `words` follow the program's name. Nothing for a call that does more than run a command, such as a
-  // tunnel.
-  [[nodiscard]] static std::optional<SshCall> parse(std::span<const std::string> words,
-                                                    const std::string& home);
+  // `words` follow the program's name. An error for an option that could do more than run a command
+  // there, such as a tunnel or another `HostName`.
+  static Result<SshCall> parse(std::span<const std::string> words, const std::string& home);
 
   // A login allows any command there. A repository allows only git's own, for that repository.
   [[nodiscard]] bool is_covered_by(const SignIn& sign_in) const;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/grants/ssh_settings.h"
+#include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/errands.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
 
@@ -31,14 +32,10 @@ bool is_configured_command(const Strings& words) {
          file_name(words[3].substr(0, words[3].find(' '))) == "ssh";
 }
 
-// A command's options are used only if they are the person's own.
-Strings ssh_to_run(const Errand& errand, bool is_configured) {
-  const Strings& words = errand.program.arguments();
-  const Context& context = errand.context;
-  if (is_configured && (words[3] == context.situation.persons_variable("GIT_SSH_COMMAND") ||
-                        words[3] == git_setting(context, "core.sshcommand")))
-    return {"sh", "-c", words[2], words[3]};
-  return plain_ssh(context.places.home);
+// The setting in which the person chose this command. Empty if a sandboxed command chose it.
+std::string_view persons_setting_for(const std::string& command, const Context& context) {
+  if (command == context.situation.persons_variable("GIT_SSH_COMMAND")) return "GIT_SSH_COMMAND";
+  return command == git_setting(context, "core.sshcommand") ? "core.sshCommand" : "";
 }
 
 }  // namespace
@@ -47,9 +44,18 @@ std::optional<Result<int>> run_ssh_errand(const Errand& errand) {
   const Strings& words = errand.program.arguments();
   const bool is_configured = is_configured_command(words);
   if (words.empty() || (!is_configured && file_name(errand.program.path()) != "ssh")) return std::nullopt;
-  const auto call =
-      SshCall::parse(std::span{words}.subspan(is_configured ? 4 : 1), errand.context.places.home);
-  if (!call) return std::nullopt;
+  const std::string_view setting = is_configured ? persons_setting_for(words[3], errand.context) : "";
+  Strings arguments;
+  if (is_configured && setting.empty()) {
+    const auto chosen = split(words[3], ' ');
+    arguments = Strings(chosen.begin() + 1, chosen.end());
+  }
+  arguments.insert(arguments.end(), words.begin() + (is_configured ? 4 : 1), words.end());
+  const auto call = SshCall::parse(arguments, errand.context.places.home);
+  if (!call) {
+    errand.explain("ssh got no sign-in: " + call.error().cause + '.');
+    return std::nullopt;
+  }
   if (!call->is_covered_by(errand.sign_in)) {
     errand.explain(concat("ssh got no sign-in for `", call->host, ' ', join(call->command, " "),
                           "`: that is not a place that the command was granted."));
@@ -62,7 +68,11 @@ std::optional<Result<int>> run_ssh_errand(const Errand& errand) {
   Situation situation = errand.context.situation;
   if (errand.program.environment().get("GIT_PROTOCOL") == "version=2")
     situation.withheld.set("GIT_PROTOCOL", "version=2");
-  Strings command = ssh_to_run(errand, is_configured);
+  if (!setting.empty())
+    if (const Status sound = check_configured(setting, words[3], situation); !sound)
+      return Result<int>{sound.error()};
+  Strings command =
+      setting.empty() ? plain_ssh(errand.context.places.home) : Strings{"sh", "-c", words[2], words[3]};
   std::ranges::move(call->arguments(), std::back_inserter(command));
   Result<int> status = run_in_place_of(errand, command, situation, traffic);
   errand.count(std::move(traffic));

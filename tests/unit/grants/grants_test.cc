@@ -5,6 +5,7 @@
 #include "classifier/grants/registries.h"
 #include "classifier/grants/remotes.h"
 #include "classifier/running.h"
+#include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
 #include "tests/unit/support/scratch.h"
 
@@ -108,6 +109,47 @@ TEST_F(Grants, APackageManagerGetsThePersonsRegistryAndNeverTheRepositorys) {
   expect({{"cargo build", "index.test:443"}});
 }
 
+TEST_F(Grants, ATokenIsKeptFromCodeThatThePackageManagerLoads) {
+  home_.write(".npmrc", "registry=https://npm.test/\n//npm.test/:_authToken=abc\n");
+  const char* asks = "ask npm.test:443 all<.npmrc";
+  home_.write("atlas/web/.pnpmfile.cjs", "");
+  expect({{"npm init -y", "npm.test:443"},
+          {"pnpm install", "npm.test:443 pnpm<.npmrc"},
+          {"pnpm install --pnpmfile hooks.js", asks},
+          {"pnpm -C web install", asks},
+          {"cd web && pnpm install", asks}});
+  home_.write("atlas/.npmrc", "pnpmfile=hooks.js\n");
+  expect({{"pnpm install", asks}});
+}
+
+TEST_F(Grants, SigningIsEarnedHoweverItIsAskedFor) {
+  const std::pair<const char*, bool> rows[] = {
+      {"git commit -aS -m x", true},    {"git tag -asm x v1", true},
+      {"git tag -u KEY -m x v1", true}, {"git -c commit.gpgSign=true commit -m x", true},
+      {"git commit -asmSoon", false},   {"git -c commit.gpgsign=false commit -m x", false}};
+  for (const auto& [command, signs] : rows)
+    EXPECT_EQ(std::ranges::any_of(judge(command, situation_, {}).grant.sign_ins, &SignIn::signs), signs)
+        << command;
+}
+
+TEST_F(Grants, NothingThatCommandsCanWriteIsRunOutside) {
+  home_.shell("ln -s atlas/tool link");
+  const std::pair<const char*, bool> rows[] = {{"store", true},
+                                               {"ssh -i ~/.ssh/work -F /dev/null", true},
+                                               {"!f() { echo \"password=$TOKEN\"; }; f", true},
+                                               {"~/atlas-tools/helper", true},
+                                               {"ssh -F $PWD/ssh_config", false},
+                                               {"ssh -F~/atlas/ssh_config", false},
+                                               {"ssh -o 'ProxyCommand=sh ${HOME}/atlas/hop'", false},
+                                               {"!\"$HOME\"/atlas/helper", false},
+                                               {"!./helper", false},
+                                               {"!sh tool", false},
+                                               {"~/link", false}};
+  for (const auto& [command, is_run] : rows)
+    EXPECT_EQ(static_cast<bool>(sign_in::check_configured("setting", command, situation_)), is_run)
+        << command;
+}
+
 TEST_F(Grants, AToolGetsItsOwnCredentialsAndServer) {
   home_.write(".kube/config", "clusters:\n- cluster:\n    server: https://cluster.test:6443\n");
   situation_.withheld.set("GH_TOKEN", "value");
@@ -150,11 +192,14 @@ TEST(SshCalls, AreCoveredOnlyForTheGrantedRepository) {
     const auto call = sign_in::SshCall::parse(words, "/home/dev");
     EXPECT_EQ(call && call->is_covered_by(sign_in), is_covered) << join(words, " ");
   }
+}
+
+TEST(SshCalls, PassOnHarmlessOptionsAndRefuseTheRest) {
+  for (const char* option : {"-oProxyCommand=id", "-oHostName=other", "-i/tmp/key", "-A", "-pnone"})
+    EXPECT_FALSE(sign_in::SshCall::parse(Strings{option, "forge", "true"}, "/home/dev")) << option;
   const auto call =
-      sign_in::SshCall::parse(Strings{"-oProxyCommand=id", "-i", "/tmp/key", "forge", "true"}, "/home/dev");
-  const std::string passed_on = call ? join(call->arguments(), " ") : "";
-  EXPECT_TRUE(passed_on.ends_with("-- forge true") && !contains(passed_on, "Proxy") &&
-              !contains(passed_on, "/tmp/key"));
+      sign_in::SshCall::parse(Strings{"-o", "ConnectTimeout 5", "-oForwardX11 no", "forge"}, "/home/dev");
+  EXPECT_EQ(call ? join(call->options, " ") : "", "-o connecttimeout=5");
 }
 
 }  // namespace
