@@ -1,5 +1,7 @@
 #include "runner/context.h"
 
+#include <charconv>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -18,6 +20,42 @@ bool matches_any(const Strings& patterns, std::string_view name) {
                              [name](const std::string& one) { return matches_wildcard(one, name); });
 }
 
+// git refuses to run with a gap in its numbered settings. So a pair is withheld whole, and numbered after
+// those that stay, past the count.
+void renumber_git_settings(Situation& situation) {
+  const std::string_view counted = situation.environment.get("GIT_CONFIG_COUNT");
+  if (counted.empty()) return;
+  size_t count = 0;
+  std::from_chars(counted.data(), counted.data() + counted.size(), count);
+  Situation next{.environment = situation.environment, .withheld = situation.withheld};
+  std::vector<std::pair<std::string, std::string>> pairs[2];  // those that stay, and those that do not
+  for (size_t index = 0; index < count; ++index) {
+    const std::string key = concat("GIT_CONFIG_KEY_", index);
+    const std::string value = concat("GIT_CONFIG_VALUE_", index);
+    if (situation.persons_variable(key).empty()) return;  // git will say what is wrong
+    const bool is_withheld = situation.withheld.find(key) || situation.withheld.find(value);
+    pairs[is_withheld ? 1 : 0].emplace_back(situation.persons_variable(key),
+                                            situation.persons_variable(value));
+    for (Environment* side : {&next.environment, &next.withheld}) {
+      side->unset(key);
+      side->unset(value);
+    }
+  }
+  if (pairs[1].empty()) return;
+  size_t number = 0;
+  const auto place = [&number](const auto& settings, Environment& side) {
+    for (const auto& [key, value] : settings) {
+      side.set(concat("GIT_CONFIG_KEY_", number), key);
+      side.set(concat("GIT_CONFIG_VALUE_", number++), value);
+    }
+  };
+  place(pairs[0], next.environment);
+  next.environment.set("GIT_CONFIG_COUNT", std::to_string(number));
+  place(pairs[1], next.withheld);
+  situation.environment = std::move(next.environment);
+  situation.withheld = std::move(next.withheld);
+}
+
 void divide_environment(const Environment& callers, const Profile& profile, Context& context) {
   Situation& situation = context.situation;
   situation.environment.entries.reserve(callers.entries.size() + 2);
@@ -31,6 +69,7 @@ void divide_environment(const Environment& callers, const Profile& profile, Cont
                              (matches_any(profile.drop, name) || looks_secret(name, variable_value(entry)));
     (is_withheld ? situation.withheld : situation.environment).entries.push_back(entry);
   }
+  renumber_git_settings(situation);
   Environment& environment = situation.environment;
   if (environment.find("SHELL")) environment.set("SHELL", context.shell);
   if (environment.get("HOME") != context.places.home) environment.set("HOME", context.places.home);

@@ -71,7 +71,12 @@ class TokenMover {
   // A submodule's name may have slashes, so its git folder can be at any depth below `modules`.
   Status clean_repository(const std::string& folder, int depth) {
     const bool is_repository = entry_info(folder + "/HEAD").has_value();
-    if (is_repository) TRY(clean_file(folder + "/config", kDeepestInclude));
+    if (is_repository) {
+      Strings files{folder + "/config", folder + "/config.worktree"};
+      for (const std::string& name : list_folder(folder + "/worktrees").value_or({}))
+        files.push_back(concat(folder, "/worktrees/", name, "/config.worktree"));
+      for (const std::string& file : files) TRY(clean_file(file, kDeepestInclude));
+    }
     const std::string modules = is_repository ? folder + "/modules" : folder;
     if (depth == 0 || !is_real_folder(modules)) return {};
     for (const std::string& name : list_folder(modules).value_or({}))
@@ -184,7 +189,7 @@ class TokenMover {
 // Where the runner will delete it after the job, unless a sandbox would see a mask there, which git takes
 // for an error.
 std::string vault_for(const Places& places, const Situation& situation) {
-  const std::string_view named = situation.withheld.get("RUNNER_TEMP");
+  const std::string_view named = situation.withheld.get("GATESH_RUNNER_TEMP");
   const std::string temporary = named.starts_with('/') ? real_path(named) : "";
   const bool is_usable = !temporary.empty() && !is_within_any(temporary, situation.walls.read);
   return join_path(is_usable ? temporary : places.workspace_state(), "gatesh-git-credentials");

@@ -14,6 +14,8 @@ void fit_to_runner(Context& context) {
     situation.intents.emplace_back(intent);
   // It holds only names, which would be masked in every message if it were taken for a secret.
   situation.withheld.unset("GATESH_SECRETS");
+  // For the gate, and out of the step's reach.
+  situation.withheld.set("GATESH_JOB", "1");
 
   for (const std::string_view name : {"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"}) {
     const std::string path{environment.get(name)};
@@ -21,10 +23,11 @@ void fit_to_runner(Context& context) {
     if (info && S_ISREG(info->st_mode) && !is_within_any(real_path(path), situation.walls.write))
       situation.walls.write.push_back(real_path(path));
   }
-  // The real one holds the scripts and control files of other steps.
+  // The real one holds the scripts and control files of other steps. It is kept under another name, since
+  // a withheld variable counts as a secret.
   if (const auto folder = environment.find("RUNNER_TEMP");
       folder && !is_within_any(*folder, situation.walls.write)) {
-    situation.withheld.set("RUNNER_TEMP", *folder);
+    situation.withheld.set("GATESH_RUNNER_TEMP", *folder);
     environment.set("RUNNER_TEMP", "/tmp");
   }
 }

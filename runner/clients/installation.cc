@@ -1,5 +1,6 @@
 #include "runner/clients/installation.h"
 
+#include <functional>
 #include <map>
 
 #include "base/files.h"
@@ -64,17 +65,29 @@ Status write_receipt(const std::string& file, const Receipt& receipt) {
   return store(file, {{"files", files}});
 }
 
+bool names_gatesh(const SettingEdit& edit) { return contains(edit.value, "gatesh"); }
+
+// With the receipt lost, what gatesh would have added can still be taken out.
+FileEdits assumed_entry(FileEdits entry) {
+  std::erase_if(entry.edits, std::not_fn(names_gatesh));
+  entry.is_new = entry.format == FileEdits::Format::whole;
+  return entry;
+}
+
 // Settings files as they are and as they are to be. None is written until all is worked out.
 class Drafts {
  public:
   explicit Drafts(const Installation& installation) : installation_{installation} {}
 
-  Status take_back(const Receipt& receipt) {
-    for (const FileEdits& entry : receipt) {
+  Status take_back(Receipt receipt) {
+    for (FileEdits& entry : receipt) {
+      // Whoever put it there, it must not outlast the program that it names.
+      for (SettingEdit& edit : entry.edits) edit.is_made |= names_gatesh(edit);
       TRY_ASSIGN(Draft * draft, open(entry.file));
       if (!draft->after) continue;
       TRY_ASSIGN(draft->after, take_back_edits(*draft->after, entry));
-      if (entry.is_new && holds_no_settings(*draft->after)) draft->after.reset();
+      // A link is not left leading nowhere.
+      if (entry.is_new && holds_no_settings(*draft->after) && !read_link(entry.file)) draft->after.reset();
     }
     return {};
   }
@@ -134,7 +147,8 @@ class Drafts {
   }
 
   Result<Draft*> open(const std::string& file) {
-    if (drafts_.contains(file)) return &drafts_[file];
+    for (auto& [name, draft] : drafts_)
+      if (real_path(name) == real_path(file)) return &draft;
     if (!installation_.is_managed && !is_within(real_path(file), installation_.places.home))
       return Error{.cause = concat(real_path(file), " is outside the home folder, and is left alone"),
                    .remedy = "use `gatesh launch`, which edits no settings, or --managed"};
@@ -210,6 +224,34 @@ Strings faults_of(const Client& client, const Installation& installation) {
   return faults;
 }
 
+// The files of the client's other settings folders stay as they are, and stay on the receipt.
+Result<std::string> wire_files(const Client& client, const Installation& installation) {
+  TRY_ASSIGN(Receipt receipt, read_receipt(receipt_file(client, installation)));
+  TRY_ASSIGN(Receipt edits, client.wire(installation));
+  TRY_ASSIGN(const Strings lacking, files_lacking(edits));
+  Receipt earlier;
+  bool is_recorded = true;
+  for (const FileEdits& entry : edits) {
+    const auto found = std::ranges::find_if(
+        receipt, [&entry](const FileEdits& one) { return real_path(one.file) == real_path(entry.file); });
+    is_recorded &= found != receipt.end();
+    earlier.push_back(found == receipt.end() ? assumed_entry(entry) : *found);
+    if (found != receipt.end()) receipt.erase(found);
+  }
+  Drafts drafts{installation};
+  if (is_recorded && lacking.empty() && are_same_edits(earlier, edits)) {
+    edits = earlier;
+  } else {
+    TRY(drafts.take_back(earlier));
+    TRY(drafts.make(edits));
+  }
+  receipt.insert(receipt.end(), edits.begin(), edits.end());
+  TRY(place_program(installation));
+  if (installation.is_managed) TRY(make_folders(concat(kManagedFolder, "/installed"), 0755));
+  TRY(write_receipt(receipt_file(client, installation), receipt));
+  return drafts.save();
+}
+
 }  // namespace
 
 std::string program_folder(const Places& places, bool is_managed) {
@@ -246,33 +288,22 @@ Status place_program(const Installation& installation) {
 
 Result<std::string> install(const Client& client, const Installation& installation) {
   TRY(expect_leave_to_install(installation));
-  TRY_ASSIGN(const Receipt earlier, read_receipt(receipt_file(client, installation)));
-  TRY_ASSIGN(Receipt edits, client.wire(installation));
+  TRY_ASSIGN(const std::string shown, wire_files(client, installation));
+  // Putting a changed hook right can move it in its list, and Codex trusts a hook by its position.
+  TRY_ASSIGN(const Receipt edits, client.wire(installation));
   TRY_ASSIGN(const Strings lacking, files_lacking(edits));
-  Drafts drafts{installation};
-  if (lacking.empty() && are_same_edits(earlier, edits)) {
-    edits = earlier;
-  } else {
-    TRY(drafts.take_back(earlier));
-    TRY(drafts.make(edits));
-  }
-  TRY(place_program(installation));
-  if (installation.is_managed) TRY(make_folders(concat(kManagedFolder, "/installed"), 0755));
-  TRY(write_receipt(receipt_file(client, installation), edits));
-  return drafts.save();
+  TRY_ASSIGN(const std::string more,
+             lacking.empty() ? Result<std::string>{std::string{}} : wire_files(client, installation));
+  return shown + more;
 }
 
 Result<std::string> uninstall(const Client& client, const Installation& installation) {
   TRY(expect_leave_to_install(installation));
   const std::string file = receipt_file(client, installation);
   TRY_ASSIGN(Receipt receipt, read_receipt(file));
-  // With the receipt lost, what gatesh would have added can still be taken out.
   if (receipt.empty()) {
     TRY_ASSIGN(receipt, client.wire(installation));
-    for (FileEdits& entry : receipt)
-      std::erase_if(entry.edits, [](const SettingEdit& edit) { return !contains(edit.value, "gatesh"); });
-    for (FileEdits& entry : receipt)
-      for (SettingEdit& edit : entry.edits) edit.is_made = true;
+    for (FileEdits& entry : receipt) entry = assumed_entry(entry);
   }
   Drafts drafts{installation};
   TRY(drafts.take_back(receipt));

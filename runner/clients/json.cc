@@ -1,6 +1,7 @@
 #include "runner/clients/json.h"
 
 #include "base/files.h"
+#include "runner/clients/surrogates.h"
 
 namespace gatesh::clients {
 namespace {
@@ -16,7 +17,7 @@ Result<Json> parse_object(std::string_view text, std::string_view what) {
   const auto check_depth = [&is_too_deep](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     return !(is_too_deep |= depth > kDeepestJson);
   };
-  Json value = Json::parse(text, check_depth, false);
+  Json value = Json::parse(without_lone_surrogates(text), check_depth, false);
   if (is_too_deep) return Error{.cause = concat(what, " is nested more than ", kDeepestJson, " deep")};
   if (!value.is_object()) return Error{.cause = concat(what, " is not a JSON object")};
   return value;

@@ -3,6 +3,7 @@
 #include <sys/random.h>
 
 #include "runner/clients/json.h"
+#include "runner/clients/surrogates.h"
 
 namespace gatesh::mcp {
 namespace {
@@ -82,7 +83,7 @@ void Protocol::hear_end() {
 void Protocol::hear_line(std::string_view line) {
   if (trim(line).empty()) return;
   // Copying, comparing or printing a container would recurse as deep as the client likes, so none is.
-  const Received message = Received::parse(line, nullptr, false);
+  const Received message = Received::parse(clients::without_lone_surrogates(line), nullptr, false);
   if (message.is_discarded()) return refuse(kNoId, kParseError, "the line is not JSON in UTF-8");
   if (!message.is_object()) return refuse(kNoId, kInvalidRequest, "each line must be one JSON object");
 

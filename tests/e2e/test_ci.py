@@ -141,11 +141,32 @@ def test_a_step_fetches_from_a_private_remote(scene, runner, services, place):
 
 def test_tokens_of_submodules_and_nested_checkouts(scene, runner):
     scene.bash(
-        "git init -q tools/lint && mkdir -p .git/modules/libs && git init -q --bare .git/modules/libs/a"
+        "git init -q tools/lint && git worktree add -q side && mkdir -p .git/modules/libs && git init -q --bare .git/modules/libs/a"
     )
-    for path in ("tools/lint/.git/config", ".git/modules/libs/a/config"):
+    of_worktrees = (".git/config.worktree", ".git/worktrees/side/config.worktree")
+    for path in ("tools/lint/.git/config", ".git/modules/libs/a/config", *of_worktrees):
         scene.execute(["git", "config", "-f", path, HEADER_KEY, HEADER], check=True)
     assert runner.unseen(f"grep -rl {SIGN_IN} . || echo none").stdout == "none\n"
+
+
+def test_usual_housekeeping_needs_no_grant(scene, runner):
+    done = runner.step(
+        'mkdir "$RUNNER_TEMP/build"; rm -rf "$RUNNER_TEMP/build"\n'
+        'git config --global --add safe.directory "$GITHUB_WORKSPACE"\n'
+        "git config --global user.email job@shop.test; git config --global user.email\n"
+    )
+    assert done.stdout == "job@shop.test\n", done.stderr
+    assert "job@shop.test" not in scene.bash("git config --global --list").stdout
+    assert runner.step("git config --global core.hooksPath /tmp/hooks").returncode == 126
+
+
+def test_git_runs_with_a_numbered_setting_withheld(runner):
+    variables = {"GIT_CONFIG_COUNT": "3"}
+    pairs = [("a.b", "c"), (f"url.https://x:{TOKEN}@git.shop.test/.insteadOf", "shop:"), ("a.d", TOKEN)]
+    for number, (key, value) in enumerate(reversed(pairs)):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    done = runner.step("git config --list", **variables)
+    assert "a.b=c\n" in done.stdout and TOKEN not in done.stdout, done.stderr
 
 
 def test_a_step_names_what_it_needs(runner, serve):

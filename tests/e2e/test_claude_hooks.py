@@ -59,6 +59,44 @@ def test_install_keeps_everything_and_can_be_taken_back(scene):
     assert not scene.path("~/.local/lib/gatesh").exists()
 
 
+def test_each_settings_folder_stays_wired(scene):
+    files = [scene.home / name / "settings.json" for name in (".claude", ".claude-work")]
+    for file in files:
+        scene.gatesh("install", "claude", env={"CLAUDE_CONFIG_DIR": str(file.parent)}, check=True)
+    assert all("PreToolUse" in file.read_text() for file in files)
+    scene.gatesh("uninstall", "claude", check=True)
+    assert not any(file.exists() for file in files)
+
+
+@pytest.mark.parametrize("loses_receipt", [False, True])
+@pytest.mark.parametrize("installs_again", [False, True])
+def test_no_hook_outlasts_the_program(scene, loses_receipt, installs_again):
+    file = scene.write("~/.claude/settings.json", "{}")
+    scene.gatesh("install", "claude", check=True)
+    settings = json.loads(file.read_text())
+    mine = {"type": "command", "command": "true"}
+    for event in ("PreToolUse", "UserPromptSubmit"):
+        settings["hooks"][event][0]["hooks"][0]["timeout"] = 30
+    settings["hooks"]["PreToolUse"][0]["hooks"].append(mine)
+    file.write_text(json.dumps(settings, indent=2))
+    count = file.read_text().count("lib/gatesh")
+    if loses_receipt:
+        next(scene.home.rglob("installed/claude.json")).unlink()
+    if installs_again:
+        scene.gatesh("install", "claude", check=True)
+        assert file.read_text().count("lib/gatesh") == count
+    scene.gatesh("uninstall", "claude", check=True)
+    assert "gatesh" not in file.read_text()
+    assert json.loads(file.read_text())["hooks"]["PreToolUse"] == [{"matcher": "*", "hooks": [mine]}]
+
+
+def test_uninstall_leaves_no_broken_link(scene):
+    scene.gatesh("install", "claude", check=True)
+    scene.bash("mv ~/.claude/settings.json ~/kept && ln -s ~/kept ~/.claude/settings.json", check=True)
+    scene.gatesh("uninstall", "claude", check=True)
+    assert json.loads(scene.path("~/.claude/settings.json").read_text()) == {}
+
+
 def test_install_leaves_a_broken_file_alone(scene):
     settings = scene.write("~/.claude/settings.json", '{\n"env": {,}\n}')
     done = scene.gatesh("install", "claude")

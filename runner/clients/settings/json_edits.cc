@@ -137,6 +137,38 @@ class JsonText {
   std::string& text_;
 };
 
+// Takes out one item that is `value`. Where that is a group of hooks, its hook is known by the command and
+// arguments, whatever else has been changed, and other hooks that have joined the group stay.
+bool remove_own_item(JsonText& json, const JsonEntry& list, const std::string& value) {
+  if (json.opening(list) != '[') return false;
+  if (const auto item = json.find_item(list, value)) {
+    json.remove(list, *item);
+    return true;
+  }
+  const Json own_group = Json::parse(value);
+  if (member(own_group, "hooks").empty()) return false;
+  const Json& own = member(own_group, "hooks").front();
+  const auto is_own = [&](const JsonEntry& entry) {
+    const Json hook = Json::parse(json.value_of(entry), nullptr, false, true);
+    return member(hook, "command") == member(own, "command") && member(hook, "args") == member(own, "args");
+  };
+  for (const JsonEntry& group : json.entries(list)) {
+    if (json.opening(group) != '{') continue;
+    for (const JsonEntry& part : json.entries(group)) {
+      if (part.key != "hooks" || json.opening(part) != '[') continue;
+      const auto hooks = json.entries(part);
+      const auto hook = std::ranges::find_if(hooks, is_own);
+      if (hook == hooks.end()) continue;
+      if (hooks.size() == 1)
+        json.remove(list, group);
+      else
+        json.remove(part, *hook);
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Status make_json_edit(std::string& text, SettingEdit& edit) {
@@ -177,10 +209,9 @@ void take_back_json_edit(std::string& text, const SettingEdit& edit) {
   size_t depth = edit.keys.size();
   if (path.size() <= depth) return;
   if (edit.kind == SettingEdit::Kind::append) {
-    const auto item =
-        json.opening(path.back()) == '[' ? json.find_item(path.back(), edit.value) : std::nullopt;
-    if (!item) return;
-    json.remove(path.back(), *item);
+    if (!remove_own_item(json, path.back(), edit.value)) return;
+    while (remove_own_item(json, json.follow(edit.keys).back(), edit.value)) {
+    }
   } else if (!json.equals(path.back(), edit.value)) {
     return;
   } else if (edit.replaced) {

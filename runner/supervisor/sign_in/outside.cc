@@ -82,6 +82,12 @@ Environment persons_environment(const Situation& situation) {
   Environment environment = situation.original.entries.empty() ? situation.environment : situation.original;
   environment.entries.insert(environment.entries.end(), situation.withheld.entries.begin(),
                              situation.withheld.entries.end());
+  // The withheld ones among git's numbered settings lie just past the count.
+  for (std::string count{environment.get("GIT_CONFIG_COUNT")};
+       situation.withheld.find("GIT_CONFIG_KEY_" + count);) {
+    count = std::to_string(std::strtoul(count.c_str(), nullptr, 10) + 1);
+    environment.set("GIT_CONFIG_COUNT", count);
+  }
   Strings folders;
   for (const std::string_view folder : split(situation.environment.get("PATH"), ':'))
     if (folder.starts_with('/') && !is_within_any(folder, situation.walls.write) &&
