@@ -24,11 +24,11 @@ bool is_git_hook(std::string_view program) {
                              "post-update", "post-checkout", "post-commit", "post-merge", "post-rewrite"});
 }
 
-// The walls refuse husky's changes, and it copes. A block would fail the whole install.
-bool sets_up_husky(const Effect& effect, const effects::Invocation& call) {
+// git's settings are the walls' business: a scratch repository's are free, and the person's are guarded.
+// husky copes with a refusal there, while a block would fail the whole install.
+bool is_left_to_walls(const Effect& effect, const effects::Invocation& call) {
   return contains(effect.target, "/.husky/_/") ||
-         (call.normal.size() == 4 && to_lower(call.normal[2]) == "core.hookspath" &&
-          call.normal[3].starts_with(".husky"));
+         (call.program == "git" && call.normal.size() > 1 && call.normal[1] == "config");
 }
 
 bool only_builds(std::string_view program) {
@@ -119,7 +119,7 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   const RunningScene scene{situation.walls, is_made_by_command};
   const bool starts_others = only_starts_others(words.front()) || is_git_hook(words.front());
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
-    return call.in_text && !starts_others && scene.matters(effect) && !sets_up_husky(effect, call);
+    return call.in_text && !starts_others && scene.matters(effect) && !is_left_to_walls(effect, call);
   };
   const std::string program = analysis.invocations.empty() ? "" : analysis.invocations.front().program;
   Verdict verdict = judge_started(std::move(analysis), situation, policy, matters);

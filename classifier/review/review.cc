@@ -94,17 +94,16 @@ class Review {
   // Harmless, so nobody is asked; but the person's home opens only to what they named, or to a checkout.
   bool stays_in_sandbox(const Effect& effect) {
     const auto* rule = &*std::ranges::find(built_in_rules(), "new-neighbour", &BuiltInRule::id);
-    // What is moved out of the person's own folders, with their leave, must arrive among them.
-    const auto takes_from_outside = [&](const Effect& other) {
+    // What is moved out of the person's own folders, the workspace included, must arrive among them.
+    const auto takes_persons_file = [&](const Effect& other) {
       if (other.invocation != effect.invocation || other.kind != Kind::remove || !is_local_file(other))
         return false;
       const Zone zone = inquiry_.zone_of(other.target);
-      return zone != Zone::workspace && zone != Zone::scratch && zone != Zone::cache &&
-             entry_info(other.target);
+      return zone != Zone::scratch && zone != Zone::cache && entry_info(other.target);
     };
     return !is_waived_(effect) && inquiry_.call_of(effect).program != "git" && apply(*rule, effect) &&
            consult_wishes(effect, {}).stance != intent::Stance::asked &&
-           std::ranges::none_of(inquiry_.analysis().effects, takes_from_outside);
+           std::ranges::none_of(inquiry_.analysis().effects, takes_persons_file);
   }
 
   std::string find_clearance(const BuiltInRule& broken, const Effect& effect, const Finding& finding) {

@@ -47,8 +47,8 @@ TEST_F(Audit, WritesVersionOne) {
       R"j({"version":1,"id":"7f3a","time":"2026-03-01T09:30:00.250Z","workspace":"/w","folder":"/w/src",)j"
       R"j("conversation":"c","command":"git push","verdict":"allow","stage":"rule","category":"",)j"
       R"j("rule":"Bash(git push)","rule_source":"/c.yaml","reason":"r","grant":{"read":["/r"],"write":[],)j"
-      R"j("hosts":[{"host":"git.test","port":22,"may_be_private":true}],"variables":[]},"exit_status":0,)j"
-      R"j("signal":null,"duration_us":1500})j";
+      R"j("hosts":[{"host":"git.test","port":22,"may_be_private":true}],"variables":[],"sign_ins":[],)j"
+      R"j("registries":[]},"exit_status":0,"signal":null,"duration_us":1500,"network":[]})j";
   append(record);
   EXPECT_EQ(*read_file(path_), line + "\n");
   EXPECT_EQ(*parse_audit_record(line), record);
