@@ -20,8 +20,7 @@ bool only_starts_others(std::string_view program) {
 
 // A hook's name says when it runs, and nothing of what it does.
 bool is_git_hook(std::string_view program) {
-  return is_one_of(program, {"pre-push", "pre-rebase", "pre-merge-commit", "pre-receive", "post-receive",
-                             "post-update", "post-checkout", "post-commit", "post-merge", "post-rewrite"});
+  return program.starts_with("pre-") || program.starts_with("post-") || program == "push-to-checkout";
 }
 
 // git's settings are the walls' business: a scratch repository's are free, and the person's are guarded.

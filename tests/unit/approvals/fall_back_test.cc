@@ -35,7 +35,8 @@ TEST_F(FallBack, TwentyInAllCountAfreshOnceAnswered) {
 }
 
 TEST_F(FallBack, ItNeedsAutoAndAConversationOutsideCi) {
-  for (const Overrides& overrides : {Overrides{.profile = "ci"}, Overrides{.mode = "acceptEdits"}}) {
+  for (const Overrides& overrides :
+       {Overrides{.profile = "ci", .is_job = true}, Overrides{.mode = "acceptEdits"}}) {
     overrides_ = overrides;
     EXPECT_FALSE(falls_back_after("123"));
   }
