@@ -3,14 +3,10 @@
 import asyncio
 import json
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from scene import pids_running, wait_until
 
-CHECKS = Path(__file__).resolve().parents[2] / "build-checks"
-sys.path[:0] = map(str, CHECKS.glob("venv/lib/python*/site-packages"))
 mcp = pytest.importorskip("mcp", reason="./dev test installs the SDK")
 
 # As whoever runs the tests, who can read build-checks/.
