@@ -12,7 +12,8 @@ bool is_agents_own_work(const std::string& path, Inquiry& inquiry) {
 
   // Not the index: what somebody has staged is uncommitted work too.
   evidence::Repository* repository = inquiry.repositories().containing(parent_path(path));
-  const auto committed = repository ? repository->blob(concat("HEAD:", relative_to(path, repository->top()))) : Error{};
+  const auto committed =
+      repository ? repository->blob(concat("HEAD:", relative_to(path, repository->top()))) : Error{};
   return committed && std::ranges::any_of(authorship.earlier_versions, [&](const std::string& version) {
            const auto bytes = read_file(version, committed->size());
            return bytes && *bytes == *committed;

@@ -1,4 +1,5 @@
-// compile-tables OUTPUT.cc TABLE.yaml...: checks the tables and writes them out as the definition of catalog().
+// compile-tables OUTPUT.cc TABLE.yaml...: checks the tables and writes them out as the definition of
+// catalog().
 #include <cstdio>
 #include <map>
 
@@ -27,14 +28,16 @@ Status compile(const std::string& output, const Strings& files) {
     TRY_ASSIGN(const std::string yaml, read_file(file));
     TRY_ASSIGN(const auto tables, load_tables(yaml, file));
     for (const Table& table : tables) {
-      code += concat("constexpr std::string_view kTable", ++count, string_view_literal(to_wire(table)), ";\n");
+      code +=
+          concat("constexpr std::string_view kTable", ++count, string_view_literal(to_wire(table)), ";\n");
       for (const std::string& name : table.names)
         if (const auto [first, is_new] = names.try_emplace(name, Origin{count, file}); !is_new)
           return Error{.cause = concat(file, ": `", name, "` already has a table in ", first->second.file)};
     }
   }
   code += "constexpr CatalogEntry kCatalog[] = {\n";
-  for (const auto& [name, origin] : names) code += concat("{", string_view_literal(name), ", kTable", origin.table, "},\n");
+  for (const auto& [name, origin] : names)
+    code += concat("{", string_view_literal(name), ", kTable", origin.table, "},\n");
   code += "};\nstd::span<const CatalogEntry> catalog() { return kCatalog; }\n}\n";
   return replace_file(output, code, 0644);
 }

@@ -25,8 +25,9 @@ Result<Entry> entry_named(const std::vector<Entry>& entries, const std::string& 
     ++matches;
   }
   if (matches == 1) return *found;
-  return Error{.cause = concat(matches == 0 ? "nothing is kept under the id " : "several ids start with ", id),
-               .remedy = "see gatesh undo --list"};
+  return Error{
+      .cause = concat(matches == 0 ? "nothing is kept under the id " : "several ids start with ", id),
+      .remedy = "see gatesh undo --list"};
 }
 
 Result<Entry> latest_entry(const std::vector<Entry>& entries, const Strings& undone) {
@@ -44,7 +45,8 @@ Status narrow_to_paths(Entry& entry, const Strings& written, const Places& place
       return step.kind != undo::Step::Kind::folder &&
              (is_within(step.path, path) || (step.moves() && is_within(step.detail, path)));
     };
-    if (std::ranges::none_of(entry.steps, concerns_it)) path = join_path(real_path(parent_path(path)), file_name(path));
+    if (std::ranges::none_of(entry.steps, concerns_it))
+      path = join_path(real_path(parent_path(path)), file_name(path));
     if (std::ranges::none_of(entry.steps, concerns_it))
       return Error{.cause = concat(entry.heading.id, " did not change ", one),
                    .remedy = "see gatesh undo --list " + entry.heading.id};
@@ -71,7 +73,8 @@ int bring_back(const Entry& entry, const Strings& paths, const Context& context,
 }
 
 Result<int> run_undo(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"list"}, {"all"}, {"diff"}, {"json"}}, SIZE_MAX));
+  TRY_ASSIGN(const Arguments arguments,
+             parse_arguments(words, {{"list"}, {"all"}, {"diff"}, {"json"}}, SIZE_MAX));
   if (sandbox::is_inside_sandbox())
     return Error{.cause = "the undo store is out of the sandbox's reach",
                  .remedy = "the person can run gatesh undo in a terminal of their own"};
@@ -92,7 +95,8 @@ Result<int> run_undo(const Strings& words) {
     if (!arguments.has("all")) std::erase_if(entries, [](const Entry& entry) { return !entry.matters(); });
     return print(describe_entries(entries, undone, kPathsInList, context, format));
   }
-  TRY_ASSIGN(Entry entry, operands.empty() ? latest_entry(entries, undone) : entry_named(entries, operands[0]));
+  TRY_ASSIGN(Entry entry,
+             operands.empty() ? latest_entry(entries, undone) : entry_named(entries, operands[0]));
   const Strings paths{operands.begin() + (operands.empty() ? 0 : 1), operands.end()};
   TRY(narrow_to_paths(entry, paths, context.places));
   if (arguments.has("diff")) return print(describe_differences(entry, context, format));

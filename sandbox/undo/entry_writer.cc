@@ -79,8 +79,9 @@ Status EntryWriter::store_contents(const Spot& spot, Step& step, Means means) {
   // Some filesystems count a new file's blocks only later.
   step.cost = std::max<uint64_t>(spot.info->st_blocks * 512, std::min<uint64_t>(step.stamp.size, 4096));
   if (cost_ + step.cost > store_.limits.size)
-    return Error{.cause = concat("this command's old files would pass `undo.size`, ", store_.limits.size, " bytes"),
-                 .code = EFBIG};
+    return Error{
+        .cause = concat("this command's old files would pass `undo.size`, ", store_.limits.size, " bytes"),
+        .code = EFBIG};
   const std::string name = std::to_string(steps_);
   const Result<UniqueFd> file = spot.open(O_RDONLY);
   // Through another name or an open descriptor, the kept file could still change.
@@ -104,7 +105,8 @@ Status EntryWriter::copy_in(int file, const std::string& name, uint64_t cost, Me
 void EntryWriter::cancel(uint64_t step) {
   if (!write({.kind = Step::Kind::cancelled, .about = step})) return;
   const std::string name = std::to_string(step);
-  if (const auto info = entry_info(name, folder_.get())) cost_ -= std::min<uint64_t>(cost_, info->st_blocks * 512);
+  if (const auto info = entry_info(name, folder_.get()))
+    cost_ -= std::min<uint64_t>(cost_, info->st_blocks * 512);
   ::unlinkat(folder_.get(), name.c_str(), 0);
 }
 

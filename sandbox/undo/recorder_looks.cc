@@ -22,7 +22,8 @@ Map take_subtree(Map& map, const std::string& from, const std::string& to) {
     taken.insert(std::move(node));
   };
   if (const auto own = map.find(from); own != map.end()) take(own);
-  for (auto next = map.lower_bound(from + '/'); next != map.end() && is_within(next->first, from);) take(next++);
+  for (auto next = map.lower_bound(from + '/'); next != map.end() && is_within(next->first, from);)
+    take(next++);
   return taken;
 }
 
@@ -152,7 +153,8 @@ std::vector<Revision> Recorder::revisions() const {
   std::vector<Stamp> removed;
   for (const auto& traced : traces_) {
     const Trace& trace = traced.second;
-    if (!trace.left || *trace.left == trace.before || trace.is_made_folder || contains(traced.first, "/.git/"))
+    if (!trace.left || *trace.left == trace.before || trace.is_made_folder ||
+        contains(traced.first, "/.git/"))
       continue;
     if (*trace.left || trace.is_by_git) changed.push_back(&traced);
     if (!*trace.left && trace.loss && trace.before.size > 0 && S_ISREG(losses_[*trace.loss].mode))

@@ -94,7 +94,8 @@ bool Store::is_due_for_sweep(uint64_t added) const {
 
 void Store::sweep() const {
   const int64_t present = now();
-  const auto life = static_cast<int64_t>(std::min<uint64_t>(limits.age, present / kMillisecond)) * kMillisecond;
+  const auto life =
+      static_cast<int64_t>(std::min<uint64_t>(limits.age, present / kMillisecond)) * kMillisecond;
   std::vector<Holding> holdings;
   for (const std::string& id : list_folder(folder + "/entries").value_or({}))
     holdings.push_back(weigh(*this, id));
@@ -112,7 +113,8 @@ void Store::sweep() const {
   }
   const std::string ledgers{parent_path(ledger_path(""))};
   for (const std::string& name : list_folder(ledgers).value_or({}))
-    if (const std::string path = join_path(ledgers, name); Stamp::of(entry_info(path)).modified < present - life)
+    if (const std::string path = join_path(ledgers, name);
+        Stamp::of(entry_info(path)).modified < present - life)
       ::unlink(path.c_str());
 }
 

@@ -10,8 +10,8 @@ namespace gatesh::sandbox {
 
 enum class FileAction {
   read,
-  write,   // opens for writing, perhaps making or emptying the file: see `open_flags`
-  make,    // a symlink or special file
+  write,  // opens for writing, perhaps making or emptying the file: see `open_flags`
+  make,   // a symlink or special file
   make_folder,
   link,    // a new name for `from`
   rename,  // `from` takes the place of `path`

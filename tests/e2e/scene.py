@@ -17,6 +17,7 @@ OFFER = re.compile(r" If the person wants this, they can run: gatesh approve ([0
 def without_offers(text):
     return OFFER.sub("", text)
 
+
 REFUSED_BY_DOCKER = (
     "new-namespaces unshare setns mount umount2 pivot_root open_tree move_mount fsopen fsmount fsconfig mount_setattr "
     "clone3 pidfd_getfd kcmp keyctl add_key request_key bpf perf_event_open userfaultfd io_uring_setup"
