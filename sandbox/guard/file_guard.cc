@@ -58,7 +58,9 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   if (const Status allowed = last_word(call); !allowed) return Answer::refuse(allowed.error().code);
   if (auto done = change_granted_entry(call, view_)) return *std::move(done);
   note_wall_ahead(call);
-  second_look_.note_call();
+  // Every bash opens /dev/tty, and most commands do nothing else that needs a second look.
+  if (call.path != "/dev/tty" || call.open_flags & (O_CREAT | O_TRUNC) || !refusals_.empty())
+    second_look_.note_call();
   return Answer::proceed();
 }
 

@@ -183,9 +183,9 @@ bool Holders::finish_as_errand(FreshProgram& program, const SignIn& sign_in,
     return false;
   // Until it is shielded, a hook could open its streams through /proc.
   if (!is_trusted(program) || !shield(program, context_.situation.walls)) return false;
-  const auto status = run_errand(
-      {context_, sign_in, program, origin && origin->program.starts_with("git-remote-http"),
-       network_.may_reach, network_.count, [this](std::string note) { explain(std::move(note)); }});
+  const auto status =
+      run_errand({context_, sign_in, program, origin && origin->program.starts_with("git-remote-http"),
+                  network_.may_reach, network_.count, [this](const std::string& note) { explain(note); }});
   if (!status) return false;
   if (!*status) explain(concat("cannot sign in for `", sign_in.program, "`: ", status->error().text()));
   program.exit_with(*status ? **status : 1);
