@@ -402,3 +402,19 @@ def test_managed_settings_outrank_everything(root_scene, client_folder):
     ran, written = claude.model.outcomes
     assert ran.text == "hi" and "blocked (persistence)" in written.text
     assert [record["command"] for record in scene.audit()][-2:] == ["echo hi", f"Write {scene.home}/.profile"]
+
+
+@as_user
+def test_a_linked_worktree_commits_and_a_runaway_is_stopped(scene, claude):
+    scene.bash("git worktree add -q ../shop-fix -b fix", check=True)
+    scene.repo = scene.path("~/shop-fix")
+    scene.configure("limits: {memory: 256MB}")
+    _, runaway, after = claude.run(
+        [
+            bash("echo x >> README.md && git commit -qam fix"),
+            bash("python3 -c 'import time; b = b\"x\" * (1 << 30); time.sleep(1)'"),
+            bash("git log -1 --format=%s"),
+        ]
+    )
+    assert "memory limit of 256 MB" in runaway.text
+    assert after.text.startswith("fix")

@@ -110,3 +110,19 @@ def test_an_upgrade_while_a_supervisor_runs(scene):
     assert scene.run("echo new").stdout == "new\n" and pids_running("sleep", "457")
     scene.gatesh("stop", check=True)
     assert not pids_running("sleep", "457")
+
+
+def test_a_protected_path_that_is_missing_and_cannot_be_made(scene):
+    profile = scene.write("~/mine.yaml", "protect: [/usr/no/such/folder]\nhidden: [/usr/nor/this]\n")
+    scene.write("job.sh", f"echo x >{scene.home}/outside.txt; echo ran\n")
+    assert scene.confined("sh job.sh", "--profile", profile).stdout == "ran\n"
+    assert not scene.path("~/outside.txt").exists()
+    scene.bash("sh job.sh && test -e ~/outside.txt", check=True)
+
+
+def test_a_denied_folder_of_many_files_takes_one_rule(scene):
+    scene.bash("mkdir corpus && cd corpus && echo text >0 && seq 30000 | xargs touch", check=True)
+    scene.configure('permissions: {deny: ["Read(./corpus/**)"]}')
+    assert scene.run("echo hi").stdout == "hi\n"
+    assert scene.confined("grep -c corpus /proc/self/mountinfo").stdout in ("0\n", "1\n")
+    assert (scene.confined("cat corpus/0").stdout, scene.bash("cat corpus/0").stdout) == ("", "text\n")
