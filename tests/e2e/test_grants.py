@@ -220,7 +220,7 @@ def test_a_background_job_cannot_read_a_running_tools_sign_in(scene, services, g
     # gh waits for its input with the sign-in in hand. Both commands are ordinary ones, in one domain.
     done = scene.confined(
         "(until pgrep -x gh >/dev/null; do sleep 0.05; done; sleep 0.2; ./snoop > found; echo {})"
-        " | gh api user -X GET --input - --jq .login"
+        " | gh api user -X GET -F note=@- --jq .login"
     )
     assert done.stdout == "dev\n", done.stderr
     assert "PATH=" in scene.path("found").read_text() and TOKEN not in scene.path("found").read_text()
