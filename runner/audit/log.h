@@ -12,16 +12,22 @@ namespace gatesh {
   return state_folder + "/audit.jsonl";
 }
 
+// Follows the name, so the log may be moved away or deleted at any time.
 class AuditLog {
  public:
-  // Makes the folder and the file if need be.
-  static Result<AuditLog> open(const std::string& state_folder);
+  explicit AuditLog(const std::string& state_folder) : path_{audit_log_path(state_folder)} {}
 
-  // Follows the name, so the log may be moved away or deleted while it is open.
-  Status append(const AuditRecord& record) const;
+  // Makes the folder and the file if need be, as each append does.
+  Status prepare() const;
+
+  Status append(const AuditRecord& record) const { return append(record, to_json(record)); }
+  // For a caller that has the record's JSON already.
+  Status append(const AuditRecord& record, std::string_view line) const;
+  // After a crash, when it is not known whether the line was written.
+  Status append_unless_logged(const AuditRecord& record) const;
 
  private:
-  std::string folder_;
+  std::string path_;
 };
 
 }  // namespace gatesh

@@ -1,4 +1,4 @@
-// Reads the audit log in order, in constant memory, while others append to it.
+// Reads the audit log and its earlier parts in order, in constant memory, while others append to it.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,8 @@ namespace gatesh {
 struct AuditFilter {
   std::optional<Decision> verdict;
   bool only_blocked = false;
+  bool only_by_rule = false;
+  std::string id;
   std::string workspace;
   std::string conversation;
   std::string category;
@@ -26,6 +28,7 @@ struct AuditFilter {
 struct AuditEntry {
   AuditRecord record;
   std::string line;  // as stored
+  bool is_skimmed = false;
 };
 
 class AuditReader {
@@ -34,29 +37,50 @@ class AuditReader {
 
   // Moves to the last `count` entries, reading backwards no further than they reach.
   Status keep_last(size_t count);
+  // Earlier entries may come with only the fields that skim_audit_line() gives.
+  Status skim_all_but_last(size_t count);
 
   // Nothing at the present end; a later call finds what was appended, or a log that took this one's place.
   // A missing log is an empty one.
   Result<std::optional<AuditEntry>> next();
 
-  // Lines that next() passed over because they are torn, or from a later release.
-  [[nodiscard]] size_t unreadable_lines() const { return unreadable_lines_; }
+  // Of what next() has passed over: lines that are torn or from a later release, and damaged parts.
+  [[nodiscard]] Strings warnings() const;
 
  private:
-  // Whether there is a new file to read from its start.
-  Result<bool> reopen_if_replaced();
-  Result<std::string> read_block(uint64_t offset, size_t size) const;
+  struct Position {
+    size_t part = 0;  // the present log comes after the last of `parts_`
+    uint64_t offset = 0;
+    auto operator<=>(const Position&) const = default;
+  };
+
+  Status find_parts();
+  // Of the `count`th entry from the end, or some way before the first that is recent enough.
+  Result<Position> walk_back(size_t count);
+  // -1 if there is nothing to read.
+  int file_of(size_t part);
+  void move_to(Position position);
+  // These two return false at the end.
+  Result<bool> read_more();
+  Result<bool> go_to_next_file();
+  [[nodiscard]] bool is_too_old(std::string_view line) const;
   // Nothing for a line that the filter leaves out.
-  [[nodiscard]] Result<std::optional<AuditRecord>> select(std::string_view line) const;
+  [[nodiscard]] Result<std::optional<AuditEntry>> select(std::string_view line, bool may_skim) const;
 
   std::string path_;
   AuditFilter filter_;
   Strings required_parts_;  // bytes that every selected line holds, to spare parsing the others
-  UniqueFd file_;
-  uint64_t offset_ = 0;  // of the first byte not yet in the buffer
+  std::string since_text_;
+  std::optional<Strings> parts_;
+  UniqueFd log_;
+  UniqueFd part_;
+  size_t open_part_ = SIZE_MAX;
+  std::optional<Position> position_;  // of the first byte not yet in the buffer
+  Position skims_until_;
   std::string buffer_;
   size_t consumed_ = 0;
   size_t unreadable_lines_ = 0;
+  Strings damaged_parts_;
 };
 
 }  // namespace gatesh

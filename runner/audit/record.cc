@@ -175,10 +175,12 @@ Result<Grant> parse_grant(std::string_view json) {
   }
 }
 
-std::string to_json(const AuditRecord& record) {
+std::string to_json(const AuditRecord& record) { return opening_json(record) + ending_json(record); }
+
+std::string opening_json(const AuditRecord& record) {
   AuditJson line = AuditJson::object();
   // Growing the object would copy every value: its keys are const.
-  line.get_ref<AuditJson::object_t&>().reserve(24);
+  line.get_ref<AuditJson::object_t&>().reserve(16);
   line["version"] = kAuditFormatVersion;
   line["id"] = record.id;
   line["time"] = format_audit_time(record.time);
@@ -195,17 +197,26 @@ std::string to_json(const AuditRecord& record) {
   line["reason"] = record.reason;
   if (!record.block.empty()) line["block"] = record.block;
   line["grant"] = grant_object(record.grant);
+  std::string text = dump_line(line);
+  text.back() = ',';
+  return text;
+}
+
+std::string ending_json(const AuditRecord& record) {
+  AuditJson line = AuditJson::object();
+  line.get_ref<AuditJson::object_t&>().reserve(8);
   line["exit_status"] = value_or_null(record.exit_status);
   line["signal"] = value_or_null(record.signal);
   line["duration_us"] = value_or_null(record.duration);
   line["network"] = network_array(record.network);
   if (record.is_sequel) line["sequel"] = true;
+  if (record.is_interrupted) line["interrupted"] = true;
   if (record.destroyed_count > 0) {
     line["destroyed_count"] = record.destroyed_count;
     line["destroyed"] = record.destroyed;
   }
   if (!record.not_kept.empty()) line["not_kept"] = record.not_kept;
-  return dump_line(line);
+  return dump_line(line).substr(1);
 }
 
 Result<AuditRecord> parse_audit_record(std::string_view line) {
@@ -235,6 +246,7 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .duration = optional_field<uint64_t>(object, "duration_us"),
                        .network = network_from(object.value("network", AuditJson::array())),
                        .is_sequel = object.value("sequel", false),
+                       .is_interrupted = object.value("interrupted", false),
                        .destroyed_count = object.value("destroyed_count", uint64_t{0}),
                        .destroyed = object.value("destroyed", Strings{}),
                        .not_kept = object.value("not_kept", Strings{})};

@@ -38,6 +38,8 @@ struct AuditRecord {
   std::vector<Traffic> network;
   // A second line with the same id, for the traffic of jobs that outlived the command.
   bool is_sequel = false;
+  // Logged afterwards, since gatesh was killed or the machine stopped while it ran. Its outcome is not known.
+  bool is_interrupted = false;
   // What it deleted, overwrote or moved, as far as undo looks: how many paths, and the first few.
   uint64_t destroyed_count = 0;
   Strings destroyed;
@@ -48,7 +50,7 @@ struct AuditRecord {
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
             rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel,
-            destroyed_count, destroyed, not_kept, syslog);
+            is_interrupted, destroyed_count, destroyed, not_kept, syslog);
   }
 };
 
@@ -63,6 +65,10 @@ struct AuditRecord {
 
 // One line, without its newline. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string to_json(const AuditRecord& record);
+// Its two halves: what is known before the command starts, and the outcome.
+[[nodiscard]] std::string opening_json(const AuditRecord& record);
+[[nodiscard]] std::string ending_json(const AuditRecord& record);
+
 Result<AuditRecord> parse_audit_record(std::string_view line);
 
 [[nodiscard]] std::string_view name_of(Traffic::Outcome outcome);

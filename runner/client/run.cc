@@ -59,9 +59,8 @@ Streams find_streams() {
   return streams;
 }
 
-void log_ourselves(const Places& places, const AuditRecord& record) {
-  const auto log = AuditLog::open(places.state);
-  if (const Status logged = log ? log->append(record) : log.error(); !logged) fail(logged.error());
+void tell_if_unlogged(const Status& logged) {
+  if (!logged) fail(logged.error());
 }
 
 struct Accepted {
@@ -113,7 +112,7 @@ Result<int> run_approved(Request request, const Script& script,
   }
   if (!last) {
     run.record.signal = SIGKILL;
-    log_ourselves(run.context.places, run.record);
+    tell_if_unlogged(AuditLog{run.context.places.state}.append_unless_logged(run.record));
     return Error{.cause = "the sandbox ended while the command was running, and the command with it"};
   }
   for (const std::string& note : last->notes) tell(note);
@@ -158,7 +157,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   record.block = judged.id;
   const bool is_blocked = judged.verdict.decision != Decision::allow;
   if (is_blocked) {
-    log_ourselves(context.places, record);
+    tell_if_unlogged(AuditLog{context.places.state}.append(record));
     tell(block_message(judged.verdict, judged.id));
   }
   for (const std::string& notice : judged.notices) tell(notice);

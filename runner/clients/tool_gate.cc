@@ -105,8 +105,7 @@ Ruling ruling_on(const Settled& settled, Dialog dialog, bool has_replied) {
 
 Status log_call(AuditRecord record, const Settled& settled, const Context& context) {
   record.block = settled.id;
-  TRY_ASSIGN(const AuditLog log, AuditLog::open(context.places.state));
-  return log.append(record);
+  return AuditLog{context.places.state}.append(record);
 }
 
 // Leads from a file that a tool is changing to its undo entry.

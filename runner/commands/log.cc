@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/files.h"
+#include "runner/audit/pending.h"
 #include "runner/audit/reader.h"
 #include "runner/commands/commands.h"
 #include "runner/config/sections.h"
@@ -36,10 +37,11 @@ Result<int64_t> parse_since(const Setting& option) {
 std::string log_lines(const AuditRecord& record) {
   constexpr size_t kLongestShown = 400;
   const std::string time = report::local_time(record.time, "%F %T");
-  const std::string ending = record.signal        ? concat("signal ", *record.signal)
-                             : record.exit_status ? concat("exit ", *record.exit_status)
-                             : record.is_sequel   ? "its jobs"
-                                                  : "";
+  const std::string ending = record.signal           ? concat("signal ", *record.signal)
+                             : record.exit_status    ? concat("exit ", *record.exit_status)
+                             : record.is_sequel      ? "its jobs"
+                             : record.is_interrupted ? "cut off"
+                                                     : "";
   const std::string duration = record.duration ? concat(*record.duration / 1000, " ms") : "";
   std::array<char, 128> head{};
   std::snprintf(head.data(), head.size(), "%s  %-5s  %-9s %9s  ", time.data(),
@@ -73,6 +75,7 @@ Status show_log(const Strings& words) {
                                                                 {"grep", true}}));
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
+  PendingLog::recover(places.state);
   AuditReader reader{audit_log_path(places.state), std::move(filter)};
   if (arguments.has("lines")) {
     TRY_ASSIGN(const uint64_t count, log_option(arguments, "lines").number());
@@ -80,11 +83,10 @@ Status show_log(const Strings& words) {
   } else if (arguments.has("follow")) {
     TRY(reader.keep_last(10));
   }
+  if (arguments.has("json")) TRY(reader.skim_all_but_last(0));
 
   TRY(print_new_entries(reader, arguments.has("json")));
-  if (reader.unreadable_lines() > 0)
-    tell(
-        concat("lines of the log passed over as torn, or from a later release: ", reader.unreadable_lines()));
+  for (const std::string& warning : reader.warnings()) tell(printable(warning));
   while (arguments.has("follow")) {
     std::this_thread::sleep_for(std::chrono::milliseconds{100});
     TRY(print_new_entries(reader, arguments.has("json")));

@@ -2,7 +2,7 @@
 #include "base/files.h"
 #include "base/settings_file.h"
 #include "runner/approvals/answer.h"
-#include "runner/audit/log.h"
+#include "runner/audit/pending.h"
 #include "runner/audit/reader.h"
 #include "runner/ci/job.h"
 #include "runner/commands/commands.h"
@@ -54,17 +54,20 @@ Result<int> write_report(const Strings& words) {
   std::string scope = filter.workspace.empty() ? "every workspace" : filter.workspace;
   if (!filter.conversation.empty()) scope += ", conversation " + filter.conversation;
 
+  PendingLog::recover(places.state);
   AuditReader reader{audit_log_path(places.state), std::move(filter)};
+  // Twice the rows, since a command can have a second line.
+  TRY(reader.skim_all_but_last(2 * std::min(form.most_rows, SIZE_MAX / 2)));
   report::Summary summary{form.most_rows};
   report::Losses losses{places.state};
   for (;;) {
-    TRY_ASSIGN(const auto entry, reader.next());
+    TRY_ASSIGN(auto entry, reader.next());
     if (!entry) break;
-    summary.add(entry->record, losses.of(entry->record));
+    const std::optional<report::Loss> loss = losses.of(entry->record);
+    if (loss && entry->is_skimmed) entry->record = parse_audit_record(entry->line).value_or(entry->record);
+    summary.add(std::move(entry->record), loss);
   }
-  if (reader.unreadable_lines() > 0)
-    tell(
-        concat("lines of the log passed over as torn, or from a later release: ", reader.unreadable_lines()));
+  for (const std::string& warning : reader.warnings()) tell(printable(warning));
 
   const std::string text = form.render(summary.finish(std::move(scope)));
   if (!arguments.has("output")) return print(text);

@@ -32,12 +32,11 @@ using LastMatches = std::map<std::pair<std::string, std::string>, int64_t>;
 
 Result<LastMatches> read_last_matches(const Places& places) {
   LastMatches matches;
-  AuditReader reader{audit_log_path(places.state), {}};
+  AuditReader reader{audit_log_path(places.state), {.only_by_rule = true}};
   for (;;) {
     TRY_ASSIGN(const auto entry, reader.next());
     if (!entry) return matches;
     const AuditRecord& record = entry->record;
-    if (record.rule.empty()) continue;
     int64_t& last = matches[{record.rule, record.rule_source.substr(0, record.rule_source.rfind(':'))}];
     last = std::max(last, record.time);
   }

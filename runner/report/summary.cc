@@ -9,11 +9,12 @@ using ColumnKind = Column::Kind;
 
 constexpr size_t kLongestReportedText = 600;
 constexpr int64_t kMostStretches = 60;
+constexpr size_t kMostMoments = 4096;
 
 // All that a row needs of it.
 AuditRecord trimmed(AuditRecord record) {
-  record.command = shortened(record.command, kLongestReportedText);
-  record.reason = shortened(record.reason, kLongestReportedText);
+  for (std::string* text : {&record.command, &record.reason})
+    if (text->size() > kLongestReportedText) *text = shortened(*text, kLongestReportedText);
   record.grant = {};
   record.network = {};
   return record;
@@ -21,33 +22,45 @@ AuditRecord trimmed(AuditRecord record) {
 
 Tone tone_of(const AuditRecord& record) {
   if (record.verdict != Decision::allow) return record.verdict == Decision::deny ? Tone::bad : Tone::warning;
-  return record.signal || record.exit_status.value_or(0) != 0 ? Tone::plain : Tone::good;
+  return record.signal || record.is_interrupted || record.exit_status.value_or(0) != 0 ? Tone::plain
+                                                                                       : Tone::good;
 }
 
 }  // namespace
 
-void Summary::add(const AuditRecord& record, const std::optional<Loss>& loss) {
-  for (const Traffic& traffic : record.network) add_traffic(traffic);
-  if (record.is_sequel) return;
-  first_ = std::min(first_, record.time);
-  last_ = std::max(last_, record.time);
-  const bool is_blocked = record.verdict != Decision::allow;
-  endings_.emplace_back(record.time, is_blocked                      ? Ending::blocked
-                                     : tone_of(record) == Tone::good ? Ending::succeeded
-                                                                     : Ending::failed);
-  recent_.push_back(trimmed(record));
-  if (recent_.size() > most_rows_) recent_.pop_front();
+void Summary::add(AuditRecord whole, const std::optional<Loss>& loss) {
+  for (const Traffic& traffic : whole.network) add_traffic(traffic);
+  if (whole.is_sequel) return;
+  if (recent_.size() == most_rows_) recent_.pop_front();
+  const AuditRecord& record = recent_.emplace_back(trimmed(std::move(whole)));
+  add_moment(record);
   if (loss) {
     ++losing_commands_;
     lost_files_ += loss->count;
-    losses_.emplace_back(recent_.back(), *loss);
+    losses_.emplace_back(record, *loss);
     if (losses_.size() > most_rows_) losses_.pop_front();
   }
-  if (is_blocked) return add_block(recent_.back());
+  if (record.verdict != Decision::allow) return add_block(record);
   if (record.block.empty()) return;
   ++approved_;
   if (const auto found = cause_of_block_.find(record.block); found != cause_of_block_.end())
-    found->second->approved = record.block;
+    if (const auto cause = causes_.find(found->second); cause != causes_.end())
+      cause->second.approved = record.block;
+}
+
+void Summary::add_moment(const AuditRecord& record) {
+  first_ = std::min(first_, record.time);
+  last_ = std::max(last_, record.time);
+  Counts one;
+  ++(record.verdict != Decision::allow ? one.blocked
+     : tone_of(record) == Tone::good   ? one.succeeded
+                                       : one.failed);
+  all_ += one;
+  moments_[record.time / moment_length_ * moment_length_] += one;
+  if (moments_.size() <= kMostMoments) return;
+  moment_length_ *= 2;
+  for (const auto& [time, counts] : std::exchange(moments_, {}))
+    moments_[time / moment_length_ * moment_length_] += counts;
 }
 
 void Summary::add_traffic(const Traffic& traffic) {
@@ -59,40 +72,51 @@ void Summary::add_traffic(const Traffic& traffic) {
 }
 
 void Summary::add_block(const AuditRecord& record) {
-  Cause& cause = causes_[concat(record.workspace, '\0', record.category, '\0', record.reason)];
-  cause = {record, cause.count + 1};
-  if (!record.block.empty()) cause_of_block_[record.block] = &cause;
+  const size_t key =
+      std::hash<std::string>{}(concat(record.workspace, '\0', record.category, '\0', record.reason));
+  ++times_by_cause_[key];
+  causes_[key] = {record};
+  if (!record.block.empty()) cause_of_block_[record.block] = key;
+  if (causes_.size() / 2 <= most_rows_) return;
+  // Of those that can no longer get a row, only the count is kept.
+  std::vector<size_t> keys = causes_by_time();
+  keys.resize(keys.size() - most_rows_);
+  for (const size_t old : keys) causes_.erase(old);
+  std::erase_if(cause_of_block_, [this](const auto& entry) { return !causes_.contains(entry.second); });
+}
+
+std::vector<size_t> Summary::causes_by_time() const {
+  std::vector<size_t> keys;
+  keys.reserve(causes_.size());
+  for (const auto& [key, cause] : causes_) keys.push_back(key);
+  std::ranges::stable_sort(keys, {}, [this](size_t key) { return causes_.at(key).latest.time; });
+  return keys;
 }
 
 std::string Summary::when(int64_t time) const {
   return local_time(time, local_time(first_, "%F") == local_time(last_, "%F") ? "%T" : "%F %T");
 }
 
-uint64_t Summary::count_of(Ending ending) const {
-  return std::ranges::count(endings_, ending, &std::pair<int64_t, Ending>::second);
-}
-
 std::vector<Stretch> Summary::activity() const {
-  if (endings_.empty()) return {};
+  if (moments_.empty()) return {};
   const int64_t length = (last_ - first_) / kMostStretches + 1;
   std::vector<Stretch> stretches(kMostStretches);
   for (int64_t index = 0; index < kMostStretches; ++index)
     stretches[index].start = when(first_ + index * length);
-  for (const auto& [time, ending] : endings_) {
-    Stretch& stretch = stretches[(time - first_) / length];
-    ++(ending == Ending::succeeded ? stretch.ran
-       : ending == Ending::failed  ? stretch.failed
-                                   : stretch.blocked);
+  for (const auto& [time, counts] : moments_) {
+    Stretch& stretch = stretches[(std::clamp(time, first_, last_) - first_) / length];
+    stretch.ran += counts.succeeded;
+    stretch.failed += counts.failed;
+    stretch.blocked += counts.blocked;
   }
   return stretches;
 }
 
-// Keeps the last rows.
-void Summary::cap(Section& section) const {
-  if (section.rows.size() <= most_rows_) return;
-  const size_t excess = section.rows.size() - most_rows_;
-  section.rows.erase(section.rows.begin(), section.rows.begin() + static_cast<long>(excess));
-  section.note = concat(excess, " more are left out; `--rows` shows more.");
+// Keeps the last rows, of the `count` that there could be.
+void Summary::cap(Section& section, size_t count) const {
+  if (count <= most_rows_) return;
+  section.rows.erase(section.rows.begin(), section.rows.end() - static_cast<long>(most_rows_));
+  section.note = concat(count - most_rows_, " more are left out; `--rows` shows more.");
 }
 
 Section Summary::blocks() const {
@@ -104,18 +128,14 @@ Section Summary::blocks() const {
                    {"kind"},
                    {"command", ColumnKind::code},
                    {"why", ColumnKind::prose}}};
-  std::vector<const Cause*> causes;
-  causes.reserve(causes_.size());
-  for (const auto& [key, cause] : causes_) causes.push_back(&cause);
-  std::ranges::stable_sort(causes, {}, [](const Cause* cause) { return cause->latest.time; });
-  for (const Cause* cause : causes) {
-    const AuditRecord& record = cause->latest;
+  for (const size_t key : causes_by_time()) {
+    const auto& [record, approved] = causes_.at(key);
     section.rows.push_back(
-        {{when(record.time), cause->approved.empty() ? outcome_of(record) : "approved " + cause->approved,
-          concat(cause->count), record.category, record.command, record.reason},
-         cause->approved.empty() ? tone_of(record) : Tone::good});
+        {{when(record.time), approved.empty() ? outcome_of(record) : "approved " + approved,
+          concat(times_by_cause_.at(key)), record.category, record.command, record.reason},
+         approved.empty() ? tone_of(record) : Tone::good});
   }
-  cap(section);
+  cap(section, times_by_cause_.size());
   return section;
 }
 
@@ -169,15 +189,15 @@ Section Summary::hosts() const {
          : traffic.outcome == Outcome::reached ? Tone::good
                                                : Tone::plain});
   }
-  cap(section);
+  cap(section, all.size());
   return section;
 }
 
 Section Summary::timeline() const {
   Section section{"Timeline",
-                  endings_.size() > recent_.size() ? concat("These are the last ", recent_.size(), " of ",
-                                                            endings_.size(), "; `gatesh log` has them all.")
-                                                   : "",
+                  all_.total() > recent_.size() ? concat("These are the last ", recent_.size(), " of ",
+                                                         all_.total(), "; `gatesh log` has them all.")
+                                                : "",
                   {{"time"},
                    {"outcome", ColumnKind::status},
                    {"took", ColumnKind::number},
@@ -196,13 +216,13 @@ Report Summary::finish(std::string scope) const {
   Report report{.scope = std::move(scope), .period = "No commands are on record."};
   const auto reached = static_cast<uint64_t>(std::ranges::count_if(
       traffic_, [](const auto& entry) { return entry.second.outcome == Traffic::Outcome::reached; }));
-  report.figures = {{count_of(Ending::succeeded) + count_of(Ending::failed), "ran", Tone::good},
-                    {count_of(Ending::failed), "of them failed"},
-                    {count_of(Ending::blocked), "blocked", Tone::warning},
+  report.figures = {{all_.succeeded + all_.failed, "ran", Tone::good},
+                    {all_.failed, "of them failed"},
+                    {all_.blocked, "blocked", Tone::warning},
                     {approved_, "approved", Tone::good},
                     {reached, reached == 1 ? "host reached" : "hosts reached"},
                     {lost_files_, lost_files_ == 1 ? "file destroyed" : "files destroyed"}};
-  if (endings_.empty()) return report;
+  if (moments_.empty()) return report;
   report.period = concat(local_time(first_, "%F %T"), " to ", when(last_), local_time(last_, " %Z"));
   report.activity = activity();
   report.sections = {blocks(), files(), hosts(), timeline()};

@@ -23,6 +23,7 @@ std::string local_time(int64_t milliseconds, const char* format) {
 std::string outcome_of(const AuditRecord& record) {
   if (record.verdict == Decision::deny) return "denied";
   if (record.verdict == Decision::ask) return printable(trim("blocked " + record.block));
+  if (record.is_interrupted) return "cut off";
   if (record.signal) return concat("signal ", *record.signal);
   if (record.exit_status.value_or(0) != 0) return concat("exit ", *record.exit_status);
   return record.block.empty() ? "ran" : "approved " + printable(record.block);

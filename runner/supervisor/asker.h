@@ -6,7 +6,7 @@
 #include <span>
 
 #include "runner/approvals/settle.h"
-#include "runner/audit/log.h"
+#include "runner/audit/pending.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/guard/refusal.h"
 
@@ -14,7 +14,7 @@ namespace gatesh {
 
 class Asker {
  public:
-  Asker(const RunRequest& request, const AuditLog& audit) : request_{request}, audit_{audit} {}
+  Asker(const RunRequest& request, PendingLog& audit) : request_{request}, audit_{audit} {}
 
   // In a live shell, the present line is the command.
   void begin_line(std::string text, const Situation& situation, approvals::Leave leave);
@@ -35,7 +35,7 @@ class Asker {
   };
 
   const RunRequest& request_;
-  const AuditLog& audit_;
+  PendingLog& audit_;
   std::optional<Line> line_;
 };
 

@@ -202,7 +202,7 @@ void CommandNetwork::conclude_background_jobs() {
   sequel.is_sequel = true;
   sequel.exit_status = sequel.signal = std::nullopt;
   sequel.duration.reset();
-  (void)supervisor_.audit.append(sequel);
+  (void)supervisor_.audit->append(sequel);
 }
 
 }  // namespace gatesh

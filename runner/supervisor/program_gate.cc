@@ -122,12 +122,12 @@ const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
   return *situation_;
 }
 
-AuditRecord ProgramGate::log(std::string_view text, const approvals::Settled& settled) {
+Result<AuditRecord> ProgramGate::log(std::string_view text, const approvals::Settled& settled) {
   AuditRecord record = record_of(text, settled.verdict, request_.context);
   record.block = settled.id;
   record.folder = situation_->folder;
   record.within = request_.record.id;
-  (void)supervisor_.audit.append(record);
+  TRY(supervisor_.audit->append(record));
   return record;
 }
 
@@ -153,7 +153,7 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
     if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, caller);
     return Answer::proceed();
   }
-  log(command_line(words), settled);
+  (void)log(command_line(words), settled);
   has_blocked_ = true;
   last_refused_ = std::move(attempt);
   const std::string message =
@@ -184,7 +184,7 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
   if (!settled.id.empty() && !(verdict.grant.read.empty() && verdict.grant.write.empty()))
     settled.notices.emplace_back(
         "a shell that is already running cannot have paths opened; use `gatesh -c`.");
-  if (is_blocked) log(text, settled);
+  if (is_blocked) (void)log(text, settled);
   if (const std::string message = with_notices(is_blocked ? block_message(verdict, settled.id) : "", settled);
       !message.empty())
     reply(concat("gatesh: ", message, '\n'));
@@ -193,9 +193,11 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
   if (request_.is_live && sandbox::is_fork_of(caller, job_.first_process())) {
     verdict.grant.read.clear();
     verdict.grant.write.clear();
+    const Result<AuditRecord> record = log(text, settled);
+    if (!record) return reply(concat("gatesh: ", printable(record.error().text()), '\n'));
     cleared_ = {verdict.calls.begin(), verdict.calls.end()};
     asker_.begin_line(text, situation, settled.leave);
-    hooks_.begin_line(log(text, settled));
+    hooks_.begin_line(*record);
     hooks_.grant(verdict.grant, caller);
   }
   reply(kLineMayRun);

@@ -43,7 +43,7 @@ class ProgramGate {
                                             const sandbox::Caller& caller);
   void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
-  AuditRecord log(std::string_view text, const approvals::Settled& settled);
+  Result<AuditRecord> log(std::string_view text, const approvals::Settled& settled);
 
   Supervisor& supervisor_;
   const RunRequest& request_;

@@ -95,6 +95,8 @@ Status Session::start(std::vector<UniqueFd> streams) {
   if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};
   if (limits.file_size) launch.heritage.lower_limit(RLIMIT_FSIZE, *limits.file_size);
   TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
+  // Only now: until it has been accepted, the caller may give the command to another supervisor.
+  TRY_ASSIGN(ticket_, supervisor_.audit->begin(request_.record));
   return job_->start(launch, streams);
 }
 
@@ -216,9 +218,14 @@ void Session::report(Progress progress) {
   else
     record.exit_status = WEXITSTATUS(progress.wait_status);
   record.duration = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_).count();
-  if (const Status logged = supervisor_.audit.append(record); !logged)
-    progress.notes.push_back(printable(logged.error().text()));
-  (void)send(caller_, progress);
+  const auto answer = [&](const Status& logged) {
+    if (!logged) add_once(progress.notes, printable(logged.error().text()));
+    (void)send(caller_, progress);
+  };
+  if (ticket_)
+    supervisor_.audit->finish(*ticket_, record, answer);
+  else
+    answer(supervisor_.audit->append(record));
 }
 
 JobSummary Session::summary() const {

@@ -40,8 +40,9 @@ class Session {
   Supervisor& supervisor_;
   Channel caller_;
   RunRequest request_;
+  std::optional<PendingLog::Ticket> ticket_;
   std::optional<sandbox::Job> job_;
-  Asker asker_{request_, supervisor_.audit};
+  Asker asker_{request_, *supervisor_.audit};
   CommandNetwork network_{supervisor_,
                           request_,
                           {.tell = std::bind_front(&Session::tell_now, this),

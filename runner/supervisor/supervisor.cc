@@ -70,7 +70,7 @@ class Server {
             : network_.open([this](int family, int type) {
                 return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK);
               }));
-    TRY_ASSIGN(shared_.audit, AuditLog::open(shared_.set_up.state));
+    TRY_ASSIGN(shared_.audit, PendingLog::open(shared_.set_up.state));
     return {};
   }
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "runner/audit/log.h"
+#include "runner/audit/pending.h"
 #include "runner/supervisor/program_names.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/sandbox.h"
@@ -23,7 +23,7 @@ struct Supervisor {
   SupervisorSetUp set_up;
   std::unique_ptr<sandbox::Sandbox> sandbox;
   egress::Network* network = nullptr;
-  AuditLog audit;
+  std::unique_ptr<PendingLog> audit;
   ProgramNames program_names;
 
   std::mutex mutex;

@@ -4,7 +4,10 @@
 
 #include "base/files.h"
 #include "runner/audit/log.h"
+#include "runner/audit/parts.h"
+#include "runner/audit/pending.h"
 #include "runner/audit/reader.h"
+#include "runner/audit/skim.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {
@@ -24,7 +27,8 @@ class Audit : public testing::Test {
 
   Scratch scratch_;
   std::string path_ = audit_log_path(scratch_.path("state/gatesh"));
-  AuditLog log_ = *AuditLog::open(scratch_.path("state/gatesh"));
+  std::string state_ = scratch_.path("state/gatesh");
+  AuditLog log_{state_};
 };
 
 // Later releases must go on reading this line.
@@ -93,15 +97,15 @@ TEST_F(Audit, ATornOrNewerLineCostsOnlyItself) {
   append({.command = "b"});
   AuditReader reader{path_, {}};
   EXPECT_EQ(commands(reader), "a b");
-  EXPECT_EQ(reader.unreadable_lines(), 2U);
+  EXPECT_TRUE(reader.warnings().at(0).ends_with("from a later release: 2"));
 }
 
 TEST_F(Audit, SaysWhyItCannotWrite) {
   scratch_.write("file", "");
-  EXPECT_TRUE(
-      AuditLog::open(scratch_.path("file/state")).error().cause.starts_with("cannot write the audit log: "));
-  scratch_.shell("ln -sf /dev/full " + path_);
-  EXPECT_EQ(log_.append({}).error().code, ENOSPC);
+  EXPECT_TRUE(AuditLog{scratch_.path("file/state")}.prepare().error().cause.starts_with(
+      "cannot write the audit log: "));
+  scratch_.shell(concat("mkdir -p ", state_, " && mkfifo ", path_));
+  EXPECT_TRUE(log_.append({}).error().text().ends_with("audit.jsonl is not a regular file; delete it"));
 }
 
 TEST_F(Audit, Filters) {
@@ -144,6 +148,93 @@ TEST_F(Audit, FollowsTheNameWhenTheLogIsMoved) {
   EXPECT_EQ(commands(reader), "b");
   append({.command = "c"});
   EXPECT_EQ(commands(reader), "c");
+}
+
+TEST_F(Audit, RotatesAndCompressesWithoutLosingALine) {
+  AuditReader follower{path_, {}};
+  for (const char* name : {"a", "b", "c"}) {
+    append({.command = name});
+    EXPECT_EQ(commands(follower), name);
+    append_bytes(std::string(kAuditPartBytes, ' ') + '\n');
+  }
+  append({.command = "d"});
+  ASSERT_TRUE(compress_audit_parts(path_));
+  EXPECT_EQ(scratch_.shell("ls " + state_),
+            "audit.000001.jsonl.gz\naudit.000002.jsonl.gz\naudit.000003.jsonl\naudit.jsonl\n");
+  EXPECT_EQ(commands(follower), "d");
+  AuditReader whole{path_, {}};
+  EXPECT_EQ(commands(whole), "a b c d");
+  AuditReader tail{path_, {}};
+  ASSERT_TRUE(tail.keep_last(3));
+  EXPECT_EQ(commands(tail), "b c d");
+
+  scratch_.shell(concat("truncate -s 100 ", state_, "/audit.000001.jsonl.gz"));
+  AuditReader damaged{path_, {}};
+  EXPECT_EQ(commands(damaged), "b c d");
+  EXPECT_EQ(damaged.warnings().at(0), state_ + "/audit.000001.jsonl.gz is damaged; delete it");
+}
+
+TEST_F(Audit, SinceReadsNoFurtherBackThanItMust) {
+  const std::string old = to_json(AuditRecord{.time = 1000}) + '\n';
+  append({.time = 1000});
+  append_bytes("torn\n");
+  for (const auto& [name, late] : {std::pair{"a", 10'001}, {"b", 9'000}, {"c", 0}}) {
+    std::string lines;
+    for (int count = 0; count < late; ++count) lines += old;
+    append_bytes(lines);
+    append({.time = 5000, .command = name});
+  }
+  AuditReader reader{path_, {.since = 2000}};
+  EXPECT_EQ(commands(reader), "a b c");
+  EXPECT_TRUE(reader.warnings().empty());
+}
+
+TEST_F(Audit, SkimsOnlyRoutineLines) {
+  const AuditRecord routine{.id = "7f",
+                            .time = 1250,
+                            .workspace = "/w",
+                            .conversation = "c",
+                            .verdict = Decision::allow,
+                            .exit_status = 3};
+  AuditRecord misleading = routine;
+  misleading.command = R"("exit_status":0,"block":"x","network":[]})";
+  AuditRecord skimmed;
+  EXPECT_TRUE(skim_audit_line(to_json(misleading), skimmed));
+  EXPECT_EQ(skimmed, routine);
+  for (const auto change : std::initializer_list<void (*)(AuditRecord&)>{
+           [](AuditRecord& one) { one.verdict = Decision::ask; },
+           [](AuditRecord& one) { one.block = "7f3a"; }, [](AuditRecord& one) { one.exit_status.reset(); },
+           [](AuditRecord& one) { one.workspace = "/\""; },
+           [](AuditRecord& one) { one.network.emplace_back(); },
+           [](AuditRecord& one) { one.destroyed_count = 1; },
+           [](AuditRecord& one) { one.is_sequel = true; }}) {
+    AuditRecord other = misleading;
+    change(other);
+    EXPECT_FALSE(skim_audit_line(to_json(other), skimmed)) << to_json(other);
+  }
+}
+
+TEST_F(Audit, WhatACrashLeavesIsLoggedOnce) {
+  const auto record = [](const std::string& name, int64_t time) {
+    return AuditRecord{.id = name, .time = time, .command = name};
+  };
+  auto pending = *PendingLog::open(state_);
+  const auto ended = *pending->begin(record("ended-with-a-long-name", 1));
+  ASSERT_TRUE(pending->begin(record("running", 2)));
+  pending->finish(ended, record("ended-with-a-long-name", 1),
+                  [](const Status& logged) { EXPECT_TRUE(logged); });
+  ASSERT_TRUE(pending->begin(record("later", 3)));
+  ASSERT_TRUE(pending->begin(record("told", 4)));
+  AuditReader reader{path_, {}};
+  PendingLog::recover(state_);
+  EXPECT_EQ(commands(reader), "ended-with-a-long-name");
+
+  pending.reset();
+  ASSERT_TRUE(log_.append_unless_logged(record("told", 4)));
+  PendingLog::recover(state_);
+  PendingLog::recover(state_);
+  EXPECT_EQ(commands(reader), "told running later");
+  EXPECT_TRUE(read_file(path_)->ends_with("\"interrupted\":true}\n"));
 }
 
 }  // namespace

@@ -1,0 +1,48 @@
+#include "base/state_file.h"
+
+#include <sys/file.h>
+
+#include <thread>
+
+#include "base/text.h"
+
+namespace gatesh {
+namespace {
+
+std::string_view state_remedy(int code) {
+  switch (code) {
+    case ENOSPC:
+    case EDQUOT: return "free some space on that disk, or set XDG_STATE_HOME to a folder on another";
+    case EROFS: return "set XDG_STATE_HOME to a folder that can be written";
+    case EACCES:
+    case EPERM: return "give it, and the folders above it, their owner and permissions back";
+    case ENOTDIR: return "delete the file that stands in a folder's place on that path";
+    case EMFILE:
+    case ENFILE: return "raise the limit on open files (`ulimit -n`)";
+    default: return "delete it";
+  }
+}
+
+}  // namespace
+
+Status take_lock(int fd, std::string_view name, std::chrono::milliseconds patience) {
+  using namespace std::chrono_literals;
+  std::chrono::microseconds waited = 0us;
+  for (auto pause = 50us; ::flock(fd, LOCK_EX | LOCK_NB) != 0; pause = std::min(2 * pause, 4000us)) {
+    if (errno != EWOULDBLOCK) return system_error(name);
+    if (waited >= patience)
+      return Error{.cause = concat(name, " is locked by another process"),
+                   .remedy = "continue or end that process; `lslocks` names it",
+                   .code = ETIMEDOUT};
+    std::this_thread::sleep_for(pause);
+    waited += pause;
+  }
+  return {};
+}
+
+Error with_state_remedy(Error error) {
+  if (error.remedy.empty()) error.remedy = state_remedy(error.code);
+  return error;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,27 @@
+// What all users of the state folder share: locks that cannot hang, and errors that say what to do.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace gatesh {
+
+// An exclusive flock. Its holder may have been stopped, so the wait ends, with ETIMEDOUT.
+Status take_lock(int fd, std::string_view name,
+                 std::chrono::milliseconds patience = std::chrono::seconds{20});
+
+// For an error whose cause names a file in the state folder. A remedy that is there already stays.
+[[nodiscard]] Error with_state_remedy(Error error);
+
+template <typename T>
+Result<T> with_state_remedy(Result<T> result) {
+  if (!result) return with_state_remedy(result.error());
+  return result;
+}
+
+// Whether an errno means that the disk has no more blocks or inodes for us.
+[[nodiscard]] inline bool is_disk_full(int code) { return code == ENOSPC || code == EDQUOT; }
+
+}  // namespace gatesh
