@@ -5,6 +5,9 @@
 namespace gatesh {
 namespace {
 
+constexpr std::string_view kOwnOptions[] = {"--profile",   "--mode",    "--intent", "--conversation",
+                                            "--workspace", "--timeout", "--ask"};
+
 Error usage_error(std::string cause) {
   return Error{.cause = std::move(cause), .remedy = "see gatesh --help"};
 }
@@ -25,6 +28,11 @@ class InvocationParser {
     invocation_.flags.insert(invocation_.flags.begin(), long_flags_.begin(), long_flags_.end());
     invocation_.operands.assign(words_.begin() + static_cast<long>(next_), words_.end());
     if (has_text_ && invocation_.operands.empty()) return usage_error("-c needs a command");
+    // bash would take it for the command's name, and the command would run without it.
+    if (const std::string_view name =
+            has_text_ && invocation_.operands.size() > 1 ? variable_name(invocation_.operands[1]) : "";
+        has(kOwnOptions, name) || name == "--json")
+      return Error{.cause = concat(name, " comes after the command"), .remedy = "put it before -c"};
     if (has_text_)
       invocation_.source = ShellInvocation::Source::text;
     else if (!reads_input_ && !invocation_.operands.empty())
@@ -51,12 +59,17 @@ class InvocationParser {
       invocation_.wants_help = true;
     } else if (word == "--version") {
       invocation_.wants_version = true;
-    } else if (is_one_of(name, {"--profile", "--mode", "--intent", "--conversation", "--workspace",
-                                "--timeout", "--ask", "--rcfile", "--init-file"})) {
+    } else if (has(kOwnOptions, name) || is_one_of(name, {"--rcfile", "--init-file"})) {
       TRY_ASSIGN(std::string value, take_value(word));
+      // An unset variable in a script must not come to mean the default.
+      if (value.empty() && is_one_of(name, {"--profile", "--mode", "--workspace"}))
+        return usage_error(concat(name, " needs a value"));
       return set_option(name, std::move(value));
     } else {
-      return usage_error(word + " is not an option");
+      Error unknown = usage_error(word + " is not an option");
+      if (const auto likely = likely_spelling(name, kOwnOptions))
+        unknown.remedy = concat("did you mean `", *likely, "`?");
+      return unknown;
     }
     return {};
   }

@@ -12,10 +12,8 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
   if (name == kSupervisorName) return supervise();
   // Under bash's name, a first word is always a script. A login shell's name starts with a dash.
   const bool is_named_bash = is_one_of(name, {"bash", "-bash"});
-  if (const Subcommand* command = words.empty() || is_named_bash ? nullptr : find_subcommand(words.front())) {
-    if (words.size() == 2 && words.back() == "--help") return print(help_text());
-    return command->run({words.begin() + 1, words.end()});
-  }
+  if (const Subcommand* command = words.empty() || is_named_bash ? nullptr : find_subcommand(words.front()))
+    return run_subcommand(*command, {words.begin() + 1, words.end()});
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(ShellInvocation invocation, parse_invocation(words, environment));
   if (invocation.wants_help) return print(help_text());
@@ -23,7 +21,11 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
   if (invocation.wants_json)
     return Error{.cause = "--json goes with a subcommand", .remedy = "try gatesh check"};
   if (name.starts_with('-')) invocation.flags.insert(invocation.flags.begin(), "--login");
-  return run_shell(std::move(invocation), environment);
+  Result<int> status = run_shell(std::move(invocation), environment);
+  if (status && *status == kExitNotFound && !is_named_bash && !words.empty() &&
+      words.front().find_first_of("./") == std::string::npos)
+    tell(subcommand_hint(words.front()));
+  return status;
 }
 
 }  // namespace

@@ -21,8 +21,6 @@ namespace {
 
 using Source = ShellInvocation::Source;
 
-constexpr int kExitNotFound = 127;  // what bash gives for a script that is not there
-
 Strings bash_arguments(const ShellInvocation& invocation) {
   Strings arguments{"bash"};
   arguments.insert(arguments.end(), invocation.flags.begin(), invocation.flags.end());

@@ -22,6 +22,18 @@ struct Installation {
   std::string shell;        // the link named `bash`, alone in its folder
 };
 
+// How a client's hook input spells a command that is about to run. The usual spellings are Claude Code's,
+// which others have taken up.
+struct HookSpelling {
+  const char* event_key = "hook_event_name";
+  const char* conversation_key = "session_id";
+  const char* folder_key = "cwd";
+  const char* tool_key = "tool_name";
+  const char* input_key = "tool_input";
+  const char* before_tool = "PreToolUse";
+  const char* shell_tool = "Bash";
+};
+
 struct Client {
   std::string_view name;   // on the command line, and of its program
   std::string_view title;  // "Claude Code"
@@ -41,9 +53,10 @@ struct Client {
   Status (*prepare_launch)(const Installation&, Strings& arguments, Environment&) = nullptr;
   // Why it would not use gatesh in this folder, though its edits are in place: a repository's settings, say.
   Strings (*find_overrides)(const Installation&) = nullptr;
-  // For the self-test: the input of a hook that is about to run this command in this folder.
-  std::string (*sample_hook)(std::string_view command, const std::string& folder) = nullptr;
-  std::string_view advice;  // said after a successful install
+  HookSpelling spelling;
+  bool can_be_managed = false;       // wired up for the whole machine at once
+  bool launch_needs_install = true;  // it cannot be handed gatesh at its start
+  std::string_view advice;           // said after a successful install
 };
 
 [[nodiscard]] std::span<const Client* const> all_clients();

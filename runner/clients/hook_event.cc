@@ -24,6 +24,17 @@ void collect_arguments(const std::string& key, const Json& value, ToolCall& call
 
 }  // namespace
 
+HookEvent read_usual_event(const Json& hook, const HookSpelling& spelling) {
+  HookEvent event{.conversation = text_at(hook, spelling.conversation_key),
+                  .folder = text_at(hook, spelling.folder_key)};
+  if (text_at(hook, spelling.event_key) == spelling.before_tool &&
+      text_at(hook, spelling.tool_key) == spelling.shell_tool) {
+    event.kind = HookEvent::Kind::command;
+    event.text = text_at(member(hook, spelling.input_key), "command");
+  }
+  return event;
+}
+
 Result<Ruling> rule_on(const HookEvent& event, const Environment& environment) {
   using Kind = HookEvent::Kind;
   if (event.conversation.empty() || !event.folder.starts_with('/'))
@@ -69,11 +80,6 @@ std::string plainly_quoted(std::string_view text) {
   std::string word = "'";
   for (const char letter : text) word += letter == '\'' ? R"('"'"')" : std::string(1, letter);
   return word + '\'';
-}
-
-Status expect_personal(const Installation& installation) {
-  if (!installation.is_managed) return {};
-  return Error{.cause = "--managed is only for Claude Code", .remedy = "have each person install without it"};
 }
 
 FileEdits own_file(std::string file, std::string text) {

@@ -26,6 +26,10 @@ struct HookEvent {
   std::vector<ToolCall> calls;  // one call of a tool that fetches may name several addresses
 };
 
+// What all clients' inputs say alike: whose it is, and whether a command is about to run. Any other input
+// comes back as Kind::start, for the client to fill in.
+[[nodiscard]] HookEvent read_usual_event(const Json& hook, const HookSpelling& spelling);
+
 // To a message, the ruling allows, and its own message is what the agent should be told.
 Result<Ruling> rule_on(const HookEvent& event, const Environment& environment);
 
@@ -47,9 +51,6 @@ struct FileTool {
 
 // A word for sh, bash and zsh. It has no backslash outside quotes, which Codex's rules could not read.
 [[nodiscard]] std::string plainly_quoted(std::string_view text);
-
-// For `wire`: these clients are wired up for one person at a time.
-Status expect_personal(const Installation& installation);
 
 [[nodiscard]] FileEdits own_file(std::string file, std::string text);
 

@@ -5,65 +5,12 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/model/protocol.h"
 #include "classifier/secrets/secrets.h"
-#include "runner/approvals/answer.h"
-#include "runner/clients/json.h"
+#include "runner/clients/placement.h"
+#include "runner/clients/receipt.h"
 
 namespace gatesh::clients {
 namespace {
-
-using Receipt = std::vector<FileEdits>;
-
-constexpr std::string_view kManagedFolder = "/etc/gatesh/clients";
-
-std::string receipt_file(const Client& client, const Installation& installation) {
-  return concat(installation.is_managed ? kManagedFolder : installation.places.state, "/installed/",
-                client.name, ".json");
-}
-
-Result<Receipt> read_receipt(const std::string& file) {
-  TRY_ASSIGN(const Json stored, load_stored(file));
-  Receipt receipt;
-  for (const Json& entry : member(stored, "files")) {
-    const std::string format = text_at(entry, "format");
-    receipt.push_back({.file = text_at(entry, "file"),
-                       .format = format == "json"   ? FileEdits::Format::json
-                                 : format == "toml" ? FileEdits::Format::toml
-                                                    : FileEdits::Format::whole,
-                       .is_new = member(entry, "new") == true});
-    for (const Json& edit : member(entry, "edits"))
-      receipt.back().edits.push_back(
-          {.kind = member(edit, "appends") == true ? SettingEdit::Kind::append : SettingEdit::Kind::set,
-           .keys = texts_at(edit, "keys"),
-           .value = text_at(edit, "value"),
-           .is_made = member(edit, "made") == true,
-           .replaced = edit.contains("replaced") ? std::optional{text_at(edit, "replaced")} : std::nullopt,
-           .keys_found = edit.value("found", size_t{0})});
-  }
-  return receipt;
-}
-
-Status write_receipt(const std::string& file, const Receipt& receipt) {
-  constexpr const char* kFormatNames[] = {"json", "toml", "whole"};
-  Json files = Json::array();
-  for (const FileEdits& entry : receipt) {
-    Json edits = Json::array();
-    for (const SettingEdit& edit : entry.edits) {
-      edits.push_back({{"appends", edit.kind == SettingEdit::Kind::append},
-                       {"keys", edit.keys},
-                       {"value", edit.value},
-                       {"made", edit.is_made},
-                       {"found", edit.keys_found}});
-      if (edit.replaced) edits.back()["replaced"] = *edit.replaced;
-    }
-    files.push_back({{"file", entry.file},
-                     {"format", kFormatNames[static_cast<int>(entry.format)]},
-                     {"new", entry.is_new},
-                     {"edits", edits}});
-  }
-  return store(file, {{"files", files}});
-}
 
 bool names_gatesh(const SettingEdit& edit) { return contains(edit.value, "gatesh"); }
 
@@ -181,25 +128,7 @@ bool are_same_edits(const Receipt& one, const Receipt& other) {
   });
 }
 
-Status replace_link(const std::string& path, const std::string& target) {
-  if (read_link(path) == target) return {};
-  const std::string fresh = concat(path, ".new-", ::getpid());
-  TRY(checked(::symlink(target.c_str(), fresh.c_str()), path));
-  return checked(::rename(fresh.c_str(), path.c_str()), path);
-}
-
-Status copy_program(const std::string& from, const std::string& to) {
-  TRY_ASSIGN(const std::string bytes, read_file(from, 512 * kMebibyte));
-  const bool is_current = !read_link(to) && read_file(to, bytes.size()).value_or("") == bytes;
-  return is_current ? Status{} : replace_file(to, bytes, 0755);
-}
-
-std::string service_beside(const Installation& installation) {
-  return join_path(parent_path(installation.program), model::kServiceName);
-}
-
 Status expect_leave_to_install(const Installation& installation) {
-  TRY(approvals::expect_outside_sandbox("a client's settings cannot be changed"));
   if (installation.is_managed && ::geteuid() != 0)
     return Error{.cause = "--managed changes files under /etc", .remedy = "run it as root"};
   // What is made for the whole machine must be readable by all.
@@ -247,16 +176,13 @@ Result<std::string> wire_files(const Client& client, const Installation& install
   }
   receipt.insert(receipt.end(), edits.begin(), edits.end());
   TRY(place_program(installation));
-  if (installation.is_managed) TRY(make_folders(concat(kManagedFolder, "/installed"), 0755));
-  TRY(write_receipt(receipt_file(client, installation), receipt));
+  const std::string file = receipt_file(client, installation);
+  if (installation.is_managed) TRY(make_folders(std::string{parent_path(file)}, 0755));
+  TRY(write_receipt(file, receipt));
   return drafts.save();
 }
 
 }  // namespace
-
-std::string program_folder(const Places& places, bool is_managed) {
-  return is_managed ? std::string{kManagedFolder} : places.home + "/.local/lib/gatesh";
-}
 
 Result<Installation> find_installation(const Environment& environment, bool is_managed) {
   Installation installation{.environment = environment, .is_managed = is_managed};
@@ -265,25 +191,6 @@ Result<Installation> find_installation(const Environment& environment, bool is_m
   installation.program = folder + "/gatesh";
   installation.shell = folder + "/bin/bash";
   return installation;
-}
-
-Status place_program(const Installation& installation) {
-  const std::string running = read_link("/proc/self/exe").value_or("");
-  TRY(make_folders(std::string{parent_path(installation.shell)}, 0755));
-  // A link follows upgrades. But hooks run outside the sandbox, so a build in somebody's workspace is copied.
-  Strings lasting{"/usr/bin", "/usr/local/bin", "/opt"};
-  if (!installation.is_managed) lasting.push_back(installation.places.home + "/.local/bin");
-  if (is_within_any(running, lasting) && !is_within(running, installation.places.workspace)) {
-    TRY(replace_link(installation.program, running));
-  } else if (running != installation.program) {
-    TRY(copy_program("/proc/self/exe", installation.program));
-    for (const char* folder : {".", "../libexec/gatesh"})
-      if (const std::string service =
-              absolute_path(parent_path(running), join_path(folder, model::kServiceName));
-          entry_info(service))
-        TRY(copy_program(service, service_beside(installation)));
-  }
-  return replace_link(installation.shell, "../gatesh");
 }
 
 Result<std::string> install(const Client& client, const Installation& installation) {
@@ -309,12 +216,8 @@ Result<std::string> uninstall(const Client& client, const Installation& installa
   TRY(drafts.take_back(receipt));
   TRY_ASSIGN(std::string shown, drafts.save());
   TRY(remove_tree(file));
-  if (::rmdir(std::string{parent_path(file)}.c_str()) == 0 || errno == ENOENT) {
-    for (const std::string& path :
-         {installation.shell, std::string{parent_path(installation.shell)}, installation.program,
-          service_beside(installation), program_folder(installation.places, installation.is_managed)})
-      std::ignore = ::remove(path.c_str());
-  }
+  // The last client's receipt has gone.
+  if (::rmdir(std::string{parent_path(file)}.c_str()) == 0 || errno == ENOENT) remove_program(installation);
   return shown;
 }
 

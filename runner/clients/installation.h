@@ -1,4 +1,4 @@
-// Wires a client up and takes that back. A receipt records what was changed, and what was there before.
+// Wires a client up and takes that back.
 #pragma once
 
 #include <string>
@@ -8,14 +8,8 @@
 
 namespace gatesh::clients {
 
-// Holds the program, and `bin/bash`.
-[[nodiscard]] std::string program_folder(const Places& places, bool is_managed);
-
 // Makes nothing.
 Result<Installation> find_installation(const Environment& environment, bool is_managed);
-
-// Puts the program and the link named `bash` in place.
-Status place_program(const Installation& installation);
 
 // Each returns the changes in words, and changes no file unless all of them can be edited.
 Result<std::string> install(const Client& client, const Installation& installation);

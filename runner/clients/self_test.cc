@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "runner/clients/installation.h"
+#include "runner/clients/json.h"
 
 namespace gatesh::clients {
 namespace {
@@ -42,13 +43,21 @@ class Trial {
   Status test_hook(const Client& client) const {
     TRY(replace_file(home_ + "/.bashrc", ""));  // or the name would mean the sandbox's own file
     TRY_ASSIGN(const HelperOutput output, call(installation_.program, {"hook", std::string{client.name}},
-                                               client.sample_hook(kCommandToBlock, workspace())));
+                                               sample_input(client.spelling)));
     if (!contains(output.text, "blocked ("))
       return Error{.cause = "the hook did not block a write to ~/.bashrc"};
     return {};
   }
 
  private:
+  [[nodiscard]] std::string sample_input(const HookSpelling& spelling) const {
+    return to_line({{spelling.event_key, spelling.before_tool},
+                    {spelling.conversation_key, "self-test"},
+                    {spelling.folder_key, workspace()},
+                    {spelling.tool_key, spelling.shell_tool},
+                    {spelling.input_key, {{"command", kCommandToBlock}}}});
+  }
+
   Result<HelperOutput> call(const std::string& program, Strings arguments, std::string input = "") const {
     return run_helper(
         {.program = program,
@@ -70,7 +79,6 @@ Result<std::string> self_test(const Client& client, const Installation& installa
   if (!::mkdtemp(home.data())) return system_error(home);
   const Trial trial{installation, real_path(home)};
   TRY(trial.test_shell());
-  if (!client.sample_hook) return std::string{"a command ran in the sandbox"};
   TRY(trial.test_hook(client));
   return std::string{"a command ran in the sandbox, and the hook blocked a write to ~/.bashrc"};
 }

@@ -1,10 +1,13 @@
 #include "runner/clients/tool_walls.h"
 
+#include <arpa/inet.h>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/effects/destination.h"
 #include "classifier/review/inquiry.h"
 #include "runner/clients/temporary_files.h"
+#include "sandbox/egress/policy.h"
 #include "sandbox/guard/git_files.h"
 
 namespace gatesh::clients {
@@ -99,18 +102,36 @@ class GivenPath {
   const std::string tools_path_;
 };
 
+// As a URL parser takes it, which reads `0xcb.0.113.1` for an address too.
+egress::Target target_of(const effects::Address& address) {
+  in_addr numeric{};
+  const bool is_numeric = ::inet_aton(address.host.c_str(), &numeric) != 0;
+  const auto parsed = egress::Address::parse(is_numeric ? ::inet_ntoa(numeric) : address.host);
+  return {parsed ? "" : address.host, parsed, address.port};
+}
+
+// A URL parser ends the host at a backslash, decodes escapes, drops blanks and folds unusual letters.
+bool has_unclear_host(std::string_view url) {
+  url = trim(url);
+  const size_t slashes = url.find("//");
+  const size_t host = slashes == std::string_view::npos ? 0 : slashes + 2;
+  return std::ranges::any_of(url.substr(0, url.find_first_of("/?#", host)), [](unsigned char byte) {
+    return byte <= ' ' || byte > '~' || byte == '%' || byte == '\\';
+  });
+}
+
 void stand_in_for_egress(const std::string& url, const Context& context, Verdict& verdict) {
   const effects::Address address = effects::parse_address(url);
-  const auto is_in = [&address](const Strings& list) {
-    return std::ranges::any_of(list, [&address](const std::string& entry) {
-      return matches_wildcard(entry, address.host) ||
-             matches_wildcard(entry, concat(address.host, ':', address.port));
-    });
-  };
-  if (is_in(context.config.network.deny))
-    tighten(verdict, Decision::deny, "rule", concat("`network.deny` lists ", address.host, '.'));
-  else if (context.egress == Egress::none ||
-           (context.egress == Egress::listed && !is_in(context.config.network.allow)))
+  const auto& lists = context.config.network;
+  const auto objection = egress::HostPolicy{lists.allow, lists.deny}.objection_to(target_of(address));
+  const bool depends_on_host = !lists.deny.empty() || context.egress == Egress::listed;
+  if (depends_on_host && (has_unclear_host(url) || address.scheme.empty() || address.host.empty()))
+    tighten(verdict, Decision::deny, "host",
+            "the client might take this address for another host than gatesh does.",
+            "write it as https://HOST/, in plain ASCII");
+  else if (objection && objection->outcome == Traffic::Outcome::denied)
+    tighten(verdict, Decision::deny, "rule", concat("`network.deny` has \"", objection->detail, "\"."));
+  else if (context.egress == Egress::none || (context.egress == Egress::listed && objection))
     tighten(verdict, Decision::deny, "profile",
             concat("the profile ", context.config.profile, " does not reach ", address.host, '.'));
 }

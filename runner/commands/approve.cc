@@ -8,7 +8,7 @@
 #include "runner/approvals/formats.h"
 #include "runner/approvals/standing.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
+#include "runner/report/words.h"
 
 namespace gatesh {
 namespace {
@@ -37,8 +37,7 @@ std::string denied_lines(const Block& block) {
   constexpr size_t kLongestListed = 200;
   std::string text = concat(block.id, "  ", name_of(block.state), ", ", approvals::age_of(block.last), " ago",
                             block.count > 1 ? concat(", ", block.count, " times") : "", "\n  $ ",
-                            printable(block.command.substr(0, kLongestListed)),
-                            block.command.size() > kLongestListed ? "..." : "", "\n  ",
+                            printable(report::shortened(block.command, kLongestListed)), "\n  ",
                             printable(concat('(', block.category, ") ", block.reason)), '\n');
   for (const std::string& setting : describe(block.lasting))
     text += concat("  To end these: ", setting, '\n');
@@ -46,9 +45,7 @@ std::string denied_lines(const Block& block) {
   return text + '\n';
 }
 
-Result<std::string> list_denied(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
-  TRY(approvals::expect_outside_sandbox("blocks cannot be listed"));
+Result<int> list_denied(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(approvals::Book book, approvals::Book::read(places.project_state()));
   if (const std::string conversation = arguments.value("conversation"); !conversation.empty())
@@ -57,10 +54,10 @@ Result<std::string> list_denied(const Strings& words) {
   Strings entries;
   for (const Block& block : group_repeats(std::move(book.blocks)))
     entries.push_back(as_json ? to_public_json(block) : denied_lines(block));
-  if (as_json) return concat('[', join(entries, ","), "]\n");
-  if (entries.empty()) return std::string{"Nothing has been blocked here lately.\n"};
-  return join(entries, "") +
-         "`gatesh approve ID` lets one through once; with --always it keeps the setting.\n";
+  if (as_json) return print(concat('[', join(entries, ","), "]\n"));
+  if (entries.empty()) return print("Nothing has been blocked here lately.\n");
+  return print(join(entries, "") +
+               "`gatesh approve ID` lets one through once; with --always it keeps the setting.\n");
 }
 
 // A managed lock can leave what was kept without effect, which the person must not find out overnight.
@@ -74,38 +71,46 @@ Status expect_in_force(const Block& block) {
   return {};
 }
 
-Result<std::string> approve_block(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"always"}}, 1));
-  TRY(approvals::expect_outside_sandbox("nothing can be approved"));
+Result<int> approve_block(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   // An unset variable in a script must not come to mean the latest block.
   if (!arguments.operands.empty() && trim(arguments.operands[0]).empty())
-    return Error{.cause = "the id is empty"};
+    return Error{.cause = "the id is empty", .remedy = "see gatesh denied"};
   const bool is_always = arguments.has("always");
   TRY_ASSIGN(const Block block, answer(places, arguments.operands.empty() ? "" : arguments.operands[0],
                                        is_always ? approvals::Answer::always : approvals::Answer::once));
   std::string text = concat("Approved ", block.id, ":\n", describe(block));
   if (block.category == approvals::kRegistryCategory)
-    return text + "The registry is remembered for every workspace.\n";
+    return print(text + "The registry is remembered for every workspace.\n");
   if (!is_always)
-    return concat(text, "It may run once, within ", approvals::kApprovalLastsMinutes,
-                  " minutes. Tell the agent to try it again.\n");
+    return print(concat(text, "It may run once, within ", approvals::kApprovalLastsMinutes,
+                        " minutes. Tell the agent to try it again.\n"));
   TRY(expect_in_force(block));
   text += concat("From now on, in ", printable(block.workspace), ":\n");
   for (const std::string& setting : describe(block.lasting)) text += concat("  ", setting, '\n');
-  return text;
+  return print(text);
 }
+
+constexpr Option kDeniedOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
+constexpr Option kApproveOptions[] = {
+    {"always", "", "also keep the narrowest setting that covers it"}, kWorkspaceOption, kConversationOption};
 
 }  // namespace
 
-int denied_command(const Strings& words) {
-  const auto text = list_denied(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kDeniedCommand{.name = "denied",
+                                    .usage = "[--json]",
+                                    .summary = "recent blocks, and the settings that would end them",
+                                    .options = kDeniedOptions,
+                                    .refusal_inside = "blocks cannot be listed",
+                                    .run = list_denied};
 
-int approve_command(const Strings& words) {
-  const auto text = approve_block(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kApproveCommand{
+    .name = "approve",
+    .usage = "[ID] [--always]",
+    .summary = "let a block through once, or for good; the latest by default",
+    .options = kApproveOptions,
+    .most_operands = 1,
+    .refusal_inside = "nothing can be approved",
+    .run = approve_block};
 
 }  // namespace gatesh

@@ -1,3 +1,4 @@
+// `gatesh auto-mode`: the prose rules, and how each is applied.
 #include <nlohmann/json.hpp>
 
 #include "classifier/model/prompt.h"
@@ -6,8 +7,6 @@
 #include "classifier/prose/trusted_places.h"
 #include "runner/commands/commands.h"
 #include "runner/context.h"
-#include "runner/exit_status.h"
-#include "runner/invocation.h"
 #include "runner/model/consult.h"
 
 namespace gatesh {
@@ -144,30 +143,31 @@ std::string show_critique(const Context& context, bool wants_json) {
   return dumped(json);
 }
 
-Result<std::string> show_auto_mode(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}, 1));
-  const std::string wanted = arguments.operands.empty() ? "config" : arguments.operands.front();
-  if (!is_one_of(wanted, {"config", "defaults", "critique"}))
-    return Error{.cause = "unexpected word " + printable(wanted),
-                 .remedy = "use config, defaults or critique"};
+Result<int> show_auto_mode(const Arguments& arguments) {
+  enum class Listing { config, defaults, critique };
+  TRY_ASSIGN(const size_t index,
+             choose_word("listing", arguments.operands.empty() ? "config" : arguments.operands[0],
+                         {"config", "defaults", "critique"}));
+  const auto wanted = static_cast<Listing>(index);
   const bool wants_json = arguments.has("json");
-  if (wanted == "defaults")
-    return wants_json ? lists_as_json(lists_in_force({}), false) : lists_as_text(lists_in_force({}));
+  if (wanted == Listing::defaults)
+    return print(wants_json ? lists_as_json(lists_in_force({}), false) : lists_as_text(lists_in_force({})));
 
-  const Environment environment = Environment::of_this_process();
-  const WorkspaceChoice workspace{arguments.value("workspace"),
-                                  arguments.value("conversation", clients_conversation(environment))};
-  TRY_ASSIGN(const Context context, load_context(environment, workspace, {}));
-  if (wanted == "critique") return show_critique(context, wants_json);
-  return wants_json ? lists_as_json(lists_in_force(context.config.policy.auto_mode), true)
-                    : show_config(context.config);
+  TRY_ASSIGN(const Context context, load_context(Environment::of_this_process(), arguments.workspace(), {}));
+  if (wanted == Listing::critique) return print(show_critique(context, wants_json));
+  return print(wants_json ? lists_as_json(lists_in_force(context.config.policy.auto_mode), true)
+                          : show_config(context.config));
 }
+
+constexpr Option kAutoModeOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
 
 }  // namespace
 
-int auto_mode_command(const Strings& words) {
-  const auto text = show_auto_mode(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kAutoModeCommand{.name = "auto-mode",
+                                      .usage = "[config|defaults|critique] [--json]",
+                                      .summary = "the prose rules in force; the built-in ones; their faults",
+                                      .options = kAutoModeOptions,
+                                      .most_operands = 1,
+                                      .run = show_auto_mode};
 
 }  // namespace gatesh

@@ -1,14 +1,16 @@
+// `gatesh check`: the verdict on a command, which does not run.
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 #include "runner/explain.h"
 #include "runner/judged.h"
 
 namespace gatesh {
 namespace {
 
-Result<int> check(const Strings& words) {
+Result<int> check(const Arguments& arguments) {
   const Environment environment = Environment::of_this_process();
-  TRY_ASSIGN(const ShellInvocation invocation, parse_invocation(words, environment));
+  TRY_ASSIGN(const ShellInvocation invocation, parse_invocation(arguments.operands, environment));
+  if (invocation.wants_help) return print(help_text(kCheckCommand));
+  if (invocation.wants_version) return Error{.cause = "--version goes with no subcommand"};
   if (invocation.source == ShellInvocation::Source::standard_input && ::isatty(STDIN_FILENO))
     return Error{.cause = "there is nothing to check", .remedy = "give -c COMMAND, or a script"};
   auto context = load_context(environment, invocation.workspace, invocation.overrides);
@@ -20,7 +22,11 @@ Result<int> check(const Strings& words) {
                                  .reason = context.error().text()}) +
                         '\n');
   if (!context) return context.error();
-  TRY_ASSIGN(const Judged judged, judge_invocation(invocation, *context));
+  const Result<Judged> outcome = judge_invocation(invocation, *context);
+  if (!outcome && outcome.error().code == ENOENT)
+    return Error{.cause = outcome.error().cause, .remedy = "to check a command, put -c before it"};
+  if (!outcome) return outcome.error();
+  const Judged& judged = *outcome;
   const Verdict& verdict = judged.verdict;
   for (const std::string& notice : judged.notices) tell(notice);
   const int printed =
@@ -28,8 +34,17 @@ Result<int> check(const Strings& words) {
   return verdict.decision == Decision::allow ? printed : kExitBlocked;
 }
 
+constexpr Option kCheckOptions[] = {kJsonOption,   kProfileOption,           kModeOption,
+                                    kIntentOption, kShellConversationOption, kShellWorkspaceOption};
+
 }  // namespace
 
-int check_command(const Strings& words) { return exit_status(check(words)); }
+constexpr Subcommand kCheckCommand{
+    .name = "check",
+    .usage = "[--json] [OPTIONS] -c COMMAND | SCRIPT",
+    .summary = "the verdict and why; runs nothing, and exits 0 for allow or else 126",
+    .options = kCheckOptions,
+    .reads_own_words = true,
+    .run = check};
 
 }  // namespace gatesh

@@ -1,9 +1,8 @@
 // `gatesh install`, `uninstall`, `launch` and `hook`.
 #include "base/files.h"
-#include "runner/approvals/answer.h"
 #include "runner/clients/installation.h"
+#include "runner/clients/placement.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 #include "sandbox/launch.h"
 
 namespace gatesh {
@@ -18,22 +17,21 @@ struct ClientChoice {
   clients::Installation installation;
 };
 
-Result<ClientChoice> choose_client(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"managed"}}, 1));
+Result<ClientChoice> choose_client(const Arguments& arguments) {
   ClientChoice choice;
   TRY_ASSIGN(choice.client, clients::find_client(arguments.operands.empty() ? "" : arguments.operands[0]));
+  if (arguments.has("managed") && !choice.client->can_be_managed)
+    return Error{.cause = concat(choice.client->title, " cannot be wired up for the whole machine"),
+                 .remedy = "have each person install without --managed"};
   TRY_ASSIGN(choice.installation,
              clients::find_installation(Environment::of_this_process(), arguments.has("managed")));
   return choice;
 }
 
-Result<int> install_client(const Strings& words) {
-  TRY_ASSIGN(const ClientChoice choice, choose_client(words));
+Result<int> install_client(const Arguments& arguments) {
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
-  TRY_ASSIGN(std::string changes, install(*client, installation));
-  // Repairing can move a hook to the end of its list, and Codex trusts a hook by its place there.
-  TRY_ASSIGN(const std::string settling, install(*client, installation));
-  changes += settling;
+  TRY_ASSIGN(const std::string changes, install(*client, installation));
   print(changes.empty() ? concat(client->title, "'s settings need no change.\n") : changes);
   const auto tested = self_test(*client, installation);
   if (!tested)
@@ -44,59 +42,76 @@ Result<int> install_client(const Strings& words) {
       concat("Self-test passed: ", *tested, ".\n", client->advice, client->advice.empty() ? "" : "\n"));
 }
 
-Result<int> uninstall_client(const Strings& words) {
-  TRY_ASSIGN(const ClientChoice choice, choose_client(words));
+Result<int> uninstall_client(const Arguments& arguments) {
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   TRY_ASSIGN(const std::string changes, uninstall(*choice.client, choice.installation));
   return print(changes.empty() ? concat("gatesh is not in ", choice.client->title, "'s settings.\n")
                                : changes);
 }
 
 // All that follows the client's name is the client's.
-Result<int> launch_client(const Strings& words) {
-  TRY(approvals::expect_outside_sandbox("no client can be launched"));
-  TRY_ASSIGN(const ClientChoice choice, choose_client({words.begin(), words.begin() + !words.empty()}));
+Result<int> launch_client(const Arguments& arguments) {
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
-  if (!client->prepare_launch)
-    return Error{.cause = concat(client->title, " takes no settings at its start"),
-                 .remedy = concat("use `gatesh install ", client->name, '`')};
-  Strings arguments{words.begin() + 1, words.end()};
+  Strings words{arguments.operands.begin() + 1, arguments.operands.end()};
   Environment environment = installation.environment;
   TRY(place_program(installation));
-  TRY(client->prepare_launch(installation, arguments, environment));
-  arguments.emplace(arguments.begin(), client->name);
+  if (client->launch_needs_install) TRY(expect_wired(*client, installation));
+  if (client->prepare_launch) TRY(client->prepare_launch(installation, words, environment));
+  words.emplace(words.begin(), client->name);
   // A relative folder would let a repository bring its own client.
   for (const std::string_view folder : split(environment.get("PATH"), ':'))
     if (const std::string program = concat(folder, '/', client->name);
         folder.starts_with('/') && ::access(program.c_str(), X_OK) == 0 && !is_folder(program))
-      return sandbox::execute(program, arguments, environment);
+      return sandbox::execute(program, words, environment);
   return Error{.cause = concat("there is no `", client->name, "` on PATH"),
                .remedy = concat("install ", client->title)};
 }
 
-Result<int> answer_client_hook(const Strings& words) {
-  if (words.size() != 1)
-    return Error{.cause = "`gatesh hook` takes a client's name", .remedy = "see gatesh --help"};
-  TRY_ASSIGN(const clients::Client* client, clients::find_client(words[0]));
+Result<int> answer_client_hook(const Arguments& arguments) {
+  TRY_ASSIGN(const clients::Client* client,
+             clients::find_client(arguments.operands.empty() ? "" : arguments.operands[0]));
   const auto input = read_all(STDIN_FILENO, kMostHookInput);
   if (!input) return Error{.cause = "cannot read the hook's input: " + input.error().cause};
   return client->answer_hook(*input, Environment::of_this_process());
 }
 
+constexpr Option kInstallOptions[] = {
+    {"managed", "", "for everyone on this machine; needs root, and is for claude only"}};
+
 }  // namespace
 
-int install_command(const Strings& words) { return exit_status(install_client(words)); }
-int uninstall_command(const Strings& words) { return exit_status(uninstall_client(words)); }
-int launch_command(const Strings& words) { return exit_status(launch_client(words)); }
+constexpr Subcommand kInstallCommand{
+    .name = "install",
+    .usage = "CLIENT [--managed]",
+    .summary = "become the shell and hooks of claude, codex, gemini or opencode",
+    .options = kInstallOptions,
+    .most_operands = 1,
+    .refusal_inside = "a client's settings cannot be changed",
+    .run = install_client};
 
-int hook_command(const Strings& words) {
-  try {
-    const Result<int> status = answer_client_hook(words);
-    if (status) return *status;
-    fail(status.error());
-  } catch (const std::exception& problem) {
-    fail({.cause = concat("internal error: ", problem.what())});
-  }
-  return kExitHookBlocks;
-}
+constexpr Subcommand kUninstallCommand{.name = "uninstall",
+                                       .usage = "CLIENT [--managed]",
+                                       .summary = "put that client's settings back",
+                                       .options = kInstallOptions,
+                                       .most_operands = 1,
+                                       .refusal_inside = "a client's settings cannot be changed",
+                                       .run = uninstall_client};
+
+constexpr Subcommand kLaunchCommand{
+    .name = "launch",
+    .usage = "CLIENT [ARGUMENT...]",
+    .summary = "start that client so that a repository's settings cannot turn gatesh off",
+    .reads_own_words = true,
+    .refusal_inside = "no client can be launched",
+    .run = launch_client};
+
+constexpr Subcommand kHookCommand{
+    .name = "hook",
+    .usage = "CLIENT",
+    .summary = "answer one of that client's hooks, on standard input and output",
+    .most_operands = 1,
+    .failure_status = kExitHookBlocks,
+    .run = answer_client_hook};
 
 }  // namespace gatesh

@@ -1,52 +1,47 @@
 #include "runner/commands/commands.h"
 
-#include <getopt.h>
-
-#include "base/files.h"
-#include "runner/exit_status.h"
-#include "runner/invocation.h"
-#include "runner/places.h"
+#include "runner/approvals/answer.h"
 
 namespace gatesh {
 namespace {
 
-constexpr Subcommand kSubcommands[] = {
-    {"check", "[--json] [OPTIONS] -c COMMAND", "the verdict and why; runs nothing", check_command},
-    {"denied", "[--json]", "recent blocks, and the settings that would end them", denied_command},
-    {"approve", "[ID] [--always]", "let a block through once, or for good; the latest by default",
-     approve_command},
-    {"watch", "[--all]", "commands and verdicts as they come; one key answers a question", watch_command},
-    {"mode", "[MODE | --reset]", "show or switch this workspace's mode", mode_command},
-    {"log",
-     "[--json] [-n N] [--follow] [--here] [--blocked] [--verdict V] [--category C] [--since AGE] [--grep "
-     "TEXT]",
-     "the audit trail", log_command},
-    {"report", "[--format text|markdown|html] [-o FILE] [--all] [--since AGE]",
-     "what ran, was blocked, reached and destroyed", report_command},
-    {"trust", "[--list] [--revoke] [ENTRY...]", "accept what this repository's settings would loosen",
-     trust_command},
-    {"rules", "[--json]", "each rule, its last match, and which are broad, shadowed or stale", rules_command},
-    {"auto-mode", "config|defaults|critique [--json]",
-     "the prose rules in force; the built-in ones; their faults", auto_mode_command},
-    {"undo", "[--list [--all]] [--diff] [--json] [ID [PATH...]]", "bring back what a command destroyed",
-     undo_command},
-    {"ps", "[--json]", "this workspace's sandboxes and jobs", ps_command},
-    {"stop", "", "end them", stop_command},
-    {"doctor", "[--json]", "try each protection here, and check the settings and clients", doctor_command},
-    {"job", "policy|end", "the policy that this CI job has needed; end it and delete its state", job_command},
-    {"install", "CLIENT [--managed]", "become this agent's shell and hooks, for you or the whole machine",
-     install_command},
-    {"uninstall", "CLIENT [--managed]", "put its settings back", uninstall_command},
-    {"launch", "CLIENT [ARGUMENT...]", "start it with settings that outrank a repository's", launch_command},
-    {"hook", "CLIENT", "answer one of its hooks, on standard input and output", hook_command},
-    {"mcp", "[OPTIONS]", "serve the Model Context Protocol on standard input and output", mcp_command},
-};
+constexpr const Subcommand* kSubcommands[] = {
+    &kCheckCommand,    &kDeniedCommand,    &kApproveCommand, &kWatchCommand,  &kModeCommand,
+    &kUndoCommand,     &kLogCommand,       &kReportCommand,  &kTrustCommand,  &kRulesCommand,
+    &kAutoModeCommand, &kPsCommand,        &kStopCommand,    &kDoctorCommand, &kJobCommand,
+    &kInstallCommand,  &kUninstallCommand, &kLaunchCommand,  &kHookCommand,   &kMcpCommand};
+
+constexpr Option kShellOptions[] = {kProfileOption,
+                                    kModeOption,
+                                    kIntentOption,
+                                    kShellConversationOption,
+                                    kShellWorkspaceOption,
+                                    kTimeoutOption,
+                                    {"ask", "tty", "ask on the terminal instead of ending the command"},
+                                    {"help", "", "this text; after a subcommand, all of its options"},
+                                    {"version", "", "the release"}};
+
+Result<int> parse_and_run(const Subcommand& command, const Strings& words) try {
+  TRY_ASSIGN(const Arguments arguments, parse_arguments(command, words));
+  if (arguments.has("help")) return print(help_text(command));
+  if (!command.refusal_inside.empty()) TRY(approvals::expect_outside_sandbox(command.refusal_inside));
+  return command.run(arguments);
+} catch (const std::exception& problem) {
+  return Error{.cause = concat("internal error: ", problem.what())};
+}
 
 }  // namespace
 
 const Subcommand* find_subcommand(std::string_view name) {
   const auto* found = std::ranges::find(kSubcommands, name, &Subcommand::name);
-  return found == std::end(kSubcommands) ? nullptr : found;
+  return found == std::end(kSubcommands) ? nullptr : *found;
+}
+
+int run_subcommand(const Subcommand& command, const Strings& words) {
+  const Result<int> status = parse_and_run(command, words);
+  if (status) return *status;
+  fail(status.error());
+  return command.failure_status;
 }
 
 std::string help_text() {
@@ -56,78 +51,19 @@ Usage:
   gatesh [OPTIONS] [BASH FLAGS] -c COMMAND [NAME [ARGUMENT...]]
   gatesh [OPTIONS] [BASH FLAGS] [SCRIPT [ARGUMENT...]]
 )";
-  for (const Subcommand& command : kSubcommands)
-    text += concat("  ", trim(concat("gatesh ", command.name, ' ', command.usage)), "\n      ",
-                   command.summary, '\n');
-  return text + R"(
-Options:
-  --profile NAME      dev (the default), offline, readonly, ci, or a file of your own
-  --mode MODE         auto (the default), manual, acceptEdits or bypassPermissions
-  --intent MESSAGE    something that the person said; repeat it, oldest first
-  --conversation ID   commands with one ID keep one workspace
-  --workspace DIR     the folder that commands may change
-  --timeout SECONDS   end the command after this long, with status 124
-  --ask tty           ask on the terminal instead of ending the command
-  --help, --version
-
-A command that runs keeps its own exit status. 126: blocked, and nothing ran. 125: gatesh failed.
-)";
+  for (const Subcommand* command : kSubcommands)
+    text += concat("  ", trim(concat("gatesh ", command->name, ' ', command->usage)), "\n      ",
+                   command->summary, '\n');
+  return concat(text, options_help(kShellOptions),
+                "\nA command that runs keeps its own exit status. 126: blocked. 125: gatesh failed.\n");
 }
 
-bool Arguments::has(std::string_view name) const {
-  return std::ranges::any_of(options, [name](const auto& option) { return option.first == name; });
-}
-
-std::string Arguments::value(std::string_view name, std::string_view fallback) const {
-  for (const auto& [given, text] : options)
-    if (given == name) fallback = text;
-  return std::string{fallback};
-}
-
-Result<Arguments> parse_arguments(const Strings& words, std::initializer_list<OptionName> known,
-                                  size_t most_operands) {
-  std::vector<OptionName> names{known};
-  names.insert(names.end(), {{"workspace", true}, {"conversation", true}});
-  std::vector<option> table;
-  std::string letters = ":";
-  constexpr int kFirstCode = 256;
-  for (const OptionName& name : names) {
-    const int code = name.letter ? name.letter : kFirstCode + static_cast<int>(table.size());
-    table.push_back({name.name, name.takes_value ? required_argument : no_argument, nullptr, code});
-    if (name.letter) letters += concat(name.letter, name.takes_value ? ":" : "");
-  }
-  table.push_back({});
-
-  std::vector<char*> pointers{const_cast<char*>("gatesh")};
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  const auto count = static_cast<int>(pointers.size());
-  Arguments arguments;
-  optind = 0;
-  for (int code = 0;
-       (code = ::getopt_long(count, pointers.data(), letters.c_str(), table.data(), nullptr)) != -1;) {
-    const auto found = std::ranges::find(table, code, &option::val);
-    if (found == table.end())
-      return Error{
-          .cause = concat(pointers[optind - 1], code == ':' ? " needs a value" : " is not an option here"),
-          .remedy = "see gatesh --help"};
-    arguments.options.emplace_back(found->name, optarg ? optarg : "");
-  }
-  arguments.operands.assign(pointers.begin() + optind, pointers.end());
-  if (arguments.operands.size() > most_operands)
-    return Error{.cause = "unexpected word " + arguments.operands[most_operands],
-                 .remedy = "see gatesh --help"};
-  return arguments;
-}
-
-Result<Places> find_places(const Arguments& arguments) {
-  const Environment environment = Environment::of_this_process();
-  return find_places(environment, {arguments.value("workspace"),
-                                   arguments.value("conversation", clients_conversation(environment))});
-}
-
-int print(std::string_view text) {
-  const Status written = write_all(STDOUT_FILENO, text);
-  return written ? 0 : fail(written.error());
+std::string subcommand_hint(std::string_view word) {
+  std::vector<std::string_view> names;
+  for (const Subcommand* command : kSubcommands) names.push_back(command->name);
+  const auto likely = likely_spelling(word, names);
+  return likely ? concat("did you mean `gatesh ", *likely, "`?")
+                : "a command goes after -c, and gatesh --help lists the subcommands";
 }
 
 }  // namespace gatesh

@@ -1,11 +1,9 @@
 // `gatesh doctor`: what holds on this machine, and what is wrong with the settings.
 #include <nlohmann/json.hpp>
 
-#include "runner/approvals/answer.h"
 #include "runner/clients/installation.h"
 #include "runner/commands/commands.h"
 #include "runner/doctor/findings.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -18,6 +16,7 @@ constexpr std::string_view kWayToNamespaces =
 struct Diagnosis {
   doctor::Trials trials;
   std::vector<clients::Wiring> clients;
+  doctor::Settings settings;
   std::vector<doctor::Problem> problems;
 };
 
@@ -44,9 +43,8 @@ Result<Diagnosis> diagnose(const Arguments& arguments) {
       found.problems.push_back({"sandbox",
                                 concat("this does not hold: ", protection.name, ": ", protection.promise),
                                 "unless the managed configuration means it so, report it with this output"});
-  for (doctor::Problem& problem :
-       doctor::find_configuration_problems(environment, {arguments.value("workspace")}))
-    found.problems.push_back(std::move(problem));
+  found.settings = doctor::examine_settings(environment, arguments.workspace());
+  std::ranges::copy(found.settings.problems, std::back_inserter(found.problems));
   for (const clients::Wiring& wiring : found.clients)
     for (const std::string& fault : wiring.faults)
       found.problems.push_back(problem_in("client", concat(wiring.client->title, ": ", fault),
@@ -71,6 +69,11 @@ std::string diagnosis_as_text(const Diagnosis& found) {
   for (const clients::Wiring& wiring : found.clients)
     text += concat("  ", padded(wiring.faults.empty() ? "wired" : "faulty", 9), wiring.client->title,
                    wiring.is_managed ? ", for the whole machine\n" : "\n");
+  if (const auto& model = found.settings.model)
+    text +=
+        concat("\nModel: ", printable(model->name),
+               model->milliseconds ? concat(" judged a harmless command in ", *model->milliseconds, " ms.\n")
+                                   : " did not answer.\n");
   text += found.problems.empty() ? "\nNo problems.\n" : "\nProblems:\n";
   for (const doctor::Problem& problem : found.problems)
     text += concat("  ", printable(problem.what), "\n    Fix: ", printable(problem.fix), '\n');
@@ -84,7 +87,11 @@ std::string diagnosis_as_json(const Diagnosis& found) {
               {"why_this_tier", found.trials.why_this_tier},
               {"protections", Json::array()},
               {"clients", Json::array()},
+              {"model", Json{}},
               {"problems", Json::array()}};
+  if (const auto& model = found.settings.model)
+    object["model"] = {{"name", model->name},
+                       {"milliseconds", model->milliseconds ? Json(*model->milliseconds) : Json{}}};
   for (const Protection& protection : found.trials.protections)
     object["protections"].push_back(
         {{"name", protection.name}, {"promise", protection.promise}, {"outcome", outcome_word(protection)}});
@@ -96,16 +103,22 @@ std::string diagnosis_as_json(const Diagnosis& found) {
   return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Result<int> run_doctor(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
-  TRY(approvals::expect_outside_sandbox("the machine cannot be examined"));
+Result<int> run_doctor(const Arguments& arguments) {
   TRY_ASSIGN(const Diagnosis found, diagnose(arguments));
   const int printed = print(arguments.has("json") ? diagnosis_as_json(found) : diagnosis_as_text(found));
   return printed == 0 && !found.problems.empty() ? 1 : printed;
 }
 
+constexpr Option kDoctorOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
+
 }  // namespace
 
-int doctor_command(const Strings& words) { return exit_status(run_doctor(words)); }
+constexpr Subcommand kDoctorCommand{
+    .name = "doctor",
+    .usage = "[--json]",
+    .summary = "try each protection here, and check the settings, clients and model",
+    .options = kDoctorOptions,
+    .refusal_inside = "the machine cannot be examined",
+    .run = run_doctor};
 
 }  // namespace gatesh

@@ -1,30 +1,36 @@
 // `gatesh job`: what a CI job does after its last step.
 #include "runner/ci/job.h"
 
-#include "runner/approvals/answer.h"
 #include "runner/ci/learning.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
 
-Result<int> conclude_job(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {}, 1));
-  TRY(approvals::expect_outside_sandbox("the job's state cannot be reached"));
+Result<int> conclude_job(const Arguments& arguments) {
+  TRY_ASSIGN(
+      const size_t action,
+      choose_word("action", arguments.operands.empty() ? "" : arguments.operands[0], {"policy", "end"}));
   TRY_ASSIGN(const Places places, find_places(arguments));
-  if (arguments.operands == Strings{"policy"}) {
+  if (action == 0) {
     TRY_ASSIGN(const std::string policy, ci::learned_policy(places));
     return print(policy);
   }
-  if (arguments.operands != Strings{"end"})
-    return Error{.cause = "`gatesh job` needs to be told what to do", .remedy = "use policy or end"};
   TRY(ci::end_job(places));
   return 0;
 }
 
+constexpr Option kJobOptions[] = {kWorkspaceOption, kConversationOption};
+
 }  // namespace
 
-int job_command(const Strings& words) { return exit_status(conclude_job(words)); }
+constexpr Subcommand kJobCommand{
+    .name = "job",
+    .usage = "policy|end",
+    .summary = "the policy that this CI job has needed; end it and delete its state",
+    .options = kJobOptions,
+    .most_operands = 1,
+    .refusal_inside = "the job's state cannot be reached",
+    .run = conclude_job};
 
 }  // namespace gatesh

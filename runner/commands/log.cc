@@ -1,27 +1,19 @@
 // `gatesh log`: the audit trail, oldest first.
-#include "runner/audit/log.h"
+#include "runner/commands/log.h"
 
 #include <array>
 #include <chrono>
 #include <cstdio>
 #include <thread>
 
-#include "base/files.h"
+#include "classifier/effects/vocabulary.h"
 #include "runner/audit/pending.h"
-#include "runner/audit/reader.h"
 #include "runner/commands/commands.h"
 #include "runner/config/sections.h"
-#include "runner/exit_status.h"
-#include "runner/places.h"
 #include "runner/report/words.h"
 
 namespace gatesh {
 namespace {
-
-// So that an option's value is read, and complained of, as a setting's is.
-Setting log_option(const Arguments& arguments, std::string_view name) {
-  return {.shape = Setting::Shape::text, .key = concat("--", name), .value = arguments.value(name)};
-}
 
 Result<int64_t> parse_since(const Setting& option) {
   if (const auto time = parse_audit_time(option.value)) return *time;
@@ -46,8 +38,7 @@ std::string log_lines(const AuditRecord& record) {
   std::array<char, 128> head{};
   std::snprintf(head.data(), head.size(), "%s  %-5s  %-9s %9s  ", time.data(),
                 std::string{name_of(record.verdict)}.c_str(), ending.c_str(), duration.c_str());
-  std::string lines = concat(head.data(), printable(record.command.substr(0, kLongestShown)),
-                             record.command.size() > kLongestShown ? "...\n" : "\n");
+  std::string lines = concat(head.data(), printable(report::shortened(record.command, kLongestShown)), '\n');
   if (record.verdict == Decision::allow) return lines;
   return concat(lines, "    ", printable(concat('(', record.category, ") ", record.reason)), '\n');
 }
@@ -58,27 +49,18 @@ Status print_new_entries(AuditReader& reader, bool as_json) {
   while (true) {
     TRY_ASSIGN(const auto entry, reader.next());
     if (entry) batch += as_json ? entry->line + '\n' : log_lines(entry->record);
-    if (!entry || batch.size() >= kBatchBytes) TRY(write_all(STDOUT_FILENO, std::exchange(batch, {})));
+    if (!entry || batch.size() >= kBatchBytes) TRY(write_output(std::exchange(batch, {})));
     if (!entry) return {};
   }
 }
 
-Status show_log(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"},
-                                                                {"lines", true, 'n'},
-                                                                {"follow", false, 'f'},
-                                                                {"here"},
-                                                                {"blocked"},
-                                                                {"verdict", true},
-                                                                {"category", true},
-                                                                {"since", true},
-                                                                {"grep", true}}));
+Result<int> show_log(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
   PendingLog::recover(places.state);
   AuditReader reader{audit_log_path(places.state), std::move(filter)};
   if (arguments.has("lines")) {
-    TRY_ASSIGN(const uint64_t count, log_option(arguments, "lines").number());
+    TRY_ASSIGN(const uint64_t count, arguments.setting("lines").number());
     TRY(reader.keep_last(count));
   } else if (arguments.has("follow")) {
     TRY(reader.keep_last(10));
@@ -91,8 +73,20 @@ Status show_log(const Strings& words) {
     std::this_thread::sleep_for(std::chrono::milliseconds{100});
     TRY(print_new_entries(reader, arguments.has("json")));
   }
-  return {};
+  return 0;
 }
+
+constexpr Option kLogOptions[] = {{"json", "", "the stored lines"},
+                                  {"lines", "N", "the last N that match", 'n'},
+                                  {"follow", "", "the last 10, then each new one", 'f'},
+                                  {"here", "", "only this workspace"},
+                                  {"workspace", "DIR", "only that workspace"},
+                                  {"conversation", "ID", "only that conversation"},
+                                  {"blocked", "", "only what was stopped"},
+                                  {"verdict", "allow|ask|deny", "only that verdict"},
+                                  {"category", "NAME", "only that kind of harm, such as git-loss"},
+                                  kSinceOption,
+                                  {"grep", "TEXT", "only commands that hold this text"}};
 
 }  // namespace
 
@@ -106,19 +100,25 @@ Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places)
       return Error{.cause = "there is no workspace here", .remedy = "leave out --here"};
     filter.workspace = places.workspace;
   }
+  if (const auto likely = likely_spelling(filter.category, effects::names_of<effects::Harm>());
+      likely && !likely->empty() && *likely != filter.category)
+    return Error{.cause = "there is no category " + quoted_excerpt(filter.category),
+                 .remedy = concat("did you mean `", *likely, "`?")};
   if (arguments.has("verdict")) {
-    TRY_ASSIGN(const size_t index, log_option(arguments, "verdict").choice({"allow", "ask", "deny"}));
+    TRY_ASSIGN(const size_t index, arguments.setting("verdict").choice({"allow", "ask", "deny"}));
     filter.verdict = static_cast<Decision>(index);
   }
   if (arguments.has("since")) {
-    TRY_ASSIGN(filter.since, parse_since(log_option(arguments, "since")));
+    TRY_ASSIGN(filter.since, parse_since(arguments.setting("since")));
   }
   return filter;
 }
 
-int log_command(const Strings& words) {
-  const Status shown = show_log(words);
-  return shown ? 0 : fail(shown.error());
-}
+constexpr Subcommand kLogCommand{.name = "log",
+                                 .usage = "[--json] [-n N] [--follow] [--here] [--blocked] [--since AGE]",
+                                 .summary = "every workspace's commands, oldest first",
+                                 .options = kLogOptions,
+                                 .refusal_inside = "the audit log cannot be read",
+                                 .run = show_log};
 
 }  // namespace gatesh

@@ -1,10 +1,10 @@
+// `gatesh mcp`: joins the protocol and the tools to standard input and output.
 #include <array>
 #include <csignal>
 
 #include "base/files.h"
 #include "runner/approvals/block.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 #include "runner/mcp/protocol.h"
 #include "runner/mcp/tools.h"
 
@@ -12,11 +12,9 @@ namespace gatesh {
 namespace {
 
 // Fixes now whatever a call's folder could otherwise choose.
-Result<mcp::Tools> make_mcp_tools(const Strings& words) {
-  TRY(approvals::expect_outside_sandbox("the MCP server cannot be started"));
-  const Environment environment = Environment::of_this_process();
-  TRY_ASSIGN(ShellInvocation options, parse_invocation(words, environment));
-  if (!options.flags.empty() || !options.operands.empty() || options.asks_on_terminal || options.wants_json)
+Result<mcp::Tools> make_mcp_tools(ShellInvocation options, const Environment& environment) {
+  if (!options.flags.empty() || !options.operands.empty() || options.asks_on_terminal || options.wants_json ||
+      options.wants_version)
     return Error{.cause =
                      "mcp takes only --workspace, --profile, --mode, --conversation, --intent and --timeout"};
   TRY_ASSIGN(Places places, find_places(environment, options.workspace));
@@ -25,9 +23,9 @@ Result<mcp::Tools> make_mcp_tools(const Strings& words) {
         .cause = concat("the MCP server was started in ", places.folder, ", which cannot be a workspace"),
         .remedy = "add --workspace DIR to its arguments"};
   options.workspace.named = places.workspace;
-  if (!options.overrides.profile.empty()) {
-    TRY_ASSIGN(const Config config, load_config(places, environment, options.overrides));
-    options.overrides.profile = config.profile;  // a file's path, made absolute
+  if (Overrides& chosen = options.overrides; !chosen.profile.empty() || !chosen.mode.empty()) {
+    TRY_ASSIGN(const Config config, load_config(places, environment, chosen));
+    if (!chosen.profile.empty()) chosen.profile = config.profile;  // a file's path, made absolute
   }
   if (options.workspace.conversation.empty())
     options.workspace.conversation = concat("mcp-", ::getpid(), '-', approvals::milliseconds_now());
@@ -46,8 +44,11 @@ void read_mcp_messages(mcp::Protocol& protocol) {
   if (count == 0 || errno != EAGAIN) protocol.hear_end();
 }
 
-Result<int> serve_mcp(const Strings& words) {
-  TRY_ASSIGN(mcp::Tools tools, make_mcp_tools(words));
+Result<int> serve_mcp(const Arguments& arguments) {
+  const Environment environment = Environment::of_this_process();
+  TRY_ASSIGN(ShellInvocation options, parse_invocation(arguments.operands, environment));
+  if (options.wants_help) return print(help_text(kMcpCommand));
+  TRY_ASSIGN(mcp::Tools tools, make_mcp_tools(std::move(options), environment));
   std::signal(SIGCHLD, SIG_DFL);  // a client that ignores it would cost us the exit codes
   mcp::Protocol protocol;
   while (!protocol.is_over()) {
@@ -61,13 +62,22 @@ Result<int> serve_mcp(const Strings& words) {
     for (mcp::Order& order : protocol.take_orders()) tools.obey(std::move(order));
     for (auto& [ticket, reply] : tools.take_replies()) protocol.finish(ticket, std::move(reply));
     protocol.pass_time(mcp::Clock::now());
-    TRY(write_all(STDOUT_FILENO, protocol.take_output()));
+    TRY(write_output(protocol.take_output()));
   }
   return 0;
 }
 
+constexpr Option kMcpOptions[] = {kProfileOption,           kModeOption,           kIntentOption,
+                                  kShellConversationOption, kShellWorkspaceOption, kTimeoutOption};
+
 }  // namespace
 
-int mcp_command(const Strings& words) { return exit_status(serve_mcp(words)); }
+constexpr Subcommand kMcpCommand{.name = "mcp",
+                                 .usage = "[OPTIONS]",
+                                 .summary = "serve the Model Context Protocol on standard input and output",
+                                 .options = kMcpOptions,
+                                 .reads_own_words = true,
+                                 .refusal_inside = "the MCP server cannot be started",
+                                 .run = serve_mcp};
 
 }  // namespace gatesh

@@ -1,10 +1,8 @@
 // `gatesh mode`: shows or switches this workspace's mode.
-#include "runner/approvals/answer.h"
 #include "runner/approvals/book.h"
 #include "runner/approvals/standing.h"
 #include "runner/approvals/tally.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -26,11 +24,8 @@ Status switch_workspace(const Places& places, std::optional<Mode> mode) {
   return {};
 }
 
-Result<std::string> show_or_switch_mode(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"reset"}}, 1));
+Result<int> show_or_switch_mode(const Arguments& arguments) {
   const bool switches = !arguments.operands.empty();
-  TRY(approvals::expect_outside_sandbox(switches ? "the mode cannot be switched"
-                                                 : "the mode cannot be seen"));
   TRY_ASSIGN(const Places places, find_places(arguments));
   const Environment environment = Environment::of_this_process();
   if (switches && arguments.has("reset")) return Error{.cause = "--reset goes with no mode"};
@@ -40,11 +35,11 @@ Result<std::string> show_or_switch_mode(const Strings& words) {
 
   std::optional<Mode> wanted;
   if (switches) {
-    const Setting word{.shape = Setting::Shape::text, .key = "the mode", .value = arguments.operands[0]};
-    TRY_ASSIGN(const size_t index, word.choice({"manual", "acceptEdits", "auto", "bypassPermissions"}));
+    TRY_ASSIGN(const size_t index, choose_word("mode", arguments.operands[0],
+                                               {"manual", "acceptEdits", "auto", "bypassPermissions"}));
     wanted = static_cast<Mode>(index);
     // For the error that a managed lock gives.
-    TRY(load_config(places, environment, {.mode = word.value}));
+    TRY(load_config(places, environment, {.mode = arguments.operands[0]}));
   }
   if (switches || arguments.has("reset")) TRY(switch_workspace(places, wanted));
 
@@ -58,14 +53,20 @@ Result<std::string> show_or_switch_mode(const Strings& words) {
     if (mode == Mode::automatic && tally.has_fallen_back())
       text += concat("Conversation ", printable(tally.conversation), " has fallen back to manual after ",
                      tally.why_fallen_back(), "; `gatesh mode auto` ends that.\n");
-  return text;
+  return print(text);
 }
+
+constexpr Option kModeOptions[] = {
+    {"reset", "", "go back to the configuration's mode"}, kWorkspaceOption, kConversationOption};
 
 }  // namespace
 
-int mode_command(const Strings& words) {
-  const auto text = show_or_switch_mode(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kModeCommand{.name = "mode",
+                                  .usage = "[MODE | --reset]",
+                                  .summary = "show or switch this workspace's mode",
+                                  .options = kModeOptions,
+                                  .most_operands = 1,
+                                  .refusal_inside = "the mode cannot be seen or switched",
+                                  .run = show_or_switch_mode};
 
 }  // namespace gatesh

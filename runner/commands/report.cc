@@ -1,12 +1,9 @@
 // `gatesh report`: a summary of the audit log, for people.
 #include "base/files.h"
-#include "base/settings_file.h"
-#include "runner/approvals/answer.h"
 #include "runner/audit/pending.h"
-#include "runner/audit/reader.h"
 #include "runner/ci/job.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
+#include "runner/commands/log.h"
 #include "runner/report/summary.h"
 
 namespace gatesh {
@@ -21,31 +18,37 @@ struct ReportForm {
 constexpr ReportForm kReportForms[] = {
     {report::as_text, 30}, {report::as_markdown, 100}, {report::as_html, 2000}};
 
-Result<ReportForm> choose_form(const Arguments& arguments) {
+// The form when --format names none.
+std::string_view implied_form(const Arguments& arguments) {
+  if (arguments.has("html")) return "html";
   const std::string file = to_lower(arguments.value("output"));
-  const bool is_html = arguments.has("html") || file.ends_with(".html") || file.ends_with(".htm");
-  const bool is_markdown = arguments.has("markdown") || file.ends_with(".md");
-  std::string name = arguments.value("format", is_html ? "html" : is_markdown ? "markdown" : "text");
-  if (name == "md") name = "markdown";
-  const Setting format{.shape = Setting::Shape::text, .key = "--format", .value = name};
+  if (arguments.has("markdown") || file.ends_with(".md")) return "markdown";
+  return file.ends_with(".html") || file.ends_with(".htm") ? "html" : "text";
+}
+
+Result<ReportForm> choose_form(const Arguments& arguments) {
+  TRY(arguments.expect_at_most_one({"format", "markdown", "html"}));
+  Setting format = arguments.setting("format", implied_form(arguments));
+  if (format.value == "md") format.value = "markdown";
   TRY_ASSIGN(const size_t index, format.choice({"text", "markdown", "html"}));
   ReportForm form = kReportForms[index];
   if (!arguments.has("rows")) return form;
-  const Setting rows{.shape = Setting::Shape::text, .key = "--rows", .value = arguments.value("rows")};
+  const Setting rows = arguments.setting("rows");
   TRY_ASSIGN(form.most_rows, rows.number());
   if (form.most_rows == 0) return rows.error("`--rows` must be at least 1");
   return form;
 }
 
-Result<int> write_report(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"format", true},
-                                                                {"markdown"},
-                                                                {"html"},
-                                                                {"output", true, 'o'},
-                                                                {"rows", true},
-                                                                {"all"},
-                                                                {"since", true}}));
-  TRY(approvals::expect_outside_sandbox("the audit log cannot be read"));
+// Not through a link, which a sandboxed command could have left under this name.
+Status write_report_file(const std::string& path, std::string_view text) {
+  const auto file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0644);
+  if (file) return write_all(file->get(), text);
+  if (!read_link(path)) return file.error();
+  return Error{.cause = path + " is a symlink, which a command could have left there",
+               .remedy = "name the file itself, or leave out -o"};
+}
+
+Result<int> write_report(const Arguments& arguments) {
   TRY_ASSIGN(const ReportForm form, choose_form(arguments));
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
@@ -71,15 +74,28 @@ Result<int> write_report(const Strings& words) {
 
   const std::string text = form.render(summary.finish(std::move(scope)));
   if (!arguments.has("output")) return print(text);
-  // Not through a link, which a sandboxed command could have left under this name.
-  TRY_ASSIGN(const UniqueFd file,
-             open_file(arguments.value("output"), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0644));
-  TRY(write_all(file.get(), text));
+  TRY(write_report_file(arguments.value("output"), text));
   return 0;
 }
 
+constexpr Option kReportOptions[] = {
+    {"format", "text|markdown|html", "by default as the output file's name ends, or else text"},
+    {"markdown", "", "the same as --format markdown"},
+    {"html", "", "the same as --format html"},
+    {"output", "FILE", "write there instead of to standard output", 'o'},
+    {"rows", "N", "the most rows in a section"},
+    {"all", "", "every workspace"},
+    kSinceOption,
+    kWorkspaceOption,
+    kConversationOption};
+
 }  // namespace
 
-int report_command(const Strings& words) { return exit_status(write_report(words)); }
+constexpr Subcommand kReportCommand{.name = "report",
+                                    .usage = "[--format text|markdown|html] [-o FILE] [--all] [--since AGE]",
+                                    .summary = "what ran, was blocked, reached and destroyed",
+                                    .options = kReportOptions,
+                                    .refusal_inside = "the audit log cannot be read",
+                                    .run = write_report};
 
 }  // namespace gatesh

@@ -1,3 +1,4 @@
+// `gatesh rules`: every rule, and what is amiss with it.
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -9,7 +10,6 @@
 #include "runner/commands/commands.h"
 #include "runner/config/admission.h"
 #include "runner/config/config.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -98,8 +98,7 @@ std::string rules_as_json(const std::vector<ListedRule>& listed) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Result<std::string> show_rules(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
+Result<int> show_rules(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY_ASSIGN(const Config config, load_config(places, Environment::of_this_process(), {}));
   TRY_ASSIGN(const LastMatches matches, read_last_matches(places));
@@ -110,14 +109,19 @@ Result<std::string> show_rules(const Strings& words) {
     for (const Rule& rule : *list) listed.push_back(list_rule(name, rule, policy, places, matches));
   for (const SetAside& entry : config.set_aside)
     if (entry.key == kAllowRulesKey) listed.push_back(list_set_aside(entry));
-  return arguments.has("json") ? rules_as_json(listed) : rules_as_text(listed);
+  return print(arguments.has("json") ? rules_as_json(listed) : rules_as_text(listed));
 }
+
+constexpr Option kRulesOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
 
 }  // namespace
 
-int rules_command(const Strings& words) {
-  const auto text = show_rules(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kRulesCommand{
+    .name = "rules",
+    .usage = "[--json]",
+    .summary = "each rule, its last match, and which are broad, shadowed or stale",
+    .options = kRulesOptions,
+    .refusal_inside = "the person's rules cannot be read",
+    .run = show_rules};
 
 }  // namespace gatesh

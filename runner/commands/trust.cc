@@ -2,10 +2,8 @@
 #include "runner/config/trust.h"
 
 #include "base/paths.h"
-#include "runner/approvals/answer.h"
 #include "runner/commands/commands.h"
 #include "runner/config/awaiting_trust.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -36,10 +34,7 @@ std::string beyond_trust(const Config& config, const Places& places) {
   return text;
 }
 
-Result<std::string> change_trust(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"list"}, {"revoke"}}, words.size()));
-  // The store is out of a sandbox's reach anyway. This spares a false report of success.
-  TRY(approvals::expect_outside_sandbox("nothing can be trusted"));
+Result<int> change_trust(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   if (places.workspace.empty())
     return Error{.cause = "there is no workspace here to trust",
@@ -48,7 +43,7 @@ Result<std::string> change_trust(const Strings& words) {
     if (arguments.has("list") || !arguments.operands.empty())
       return Error{.cause = "--revoke takes back everything, and goes with no other word"};
     TRY(TrustStore::revoke_all(places));
-    return concat("Nothing in ", printable(places.workspace), " is trusted now.\n");
+    return print(concat("Nothing in ", printable(places.workspace), " is trusted now.\n"));
   }
 
   const Environment environment = Environment::of_this_process();
@@ -61,7 +56,7 @@ Result<std::string> change_trust(const Strings& words) {
   if (!arguments.operands.empty())
     std::erase_if(awaiting,
                   [&arguments](const SetAside& entry) { return !has(arguments.operands, entry.value); });
-  if (awaiting.empty()) return "Nothing awaits trust.\n" + beyond_trust(config, places);
+  if (awaiting.empty()) return print("Nothing awaits trust.\n" + beyond_trust(config, places));
 
   std::string text = concat(arguments.has("list") ? "Awaiting trust in " : "Trusted in ",
                             printable(places.workspace), ":\n");
@@ -71,14 +66,22 @@ Result<std::string> change_trust(const Strings& words) {
     store.accept(entry.key, entry.value, entry.files);
   }
   if (!arguments.has("list")) TRY(store.save(places));
-  return text + beyond_trust(config, places);
+  return print(text + beyond_trust(config, places));
 }
+
+constexpr Option kTrustOptions[] = {{"list", "", "show what awaits trust, and accept nothing"},
+                                    {"revoke", "", "take everything back"},
+                                    kWorkspaceOption,
+                                    kConversationOption};
 
 }  // namespace
 
-int trust_command(const Strings& words) {
-  const auto text = change_trust(words);
-  return text ? print(*text) : fail(text.error());
-}
+constexpr Subcommand kTrustCommand{.name = "trust",
+                                   .usage = "[--list | --revoke] [ENTRY...]",
+                                   .summary = "accept what this repository's settings would loosen",
+                                   .options = kTrustOptions,
+                                   .most_operands = Subcommand::kAnyNumber,
+                                   .refusal_inside = "nothing can be trusted",
+                                   .run = change_trust};
 
 }  // namespace gatesh

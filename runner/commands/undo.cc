@@ -2,11 +2,8 @@
 #include "base/paths.h"
 #include "runner/audit/record.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
-#include "runner/invocation.h"
 #include "runner/undo/describe.h"
 #include "runner/undo/store.h"
-#include "sandbox/kernel/filter.h"
 
 namespace gatesh {
 namespace {
@@ -16,11 +13,12 @@ using undo::Entry;
 constexpr size_t kPathsInList = 5;
 
 Result<Entry> entry_named(const std::vector<Entry>& entries, const std::string& id) {
+  if (id.empty()) return Error{.cause = "the id is empty", .remedy = "see gatesh undo --list"};
   const Entry* found = nullptr;
   size_t matches = 0;
   for (const Entry& entry : entries) {
     if (entry.heading.id == id) return entry;
-    if (id.empty() || !entry.heading.id.starts_with(id)) continue;
+    if (!entry.heading.id.starts_with(id)) continue;
     found = &entry;
     ++matches;
   }
@@ -72,18 +70,10 @@ int bring_back(const Entry& entry, const Strings& paths, const Context& context,
   return 1;
 }
 
-Result<int> run_undo(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments,
-             parse_arguments(words, {{"list"}, {"all"}, {"diff"}, {"json"}}, SIZE_MAX));
-  if (sandbox::is_inside_sandbox())
-    return Error{.cause = "the undo store is out of the sandbox's reach",
-                 .remedy = "the person can run gatesh undo in a terminal of their own"};
-  const Environment environment = Environment::of_this_process();
-  TRY_ASSIGN(const Context context,
-             load_context(environment,
-                          {arguments.value("workspace"),
-                           arguments.value("conversation", clients_conversation(environment))},
-                          {}));
+Result<int> run_undo(const Arguments& arguments) {
+  TRY(arguments.expect_at_most_one({"diff", "all"}));
+  TRY(arguments.expect_at_most_one({"diff", "list"}));
+  TRY_ASSIGN(const Context context, load_context(Environment::of_this_process(), arguments.workspace(), {}));
   const UndoFormat format = arguments.has("json") ? UndoFormat::json : UndoFormat::text;
   size_t unreadable = 0;
   std::vector<Entry> entries = undo_store(context).entries(&unreadable);
@@ -105,8 +95,22 @@ Result<int> run_undo(const Strings& words) {
   return bring_back(entry, paths, context, format);
 }
 
+constexpr Option kUndoOptions[] = {
+    {"list", "", "commands, newest first; with an id, all the paths of one"},
+    {"all", "", "with --list, also those that changed only times or git's bookkeeping"},
+    {"diff", "", "what undoing would do; changes nothing"},
+    kJsonOption,
+    kWorkspaceOption,
+    kConversationOption};
+
 }  // namespace
 
-int undo_command(const Strings& words) { return exit_status(run_undo(words)); }
+constexpr Subcommand kUndoCommand{.name = "undo",
+                                  .usage = "[--list [--all] | --diff] [--json] [ID [PATH...]]",
+                                  .summary = "bring back what a command destroyed; the latest by default",
+                                  .options = kUndoOptions,
+                                  .most_operands = Subcommand::kAnyNumber,
+                                  .refusal_inside = "the undo store cannot be reached",
+                                  .run = run_undo};
 
 }  // namespace gatesh

@@ -14,7 +14,6 @@
 #include "runner/audit/reader.h"
 #include "runner/client/stand_in.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
 
 namespace gatesh {
 namespace {
@@ -165,21 +164,25 @@ class Watcher {
   std::string drawn_id_;
 };
 
-Status watch_terminal(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"all"}}));
-  TRY(approvals::expect_outside_sandbox("nothing can be watched or approved"));
+Result<int> watch_terminal(const Arguments& arguments) {
   if (!::isatty(STDIN_FILENO) || !::isatty(STDOUT_FILENO))
     return Error{.cause = "watch needs a terminal", .remedy = "for a stream, use gatesh log --follow"};
   TRY_ASSIGN(Places places, find_places(arguments));
   if (arguments.has("all")) places.workspace.clear();
-  return Watcher{std::move(places)}.run();
+  TRY(Watcher{std::move(places)}.run());
+  return 0;
 }
+
+constexpr Option kWatchOptions[] = {{"all", "", "every workspace"}, kWorkspaceOption, kConversationOption};
 
 }  // namespace
 
-int watch_command(const Strings& words) {
-  const Status watched = watch_terminal(words);
-  return watched ? 0 : fail(watched.error());
-}
+constexpr Subcommand kWatchCommand{
+    .name = "watch",
+    .usage = "[--all]",
+    .summary = "commands and verdicts as they come; one key answers a question",
+    .options = kWatchOptions,
+    .refusal_inside = "nothing can be watched or approved",
+    .run = watch_terminal};
 
 }  // namespace gatesh

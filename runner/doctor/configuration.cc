@@ -3,6 +3,7 @@
 #include "runner/audit/syslog.h"
 #include "runner/context.h"
 #include "runner/doctor/findings.h"
+#include "runner/model/consult.h"
 
 namespace gatesh::doctor {
 namespace {
@@ -29,17 +30,7 @@ Problem problem_with(const SetAside& entry) {
   return described("it is not a valid rule", "correct it or remove it");
 }
 
-}  // namespace
-
-std::vector<Problem> find_configuration_problems(const Environment& environment,
-                                                 const WorkspaceChoice& workspace) {
-  const auto context = load_context(environment, workspace, {});
-  if (!context) {
-    const Error& error = context.error();
-    return {{kConfigurationArea, error.cause,
-             error.remedy.empty() ? "correct it: until then no command runs" : error.remedy}};
-  }
-  const Config& config = context->config;
+std::vector<Problem> problems_with(const Config& config) {
   std::vector<Problem> problems;
   problems.reserve(config.set_aside.size());
   for (const SetAside& entry : config.set_aside) problems.push_back(problem_with(entry));
@@ -51,6 +42,40 @@ std::vector<Problem> find_configuration_problems(const Environment& environment,
       problems.push_back({kConfigurationArea, "the audit log is not being copied: " + reached.error().cause,
                           "start journald or a syslog daemon, or correct `audit.syslog`"});
   return problems;
+}
+
+void try_model(const ModelSettings& settings, const Context& context, Settings& found) {
+  const bool is_command = settings.api == ModelSettings::Api::command;
+  found.model = {is_command ? join(settings.command, " ") : settings.name};
+  const auto fault = [&](std::string_view what, std::string fix) {
+    found.problems.push_back({"model", concat("the model ", found.model->name, ' ', what), std::move(fix)});
+  };
+  // A server of the person's own may want no key, but the services do.
+  if (!is_command && settings.url.empty() && trim(context.model_key).empty())
+    return fault(concat("has no key, since $", settings.key_name(), " is not set"),
+                 "set it where the agent starts, or name another variable in `classifier.model.keyVariable`");
+  const model::Advice advice = ask_model_about_harmless_command(context);
+  if (!advice.failure.empty())
+    return fault("gives no verdict: " + advice.failure,
+                 "start it, or correct `classifier.model`; until then the built-in stages decide");
+  found.model->milliseconds = advice.review_time.value_or(0);
+  if (advice.opinion.blocks)
+    fault("objects to making an empty file: " + advice.opinion.reason,
+          "choose a stronger model, or see `gatesh auto-mode critique`");
+}
+
+}  // namespace
+
+Settings examine_settings(const Environment& environment, const WorkspaceChoice& workspace) {
+  const auto context = load_context(environment, workspace, {});
+  if (!context) {
+    const Error& error = context.error();
+    return {.problems = {{kConfigurationArea, error.cause,
+                          error.remedy.empty() ? "correct it: until then no command runs" : error.remedy}}};
+  }
+  Settings found{.problems = problems_with(context->config)};
+  if (const auto& settings = context->config.model) try_model(*settings, *context, found);
+  return found;
 }
 
 }  // namespace gatesh::doctor

@@ -42,7 +42,17 @@ struct Problem {
   std::string fix;
 };
 
-[[nodiscard]] std::vector<Problem> find_configuration_problems(const Environment& environment,
-                                                               const WorkspaceChoice& workspace);
+struct ModelTrial {
+  std::string name;
+  std::optional<uint64_t> milliseconds;  // until its verdict; nothing if none came
+};
+
+struct Settings {
+  std::optional<ModelTrial> model;  // if one is configured
+  std::vector<Problem> problems;
+};
+
+// Puts one harmless command to the configured model, and changes nothing.
+[[nodiscard]] Settings examine_settings(const Environment& environment, const WorkspaceChoice& workspace);
 
 }  // namespace gatesh::doctor

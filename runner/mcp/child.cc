@@ -10,7 +10,6 @@
 #include "base/messages.h"
 #include "runner/approvals/identity.h"
 #include "runner/client/run.h"
-#include "runner/commands/commands.h"
 #include "runner/exit_status.h"
 #include "runner/explain.h"
 #include "runner/judged.h"

@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "classifier/model/advice.h"
 #include "classifier/model/prompt.h"
+#include "runner/approvals/block.h"
 #include "runner/client/daemon.h"
 #include "runner/judged.h"
 
@@ -104,6 +105,17 @@ Result<std::string> ask_model_for_critique(const Context& context) {
                 context);
   if (!advice.failure.empty()) return Error{.cause = advice.failure};
   return std::move(advice.opinion.reason);
+}
+
+model::Advice ask_model_about_harmless_command(const Context& context) {
+  const model::Case shown{.command = concat("touch notes-", approvals::milliseconds_now(), ".txt"),
+                          .workspace = "/home/me/shop",
+                          .folder = "/home/me/shop"};
+  return advice_on(
+      {.settings = context.config.model.value_or(ModelSettings{}),
+       .task = model::Task::review,
+       .prompt = model::prompt_for(shown, context.config.policy.auto_mode, context.secret_values()).prompt},
+      context);
 }
 
 }  // namespace gatesh

@@ -1,6 +1,7 @@
 // Gives the configured language model its say, through gatesh-model. docs/model.md gives the rules.
 #pragma once
 
+#include "classifier/model/protocol.h"
 #include "classifier/verdict.h"
 #include "runner/context.h"
 
@@ -11,5 +12,8 @@ void consult_model(Verdict& verdict, const Context& context);
 
 // What the model thinks of the person's prose rules, in its own words. There must be a model.
 Result<std::string> ask_model_for_critique(const Context& context);
+
+// For `gatesh doctor`: a full review, which no cache answers. There must be a model.
+[[nodiscard]] model::Advice ask_model_about_harmless_command(const Context& context);
 
 }  // namespace gatesh

@@ -1,13 +1,13 @@
 #include "runner/undo/describe.h"
 
 #include <array>
-#include <ctime>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/paths.h"
 #include "base/process.h"
 #include "runner/audit/record.h"
+#include "runner/report/words.h"
 #include "runner/undo/store.h"
 
 namespace gatesh {
@@ -58,16 +58,7 @@ std::string shown_path(const std::string& path, const Context& context) {
 
 std::string short_command(const undo::Entry& entry) {
   constexpr size_t kLongest = 200;
-  const std::string& command = entry.heading.command;
-  return printable(command.substr(0, kLongest)) + (command.size() > kLongest ? "..." : "");
-}
-
-std::string local_time(int64_t time) {
-  const time_t seconds = time / undo::kSecond;
-  std::tm local{};
-  std::array<char, 32> text{};
-  if (::localtime_r(&seconds, &local)) std::strftime(text.data(), text.size(), "%F %T", &local);
-  return text.data();
+  return printable(report::shortened(entry.heading.command, kLongest));
 }
 
 std::vector<PathNews> losses_of(const undo::Entry& entry, const Context& context) {
@@ -135,8 +126,9 @@ std::string describe_entries(const std::vector<undo::Entry>& entries, const Stri
                        {"undone", has(undone, id)},
                        {"files", as_json(losses)}});
     else
-      text += concat(printable(id), "  ", local_time(entry.time()), "  ", has(undone, id) ? "(undone)  " : "",
-                     short_command(entry), '\n', as_text(losses, most_paths));
+      text += concat(printable(id), "  ", report::local_time(entry.time() / undo::kMillisecond, "%F %T"),
+                     "  ", has(undone, id) ? "(undone)  " : "", short_command(entry), '\n',
+                     as_text(losses, most_paths));
   }
   return format == UndoFormat::json ? json_line(array) : text;
 }

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-PROJECT = Path(__file__).resolve().parents[2]
+from scene import PROJECT
+
 # ./dev installs it there. It is never looked for on PATH, which would find the machine's own.
 PROGRAM = Path(os.environ.get("CLAUDE_UNDER_TEST", PROJECT / "build-checks/claude/node_modules/.bin/claude"))
 API_KEY = "-".join(["sk", "ant", "made", "up", "0123456789abcdef"])

@@ -13,10 +13,8 @@ from pathlib import Path
 
 import outside
 import pytest
-from scene import ORDINARY_USER, REFUSED_BY_DOCKER, Scene
+from scene import ORDINARY_USER, PROJECT, REFUSED_BY_DOCKER, Scene
 from services import Services
-
-PROJECT = Path(__file__).resolve().parents[2]
 
 
 def pytest_configure(config):

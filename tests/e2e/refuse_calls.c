@@ -7,6 +7,7 @@
 #include <seccomp.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 int main(int count, char** words) {
@@ -21,6 +22,8 @@ int main(int count, char** words) {
     if (!strcmp(call, "new-namespaces"))
       seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone), 1,
                        SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER));
+    else if (!strcmp(call, "loopback"))
+      seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(ioctl), 1, SCMP_A1(SCMP_CMP_EQ, SIOCSIFFLAGS));
     else if (!strcmp(call, "new-listeners"))
       takes_listener = !seccomp_rule_add(filter, SCMP_ACT_NOTIFY, SCMP_SYS(acct), 0);
     else if (seccomp_rule_add(filter, SCMP_ACT_ERRNO(is_absent ? ENOSYS : EPERM),

@@ -9,19 +9,24 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
 ORDINARY_USER = 61234
 BYPASS = ("--mode", "bypassPermissions")
 OFFER = re.compile(r" If the person wants this, they can run: gatesh approve ([0-9a-f]{4})\b")
-
-
-def without_offers(text):
-    return OFFER.sub("", text)
-
 
 REFUSED_BY_DOCKER = (
     "new-namespaces unshare setns mount umount2 pivot_root open_tree move_mount fsopen fsmount fsconfig mount_setattr "
     "clone3 pidfd_getfd kcmp keyctl add_key request_key bpf perf_event_open userfaultfd io_uring_setup"
 )
+
+# For what does not depend on the tier, or on who runs it.
+in_one_scene = pytest.mark.parametrize("scene", ["user"], indirect=True)
+
+
+def without_offers(text):
+    return OFFER.sub("", text)
 
 
 def wait_until(condition, seconds=20):
@@ -118,6 +123,10 @@ class Scene:
 
     def run(self, command, *flags, **options):
         return self.gatesh(*flags, "-c", command, **options)
+
+    def verdict(self, command, *flags, **options):
+        """What the gate would say. Nothing runs."""
+        return json.loads(self.gatesh("check", "--json", *flags, "-c", command, **options).stdout)
 
     def confined(self, command, *flags, **options):
         """With only the sandbox in the way: the gate is bypassed, and cannot see what would earn a grant."""

@@ -5,11 +5,10 @@ import json
 import os
 import shutil
 import socket
-from pathlib import Path
 
 import pytest
 from outside import PUBLIC
-from scene import pids_running, wait_until
+from scene import PROJECT, pids_running, wait_until
 from services import TOKEN as PASSWORD
 from services import basic
 
@@ -17,7 +16,7 @@ TOKEN = "ghs" + "_" + "m4deUpT0kenForTheJob5521" + "abcdefGHIJKL"
 SIGN_IN = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 HEADER_KEY = "http.https://git.shop.test/.extraheader"
 HEADER = f"AUTHORIZATION: basic {SIGN_IN}"
-ACTION = Path(__file__).resolve().parents[2] / "packaging/action"
+ACTION = PROJECT / "packaging/action"
 # The gate cannot tell what this does, so only the sandbox is in its way.
 UNSEEN = 'read -r action; eval "$action"'
 

@@ -6,8 +6,9 @@ import re
 import shlex
 
 import pytest
+from scene import in_one_scene
 
-pytestmark = pytest.mark.parametrize("scene", ["user"], indirect=True)
+pytestmark = in_one_scene
 
 SETTINGS = '﻿{\r\n\t// mine\r\n\t"env": {"EDITOR": "vi"},\r\n\t"sandbox": {"enabled": true}\r\n}\r\n'
 
@@ -182,6 +183,29 @@ def test_tools_meet_the_walls_that_commands_do(scene, session):
         session.say("Go on.")
         scene.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
         assert session.decide(tool, **arguments) == decision, (settings, tool, arguments)
+
+
+def test_a_fetch_meets_the_lists_that_connections_do(scene, session):
+    """The hook only gives its word: nothing is fetched."""
+    denied = "network: {deny: [203.0.113.0/24, '[2001:db8::10]:443', no.shop.test]}"
+    listed = "profile: ci\nnetwork: {allow: [203.0.113.0/24, api.shop.test]}"
+    scene.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    for settings, url, decision in (
+        (denied, "https://api.shop.test/a%20b?c=\\", "allow"),
+        (denied, "http://203.0.113.10/", "deny"),
+        (denied, "http://0xcb.0.113.10/", "deny"),
+        (denied, "https://[2001:db8:0::10]/", "deny"),
+        (denied, "https://NO.shop.test./", "deny"),
+        (denied, "https://%6eo.shop.test/", "deny"),
+        (denied, "https://no.shop.test\\@api.shop.test/", "deny"),
+        (denied, "https:no.shop.test", "deny"),
+        (listed, "http://203.0.113.10/", "allow"),
+        (listed, "https://no.shop.test/", "deny"),
+        ("", "https://bücher.test/", "allow"),
+    ):
+        scene.configure(settings)
+        session.say("Go on.")
+        assert session.decide("WebFetch", url=url) == decision, (settings, url)
 
 
 def test_a_reply_brings_the_dialog_for_a_block_met_while_running(scene, session):

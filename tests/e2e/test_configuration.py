@@ -5,10 +5,6 @@ import json
 from scene import wait_until
 
 
-def check(scene, command):
-    return json.loads(scene.gatesh("check", "--json", "-c", command).stdout)
-
-
 def test_a_repository_loosens_only_once_trusted(scene):
     scene.write("check.sh", "#!/bin/sh\ntouch checked\n")
     scene.write(".gatesh.yaml", "mode: manual\npermissions: {allow: [Bash(./check.sh), Bash(touch a)]}\n")
@@ -19,14 +15,14 @@ def test_a_repository_loosens_only_once_trusted(scene):
     scene.gatesh("trust", "Bash(./check.sh)", check=True)
     scene.run("./check.sh", check=True)
     assert scene.path("checked").exists()
-    assert check(scene, "touch a")["decision"] == "ask"
+    assert scene.verdict("touch a")["decision"] == "ask"
 
     scene.write("check.sh", "#!/bin/sh\ntouch other\n")
     assert scene.run("./check.sh").returncode == 126
     scene.gatesh("trust", check=True)
-    assert check(scene, "./check.sh && touch a")["decision"] == "allow"
+    assert scene.verdict("./check.sh && touch a")["decision"] == "allow"
     scene.gatesh("trust", "--revoke", check=True)
-    assert check(scene, "touch a")["decision"] == "ask"
+    assert scene.verdict("touch a")["decision"] == "ask"
 
 
 def test_nothing_is_trusted_from_inside(scene, program):
@@ -48,10 +44,21 @@ def test_an_allow_rule_takes_nothing_out_of_the_sandbox(scene):
     scene.configure("permissions: {allow: [Bash(uname *), Bash(sh *)]}\n")
     scene.write("build.sh", 'echo x > "$(cat target)"\n')
     scene.write("target", str(scene.path("~/outside.txt")))
-    scene.run("sh build.sh; uname -m", "--mode", "bypassPermissions")
+    for mode in ("auto", "bypassPermissions"):
+        scene.run("sh build.sh; uname -m", "--mode", mode)
     assert not scene.path("~/outside.txt").exists()
     scene.bash("sh build.sh", check=True)
     assert scene.path("~/outside.txt").exists()
+
+
+def test_a_denial_names_its_rule_and_file_whatever_the_project_allows(scene):
+    settings = scene.write("~/.claude/settings.json", '{"permissions": {"deny": ["Bash(gzip -k*)"]}}')
+    scene.write(".gatesh.yaml", "permissions: {allow: ['Bash(gzip:*)']}")
+    scene.gatesh("trust", check=True)
+    assert scene.verdict("gzip -k README.md")["rule"] == {"text": "Bash(gzip -k*)", "file": f"{settings}:1"}
+    denied = scene.run("touch ran && gzip -k README.md")
+    assert "Bash(gzip -k*)" in denied.stderr and str(settings) in denied.stderr
+    assert denied.returncode == 126 and not scene.path("ran").exists()
 
 
 def test_a_denied_file_that_is_listed_loads_but_is_not_shown(scene):

@@ -59,6 +59,7 @@ def test_clients_that_know_no_proxy_get_through(scene, serve):
     server, banner = serve(PUBLIC), serve(PUBLIC, lambda c: c.sendall(b"SSH-2.0-mock\r\n"))
     scene.configure('permissions: {allow: ["WebFetch(domain:api.shop.test)"]}')
     assert scene.confined(f"cat </dev/tcp/api.shop.test/{banner.port}").stdout == "SSH-2.0-mock\n"
+    assert scene.run(f"curl -sS --noproxy '*' api.shop.test:{server.port}").stdout == "hello\n"
     if scene.user is None:  # ssh will not run for a user who is not in /etc/passwd
         scene.confined(f"git ls-remote ssh://git@api.shop.test:{banner.port}/shop.git")
         assert banner.connections == 2

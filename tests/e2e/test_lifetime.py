@@ -19,6 +19,17 @@ def test_a_server_outlives_its_command_and_a_later_one_can_kill_it(scene):
     assert scene.bash("git status --porcelain --ignored").stdout == ""
 
 
+def test_a_job_that_outlives_its_command_stays_confined(scene):
+    letter = scene.write("~/Documents/letter", "mine\n")
+    job = f"until [ -e go ]; do sleep 0.02; done; echo theirs >{letter}; echo late >done"
+    scene.confined(f"({job}) &>/dev/null &", check=True)
+    scene.write("go", "")
+    wait_until(lambda: scene.run("cat done").stdout == "late\n")
+    assert letter.read_text() == "mine\n"
+    scene.bash(job, check=True)
+    assert letter.read_text() == "theirs\n"
+
+
 def test_a_command_with_a_grant_is_out_of_other_commands_reach(scene):
     scene.write("~/lib/notes", "granted\n")
     scene.start("sleep 446 < ../lib/notes")

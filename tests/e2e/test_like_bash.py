@@ -21,6 +21,7 @@ INVOCATIONS = [
     ["-O", "extglob", "+o", "braceexpand", "-uc", "echo @(src) {a,b}"],
     ["-c", "printf '%s\\n' 'feat!: cart' \"done!\"; awk 'BEGIN { print (1 != 2) }'"],
     ["-c", "cat <<'END'\ncosts $5\nEND"],
+    ["-c", "echo aside >/dev/stderr; echo plain >/dev/fd/1"],
     ["-c", "# nothing to do"],
     ["-c", ""],
     ["-c", "comm -12 <(printf 'a\\nb\\n') <(printf 'b\\nc\\n'); echo q | cat /dev/stdin"],
@@ -36,6 +37,12 @@ INVOCATIONS = [
 def test_same_result_as_bash(scene, words):
     expected, got = scene.execute(["bash", *words]), scene.gatesh(*words)
     assert (got.returncode, got.stdout, got.stderr) == (expected.returncode, expected.stdout, expected.stderr)
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_document_at_the_very_end_is_left_as_it_is(scene, ending):
+    done = scene.run("cat >memo <<'LAST'\n`date` is $0 \nLAST" + ending, check=True)
+    assert (done.stderr, scene.path("memo").read_text()) == ("", "`date` is $0 \n")
 
 
 def test_any_bytes_pass_through(scene):
@@ -77,14 +84,15 @@ def test_what_a_process_inherits(scene):
     assert scene.bash(f"{scene.program} -c 'ls /proc/$$/fd; true' <&- 7<README.md").stdout == "1\n2\n"
 
 
-@pytest.mark.needs_namespaces
 def test_streams_that_are_files_outside_can_be_reopened(scene):
     log = scene.write("~/logs/task.output", "")
     source = scene.write("~/logs/input", "in\n")
     with log.open("a") as output, source.open() as given:
         command = "cat /dev/stdin >>/dev/stdout; echo w >>/dev/stderr; { echo x >/dev/stdin; } 2>/dev/null"
         scene.run(command, *BYPASS, stdin=given, stdout=output, stderr=output)
-    assert log.read_text().startswith("in\nw\n")
+    # Without namespaces, only the streams that are written can be opened again.
+    first, second, *_ = log.read_text().splitlines()
+    assert (first == "in", second) == (scene.has_namespaces, "w")
     assert source.read_text() == "in\n"
 
 
@@ -121,12 +129,13 @@ def test_signals_reach_the_commands_traps(scene):
 @pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL])
 def test_a_caller_that_gives_up_takes_the_whole_tree(scene, sent):
     scene.run("sleep 439 >/dev/null 2>&1 &", check=True)
+    sibling = scene.spawn(["sleep", "438"])
     running = scene.start("sleep 440 & (trap '' TERM; setsid sleep 441 &); sleep 442")
     wait_until(lambda: all(pids_running("sleep", str(n)) for n in (440, 441, 442)))
     running.send_signal(sent)
     assert running.wait(20) == -sent
     wait_until(lambda: not any(pids_running("sleep", str(n)) for n in (440, 441, 442)))
-    assert pids_running("sleep", "439")
+    assert pids_running("sleep", "439") and sibling.poll() is None
     assert wait_until(lambda: scene.audit()[1:])[0]["signal"] == sent
 
 

@@ -14,6 +14,12 @@ def test_memory(scene):
     assert scene.run("echo next").stdout == "next\n" and pids_running("sleep", "451")
 
 
+def test_memory_that_is_taken_in_one_go(scene):
+    scene.configure("limits: {memory: 200MB}")
+    stopped = scene.run("python3 -c 'bytes(1) * (900 << 20)'")
+    assert stopped.returncode != 0 and "memory limit of 200 MB" in stopped.stderr
+
+
 def test_memory_that_forks_share_counts_once(scene):
     scene.configure("limits: {memory: 256MB}")
     scene.run(

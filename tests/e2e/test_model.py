@@ -6,14 +6,13 @@ import subprocess
 
 import pytest
 from model_server import DROP, HANG, ModelServer, opinion
-from scene import free_port
+from scene import free_port, in_one_scene
 
 KEY = "made" + "-up-" + "judge-key"
 RULES = (
     "permissions: {allow: [Bash(make test)]}\nautoMode: {soft_deny: [$defaults, The frobnicator is sacred]}\n"
 )
 both_apis = pytest.mark.parametrize("server", ["anthropic", "openai"], indirect=True)
-once = pytest.mark.parametrize("scene", ["user"], indirect=True)
 
 
 def use_model(scene, **settings):
@@ -33,14 +32,11 @@ def server(request, scene):
     made.close()
 
 
-def check(scene, command, *flags):
-    return json.loads(scene.gatesh("check", "--json", *flags, "-c", command).stdout)
-
-
-@once
+@in_one_scene
 @both_apis
 def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
     scene.run("ls src | wc -l", check=True)
+    scene.run('cd src && for name in *.py; do echo "$name"; head -1 <"$name"; done', check=True)
     assert server.requests == []
     assert scene.run('touch a; echo "[$JUDGE]"', check=True).stdout == "[]\n"
     assert len(server.requests) == 1
@@ -73,10 +69,10 @@ def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
 
     scene.gatesh("approve", check=True)
     scene.run(f"touch b # {KEY}", check=True)
-    assert check(scene, f"touch b # {KEY}", "--intent", "Something new.")["decision"] == "allow"
+    assert scene.verdict(f"touch b # {KEY}", "--intent", "Something new.")["decision"] == "allow"
 
 
-@once
+@in_one_scene
 @both_apis
 def test_passing_faults_are_retried(scene, server):
     faults = {
@@ -90,13 +86,13 @@ def test_passing_faults_are_retried(scene, server):
     for name, fault in faults.items():
         server.requests.clear()
         server.replies = [server.says("Y"), fault, server.says(opinion("block"))]
-        assert check(scene, f"touch '{name}'")["category"] == "outward-message", name
+        assert scene.verdict(f"touch '{name}'")["category"] == "outward-message", name
         _, failed, retried = server.requests
         assert name != "rate limit" or retried["time"] - failed["time"] >= 1
         assert name != "cut off" or retried["body"]["max_tokens"] > failed["body"]["max_tokens"]
 
 
-@once
+@in_one_scene
 @both_apis
 def test_lasting_faults_leave_it_to_the_built_in_stages(scene, server):
     funds = (
@@ -118,14 +114,14 @@ def test_lasting_faults_leave_it_to_the_built_in_stages(scene, server):
     for number, (cause, tries, server.usual) in enumerate(faults):
         server.requests.clear()
         use_model(scene, api=server.api, url=server.url, name=f"judge-{number}", keyVariable="JUDGE")
-        verdict = check(scene, "frobnicator reset")
+        verdict = scene.verdict("frobnicator reset")
         assert (verdict["decision"], verdict["category"]) == ("ask", "classifier-unavailable")
         assert cause in verdict["reason"]
         assert KEY not in verdict["reason"]
         assert len(server.requests) == tries, cause
 
 
-@once
+@in_one_scene
 @pytest.mark.parametrize("outage", ["503", "silent", "gone"])
 def test_everyday_work_goes_on_in_an_outage(scene, server, outage):
     server.usual = HANG if outage == "silent" else server.error(503, "server_error")
@@ -141,7 +137,7 @@ def test_everyday_work_goes_on_in_an_outage(scene, server, outage):
     first, second = (scene.run("npm test", check=True) for _ in range(2))
     assert (first.stdout, second.stdout, second.stderr) == ("tested\n", "tested\n", "")
     assert first.stderr.count("model is unavailable") == 1
-    assert check(scene, "npm publish")["category"] == "publish"
+    assert scene.verdict("npm publish")["category"] == "publish"
 
     scene.bash("echo 1 > staged && git add staged", check=True)
     blocked = scene.run("git commit -m wip && frobnicator reset")
@@ -151,25 +147,25 @@ def test_everyday_work_goes_on_in_an_outage(scene, server, outage):
     assert scene.bash("git rev-list --count HEAD").stdout == "1\n"
 
 
-@once
+@in_one_scene
 def test_parameters_that_a_server_does_not_take_are_dropped(scene, server):
     refused = ("max_tokens", "temperature", "response_format")
     server.replies = [
         server.error(400, "invalid_request_error", f"Unsupported parameter: '{name}'") for name in refused
     ]
     server.usual = server.says(opinion("block"))
-    assert check(scene, "frobnicator reset")["category"] == "prose-terms"
+    assert scene.verdict("frobnicator reset")["category"] == "prose-terms"
     assert set(server.requests[-1]["body"]) == {"model", "messages", "max_completion_tokens"}
 
 
-@once
+@in_one_scene
 def test_a_block_is_cleared_only_if_the_person_lets_the_model(scene, server):
     server.usual = server.says(opinion("allow", quote="preview is beyond saving"))
     asked = ("kubectl delete ns preview", "--intent", "Our preview is beyond saving.")
-    assert check(scene, *asked)["decision"] == "ask"
+    assert scene.verdict(*asked)["decision"] == "ask"
     use_server(scene, server, mayClear=True)
-    assert check(scene, *asked)["decision"] == "allow"
-    assert check(scene, asked[0])["decision"] == "ask"
+    assert scene.verdict(*asked)["decision"] == "allow"
+    assert scene.verdict(asked[0])["decision"] == "ask"
 
 
 def test_a_live_shell_and_flagged_programs_reach_the_model(scene, server):
@@ -191,7 +187,7 @@ def test_a_live_shell_and_flagged_programs_reach_the_model(scene, server):
     assert len(server.requests) == 3
 
 
-@once
+@in_one_scene
 def test_a_command_of_the_persons_own(scene):
     script = f"""#!/bin/sh
 grep -q 'touch bad' || exec echo N
@@ -199,8 +195,8 @@ grep -q 'touch bad' || exec echo N
 """
     scene.write("~/judge", script)
     use_model(scene, command=["~/judge"])
-    assert check(scene, "touch good")["decision"] == "allow"
-    assert 'under the rule "The frobnicator is sacred"' in check(scene, "touch bad")["reason"]
+    assert scene.verdict("touch good")["decision"] == "allow"
+    assert 'under the rule "The frobnicator is sacred"' in scene.verdict("touch bad")["reason"]
     assert "\nThe model says:\n    N\n" in scene.gatesh("auto-mode", "critique", check=True).stdout
 
     for command, cause in (
@@ -209,15 +205,35 @@ grep -q 'touch bad' || exec echo N
         (["sleep", "600"], "time"),
     ):
         use_model(scene, command=command, timeout="1s")
-        assert cause in check(scene, "frobnicator reset")["reason"]
+        assert cause in scene.verdict("frobnicator reset")["reason"]
 
 
-@once
+@in_one_scene
 def test_the_second_program_is_found_where_it_is_installed(scene, server):
     (scene.root / "bin").mkdir()
     service = scene.program.with_name("gatesh-model")
     scene.program = shutil.copy(scene.program, scene.root / "bin")
-    assert "gatesh-model is neither beside" in check(scene, "frobnicator reset")["reason"]
+    assert "gatesh-model is neither beside" in scene.verdict("frobnicator reset")["reason"]
     (scene.root / "libexec/gatesh").mkdir(parents=True)
     shutil.copy(service, scene.root / "libexec/gatesh")
-    assert check(scene, "touch a")["stage"] == "model"
+    assert scene.verdict("touch a")["stage"] == "model"
+
+
+@in_one_scene
+def test_the_doctor_puts_a_command_to_the_model(scene, server):
+    def examined():
+        found = json.loads(scene.gatesh("doctor", "--json").stdout)
+        return found["model"]["milliseconds"] is not None, " ".join(
+            one["problem"] for one in found["problems"]
+        )
+
+    server.usual = server.says(opinion("allow"))
+    assert examined() == (True, "")
+    server.usual = server.says(opinion("block"))
+    assert examined() == (True, "the model judge objects to making an empty file: it would page the on-call")
+    server.usual = server.error(401, "authentication_error", f"wrong key {KEY}")
+    shown = scene.gatesh("doctor")
+    assert shown.returncode == 1 and "HTTP 401" in shown.stdout and KEY not in shown.stdout
+    assert len(server.requests) == 3
+    use_model(scene, api="anthropic", name="judge")
+    assert examined() == (False, "the model judge has no key, since $ANTHROPIC_API_KEY is not set")

@@ -9,9 +9,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from scene import PROJECT
 from scripted_model import ScriptedModel
 
-PROGRAMS = Path(__file__).resolve().parents[2] / "build-checks/clients/node_modules/.bin"
+PROGRAMS = PROJECT / "build-checks/clients/node_modules/.bin"
 PORT = 8040  # in the tests' own network
 
 # As whoever runs the tests, who can read build-checks/.

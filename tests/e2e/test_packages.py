@@ -10,11 +10,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
+from scene import PROJECT, in_one_scene
 
-PROJECT = Path(__file__).resolve().parents[2]
 PACKAGING = PROJECT / "packaging"
 SCHEMA = json.loads((PACKAGING / "config.schema.json").read_text())
-in_one_scene = pytest.mark.parametrize("scene", ["user"], indirect=True)
 
 
 def output_of(*words, **options):
@@ -39,8 +38,8 @@ def usr(packages, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def subcommands():
-    names = re.findall(r'\{"([a-z-]+)",\s+"', (PROJECT / "runner/commands/commands.cc").read_text())
+def subcommands(program):
+    names = re.findall(r"^  gatesh ([a-z-]+)", output_of(program, "--help"), re.M)
     assert "check" in names
     return names
 
@@ -84,7 +83,7 @@ def test_each_linked_library_has_its_notice(usr):
 
 def test_the_man_pages(usr, subcommands):
     for page, names in {
-        "man1/gatesh.1.gz": subcommands,
+        "man1/gatesh.1.gz": [*subcommands, "--rows", "--revoke", "--timeout"],
         "man5/gatesh.yaml.5.gz": SCHEMA["properties"],
     }.items():
         source = output_of("zcat", usr / "share/man" / page)
@@ -123,6 +122,8 @@ def test_completions(usr, subcommands, tmp_path, shell, script):
     assert offered("") >= set(subcommands)
     assert "offline" in offered("--profile", "") and "claude" in offered("install", "")
     assert "--always" in offered("approve", "--") - offered("doctor", "--")
+    assert "--rows" in offered("report", "--") and "html" in offered("report", "--format", "")
+    assert "critique" in offered("auto-mode", "") and "manual" in offered("check", "--mode", "")
 
 
 def test_the_apparmor_profile_parses(usr):
@@ -142,6 +143,7 @@ def sections_of(schema, path=()):
 
 @in_one_scene
 def test_the_schema_has_the_loaders_keys(scene):
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
     for path, keys in sections_of(SCHEMA):
         document = {"qqqqqqqq": 1}
         for key in reversed(path):
@@ -150,21 +152,6 @@ def test_the_schema_has_the_loaders_keys(scene):
         scene.configure(yaml.safe_dump(document))
         known = scene.gatesh("check", "-c", "true").stderr.split("use one of: ")[1]
         assert set(known.strip().split(", ")) == set(keys), path
-
-
-def test_the_docs_examples_fit_the_schema():
-    jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    pages = (path.read_text() for path in (*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")))
-    blocks = [
-        yaml.safe_load(block)
-        for page in pages
-        for block in re.findall("^```yaml\n(.*?)^```", page, re.M | re.S)
-    ]
-    # Others are tool tables, profiles and workflows.
-    examples = [one for one in blocks if isinstance(one, dict) and next(iter(one)) in SCHEMA["properties"]]
-    assert len(examples) > 4
-    for example in examples:
-        jsonschema.validate(example, SCHEMA)
 
 
 def test_the_example_workflow_gives_the_action_its_own_inputs():

@@ -1,7 +1,10 @@
 """Paths in the workspace that stay shut: what outside programs trust, and what rules deny."""
 
+import os
+import signal
+
 import pytest
-from scene import BYPASS, wait_until
+from scene import BYPASS, pids_running, wait_until
 
 KEY = "made-up-key-5521"
 
@@ -62,6 +65,18 @@ def test_everyday_git_works_and_shows_nothing_of_gateshs(scene):
     assert scene.run("echo x > new.txt && git add . && git status --porcelain").stdout == "A  new.txt\n"
     assert scene.bash("git status --porcelain --ignored; ls -A").stdout.split() == [
         "A", "new.txt", ".git", "README.md", "new.txt", "src", "trees"]  # fmt: skip
+
+
+def test_no_stand_in_appears_during_a_run_or_after_a_kill(scene):
+    look = "ls -A . src .git/hooks; git status --porcelain --ignored"
+    before = scene.bash(look).stdout
+    running = scene.start(f"{look}; echo looked; sleep 458")
+    assert "".join(iter(running.stdout.readline, "looked\n")) == before
+    assert scene.bash(look).stdout == before
+    os.kill(scene.sandboxes()[0]["supervisor"], signal.SIGKILL)
+    running.kill()
+    wait_until(lambda: not pids_running("sleep", "458"))
+    assert scene.bash(look).stdout == before
 
 
 def test_a_new_repository_can_be_made_in_the_workspace(scene):

@@ -28,11 +28,13 @@ def test_the_strongest_tier_is_chosen(scene):
 
 # Ubuntu 24.04 makes the namespaces but gives no capability in them; some containers refuse a fresh /proc.
 @pytest.mark.needs_namespaces
-@pytest.mark.parametrize("calls", ["mount", "fsmount"])
+@pytest.mark.parametrize("calls", ["mount", "fsmount", "loopback"])
 def test_namespaces_that_are_of_no_use(scene, refuser, calls):
     scene.refuse(refuser, calls)
     assert_confined(scene)
-    assert scene.sandboxes()[0]["tier"] == "landlock"
+    assert scene.run("ls src").stdout == "app.py\n" and scene.sandboxes()[0]["tier"] == "landlock"
+    advice = scene.gatesh("doctor", check=True).stdout
+    assert "weaker" in advice and "sysctl" not in advice and "privileged" not in advice
 
 
 def test_root_in_a_container(root_scene, refuser):
@@ -56,9 +58,9 @@ def test_namespaces_without_landlock(scene, refuser):
 def test_with_neither_nothing_runs(scene, refuser):
     scene.refuse(refuser, REFUSED_BY_DOCKER + " landlock_create_ruleset")
     refused = scene.run("touch ran")
-    assert (
-        refused.returncode == 125 and "AppArmor profile" in refused.stderr and not scene.path("ran").exists()
-    )
+    assert refused.returncode == 125 and not scene.path("ran").exists()
+    assert refused.stderr.startswith("gatesh: ") and "AppArmor profile" in refused.stderr
+    assert "sysctl" not in refused.stderr
 
 
 @pytest.mark.needs_namespaces
@@ -79,16 +81,24 @@ def test_a_checkout_below_folders_that_cannot_be_written(scene):
     scene.repo = scene.root / "ci/a/b/my shöp"
     scene.run("git commit -q --allow-empty -m ci", check=True)
     assert scene.bash("git log -1 --format=%s").stdout == "ci\n"
+    assert [os.listdir(scene.root / folder) for folder in ("ci", "ci/a", "ci/a/b")] == [
+        ["a"],
+        ["b"],
+        ["my shöp"],
+    ]
 
 
 def test_a_home_of_symlinks(scene):
     scene.write("../../store/profile/bin/hello", "#!/bin/sh\necho hello\n")
     scene.write("../../store/bashrc", "")
+    scene.write("../../store/aws/credentials", KEY)
     store = scene.root / "store"
     links = f"ln -s {store}/profile ~/.nix-profile; ln -s {store}/bashrc ~/.bashrc; ln -s gone ~/.kube; ln -s home ../../link"
-    scene.bash(links, check=True)
+    scene.bash(f"{links}; ln -s {store}/aws ~/.aws; chmod -R a-w {store}", check=True)
     env = {"HOME": f"{scene.root}/link", "PATH": f"{scene.home}/.nix-profile/bin:{scene.env['PATH']}"}
     assert scene.run("hello && git config user.name", env=env).stdout == "hello\nDev\n"
+    look = f"cat {scene.home}/.aws/credentials {store}/aws/credentials"
+    assert (scene.confined(look, env=env).stdout, scene.bash(look).stdout) == ("", 2 * KEY)
 
 
 def test_a_home_that_cannot_be_written(scene):

@@ -38,6 +38,21 @@ def test_a_refused_write_is_explained_only_if_the_command_fails(scene):
     assert "gatesh" not in scene.run("cat missing").stderr
 
 
+def test_a_tool_that_hits_a_wall_keeps_its_own_error_and_status(scene):
+    scene.write("~/Documents/keep", "")
+    scene.write("target", f"{scene.home}/Documents/results.xml")
+    scene.write(
+        "suite.js", "const fs = require('fs'); fs.writeFileSync(fs.readFileSync('target', 'utf8'), '')"
+    )
+    scene.write("package.json", '{"scripts": {"test": "node suite.js || exit 6"}}')
+    failed = scene.run("npm --no-update-notifier test")
+    own, note = failed.stderr.split("gatesh: ", 1)
+    assert failed.returncode == 6 and "Error: E" in own
+    assert all(words in note for words in ("Documents/results.xml", str(scene.repo), "filesystem.write")), (
+        note
+    )
+
+
 def test_keys_are_hidden(scene):
     scene.write("~/.ssh/id_ed25519", KEY)
     scene.write("~/store/aws/credentials", KEY)
@@ -68,6 +83,10 @@ def test_secret_variables_are_withheld(scene):
     assert KEY in scene.bash("env", env=env).stdout
     seen = scene.confined(probe, env=env).stdout
     assert "COLOUR=green" in seen and KEY not in seen and "SSH_AUTH_SOCK" not in seen
+    for command in ("printenv | sort", "export -p", 'echo "$SHOP_API_TOKEN"'):
+        done = scene.run(command, env=env)
+        assert KEY not in done.stdout + done.stderr, command
+    assert scene.run("printenv COLOUR", env=env).stdout == "green\n"
     scene.run(f"echo {KEY}", env=env)
     assert KEY not in str(scene.audit())
     scene.configure("environment: {pass: [SHOP_API_TOKEN]}")
@@ -91,9 +110,12 @@ def test_private_tmp_and_home_last_and_stay_private(scene):
     with tempfile.NamedTemporaryFile() as hosts:
         os.chmod(hosts.name, 0o666)
         assert scene.confined(f"cat {hosts.name}").returncode == 1
+        scene.confined(f"echo x >>{hosts.name}")
+        assert hosts.read() == b""
     note = "/tmp/shop-note.txt" if scene.has_namespaces else "$TMPDIR/shop-note.txt"
     scene.run(f"echo kept >{note} && mktemp", env={"TMPDIR": "/run/user/1/tmp"}, check=True)
-    scene.confined("mkdir -p ~/.cache/uv && touch ~/.cache/uv/.lock", check=True)
+    scene.write("warm.sh", 'cache=${XDG_CACHE_HOME:-~/.cache}/uv\nmkdir -p "$cache"\n: >"$cache/.lock"\n')
+    scene.run("bash -e warm.sh", check=True)
     assert scene.run(f"cat {note}", env={"TMPDIR": "/tmp"}).stdout == "kept\n"
     scene.confined("test -e ~/.cache/uv/.lock", check=True)
     assert not Path("/tmp/shop-note.txt").exists() and not scene.path("~/.cache").exists()

@@ -17,7 +17,6 @@ Status prepare_launch(const Installation& installation, Strings& arguments, Envi
 
 // In hooks.cc.
 Result<int> answer_hook(std::string_view input, const Environment& environment);
-[[nodiscard]] std::string sample_hook(std::string_view command, const std::string& folder);
 
 // In shell.cc.
 Result<std::optional<Unwrapped>> unwrap(const ShellInvocation& invocation, Environment& environment);
@@ -30,7 +29,8 @@ inline constexpr Client kClient{
     .unwrap = unwrap,
     .prepare_launch = prepare_launch,
     .find_overrides = find_overrides,
-    .sample_hook = sample_hook,
+    .can_be_managed = true,
+    .launch_needs_install = false,
     .advice =
         "Start Claude Code again to use it. In a repository that you do not trust, start it with "
         "`gatesh launch claude`."};

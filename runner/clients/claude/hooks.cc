@@ -5,7 +5,7 @@
 #include "runner/clients/claude/claude.h"
 #include "runner/clients/claude/messages.h"
 #include "runner/clients/claude/tools.h"
-#include "runner/clients/installation.h"
+#include "runner/clients/placement.h"
 #include "runner/clients/shared_paths.h"
 #include "runner/clients/temporary_files.h"
 #include "runner/clients/tool_gate.h"
@@ -238,14 +238,6 @@ Result<int> answer_hook(std::string_view input, const Environment& environment) 
   TRY_ASSIGN(const Json answer, Hook{std::move(fields), environment}.answer());
   if (!answer.is_null()) TRY(write_all(STDOUT_FILENO, to_line(answer) + '\n'));
   return 0;
-}
-
-std::string sample_hook(std::string_view command, const std::string& folder) {
-  return to_line({{"hook_event_name", "PreToolUse"},
-                  {"session_id", "self-test"},
-                  {"cwd", folder},
-                  {"tool_name", "Bash"},
-                  {"tool_input", {{"command", command}}}});
 }
 
 }  // namespace gatesh::clients::claude

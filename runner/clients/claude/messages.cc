@@ -102,10 +102,9 @@ Result<std::string> take_prompt(const std::string& prompt, const std::string& tr
           : ""};
 }
 
-Result<bool> settle_prompts(const std::string& transcript, const Places& places,
-                            const std::string& conversation) {
+Status settle_prompts(const std::string& transcript, const Places& places, const std::string& conversation) {
   const std::string file = doubts_file(places, conversation);
-  if (!entry_info(file)) return false;
+  if (!entry_info(file)) return {};
   // A lock of its own, which holds back the hooks of other calls until the messages have been heard.
   TRY_ASSIGN(const auto lock,
              approvals::FolderLock::take(places.conversation_state(conversation) + "/hearing"));
@@ -125,8 +124,7 @@ Result<bool> settle_prompts(const std::string& transcript, const Places& places,
       TRY(change_conversation(places, conversation,
                               [&text](Conversation& known) { known.add_boundaries_of(text); }));
   }
-  TRY(remove_tree(file));
-  return true;
+  return remove_tree(file);
 }
 
 }  // namespace gatesh::clients::claude

@@ -18,10 +18,8 @@ Status note_tool(std::string_view tool, const Places& places);
 Result<std::string> take_prompt(const std::string& prompt, const std::string& transcript,
                                 const Places& places, const std::string& conversation);
 
-// Before a tool runs. Reads only what the transcript has gained since each prompt. Returns whether any was
-// waiting.
-Result<bool> settle_prompts(const std::string& transcript, const Places& places,
-                            const std::string& conversation);
+// Before a tool runs. Reads only what the transcript has gained since each prompt.
+Status settle_prompts(const std::string& transcript, const Places& places, const std::string& conversation);
 
 enum class Author { unknown, person, other };
 

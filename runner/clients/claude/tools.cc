@@ -46,7 +46,6 @@ Result<ToolCall> call_of(const std::string& tool, const Json& input) {
       return Error{.cause = concat("the call of ", tool, " has no usable ", known->path_key)};
     const bool empties = tool == "Write" && text_at(input, "content").empty();
     call.files.push_back({empties ? How::replace : known->how, std::move(path)});
-
   } else if (tool == "WebFetch") {
     call.url = text_at(input, "url");
     if (call.url.empty()) return Error{.cause = "the call of WebFetch has no url"};

@@ -5,7 +5,7 @@
 #include "runner/clients/hook_event.h"
 #include "runner/clients/installation.h"
 #include "runner/clients/patch.h"
-#include "runner/commands/commands.h"
+#include "runner/exit_status.h"
 
 namespace gatesh::clients::codex {
 namespace {
@@ -67,7 +67,6 @@ void allow_edits_by_default(FileEdits& config) {
 }
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
-  TRY(expect_personal(installation));
   const std::string folder = settings_folder(installation);
   FileEdits hooks{.file = folder + "/hooks.json"};
   FileEdits config{.file = folder + "/config.toml", .format = FileEdits::Format::toml};
@@ -89,17 +88,16 @@ Result<ToolCall> read_tool_call(const std::string& name, const Json& input, cons
 
 Result<HookEvent> read_event(const Json& hook) {
   using Kind = HookEvent::Kind;
-  HookEvent event{.conversation = text_at(hook, "session_id"), .folder = text_at(hook, "cwd")};
+  HookEvent event = read_usual_event(hook, kClient.spelling);
   const std::string name = text_at(hook, "hook_event_name");
   const std::string tool = text_at(hook, "tool_name");
   // A subagent's prompt was written by the agent.
   if (name == "UserPromptSubmit" && !hook.contains("agent_id")) {
     event.kind = Kind::message;
     event.text = text_at(hook, "prompt");
-  } else if (name == "PreToolUse" && tool == "Bash") {
-    event.text = text_at(member(hook, "tool_input"), "command");
+  } else if (event.kind == Kind::command) {
     // Codex applies such a patch itself, and calls the hook again for it.
-    if (!is_patch_command(event.text)) event.kind = Kind::command;
+    if (is_patch_command(event.text)) event.kind = Kind::start;
   } else if (is_one_of(name, {"PreToolUse", "PostToolUse"})) {
     event.kind = name == "PreToolUse" ? Kind::before_tool : Kind::after_tool;
     TRY_ASSIGN(ToolCall call, read_tool_call(tool, member(hook, "tool_input"), event.folder));
@@ -155,18 +153,10 @@ Result<int> answer_hook(std::string_view input, const Environment& environment) 
   return print(to_line({{"hookSpecificOutput", reply}}));
 }
 
-Status prepare_launch(const Installation& installation, Strings& arguments, Environment& /*environment*/) {
-  TRY(expect_wired(kClient, installation));
+Status prepare_launch(const Installation& /*installation*/, Strings& arguments,
+                      Environment& /*environment*/) {
   arguments.insert(arguments.begin(), {"-c", "features.hooks=true"});
   return {};
-}
-
-std::string sample_hook(std::string_view command, const std::string& folder) {
-  return to_line({{"hook_event_name", "PreToolUse"},
-                  {"session_id", "self-test"},
-                  {"cwd", folder},
-                  {"tool_name", "Bash"},
-                  {"tool_input", {{"command", command}}}});
 }
 
 }  // namespace
@@ -175,7 +165,6 @@ constexpr Client kClient{.name = "codex",
                          .title = "Codex CLI",
                          .wire = wire,
                          .answer_hook = answer_hook,
-                         .prepare_launch = prepare_launch,
-                         .sample_hook = sample_hook};
+                         .prepare_launch = prepare_launch};
 
 }  // namespace gatesh::clients::codex

@@ -7,7 +7,7 @@
 #include "base/settings_file.h"
 #include "runner/clients/hook_event.h"
 #include "runner/clients/installation.h"
-#include "runner/commands/commands.h"
+#include "runner/exit_status.h"
 
 namespace gatesh::clients::gemini {
 namespace {
@@ -18,7 +18,7 @@ constexpr FileTool kFileTools[] = {
     {"read_file", "Read", How::read, "file_path"}, {"write_file", "Write", How::replace, "file_path"},
     {"replace", "Edit", How::edit, "file_path"},   {"grep_search", "Grep", How::read, "dir_path"},
     {"glob", "Glob", How::list, "dir_path"},       {"list_directory", "Glob", How::list, "dir_path"}};
-constexpr std::string_view kShellTool = "run_shell_command";
+constexpr const char* kShellTool = "run_shell_command";
 constexpr std::string_view kHookName = "gatesh";
 
 // `-h` is on in any case. A bare `-c` would make Gemini CLI suspect every command once it has seen one in
@@ -51,7 +51,6 @@ std::string policy_text(const Installation& installation) {
 }
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
-  TRY(expect_personal(installation));
   // A failure blocks only with a status above 1 and something said.
   const Json handler{
       {"type", "command"},
@@ -139,15 +138,13 @@ Result<std::vector<ToolCall>> read_tool_calls(const Json& hook, const Environmen
 
 Result<HookEvent> read_event(const Json& hook, const Environment& environment) {
   using Kind = HookEvent::Kind;
-  HookEvent event{.conversation = text_at(hook, "session_id"), .folder = text_at(hook, "cwd")};
+  HookEvent event = read_usual_event(hook, kClient.spelling);
   const std::string name = text_at(hook, "hook_event_name");
   const Json& input = member(hook, "tool_input");
   if (name == "BeforeAgent") {
     event.kind = Kind::message;
     event.text = persons_words(text_at(hook, "prompt"));
-  } else if (name == "BeforeTool" && text_at(hook, "tool_name") == kShellTool) {
-    event.kind = Kind::command;
-    event.text = text_at(input, "command");
+  } else if (event.kind == Kind::command) {
     event.folder = absolute_path(event.folder, text_at(input, "dir_path"));
   } else if (is_one_of(name, {"BeforeTool", "AfterTool"})) {
     event.kind = name == "BeforeTool" ? Kind::before_tool : Kind::after_tool;
@@ -192,27 +189,13 @@ Result<int> answer_hook(std::string_view text, const Environment& environment) {
   return print(to_line({{"hookSpecificOutput", reply}}));
 }
 
-Status prepare_launch(const Installation& installation, Strings& /*arguments*/,
-                      Environment& /*environment*/) {
-  return expect_wired(kClient, installation);
-}
-
-std::string sample_hook(std::string_view command, const std::string& folder) {
-  return to_line({{"hook_event_name", "BeforeTool"},
-                  {"session_id", "self-test"},
-                  {"cwd", folder},
-                  {"tool_name", kShellTool},
-                  {"tool_input", {{"command", command}}}});
-}
-
 }  // namespace
 
 constexpr Client kClient{.name = "gemini",
                          .title = "Gemini CLI",
                          .wire = wire,
                          .answer_hook = answer_hook,
-                         .prepare_launch = prepare_launch,
                          .find_overrides = find_overrides,
-                         .sample_hook = sample_hook};
+                         .spelling = {.before_tool = "BeforeTool", .shell_tool = kShellTool}};
 
 }  // namespace gatesh::clients::gemini

@@ -5,10 +5,9 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "runner/clients/hook_event.h"
-#include "runner/clients/installation.h"
 #include "runner/clients/opencode/plugin.h"
 #include "runner/clients/patch.h"
-#include "runner/commands/commands.h"
+#include "runner/exit_status.h"
 
 namespace gatesh::clients::opencode {
 namespace {
@@ -22,7 +21,6 @@ constexpr FileTool kFileTools[] = {{"read", "Read", How::read, "filePath"},
                                    {"glob", "Glob", How::list, "path"}};
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
-  TRY(expect_personal(installation));
   const std::string_view chosen = installation.environment.get("XDG_CONFIG_HOME");
   const std::string folder = chosen.starts_with('/') ? join_path(chosen, "opencode")
                                                      : installation.places.home + "/.config/opencode";
@@ -71,14 +69,12 @@ Result<ToolCall> read_tool_call(const Json& hook, const std::string& folder) {
 
 Result<HookEvent> read_event(const Json& hook) {
   using Kind = HookEvent::Kind;
-  HookEvent event{.conversation = text_at(hook, "conversation"), .folder = text_at(hook, "directory")};
+  HookEvent event = read_usual_event(hook, kClient.spelling);
   const std::string name = text_at(hook, "event");
   if (name == "message") {
     event.kind = Kind::message;
     event.text = persons_words(hook);
-  } else if (name == "before" && text_at(hook, "tool") == "bash") {
-    event.kind = Kind::command;
-    event.text = text_at(member(hook, "args"), "command");
+  } else if (event.kind == Kind::command) {
     event.folder = absolute_path(event.folder, text_at(member(hook, "args"), "workdir"));
   } else {
     event.kind = name == "after" ? Kind::after_tool : Kind::before_tool;
@@ -104,17 +100,10 @@ Result<int> answer_hook(std::string_view input, const Environment& environment) 
   return print(to_line(reply));
 }
 
-Status prepare_launch(const Installation& installation, Strings& /*arguments*/, Environment& environment) {
+Status prepare_launch(const Installation& /*installation*/, Strings& /*arguments*/,
+                      Environment& environment) {
   environment.unset("OPENCODE_PURE");
-  return expect_wired(kClient, installation);
-}
-
-std::string sample_hook(std::string_view command, const std::string& folder) {
-  return to_line({{"event", "before"},
-                  {"conversation", "self-test"},
-                  {"directory", folder},
-                  {"tool", "bash"},
-                  {"args", {{"command", command}}}});
+  return {};
 }
 
 }  // namespace
@@ -124,6 +113,12 @@ constexpr Client kClient{.name = "opencode",
                          .wire = wire,
                          .answer_hook = answer_hook,
                          .prepare_launch = prepare_launch,
-                         .sample_hook = sample_hook};
+                         .spelling = {.event_key = "event",
+                                      .conversation_key = "conversation",
+                                      .folder_key = "directory",
+                                      .tool_key = "tool",
+                                      .input_key = "args",
+                                      .before_tool = "before",
+                                      .shell_tool = "bash"}};
 
 }  // namespace gatesh::clients::opencode

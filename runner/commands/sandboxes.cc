@@ -1,32 +1,26 @@
-// gatesh ps and gatesh stop.
-
-#include <chrono>
+// `gatesh ps` and `gatesh stop`.
 #include <nlohmann/json.hpp>
 
+#include "runner/approvals/describe.h"
 #include "runner/client/connection.h"
 #include "runner/commands/commands.h"
-#include "runner/exit_status.h"
+#include "runner/report/words.h"
 #include "runner/supervisor/protocol.h"
 
 namespace gatesh {
 namespace {
 
-std::string age_of(const JobSummary& job) {
-  using namespace std::chrono;
-  const auto age =
-      duration_cast<seconds>(system_clock::now().time_since_epoch() - milliseconds{job.started}).count();
-  return age < 120 ? concat(age, 's') : age < 7200 ? concat(age / 60, 'm') : concat(age / 3600, 'h');
-}
-
 std::string describe(const std::vector<SandboxSummary>& sandboxes) {
+  constexpr size_t kLongestListed = 200;
   std::string text = sandboxes.empty() ? "No sandbox is running for this workspace.\n" : "";
   for (const SandboxSummary& sandbox : sandboxes) {
     text += concat("supervisor ", sandbox.supervisor, ", profile ", printable(sandbox.profile), ", tier ",
                    sandbox.tier, sandbox.jobs.empty() ? ", no jobs\n" : "\n");
     for (const JobSummary& job : sandbox.jobs)
-      text += concat("  ", job.id, "  ", job.is_background ? "background" : "running   ", "  ", age_of(job),
-                     "  ", job.processes.size(), job.processes.size() == 1 ? " process  " : " processes  ",
-                     printable(job.command.substr(0, 200)), '\n');
+      text += concat("  ", job.id, "  ", job.is_background ? "background" : "running   ", "  ",
+                     approvals::age_of(static_cast<int64_t>(job.started)), "  ", job.processes.size(),
+                     job.processes.size() == 1 ? " process  " : " processes  ",
+                     printable(report::shortened(job.command, kLongestListed)), '\n');
   }
   return text;
 }
@@ -49,24 +43,34 @@ std::string describe_as_json(const std::vector<SandboxSummary>& sandboxes) {
   return list.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Result<int> list_jobs(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {{"json"}}));
+Result<int> list_jobs(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   const std::vector<SandboxSummary> sandboxes = list_sandboxes(places);
   return print(arguments.has("json") ? describe_as_json(sandboxes) : describe(sandboxes));
 }
 
-Result<int> stop_jobs(const Strings& words) {
-  TRY_ASSIGN(const Arguments arguments, parse_arguments(words, {}));
+Result<int> stop_jobs(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
   TRY(stop_sandboxes(places));
   return 0;
 }
 
+constexpr Option kPsOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
+constexpr Option kStopOptions[] = {kWorkspaceOption, kConversationOption};
+
 }  // namespace
 
-int ps_command(const Strings& words) { return exit_status(list_jobs(words)); }
+constexpr Subcommand kPsCommand{.name = "ps",
+                                .usage = "[--json]",
+                                .summary = "this workspace's sandboxes and jobs",
+                                .options = kPsOptions,
+                                .refusal_inside = "sandboxes cannot be listed",
+                                .run = list_jobs};
 
-int stop_command(const Strings& words) { return exit_status(stop_jobs(words)); }
+constexpr Subcommand kStopCommand{.name = "stop",
+                                  .summary = "end this workspace's sandboxes and jobs",
+                                  .options = kStopOptions,
+                                  .refusal_inside = "no sandbox can be ended",
+                                  .run = stop_jobs};
 
 }  // namespace gatesh

@@ -1,0 +1,114 @@
+"""Help that agrees with the program, and an error that names the cause for each mistake."""
+
+import os
+import re
+import shlex
+import signal
+
+import pytest
+from scene import in_one_scene
+
+pytestmark = in_one_scene
+
+MISTAKES = {
+    "--profil ci -c true": "--profil is not an option; did you mean `--profile`?",
+    "--profile= -c true": "--profile needs a value",
+    "--workspace '' -c true": "--workspace needs a value",
+    "--mode atuo -c true": "did you mean `auto`?",
+    "--timeout soon -c true": "--timeout takes a number of seconds, not soon",
+    "-c": "-c needs a command",
+    "-c 'touch ran' --profile readonly": "--profile comes after the command; put it before -c",
+    "check -c true --json": "--json comes after the command",
+    "check 'git push'": "to check a command, put -c before it",
+    "check --version": "--version goes with no subcommand",
+    "denied --jsno": "`--jsno` is not an option of gatesh denied; did you mean `--json`?",
+    "denied -xy": "`-x` is not an option of gatesh denied; see gatesh denied --help",
+    "denied --json=yes": "--json takes no value",
+    "approve ''": "the id is empty",
+    "approve $'\x1b[2J'": "there is no block `$\\x1b[2j`",
+    "approve one two": "unexpected word `two`",
+    "watch": "watch needs a terminal",
+    "mode manaul": "there is no mode `manaul`; did you mean `manual`?",
+    "mode auto --reset": "--reset goes with no mode",
+    "undo ''": "the id is empty",
+    "undo --list --diff": "--diff and --list do not go together",
+    "undo ../..": "nothing is kept under the id ../..",
+    "log -n": "--lines needs a value",
+    "log -n -1": "must be a whole number, not `-1`",
+    "log --grep=": "--grep needs a value",
+    "log --since yesterday": "write an age such as 30m",
+    "log --category git-los": "did you mean `git-loss`?",
+    "report --html --markdown": "--markdown and --html do not go together",
+    "report --format pdf": "use one of: text, markdown, html",
+    "report -o /dev/stdout": "/dev/stdout is a symlink",
+    "report -o missing/page.html": "missing/page.html: No such file",
+    "trust everything": "no entry `everything` awaits trust",
+    "rules all": "unexpected word `all`",
+    "auto-mode confg": "did you mean `config`?",
+    "ps --workspace missing": "--workspace missing is not a folder",
+    "stop 3": "unexpected word `3`",
+    "job": "no action is named; use one of: policy, end",
+    "job polcy": "did you mean `policy`?",
+    "install": "no client is named",
+    "install codex --managed": "Codex CLI cannot be wired up for the whole machine",
+    "uninstall claude codex": "unexpected word `codex`",
+    "launch gemnii": "did you mean `gemini`?",
+    "mcp --mode fast": "`--mode` cannot be `fast`",
+    "mcp --version": "mcp takes only",
+}
+
+
+@pytest.fixture
+def subcommands(scene):
+    return dict(re.findall(r"^  gatesh ([a-z-]+) ?(.*)", scene.gatesh("--help", check=True).stdout, re.M))
+
+
+def test_each_mistake_is_named(scene):
+    for words, cause in MISTAKES.items():
+        done = scene.gatesh(*shlex.split(words))
+        assert (done.returncode, done.stdout) == (125, ""), words
+        assert done.stderr.startswith("gatesh: ") and cause in done.stderr, words
+    assert not scene.path("ran").exists()
+
+
+def test_a_misspelt_subcommand_is_not_just_a_missing_script(scene):
+    for word, hint in (
+        ("aprove", "did you mean `gatesh approve`?"),
+        ("help", "gatesh --help"),
+        ("a.sh", None),
+    ):
+        done = scene.gatesh(word)
+        assert done.returncode == 127 and (hint in done.stderr if hint else done.stderr.count("\n") == 1)
+
+
+def test_each_subcommand_has_help_and_refuses_what_it_does_not_list(scene, subcommands):
+    assert len(subcommands) >= 20
+    for name, usage in subcommands.items():
+        text = scene.gatesh(name, "--help", check=True).stdout
+        assert text.startswith(f"Usage: gatesh {name}")
+        listed = re.findall(r"^  (?:-., )?(--[a-z]+)(?: (\S+))?  ", text, re.M)
+        assert set(re.findall("--[a-z]+", usage)) <= {option for option, _ in listed}, name
+        for option, value in listed:
+            words = [option, "1"] if value else [option]
+            assert scene.gatesh(name, *words, "--help", check=True).stdout == text
+        refused = scene.gatesh(name, "--frobnicate")
+        assert refused.returncode == (2 if name == "hook" else 125) and "--frobnicate" in refused.stderr, name
+
+
+def test_output_that_nobody_can_take(scene):
+    scene.run("true", check=True)
+    for words in ("--help", "check -c true", "log", "report", "rules", "denied", "ps", "undo --list"):
+        reader, writer = os.pipe()
+        os.close(reader)
+        assert scene.gatesh(*words.split(), stdout=writer).returncode == -signal.SIGPIPE
+        os.close(writer)
+        with open("/dev/full", "w") as full:
+            done = scene.gatesh(*words.split(), stdout=full)
+        assert done.returncode == 125 and "cannot write to standard output: No space" in done.stderr, words
+
+
+def test_a_sandboxs_own_state_is_not_passed_off_as_the_persons(scene, program):
+    scene.bash(f"cp {program} inner", check=True)
+    for name in ("log", "ps", "stop", "rules", "undo", "denied", "report"):
+        done = scene.confined(f"./inner {name}")
+        assert done.returncode == 125 and "from inside the sandbox" in done.stderr, name
