@@ -77,7 +77,7 @@ void CallAnswerer::answer_next() {
 }
 
 Answer CallAnswerer::decide(const sandbox::Notification& notification) {
-  const sandbox::Caller caller{notification.thread, job_.view().root.get(), has_changed_root_};
+  const sandbox::Caller caller{job_.listener(), notification, job_.view().root.get(), has_changed_root_};
   if (notification.call == sandbox::WatchedCall::chroot) {
     has_changed_root_ = true;
     return Answer::proceed();

@@ -14,7 +14,6 @@
 #include "runner/supervisor/registry_search.h"
 #include "sandbox/egress/access.h"
 #include "sandbox/guard/host_sockets.h"
-#include "sandbox/kernel/processes.h"
 
 namespace gatesh {
 namespace {
@@ -120,7 +119,7 @@ std::optional<Answer> Granting::connect_to_engine(const std::string& path, const
     holders().explain(concat(path, " is as strong as root, so only `docker` commands can use it."));
     return Answer::refuse(EACCES);
   }
-  const auto socket = sandbox::borrow_descriptor(caller.thread(), static_cast<int>(call.arguments[0]));
+  const auto socket = caller.borrow(static_cast<int>(call.arguments[0]));
   sockaddr_un address{.sun_family = AF_UNIX};
   listed->copy(address.sun_path, sizeof address.sun_path - 1, 5);
   if (!socket) return Answer::refuse(EBADF);

@@ -67,7 +67,7 @@ sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const
   const auto bytes = caller.read_bytes(call.arguments[1], length);
   if (!bytes) return sandbox::Answer::refuse(bytes.error().code);
   if (const auto endpoint = egress::Endpoint::from_sockaddr(*bytes)) {
-    sandbox::Answer answer = access().connect(call, *endpoint);
+    sandbox::Answer answer = access().connect(call, caller, *endpoint);
     if (request_.is_live && answer.error == EACCES) tell_news(caller);
     return answer;
   }
@@ -106,7 +106,7 @@ sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const 
 sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Caller& caller) {
   using Publish = egress::Access::Publish;
   auto [answer, unpublished] =
-      access().listen(call, request_.context.egress == Egress::none ? Publish::no : Publish::yes);
+      access().listen(call, caller, request_.context.egress == Egress::none ? Publish::no : Publish::yes);
   if (unpublished)
     hooks_.tell(concat("the server on port ", unpublished->port,
                        " can be reached only from inside the sandbox, not at ", unpublished->destination(),

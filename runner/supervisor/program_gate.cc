@@ -8,7 +8,6 @@
 #include "runner/judged.h"
 #include "runner/live_shell.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/kernel/processes.h"
 
 namespace gatesh {
 namespace {
@@ -160,17 +159,14 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
       with_notices(block_message(settled.verdict, settled.id, Stopped::one_program), settled);
   const auto stream = target_info(caller.proc_path("fd/2"));
   const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
-  const bool was_told = leads_to_caller &&
-                        sandbox::write_for(caller.thread(), STDERR_FILENO, concat("gatesh: ", message, '\n'));
+  const bool was_told = leads_to_caller && caller.write(STDERR_FILENO, concat("gatesh: ", message, '\n'));
   if (!was_told && untold_.size() < 3) add_once(untold_, message);
   // Not EACCES, after which execvp would try the rest of PATH.
   return Answer::refuse(EPERM);
 }
 
 void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller) {
-  const auto reply = [&caller](std::string_view word) {
-    sandbox::write_for(caller.thread(), STDOUT_FILENO, word);
-  };
+  const auto reply = [&caller](std::string_view word) { caller.write(STDOUT_FILENO, word); };
   const std::string text = std::move(details.arguments[1]);
   if (shell::is_unfinished(text)) return reply(kLineIsUnfinished);
   if (request_.is_live) hooks_.end_line();

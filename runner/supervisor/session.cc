@@ -14,7 +14,7 @@
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
 #include "runner/undo/store.h"
-#include "sandbox/kernel/processes.h"
+#include "sandbox/kernel/descriptors.h"
 
 namespace gatesh {
 namespace {
@@ -185,7 +185,7 @@ void Session::pass_deadline() {
 
 void Session::tell_now(const std::string& line, const sandbox::Caller& process) const {
   if (has_finished_ || !send(caller_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
-    sandbox::write_for(process.thread(), STDERR_FILENO, concat("gatesh: ", line, '\n'));
+    process.write(STDERR_FILENO, concat("gatesh: ", line, '\n'));
 }
 
 void Session::finish(int wait_status) {

@@ -9,7 +9,7 @@
 #include "classifier/evidence/tracked.h"
 #include "runner/exit_status.h"
 #include "runner/undo/store.h"
-#include "sandbox/kernel/processes.h"
+#include "sandbox/kernel/descriptors.h"
 #include "sandbox/undo/recorder.h"
 
 namespace gatesh {

@@ -138,8 +138,9 @@ class Access::Attempt {
   Addresses addresses_;  // admitted ones; empty until the name has been looked up
 };
 
-std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Notification& call) const {
-  auto origin = ProgramSocket::find(call.thread, static_cast<int>(call.arguments[0]));
+std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Caller& caller,
+                                                                uint64_t number) const {
+  auto origin = ProgramSocket::find(caller, static_cast<int>(number));
   auto copy = origin ? origin->borrow() : origin.error();
   if (!copy) return std::nullopt;
   const int protocol = option_of(copy->get(), SOL_SOCKET, SO_PROTOCOL);
@@ -169,12 +170,13 @@ Result<Addresses> Access::admitted(Target target, const Addresses& addresses) {
   return kept;
 }
 
-Answer Access::connect(const sandbox::Notification& call, const Endpoint& asked) {
+Answer Access::connect(const sandbox::Notification& call, const sandbox::Caller& caller,
+                       const Endpoint& asked) {
   const Endpoint dialled{asked.address.as_destination(), asked.port};
   if (dialled.port == 0 || dialled.address == kSandbox4 || dialled.address == kSandbox6 ||
       (dialled.address == kNameServer.address && dialled.port == kNameServer.port))
     return Answer::proceed();
-  auto socket = borrow_tcp_socket(call);
+  auto socket = borrow_tcp_socket(caller, call.arguments[0]);
   if (!socket || !is_unconnected(socket->copy.get())) return Answer::proceed();
 
   const std::string name = network_.names.name_at(dialled.address).value_or("");
@@ -248,8 +250,9 @@ Status Access::dial(Route route, std::chrono::milliseconds patience, const Hold&
   return {};
 }
 
-Access::Listening Access::listen(const sandbox::Notification& call, Publish publish) {
-  const auto socket = borrow_tcp_socket(call);
+Access::Listening Access::listen(const sandbox::Notification& call, const sandbox::Caller& caller,
+                                 Publish publish) {
+  const auto socket = borrow_tcp_socket(caller, call.arguments[0]);
   if (!socket) return {};
   // We make the call, since it may be what picks the port.
   if (::listen(socket->copy.get(), static_cast<int>(call.arguments[1])) != 0) return {Answer::refuse(errno)};

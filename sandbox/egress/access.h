@@ -21,7 +21,8 @@ class Access : public std::enable_shared_from_this<Access> {
   void count(Traffic traffic) { ledger_.count(std::move(traffic)); }
 
   // These are for the thread that answers the command's calls.
-  sandbox::Answer connect(const sandbox::Notification& call, const Endpoint& asked);
+  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller,
+                          const Endpoint& asked);
 
   // For the tier without namespaces: a socket of ours, connected as the program asked.
   Result<UniqueFd> connect_on_behalf(const Endpoint& asked, int family);
@@ -31,7 +32,7 @@ class Access : public std::enable_shared_from_this<Access> {
     sandbox::Answer answer = sandbox::Answer::proceed();
     std::optional<Traffic> unpublished;
   };
-  Listening listen(const sandbox::Notification& call, Publish publish);
+  Listening listen(const sandbox::Notification& call, const sandbox::Caller& caller, Publish publish);
 
   // What has happened since the last call.
   [[nodiscard]] std::vector<Traffic> take_news();
@@ -42,7 +43,8 @@ class Access : public std::enable_shared_from_this<Access> {
   struct Route;
   using Hold = std::function<Result<Rendezvous>()>;
 
-  [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Notification& call) const;
+  [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Caller& caller,
+                                                                uint64_t number) const;
   // Those of the addresses that may be dialled; if none, the objection is counted.
   Result<Addresses> admitted(Target target, const Addresses& addresses);
   Error refuse(const Target& target, Objection objection);

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
-#include "sandbox/kernel/processes.h"
+#include "sandbox/kernel/descriptors.h"
 
 namespace gatesh::egress {
 namespace {
@@ -37,15 +37,11 @@ Result<UniqueFd> listen_silently(const SocketSource& inside, const Endpoint& end
 
 }  // namespace
 
-Result<ProgramSocket> ProgramSocket::find(pid_t thread, int number) {
+Result<ProgramSocket> ProgramSocket::find(const sandbox::Caller& caller, int number) {
   ProgramSocket found;
   found.number_ = number;
-  found.process_ = UniqueFd{::syscall(SYS_pidfd_open, thread, 0)};
-  // That works only for a process's first thread.
-  if (!found.process_)
-    found.process_ = UniqueFd{::syscall(
-        SYS_pidfd_open, std::strtol(sandbox::status_field(thread, "Tgid").c_str(), nullptr, 10), 0)};
-  TRY(checked(found.process_.get(), "pidfd_open"));
+  TRY_ASSIGN(found.process_, sandbox::open_process(caller.thread()));
+  TRY(caller.confirm());
   return found;
 }
 

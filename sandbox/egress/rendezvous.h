@@ -6,9 +6,8 @@
 // is refused just as it would be on a real network, and no other process has anything to connect to.
 #pragma once
 
-#include <sys/types.h>
-
 #include "sandbox/egress/sockets.h"
+#include "sandbox/watch/caller.h"
 
 namespace gatesh::egress {
 
@@ -16,7 +15,7 @@ namespace gatesh::egress {
 // program closes it.
 class ProgramSocket {
  public:
-  static Result<ProgramSocket> find(pid_t thread, int number);
+  static Result<ProgramSocket> find(const sandbox::Caller& caller, int number);
 
   // A copy, if the descriptor is still open.
   Result<UniqueFd> borrow() const;

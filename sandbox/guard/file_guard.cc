@@ -48,7 +48,8 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {
     // git would carry on, exit 0, and later record the stale file as a change.
     if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
-        is_within(refusal->path, walls_.workspace) && file_name(caller.program()) == "git")
+        is_within(refusal->path, walls_.workspace) && file_name(caller.program()) == "git" &&
+        caller.confirm())
       ::kill(caller.thread(), SIGTERM);
     if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
     record(*std::move(refusal));

@@ -10,8 +10,7 @@ namespace gatesh::sandbox {
 namespace {
 
 bool descends_from(pid_t process, pid_t ancestor) {
-  while (process > 1 && (process = std::atoi(status_field(process, "PPid").c_str())) != ancestor) {
-  }
+  while (process > 1 && process != ancestor) process = status_number(process, "PPid");
   return process == ancestor;
 }
 
@@ -24,17 +23,35 @@ bool may_signal(pid_t target, pid_t init) {
          });
 }
 
-Answer check_mode_change(int folder, uint64_t address, uint64_t mode, const Caller& caller,
-                         const View& view) {
-  const auto path = caller.read_text(address, PATH_MAX);
-  const auto target = path ? caller.resolve(folder, *path, LastLink::follow) : path.error();
+// `target` is as for kill.
+Answer check_target(uint64_t target, pid_t init) {
+  return may_signal(static_cast<pid_t>(target), init) ? Answer::proceed() : Answer::refuse(ESRCH);
+}
+
+// setpriority and ioprio_set take a process, a group or all of a user's, numbered in that order.
+Answer check_priority_target(uint64_t kind, uint64_t number, pid_t init) {
+  const auto target = static_cast<pid_t>(number);
+  return kind > 1 || target < 0 ? Answer::refuse(EPERM) : check_target(kind == 0 ? target : -target, init);
+}
+
+struct AttributeChange {
+  uint64_t path;
+  uint64_t mode = 0;
+  int folder = AT_FDCWD;
+  LastLink last_link = LastLink::follow;
+};
+
+// Landlock has no say in modes, nor in extended attributes, of which an access list is one.
+Answer check_attribute_change(const AttributeChange& change, const Caller& caller, const View& view) {
+  const auto path = caller.read_text(change.path, PATH_MAX);
+  const auto target = path ? caller.resolve(change.folder, *path, change.last_link) : path.error();
   if (!target) return Answer::refuse(target.error().code);
   const auto holds_it = [&target](const Mount& mount) {
     return mount.kind == Mount::Kind::write && is_within(target->path, mount.source);
   };
   const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
                           !view.confinement.walls.is_protected(target->path) &&
-                          !(mode & S_ISUID && ::geteuid() == 0);
+                          !(change.mode & S_ISUID && ::geteuid() == 0);
   return is_allowed ? Answer::proceed() : Answer::refuse(EPERM);
 }
 
@@ -56,9 +73,22 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
     case WatchedCall::tgkill:
     case WatchedCall::rt_sigqueueinfo:
     case WatchedCall::rt_tgsigqueueinfo:
-      return may_signal(static_cast<pid_t>(a), init) ? Answer::proceed() : Answer::refuse(ESRCH);
-    case WatchedCall::chmod: return check_mode_change(AT_FDCWD, a, b, caller, view);
-    case WatchedCall::fchmodat: return check_mode_change(static_cast<int>(a), b, c, caller, view);
+    case WatchedCall::prlimit64:
+    case WatchedCall::sched_setaffinity:
+    case WatchedCall::sched_setscheduler:
+    case WatchedCall::sched_setparam:
+    case WatchedCall::sched_setattr: return check_target(a, init);
+    case WatchedCall::fcntl:
+    case WatchedCall::fcntl64: return check_target(c, init);
+    case WatchedCall::setpriority: return check_priority_target(a, b, init);
+    case WatchedCall::ioprio_set: return check_priority_target(a - 1, b, init);
+    case WatchedCall::chmod: return check_attribute_change({a, b}, caller, view);
+    case WatchedCall::fchmodat: return check_attribute_change({b, c, static_cast<int>(a)}, caller, view);
+    case WatchedCall::setxattr:
+    case WatchedCall::removexattr: return check_attribute_change({a}, caller, view);
+    case WatchedCall::lsetxattr:
+    case WatchedCall::lremovexattr:
+      return check_attribute_change({.path = a, .last_link = LastLink::keep}, caller, view);
     default: return std::nullopt;
   }
 }
@@ -72,6 +102,7 @@ std::optional<Answer> open_own_terminal(const FileCall& call, const Caller& call
   if (!controls_it && !holds_master_of(caller.thread(), file_name(call.path)) &&
       !holds_master_of(parent, file_name(call.path)))
     return std::nullopt;
+  if (!caller.confirm()) return std::nullopt;
   auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
   if (!terminal) return Answer::refuse(terminal.error().code);
   return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);

@@ -21,7 +21,10 @@ namespace gatesh::sandbox {
   X(chroot) X(connect) X(listen) X(execve) X(execveat)
 // And those that stop only in the tier without namespaces.
 #define GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(X)                                                   \
-  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(chmod) X(fchmodat) X(socket) X(bind)
+  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(fcntl) X(fcntl64)            \
+  X(prlimit64) X(sched_setaffinity) X(sched_setscheduler) X(sched_setparam) X(sched_setattr)        \
+  X(setpriority) X(ioprio_set)                                                                      \
+  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr) X(socket) X(bind)
 // clang-format on
 
 enum class WatchedCall : uint8_t {

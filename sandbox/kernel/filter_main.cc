@@ -4,11 +4,13 @@
 
 #include <fcntl.h>
 #include <linux/seccomp.h>
+#include <linux/sockios.h>
 #include <netinet/in.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -32,7 +34,9 @@ constexpr const char* kSharedMachineNames[] = {GATESH_CALLS_WATCHED_ON_SHARED_MA
 
 // Later calls might change files in ways that nobody watches. x32 calls have a high bit set, so this
 // refuses them too.
-constexpr unsigned kNewestKnownCall = 466;  // removexattrat
+constexpr unsigned kNewestKnownCall = 462;  // mseal
+// By number, which is the same on every architecture: the libseccomp that builds us may not know the name.
+constexpr unsigned kFchmodat2 = 452;
 
 std::vector<uint32_t> architectures() {
   if (seccomp_arch_native() == SCMP_ARCH_X86_64) return {SCMP_ARCH_X86_64, SCMP_ARCH_X86};
@@ -67,12 +71,16 @@ class FilterBuilder {
               name);
   }
 
-  [[nodiscard]] std::vector<sock_filter> compile() const {
+  [[nodiscard]] std::vector<sock_filter> compile(FilterChoice choice) const {
     std::vector<sock_filter> program{
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, kNewestKnownCall, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
     };
+    // Where modes are checked, programs fall back on the older calls.
+    if (choice.for_root || choice.shares_machine)
+      program.insert(program.end(), {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kFchmodat2, 0, 1),
+                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)});
     const UniqueFd file{::memfd_create("filter", 0)};
     require(seccomp_export_bpf(context_, file.get()) == 0, "export");
     ::lseek(file.get(), 0, SEEK_SET);
@@ -125,10 +133,10 @@ void refuse_ways_out(FilterBuilder& filter) {
   filter.add(SCMP_ACT_ERRNO(EBUSY), {"seccomp"},
              {equals(0, SECCOMP_SET_MODE_FILTER), has_flag(1, SECCOMP_FILTER_FLAG_NEW_LISTENER)});
   // Network namespaces do not contain vsock, and the rare families are where the kernel's bugs live.
-  filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_GT, AF_NETLINK, 0}});
+  filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket", "socketpair"}, {{0, SCMP_CMP_GT, AF_NETLINK, 0}});
   for (uint32_t family = AF_INET + 1; family < AF_NETLINK; ++family)
     if (family != AF_INET6)
-      filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket"}, {{0, SCMP_CMP_EQ, family, 0}});
+      filter.add(SCMP_ACT_ERRNO(EAFNOSUPPORT), {"socket", "socketpair"}, {{0, SCMP_CMP_EQ, family, 0}});
   // An ordinary user's supervisor could not read the calls of a process that refuses to be traced. The
   // supervisor marks its own call, for a program that holds a sign-in, in an argument that the kernel
   // ignores.
@@ -173,18 +181,25 @@ void leave_only_brokered_sockets(FilterBuilder& filter) {
 
 // What PID, network and IPC namespaces would have taken care of.
 void keep_apart_from_machine(FilterBuilder& filter) {
-  for (const char* name : kSharedMachineNames) {
-    // Go preempts its threads with SIGURG all the time, and it harms nobody.
-    if (std::string_view{name} == "tgkill")
-      filter.add(SCMP_ACT_NOTIFY, {name}, {{2, SCMP_CMP_NE, SIGURG, 0}});
-    else if (std::string_view{name} != "socket")
-      filter.add(SCMP_ACT_NOTIFY, {name});
-  }
+  const auto is_set = [](unsigned argument) { return scmp_arg_cmp{argument, SCMP_CMP_NE, 0, 0}; };
+  filter.add(SCMP_ACT_NOTIFY, {"kill", "tkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo", "ioprio_set", "chmod",
+                               "fchmodat", "setxattr", "lsetxattr", "removexattr", "lremovexattr", "bind"});
+  // Go preempts its threads with SIGURG all the time, and it harms nobody.
+  filter.add(SCMP_ACT_NOTIFY, {"tgkill"}, {{2, SCMP_CMP_NE, SIGURG, 0}});
+  // A descriptor's owner gets a signal of the program's choice. Only F_SETOWN names it where we can be sure.
+  filter.add(SCMP_ACT_NOTIFY, {"fcntl", "fcntl64"}, {equals(1, F_SETOWN)});
+  filter.add(SCMP_ACT_ERRNO(EINVAL), {"fcntl", "fcntl64"}, {equals(1, F_SETOWN_EX)});
+  for (const uint32_t request : {FIOSETOWN, SIOCSPGRP})
+    filter.add(SCMP_ACT_ERRNO(ENOTTY), {"ioctl"}, {equals(1, request)});
+  // A limit can end a process as well as a signal can. For all of these, 0 is the caller itself.
+  filter.add(SCMP_ACT_NOTIFY, {"prlimit64"}, {is_set(0), is_set(2)});
+  filter.add(SCMP_ACT_NOTIFY, {"sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"},
+             {is_set(0)});
+  static_assert(PRIO_PROCESS == 0);
+  for (const unsigned argument : {0, 1}) filter.add(SCMP_ACT_NOTIFY, {"setpriority"}, {is_set(argument)});
   filter.add(SCMP_ACT_ERRNO(ENOSYS),
              {"pidfd_send_signal", "ipc", "shmget", "shmat", "shmctl", "semget", "semop", "semctl",
               "semtimedop", "msgget", "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"});
-  if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
-    filter.add(SCMP_ACT_ERRNO(ENOSYS), {"fchmodat2"});
   leave_only_brokered_sockets(filter);
 }
 
@@ -196,8 +211,6 @@ void humour_root(FilterBuilder& filter, bool shares_machine) {
   if (shares_machine) return;  // where the supervisor sees the others
   filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod"}, {has_flag(1, S_ISUID)});
   filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat"}, {has_flag(2, S_ISUID)});
-  if (seccomp_syscall_resolve_name("fchmodat2") != __NR_SCMP_ERROR)
-    filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat2"}, {has_flag(2, S_ISUID)});
 }
 
 void print_filter(FilterChoice choice) {
@@ -207,7 +220,7 @@ void print_filter(FilterChoice choice) {
   if (choice.shares_machine) keep_apart_from_machine(filter);
   if (choice.for_root) humour_root(filter, choice.shares_machine);
   std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
-  for (const sock_filter& step : filter.compile())
+  for (const sock_filter& step : filter.compile(choice))
     std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
   std::puts("};");
 }

@@ -4,12 +4,20 @@
 #include <sys/mount.h>
 #include <sys/syscall.h>
 
+#include <climits>
+
 #include "base/files.h"
 #include "base/paths.h"
 
 namespace gatesh::sandbox {
 
 Result<UniqueFd> open_within(int root, const std::string& path, int flags) {
+  // The kernel takes no more than PATH_MAX at once.
+  if (const size_t cut = path.size() < PATH_MAX ? 0 : path.rfind('/', PATH_MAX - 1);
+      cut != 0 && cut != std::string::npos) {
+    TRY_ASSIGN(const UniqueFd above, open_within(root, path.substr(0, cut), O_PATH | O_DIRECTORY));
+    return open_within(above.get(), path.substr(cut + 1), flags);
+  }
   const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC | O_NOFOLLOW),
                      .mode = flags & O_CREAT ? 0600U : 0U,
                      .resolve = RESOLVE_NO_SYMLINKS | (root == AT_FDCWD ? 0U : RESOLVE_IN_ROOT)};

@@ -13,8 +13,8 @@ namespace gatesh::sandbox {
 
 enum class Access { read, write, devices };
 
-// Opens a path, absolute or not, from `root`. A symlink on the way is an error; one at the end is
-// itself opened.
+// Opens a path of any length, absolute or not, from `root`. A symlink on the way is an error; one at the end
+// is itself opened.
 Result<UniqueFd> open_within(int root, const std::string& path, int flags);
 
 // Likewise, from this process's root.

@@ -1,12 +1,7 @@
 #include "sandbox/kernel/processes.h"
 
-#include <linux/magic.h>
-#include <poll.h>
-#include <sys/statfs.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include <climits>
 #include <csignal>
 
 #include "base/files.h"
@@ -32,6 +27,10 @@ std::vector<pid_t> descendants_of(pid_t ancestor, size_t enough) {
 
 std::string status_field(pid_t process, std::string_view name) {
   return field_of(read_file(concat("/proc/", process, "/status")).value_or(""), name);
+}
+
+pid_t status_number(pid_t process, std::string_view name) {
+  return static_cast<pid_t>(std::strtol(status_field(process, name).c_str(), nullptr, 10));
 }
 
 std::string field_of(std::string_view status, std::string_view name) {
@@ -66,31 +65,6 @@ void kill_descendants(pid_t ancestor) {
     else
       ::kill(ancestor, SIGCONT);
   }
-}
-
-Result<UniqueFd> borrow_descriptor(pid_t process, int descriptor) {
-  const UniqueFd handle{::syscall(SYS_pidfd_open, std::atoi(status_field(process, "Tgid").c_str()), 0)};
-  if (UniqueFd copy{::syscall(SYS_pidfd_getfd, handle.get(), descriptor, 0)}) return copy;
-  // Containers refuse that call. The link's mode says whether the process itself may write there.
-  const std::string link = concat("/proc/", process, "/fd/", descriptor);
-  const auto info = entry_info(link);
-  if (!info) return system_error(link, EBADF);
-  return open_file(link, (info->st_mode & S_IWUSR ? O_WRONLY | O_APPEND : O_RDONLY) | O_NONBLOCK);
-}
-
-Result<UniqueFd> borrow_stream(pid_t process, int descriptor) {
-  TRY_ASSIGN(UniqueFd stream, borrow_descriptor(process, descriptor));
-  // A few of the kernel's own files would take a write with our privileges.
-  struct statfs filesystem{};
-  if (::fstatfs(stream.get(), &filesystem) != 0 || filesystem.f_type == PROC_SUPER_MAGIC)
-    return system_error("a stream", EACCES);
-  return stream;
-}
-
-bool write_for(pid_t process, int descriptor, std::string_view text) {
-  const UniqueFd stream = borrow_stream(process, descriptor).value_or({});
-  pollfd room{.fd = stream.get(), .events = POLLOUT};
-  return ::poll(&room, 1, 0) > 0 && write_all(stream.get(), text.substr(0, PIPE_BUF));
 }
 
 void close_all_except(std::vector<int> kept) {

@@ -8,9 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/fd.h"
-#include "base/result.h"
-
 namespace gatesh::sandbox {
 
 [[nodiscard]] std::vector<pid_t> children_of(pid_t parent);
@@ -20,6 +17,8 @@ namespace gatesh::sandbox {
 
 // One field of /proc/PID/status, such as "Tgid"; empty if the process has gone.
 [[nodiscard]] std::string status_field(pid_t process, std::string_view name);
+// Likewise one that holds a pid, such as "PPid"; 0 if it has gone.
+[[nodiscard]] pid_t status_number(pid_t process, std::string_view name);
 [[nodiscard]] std::string field_of(std::string_view status, std::string_view name);
 
 // Fields of /proc/PID/stat, counted from the one after the name. 0 if the process has gone.
@@ -28,13 +27,6 @@ enum class StatField { parent = 1, terminal = 4, flags = 6 };
 
 // Kills them all, however fast they fork. Only a subreaper keeps hold of every one.
 void kill_descendants(pid_t ancestor);
-// A copy of one of the process's own descriptors.
-Result<UniqueFd> borrow_descriptor(pid_t process, int descriptor);
-// Likewise, if it is safe to read and write with the supervisor's privileges.
-Result<UniqueFd> borrow_stream(pid_t process, int descriptor);
-
-// Writes on one of the process's own descriptors, unless that would have to wait.
-bool write_for(pid_t process, int descriptor, std::string_view text);
 
 // Closes every descriptor but the standard three and these.
 void close_all_except(std::vector<int> kept);

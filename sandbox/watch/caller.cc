@@ -2,12 +2,13 @@
 
 #include <sys/uio.h>
 
-#include <cstring>
+#include <climits>
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/kernel/processes.h"
+#include "sandbox/watch/deep_folder.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -47,6 +48,21 @@ Result<std::string> Caller::read_text(uint64_t address, size_t limit) const {
   return call_error(ENAMETOOLONG);
 }
 
+Status Caller::confirm() const {
+  return !listener_ || listener_->is_waiting(*call_) ? Status{} : call_error(ESRCH);
+}
+
+Result<UniqueFd> Caller::borrow(int descriptor) const {
+  TRY_ASSIGN(UniqueFd copy, borrow_descriptor(thread_, descriptor));
+  TRY(confirm());
+  return copy;
+}
+
+bool Caller::write(int descriptor, std::string_view text) const {
+  const auto stream = borrow_stream(thread_, descriptor);
+  return stream && confirm() && write_at_once(stream->get(), text);
+}
+
 std::string Caller::proc_path(std::string_view name) const { return concat("/proc/", thread_, '/', name); }
 
 std::string Caller::program() const { return read_link(proc_path("exe")).value_or(""); }
@@ -55,12 +71,31 @@ Result<std::string> Caller::link_in_proc(std::string_view name) const {
   auto target = read_link(proc_path(name));
   // A shielded process's /proc/PID/fd is shut even to us.
   if (!target && errno == EACCES && name.starts_with("fd/")) {
-    TRY_ASSIGN(const UniqueFd copy,
-               borrow_descriptor(thread_, std::atoi(std::string{name.substr(3)}.c_str())));
+    TRY_ASSIGN(const UniqueFd copy, borrow(std::atoi(std::string{name.substr(3)}.c_str())));
     target = read_link(descriptor_path(copy.get()));
   }
+  if (!target && errno == ENAMETOOLONG) return path_of_deep_folder(proc_path(name), view_root_);
   if (!target) return call_error(errno == ENOENT ? EBADF : errno);
   return *std::move(target);
+}
+
+Result<std::string> Caller::link_at(const std::string& path) const {
+  const auto own = own_proc_entry(path);
+  // These numbers are the sandbox's, and only its own /proc knows them.
+  if (own && own->starts_with("task/")) return link_at(concat("/proc/", own->substr(5)));
+  Result<std::string> target;
+  if (own) {
+    target = link_in_proc(*own);
+  } else {
+    const auto folder =
+        path.size() < PATH_MAX ? Error{} : open_within(view_root_, std::string{parent_path(path)}, O_PATH);
+    auto text = folder ? read_link(std::string{file_name(path)}, folder->get())
+                       : read_link(path.substr(1), view_root_);
+    target = text ? Result<std::string>{*std::move(text)} : call_error(errno);
+  }
+  // A link in /proc that the kernel can follow but not spell must not pass for a plain file.
+  if (target || (target.error().code == ENAMETOOLONG && path.starts_with("/proc/"))) return target;
+  return std::string{};
 }
 
 Result<ResolvedPath> Caller::resolve(int folder, const std::string& path, LastLink last_link) const {
@@ -88,25 +123,21 @@ Result<ResolvedPath> Caller::resolve(int folder, const std::string& path, LastLi
 Result<ResolvedPath> Caller::walk(const std::string& root, std::string start, std::string rest,
                                   LastLink last_link) const {
   ResolvedPath resolved{std::move(start)};
-  const auto own_link = [this](std::string_view name) {
-    auto target = link_in_proc(name);
-    return target ? std::optional{*std::move(target)} : std::nullopt;
-  };
   int links = 0;
   for (size_t begin = 0; (begin = rest.find_first_not_of('/', begin)) != std::string::npos;) {
     const size_t end = std::min(rest.find('/', begin), rest.size());
     const std::string name = rest.substr(begin, end - begin);
     const bool is_last = rest.find_first_not_of('/', end) == std::string::npos;
     begin = end;
-    if (name == ".." && resolved.path != root) resolved.path = parent_path(resolved.path);
+    if (name == ".." && resolved.path != root)
+      resolved.path = resolved.path == "/proc/thread-self" ? "/proc/self/task" : parent_path(resolved.path);
     if (name == "." || name == "..") continue;
 
     std::string next = join_path(resolved.path, name);
     const auto own = own_proc_entry(next);
-    std::optional<std::string> target;
-    if (!is_last || last_link == LastLink::follow)
-      target = own ? own_link(*own) : read_link(next.substr(1), view_root_);
-    if (!target) {
+    const auto target = !is_last || last_link == LastLink::follow ? link_at(next) : std::string{};
+    if (!target) return target.error();
+    if (target->empty()) {
       resolved.path = std::move(next);
       continue;
     }
@@ -116,7 +147,7 @@ Result<ResolvedPath> Caller::walk(const std::string& root, std::string start, st
     if (jumps && !target->starts_with('/')) return ResolvedPath{};
     if (jumps && is_last) {
       const bool is_descriptor = own && own->starts_with("fd/");
-      return ResolvedPath{*std::move(target), is_descriptor ? std::stoi(name) : -1};
+      return ResolvedPath{*target, is_descriptor ? std::stoi(name) : -1};
     }
     if (target->starts_with('/')) resolved.path = jumps ? "/" : root;
     rest = *target + rest.substr(end);

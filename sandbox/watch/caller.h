@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "sandbox/watch/listener.h"
 
 namespace gatesh::sandbox {
 
@@ -26,6 +27,18 @@ class Caller {
   // `view_root` is the root of the command's view. Unless `may_have_own_root`, it is the caller's too.
   Caller(pid_t thread, int view_root, bool may_have_own_root)
       : thread_{thread}, view_root_{view_root}, may_have_own_root_{may_have_own_root} {}
+  Caller(const Listener& listener, const Notification& call, int view_root, bool may_have_own_root)
+      : Caller{call.thread, view_root, may_have_own_root} {
+    listener_ = &listener;
+    call_ = &call;
+  }
+
+  // A caller can be killed, and its pid given to another process. If it still waits, all that was learnt
+  // through the pid until now was its own. Call between learning and acting on its behalf.
+  Status confirm() const;
+  // These confirm by themselves. See kernel/descriptors.h.
+  Result<UniqueFd> borrow(int descriptor) const;
+  bool write(int descriptor, std::string_view text) const;
 
   Result<std::string> read_bytes(uint64_t address, size_t count) const;
   Result<std::string> read_text(uint64_t address, size_t limit) const;
@@ -42,12 +55,17 @@ class Caller {
 
  private:
   Result<std::string> link_in_proc(std::string_view name) const;
+  // Empty for what is no symlink.
+  Result<std::string> link_at(const std::string& path) const;
   Result<ResolvedPath> walk(const std::string& root, std::string start, std::string rest,
                             LastLink last_link) const;
 
   pid_t thread_;
   int view_root_;
   bool may_have_own_root_;
+  // Neither is set for a process that we trace, whose pid cannot change hands.
+  const Listener* listener_ = nullptr;
+  const Notification* call_ = nullptr;
 };
 
 }  // namespace gatesh::sandbox

@@ -13,8 +13,8 @@
 #include <cstring>
 
 #include "base/files.h"
+#include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/filter.h"
-#include "sandbox/kernel/processes.h"
 #include "sandbox/watch/caller.h"
 
 namespace gatesh::sandbox {

@@ -7,8 +7,8 @@
 #include "classifier/grants/remotes.h"
 #include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/outside.h"
+#include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/kernel/processes.h"
 #include "sandbox/view/private_folders.h"
 
 namespace gatesh::sign_in {

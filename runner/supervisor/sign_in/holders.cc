@@ -39,10 +39,6 @@ Status mark(pid_t process, Descent descent) {
                                     : checked(::prlimit(process, RLIMIT_LOCKS, &limit, nullptr), "prlimit");
 }
 
-pid_t related_process(pid_t thread, std::string_view field) {
-  return static_cast<pid_t>(std::strtol(sandbox::status_field(thread, field).c_str(), nullptr, 10));
-}
-
 // `#!/usr/bin/env node`, and version managers' shims: they only find the program, and become it.
 bool is_launcher(std::string_view program) {
   return is_one_of(program, {"env", "sh", "bash", "dash", "rustup", "mise", "asdf", "snap"});
@@ -79,18 +75,19 @@ std::optional<Holders::Holding> Holders::holding_of(pid_t process) {
 
 std::optional<SignIn> Holders::held_by(const Caller& caller) {
   auto holding = descends(caller.thread(), Descent::from_holder)
-                     ? holding_of(related_process(caller.thread(), "Tgid"))
+                     ? holding_of(sandbox::status_number(caller.thread(), "Tgid"))
                      : std::nullopt;
   return holding ? std::optional{std::move(holding->sign_in)} : std::nullopt;
 }
 
 std::optional<Holders::Origin> Holders::origin_of(const Caller& caller) {
   if (!descends(caller.thread(), Descent::from_holder)) return std::nullopt;
-  const pid_t own = related_process(caller.thread(), "Tgid");
-  for (pid_t process = own;; process = related_process(process, "PPid")) {
+  const pid_t own = sandbox::status_number(caller.thread(), "Tgid");
+  for (pid_t process = own;; process = sandbox::status_number(process, "PPid")) {
     if (auto holding = holding_of(process))
       return Origin{*std::move(holding), std::string{file_name(caller.program())}, process == own};
-    if (!sandbox::is_fork_of(Caller{process, -1, false}, related_process(process, "PPid")) || process <= 1)
+    if (!sandbox::is_fork_of(Caller{process, -1, false}, sandbox::status_number(process, "PPid")) ||
+        process <= 1)
       return std::nullopt;
   }
 }
@@ -106,6 +103,7 @@ Status Holders::before_exec(const Caller& caller, const Grant& grant) {
   if (!grant.sign_ins.empty() || grant.installs)
     earned = {grant.sign_ins.empty() ? SignIn{} : grant.sign_ins.front(), grant.installs};
   const std::optional<Origin> origin = origin_of(caller);
+  if (earned || origin) TRY(caller.confirm());
   if (earned && !origin && descends(caller.thread(), Descent::from_holder)) {
     if (!earned->sign_in.empty())
       explain(concat(
