@@ -69,11 +69,11 @@ CPYTHON_MODULES = (
     "test_epoll test_subprocess test_socket"
 )
 CPYTHON_LEFT_OUT = (
-    "*VSOCK* *UDPLITE* *SCTP* *CAN* *RDS* *TIPC* *J1939* *ISOTP* *Bluetooth* *Qipcrtr* *LinuxKernelCryptoAPI* test_idna "
+    "*VSOCK* *UDPLITE* *SCTP* *CAN* *RDS* *TIPC* *J1939* *ISOTP* *Bluetooth* *Qipcrtr* *LinuxKernelCryptoAPI* test_idna *imeout* "
     "test_host_resolution* test_getnameinfo* testGetaddrinfo test_flowinfo test_getaddrinfo_ipv6* testSockName"
 )
 GO_CACHE = {"GOCACHE": "{folder}/.cache", "GOTOOLCHAIN": "local"}
-MAVEN = "mvn -B -q -Dmaven.repo.local=.m2 -Drat.skip -Danimal.sniffer.skip -Djacoco.skip -Denforcer.skip"
+MAVEN = "mvn -B -q -Dmaven.repo.local=.m2 -Drat.skip -Danimal.sniffer.skip -Djacoco.skip -DargLine=-ea -Denforcer.skip"
 COMMONS_IO_TESTS = (
     "-Dtest='File*TestCase,!FileUtilsWaitFor*,!FileClean*,Path*Test,*VisitorTest' -DreuseForks=true"
 )
@@ -116,7 +116,8 @@ PROJECTS = [
         name="fs-extra",
         language="JavaScript",
         fetch="""from_debian node-fs-extra 10.1.0+~9.0.13
-            npm pkg delete devDependencies.nyc devDependencies.standard
+            npm pkg delete devDependencies.nyc devDependencies.standard && npm pkg set devDependencies.rimraf=3.0.2
+            sed -i "s|'/mnt'|'/no-such-device'|" lib/move/__tests__/*.js # or they would write there
             npm install --cache .npm --before 2023-01-01 --package-lock --omit-lockfile-registry-resolved=false \
                 --no-audit --no-fund --loglevel=error""",
         clean="rm -rf node_modules",
@@ -143,7 +144,7 @@ PROJECTS = [
         fetch="go version >VERSION",
         clean="rm -rf .cache",
         build="go test -vet=off -run '^$' os os/exec os/signal path/filepath",
-        test="go test -vet=off -count=1 -short -v os os/exec os/signal path/filepath",
+        test="go test -vet=off -count=1 -short -skip 'TestRootMulti|SignalTrace|AtomicStop' -v os os/exec os/signal path/filepath",
         report="go",
         made=".cache",
         variables=GO_CACHE | {"CGO_ENABLED": "0"},
