@@ -1,25 +1,31 @@
-"""Measures the relay beside a direct connection and, if given, srt: `relay.py GATESH [SRT]`.
+"""The relay beside a direct connection and srt's proxy, against a server in a network namespace of our own."""
 
-It runs in a network namespace of its own, against a server that it starts there.
-"""
-
+import ctypes
 import json
 import os
 import socket
 import statistics
 import subprocess
-import sys
-import tempfile
 import threading
-import time
-from base64 import b64encode
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-ADDRESS = ("203.0.113.10", 8000)
-BULK = 1 << 30
-CONNECTIONS = 1000
-ROUNDS = 3
+import peers
+from harness import Run, print_heading, print_row, scratch
+from relay_client import ADDRESS, BULK
+
+CLONE_NEWUSER, CLONE_NEWNET = 0x10000000, 0x40000000
+
+
+def leave_the_network() -> None:
+    """For good, so this part comes last."""
+    user, group = os.geteuid(), os.getegid()
+    if ctypes.CDLL(None, use_errno=True).unshare(CLONE_NEWNET | (CLONE_NEWUSER if user else 0)) != 0:
+        raise OSError(ctypes.get_errno(), "cannot make a network namespace")
+    if user:
+        for name, text in ("setgroups", "deny"), ("uid_map", f"0 {user} 1"), ("gid_map", f"0 {group} 1"):
+            Path("/proc/self", name).write_text(text)
+    set_up = f"PATH=$PATH:/usr/sbin:/sbin; ip link set lo up && ip address add {ADDRESS[0]} dev lo"
+    subprocess.run(set_up, shell=True, check=True)
 
 
 def serve(server: socket.socket) -> None:
@@ -29,88 +35,27 @@ def serve(server: socket.socket) -> None:
             if connection.recv(1) == b"b":
                 for _ in range(BULK // len(block)):
                     connection.sendall(block)
+                connection.recv(1)  # until the client has it all
             else:
                 connection.send(b"!")
 
 
-def dial() -> socket.socket:
-    """srt can be passed only through the proxy that it names."""
-    proxy = urlsplit(os.environ.get("HTTP_PROXY", ""))
-    if not proxy.port:
-        return socket.create_connection(ADDRESS)
-    connection = socket.create_connection(("127.0.0.1", proxy.port))
-    sign_in = b64encode(unquote(f"{proxy.username}:{proxy.password}").encode()).decode()
-    place = f"{ADDRESS[0]}:{ADDRESS[1]}"
-    connection.send(
-        f"CONNECT {place} HTTP/1.1\r\nHost: {place}\r\nProxy-Authorization: Basic {sign_in}\r\n\r\n".encode()
-    )
-    if b" 200 " not in connection.recv(4096):
-        sys.exit("the proxy refused")
-    return connection
-
-
-def measure() -> None:
-    times = []
-    for _ in range(CONNECTIONS):
-        start = time.perf_counter()
-        with dial() as connection:
-            connection.send(b"p")
-            if connection.recv(1) != b"!":
-                sys.exit("no answer")
-            times.append(time.perf_counter() - start)
-    buffer, total, start = bytearray(1 << 20), 0, time.perf_counter()
-    with dial() as connection:
-        connection.send(b"b")
-        while count := connection.recv_into(buffer):
-            total += count
-    if total != BULK:
-        sys.exit(f"only {total} bytes came")
-    print(json.dumps([total / (time.perf_counter() - start) / 1e9, statistics.median(times) * 1e3]))
-
-
-def compare(gatesh: str, srt: str | None) -> None:
-    subprocess.run(f"ip link set lo up && ip address add {ADDRESS[0]} dev lo", shell=True, check=True)
+def measure(run: Run) -> None:
+    leave_the_network()
     threading.Thread(target=serve, args=(socket.create_server(ADDRESS),), daemon=True).start()
-    with tempfile.TemporaryDirectory() as folder:
-        home, work = Path(folder), Path(folder, "work")
-        work.mkdir()
-        (home / ".config/gatesh").mkdir(parents=True)
-        (home / ".config/gatesh/config.yaml").write_text(f"network: {{allow: [{ADDRESS[0]}]}}")
-        settings = {
-            "network": {"allowedDomains": [ADDRESS[0]], "deniedDomains": []},
-            "filesystem": {"denyRead": [], "allowWrite": ["."], "denyWrite": []},
-        }
-        (home / "srt.json").write_text(json.dumps(settings))
-        (work / "relay.py").write_text(Path(__file__).read_text())
-        shells = {"direct": ["bash"], "gatesh": [gatesh, "--mode", "bypassPermissions"]}
-        if srt:
-            shells["srt"] = [srt, "-s", str(home / "srt.json"), "--", "bash"]
-        environment = {"HOME": folder, "PATH": "/usr/local/bin:/usr/bin:/bin"}
-        results: dict[str, list[list[float]]] = {name: [] for name in shells}
-        try:
-            for _ in range(ROUNDS):
-                for name, shell in shells.items():
-                    command = [*shell, "-c", "python3 relay.py --measure"]
-                    results[name].append(
-                        json.loads(subprocess.check_output(command, cwd=work, env=environment))
-                    )
-        finally:
-            subprocess.run([gatesh, "stop"], cwd=work, env=environment, check=False, capture_output=True)
-    for name, rounds in results.items():
-        speed, latency = (statistics.median(column) for column in zip(*rounds, strict=True))
-        print(f"{name:8}{speed:6.2f} GB/s{latency:8.3f} ms to connect and exchange a byte")
-
-
-if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    elif sys.argv[1] == "--measure":
-        measure()
-    elif sys.argv[1] == "--isolated":
-        compare(sys.argv[2], sys.argv[3] if len(sys.argv) > 3 else None)
-    else:
-        as_user = ["--map-root-user"] if os.geteuid() else []
-        programs = [os.path.abspath(program) for program in sys.argv[1:]]
-        os.execvp(
-            "unshare", ["unshare", "--net", *as_user, sys.executable, __file__, "--isolated", *programs]
-        )
+    with scratch(run) as place:
+        place.write("../.config/gatesh/config.yaml", f"network: {{allow: [{ADDRESS[0]}]}}")
+        place.write("client.py", Path(__file__).with_name("relay_client.py").read_text())
+        shells = {"no sandbox": ["bash"], "gatesh": [run.gatesh, "--mode", "bypassPermissions"]}
+        if srt := peers.sandboxes(place, hosts=ADDRESS[:1]).get("srt"):
+            shells["srt, through its proxy"] = srt
+        rounds = [
+            [
+                json.loads(place.output([*shell, "-c", "/usr/bin/python3 client.py"]))
+                for shell in shells.values()
+            ]
+            for _ in range(run.rounds(3))
+        ]
+    print_heading("relay", "GB/s", "ms to connect and exchange a byte")
+    for name, results in zip(shells, zip(*rounds, strict=True), strict=True):
+        print_row([name, *(statistics.median(column) for column in zip(*results, strict=True))])

@@ -1,0 +1,44 @@
+#!/usr/bin/env python3
+"""Times gatesh beside bash and its peers in one run, and prints Markdown tables. `./dev bench` calls this."""
+
+import argparse
+import os
+
+import agents
+import commands
+import jobs
+import peers
+import relay
+import scale
+from harness import Run
+
+PARTS = {
+    "commands": commands.measure,
+    "agents": agents.measure,
+    "scale": scale.measure,
+    "jobs": jobs.measure,
+    "relay": relay.measure,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gatesh", type=os.path.abspath)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--effort", type=float, default=1, help="scales the rounds; below 1, the inputs too")
+    parser.add_argument("--scratch", type=os.path.abspath, default="/var/tmp", help="where its files go")
+    run = Run(parser.parse_args())
+    print(f"{os.cpu_count()} cores, Linux {os.uname().release}, as {'a user' if os.geteuid() else 'root'}.")
+    if absent := peers.missing():
+        print("Not on PATH, so left out:", ", ".join(absent))
+    for name, measure in PARTS.items():
+        if name in run.options.only:
+            measure(run)
+    missed = [aim for aim in run.aims if aim.measured > aim.most]
+    print(f"\n{len(run.aims) - len(missed)} of {len(run.aims)} aims were met.")
+    for aim in missed:
+        print(f"- {aim.what}: {aim.measured:.3f}, where the aim is {aim.most}")
+
+
+if __name__ == "__main__":
+    main()
