@@ -92,13 +92,15 @@ class LabelScanner {
         skip_while(text_, at_, [](char c) { return is_quote(c) || c == ']' || c == '\\'; });
     const size_t sign = skip_while(text_, key_end, is_blank);
     const bool is_assigned = has(std::string_view{"=:"}, byte(sign)) && byte(sign + 1) != byte(sign);
-    if ((!is_assigned && next == at_) || !is_secret_name(word) || word == "--secret-id") return;
+    const bool may_be_label = is_assigned || (next > at_ && (word.starts_with('-') || has(word, '_') ||
+                                                             is_one_of(word, {"password", "PASSWORD"})));
+    if (!may_be_label || !is_secret_name(word) || word == "--secret-id") return;
     if (is_assigned) return take_assigned(word, sign);
     if (byte(next) == '-') return;
     if (word.starts_with('-')) return take("password flag", value_at(next), Label::sure);
     // `aws configure set aws_secret_access_key …`, `ALTER ROLE a PASSWORD '…'`.
     if (word == "PASSWORD" && byte(next) == '\'') return take("password", value_at(next), Label::sure);
-    if (purpose_ == Purpose::masking && !is_file_name && (has(word, '_') || word == "password"))
+    if (purpose_ == Purpose::masking && !is_file_name && word != "PASSWORD")
       take("secret", value_at(next), Label::loose);
   }
 

@@ -71,6 +71,14 @@ constexpr auto kKeyFormats = std::to_array<KeyFormat>({
     {"eyJ", 60, "web token", "_-."},
 });
 
+// For each first byte, a bit for each second byte that some prefix has. It rules out nearly every word.
+constexpr auto kKeyOpenings = [] {
+  std::array<uint64_t, 256> openings{};
+  for (const KeyFormat& format : kKeyFormats)
+    openings[static_cast<uint8_t>(format.prefix[0])] |= 1ULL << (format.prefix[1] & 63);
+  return openings;
+}();
+
 struct KeyStart {
   const KeyFormat* format = nullptr;
   size_t length = 0;
@@ -82,6 +90,7 @@ bool looks_issued(std::string_view body) {
 }
 
 KeyStart key_at_start(std::string_view text) {
+  if (text.size() < 2 || !(kKeyOpenings[static_cast<uint8_t>(text[0])] >> (text[1] & 63) & 1)) return {};
   for (const KeyFormat& format : kKeyFormats) {
     if (text.size() < format.least || text[0] != format.prefix[0] || !text.starts_with(format.prefix))
       continue;
