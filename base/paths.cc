@@ -1,21 +1,30 @@
 #include "base/paths.h"
 
+#include <cstring>
+
 #include "base/files.h"
 #include "base/text.h"
 
 namespace gatesh {
 
 std::string absolute_path(std::string_view folder, std::string_view path) {
-  std::string clean;
-  for (const std::string_view half : {path.starts_with('/') ? std::string_view{} : folder, path}) {
-    for (const std::string_view name : split(half, '/')) {
-      if (name == "..")
-        clean.resize(clean.empty() ? 0 : clean.rfind('/'));
-      else if (name != ".")
-        clean.append("/").append(name);
+  std::string clean = path.starts_with('/') ? std::string{path} : join_path(folder, path);
+  if (!clean.starts_with('/')) clean.insert(0, "/");
+  // In place, since every call of gatesh makes hundreds of these.
+  size_t kept = 0;
+  for (size_t start = 1; start <= clean.size();) {
+    const size_t end = std::min(clean.find('/', start), clean.size());
+    const std::string_view name{clean.data() + start, end - start};
+    if (name == "..") {
+      kept = kept == 0 ? 0 : clean.rfind('/', kept - 1);
+    } else if (!name.empty() && name != ".") {
+      if (kept + 1 != start) std::memmove(&clean[kept], &clean[start - 1], name.size() + 1);
+      kept += name.size() + 1;
     }
+    start = end + 1;
   }
-  return clean.empty() ? "/" : clean;
+  clean.resize(std::max<size_t>(kept, 1));
+  return clean;
 }
 
 std::string expand_home(std::string_view path, std::string_view home) {
@@ -24,7 +33,11 @@ std::string expand_home(std::string_view path, std::string_view home) {
 }
 
 std::string join_path(std::string_view folder, std::string_view name) {
-  return concat(folder, folder.ends_with('/') ? "" : "/", name);
+  const size_t folder_size = folder.size() - (folder.ends_with('/') ? 1 : 0);
+  std::string path(folder_size + 1 + name.size(), '/');
+  folder.copy(path.data(), folder_size);
+  name.copy(path.data() + folder_size + 1, name.size());
+  return path;
 }
 
 std::string_view parent_path(std::string_view path) {

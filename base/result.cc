@@ -1,6 +1,6 @@
 #include "base/result.h"
 
-#include <system_error>
+#include <cstring>
 
 #include "base/text.h"
 
@@ -9,7 +9,9 @@ namespace gatesh {
 std::string Error::text() const { return remedy.empty() ? cause : concat(cause, "; ", remedy); }
 
 Error system_error(std::string_view what, int code) {
-  return Error{.cause = concat(what, ": ", std::generic_category().message(code)), .code = code};
+  // Not strerror, which looks for a translation first. A missing file is too usual for that.
+  const char* description = ::strerrordesc_np(code);
+  return Error{.cause = concat(what, ": ", description ? description : "Unknown error"), .code = code};
 }
 
 }  // namespace gatesh

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "base/paths.h"
 #include "runner/client/run.h"
 #include "runner/commands/commands.h"
@@ -10,6 +12,8 @@ namespace {
 
 Result<int> dispatch(std::string_view name, const Strings& words) {
   if (name == kSupervisorName) return supervise();
+  // Memory that is freed is used again, instead of being given back and faulted in anew.
+  for (const int threshold : {M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) ::mallopt(threshold, 4 << 20);
   // Under bash's name, a first word is always a script. A login shell's name starts with a dash.
   const bool is_named_bash = is_one_of(name, {"bash", "-bash"});
   if (const Subcommand* command = words.empty() || is_named_bash ? nullptr : find_subcommand(words.front()))

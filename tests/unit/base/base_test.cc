@@ -15,6 +15,9 @@ TEST(Paths, AreCleanedWithoutLookingAtFiles) {
   EXPECT_EQ(absolute_path("/a/b", "../c//./d/"), "/a/c/d");
   EXPECT_EQ(absolute_path("/a", "../../.."), "/");
   EXPECT_EQ(absolute_path("/a", "/x"), "/x");
+  EXPECT_EQ(absolute_path("", ""), "/");
+  EXPECT_EQ(absolute_path("a/", "./long-name/../b/c/../.."), "/a");
+  EXPECT_EQ(absolute_path("/", "//.../..b/./"), "/.../..b");
   EXPECT_TRUE(is_within("/a/b", "/a"));
   EXPECT_FALSE(is_within("/ab", "/a"));
   EXPECT_FALSE(is_within("/a", ""));
