@@ -226,6 +226,12 @@ bool Request::names_operands() const {
                 !is_one_of(term.topic, {"database", "cluster", "container"}) || deed_.operands.empty());
       }))
     return false;
+  // "Service" and "app" are loose words, but no name for what holds data or other things.
+  const auto is_unnamed_store = [this](std::string_view kind) {
+    return is_one_of(kind, {"namespace", "volume", "database", "table", "bucket", "queue"}) && !says(kind);
+  };
+  if (has_topic(object, "service") && !deed_.kinds.empty() && all_of(deed_.kinds, is_unnamed_store))
+    return false;
   if (loses_more_data(object)) return false;
   if (deed_.operands.empty()) {
     // One volume is not all the unused ones.
