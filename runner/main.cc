@@ -1,5 +1,7 @@
 #include <malloc.h>
 
+#include <unistd.h>
+
 #include "base/paths.h"
 #include "runner/client/run.h"
 #include "runner/commands/commands.h"
@@ -20,7 +22,9 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
     return run_subcommand(*command, {words.begin() + 1, words.end()});
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(ShellInvocation invocation, parse_invocation(words, environment));
-  if (invocation.wants_help) return print(help_text());
+  // To bash, -h is a flag that is on anyway. Nobody types it for that.
+  const bool is_lone_h = !is_named_bash && words.size() == 1 && words[0] == "-h" && ::isatty(STDIN_FILENO);
+  if (invocation.wants_help || is_lone_h) return print(help_text());
   if (invocation.wants_version) return print("gatesh " GATESH_VERSION "\n");
   if (invocation.wants_json)
     return Error{.cause = "--json goes with a subcommand", .remedy = "try gatesh check"};

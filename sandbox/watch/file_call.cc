@@ -73,8 +73,6 @@ class FileCallReader {
 
 }  // namespace
 
-bool is_file_call(WatchedCall call) { return call <= WatchedCall::rmdir; }
-
 Result<FileCall> read_file_call(const Notification& notification, const Caller& caller) {
   using enum FileAction;
   const FileCallReader reader{caller};

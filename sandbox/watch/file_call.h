@@ -30,8 +30,6 @@ struct FileCall {
   bool removes_folder = false;
 };
 
-[[nodiscard]] bool is_file_call(WatchedCall call);
-
 Result<FileCall> read_file_call(const Notification& notification, const Caller& caller);
 
 }  // namespace gatesh::sandbox

@@ -29,6 +29,13 @@ def without_offers(text):
     return OFFER.sub("", text)
 
 
+def offered_id(done):
+    """The id under which a command that failed can be approved."""
+    found = OFFER.findall(done.stderr)
+    assert done.returncode != 0 and found, done.stderr
+    return found[-1]
+
+
 def wait_until(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

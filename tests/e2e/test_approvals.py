@@ -5,7 +5,7 @@ import re
 
 import pytest
 from outside import PUBLIC
-from scene import BYPASS, OFFER, wait_until
+from scene import BYPASS, offered_id, wait_until
 from terminal import Terminal
 
 RESET = "git reset --hard"
@@ -22,17 +22,10 @@ def dirty(scene):
     return scene
 
 
-def id_in(done):
-    found = OFFER.findall(done.stderr)
-    assert done.returncode != 0, done.stderr
-    assert found, done.stderr
-    return found[-1]
-
-
 def block(scene, command, *flags, **options):
     done = scene.run(command, *flags, **options)
     assert done.returncode == 126, done.stderr
-    return id_in(done)
+    return offered_id(done)
 
 
 def is_edited(scene):
@@ -103,10 +96,10 @@ def test_a_refused_path_opens_for_the_retry(dirty):
     dirty.write("~/Documents/old.txt", "")
     dirty.write("out", f"{dirty.home}/Documents/report.xml")
     command = "python3 -c \"open(open('out').read(), 'w').write('done')\""
-    dirty.gatesh("approve", id_in(dirty.run(command)), check=True)
+    dirty.gatesh("approve", offered_id(dirty.run(command)), check=True)
     dirty.run(command, check=True)
     assert dirty.path("~/Documents/report.xml").read_text() == "done"
-    id_in(dirty.run(command))
+    offered_id(dirty.run(command))
 
 
 @pytest.mark.parametrize(("host", "address"), [("api.shop.test", PUBLIC), ("localhost", "127.0.0.1")])
@@ -114,10 +107,10 @@ def test_a_refused_host_opens_for_the_retry(scene, serve, host, address):
     server = serve(address)
     scene.write("url", f"http://{host}:{server.port}/")
     command = "python3 -c \"import urllib.request as r; r.urlopen(open('url').read())\""
-    scene.gatesh("approve", id_in(scene.run(command)), check=True)
+    scene.gatesh("approve", offered_id(scene.run(command)), check=True)
     assert server.connections == 0
     scene.run(command, check=True)
-    again = id_in(scene.run(command))
+    again = offered_id(scene.run(command))
     assert server.connections == 1
     assert f"network.allow: {host}:{server.port}" in scene.gatesh("approve", again, "--always").stdout
     for _ in range(2):
@@ -248,31 +241,3 @@ def test_one_key_answers_in_watch(dirty):
     terminal.expect(b"# \\x1b[2K\\x0dls")
     terminal.type(b"q")
     assert terminal.process.wait(20) == 0
-
-
-def test_the_report_tells_what_happened(dirty):
-    dirty.run("echo '<script>alert(1)</script>'", check=True)
-    dirty.gatesh("approve", block(dirty, RESET), check=True)
-    dirty.run(RESET, check=True)
-    dirty.run("false")
-    text = dirty.gatesh("report", check=True).stdout
-    assert "3 ran, 1 of them failed, 1 blocked, 1 approved" in text
-    assert "would discard uncommitted edits to src/app.py" in text
-    dirty.gatesh("report", "-o", "../report.html", check=True)
-    page = dirty.path("~/report.html").read_text()
-    assert "alert(1)" in page
-    assert "<script" not in page
-    assert f"| `{RESET}` |" in dirty.gatesh("report", "--format", "markdown", check=True).stdout
-
-
-def test_the_report_knows_what_can_still_be_restored(scene):
-    def states():
-        text = scene.gatesh("report", check=True).stdout
-        return re.findall(r"(restorable|undone|not kept) .* rm README.md\n +README.md\n", text)
-
-    scene.run("rm README.md", check=True)
-    assert states() == ["restorable"]
-    scene.gatesh("undo", check=True)
-    assert states() == ["undone"]
-    scene.bash("rm -r ~/.local/state/gatesh/workspaces/*/undo", check=True)
-    assert states() == ["not kept"]

@@ -7,6 +7,7 @@ import signal
 
 import pytest
 from scene import in_one_scene
+from terminal import Terminal
 
 pytestmark = in_one_scene
 
@@ -93,6 +94,11 @@ def test_each_subcommand_has_help_and_refuses_what_it_does_not_list(scene, subco
             assert scene.gatesh(name, *words, "--help", check=True).stdout == text
         refused = scene.gatesh(name, "--frobnicate")
         assert refused.returncode == (2 if name == "hook" else 125) and "--frobnicate" in refused.stderr, name
+
+
+def test_a_lone_h_at_a_terminal_asks_for_help(scene):
+    Terminal(scene, [scene.program, "-h"]).expect(b"Usage:")
+    assert scene.gatesh("-h", input="echo ran").stdout == "ran\n"
 
 
 def test_output_that_nobody_can_take(scene):

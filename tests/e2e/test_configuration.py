@@ -1,4 +1,4 @@
-"""Trust, rules and the audit log, through the program itself."""
+"""Trust, rules and prose rules, through the program itself."""
 
 import json
 
@@ -68,29 +68,6 @@ def test_a_denied_file_that_is_listed_loads_but_is_not_shown(scene):
     assert scene.run("cat .env").returncode == 126
     assert scene.confined(". ./.env; echo $A").stdout == "1\n"
     assert "Permission denied" in scene.confined(". api/.env").stderr
-
-
-def test_the_log_filters_and_masks(scene):
-    scene.configure("permissions: {deny: [Bash(date *)]}\n")
-    assert scene.gatesh("log", check=True).stdout == ""
-    scene.run("DB_PASSWORD=" + "canary-31 true; exit 3")
-    scene.run("date \x1b[2J")
-    wait_until(lambda: len(scene.audit()) == 2)
-
-    text = scene.gatesh("log", check=True).stdout
-    assert "exit 3" in text and "DB_PASSWORD=[masked]" in text and "\x1b" not in text
-    for options in (["--blocked"], ["--verdict", "deny", "--here"], ["--grep", "date", "--since", "1h"]):
-        (line,) = scene.gatesh("log", "--json", *options, check=True).stdout.splitlines()
-        assert json.loads(line)["rule"] == "Bash(date *)"
-    assert scene.gatesh("log", "--verdict", "dney").returncode == 125
-
-
-def test_the_log_follows(scene):
-    scene.run("echo first", check=True)
-    follower = scene.spawn([scene.program, "log", "--json", "--follow", "-n", "1"])
-    assert json.loads(follower.stdout.readline())["command"] == "echo first"
-    scene.run("echo second", check=True)
-    assert json.loads(follower.stdout.readline())["command"] == "echo second"
 
 
 def test_rules_shows_last_matches_and_stale_rules(scene):

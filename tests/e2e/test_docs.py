@@ -247,6 +247,15 @@ def test_the_tables_of_rules(shop):
 
 
 @in_one_scene
+def test_the_table_of_restrictions(scene):
+    for shown, _, example, _ in PAGES["prose-rules.md"].table("`config` shows", "when", "example", "effect"):
+        scene.configure(json.dumps({"autoMode": {"soft_deny": [example]}}))
+        entries = json.loads(scene.gatesh("auto-mode", "config", "--json").stdout)["entries"]
+        (applied,) = (entry["applied"] for entry in entries if entry["text"] == example)
+        assert re.split(", which ask|:", applied)[0] == shown
+
+
+@in_one_scene
 def test_the_table_of_the_learned_screen(shop):
     for commands, opinion in PAGES["learned-screen.md"].table("command", "opinion"):
         for command in spans_in(commands):

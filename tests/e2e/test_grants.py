@@ -1,12 +1,11 @@
 """Hosts and sign-ins go to the program that earned them, and to nothing beside or below it."""
 
-import json
 import re
 import socket
 import threading
 
 import pytest
-from scene import BYPASS, wait_until
+from scene import BYPASS, offered_id, wait_until
 from services import TOKEN, need
 
 # Prints whatever it can find of other processes' variables, descriptors and memory, and of the home folder.
@@ -29,7 +28,7 @@ def tip(scene, bare, branch="main"):
 
 def approve(scene, blocked, *flags):
     assert blocked.returncode == 126, blocked.stderr
-    scene.gatesh("approve", re.search(r"gatesh approve (\w+)", blocked.stderr)[1], *flags, check=True)
+    scene.gatesh("approve", offered_id(blocked), *flags, check=True)
 
 
 @pytest.fixture(params=["ssh", "https"])
@@ -319,7 +318,7 @@ def test_only_docker_gets_the_engines_socket(scene):
 def test_check_shows_the_grant(scene):
     scene.write("~/.ssh/config", "Host forge\n  HostName git.shop.test\n")
     scene.bash("git remote add origin forge:acme/shop.git", check=True)
-    grant = json.loads(scene.gatesh("check", "--json", "-c", "git push origin HEAD:fix").stdout)["grant"]
+    grant = scene.verdict("git push origin HEAD:fix")["grant"]
     assert grant["hosts"] == [{"host": "git.shop.test", "port": 22, "may_be_private": True}]
     assert (
         "sign-in to push to forge/acme/shop, for git alone"

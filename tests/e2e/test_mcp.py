@@ -88,9 +88,7 @@ def test_the_folder_chooses_neither_workspace_nor_profile(scene):
             await call(client, command="touch made", folder="src"),
         ]
 
-    assert [facts["exit_code"] != 0 for facts in converse(scene, script, "--profile", "strict.yaml")] == [
-        True
-    ] * 2
+    assert all(facts["exit_code"] != 0 for facts in converse(scene, script, "--profile", "strict.yaml"))
     assert not scene.path("src/made").exists()
     assert [facts["exit_code"] != 0 for facts in converse(scene, script)] == [True, False]
     assert (other / "notes.txt").read_text() == "mine\n"

@@ -304,3 +304,44 @@ def test_gemini_gets_only_the_paths_that_were_judged(scene, tool, arguments, exp
         "hook", "gemini", input=json.dumps(hook | {"tool_name": tool, "tool_input": arguments})
     )
     assert expected in done.stdout + done.stderr
+
+
+def hook_input(client, scene, tool, arguments):
+    if client.name == "opencode":
+        return {
+            "event": "before",
+            "conversation": "one",
+            "directory": str(scene.repo),
+            "tool": tool,
+            "args": arguments,
+        }
+    event = "BeforeTool" if client.name == "gemini" else "PreToolUse"
+    # Codex's hooks know its tools by other names than its model does.
+    if tool == "exec_command":
+        tool, arguments = "Bash", {"command": arguments["cmd"]}
+    elif tool == "apply_patch":
+        arguments = {"command": arguments}
+    return {
+        "hook_event_name": event,
+        "session_id": "one",
+        "cwd": str(scene.repo),
+        "tool_name": tool,
+        "tool_input": arguments,
+    }
+
+
+@each_client
+def test_the_hook_alone(scene, client):
+    def reply(step):
+        return scene.gatesh(
+            "hook", client.name, input=json.dumps(hook_input(client, scene, *step)), check=True
+        ).stdout
+
+    scene.write("src/app.py", "print('edited')\n")
+    allowed = reply(client.shell("git status"))
+    assert "blocked" not in allowed and ("c -- 'git status'" in allowed) == (client.name != "opencode")
+    assert "blocked (git-loss)" in reply(client.shell("git reset --hard"))
+    assert "blocked" not in reply(client.write("new.txt", "x"))
+    assert "blocked (persistence)" in reply(client.write(".envrc", "x"))
+    for text in ("", "[]", "{}"):
+        assert scene.gatesh("hook", client.name, input=text).returncode == 2
