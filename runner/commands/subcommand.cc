@@ -118,7 +118,7 @@ Result<Places> find_places(const Arguments& arguments) {
 
 Result<size_t> choose_word(std::string_view what, std::string_view given,
                            std::initializer_list<std::string_view> words) {
-  const auto index = Setting{.shape = Setting::Shape::text, .value = std::string{given}}.choice(words);
+  auto index = Setting{.shape = Setting::Shape::text, .value = std::string{given}}.choice(words);
   if (index) return index;
   return Error{.cause = given.empty() ? concat("no ", what, " is named")
                                       : concat("there is no ", what, ' ', quoted_excerpt(given)),
