@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +12,7 @@ namespace gatesh {
 namespace {
 
 constexpr size_t kMaxMessageBytes = 256 << 20;
+constexpr size_t kReceivedAtOnce = 1 << 20;
 constexpr size_t kMaxDescriptors = 253;  // the kernel's limit for one message
 
 struct alignas(cmsghdr) ControlBuffer {
@@ -74,9 +76,11 @@ Result<Parcel<std::string>> Channel::receive_bytes() const {
   take_attachments(header, parcel);
   if (header.msg_flags & MSG_CTRUNC) return system_error("receive", EMFILE);
   if (length > kMaxMessageBytes) return system_error("receive", EMSGSIZE);
-  parcel.message.resize(length);
+  std::string& bytes = parcel.message;
   for (size_t filled = 0; filled < length; filled += count) {
-    count = TEMP_FAILURE_RETRY(::recv(fd(), &parcel.message[filled], length - filled, MSG_WAITALL));
+    // Room is made as the bytes arrive, so a length alone costs little.
+    bytes.resize(std::min<size_t>(length, filled + kReceivedAtOnce));
+    count = TEMP_FAILURE_RETRY(::recv(fd(), &bytes[filled], bytes.size() - filled, MSG_WAITALL));
     if (count <= 0) return system_error("receive", count < 0 ? errno : ECONNRESET);
   }
   return parcel;

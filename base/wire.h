@@ -22,12 +22,56 @@ template <typename T>
   return std::move(bytes).str();
 }
 
+// Reads what to_wire wrote. cereal's own reader makes room for as many items as a damaged length claims.
+class WireReader : public cereal::InputArchive<WireReader, cereal::AllowEmptyClassElision> {
+ public:
+  explicit WireReader(std::string_view bytes) : InputArchive{this}, rest_{bytes}, items_left_{bytes.size()} {}
+
+  void take(void* into, size_t size) {
+    if (size > rest_.size()) throw cereal::Exception{"it is cut short"};
+    rest_.remove_prefix(rest_.copy(static_cast<char*>(into), size));
+  }
+
+  // Each item of each list has at least one byte to itself.
+  void claim(uint64_t items) {
+    if (items > items_left_) throw cereal::Exception{"a length in it is too great"};
+    items_left_ -= items;
+  }
+
+ private:
+  std::string_view rest_;
+  size_t items_left_;
+};
+
+template <typename T>
+  requires std::is_arithmetic_v<T>
+void load(WireReader& reader, T& number) {
+  std::conditional_t<std::is_same_v<T, bool>, uint8_t, T> bytes;
+  reader.take(&bytes, sizeof bytes);
+  number = bytes;
+}
+
+template <typename T>
+void load(WireReader& reader, cereal::BinaryData<T>& block) {
+  reader.take(block.data, block.size);
+}
+
+template <typename T>
+void load(WireReader& reader, cereal::SizeTag<T>& length) {
+  reader(length.size);
+  reader.claim(length.size);
+}
+
+template <typename T>
+void load(WireReader& reader, cereal::NameValuePair<T>& named) {
+  reader(named.value);
+}
+
 template <typename T>
 Result<T> from_wire(std::string_view bytes) {
-  std::istringstream stream{std::string{bytes}};
   T value;
   try {
-    cereal::BinaryInputArchive{stream}(value);
+    WireReader{bytes}(value);
   } catch (const std::exception& problem) {
     return Error{.cause = std::string{"malformed message: "} + problem.what()};
   }
@@ -44,3 +88,9 @@ Result<T> from_wire(std::string_view bytes) {
 }
 
 }  // namespace gatesh
+
+// cereal looks up a reader's writer, to see whether a type asks for special treatment.
+template <>
+struct cereal::traits::detail::get_output_from_input<gatesh::WireReader> {
+  using type = BinaryOutputArchive;
+};

@@ -69,6 +69,10 @@ TEST(Walls, TheNearestFolderDecidesWhatAPathMeans) {
   EXPECT_EQ(walls.outside_path("/tmp/h/w/a"), "/tmp/h/w/a");
   EXPECT_EQ(*from_wire<Walls>(to_wire(walls)), walls);
   EXPECT_FALSE(from_wire<Walls>("short"));
+  // Room is not made for what a length only claims.
+  for (const uint64_t length : {uint64_t{9}, uint64_t{1} << 35, UINT64_MAX})
+    EXPECT_EQ(from_wire<Strings>(to_wire(length)).error().cause,
+              "malformed message: a length in it is too great");
 }
 
 TEST(Text, StaysText) {
