@@ -10,7 +10,7 @@ from scene import in_one_scene
 
 pytestmark = in_one_scene
 
-SETTINGS = '﻿{\r\n\t// mine\r\n\t"env": {"EDITOR": "vi"},\r\n\t"sandbox": {"enabled": true}\r\n}\r\n'
+SETTINGS = '﻿{\r\n\t"env": {"EDITOR": "vi"},\r\n\t"sandbox": {"enabled": true}\r\n}\r\n'
 
 
 class Session:
@@ -52,12 +52,27 @@ def test_install_keeps_everything_and_can_be_taken_back(scene):
     shown = scene.gatesh("install", "claude", check=True).stdout
     assert re.search(r'\+.*"CLAUDE_CODE_SHELL"', shown) and "Self-test passed" in shown
     installed = settings.read_bytes()
-    assert b"// mine\r\n" in installed and b'"enabled": false' in installed
+    assert b'\r\n\t"env": {"EDITOR": "vi",' in installed and b'"enabled": false' in installed
     assert "need no change" in scene.gatesh("install", "claude", check=True).stdout
     assert settings.read_bytes() == installed
     scene.gatesh("uninstall", "claude", check=True)
     assert settings.read_bytes() == SETTINGS.encode()
     assert not scene.path("~/.local/lib/gatesh").exists()
+
+
+@pytest.mark.parametrize(
+    ("client", "file", "text", "cause"),
+    [
+        ("claude", "~/.claude/settings.json", "// mine\n{}\n", "has comments"),
+        ("codex", "~/.codex/hooks.json", "{/* mine */}\n", "has comments"),
+        ("codex", "~/.codex/hooks.json", "\ufeff{}\n", "starts with a byte-order mark"),
+    ],
+)
+def test_install_refuses_a_file_that_the_client_would_ignore(scene, client, file, text, cause):
+    settings = scene.write(file, text)
+    refused = scene.gatesh("install", client)
+    assert refused.returncode != 0 and f"{settings} {cause}" in refused.stderr
+    assert settings.read_bytes() == text.encode()
 
 
 def test_each_settings_folder_stays_wired(scene):

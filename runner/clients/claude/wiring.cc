@@ -93,14 +93,16 @@ std::string temporary_folder(const Environment& environment) {
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
   if (installation.is_managed)
-    return std::vector{FileEdits{.file = kManagedDropIn, .edits = outranking_edits(installation)}};
+    return std::vector{FileEdits{
+        .file = kManagedDropIn, .edits = outranking_edits(installation), .may_have_comments = false}};
   return std::vector{FileEdits{.file = own_folder(installation.environment) + "/settings.json",
-                               .edits = usual_edits(installation)}};
+                               .edits = usual_edits(installation),
+                               .may_have_comments = false}};
 }
 
 Status prepare_launch(const Installation& installation, Strings& arguments, Environment& /*environment*/) {
   TRY_ASSIGN(std::string given, take_given_settings(arguments));
-  FileEdits edits{.file = "--settings", .edits = outranking_edits(installation)};
+  FileEdits edits{.file = "--settings", .edits = outranking_edits(installation), .may_have_comments = false};
   TRY_ASSIGN(const std::string settings, make_edits(std::move(given), edits));
   // In a file, since the person's part may hold keys, and anybody can read a command line.
   const std::string file =

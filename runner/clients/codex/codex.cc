@@ -68,7 +68,8 @@ void allow_edits_by_default(FileEdits& config) {
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
   const std::string folder = settings_folder(installation);
-  FileEdits hooks{.file = folder + "/hooks.json"};
+  FileEdits hooks{
+      .file = folder + "/hooks.json", .may_have_comments = false, .may_have_byte_order_mark = false};
   FileEdits config{.file = folder + "/config.toml", .format = FileEdits::Format::toml};
   allow_edits_by_default(config);
   config.edits.push_back({.keys = {"features", "hooks"}, .value = "true"});

@@ -17,6 +17,17 @@ Status expect_json_object(std::string& text, const std::string& file) {
   return {};
 }
 
+Status expect_client_can_read(const std::string& text, const FileEdits& edits) {
+  constexpr std::string_view kOutcome =
+      ", so the client ignores the whole file, and would run without gatesh";
+  if (!edits.may_have_comments && !Json::accept(text))
+    return Error{.cause = concat(edits.file, " has comments", kOutcome), .remedy = "take them out"};
+  if (!edits.may_have_byte_order_mark && past_byte_order_mark(text) > 0)
+    return Error{.cause = concat(edits.file, " starts with a byte-order mark", kOutcome),
+                 .remedy = "save it without one"};
+  return {};
+}
+
 Error in_file(const std::string& file, const Error& error) {
   return {.cause = concat(file, ": ", error.cause), .remedy = error.remedy};
 }
@@ -25,6 +36,7 @@ Error in_file(const std::string& file, const Error& error) {
 
 Result<std::string> make_edits(std::string text, FileEdits& edits) {
   if (edits.format == Format::json) TRY(expect_json_object(text, edits.file));
+  TRY(expect_client_can_read(text, edits));
   for (SettingEdit& edit : edits.edits) {
     if (edits.format == Format::whole) {
       edit.is_made = text != edit.value;

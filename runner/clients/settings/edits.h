@@ -29,7 +29,7 @@ struct SettingEdit {
 
 struct FileEdits {
   enum class Format {
-    json,  // comments are let through
+    json,
     toml,
     whole,  // a file of gatesh's own: its one edit has no keys, and its value is the text
   };
@@ -37,6 +37,9 @@ struct FileEdits {
   Format format = Format::json;
   std::vector<SettingEdit> edits;
   bool is_new = false;  // making the edits made the file
+  // Some clients pass over a whole JSON file that has one of these, and so would never see the edits.
+  bool may_have_comments = true;
+  bool may_have_byte_order_mark = true;
 };
 
 // Returns the new text, and notes in each edit what it found. A missing file's text is empty.

@@ -29,6 +29,10 @@ class TomlScanner {
   Result<std::vector<TomlStatement>> scan() && {
     std::vector<TomlStatement> statements;
     Strings table;
+    // TOML does not end a line there, so a comment would swallow the rest.
+    for (size_t at = 0; (at = text_.find('\r', at)) != std::string::npos;)
+      if (text_[++at] != '\n')
+        return Error{.cause = "a line ends in a carriage return alone", .remedy = "save it with LF or CRLF"};
     while (at_ < text_.size()) {
       TomlStatement statement{.begin = at_};
       skip(" \t\r");
@@ -93,6 +97,7 @@ class TomlScanner {
     int depth = 0;
     while (at_ < text_.size() && (depth > 0 || (next() != '\n' && next() != '#'))) {
       const char letter = next();
+      if (static_cast<unsigned char>(letter) > '~') return false;
       if (letter == '#')
         at_ = std::min(text_.find('\n', at_), text_.size());
       else if (letter != '"' && letter != '\'')
@@ -165,8 +170,8 @@ Status make_toml_edit(std::string& text, SettingEdit& edit) {
                  concat(dotted(keys.subspan(neighbour ? neighbour->table_depth : 0)), " = ", edit.value));
   else
     insert_lines(text, text.size(),
-                 concat(text.empty() ? "" : ending, '[', dotted(table), ']', ending, dotted(keys.last(1)),
-                        " = ", edit.value));
+                 concat(text.size() == past_byte_order_mark(text) ? "" : ending, '[', dotted(table), ']',
+                        ending, dotted(keys.last(1)), " = ", edit.value));
   return {};
 }
 
@@ -185,7 +190,7 @@ Status take_back_toml_edit(std::string& text, const SettingEdit& edit) {
   if (edit.keys_found == 0 && is_alone_in_table) {
     begin = (ours - 1)->begin;
     const std::string_view ending = line_ending_of(text);
-    if (std::string_view{text}.substr(0, begin).ends_with(concat(ending, ending))) begin -= ending.size();
+    if (std::string_view{text}.substr(0, begin).ends_with(concat('\n', ending))) begin -= ending.size();
   }
   erase_lines(text, begin, ours->end);
   return {};

@@ -62,6 +62,7 @@ TEST(SettingsEdits, TomlKeepsItsBytes) {
       {"", "mode = \"open\"\n\n[features]\nsnap = false\n"},
       {"mode = 'shut' # why\r\n[features]\r\na = 1",
        "mode = \"open\" # why\r\n[features]\r\na = 1\r\nsnap = false"},
+      {"mode = 1\r\na = 1\n", "mode = \"open\"\r\na = 1\n\r\n[features]\r\nsnap = false\r\n"},
       {"features.a = [\n 1, # ]\n]\n",
        "features.a = [\n 1, # ]\n]\nfeatures.snap = false\nmode = \"open\"\n"},
       {"[x]\nt = '''\n[features]\n'''\n",
@@ -74,6 +75,8 @@ TEST(SettingsEdits, WhatCannotBeEditedIsNamed) {
   EXPECT_EQ(round_trip(R"({"env": 3})", json_edits()), "a.json: `env` is not an object");
   EXPECT_EQ(round_trip("[]", json_edits()), "a.json does not hold a JSON object");
   EXPECT_EQ(round_trip("a = 1\nb = \"\n", toml_edits()), "a.toml: line 2 is not valid TOML");
+  EXPECT_EQ(round_trip("a =\u00A01\n", toml_edits()), "a.toml: line 1 is not valid TOML");
+  EXPECT_EQ(round_trip("# a\rb = 1\r", toml_edits()), "a.toml: a line ends in a carriage return alone");
   EXPECT_EQ(round_trip("features = {a = 1}\n", toml_edits()),
             "a.toml: `features` is written in a form that gatesh does not edit");
 }
