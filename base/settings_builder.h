@@ -13,6 +13,9 @@ class SettingsBuilder {
  public:
   explicit SettingsBuilder(const std::string& file) : file_{std::make_shared<const std::string>(file)} {}
 
+  // Refuses text that is too long, or that a parser would silently stop short in.
+  Status admit(std::string_view text) const;
+
   // Within a section, values come in pairs: a key, then what it is set to. `weight` is how many values a
   // copied one holds.
   Status add(Setting value, size_t weight = 1);
@@ -36,5 +39,8 @@ class SettingsBuilder {
   Setting root_;
   size_t values_ = 0;
 };
+
+// A remedy for a syntax error on this line, if something that pasting brings along is on or just above it.
+[[nodiscard]] std::optional<std::string> remedy_for_pasted(std::string_view text, int line);
 
 }  // namespace gatesh

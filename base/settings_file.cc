@@ -39,6 +39,14 @@ std::string setting_subject(const Setting& setting) {
   return setting.key.empty() ? "this" : quoted_excerpt(setting.key);
 }
 
+std::string remedy_for_key(std::string_view key, std::span<const std::string_view> names) {
+  if (key == "<<") return "write out the keys that it would merge";
+  if (const std::string_view outer = key.substr(0, key.find('.')); has(names, outer))
+    return concat("write `", outer, ":`, and indent the rest below it");
+  if (contains(key, "\u00A0")) return "replace each no-break space with a plain one";
+  return suggest(key, names);
+}
+
 }  // namespace
 
 bool Setting::is_named(std::string_view name) const {
@@ -57,7 +65,7 @@ Status Setting::expect_keys(std::initializer_list<std::string_view> names) const
   TRY_ASSIGN(const auto all, entries());
   for (const Setting& entry : all) {
     if (std::ranges::none_of(names, [&entry](std::string_view name) { return entry.is_named(name); }))
-      return entry.error("unknown key " + quoted_excerpt(entry.key), suggest(entry.key, names));
+      return entry.error("unknown key " + quoted_excerpt(entry.key), remedy_for_key(entry.key, names));
     if (const Setting& last = (*this)[entry.key]; &last != &entry)
       return last.error(concat(quoted_excerpt(last.key), " is already set on line ", entry.line),
                         "merge the two");
@@ -87,6 +95,8 @@ Result<std::span<const Setting>> Setting::list() const {
 Result<std::string> Setting::text(std::string_view fallback) const {
   if (!*this) return std::string{fallback};
   if (shape == Shape::text) return value;
+  if (shape == Shape::list && key.empty())
+    return error("a list cannot hold another list", "write out its entries, or put the text in quotes");
   return error(setting_subject(*this) + " must be a single value",
                "put text that has `: `, `[` or `{` in it in quotes");
 }
@@ -128,7 +138,9 @@ Result<size_t> Setting::choice(std::initializer_list<std::string_view> words, si
 }
 
 Error Setting::error(std::string_view cause, std::string remedy) const {
-  return {.cause = file ? concat(*file, ':', line, ": ", cause) : std::string{cause},
+  // Either may quote the file, which may be a repository's.
+  remedy = printable(remedy);
+  return {.cause = concat(file ? concat(*file, ':', line, ": ") : "", printable(cause)),
           .remedy = std::move(remedy)};
 }
 

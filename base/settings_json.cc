@@ -25,9 +25,17 @@ struct LineCountingIterator {
   bool operator==(const LineCountingIterator&) const = default;
 };
 
+const char* json_remedy(std::string_view cause) {
+  if (cause.starts_with("unexpected ']'") || cause.starts_with("unexpected '}'"))
+    return "remove any comma before the closing bracket";
+  return cause == "invalid literal" ? "put text in double quotes" : "";
+}
+
 struct JsonEvents {
   SettingsBuilder builder;
+  std::string_view source;
   int line = 1;
+  bool has_begun = false;
   Status status;
 
   bool null() { return keep(builder.add(builder.make(Setting::Shape::nothing, line))); }
@@ -48,15 +56,17 @@ struct JsonEvents {
     std::string_view cause = problem.what();
     if (const size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
     cause = cause.substr(0, cause.find("; last read"));
-    const bool follows_comma = cause.starts_with("unexpected ']'") || cause.starts_with("unexpected '}'");
+    // Blanks and comments alone set nothing.
+    if (!has_begun && cause.starts_with("unexpected end of input")) return false;
     return keep(builder.error(line, "not valid JSON: " + printable(cause.substr(0, 200)),
-                              follows_comma ? "remove any comma before the closing bracket" : ""));
+                              remedy_for_pasted(source, line).value_or(json_remedy(cause))));
   }
 
   bool text(std::string value) {
     return keep(builder.add(builder.make(Setting::Shape::text, line, std::move(value))));
   }
   bool keep(Status outcome) {
+    has_begun = true;
     status = std::move(outcome);
     return static_cast<bool>(status);
   }
@@ -65,10 +75,8 @@ struct JsonEvents {
 }  // namespace
 
 Result<Setting> parse_json_settings(std::string_view text, const std::string& file) {
-  JsonEvents events{.builder = SettingsBuilder{file}};
-  if (text.size() > kMaxSettingsBytes)
-    return events.builder.error(1, concat("more than ", kMaxSettingsBytes, " bytes"));
-  if (is_one_of(trim(text), {"", "\xEF\xBB\xBF"})) return Setting{};
+  JsonEvents events{.builder = SettingsBuilder{file}, .source = text};
+  TRY(events.builder.admit(text));
   nlohmann::json::sax_parse(LineCountingIterator{text.begin(), &events.line},
                             LineCountingIterator{text.end(), &events.line}, &events,
                             nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);

@@ -3,6 +3,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <map>
 #include <sstream>
 
@@ -10,6 +11,10 @@
 
 namespace gatesh {
 namespace {
+
+// yaml-cpp lets an open quote run to the end of the file, and take the settings below it along. This comment
+// is added there, so a value that ends with it has done that.
+constexpr std::string_view kClosingComment = "# the end of the settings";
 
 // An exception is the only way to stop the parser from within an event.
 struct YamlRefusal {
@@ -31,6 +36,8 @@ class YamlEvents : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (trim(value).ends_with(kClosingComment))
+      require(builder_.error(mark.line + 1, "a quote is opened and never closed"));
     if (!is_one_of(tag, {"?", "!"}) && !tag.starts_with("tag:yaml.org"))
       require(builder_.error(mark.line + 1, "a value cannot start with `!`", "put it in quotes"));
     add(builder_.make(Setting::Shape::text, mark.line + 1, value), {anchor, builder_.values()});
@@ -90,20 +97,35 @@ std::string yaml_remedy(std::string_view text, std::string_view problem) {
   if (contains(problem, "anchor") || contains(problem, "alias"))
     return "put a value that starts with `*` or `&` in quotes";
   if (contains(text, "\n\t")) return "indent with spaces, not tabs";
+  if (text.starts_with("//") || contains(text, "\n//")) return "start a comment with `#`";
   return "check the indentation, quotes and brackets";
+}
+
+// YAML may be UTF-16, which is what PowerShell writes.
+std::string as_utf8(std::string_view bytes) {
+  const bool is_big_endian = bytes.starts_with("\xFE\xFF");
+  if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) return std::string{bytes};
+  std::u16string units;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2)
+    units += static_cast<char16_t>(static_cast<uint8_t>(bytes[at + is_big_endian]) |
+                                   static_cast<uint8_t>(bytes[at + !is_big_endian]) << 8);
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
+// YAML ends a line at a lone carriage return. yaml-cpp does not, so one comment would swallow the rest.
+std::string with_line_feeds(std::string text) {
+  for (size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at)
+    if (text[at + 1] != '\n') text[at] = '\n';
+  return text;
 }
 
 }  // namespace
 
 Result<Setting> parse_yaml_settings(std::string_view text, const std::string& file) {
   SettingsBuilder builder{file};
-  if (text.size() > kMaxSettingsBytes)
-    return builder.error(1, concat("more than ", kMaxSettingsBytes, " bytes"));
-  // YAML ends a line at a lone carriage return. yaml-cpp does not, so one comment would swallow the rest.
-  std::string lines{text};
-  for (size_t at = 0; (at = lines.find('\r', at)) != std::string::npos; ++at)
-    if (at + 1 == lines.size() || (lines[at + 1] != '\n' && lines[at + 1] != '\0')) lines[at] = '\n';
-  std::istringstream stream{std::move(lines)};
+  const std::string lines = with_line_feeds(as_utf8(text));
+  TRY(builder.admit(lines));
+  std::istringstream stream{concat(lines, lines.ends_with('\n') ? "" : "\n", kClosingComment, '\n')};
   try {
     YAML::Parser parser{stream};
     YamlEvents events{builder};
@@ -112,8 +134,10 @@ Result<Setting> parse_yaml_settings(std::string_view text, const std::string& fi
   } catch (const YamlRefusal& refusal) {
     return refusal.error;
   } catch (const YAML::Exception& problem) {
-    return builder.error(std::max(problem.mark.line, 0) + 1, "not valid YAML: " + printable(problem.msg),
-                         yaml_remedy(text, problem.msg));
+    const int last_line = static_cast<int>(std::ranges::count(lines, '\n')) + !lines.ends_with('\n');
+    const int line = std::clamp(problem.mark.line + 1, 1, last_line);
+    return builder.error(line, "not valid YAML: " + printable(problem.msg),
+                         remedy_for_pasted(lines, line).value_or(yaml_remedy(lines, problem.msg)));
   }
   return std::move(builder.root());
 }

@@ -15,6 +15,7 @@ size_t disguise_length(std::string_view text) {
   const auto byte = [text](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
   if (byte(0) < 0x20 || byte(0) == 0x7f) return 1;
   if (byte(0) == 0xc2 && byte(1) >= 0x80 && byte(1) <= 0x9f) return 2;
+  if (text.starts_with("\uFEFF")) return 3;
   if (byte(0) != 0xe2) return 0;
   const int code = 0x2000 | (byte(1) & 0x3f) << 6 | (byte(2) & 0x3f);
   const bool hidden = (code >= 0x200b && code <= 0x200f) || (code >= 0x2028 && code <= 0x202e) ||

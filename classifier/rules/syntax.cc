@@ -39,6 +39,39 @@ std::string command_pattern(std::string_view written) {
   return words.empty() ? "*" : concat(words, " *");
 }
 
+// As in `Bash(a), Bash(b)`, or where a list has lost a dash. Read as one rule, it would match neither.
+bool runs_into_another_rule(std::string_view specifier) {
+  int depth = 0;
+  for (size_t at = 0; at < specifier.size(); ++at) {
+    depth += (specifier[at] == '(') - (specifier[at] == ')');
+    if (depth >= 0) continue;
+    depth = 0;
+    const size_t next = std::min(specifier.find_first_not_of(" \t\r\n,;-\"'", at + 1), specifier.size());
+    const std::string rest = to_lower(specifier.substr(next, 12));
+    for (const std::string_view name : kRuleNames)
+      if (rest.starts_with(to_lower(name) + '(')) return true;
+  }
+  return false;
+}
+
+// A denial that looks right and can never match is worse than none.
+Status expect_plain_command(const Rule& rule) {
+  // What web pages and word processors put in place of a space, a hyphen or a quote.
+  constexpr std::pair<std::string_view, std::string_view> kLookAlikes[] = {
+      {"\u00A0", "a no-break space"},  {"\u200B", "a zero-width space"},
+      {"\uFEFF", "a byte-order mark"}, {" –", "a long dash"},
+      {" —", "a long dash"},           {" “", "a curly quote"},
+      {" ‘", "a curly quote"}};
+  const std::string_view pattern = rule.pattern;
+  const size_t quote = pattern.find_first_of("\"'");
+  for (const auto& [letters, name] : kLookAlikes)
+    if (contains(pattern.substr(0, quote), letters))
+      return malformed_rule(rule, concat("has ", name), "type it again, or put that word in quotes");
+  if (quote == 0 && pattern.find(pattern[0], 1) == pattern.size() - 1 && contains(pattern, " *"))
+    return malformed_rule(rule, "has its whole command in quotes", "take them out");
+  return {};
+}
+
 // Whether a name below the folder, which is real already, is a symlink. Saves resolving most paths.
 bool has_link_below(std::string_view folder, std::string_view path) {
   for (size_t end = is_within(path, folder) ? folder.size() : 0; end < path.size();) {
@@ -165,11 +198,14 @@ Result<std::optional<Rule>> parse_rule(std::string_view text, const RuleContext&
   const std::string_view name = trim(text.substr(0, opening));
   const std::string_view specifier =
       has_specifier ? trim(text.substr(opening + 1, text.size() - opening - 2)) : "";
+  if (runs_into_another_rule(specifier))
+    return malformed_rule(rule, "is several rules in one", "make each an entry of the list");
   const bool is_whole_tool = is_one_of(specifier, {"", "*"});
   const std::string tool = to_lower(name);
 
   if (tool == "bash") {
     rule.pattern = is_whole_tool ? "*" : command_pattern(specifier);
+    if (context.restricts) TRY(expect_plain_command(rule));
   } else if (is_one_of(tool, {"read", "edit", "write"}) ||
              (!is_whole_tool && is_one_of(tool, {"multiedit", "notebookedit"}))) {
     if (specifier.starts_with('!') && context.is_claude_file) return std::optional<Rule>{};

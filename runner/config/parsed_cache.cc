@@ -12,7 +12,7 @@ void serialize(auto& archive, Setting& setting) {
 namespace {
 
 // Raise the last number when Setting, or how YAML is read into it, changes.
-constexpr std::string_view kParsedFormat = "gatesh " GATESH_VERSION " settings 1\n";
+constexpr std::string_view kParsedFormat = "gatesh " GATESH_VERSION " settings 2\n";
 // Files share slots, so that workspaces that come and go cannot make the cache grow.
 constexpr size_t kParsedSlots = 64;
 

@@ -9,7 +9,7 @@ namespace {
 Result<Profile> load_extended(const std::string& name, const std::string& home, int depth) {
   std::vector<std::string_view> names;
   for (const CompiledProfile& profile : compiled_profiles()) {
-    if (profile.name == name) return from_wire<Profile>(profile.bytes);
+    if (profile.name == to_lower(name)) return from_wire<Profile>(profile.bytes);
     names.push_back(profile.name);
   }
   if (!name.starts_with('/'))

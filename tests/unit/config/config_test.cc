@@ -1,6 +1,7 @@
 #include "base/paths.h"
 #include "base/walls.h"
 #include "runner/config/trust.h"
+#include "runner/profile/profile.h"
 #include "tests/unit/support/configured.h"
 
 namespace gatesh {
@@ -93,6 +94,12 @@ TEST_F(Configuration, MistakesNameTheirLineAndRemedy) {
            {"permissions: {deny: [\"WebFetch(https://a.test/x)\"]}",
             "did you mean `WebFetch(domain:a.test)`?"},
            {"permissions: {deny: [\"Read(!a)\"]}", "is an exception"},
+           {"permissions:\n  deny: Bash(a *), Bash(b *)", "is several rules in one"},
+           {"permissions:\n  deny:\n    Read(a)\n    edit(b)", "is several rules in one"},
+           {"permissions:\n  ask:\n  - Bash(a)\n    - Bash(b)", "is several rules in one"},
+           {"permissions:\n  deny: Bash(git\u00A0push *)", "has a no-break space"},
+           {"permissions:\n  deny: Bash(git push –force)", "has a long dash"},
+           {"permissions:\n  deny: Bash('git push *')", "has its whole command in quotes"},
            {"autoMode: {allow: [$default]}", "did you mean `$defaults`?"},
            {"network: {allow: [\"https://a.test\"]}", "give the host alone"},
            {"network: {deny: [\"a.test:99999\"]}", "is not a destination"},
@@ -109,6 +116,17 @@ TEST_F(Configuration, MistakesNameTheirLineAndRemedy) {
     write(kUser, text);
     EXPECT_TRUE(contains(complaint(), message)) << text << " gave " << complaint();
   }
+}
+
+TEST_F(Configuration, RulesThatOnlyResembleMistakesHold) {
+  write(kUser, R"y(permissions:
+  deny:
+    - Bash(python -c "open(f); read(f)")
+    - Bash(echo 'a – b')
+    - Bash("/opt/my app/run" *)
+    - Read(notes (old) – copy.md)
+)y");
+  EXPECT_EQ(load().policy.deny.size(), 4U);
 }
 
 TEST_F(Configuration, MergesAllLayersOfBothPrograms) {
@@ -147,6 +165,11 @@ TEST_F(Configuration, ASlipThatWouldDropADenialStopsEverything) {
     write(kClaudeProject, text);
     EXPECT_TRUE(complaint().starts_with("1: ")) << text;
   }
+}
+
+TEST_F(Configuration, AProfileNamesItsBaseInAnyLetterCase) {
+  write("own.yaml", "extends: Offline");
+  EXPECT_EQ(load_profile(scratch_.path("own.yaml"), places_.home).value_or({}).egress, Egress::none);
 }
 
 TEST_F(Configuration, FindsFilesInTheirOtherPlaces) {
