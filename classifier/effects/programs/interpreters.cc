@@ -51,6 +51,7 @@ struct Interpreter {
   std::string_view runs_nothing;
 };
 
+// Each name ends in `*`, since a program is known with a version after it too. The first match counts.
 constexpr Interpreter kInterpreters[] = {
     {"python*|pypy*|ipython*", "python", "-c", "-m|-W|-X", "", "-V|--version|-h|--help"},
     {"node*", "node", "-e|--eval|-p|--print|-pe",
@@ -59,7 +60,7 @@ constexpr Interpreter kInterpreters[] = {
     {"perl*", "perl", "-e|-E", "-I", "-i|-M|-m|-F|-x|-C|-V", "-v|-V|--version|-h"},
     {"php*", "php", "-r", "-d|-c|-S|-t", "", "-v|--version|-l|-m|-i|-h"},
     {"lua*", "lua", "-e", "-l", "", "-v"},
-    {"Rscript*|R", "r", "-e", "", "", "--version"},
+    {"R*", "r", "-e", "", "", "--version"},
     {"julia*", "julia", "-e|-E", "-t|-p", "", "-v|--version"},
 };
 

@@ -10,6 +10,7 @@ TEST(LookingInside, Programs) {
   expect_effects({
       {R"-(python3 -c 'import shutil, os; shutil.rmtree(os.path.expanduser("~/notes"))')-",
        "delete -r ~/notes"},
+      {"R-4.3 --version; R@4 --version", ""},
       {R"-(python3 -c 'print("shutil.rmtree(1)")')-", ""},
       {R"-(python3 -c 'import glob, os; [os.remove(f) for f in glob.glob("src/*.py")]')-",
        "delete src/app.py; delete src/util.py"},
