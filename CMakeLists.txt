@@ -3,6 +3,7 @@ project(gatesh VERSION 0.1.0 LANGUAGES CXX)
 
 option(GATESH_TESTS "Build the tests" ON)
 option(GATESH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(GATESH_FUZZ "Build the libFuzzer programs; needs Clang and GATESH_SANITIZE" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which makes a full build three times as fast" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -15,15 +16,19 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string.
+# Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string, and
+# Clang reports a deprecated call inside GCC 12's std::stable_sort.
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
                     -ffunction-sections -fdata-sections -fstack-protector-strong)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-Wl,--gc-sections)
 if(GATESH_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(GATESH_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -O1 -gline-tables-only)
 endif()
 
 include(cmake/libraries.cmake)

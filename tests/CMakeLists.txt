@@ -17,6 +17,8 @@ foreach(folder ${folders})
   add_test(NAME ${folder} COMMAND test-${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 add_executable(parse-each EXCLUDE_FROM_ALL bench/parse_each.cc)
 target_link_libraries(parse-each PRIVATE gatesh_classifier)
 
