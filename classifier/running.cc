@@ -59,7 +59,8 @@ class RunningScene {
       case Kind::signal:
       case Kind::reveal: return false;
       case Kind::run: return effect.harm != effects::Harm::none;
-      case Kind::remove: return is_within_any(effect.target, walls_.write) && !is_scratch(effect.target);
+      case Kind::remove:
+        return is_within_any(effect.target, walls_.write) && !is_scratch(effect.target) && !is_absent(effect);
       case Kind::git: return !is_scratch_repository(effect.git.folder) || pushes_elsewhere(effect.git);
       default: return true;
     }
@@ -68,6 +69,11 @@ class RunningScene {
  private:
   [[nodiscard]] bool is_scratch(const std::string& path) const {
     return walls_.is_private(path) || is_within(path, "/var/tmp") || is_made_(path);
+  }
+
+  // Clean-up code removes whatever it might have made.
+  [[nodiscard]] static bool is_absent(const Effect& effect) {
+    return effect.certainty == effects::Certainty::exact && !entry_info(effect.target) && errno == ENOENT;
   }
 
   [[nodiscard]] std::string repository_around(std::string_view folder) const {

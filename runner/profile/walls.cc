@@ -44,6 +44,13 @@ void add_toolchains(Walls& walls, const Places& places, const Environment& calle
         "RUSTUP_HOME", "SSL_CERT_DIR", "SSL_CERT_FILE", "VIRTUAL_ENV"})
     add(callers.get(name), false);
   for (const std::string_view folder : split(callers.get("PATH"), ':')) add(folder, true);
+  // Each of conda's environments by itself, so that new ones can be made beside them in the private home.
+  const auto add_environments = [&add](const std::string& folder) {
+    for (const std::string& name : list_folder(folder).value_or({}))
+      if (!name.starts_with('.')) add(join_path(folder, name), false);
+  };
+  if (const auto root = callers.find("MAMBA_ROOT_PREFIX")) add_environments(concat(*root, "/envs"));
+  if (callers.find("CONDA_EXE")) add_environments(places.home + "/.conda/envs");
 }
 
 void add_git_folders(Walls& walls, const Places& places, Strings& workspace_access) {

@@ -8,6 +8,7 @@
 #include "runner/supervisor/husky.h"
 #include "runner/supervisor/unseen_walls.h"
 #include "sandbox/egress/socket_broker.h"
+#include "sandbox/guard/other_ids.h"
 #include "sandbox/guard/shared_machine.h"
 #include "sandbox/watch/exec_call.h"
 
@@ -89,9 +90,11 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
   if (job_.view().tier == sandbox::Tier::landlock && egress::is_socket_call(notification.call))
     return network_.broker(notification, caller, job_.view());
   if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
+  if (notification.call == sandbox::WatchedCall::bind) return network_.access().bind(notification, caller);
   if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, caller);
   if (auto answer = check_on_shared_machine(notification, caller, job_.view(), supervisor_.sandbox->init()))
     return *std::move(answer);
+  if (auto answer = sandbox::check_other_ids(notification, caller)) return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
   if (auto answer = humour_husky(*call, caller, request_.context.situation.walls)) return *std::move(answer);

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "classifier/evidence/word_list.h"
 #include "classifier/secrets/secrets.h"
 #include "sandbox/egress/access.h"
 #include "sandbox/egress/resolver.h"
@@ -15,6 +16,12 @@ namespace {
 
 constexpr std::string_view kUnixPrefix = "unix:";
 constexpr size_t kMostNetworkNotes = 5;
+
+// What browsers and build tools try unasked, and do without.
+constexpr evidence::WordList kBackgroundHosts{
+    "accounts.google.com www.google.com clients*.google.com *.clients.google.com mtalk.google.com *.gvt1.com "
+    "update.googleapis.com content-autofill.googleapis.com safebrowsing*.googleapis.com *-pa.googleapis.com "
+    "*.services.mozilla.com detectportal.firefox.com telemetry.* *.telemetry.*"};
 
 Strings socket_paths(const Strings& entries) {
   Strings paths;
@@ -180,7 +187,7 @@ std::vector<Traffic> CommandNetwork::conclude(Progress& progress) {
   for (const Traffic& traffic : news) {
     // Hosts are told of even after success, which in `npm install | tail` is only the last program's. Sockets
     // are not: many programs try a desktop's services and do without.
-    if (traffic.port == 0 && progress.wait_status == 0) continue;
+    if (progress.wait_status == 0 && (traffic.port == 0 || kBackgroundHosts.matches(traffic.host))) continue;
     if (notes >= kMostNetworkNotes) {
       progress.notes.emplace_back("`gatesh log --json -n 1` lists all of this command's connections.");
       break;

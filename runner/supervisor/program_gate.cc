@@ -28,6 +28,8 @@ bool is_git_at_work(std::string_view name, const Strings& arguments, const sandb
   // The far end of a local remote, which git starts through a shell.
   if (name.starts_with("git") && is_one_of(verb, {"upload-pack", "upload-archive", "receive-pack"}))
     return true;
+  // The rest of a verb that is a shell script, such as `git submodule`.
+  if (name == "git" && verb.ends_with("--helper")) return true;
   // Only once `git pull` has fetched can anyone tell which files it would change.
   if (is_one_of(verb, {"merge", "rebase"})) return false;
   if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;

@@ -19,7 +19,8 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
     const std::string_view value = variable_value(entry);
     if (is_one_of(variable_name(entry), {"TMP", "TEMP", "RUNNER_TEMP"}) && value == "/tmp")
       entry = concat(variable_name(entry), '=', walls.private_tmp);
-    else if (entry.starts_with("XDG_") && is_within(value, walls.home) && !contains(value, ":"))
+    else if ((entry.starts_with("XDG_") || variable_name(entry) == "MAMBA_ROOT_PREFIX") &&
+             is_within(value, walls.home) && !contains(value, ":"))
       entry =
           concat(variable_name(entry), '=', join_path(walls.private_home, relative_to(value, walls.home)));
   }
@@ -29,6 +30,11 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
   };
   if (std::ranges::none_of(grant.write, is_in_home)) environment.set("HOME", walls.private_home);
   if (!is_within_any(environment.get("TMPDIR"), walls.write)) environment.set("TMPDIR", walls.private_tmp);
+  // Java heeds neither variable. Of two such options, the person's own comes later and wins.
+  std::string java = concat("-Djava.io.tmpdir=", shell_quote(environment.get("TMPDIR")),
+                            " -Duser.home=", shell_quote(environment.get("HOME")), ' ',
+                            environment.get("JAVA_TOOL_OPTIONS"));
+  environment.set("JAVA_TOOL_OPTIONS", trim(java));
   return {};
 }
 

@@ -41,7 +41,10 @@ constexpr Report kReports[] = {
     {"maven",
      "mvn --offline --batch-mode -Dmaven.repo.local=\"$PWD\" none:none:1:none | grep -o 'Cannot access "
      "[^)]*'"},
-    {"conda", "{ conda info || mamba info -c conda-forge || micromamba info -c conda-forge; } | grep noarch"},
+    {"conda", "{ conda info || mamba info || micromamba info; } | grep noarch"},
+    // Where a channel such as conda-forge is, if the command names one.
+    {"conda",
+     "export CONDA_CHANNELS=conda-forge; { conda info || mamba info || micromamba info; } | grep noarch"},
     {"gem", "gem sources"},
     {"composer", "composer config --global repositories"},
     {"nuget", "dotnet nuget list source"},

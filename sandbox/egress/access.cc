@@ -192,6 +192,18 @@ Answer Access::connect(const sandbox::Notification& call, const sandbox::Caller&
   return answer_for_started(copy);
 }
 
+Answer Access::bind(const sandbox::Notification& call, const sandbox::Caller& caller) {
+  const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_in6));
+  const auto asked = Endpoint::from_sockaddr(caller.read_bytes(call.arguments[1], length).value_or(""));
+  if (asked) chosen_ports_.insert(asked->port);
+  if (!asked || asked->address.is_loopback() || asked->address == kSandbox4 || asked->address == kSandbox6 ||
+      network_.names.name_at(asked->address) || !borrow_tcp_socket(caller, call.arguments[0]))
+    return Answer::proceed();
+  const auto outside = open_outside(asked->address.family(), SOCK_STREAM);
+  const Status bound = outside ? bind_to(outside->get(), {asked->address, 0}) : Status{};
+  return !bound && bound.error().code == EADDRNOTAVAIL ? Answer::refuse(EADDRNOTAVAIL) : Answer::proceed();
+}
+
 Result<UniqueFd> Access::connect_on_behalf(const Endpoint& asked, int family) {
   const Address dialled = asked.address.as_destination();
   Target target{.name = network_.names.name_at(dialled).value_or(""), .port = asked.port};
@@ -266,6 +278,8 @@ Access::Listening Access::listen(const sandbox::Notification& call, const sandbo
   traffic.detail =
       shown.error().code == EADDRINUSE ? "another program there has that port" : shown.error().cause;
   ledger_.count(traffic);
+  // A server that took any port is a test's own, and nobody outside looks for it.
+  if (!chosen_ports_.contains(traffic.port)) return {Answer::done()};
   return {Answer::done(), std::move(traffic)};
 }
 

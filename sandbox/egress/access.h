@@ -23,6 +23,8 @@ class Access : public std::enable_shared_from_this<Access> {
   // These are for the thread that answers the command's calls.
   sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller,
                           const Endpoint& asked);
+  // Every address is local in the sandbox, but programs learn from `bind` which are the machine's.
+  sandbox::Answer bind(const sandbox::Notification& call, const sandbox::Caller& caller);
 
   // For the tier without namespaces: a socket of ours, connected as the program asked.
   Result<UniqueFd> connect_on_behalf(const Endpoint& asked, int family);
@@ -59,6 +61,7 @@ class Access : public std::enable_shared_from_this<Access> {
   Ledger ledger_;
   // Loopback ports that were tried while nothing listened inside.
   std::set<uint16_t> missed_ports_;
+  std::set<uint16_t> chosen_ports_;  // by programs, in `bind`
 };
 
 }  // namespace gatesh::egress

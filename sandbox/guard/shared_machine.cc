@@ -55,6 +55,16 @@ Answer check_attribute_change(const AttributeChange& change, const Caller& calle
   return is_allowed ? Answer::proceed() : Answer::refuse(EPERM);
 }
 
+// The C library's tmpfile() knows no folder but /tmp, and a file with no name may as well be elsewhere.
+std::optional<Answer> open_nameless_file(uint64_t folder, int flags, const Caller& caller, const View& view) {
+  if (view.tier != Tier::landlock || (flags & O_TMPFILE) != O_TMPFILE ||
+      caller.read_text(folder, PATH_MAX).value_or("") != "/tmp")
+    return std::nullopt;
+  auto file = open_file(view.confinement.walls.private_tmp,
+                        flags & (O_TMPFILE | O_ACCMODE | O_EXCL | O_APPEND), 0600);
+  return file ? Answer::opened(*std::move(file), flags & O_CLOEXEC) : Answer::refuse(file.error().code);
+}
+
 bool holds_master_of(pid_t process, std::string_view number) {
   const std::string folder = concat("/proc/", process, "/fdinfo/");
   return std::ranges::any_of(list_folder(folder).value_or({}), [&](const std::string& name) {
@@ -89,6 +99,8 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
     case WatchedCall::lsetxattr:
     case WatchedCall::lremovexattr:
       return check_attribute_change({.path = a, .last_link = LastLink::keep}, caller, view);
+    case WatchedCall::open: return open_nameless_file(a, static_cast<int>(b), caller, view);
+    case WatchedCall::openat: return open_nameless_file(b, static_cast<int>(c), caller, view);
     default: return std::nullopt;
   }
 }

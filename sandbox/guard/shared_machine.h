@@ -9,8 +9,8 @@
 
 namespace gatesh::sandbox {
 
-// For the calls that act on another process, or on the attributes of a file by its path; nothing for any
-// other. A process is named in a register, so that check cannot be raced.
+// For the calls that act on another process, on the attributes of a file by its path, or on /tmp itself;
+// nothing for any other. A process is named in a register, so that check cannot be raced.
 [[nodiscard]] std::optional<Answer> check_on_shared_machine(const Notification& notification,
                                                             const Caller& caller, const View& view,
                                                             pid_t init);

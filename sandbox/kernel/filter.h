@@ -18,18 +18,23 @@ namespace gatesh::sandbox {
   X(open) X(openat) X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink)    \
   X(mkdir) X(mkdirat)                                                                               \
   X(symlinkat) X(link) X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir)  \
-  X(chroot) X(connect) X(listen) X(execve) X(execveat)
+  X(chroot) X(connect) X(bind) X(listen) X(execve) X(execveat)
 // And those that stop only in the tier without namespaces.
 #define GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(X)                                                   \
   X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(fcntl) X(fcntl64)            \
   X(prlimit64) X(sched_setaffinity) X(sched_setscheduler) X(sched_setparam) X(sched_setattr)        \
   X(setpriority) X(ioprio_set)                                                                      \
-  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr) X(socket) X(bind)
+  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr) X(socket)
+// And those that guard/other_ids.h answers.
+#define GATESH_CALLS_THAT_NAME_IDS(X)                                                               \
+  X(chown) X(lchown) X(fchown) X(fchownat)                                                          \
+  X(setuid) X(setgid) X(setreuid) X(setregid) X(setresuid) X(setresgid)
 // clang-format on
 
 enum class WatchedCall : uint8_t {
 #define GATESH_ENUMERATOR(name) name,
   GATESH_WATCHED_CALLS(GATESH_ENUMERATOR) GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(GATESH_ENUMERATOR)
+      GATESH_CALLS_THAT_NAME_IDS(GATESH_ENUMERATOR)
 #undef GATESH_ENUMERATOR
 };
 

@@ -30,6 +30,7 @@ namespace {
 #define GATESH_NAME(name) #name,
 constexpr const char* kWatchedNames[] = {GATESH_WATCHED_CALLS(GATESH_NAME)};
 constexpr const char* kSharedMachineNames[] = {GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(GATESH_NAME)};
+constexpr const char* kIdNames[] = {GATESH_CALLS_THAT_NAME_IDS(GATESH_NAME)};
 #undef GATESH_NAME
 
 // Later calls might change files in ways that nobody watches. x32 calls have a high bit set, so this
@@ -183,7 +184,7 @@ void leave_only_brokered_sockets(FilterBuilder& filter) {
 void keep_apart_from_machine(FilterBuilder& filter) {
   const auto is_set = [](unsigned argument) { return scmp_arg_cmp{argument, SCMP_CMP_NE, 0, 0}; };
   filter.add(SCMP_ACT_NOTIFY, {"kill", "tkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo", "ioprio_set", "chmod",
-                               "fchmodat", "setxattr", "lsetxattr", "removexattr", "lremovexattr", "bind"});
+                               "fchmodat", "setxattr", "lsetxattr", "removexattr", "lremovexattr"});
   // Go preempts its threads with SIGURG all the time, and it harms nobody.
   filter.add(SCMP_ACT_NOTIFY, {"tgkill"}, {{2, SCMP_CMP_NE, SIGURG, 0}});
   // A descriptor's owner gets a signal of the program's choice. Only F_SETOWN names it where we can be sure.
@@ -204,13 +205,25 @@ void keep_apart_from_machine(FilterBuilder& filter) {
 }
 
 void humour_root(FilterBuilder& filter, bool shares_machine) {
-  // tar, cp -a and rsync see uid 0, expect chown to work, and fail if it does not. Files stay root's.
-  filter.add(SCMP_ACT_ERRNO(0), {"chown", "fchown", "lchown", "fchownat", "chown32", "fchown32", "lchown32"});
+  // See guard/other_ids.h.
+  filter.add(SCMP_ACT_ERRNO(0), {"chown32", "fchown32", "lchown32"});
+  filter.add(SCMP_ACT_NOTIFY, {"chown", "fchown", "lchown", "fchownat"});
   // A set-uid file of root's would hand root to any user outside.
   filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmod"}, {has_flag(1, S_ISUID)});
   if (shares_machine) return;  // where the supervisor sees the others
   filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod"}, {has_flag(1, S_ISUID)});
   filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat"}, {has_flag(2, S_ISUID)});
+}
+
+// See guard/other_ids.h.
+void watch_ids(FilterBuilder& filter) {
+  for (const char* name : kIdNames) {
+    // make sets its effective ids, and no others, for each program that it starts.
+    if (std::string_view{name}.starts_with("setres"))
+      filter.add(SCMP_ACT_NOTIFY, {name}, {{0, SCMP_CMP_LT, UINT32_MAX, 0}});
+    else
+      filter.add(SCMP_ACT_NOTIFY, {name});
+  }
 }
 
 void print_filter(FilterChoice choice) {
@@ -219,6 +232,7 @@ void print_filter(FilterChoice choice) {
   watch_calls(filter, choice.watches_reads);
   if (choice.shares_machine) keep_apart_from_machine(filter);
   if (choice.for_root) humour_root(filter, choice.shares_machine);
+  if (!choice.for_root && !choice.shares_machine) watch_ids(filter);
   std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
   for (const sock_filter& step : filter.compile(choice))
     std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
@@ -240,6 +254,7 @@ void print_call_numbers() {
   std::puts("constexpr CallNumber kCallNumbers[] = {");
   std::vector<const char*> names{std::begin(kWatchedNames), std::end(kWatchedNames)};
   names.insert(names.end(), std::begin(kSharedMachineNames), std::end(kSharedMachineNames));
+  names.insert(names.end(), std::begin(kIdNames), std::end(kIdNames));
   for (const uint32_t architecture : architectures())
     for (const char* name : names)
       if (const int number = real_number(architecture, name); number >= 0)

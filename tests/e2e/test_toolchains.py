@@ -161,6 +161,23 @@ def test_a_version_managers_shim_runs_and_cannot_be_changed(scene):
     scene.bash(f"echo exit >> {shim}", check=True)
 
 
+def test_conda_environments_are_used_and_new_ones_are_made_beside_them(scene):
+    tool = scene.write("~/mamba/envs/mine/bin/tool", "#!/bin/sh\necho mine\n")
+    scene.env["MAMBA_ROOT_PREFIX"] = str(scene.home / "mamba")
+    assert scene.confined("cd $MAMBA_ROOT_PREFIX/envs && mkdir new && mine/bin/tool").stdout == "mine\n"
+    assert scene.confined("echo exit >> $MAMBA_ROOT_PREFIX/envs/mine/bin/tool").returncode != 0
+    assert "exit" not in tool.read_text() and not scene.path("~/mamba/envs/new").exists()
+
+
+def test_micromamba_is_asked_for_its_channels(scene, services):
+    channel = f"http://other.shop.test:{services.web(lambda _: (200, b'tally')).port}"
+    # Like the real one, its `info` takes no channel but from the environment.
+    answers = f"info) echo {channel}/$CONDA_CHANNELS/noarch;; info*) exit 109;; *) curl -sf {channel}"
+    scene.write("~/tools/micromamba", f'#!/bin/sh\ncase "$*" in {answers}; esac\n')
+    scene.env["PATH"] = f"{scene.home}/tools:/usr/bin"
+    assert works(scene, "micromamba create -p ./env -c conda-forge tally") == "tally"
+
+
 def test_a_cmake_build_under_gdb(scene):
     need("cmake", "cc", "make", "gdb")
     scene.write("main.c", "int main(void) { return 7; }\n")

@@ -25,6 +25,7 @@ sys.path.append(str(TESTS / "e2e"))
 from scene import ORDINARY_USER, REFUSED_BY_DOCKER  # type: ignore[import-not-found]  # noqa: E402
 
 LONGEST_RUN = 600  # seconds
+MOST_FAULTS_SHOWN = 40
 STATUS = "(exit status)"
 NOTES = "(notes from gatesh)"
 
@@ -102,8 +103,10 @@ class Trial:
         for wall, tests in walls.items():
             if wall:
                 print(f"    {tests} at the wall: {wall}")
-        for test in faults:
+        for test in faults[:MOST_FAULTS_SHOWN]:
             print(f"    FAULT {test}: {different[test]}")
+        if faults[MOST_FAULTS_SHOWN:]:
+            print(f"    and {len(faults) - MOST_FAULTS_SHOWN} more")
         return not faults
 
 

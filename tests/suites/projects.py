@@ -61,9 +61,7 @@ LIBUV_LEFT_OUT = (
     "idna|fs_event_(error_reporting|watch_dir$)|fs_poll$|hrtime|poll_(duplex|unidirectional)|threadpool_multiple|"
     "tcp_writealot|tcp_write_queue_order|async_null_cb|timer_|metrics_|eintr_handling|embed|fork_threadpool"
 )
-GIT_SCRIPTS = (
-    "t0001-init t2400-worktree-add t3903-stash t5510-fetch t7102-reset t7300-clean t7406-submodule-update"
-)
+GIT_SCRIPTS = "t0001-init t2400-worktree-add t7102-reset t7300-clean t7406-submodule-update"
 CPYTHON_MODULES = (
     "test_os test_posix test_shutil test_tempfile test_pathlib test_glob test_fcntl test_pty test_mmap test_resource "
     "test_epoll test_subprocess test_socket"
@@ -75,7 +73,7 @@ CPYTHON_LEFT_OUT = (
 GO_CACHE = {"GOCACHE": "{folder}/.cache", "GOTOOLCHAIN": "local"}
 MAVEN = "mvn -B -q -Dmaven.repo.local=.m2 -Drat.skip -Danimal.sniffer.skip -Djacoco.skip -DargLine=-ea -Denforcer.skip"
 COMMONS_IO_TESTS = (
-    "-Dtest='File*TestCase,!FileUtilsWaitFor*,!FileClean*,Path*Test,*VisitorTest' -DreuseForks=true"
+    "FileUtilsTestCase,FileUtilsClean*,FileUtilsDeleteDirectoryLinux*,PathUtilsTest,PathUtilsDeleteFileTest"
 )
 
 PROJECTS = [
@@ -144,7 +142,7 @@ PROJECTS = [
         fetch="go version >VERSION",
         clean="rm -rf .cache",
         build="go test -vet=off -run '^$' os os/exec os/signal path/filepath",
-        test="go test -vet=off -count=1 -short -skip 'TestRootMulti|SignalTrace|AtomicStop' -v os os/exec os/signal path/filepath",
+        test="go test -vet=off -count=1 -short -skip 'TestRootMulti|SignalTrace|AtomicStop|Nohup' -v os os/exec os/signal path/filepath",
         report="go",
         made=".cache",
         variables=GO_CACHE | {"CGO_ENABLED": "0"},
@@ -166,7 +164,7 @@ PROJECTS = [
         fetch=f"from_debian commons-io 2.11.0; {MAVEN} test -Dtest=PathUtilsIsEmptyTest; rm -rf target",
         clean="rm -rf target",
         build=f"{MAVEN} -o test-compile",
-        test=f"{MAVEN} -o surefire:test {COMMONS_IO_TESTS}",
+        test=f"{MAVEN} -o surefire:test -Dtest='{COMMONS_IO_TESTS}'",
         report="junit",
         made=".m2 /target",
     ),

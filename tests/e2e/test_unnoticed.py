@@ -1,0 +1,128 @@
+"""What real projects' suites noticed about the sandbox. tests/suites/ runs those suites themselves."""
+
+import socket
+import subprocess
+
+import pytest
+from scene import free_port
+from services import need
+
+ERROR_OF = """
+import errno, os, socket
+try:
+    {}
+except OSError as error:
+    print(errno.errorcode[error.errno])
+else:
+    print("done")
+"""
+
+# A call, and how it ends for an ordinary user.
+CALLS = [
+    ("os.chown('README.md', 0, -1)", "EPERM"),
+    ("os.lchown('README.md', -1, 0)", "EPERM"),
+    ("os.fchown(os.open('README.md', os.O_RDONLY), 1, 1)", "EPERM"),
+    ("os.chown('app.py', 1, 1, dir_fd=os.open('src', os.O_RDONLY))", "EPERM"),
+    ("os.chown('absent', 0, 0)", "ENOENT"),
+    ("os.chown('README.md', os.getuid(), os.getgid())", "done"),
+    ("os.setuid(0)", "EPERM"),
+    ("os.setgid(0)", "EPERM"),
+    ("os.setreuid(1, 1)", "EPERM"),
+    ("os.setregid(-1, 1)", "EPERM"),
+    ("os.setresuid(1, 1, 1)", "EPERM"),
+    ("os.setresgid(1, 1, 1)", "EPERM"),
+    ("os.setresuid(*os.getresuid())", "done"),
+    ("socket.socket().bind(('192.0.2.77', 0))", "EADDRNOTAVAIL"),
+    ("socket.socket().bind(('127.0.0.1', 0))", "done"),
+    ("socket.socket().bind(('', 0))", "done"),
+]
+
+
+def same_as_bash(scene, command):
+    outside, inside = scene.bash(command), scene.run(command)
+    assert (inside.returncode, inside.stdout, inside.stderr) == (0, outside.stdout, outside.stderr)
+    return inside.stdout
+
+
+@pytest.mark.parametrize("scene", ["user", "container"], indirect=True)
+def test_calls_fail_with_the_errors_that_they_would_outside(scene):
+    scene.write("calls.py", "".join(ERROR_OF.format(call) for call, _ in CALLS))
+    assert same_as_bash(scene, "python3 calls.py").split() == [end for _, end in CALLS]
+
+
+def test_root_cannot_give_away_a_file_that_is_not_there(root_scene):
+    calls = [
+        "os.chown('absent', 1, 1)",
+        "os.chown('README.md/', 1, 1)",
+        "os.fchown(99, 1, 1)",
+        "os.lchown('src', 1, 1)",
+    ]
+    root_scene.write("calls.py", "".join(ERROR_OF.format(call) for call in calls))
+    assert same_as_bash(root_scene, "python3 calls.py").split() == ["ENOENT", "ENOTDIR", "EBADF", "done"]
+
+
+@pytest.mark.needs_namespaces
+def test_a_server_on_any_port_is_not_told_that_the_machine_has_it(scene):
+    serve = """import socket, sys
+with socket.socket() as server:
+    server.bind(('127.0.0.1', int(sys.argv[1])))
+    print(server.getsockname()[1], flush=True)
+    input()
+    server.listen()
+"""
+    scene.write("serve.py", serve)
+    for asked, is_told in [(0, False), (free_port(), True)]:
+        inside = scene.start(f"python3 serve.py {asked}", stdin=subprocess.PIPE)
+        with socket.create_server(("127.0.0.1", int(inside.stdout.readline()))):
+            assert ("only from inside" in inside.communicate("\n")[1]) == is_told
+
+
+@pytest.mark.needs_namespaces
+def test_a_namespace_of_the_programs_own_keeps_its_ids(scene):
+    if scene.user is None:
+        pytest.skip("root has no capability to map its id with")
+    assert same_as_bash(scene, "unshare -r sh -c 'chown 0:0 README.md && id -u'") == "0\n"
+
+
+def test_the_c_librarys_temporary_file(scene):
+    source = 'int main() { FILE* f = tmpfile(); fputs("A", f); rewind(f); putchar(fgetc(f)); }'
+    scene.write("keep.c", f"#include <stdio.h>\n{source}\n")
+    assert same_as_bash(scene, "cc keep.c && ./a.out") == "A"
+
+
+@pytest.mark.parametrize("scene", ["container"], indirect=True)
+def test_java_has_a_temporary_folder_and_a_home(scene):
+    need("java")
+    body = """java.io.File.createTempFile("shop", "");
+        new java.io.File(System.getProperty("user.home"), ".m2").createNewFile();
+        System.out.print(System.getProperty("own"));"""
+    scene.write(
+        "Keep.java", f"class Keep {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+    )
+    done = scene.run("java Keep.java && test -e ~/.m2", env={"JAVA_TOOL_OPTIONS": "-Down=kept"}, check=True)
+    assert done.stdout == "kept"
+
+
+def test_a_suite_may_remove_a_hook_that_it_never_made(scene):
+    scene.write("suite", "git init -q trash && $(rev <<<mr) -f trash/.git/hooks/post-checkout")
+    same_as_bash(scene, "bash suite")
+    hook = scene.write("trash/.git/hooks/post-checkout", "#!/bin/sh\n")
+    assert scene.run("bash suite").returncode == 126 and hook.exists()
+
+
+def test_submodules_are_updated_at_any_depth(scene):
+    git = "git -c protocol.file.allow=always"
+    scene.bash("git init -q lib && git -C lib commit -q --allow-empty -m start", check=True)
+    scene.bash(
+        f"{git} submodule -q add ./lib part && git commit -qm part && git submodule -q deinit part",
+        check=True,
+    )
+    scene.run(f"{git} submodule update --init --recursive && test -e part/.git", check=True)
+
+
+def test_what_a_tool_tries_unasked_is_logged_but_not_told(scene):
+    dial = "python3 -c \"import socket; socket.socket().connect_ex(('.'.join(['{}', 'shop', 'test']), 80))\""
+    assert "refused a connection to api.shop.test" in scene.run(dial.format("api")).stderr
+    assert scene.run(dial.format("telemetry")).stderr == ""
+    assert "telemetry.shop.test" in scene.gatesh("log", "--json", "-n", "1").stdout
+    assert "telemetry.shop.test" in scene.run(dial.format("telemetry") + "; false").stderr
