@@ -4,6 +4,7 @@
 #include "base/git_config.h"
 #include "base/paths.h"
 #include "classifier/effects/effects.h"
+#include "classifier/screen/screen.h"
 
 namespace gatesh {
 namespace {
@@ -66,6 +67,18 @@ class RunningScene {
     }
   }
 
+  // A project's tests put its own program through every verb that it has. What a package installed may be a
+  // real tool, unless it is run in a scratch folder.
+  [[nodiscard]] bool is_under_test(const std::string& file, const std::string& folder) const {
+    const bool is_in_home =
+        walls_.is_private(file) && is_within(walls_.outside_path(file), walls_.private_home);
+    if (is_in_home || (!is_within_any(file, walls_.write) && !walls_.is_private(file))) return false;
+    const std::string installation = walls_.outside_path(parent_path(parent_path(file)));
+    const bool is_installed = contains(file, "/node_modules/") || entry_info(installation + "/pyvenv.cfg") ||
+                              entry_info(installation + "/conda-meta");
+    return !is_installed || is_scratch(folder);
+  }
+
  private:
   [[nodiscard]] bool is_scratch(const std::string& path) const {
     return walls_.is_private(path) || is_within(path, "/var/tmp") || is_made_(path);
@@ -116,7 +129,7 @@ bool needs_judging_at_start(std::string_view program, const Policy& policy) {
 }
 
 Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
-                      const MadeByCommand& is_made_by_command) {
+                      const MadeByCommand& is_made_by_command, const std::string& file) {
   effects::Analysis analysis = effects::analyze_argv(words, situation, policy.tables);
   // A script too large to look into is no reason to stop: its programs come here one by one.
   analysis.limit_passed.clear();
@@ -124,6 +137,7 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   const RunningScene scene{situation.walls, is_made_by_command};
   const bool starts_others = only_starts_others(words.front()) || is_git_hook(words.front());
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
+    if (effect.detail == screen::kLearnedGuess && scene.is_under_test(file, situation.folder)) return false;
     return call.in_text && !starts_others && scene.matters(effect) && !is_left_to_walls(effect, call);
   };
   const std::string program = analysis.invocations.empty() ? "" : analysis.invocations.front().program;

@@ -18,9 +18,9 @@ using MadeByCommand = std::function<bool(const std::string& path)>;
 [[nodiscard]] bool needs_judging_at_start(std::string_view program, const Policy& policy);
 
 // `words` starts with the program's own name. The verdict grants no path, and no host that the words merely
-// spell out: any install script could spell out its own.
+// spell out: any install script could spell out its own. `file` is the program's real path, if that is known.
 [[nodiscard]] Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
-                                    const MadeByCommand& is_made_by_command);
+                                    const MadeByCommand& is_made_by_command, const std::string& file = {});
 
 // The stages themselves, with the classifier asked only about the effects that pass the filter.
 using EffectFilter = std::function<bool(const effects::Effect&, const effects::Invocation&)>;

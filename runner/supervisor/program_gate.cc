@@ -81,19 +81,19 @@ Answer ProgramGate::answer(const sandbox::Notification& notification, const sand
   const auto target = sandbox::read_exec_target(notification, caller);
   if (!target) return Answer::refuse(target.error().code);
   const bool is_line = target->path == kLineQuestionPath;
-  const auto name = is_line ? std::nullopt : identify(*target, caller);
-  if (!is_line && !name) return Answer::proceed();
+  const auto program = is_line ? std::nullopt : identify(*target, caller);
+  if (!is_line && !program) return Answer::proceed();
 
   auto details = sandbox::read_exec_details(notification, caller);
   if (!details) return Answer::refuse(details.error().code);
-  if (name && is_git_at_work(*name, details->arguments, caller)) return Answer::proceed();
-  if (name) return judge_start(*name, *std::move(details), caller);
+  if (program && is_git_at_work(program->name, details->arguments, caller)) return Answer::proceed();
+  if (program) return judge_start(*program, *std::move(details), caller);
   if (details->arguments.size() == 2) judge_line(*std::move(details), caller);
   return Answer::refuse(ENOENT);
 }
 
-std::optional<std::string> ProgramGate::identify(const sandbox::ExecTarget& target,
-                                                 const sandbox::Caller& caller) {
+std::optional<ProgramGate::Program> ProgramGate::identify(const sandbox::ExecTarget& target,
+                                                          const sandbox::Caller& caller) {
   const Policy& policy = request_.context.config.policy;
   const Walls& walls = request_.context.situation.walls;
   // Browsers start their helpers as copies of themselves.
@@ -110,7 +110,7 @@ std::optional<std::string> ProgramGate::identify(const sandbox::ExecTarget& targ
   if (is_missing && resolved && !resolved->path.empty()) return std::nullopt;
   if (file && !is_trusted) name = supervisor_.program_names.true_name(file->get(), name);
   if (!needs_judging_at_start(name, policy)) return std::nullopt;
-  return name;
+  return Program{std::move(name), resolved ? resolved->path : ""};
 }
 
 const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
@@ -132,9 +132,9 @@ Result<AuditRecord> ProgramGate::log(std::string_view text, const approvals::Set
   return record;
 }
 
-Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails details,
+Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails details,
                                 const sandbox::Caller& caller) {
-  const Strings words = words_to_judge(name, std::move(details.arguments));
+  const Strings words = words_to_judge(program.name, std::move(details.arguments));
   const bool was_cleared = cleared_.contains(call_key(details.folder, words));
   // Some shells try the next folder on PATH, whatever the error.
   std::string attempt = concat(caller.thread(), ' ', call_key(details.folder, words));
@@ -142,7 +142,7 @@ Answer ProgramGate::judge_start(const std::string& name, sandbox::ExecDetails de
   const Context& context = request_.context;
   const Situation& situation = situation_of(details);
   const auto judge_under = [&](const Policy& policy) {
-    return judge_program(words, situation, policy, hooks_.is_made_by_command);
+    return judge_program(words, situation, policy, hooks_.is_made_by_command, program.file);
   };
   Verdict verdict = judge_under(context.config.policy);
   fit_to_context(verdict, context);

@@ -36,10 +36,15 @@ class ProgramGate {
   [[nodiscard]] const Strings& untold_blocks() const { return untold_; }
 
  private:
-  // The name to judge it by; nothing if it needs no judging.
-  [[nodiscard]] std::optional<std::string> identify(const sandbox::ExecTarget& target,
-                                                    const sandbox::Caller& caller);
-  [[nodiscard]] sandbox::Answer judge_start(const std::string& name, sandbox::ExecDetails details,
+  struct Program {
+    std::string name;  // to judge it by
+    std::string file;
+  };
+
+  // Nothing if it needs no judging.
+  [[nodiscard]] std::optional<Program> identify(const sandbox::ExecTarget& target,
+                                                const sandbox::Caller& caller);
+  [[nodiscard]] sandbox::Answer judge_start(const Program& program, sandbox::ExecDetails details,
                                             const sandbox::Caller& caller);
   void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
