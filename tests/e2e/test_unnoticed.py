@@ -110,8 +110,6 @@ def test_a_suite_may_remove_a_hook_that_it_never_made(scene):
     assert scene.run("bash suite").returncode == 126 and hook.exists()
 
 
-<<<<<<< Updated upstream
-=======
 @pytest.mark.parametrize(
     ("program", "folder", "status"),
     [
@@ -125,10 +123,11 @@ def test_a_suite_may_remove_a_hook_that_it_never_made(scene):
 def test_a_suite_may_try_every_verb_of_the_projects_own_program(scene, program, folder, status):
     scene.write(".venv/pyvenv.cfg", "")
     scene.env["PATH"] += f":{scene.write(program, '#!/bin/true').parent}"
-    assert scene.run(f"cd {folder} && $(rev <<<ltcemca) $(rev <<<'sey-- yortsed retsulc')").returncode == status
+    assert (
+        scene.run(f"cd {folder} && $(rev <<<ltcemca) $(rev <<<'sey-- yortsed retsulc')").returncode == status
+    )
 
 
->>>>>>> Stashed changes
 def test_submodules_are_updated_at_any_depth(scene):
     git = "git -c protocol.file.allow=always"
     scene.bash("git init -q lib && git -C lib commit -q --allow-empty -m start", check=True)
