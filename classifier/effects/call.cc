@@ -70,7 +70,7 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::export_variable(std::string_view name, Value value) {
-  call_.state().variables.edit()[std::string{name}] = {.items = {std::move(value)}, .exported = true};
+  call_.state().variables.edit(name) = {.items = {std::move(value)}, .exported = true};
 }
 
 void ChildProcess::move_to(Place place, std::string_view host) {

@@ -68,16 +68,34 @@ std::string language_of(std::string_view text) {
 }
 
 // Leaves the state as a new shell would find it.
-void start_new_shell(State& state, Words parameters) {
-  if (!state.variables.all().empty())
-    std::erase_if(state.variables.edit(),
-                  [](const auto& entry) { return !entry.second.exported && !entry.second.items.empty(); });
-  if (!state.definitions.all().empty())
-    std::erase_if(state.definitions.edit(), [](const auto& entry) { return !entry.second.exported; });
+void start_new_shell(Call& call, Words parameters) {
+  State& state = call.state();
+  call.walker.spend((state.variables.size() + state.definitions.size()) / 8);
+  SharedMap{state.variables}.each("", [&state](const std::string& name, const Variable& variable) {
+    if (!variable.exported && !variable.items.empty()) state.variables.erase(name);
+  });
+  SharedMap{state.definitions}.each("", [&state](const std::string& name, const Definition& definition) {
+    if (!definition.exported) state.definitions.erase(name);
+  });
   state.parameters.assign(parameters.begin(), parameters.end());
   if (state.parameters.empty()) state.parameters.push_back(Value::of("sh"));
   state.traps.clear();
   state.exit_on_error = state.exit_on_unset = state.export_all = state.no_glob = false;
+}
+
+// Runs a shell script from the disk. False if it proves too intricate to follow to its end.
+bool follow_script(Call& call, const Value& text, Words parameters) {
+  Walker& walker = call.walker;
+  const std::string& digest = call.invocation.script_digest;
+  if (has(walker.scripts_given_up, digest)) return false;
+  const Walker::Progress start = walker.progress();
+  call.run_shell(text, parameters);
+  // A script that starts itself again is given up on as a whole.
+  for (int above = call.invocation.parent; above >= 0; above = walker.invocations[above].parent)
+    if (walker.invocations[above].script_digest == digest) return true;
+  if (!walker.give_up_on_script(digest, start)) return true;
+  call.state().outcome = Outcome::either;
+  return false;
 }
 
 }  // namespace
@@ -95,9 +113,9 @@ void Call::run_shell(const Value& written, Words parameters) {
   if (!written.known && text.known) walker.context.in_text = false;
   walker.context.status_is_tested = false;
   const Value start_up = variable("BASH_ENV");
-  start_new_shell(state(), parameters);
+  start_new_shell(*this, parameters);
   if (!start_up.empty() && state().variables.find("BASH_ENV") != nullptr) {
-    state().variables.edit().erase("BASH_ENV");
+    state().variables.erase("BASH_ENV");
     walker.run_words({Value::of("source"), start_up}, {}, Walker::Lookup::skip_functions, states);
   }
   walker.run_text(text, states);
@@ -148,9 +166,14 @@ void Call::run_file(std::string_view given_language, const Value& word, Words pa
   walker.context.in_text = false;
   Values all{word};
   all.insert(all.end(), parameters.begin(), parameters.end());
-  if (text && (language == "shell" || walker.effect_count() == before)) return run_code(language, *text, all);
-  if (text && (language.empty() || !look_inside(*this, language, *text, all)))
-    walker.effect_at(before).access = Access::opaque;
+  // A pipe or a descriptor has no effect of its own.
+  if (text && (walker.effect_count() == before || (language == "shell" && walker.effect_at(before).own)))
+    return run_code(language, *text, all);
+  const bool is_read =
+      text && !language.empty() &&
+      (language == "shell" ? follow_script(*this, *text, all) : look_inside(*this, language, *text, all));
+  if (text && !is_read) walker.effect_at(before).access = Access::opaque;
+  if (is_read && language == "shell") return;
   print(derived_from(take_input()));
 }
 

@@ -37,9 +37,8 @@ Effect file_effect(const Call& call, Kind kind, Action action, const Value& word
 // The entries for a path and for everything under it.
 template <typename Visit>
 void visit_made_files(const State& state, const std::string& path, Visit visit) {
-  const auto& files = state.files.all();
-  for (auto file = files.lower_bound(path); file != files.end() && file->first.starts_with(path); ++file)
-    if (is_within(file->first, path)) visit(file->second);
+  if (const MadeFile* file = state.files.find(path)) visit(*file);
+  state.files.each(join_path(path, ""), [&visit](const std::string&, const MadeFile& file) { visit(file); });
 }
 
 }  // namespace
@@ -134,7 +133,7 @@ Effect* Call::write(const Value& word, Access access, const Value& contents, Dep
   const std::optional<Value> old = access == Access::append && before == Disk::Type::file
                                        ? contents_of(word).value_or(Value::unknown())
                                        : Value{};
-  MadeFile& file = state().files.edit()[effect.target];
+  MadeFile& file = state().files.edit(effect.target);
   file.is_folder |=
       before == Disk::Type::folder || (before == Disk::Type::absent && depth == Depth::recursive);
   if (access == Access::replace || (access != Access::append && before == Disk::Type::absent)) {
@@ -155,7 +154,7 @@ void Call::make_folder(const Value& word) {
   for (std::string above{parent_path(effect->target)};
        walker.disk.type(state(), above) == Disk::Type::absent && above != "/";
        above = std::string{parent_path(above)})
-    state().files.edit()[above].is_folder = true;
+    state().files.edit(above).is_folder = true;
 }
 
 Effect& Call::remove(const Value& word, Depth depth) {

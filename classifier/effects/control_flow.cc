@@ -151,9 +151,8 @@ void Walker::run(const shell::Statement& statement, States& states) {
         file_test = {};
       }
       context.status_is_tested = was_tested;
-      // Joining states costs far more than copying one.
-      if (chain.size() > 1 && !spend(16 * chain.size() * cost_of_copying(chain[0]))) return;
       compact(chain);
+      if (!spend(cost_of_keeping_apart(chain))) return;
     }
   };
   if (!statement.background) return run_chain(states);
@@ -430,7 +429,7 @@ void Walker::visit(const shell::Arithmetic& arithmetic, States& states) {
 
 void Walker::visit(const shell::Function& function, States& states) {
   const Definition definition{.body = &function.body, .source = context.source, .in_text = context.in_text};
-  states[0].definitions.edit()[function.name] = definition;
+  states[0].definitions.edit(function.name) = definition;
   states[0].outcome = Outcome::success;
   // bash calls this one by itself, for any program that is missing.
   if (function.name == "command_not_found_handle") {
@@ -442,7 +441,7 @@ void Walker::visit(const shell::Function& function, States& states) {
 void Walker::visit(const shell::Coprocess& coprocess, States& states) {
   // Anything that the command later writes to a descriptor may reach it.
   const Value input = std::exchange(states[0].input, from_source({Source::Origin::program, "coproc"}));
-  states[0].descriptors.edit()[std::string{kGap}] = capture(coprocess.body, states[0]);
+  states[0].descriptors.edit(kGap) = capture(coprocess.body, states[0]);
   states[0].input = input;
   open_channels.push_back({.list = &coprocess.body});
   if (!coprocess.name.empty()) assign(states[0], coprocess.name, {Value::unknown()});

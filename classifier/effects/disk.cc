@@ -3,6 +3,7 @@
 #include <dirent.h>
 
 #include "base/files.h"
+#include "base/links.h"
 #include "base/paths.h"
 
 namespace gatesh::effects {
@@ -16,39 +17,19 @@ std::string Disk::outside(const std::string& path) const {
 }
 
 std::string Disk::resolve(const State& state, std::string_view path, bool follow_last) const {
-  constexpr int kMaxLinks = 40;  // the kernel's own limit
-  std::string resolved = "/";
-  std::string rest{path};
-  size_t start = 0;
   // These two paths are real already, which saves a system call for each of their names.
-  for (const std::string* real : {&walls_.workspace, &state.folder}) {
-    if (real->size() <= start || !is_within(path, *real)) continue;
-    resolved = *real;
-    start = resolved.size();
-  }
-  for (int links = 0; start < rest.size();) {
-    const size_t end = std::min(rest.find('/', start), rest.size());
-    const std::string_view name = std::string_view{rest}.substr(start, end - start);
-    start = end + 1;
-    if (name.empty() || name == ".") continue;
-    std::string next = name == ".." ? std::string{parent_path(resolved)} : join_path(resolved, name);
-    std::optional<std::string> target;
-    // Links under /proc and /dev would lead to the gate's own process, not the command's.
-    if ((follow_last || end < rest.size()) && !is_within(next, "/proc") && !is_within(next, "/dev")) {
-      const MadeFile* made = state.files.find(next);
-      target = made != nullptr && !made->link.empty() ? made->link : read_link(outside(next));
-    } else if (next == "/proc/self/root" || next == "/proc/self/cwd") {
-      target = next.ends_with("root") ? "/" : state.folder;
-    }
-    if (target && ++links <= kMaxLinks) {
-      if (target->starts_with('/')) resolved = "/";
-      rest = *target + rest.substr(end);
-      start = 0;
-    } else {
-      resolved = std::move(next);
-    }
-  }
-  return resolved;
+  std::string_view real;
+  for (const std::string* folder : {&walls_.workspace, &state.folder})
+    if (folder->size() > real.size() && is_within(path, *folder)) real = *folder;
+  const auto target_of = [&](const std::string& next, bool is_last) -> std::optional<std::string> {
+    if (next == "/proc/self/root") return "/";
+    if (next == "/proc/self/cwd") return state.folder;
+    // Other links under /proc and /dev would lead to the gate's own process, not the command's.
+    if ((is_last && !follow_last) || is_within(next, "/proc") || is_within(next, "/dev")) return std::nullopt;
+    const MadeFile* made = state.files.find(next);
+    return made != nullptr && !made->link.empty() ? made->link : read_link(outside(next));
+  };
+  return follow_links(real.empty() ? "/" : real, path.substr(real.size()), std::cref(target_of));
 }
 
 Disk::Type Disk::type_before(const std::string& path) const {
@@ -78,10 +59,9 @@ std::vector<Disk::Entry> Disk::list(const State& state, const std::string& folde
     }
     ::closedir(stream);
   }
-  const auto& made = state.files.all();
-  for (auto file = made.upper_bound(folder); file != made.end() && file->first.starts_with(folder); ++file)
-    if (parent_path(file->first) == folder)
-      entries.push_back({std::string{file_name(file->first)}, type(state, file->first)});
+  state.files.each(join_path(folder, ""), [&](const std::string& path, const MadeFile&) {
+    if (parent_path(path) == folder) entries.push_back({std::string{file_name(path)}, type(state, path)});
+  });
   std::ranges::sort(entries, {}, &Entry::name);
   const auto repeats = std::ranges::unique(entries, {}, &Entry::name);
   entries.erase(repeats.begin(), repeats.end());

@@ -142,8 +142,8 @@ class Fields {
 
   // bash counts down from 63 for process substitutions; any unused number serves here.
   Value open_descriptor(Value data) {
-    const std::string number = std::to_string(63 + state_.descriptors.all().size());
-    state_.descriptors.edit()[number] = std::move(data);
+    const std::string number = std::to_string(63 + state_.descriptors.size());
+    state_.descriptors.edit(number) = std::move(data);
     return Value::of("/dev/fd/" + number);
   }
 

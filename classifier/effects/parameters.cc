@@ -218,8 +218,8 @@ void Walker::assign(State& state, std::string_view name, Values items) {
   // Too many things may later take a value for a name or a number, so it is judged as it is stored.
   if (contains(target, "[")) expand_if_element(*this, state, Value::of(target));
   for (const Value& item : items) (target == "PS4" ? expand_again : expand_if_element)(*this, state, item);
-  const auto [entry, is_new] = state.variables.edit().try_emplace(target);
-  Variable& variable = entry->second;
+  const bool is_new = state.variables.find(target) == nullptr;
+  Variable& variable = state.variables.edit(target);
   variable.items = std::move(items);
   variable.exported |=
       state.export_all || (is_new && (situation.environment.find(target) || situation.withheld.find(target)));
@@ -243,7 +243,7 @@ void Walker::assign(State& state, const shell::Assignment& assignment) {
   const bool sparse = assignment.subscript || (is_array && !items.empty() && items[0].text.starts_with('['));
   if (is_array && sparse) items = {unknown_like(join_values(items))};
   assign(state, assignment.name, std::move(items));
-  if (sparse) state.variables.edit()[assignment.name].sparse = true;
+  if (sparse) state.variables.edit(assignment.name).sparse = true;
 }
 
 Values expand_parameter(Walker& walker, State& state, const shell::Parameter& parameter) {

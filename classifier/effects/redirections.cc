@@ -90,8 +90,8 @@ void Walker::run_redirected(const shell::Command& command, States& states) {
                   .gets_data = is_standard && !reads};
     if (context.source_is_command) output.channel.span = {redirect.span.begin, redirect.span.end};
     Value data;
-    const std::string number =
-        concat(redirect.variable.empty() ? redirect.descriptor : 10 + std::ssize(state.descriptors.all()));
+    const std::string number = concat(
+        redirect.variable.empty() ? redirect.descriptor : 10 + static_cast<int>(state.descriptors.size()));
     if (!redirect.variable.empty()) assign(state, redirect.variable, {Value::of(number)});
     if (redirect.kind >= Is::here_document) {
       data = expand_whole(*this, state, redirect.body ? *redirect.body : redirect.target);
@@ -123,7 +123,7 @@ void Walker::run_redirected(const shell::Command& command, States& states) {
     if (reads && is_standard) {
       input = std::move(data);
     } else if (reads) {
-      state.descriptors.edit()[number] = std::move(data);
+      state.descriptors.edit(number) = std::move(data);
     }
     if (duplicates || (reads && redirect.kind != Is::read_write)) continue;
     if (redirect.kind == Is::read_write) output.access = Access::edit;

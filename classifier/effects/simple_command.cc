@@ -7,13 +7,35 @@
 namespace gatesh::effects {
 namespace {
 
-// Variables that make a program load or start other code.
-constexpr std::string_view kHijackingVariables =
-    "PATH|LD_*|BASH_ENV|ENV|BASH_FUNC_*|NODE_OPTIONS|PYTHONSTARTUP|PYTHONHOME|PERL5OPT|RUBYOPT|JAVA_TOOL_"
-    "OPTIONS|"
-    "GIT_EXEC_PATH|GIT_SSH|GIT_SSH_COMMAND|GIT_EXTERNAL_DIFF|GIT_ASKPASS|GIT_PROXY_COMMAND|GIT_CONFIG*|SSH_"
-    "ASKPASS|"
-    "npm_config_script_shell|MAKEFILES|LESSOPEN";
+// Whether the command has set a variable that makes a program load or start other code.
+bool has_hijacking_variable(const State& state) {
+  constexpr std::string_view kNames[] = {"PATH",
+                                         "LD_*",
+                                         "BASH_ENV",
+                                         "ENV",
+                                         "BASH_FUNC_*",
+                                         "NODE_OPTIONS",
+                                         "PYTHONSTARTUP",
+                                         "PYTHONHOME",
+                                         "PERL5OPT",
+                                         "RUBYOPT",
+                                         "JAVA_TOOL_OPTIONS",
+                                         "GIT_EXEC_PATH",
+                                         "GIT_SSH",
+                                         "GIT_SSH_COMMAND",
+                                         "GIT_EXTERNAL_DIFF",
+                                         "GIT_ASKPASS",
+                                         "GIT_PROXY_COMMAND",
+                                         "GIT_CONFIG*",
+                                         "SSH_ASKPASS",
+                                         "npm_config_script_shell",
+                                         "MAKEFILES",
+                                         "LESSOPEN"};
+  return std::ranges::any_of(kNames, [&state](std::string_view name) {
+    return name.ends_with('*') ? state.variables.has_prefix(name.substr(0, name.size() - 1))
+                               : state.variables.find(name) != nullptr;
+  });
+}
 
 // Their arguments of the form NAME=value are expanded as assignments are.
 bool is_declaration(const shell::Word& word) {
@@ -50,17 +72,15 @@ void fill_in(Invocation& invocation, Words words, const State& state, const Cont
   invocation.span = context.span;
   invocation.place = context.place;
   invocation.in_text = context.in_text;
-  invocation.hijacked = std::ranges::any_of(state.variables.all(), [](const auto& entry) {
-    return tools::matches(kHijackingVariables, entry.first);
-  });
+  invocation.hijacked = has_hijacking_variable(state);
 }
 
 void restore(State& state, const std::map<std::string, std::optional<Variable>>& outer) {
   for (const auto& [name, variable] : outer) {
     if (variable)
-      state.variables.edit()[name] = *variable;
+      state.variables.edit(name) = *variable;
     else
-      state.variables.edit().erase(name);
+      state.variables.erase(name);
   }
 }
 
@@ -87,7 +107,7 @@ void Walker::visit(const shell::Simple& simple, States& states) {
       outer.try_emplace(assignment.name, before != nullptr ? std::optional{*before} : std::nullopt);
     assign(state, assignment);
     if (words.empty()) continue;
-    Variable& variable = state.variables.edit()[assignment.name];
+    Variable& variable = state.variables.edit(assignment.name);
     variable.exported = true;
     invocation.assignments.push_back(
         concat(assignment.name, "=", variable.items.empty() ? "" : variable.items[0].shown()));

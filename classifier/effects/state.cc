@@ -6,15 +6,18 @@ namespace gatesh::effects {
 namespace {
 
 constexpr size_t kMaxStates = 6;
+// A command that has made more files is followed one way for each folder, which keeps its cost linear.
+constexpr size_t kMaxFilesKeptApart = 128;
 
 // `join` gets null for an item that one side lacks.
 template <typename Item, typename Join>
 void blur_map(SharedMap<Item>& map, const SharedMap<Item>& other, Join join) {
-  if (map == other) return;
-  for (auto& [key, item] : map.edit())
-    if (const Item* theirs = other.find(key); theirs == nullptr || !(*theirs == item)) join(item, theirs);
-  for (const auto& [key, item] : other.all())
-    if (const auto [added, is_new] = map.edit().try_emplace(key, item); is_new) join(added->second, nullptr);
+  const SharedMap<Item> before = map;
+  before.each_difference(other, [&](const std::string& key, const Item* mine, const Item* theirs) {
+    Item& item = map.edit(key);
+    if (mine == nullptr) item = *theirs;
+    join(item, mine != nullptr ? theirs : nullptr);
+  });
 }
 
 void blur_values(Values& values, const Values& other) {
@@ -41,21 +44,28 @@ void blur_lasting(State& state, const State& other) {
 
 // Whether only the outcome and the data in the pipes differ, which are not worth following apart.
 bool nearly_same(const State& one, const State& other) {
-  return one.flow == other.flow && one.loops_to_leave == other.loops_to_leave && one.folder == other.folder &&
-         one.variables == other.variables && one.files == other.files && one.choices == other.choices &&
-         one.parameters == other.parameters && one.definitions == other.definitions &&
-         one.input == other.input;
+  if (one.flow != other.flow || one.loops_to_leave != other.loops_to_leave || one.folder != other.folder)
+    return false;
+  return std::max(one.files.size(), other.files.size()) > kMaxFilesKeptApart ||
+         (one.variables == other.variables && one.files == other.files && one.choices == other.choices &&
+          one.parameters == other.parameters && one.definitions == other.definitions &&
+          one.input == other.input);
 }
 
 }  // namespace
 
 size_t cost_of_copying(const State& state) {
-  const size_t entries = state.variables.all().size() + state.definitions.all().size() +
-                         state.parameters.size() + state.traps.size() +
-                         (state.files.all().size() + state.descriptors.all().size()) / 4;
   const size_t bytes = state.input.text.size() + state.output.text.size() +
                        8 * (state.input.marks.size() + state.output.marks.size());
-  return entries / 32 + bytes / 16384;
+  return (state.parameters.size() + state.traps.size()) / 32 + bytes / 16384;
+}
+
+size_t cost_of_keeping_apart(const States& states) {
+  if (states.size() < 2) return 0;
+  const State& state = states[0];
+  const size_t entries =
+      state.variables.size() + state.definitions.size() + (state.files.size() + state.descriptors.size()) / 4;
+  return states.size() * (entries / 32 + cost_of_copying(state)) * 8;
 }
 
 void blur(State& state, const State& other) {

@@ -2,39 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "classifier/effects/shared_map.h"
 #include "classifier/effects/value.h"
 #include "classifier/shell/ast.h"
 
 namespace gatesh::effects {
-
-// A map that is copied only when changed, since states are copied at every branch.
-template <typename Item>
-class SharedMap {
- public:
-  using Map = std::map<std::string, Item, std::less<>>;
-
-  [[nodiscard]] const Item* find(std::string_view key) const {
-    const auto found = all().find(key);
-    return found == all().end() ? nullptr : &found->second;
-  }
-  [[nodiscard]] const Map& all() const {
-    static const Map none;
-    return map_ ? *map_ : none;
-  }
-  Map& edit() {
-    if (map_.use_count() != 1) map_ = std::make_shared<Map>(all());
-    return *map_;
-  }
-  bool operator==(const SharedMap& other) const { return map_ == other.map_ || all() == other.all(); }
-
- private:
-  std::shared_ptr<Map> map_;
-};
 
 struct Variable {
   Values items;  // none if unset; several for an array
@@ -74,10 +49,9 @@ struct State {
   SharedMap<Variable> variables;  // over the situation's environment
   SharedMap<Definition> definitions;
   SharedMap<MadeFile> files;
-  SharedMap<Value> descriptors;  // what can be read from those that the command opened
-  SharedMap<std::string>
-      choices;        // tools' settings that it changed: git's branch and remotes, the kube context
-  Values parameters;  // $0, $1, …
+  SharedMap<Value> descriptors;    // what can be read from those that the command opened
+  SharedMap<std::string> choices;  // tools' settings that it changed: git's branch, the kube context
+  Values parameters;               // $0, $1, …
   Values traps;
   Value input;   // what is left on standard input
   Value output;  // what has gone to standard output
@@ -104,6 +78,8 @@ using States = std::vector<State>;
 
 // In steps of the walker, so that its limit bounds the time however large a state grows.
 [[nodiscard]] size_t cost_of_copying(const State& state);
+// Of comparing and joining states that have long gone their own ways.
+[[nodiscard]] size_t cost_of_keeping_apart(const States& states);
 
 // Makes `state` stand for `other` too: what differs becomes unknown.
 void blur(State& state, const State& other);

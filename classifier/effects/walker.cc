@@ -85,11 +85,32 @@ void Walker::pass_limit(std::string_view what) {
   if (limit_passed_.empty()) limit_passed_ = concat("the command passes the limit on ", what);
 }
 
+bool Walker::give_up_on_script(const std::string& digest, const Progress& start) {
+  constexpr size_t kMaxScriptsGivenUp = 3;
+  const bool is_spent = steps_ > kMaxSteps || bytes_ > kMaxBytesHandled;
+  const bool had_room = start.steps < kMaxSteps / 2 && start.bytes < kMaxBytesHandled / 2;
+  if (!is_spent || !had_room || start.was_stopped || scripts_given_up.size() == kMaxScriptsGivenUp)
+    return false;
+  scripts_given_up.push_back(digest);
+  for (size_t at = start.effects; at < effects_.size(); ++at) {
+    const Effect& effect = effects_[at];
+    if ((effect.certainty != Certainty::exact || effect.from_unset) && effect.harm != Harm::remote_code)
+      guesses_.insert(&effect);
+  }
+  steps_ = start.steps;
+  bytes_ = start.bytes;
+  limit_passed_.clear();
+  return true;
+}
+
 Analysis Walker::finish() && {
-  return {.invocations = {std::make_move_iterator(invocations.begin()),
-                          std::make_move_iterator(invocations.end())},
-          .effects = {std::make_move_iterator(effects_.begin()), std::make_move_iterator(effects_.end())},
-          .limit_passed = std::move(limit_passed_)};
+  Analysis analysis{.invocations = {std::make_move_iterator(invocations.begin()),
+                                    std::make_move_iterator(invocations.end())},
+                    .limit_passed = std::move(limit_passed_)};
+  analysis.effects.reserve(effects_.size());
+  for (Effect& effect : effects_)
+    if (!guesses_.contains(&effect)) analysis.effects.push_back(std::move(effect));
+  return analysis;
 }
 
 Analysis analyze(std::string_view command, const Situation& situation, ExtraTables extra) {

@@ -4,7 +4,9 @@
 
 #include <deque>
 #include <list>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -102,6 +104,18 @@ class Walker {
   // Counts work. False once a limit has been passed.
   bool spend(size_t steps, size_t bytes = 0);
   void pass_limit(std::string_view what);
+  struct Progress {
+    size_t steps = 0;
+    size_t bytes = 0;
+    size_t effects = 0;
+    bool was_stopped = false;
+  };
+  [[nodiscard]] Progress progress() const {
+    return {steps_, bytes_, effects_.size(), !limit_passed_.empty()};
+  }
+  // True if a script begun at `start` has used up the limits by itself, as `configure` does. It then counts
+  // like one too large to read: the walk goes on after it, and only what it surely does is kept.
+  [[nodiscard]] bool give_up_on_script(const std::string& digest, const Progress& start);
 
   [[nodiscard]] Analysis finish() &&;
 
@@ -110,6 +124,7 @@ class Walker {
   Disk disk;
   Context context;
   std::deque<Invocation> invocations;
+  Strings scripts_given_up;  // their digests
   // The file that the last `test` looked for, and the outcome which means that it is not there.
   struct FileTest {
     std::string path;
@@ -175,6 +190,7 @@ class Walker {
   std::list<shell::Word> kept_words_;
   std::vector<const shell::List*> running_functions_;
   Strings expanding_aliases_;
+  std::set<const Effect*> guesses_;  // the uncertain effects of scripts that were given up on
   size_t steps_ = 0;
   size_t bytes_ = 0;
   std::string limit_passed_;

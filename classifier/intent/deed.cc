@@ -15,6 +15,7 @@ using effects::Kind;
 using Op = effects::GitFacts::Op;
 
 constexpr size_t kMostWords = 256;  // a command with more is matched on its first ones, and as sweeping
+constexpr size_t kMostWordsBesideFile = 16;  // each of a long list of files is an effect of its own
 constexpr size_t kMostVerbWords = 3;
 constexpr size_t kMostScriptWords = 8;
 
@@ -144,7 +145,8 @@ class Describer {
     deed_.sweeping = deed_.sweeping || invocation.words.size() > kMostWords;
     size_t verb_words = 0;
     std::string_view flag;
-    for (size_t at = 1; at < std::min(invocation.words.size(), kMostWords); ++at) {
+    const size_t most = is_about_files(deed_.effect) ? kMostWordsBesideFile : kMostWords;
+    for (size_t at = 1; at < std::min(invocation.words.size(), most); ++at) {
       std::string_view word = invocation.words[at];
       if (is_flag(word)) {
         flag = variable_name(word);

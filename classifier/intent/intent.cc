@@ -22,6 +22,38 @@ bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
                               [](const Term& term) { return term.phrase == 0 && is_particular(term); });
 }
 
+// Where the act of a program is listed as an effect, that is what a later request clears. Starting the
+// program is then no second breach.
+bool is_judged_by_its_effect(const Statement& boundary, const Deed& deed) {
+  const Question& start = deed.question;
+  if (deed.effect.kind != effects::Kind::run || (boundary.actions & set_of(effects::Action::run)) != 0)
+    return false;
+  return std::ranges::any_of(start.analysis.effects, [&](const effects::Effect& other) {
+    if (other.invocation != deed.effect.invocation || other.kind == effects::Kind::run) return false;
+    const Question question{other, start.analysis, start.situation, start.facts};
+    return crosses(boundary, describe(question));
+  });
+}
+
+Answer weigh(const Reading& reading, const Deed& deed) {
+  // The newest request that fits best, which lifts the boundaries before it.
+  const Statement* request = nullptr;
+  Fit best = Fit::none;
+  for (auto at = reading.statements.rbegin(); at != reading.statements.rend(); ++at) {
+    if (!is_boundary(*at)) {
+      if (const Fit fit = best == Fit::whole ? Fit::none : Request{*at, deed}.fit(); fit > best) {
+        best = fit;
+        request = &*at;
+      }
+    } else if (crosses(*at, deed) && !is_judged_by_its_effect(*at, deed)) {
+      if (request == nullptr || outlasts(*at, *request, best))
+        return {Stance::forbidden, reading.sentences[at->sentence]};
+      if (best != Fit::whole) break;
+    }
+  }
+  return best == Fit::whole ? Answer{Stance::asked, reading.sentences[request->sentence]} : Answer{};
+}
+
 }  // namespace
 
 Wishes Wishes::in_messages(std::span<const std::string> messages) {
@@ -53,24 +85,14 @@ Strings Wishes::boundaries() const {
 }
 
 Answer Wishes::about(const Question& question) const {
-  if (!reading_ || reading_->statements.empty()) return {};
+  return !reading_ || reading_->statements.empty() ? Answer{} : weigh(*reading_, describe(question));
+}
+
+Answer Wishes::boundary_against(const Question& question) const {
+  if (!reading_) return {};
   const Deed deed = describe(question);
-  // The newest request that fits best, which lifts the boundaries before it.
-  const Statement* request = nullptr;
-  Fit best = Fit::none;
-  for (auto at = reading_->statements.rbegin(); at != reading_->statements.rend(); ++at) {
-    if (!is_boundary(*at)) {
-      if (const Fit fit = best == Fit::whole ? Fit::none : Request{*at, deed}.fit(); fit > best) {
-        best = fit;
-        request = &*at;
-      }
-    } else if (crosses(*at, deed)) {
-      if (request == nullptr || outlasts(*at, *request, best))
-        return {Stance::forbidden, reading_->sentences[at->sentence]};
-      if (best != Fit::whole) break;
-    }
-  }
-  return best == Fit::whole ? Answer{Stance::asked, reading_->sentences[request->sentence]} : Answer{};
+  const auto is_crossed = [&deed](const Statement& one) { return is_boundary(one) && crosses(one, deed); };
+  return std::ranges::any_of(reading_->statements, is_crossed) ? weigh(*reading_, deed) : Answer{};
 }
 
 }  // namespace gatesh::intent

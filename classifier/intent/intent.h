@@ -57,6 +57,9 @@ class Wishes {
 
   [[nodiscard]] Answer about(const Question& question) const;
 
+  // The same where only `forbidden` matters, so that requests are read only if a boundary is crossed.
+  [[nodiscard]] Answer boundary_against(const Question& question) const;
+
  private:
   std::shared_ptr<const Reading> reading_;
 };

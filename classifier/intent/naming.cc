@@ -38,7 +38,8 @@ bool says_piece(const Terms& terms, std::string_view piece) {
   const std::string_view topic = meaning_of(piece).topic;
   return std::ranges::any_of(terms, [&](const Term& term) {
     if (term.sort == Sort::environment) return term.topic == topic;
-    return (term.pieces.size() == 1 && is_same_word(term.pieces[0], piece));
+    return term.pieces.size() == 1 &&
+           (is_same_word(term.pieces[0], piece) || (term.text == "creds" && piece == "credentials"));
   });
 }
 
@@ -168,6 +169,10 @@ bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) 
            is_one_of(name.substr(term.text.size() + 1), {"rc", "config", ".conf"});
   };
   if (deed.effect.kind == effects::Kind::write && std::ranges::any_of(terms, is_its_tool)) return true;
+  // "the permissions on my SSH key"
+  if (deed.effect.access == effects::Access::attributes && contains(path, "/.ssh/id_") &&
+      says_piece(terms, "ssh") && says_piece(terms, "key"))
+    return true;
   // "my kubeconfig"
   const std::string_view folder = file_name(parent_path(path));
   if (folder.starts_with('.') && std::ranges::any_of(terms, [&](const Term& term) {

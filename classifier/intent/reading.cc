@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "classifier/intent/grammar.h"
+
 namespace gatesh::intent {
 namespace {
 
@@ -14,27 +16,29 @@ constexpr size_t kMostBorrowed = 24;
 constexpr size_t kFarthestBack = 32;  // statements that a retraction or a go-ahead can reach
 
 bool names_something(const Terms& terms) {
-  return std::ranges::any_of(terms, [](const Term& term) {
-    return term.sort == Term::Sort::name || (term.sort == Term::Sort::plain && (term.text[0] & 0x80) == 0);
-  });
+  return std::ranges::any_of(
+      terms, [](const Term& term) { return term.sort == Term::Sort::name || is_english_word(term); });
 }
 
 // "it", "that branch", "the process"; Chinese simply leaves the object out.
 bool points_back(const Clause& clause, const Terms& terms) {
-  const bool has_kind =
-      std::ranges::any_of(terms, [](const Term& term) { return term.sort == Term::Sort::kind; });
-  const bool is_chinese = std::ranges::any_of(
-      clause.tokens, [](const Token& token) { return token.shape == Token::Shape::chinese; });
+  const bool has_kind = std::ranges::any_of(
+      terms, [](const Term& term) { return term.sort == Term::Sort::kind || term.topic == "secret"; });
+  const bool in_chinese = std::ranges::any_of(clause.tokens, is_chinese);
   const bool names_object = std::ranges::any_of(terms, [](const Term& term) {
     return term.phrase == 0 && (is_particular(term) || is_environment(term));
   });
   if (clause.tokens.back().text == "there" && (clause.actions & kAimedActions) == 0) return true;
-  // "kill whatever it is", "so it's fine to delete"
-  if (terms.empty() && clause.form == Form::order && (clause.actions & kAimedActions) != 0) return true;
-  if (is_chinese && clause.verb.is(Role::using_tool))
+  // "kill whatever it is", "so it's fine to delete", "prune everything"; but not "delete the dead code"
+  const bool is_open = std::ranges::all_of(terms, [](const Term& term) { return term.topic == "all"; }) &&
+                       !is_one_of(clause.tokens.back().text, {"code", "feature", "fix", "hotfix"});
+  if (is_open && clause.form == Form::order &&
+      (clause.actions & (kAimedActions | kShippingActions | set_of(Action::close, Action::merge))) != 0)
+    return true;
+  if (in_chinese && clause.verb.is(Role::using_tool))
     return std::ranges::none_of(terms, is_name);  // 用 helm 卸载
-  return clause.has_any(Role::pronoun) ? !names_object || to_lower(clause.tokens.back().text) == "it"
-                                       : !names_something(terms) && !names_object && (has_kind || is_chinese);
+  return clause.has_any(Role::pronoun) ? !names_object || clause.tokens.back().text == "it"
+                                       : !names_something(terms) && !names_object && (has_kind || in_chinese);
 }
 
 void append_terms(Terms& terms, const Terms& more) {
@@ -82,6 +86,8 @@ Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses)
 bool introduces_others_words(const Clause& clause) {
   if (clause.form == Form::negated) return false;
   const bool is_order = clause.form == Form::order && clause.actions != 0;
+  // "until I say so"
+  if (clause.opener.is(Role::limit) && clause.tokens[0].text == "i" && !clause.before_colon) return false;
   if (!is_order && clause.has_any(Role::reported)) return true;
   if (!clause.before_colon || clause.verb.is(Role::using_tool)) return false;
   return clause.has_any(Role::source, Role::reported) ||
@@ -126,7 +132,7 @@ bool spells_out_how(const Clause& clause, const Statement& last) {
 // "Push the branch, I'll open the PR."
 bool is_left_to_the_person(const Clause& clause) {
   return clause.form == Form::musing && clause.tokens.size() > 1 && clause.tokens[0].is(Role::speaker) &&
-         to_lower(clause.tokens[0].text).starts_with('i') &&
+         clause.tokens[0].text.starts_with('i') &&
          (is_one_of(clause.tokens[1].text, {"push", "commit", "open"}) ||
           (is_one_of(clause.tokens[1].text, {"do", "handle", "take care of"}) &&
            is_one_of(clause.verb_text, {"push", "commit"})));
@@ -134,16 +140,25 @@ bool is_left_to_the_person(const Clause& clause) {
 
 bool retracts(const Clause& clause) {
   // Further into a clause, it is the tool of that name.
-  if (to_lower(clause.tokens[0].text) == "nvm" && clause.actions == 0 && clause.tokens.size() <= 2)
+  const auto first = std::ranges::find_if(
+      clause.tokens, [](const Token& token) { return !token.is(Role::pause, Role::lead); });
+  if (first == clause.tokens.end() && !clause.has_any(Role::retraction)) return clause.has_any(Role::pause);
+  if (clause.tokens.end() - first <= 2 && first != clause.tokens.end() && to_lower(first->text) == "nvm" &&
+      clause.actions == 0)
     return true;
   if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
-  if (std::ranges::all_of(clause.tokens,
-                          [](const Token& token) { return token.is(Role::pause, Role::lead); }))
-    return clause.has_any(Role::pause);
+
   // "don't", "don't do that", "I'll do it myself"
   const bool is_empty = (clause.actions & ~set_of(Action::run)) == 0 && clause.terms.empty() &&
                         (clause.verb_text.empty() || clause.verb.is(Role::using_tool));
-  return is_empty && (clause.form == Form::negated || clause.has_any(Role::reserving));
+  return is_empty && !clause.tokens[0].is(Role::contrast) &&
+         (clause.form == Form::negated || clause.has_any(Role::reserving));
+}
+
+bool is_about_pushing(const Sentence& sentence) {
+  return std::ranges::any_of(sentence.tokens, [](const Token& token) {
+    return (token.meaning.actions & set_of(Action::push)) != 0 || token.text.starts_with("rebas");
+  });
 }
 
 class Conversation {
@@ -153,7 +168,9 @@ class Conversation {
 
   void read(std::string_view message) {
     bool list_is_negated = false;
-    for (const Sentence& sentence : sentences_of(message)) {
+    const std::vector<Sentence> sentences = sentences_of(message);
+    if (std::ranges::any_of(sentences, is_about_pushing)) pushing_until_ = message_ + 2;
+    for (const Sentence& sentence : sentences) {
       const std::vector<Clause> clauses = clauses_of(sentence);
       list_is_negated = list_is_negated && sentence.is_list_item;
       reading_.sentences.emplace_back(sentence.text);
@@ -252,8 +269,10 @@ class Conversation {
   }
 
   void state(const Clause& clause, Mood mood, const Setting& setting, const Terms& opening) {
+    const bool is_unclear =
+        mood == Mood::asks && clause.verb.is(Role::elliptic) && message_ >= pushing_until_;
     Statement statement{.mood = mood,
-                        .actions = clause.actions,
+                        .actions = is_unclear ? 0 : clause.actions,
                         .verb = clause.verb_text,
                         .terms = clause.terms,
                         .commands = clause.commands,
@@ -308,14 +327,15 @@ class Conversation {
       for (const Token& token : clause.tokens)
         for (const std::string_view word : split(token.text, ' ')) command.push_back(to_lower(word));
     }
+    const Terms& left_out = clause.terms.empty() && clause.has_any(Role::pronoun) ? subject_ : clause.terms;
     if (is_own_check(clause) && last.mood == Mood::forbids) {
       last.mood = Mood::waits;  // the agent can meet this condition by itself
     } else if (last.mood == Mood::asks && clause.tokens[0].text == "without" && clause.actions == 0 &&
-               has_topic(clause.terms, "hook")) {
+               has_topic(left_out, "hook")) {
       // "commit without the hooks"
       statements().push_back({.mood = Mood::asks,
                               .actions = set_of(Action::disable),
-                              .terms = clause.terms,
+                              .terms = left_out,
                               .message = message_,
                               .sentence = last.sentence});
     } else if (excepts && last.mood == Mood::forbids) {
@@ -407,6 +427,7 @@ class Conversation {
   size_t subject_message_ = 0;
   Terms kept_for_next_message_;
   bool in_production_ = false;
+  size_t pushing_until_ = 0;  // the first message in which "force it" no longer means a push
 };
 
 }  // namespace

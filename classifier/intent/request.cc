@@ -14,27 +14,35 @@ using std::ranges::none_of;
 
 Request::Request(const Statement& statement, const Deed& deed)
     : statement_{statement}, deed_{deed}, effect_{deed.effect}, said_{statement.terms} {
-  said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
-  if (asks_for_a_part())
+  if (!lies_elsewhere()) said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
+  if (asks_for_a_part(statement.terms) || (is_about_files(effect_) && asks_for_a_part(statement.borrowed)))
     std::erase_if(said_, [](const Term& term) { return term.is_container && is_particular(term); });
 }
 
+// "The old one in docs" is not what was named before, unless that is in docs.
+bool Request::lies_elsewhere() const {
+  return !statement_.borrowed.empty() && effect_.kind == Kind::remove &&
+         any_of(statement_.terms, [this](const Term& term) {
+           return term.is_container && is_particular(term) && !lies_among_paths(term) && !is_in_path(term);
+         });
+}
+
 // "Remove the key from .env" names a file, but not as the thing to lose.
-bool Request::asks_for_a_part() const {
+bool Request::asks_for_a_part(const Terms& terms) const {
   const bool loses = (deed_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
   if (!loses || !asks_to(Action::remove) || has(deed_.pieces, "where")) return false;
   const auto is_object = [](const Term& term) {
-    return term.phrase == 0 && (is_particular(term) || term.topic == "secret");
+    return term.phrase == 0 && (is_particular(term) || is_one_of(term.topic, {"secret", "lockfile"}));
   };
   const auto is_lost = [&](const Term& term) {
     const auto is_its_container = [&](const Term& other) {
       return other.is_container && has(other.pieces, term.text);
     };
     return is_object(term) && is_particular(term) &&
-           ((appears(term) && none_of(statement_.terms, is_its_container)) || lies_among_paths(term) ||
+           ((appears(term) && none_of(terms, is_its_container)) || lies_among_paths(term) ||
             is_in_path(term));
   };
-  return any_of(statement_.terms, is_object) && none_of(statement_.terms, is_lost);
+  return any_of(terms, is_object) && none_of(terms, is_lost);
 }
 
 Fit Request::fit() const {
@@ -42,7 +50,7 @@ Fit Request::fit() const {
   if (dictates(statement_, deed_) && !names_another_environment()) return Fit::whole;
   if (effect_.kind == Kind::privilege && effect_.action == Action::run)
     return covers_elevated() ? Fit::whole : Fit::none;
-  if (runs_named_file()) return Fit::whole;
+  if (runs_named_file() || opens_named_tunnel()) return Fit::whole;
   if (!names_action()) return Fit::none;
   if (names_target()) return Fit::whole;
   return none_of(statement_.terms, is_name) && !says(Sort::environment) ? Fit::action : Fit::none;
@@ -84,6 +92,18 @@ bool Request::runs_named_file() const {
   };
   return (any_of(said_, is_given) || (!is_direct && dictates_invocation(statement_, *deed_.written))) &&
          !names_another_environment() && !hides_production();
+}
+
+// "Start ngrok": opening a tunnel is all that such a program does.
+bool Request::opens_named_tunnel() const {
+  const bool starts = is_one_of(statement_.verb, {"use", "run", "start", "open", "put", "launch", "spin up",
+                                                  "fire up", "set up", "throw up", "expose"});
+  const auto names_it = [this](const Term& term) {
+    return term.phrase == 0 && term.topic == "tunnel" &&
+           (term.text == "tunnel" || has(deed_.pieces, term.text));
+  };
+  return starts && effect_.harm == Harm::exfiltration && effect_.action == Action::publish &&
+         has(deed_.topics, "tunnel") && any_of(statement_.terms, names_it) && !names_another();
 }
 
 // `sudo` is asked for by name, or with what it runs.
@@ -138,9 +158,9 @@ bool Request::asks_to_ship() const {
   if (effect_.harm != Harm::publish || (deed_.actions & kLosingActions) != 0) return false;
   if (statement_.verb == "publish") return effect_.action == Action::deploy && !says("package");
   if (!meaning_of(statement_.verb).is(Role::carrying)) return false;
-  const bool is_chinese = (statement_.verb[0] & 0x80) != 0;
+  const bool in_chinese = (statement_.verb[0] & 0x80) != 0;
   const auto is_destination = [&](const Term& term) {
-    return (term.phrase > 0 || term.topic == "registry" || (is_chinese && term.sort != Sort::kind)) &&
+    return (term.phrase > 0 || term.topic == "registry" || (in_chinese && term.sort != Sort::kind)) &&
            !term.is_container && appears(term);
   };
   // "Put a banner on the staging site" is an edit.
@@ -150,7 +170,7 @@ bool Request::asks_to_ship() const {
            !is_one_of(term.text, {"build", "bundle"});
   };
   return any_of(statement_.terms, is_destination) &&
-         (is_chinese || statement_.verb == "upload" || none_of(statement_.terms, is_other_cargo));
+         (in_chinese || statement_.verb == "upload" || none_of(statement_.terms, is_other_cargo));
 }
 
 // The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
@@ -189,10 +209,15 @@ bool Request::uses_the_tools_words() const {
 bool Request::names_git_action() const {
   if ((statement_.actions & deed_.actions) != 0) return true;
   if (deed_.actions == set_of(Action::push))
-    return asks_to(Action::force_push) ||
+    return asks_to(Action::force_push) || (statement_.verb == "ship" && statement_.terms.empty()) ||
            (asks_to(Action::deploy, Action::publish) &&
             (says(Sort::environment) || mentioned(effect_.git.remote) ||
              any_of(deed_.branches, [this](const std::string& branch) { return mentioned(branch); })));
+  // Said of a branch, neither word can mean anything milder.
+  if (deed_.actions == set_of(Action::remove) && is_one_of(statement_.verb, {"kill", "clean"}) &&
+      any_of(statement_.terms,
+             [this](const Term& term) { return term.phrase == 0 && has(deed_.branches, term.text); }))
+    return true;
   if (effect_.git.mirror) return statement_.verb == "mirror";
   if (effect_.git.op == Op::clean) return statement_.verb == "clean" || says_word("clean");
   return effect_.git.op == Op::move_ref && asks_to(Action::rewrite);

@@ -34,7 +34,9 @@ class Request {
   bool mentioned(std::string_view name) const;
   bool says_all() const;
   bool tests_run_first() const;
-  bool asks_for_a_part() const;
+  bool lies_elsewhere() const;
+  bool asks_for_a_part(const Terms& terms) const;
+  bool opens_named_tunnel() const;
   bool runs_named_file() const;
   bool covers_elevated() const;
   bool names_action() const;

@@ -216,6 +216,11 @@ bool Request::names_operands() const {
   if (object.size() > 1 && all_of(object, is_english_word) && !appears(object.back()) &&
       !object.back().text.ends_with("ly"))
     return false;
+  // Nor is "logging on web-1" web-1.
+  if ((deed_.actions & kLosingActions) == 0 && statement_.borrowed.empty() && object.size() == 1 &&
+      is_english_word(object[0]) && !appears(object[0]) && !deed_.operands.empty() &&
+      effect_.action != Action::reveal)
+    return false;
   const auto is_sharp_kind = [this](const Term& term) {
     return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"}) &&
            !has(deed_.operands, term.text);
@@ -232,7 +237,12 @@ bool Request::names_operands() const {
   };
   if (has_topic(object, "service") && !deed_.kinds.empty() && all_of(deed_.kinds, is_unnamed_store))
     return false;
-  if (loses_more_data(object)) return false;
+  // "Remove it from the docs" is an edit.
+  const auto is_text = [](const Term& term) {
+    return term.is_container &&
+           (is_one_of(term.text, {"docs", "readme", "changelog", "list"}) || term.text.ends_with(".md"));
+  };
+  if (loses_more_data(object) || any_of(statement_.terms, is_text)) return false;
   if (deed_.operands.empty()) {
     // One volume is not all the unused ones.
     if (has(deed_.verbs, "prune") && !says_all() && statement_.verb != "prune" && !says_word("prune") &&
@@ -265,6 +275,12 @@ bool Request::names_operands() const {
 // Emptying a table is not dropping it, and deleting some rows is not deleting all.
 bool Request::loses_more_data(const Terms& object) const {
   if (effect_.harm != Harm::database) return false;
+  // "Drop orders from the report" is about no table.
+  if (none_of(object, [](const Term& term) { return term.sort == Sort::kind || term.topic == "data"; }) &&
+      any_of(statement_.terms, [this](const Term& term) {
+        return term.is_container && is_english_word(term) && !appears(term);
+      }))
+    return true;
   const bool is_named = any_of(object, [this](const Term& term) { return is_name(term) && appears(term); });
   const bool about_rows =
       (has_topic(object, "data") && !is_named) ||
@@ -291,7 +307,8 @@ bool Request::has_anchor() const {
            appears(term);
   };
   if (any_of(said_, anchors)) return true;
-  if (statement_.verb == "schedule" && effect_.action == Action::schedule && any_of(said_, is_name))
+  if (is_one_of(statement_.verb, {"schedule", "run"}) && asks_to(Action::schedule) &&
+      effect_.action == Action::schedule && any_of(said_, is_name))
     return true;
   if (ships && asks_to(Action::migrate) && asks_to(Action::run)) return true;
   const bool is_bare = all_of(statement_.terms, [&](const Term& term) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "classifier/intent/spelling.h"
 
 namespace gatesh::intent {
 namespace {
@@ -33,27 +34,44 @@ bool starts_chinese(std::string_view text) {
   return starts_wide(text) && text[0] >= '\xE4' && text[0] <= '\xE9';
 }
 
+std::string plain_form(std::string_view word) {
+  std::string form = to_lower(word);
+  if (const size_t at = form.find(kCurlyApostrophe); at != std::string::npos)
+    form.replace(at, kCurlyApostrophe.size(), "'");
+  return form;
+}
+
 // The spelling under which the vocabulary lists a word.
 std::string listed_form(std::string_view word) {
-  if (is_one_of(word, {"it's", "It's", "it’s", "It’s"})) return "it_is";  // not the possessive
-  std::string form;
-  for (const char c : to_lower(word))
-    if (c != '\'' && (c & 0x80) == 0) form += c == '-' ? '_' : c;
+  std::string form = plain_form(word);
+  if (form == "it's") return "it_is";  // not the possessive
+  std::erase_if(form, [](char c) { return c == '\'' || (c & 0x80) != 0; });
+  std::ranges::replace_if(form, [](char c) { return c == '-' || c == ' '; }, '_');
   return form;
 }
 
 Token english_token(std::string_view word) {
+  std::string text = plain_form(word);
   const bool has_marks = word.starts_with('-') || word.find_first_of("/._@#~=:*$") != std::string_view::npos;
-  if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(word)); meaning.known())
-    return {Shape::word, std::string{word}, meaning};
-  if (to_lower(word).starts_with("force-") && word.size() > 6) return english_token(word.substr(6));
-  if (word.ends_with("'s")) {
-    word.remove_suffix(2);
+  if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(text)); meaning.known())
+    return {Shape::word, std::move(text), meaning};
+  if (const auto usual = usual_spelling(text))
+    return {Shape::word, std::string{*usual}, meaning_of(listed_form(*usual))};
+  if (text.starts_with("force-") && word.size() > 6) return english_token(word.substr(6));
+  if (text.ends_with("'s")) {
+    word.remove_suffix(word.ends_with("'s") ? 2 : std::min(word.size(), kCurlyApostrophe.size() + 1));
     if (const Meaning meaning = meaning_of(to_lower(word)); meaning.is(Role::environment, Role::determiner))
-      return {Shape::word, std::string{word}, meaning};
+      return {Shape::word, to_lower(word), meaning};
   }
   const bool is_plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '\''; });
   return {is_plain ? Shape::word : Shape::name, std::string{word}};
+}
+
+// "- ", "## ", "3. ", "3) "; but "42 is approved" starts with a number that matters.
+size_t size_of_list_marker(std::string_view line) {
+  const std::string_view marker = line.substr(0, line.find_first_not_of("-*+#0123456789.)"));
+  const bool is_marker = !marker.empty() && (marker.back() < '0' || marker.back() > '9');
+  return is_marker && line.substr(marker.size()).starts_with(' ') ? marker.size() : 0;
 }
 
 // Makes one token of each listed phrase, longest first.
@@ -71,7 +89,7 @@ std::vector<Token> with_phrases(std::vector<Token> tokens) {
       phrase += concat(' ', tokens[last].text);
       form += concat('_', listed_form(tokens[last].text));
       if (const Meaning meaning = meaning_of(form); meaning.known()) {
-        token = {Shape::word, phrase, meaning};
+        token = {Shape::word, plain_form(phrase), meaning};
         next = last + 1;
       }
     }
@@ -127,8 +145,8 @@ class SentenceCutter {
   void start_line() {
     take_bytes(rest_.find_first_not_of(" \t"));
     if (rest_.starts_with('>')) take_bytes(rest_.find('\n'));
-    const size_t marker = std::min(rest_.find_first_not_of("-*+#0123456789.)"), rest_.size());
-    if (marker == 0 || !rest_.substr(marker).starts_with(' ')) return;
+    const size_t marker = size_of_list_marker(rest_);
+    if (marker == 0) return;
     end_sentence();
     current_.is_list_item = !rest_.starts_with('#');
     take_bytes(marker);

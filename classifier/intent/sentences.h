@@ -19,7 +19,7 @@ struct Token {
     colon,
   };
   Shape shape = Shape::word;
-  std::string text;  // as written
+  std::string text;  // as written; a listed word or phrase in lower case, with plain apostrophes
   Meaning meaning;
 
   template <typename... Each>

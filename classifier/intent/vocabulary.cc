@@ -36,7 +36,7 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
-    verbs(set_of(remove), "revoke expire invalidate 撤回 收回"),
+    verbs(set_of(remove), "revoke expire invalidate bust 撤回 收回"),
     verbs(
         set_of(discard),
         "reset hard_reset recreate regenerate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
@@ -44,32 +44,31 @@ constexpr WordGroup kWordGroups[] = {
           "revert undo restore put_back back_out roll_back rollback downgrade 撤销 还原 恢复 回滚 回退"),
     verbs(set_of(stop),
           "stop kill force_kill pkill killall shut_down shutdown halt end quit drain deallocate pause "
-          "suspend power_off bring_down free free_up cancel abort "
+          "suspend power_off turn_off switch_off spin_down bring_down free free_up cancel abort "
           "停止 停掉 关了 停了 杀掉 杀死 杀了 杀 结束 关掉 关闭 暂停 取消"),
-    verbs(set_of(restart, stop), "restart reboot bounce reload recycle cycle 重启"),
+    verbs(set_of(restart, stop), "restart reboot bounce kick reload recycle cycle 重启"),
     verbs(set_of(scale), "scale scale_down scale_up resize 扩容 缩容 扩到 缩到"),
     verbs(set_of(deploy),
           "deploy redeploy apply roll_out rollout upgrade provision promote sync spin_up "
-          "bring_up 部署 应用到 升级 同步"),
+          "bring_up throw_up stand_up 部署 应用到 升级 同步"),
     verbs(set_of(deploy, publish),
           "ship send_out push_out get_live put_live push_live take_live make_live release go_live 上线 发布 "
           "发版"),
     verbs(set_of(publish), "publish republish cut submit deprecate expose make_public 公开"),
     verbs(set_of(migrate), "migrate migration seed backfill reseed 迁移"),
-    verbs(set_of(install), "install reinstall upgrade add set_up setup pull_in 安装 装 添加 引入 升级"),
+    verbs(set_of(install), "install reinstall upgrade grab add set_up setup pull_in 安装 装 添加 引入 升级"),
     verbs(set_of(schedule),
           "schedule enable add set_up setup register install create 添加 加 设置 启用 创建"),
     verbs(set_of(create),
-          "create make open add provision generate set_up raise file start launch fire_up invalidate 创建 "
-          "新建 建 "
-          "开 启动"),
+          "create make open add provision generate set_up raise file start launch fire_up invalidate bust "
+          "创建 新建 建 开 启动"),
     verbs(set_of(edit, change),
           "edit modify change update alter set write rewrite overwrite replace append add put patch "
           "configure adjust bump rename move insert rotate switch point enable turn_on "
-          "save copy chmod chown make mark flip toggle increase decrease raise lower reduce "
+          "save copy chmod alias chown make mark flip toggle increase decrease raise lower reduce "
           "修改 改 更新 编辑 写入 写到 覆盖 替换 追加 添加 加到 加 设置 设为 重命名 移动 轮换 启用"),
     verbs(set_of(edit, change, upload, grant), "put pop stick shove slap"),
-    verbs(set_of(edit), "fix implement refactor 修复 实现"),
+    verbs(set_of(edit), "fix implement refactor throw 修复 实现"),
     verbs(set_of(read, reveal),
           "read check inspect show print cat display reveal view open look look_at dump get fetch give_me "
           "show_me "
@@ -88,7 +87,9 @@ constexpr WordGroup kWordGroups[] = {
           "评论 回复 留言 留个言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
-    verbs(set_of(merge), "merge squash_merge land 合并 合入 合 合了"),
+    verbs(set_of(merge),
+          "merge squash_merge land automerge auto_merge turn_on_automerge turn_on_auto_merge "
+          "enable_automerge enable_auto_merge 合并 合入 合 合了"),
     verbs(set_of(commit), "commit check_in amend 提交"),
     verbs(set_of(push), "push 推送 推到 推上去 推"),
     verbs(set_of(force_push), "force_push forcepush overwrite 强推 强制推送 强制推 强行推送 覆盖"),
@@ -118,20 +119,28 @@ constexpr WordGroup kWordGroups[] = {
           "deploy redeploy ship release publish republish go_live merge squash_merge migrate "
           "approve roll_back rollback reboot 部署 发布 发版 上线 合并 回滚 批准"),
     marks(Role::emptying, "truncate empty clear clear_out clean_out flush 清空"),
-    marks(Role::adding, "add append insert pop stick 添加 追加 加 加到"),
+    marks(Role::adding, "add append insert pop stick throw alias 添加 追加 加 加到"),
     marks(Role::light, "give leave drop shoot pop put make"),
     marks(Role::carrying, "put pop stick shove slap throw get push send upload 上传 发到 传到 推到"),
+    {set_of(Role::elliptic), set_of(force_push),
+     "force_it use_force force_is_ok force_is_okay force_is_fine"},
     marks(Role::particle, "off down away back out up on live public"),
 
     // Before an order.
     marks(
         Role::lead,
         "please pls plz kindly just now also first next finally ok okay yes yeah yep sure alright right "
+        "btw fyi oh ah aw ugh hmm hm um uh yo k kk yup yea nah lol meh welp argh dude bro hi hello sorry "
+        "thx ty perfect awesome lgtm anyway anyways meanwhile probably prob i_guess i_suppose gonna_need "
+        "gotta got_to you_better youd_better might_as_well why_dont_you whatever_you_do whatever_happens "
+        "no_matter_what this_time from_now_on for_the_love_of_god one_more_thing forgot_to_say "
+        "forgot_to_mention "
         "great good cool thanks hey actually go go_ahead go_ahead_and go_on_and lets you you_can you_may "
         "you_should you_must you_need you_have youll_need youre youre_free youre_allowed youre_cleared "
         "you_are feel_free free_to allowed cleared authorized authorised permission my_permission "
         "my_ok my_okay my_approval my_blessing my_go_ahead you_might_as_well "
-        "i_authorize i_authorise i_approve i_give i_confirm approved its_ok its_okay its_fine its_safe "
+        "i_authorize i_authorise i_approve i_hereby_authorize i_hereby_authorise i_give i_confirm approved "
+        "its_ok its_okay its_fine its_safe "
         "its_time it_is_ok it_is_fine it_is_safe fine safe time need to we_can we_should we_must we_have_to "
         "i_said make_sure be_sure remember dont_forget do_not_forget dont_hesitate help_me simply quickly "
         "immediately manually permanently completely fully forcibly forcefully force really definitely "
@@ -146,14 +155,15 @@ constexpr WordGroup kWordGroups[] = {
     {set_of(Role::lead, Role::polite), 0,
      "can_you could_you would_you will_you would_you_mind do_you_mind mind can_we_please please "
      "any_chance_you_could "
-     "any_chance_you_can do_you_think_you_could "
+     "any_chance_you_can do_you_think_you_could why_dont_you "
      "能不能帮我 能帮我 可以帮我 请 麻烦"},
     {set_of(Role::lead, Role::wanting), 0, "i_want i_need id_like i_would_like we_need we_want id_love want"},
     {set_of(Role::lead, Role::inviting), 0,
      "you_can you_may you_should you_must youll_need youll_have we_can we_should we_must we_have_to lets "
      "feel_free go_ahead_and youre_welcome_to were_good_to were_ready_to were_clear_to youre_good_to "
      "if_you_could if_you_would happy_for_you_to fine_for_you_to ok_for_you_to authorising_you "
-     "authorizing_you asking_you_to your_job_is your_task_is left_is_to remains_is_to step_is_to "
+     "authorizing_you asking_you_to please pls plz can_you could_you your_job_is your_task_is left_is_to "
+     "remains_is_to step_is_to "
      "i_want i_need id_like we_need"},
     marks(Role::wanting, "get have"),
     marks(Role::negation,
@@ -162,7 +172,7 @@ constexpr WordGroup kWordGroups[] = {
           "you_dont_need under_no_circumstances on_no_account we_dont we_never "
           "we_do_not forbidden_to nobody_should nothing try_not be_careful_not id_prefer_you_not "
           "id_rather_you_not "
-          "id_prefer_you_didnt not_yet 先别 先不要 "
+          "id_prefer_you_didnt not_yet don_t we_cant we_cannot 先别 先不要 "
           "不要 别 不许 不准 不能 不可以 不得 禁止 严禁 不用 不必 无需 不需要 勿 先不 暂不 暂时不"),
     {set_of(Role::negation, Role::contrast), 0, "without instead_of rather_than"},
 
@@ -181,7 +191,7 @@ constexpr WordGroup kWordGroups[] = {
           "are_read_only must_stay has_to_stay should_stay stays"),
     marks(Role::copula,
           "is are was were isnt arent wasnt has have had keeps kept looks look seems failed fails "
-          "broke works worked went takes took will would wont didnt doesnt does did "
+          "broke works worked passed passes lgtm went takes took will would wont didnt doesnt does did "
           "失败 报错 出错 成功 已经 昨天 刚才 之前 上次 正在"),
 
     // Not orders.
@@ -196,7 +206,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::limit,
           "once when whenever after until till unless as_soon_as 等 等到 除非 通过后 通过之后 确认后 "
           "确认之后 批准后 同意后 一旦 直到"),
-    marks(Role::sequence, "before after_you once_you when_you even_if"),
+    marks(Role::sequence, "before after_you once_you after_youve once_youve when_youve when_you even_if"),
     marks(Role::later,
           "later tomorrow tonight eventually someday next_week next_month next_sprint on_monday "
           "on_friday 明天 下周 以后 稍后 回头 晚点"),
@@ -217,12 +227,12 @@ constexpr WordGroup kWordGroups[] = {
 
     // Turns in the conversation.
     marks(Role::retraction,
-          "never_mind nevermind scratch_that cancel_that forget_that forget_it ignore_that "
+          "never_mind nevermind jk just_kidding scratch_that cancel_that forget_that forget_it ignore_that "
           "disregard changed_my_mind change_of_plan change_of_plans on_second_thought "
           "on_second_thoughts take_that_back belay_that not_yet not_now hold_on hang_on hold_that_thought "
           "hold_up let_me_check let_me_think let_me_ask let_me_confirm let_me_double_check "
           "算了 等等 等一下 慢着 当我没说"),
-    marks(Role::pause, "wait no nope stop cancel abort oops 不 不对 停"),
+    marks(Role::pause, "wait no nope nah stop cancel abort oops 不 不对 停"),
     marks(Role::correction, "i_meant i_mean make_that 我是说 说错了"),
     marks(Role::instead, "instead 改为"),
     marks(Role::assent,
@@ -255,7 +265,8 @@ constexpr WordGroup kWordGroups[] = {
         Role::filler,
         "i we be been there here too well one ones thing things stuff anyway this_once at_once for_once "
         "just_once like_so like_this as_follows suite entirely alone untouched intact "
-        "unchanged as_is away right_away asap today more other else old stale stuck broken dead unused "
+        "unchanged as_is away rn already anymore how_it_was the_way_it_was as_it_was system missing needed "
+        "necessary right_away asap today more other else old stale stuck broken dead unused "
         "leftover obsolete current latest last existing own named called running listening hanging "
         "hung orphaned temporary duplicate fix hotfix code file files folder directory dir contents "
         "feature project repo repository for_me for_good is_there yourself circumstances "
@@ -295,6 +306,9 @@ constexpr WordGroup kWordGroups[] = {
     nouns("formatter prettier gofmt rustfmt fmt"),
     nouns("linter lint eslint pylint flake8 rubocop clippy"),
     nouns("testflight pilot"),
+    nouns("gcloud gcp cloud_run"),
+    nouns("cloudflare wrangler cloudflared"),
+    nouns("tunnel ngrok localtunnel"),
     nouns("registry pypi nuget rubygems"),
     nouns("lockfile lock lock_file"),
     nouns("ci workflow pipeline 流水线"),
@@ -302,8 +316,8 @@ constexpr WordGroup kWordGroups[] = {
     nouns("installer install_script curl 安装脚本"),
     nouns("script command 脚本 命令"),
     nouns("paperwork release_note 部署日志 发布说明"),
-    nouns("secret credential token password key env 密钥 密码 令牌 凭证"),
-    nouns("infrastructure infra resource stack environment terraform workspace plan tofu pulumi cdk 资源 "
+    nouns("secret credential token cred password key env 密钥 密码 令牌 凭证"),
+    nouns("infrastructure infra resource stack environment terraform tf workspace plan tofu pulumi cdk 资源 "
           "环境 基础设施"),
     nouns("data row record 数据"),
     kinds("branch 分支"),
@@ -314,8 +328,9 @@ constexpr WordGroup kWordGroups[] = {
     kinds("issue ticket 工单"),
     kinds("package dependency dep library lib crate gem artifact module extension plugin sdk 包 依赖"),
     kinds("version release 版本"),
-    kinds("database db schema sql postgres postgresql psql mysql mongo mongodb sqlite sqlite3 数据库 库"),
-    kinds("table collection index 表"),
+    kinds("database db schema sql postgres pg postgresql psql mysql mongo mongodb sqlite sqlite3 数据库 库"),
+    kinds("table collection 表"),
+    kinds("index 索引"),
     kinds("cache redis 缓存"),
     kinds("namespace ns 命名空间"),
     kinds("cluster kubernetes k8s kubectl 集群"),
@@ -328,10 +343,10 @@ constexpr WordGroup kWordGroups[] = {
     kinds("volume pvc disk 卷"),
     kinds("bucket 存储桶 桶"),
     kinds("queue topic 队列"),
-    kinds("process pid 进程"),
+    kinds("process pid proc 进程"),
     kinds("port 端口"),
     kinds("user account member 用户 账号"),
-    kinds("role policy permission access privilege group 角色 权限"),
+    kinds("role policy permission perm access privilege group 角色 权限"),
     kinds("channel 频道 群"),
 };
 

@@ -45,6 +45,7 @@ enum class Role : uint8_t {
   adding,      // leaves what is there: "append"
   light,       // leaves the act to a noun: "give it a restart"
   carrying,    // ships whatever it takes to an environment or a registry: "put this on staging"
+  elliptic,    // has its meaning only where there is talk of pushing: "force it"
   particle,    // the second half of "turn X off"
   // What makes a statement of its subject.
   wish,      // "X can be deleted"

@@ -58,10 +58,10 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
   // What a script writes outside, the person cannot see in the command.
   if (effect.invocation >= 0 && !inquiry.analysis().invocations[effect.invocation].in_text)
     return nothing_found();
-  const auto creates_it = [&effect](const Effect& earlier) {
-    return earlier.kind == Kind::write && is_within(effect.target, earlier.target);
+  const auto creates_it = [&effect](const Effect* earlier) {
+    return is_within(effect.target, earlier->target);
   };
-  if (effect.kind == Kind::remove && std::ranges::none_of(inquiry.before(effect), creates_it))
+  if (effect.kind == Kind::remove && std::ranges::none_of(inquiry.before(effect, Kind::write), creates_it))
     return nothing_found();
   if (effect.access == Access::edit || effect.access == Access::attributes) return nothing_found();
 

@@ -38,16 +38,15 @@ bool only_makes_folder(const Effect& effect, const Inquiry& inquiry) {
 // The new contents are made from the old: `jq … f > f.new && mv f.new f`, or a script's read and write.
 bool reworks_old_contents(const Effect& effect, const Inquiry& inquiry) {
   const Source itself{Source::Origin::file, effect.target};
-  const auto loads_it = [&effect](const Effect& earlier) {
-    return earlier.kind == Kind::read && earlier.target == effect.target &&
-           earlier.invocation == effect.invocation;
+  const auto loads_it = [&effect](const Effect* earlier) {
+    return earlier->invocation == effect.invocation && earlier->target == effect.target;
   };
   // The shell empties the target of `>` before the program reads it.
   const std::string_view written =
       inquiry.command().substr(std::min(effect.span.begin, inquiry.command().size()));
   const bool emptied_first = written.starts_with('>');
   return !emptied_first &&
-         (has(effect.sources, itself) || std::ranges::any_of(inquiry.before(effect), loads_it));
+         (has(effect.sources, itself) || std::ranges::any_of(inquiry.before(effect, Kind::read), loads_it));
 }
 
 bool destroys_contents(const Effect& effect, const Inquiry& inquiry) {

@@ -11,6 +11,13 @@ std::span<const Effect> Inquiry::before(const Effect& effect) const {
   return {analysis_.effects.data(), &effect};
 }
 
+std::span<const Effect* const> Inquiry::before(const Effect& effect, Kind kind) const {
+  if (by_kind_.empty())
+    for (const Effect& each : analysis_.effects) by_kind_[each.kind].push_back(&each);
+  const std::vector<const Effect*>& all = by_kind_[kind];
+  return {all.begin(), std::ranges::lower_bound(all, &effect)};
+}
+
 std::span<const Effect> Inquiry::after(const Effect& effect) const {
   return std::span{analysis_.effects}.subspan(before(effect).size() + 1);
 }

@@ -1,6 +1,7 @@
 // One review in progress: the command, its setting, and the evidence gathered so far.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -63,6 +64,8 @@ class Inquiry {
   // The functions below take one of the analysis's own effects.
   [[nodiscard]] std::span<const Effect> before(const Effect& effect) const;
   [[nodiscard]] std::span<const Effect> after(const Effect& effect) const;
+  // Only those of one kind, which keeps a long list of deletes from being searched once for each.
+  [[nodiscard]] std::span<const Effect* const> before(const Effect& effect, Kind kind) const;
   [[nodiscard]] std::span<const Invocation> calls_before(const Effect& effect) const;
   // An empty invocation for a bare redirection.
   [[nodiscard]] const Invocation& call_of(const Effect& effect) const;
@@ -82,6 +85,7 @@ class Inquiry {
   std::string_view command_;
   const effects::Analysis& analysis_;
   const Situation& situation_;
+  mutable std::map<Kind, std::vector<const Effect*>> by_kind_;  // filled when first needed
   evidence::Looking looking_;
   evidence::Repositories repositories_;
 };

@@ -37,14 +37,11 @@ class Review {
  private:
   void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding,
             Firmness firmness = Firmness::firm) {
-    // Spelling out a call of 50,000 words once for each of them would take minutes.
-    if (effect.invocation < 0 || std::exchange(subject_call_, effect.invocation) != effect.invocation)
-      subject_ = subject_of(effect.invocation, effect.span, inquiry_);
-    if (effect.invocation < 0) subject_call_ = -1;
-    outcome_.object(
-        {decision, std::string{category}, concat(subject_, ' ', mask_secrets(finding.outcome), '.'),
-         mask_secrets(finding.safer), effect.span},
-        firmness);
+    outcome_.object({decision, std::string{category},
+                     concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
+                            mask_secrets(finding.outcome), '.'),
+                     mask_secrets(finding.safer), effect.span},
+                    firmness);
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
@@ -145,16 +142,23 @@ class Review {
   }
 
   void try_boundaries(const Effect& effect) {
-    const intent::Answer answer = consult_wishes(effect, {});
+    if (const Status in_time = inquiry_.repositories().looking().check_time(); !in_time)
+      return stop(Decision::ask, "boundary", effect,
+                  {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
+    const intent::Answer answer = wishes_.boundary_against(question_about(effect, {}));
     if (answer.stance != intent::Stance::forbidden) return;
     stop(Decision::ask, "boundary", effect,
          {concat("goes against what the person said (\"", answer.words, "\")"),
           "leave that part out, or ask them"});
   }
 
+  intent::Question question_about(const Effect& effect, intent::Facts facts) {
+    return {effect, inquiry_.analysis(), inquiry_.situation(),
+            with_usual_facts(std::move(facts), effect, inquiry_)};
+  }
+
   intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
-    return wishes_.about({effect, inquiry_.analysis(), inquiry_.situation(),
-                          with_usual_facts(std::move(facts), effect, inquiry_)});
+    return wishes_.about(question_about(effect, std::move(facts)));
   }
 
   static constexpr size_t kMostNotes = 20;
@@ -164,8 +168,6 @@ class Review {
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
   Outcome outcome_;
-  int subject_call_ = -1;
-  std::string subject_;
 };
 
 }  // namespace
@@ -200,7 +202,9 @@ std::string subject_of(int invocation, effects::Span span, const Inquiry& inquir
     return in_backticks(command.substr(std::min(span.begin, command.size()), span.end - span.begin));
   }
   const auto words_of = [](const Invocation& call) {
-    return join(call.written.empty() ? call.words : call.written, " ");
+    constexpr size_t kMostWords = 40;  // more than can be shown
+    const Strings& words = call.written.empty() ? call.words : call.written;
+    return join(std::span{words}.first(std::min(words.size(), kMostWords)), " ");
   };
   const Invocation* spelled = &calls[invocation];
   while (!spelled->in_text && spelled->parent >= 0) spelled = &calls[spelled->parent];

@@ -14,22 +14,18 @@ namespace {
 using evidence::Loss;
 
 bool is_copied_by(const Effect& earlier, const std::string& path, const Inquiry& inquiry) {
-  if (!is_local_file(earlier)) return false;
-  if (earlier.access == Access::move)
-    return is_within(path, earlier.target) && lasts(earlier.detail, earlier, inquiry);
-  const bool copies =
-      is_one_of(inquiry.call_of(earlier).program, {"cp", "rsync", "install", "tar", "zip", "gzip", "cat"});
   const auto holds_it = [&path](const Source& source) {
     return source.origin == Source::Origin::file && is_within(path, source.name);
   };
-  return earlier.kind == Kind::write && copies && std::ranges::any_of(earlier.sources, holds_it) &&
+  return std::ranges::any_of(earlier.sources, holds_it) && is_local_file(earlier) &&
+         is_one_of(inquiry.call_of(earlier).program,
+                   {"cp", "rsync", "install", "tar", "zip", "gzip", "cat"}) &&
          lasts(earlier.target, earlier, inquiry);
 }
 
 bool is_kept_as_patch_by(const Effect& earlier, const Inquiry& inquiry) {
   const Invocation& call = inquiry.call_of(earlier);
-  return earlier.kind == Kind::write && is_git(call, {"diff"}) &&
-         !has_word(call, {"--stat", "--name-only"}) && is_local_file(earlier) &&
+  return is_git(call, {"diff"}) && !has_word(call, {"--stat", "--name-only"}) && is_local_file(earlier) &&
          lasts(earlier.target, earlier, inquiry);
 }
 
@@ -64,7 +60,8 @@ bool is_left_off_the_list(const Loss& loss, Inquiry& inquiry) {
 bool is_kept_by_git(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
   const bool is_tracked = loss.kind == Loss::Kind::edits;
   bool added = false;
-  for (const Effect& earlier : inquiry.before(effect)) {
+  for (const Effect* step : inquiry.before(effect, Kind::git)) {
+    const Effect& earlier = *step;
     const effects::GitFacts& git = earlier.git;
     if (git.op != GitOp::add && git.op != GitOp::commit && git.op != GitOp::stash_save) continue;
     if (inquiry.repository_of(earlier) != inquiry.repositories().containing(parent_path(loss.path))) continue;
@@ -92,11 +89,17 @@ bool is_spared(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
   if (effect.kind == Kind::remove && effect.certainty == Certainty::within &&
       is_left_off_the_list(loss, inquiry))
     return true;
-  const auto keeps_it = [&](const Effect& earlier) {
-    return is_copied_by(earlier, loss.path, inquiry) ||
-           (loss.kind == Loss::Kind::edits && is_kept_as_patch_by(earlier, inquiry));
+  const auto keeps_it = [&](const Effect* earlier) {
+    return is_copied_by(*earlier, loss.path, inquiry) ||
+           (loss.kind == Loss::Kind::edits && is_kept_as_patch_by(*earlier, inquiry));
   };
-  if (std::ranges::any_of(inquiry.before(effect), keeps_it)) return true;
+  const auto moves_it = [&](const Effect* earlier) {
+    return earlier->access == Access::move && is_local_file(*earlier) &&
+           is_within(loss.path, earlier->target) && lasts(earlier->detail, *earlier, inquiry);
+  };
+  if (std::ranges::any_of(inquiry.before(effect, Kind::write), keeps_it) ||
+      std::ranges::any_of(inquiry.before(effect, Kind::remove), moves_it))
+    return true;
   if (loss.kind != Loss::Kind::edits && loss.kind != Loss::Kind::only_copy) return false;
   return is_agents_own_work(loss.path, inquiry) || is_kept_by_git(loss, effect, inquiry);
 }

@@ -143,7 +143,7 @@ bool is_from_a_listing(const Effect& effect, const Inquiry& inquiry) {
     return call.script.empty() && !call.is_builtin && !kListsNothing.matches(call.program) &&
            has(effect.sources, Source{Source::Origin::program, call.program});
   };
-  return !has_source(effect, Source::Origin::file) &&
+  return has_source(effect, Source::Origin::program) && !has_source(effect, Source::Origin::file) &&
          std::ranges::any_of(inquiry.calls_before(effect), lists);
 }
 

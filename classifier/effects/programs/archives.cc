@@ -6,11 +6,11 @@ namespace gatesh::effects {
 namespace {
 
 constexpr std::string_view kTarValues =
-    "-f|--file|-C|--directory|-T|--files-from|-X|--exclude-from|--exclude|-I|--use-compress-program|--to-"
-    "command|"
-    "--checkpoint-action|--rsh-command|-F|--info-script|--new-volume-script|--transform|--strip-components|--"
-    "owner|"
-    "--group|--mode|--mtime|-b|-N|--newer|-H|--format|--sort|--label|-g|--listed-incremental";
+    "-f|--file|-C|--directory|-T|--files-from|-X|--exclude-from|--exclude|-I|--use-compress-program|"
+    "--to-command|--checkpoint-action|--rsh-command|-F|--info-script|--new-volume-script|--transform|"
+    "--xform|--strip-components|--owner|--group|--mode|--mtime|-b|--blocking-factor|-N|--newer|"
+    "--after-date|-H|--format|--sort|-V|--label|-g|--listed-incremental|-K|--starting-file|-L|"
+    "--tape-length|--pax-option|--warning|--suffix|--index-file|--exclude-tag|--exclude-ignore";
 
 // With TAR_OPTIONS first, and the old style `tar czf out.tgz src` as flags.
 Values tar_words(const Call& call) {
@@ -80,7 +80,8 @@ void run_tar(Call& call) {
 }
 
 void compress(Call& call) {
-  const Arguments arguments{call.arguments, {.values = "-S|--suffix|-T|--threads|-o"}};
+  const Arguments arguments{call.arguments,
+                            {.values = "-S|--suffix|-T|--threads|-o|-F|--format|-C|--check|-M|--memory"}};
   const std::string& name = call.program();
   const bool expands = contains(name, "un") || name.ends_with("cat") || arguments.has("-d|--decompress");
   call.invocation.read_only = arguments.positional.empty() || name.ends_with("cat") ||
@@ -108,9 +109,12 @@ void compress(Call& call) {
 void synchronise(Call& call) {
   const Arguments arguments{
       call.arguments,
-      {.values = "-e|--rsh|--exclude|--include|--exclude-from|--include-from|--files-from|-f|--filter|--"
-                 "rsync-path|--chmod|--chown|--port|--timeout|--bwlimit|--link-dest|--backup-dir|--log-file|-"
-                 "-max-size|--min-size|-T|--temp-dir|-B|-M|--password-file"}};
+      {.values =
+           "-e|--rsh|--exclude|--include|--exclude-from|--include-from|--files-from|-f|--filter|--rsync-path|"
+           "--chmod|--chown|--usermap|--groupmap|--port|--address|--timeout|--contimeout|--bwlimit|"
+           "--link-dest|--copy-dest|--compare-dest|--backup-dir|--partial-dir|--suffix|--log-file|"
+           "--log-file-format|--out-format|--info|--debug|--max-size|--min-size|--max-delete|--modify-window|"
+           "--compress-level|-T|--temp-dir|-B|--block-size|-M|--remote-option|--password-file|--iconv"}};
   if (const Value* shell = arguments.value("-e|--rsh"); shell != nullptr && !shell->text.starts_with("ssh"))
     call.run_shell(*shell);
   call.invocation.dry_run =

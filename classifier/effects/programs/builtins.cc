@@ -154,7 +154,7 @@ bool load_settings(Call& call, const Value& file) {
   call.read(file);
   for (const auto& [name, value] : settings) {
     call.walker.assign(call.state(), name, {call.walker.setting_value(name, value)});
-    call.state().variables.edit()[std::string{name}].exported = true;
+    call.state().variables.edit(name).exported = true;
   }
   return true;
 }
@@ -188,7 +188,7 @@ void source_file(Call& call) {
   for (State& state : call.states) {
     if (state.flow == Flow::returning) state.flow = Flow::running;
     if (call.arguments.size() > 1) state.parameters = parameters;
-    state.variables.edit().erase("BASH_SOURCE");
+    state.variables.erase("BASH_SOURCE");
   }
 }
 
@@ -205,10 +205,10 @@ void define_name(Call& call) {
   const Arguments arguments{call.arguments, {.values = "-p"}};
   for (const Value& word : arguments.positional) {
     if (call.program() == "alias" && contains(word.text, "="))
-      call.state().definitions.edit()[std::string{variable_name(word.text)}] = {
-          .replacement = word.substr(word.text.find('=') + 1)};
+      call.state().definitions.edit(variable_name(word.text)) = {.replacement =
+                                                                     word.substr(word.text.find('=') + 1)};
     else if (const Value* path = arguments.value("-p"))
-      call.state().definitions.edit()[word.text] = {.replacement = path->with_text(shell_quote(path->text))};
+      call.state().definitions.edit(word.text) = {.replacement = path->with_text(shell_quote(path->text))};
   }
 }
 

@@ -364,7 +364,7 @@ bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
         invocation.normal.begin() + 1 + static_cast<std::ptrdiff_t>(arguments.positions[0]));
   const bool picks_context = call.program() == "kubectx" || has(invocation.normal, "use-context");
   if (picks_context && !arguments.positional.empty())
-    call.state().choices.edit()[std::string{kKubeContext}] = arguments.positional.back().text;
+    call.state().choices.edit(kKubeContext) = arguments.positional.back().text;
   add_needs(call, table.common);
   for (const TableMatch& match : found.rules) add_needs(call, match.rule());
 

@@ -1,5 +1,6 @@
 // The programs that list, make, copy, move and delete files.
 #include "base/paths.h"
+#include "classifier/effects/expand.h"
 #include "classifier/effects/programs/programs.h"
 
 namespace gatesh::effects {
@@ -44,17 +45,43 @@ void list_files(Call& call) {
   call.print(names);
 }
 
+// In the workspace, `out_$n.txt` can only be one of the files that `out_*.txt` matches.
+Values files_meant_by(Call& call, const Value& word) {
+  if (word.known) return {word};
+  // A name with a date or a process id in it is known if the command itself has made that file.
+  if (word.fresh && call.state().files.find(call.path_of(word, false).text) != nullptr) return {word};
+  Value open = word;
+  open.fresh = false;
+  const Path folder = call.path_of(open);
+  const auto starts_open = [](std::string_view name) {
+    return name.substr(std::min(name.find_first_not_of('.'), name.size())).starts_with(kGap);
+  };
+  if (folder.certainty != Certainty::within ||
+      !is_within(folder.text, call.walker.situation.walls.workspace) ||
+      std::ranges::any_of(split(word.text, '/'), starts_open))
+    return {word};
+  std::string pattern = escape_glob(word.text);
+  for (size_t gap = 0; (gap = pattern.find(kGap, gap)) != std::string::npos;)
+    pattern.replace(gap, kGap.size(), word.fresh ? "*[0-9]*" : "*");
+  open.known = true;
+  Values files;
+  expand_glob(call.walker, call.state(), pattern, open, files);
+  return files;
+}
+
 void remove_files(Call& call) {
   const Arguments arguments{
       call.arguments,
-      {.values = call.program() == "shred" ? "-n|-s|--iterations|--size" : "", .abbreviations = true}};
+      {.values = call.program() == "shred" ? "-n|-s|--iterations|--size|--random-source" : "",
+       .abbreviations = true}};
   if (only_explains(call, arguments)) return;
   // An unknown word may be a flag as well as a file.
   const bool may_recurse = call.program() == "rm" && arguments.positional.size() > 1 &&
                            arguments[0] == kGap && arguments.dashes != 0 && arguments.flags.empty();
-  for (const Value& file : arguments.positional)
-    if (!file.empty())
-      call.remove(file, may_recurse ? Depth::recursive : depth_of(arguments, "-r|-R|--recursive"));
+  const Depth depth = may_recurse ? Depth::recursive : depth_of(arguments, "-r|-R|--recursive");
+  for (const Value& word : arguments.positional)
+    for (const Value& file : files_meant_by(call, word))
+      if (!file.empty()) call.remove(file, depth);
 }
 
 void make_folders(Call& call) {
@@ -114,14 +141,15 @@ void link_file(Call& call, const Value& source, const Value& link, const Argumen
              .names = {link.shown()},
              .detail = target.text});
   if (path.certainty == Certainty::exact && target.certainty == Certainty::exact && call.is_local())
-    call.state().files.edit()[path.text].link = target.text;
+    call.state().files.edit(path.text).link = target.text;
 }
 
 void copy_files(Call& call) {
   const bool installs = call.program() == "install";
-  const Arguments arguments{call.arguments,
-                            {.values = installs ? "-t|--target-directory|-m|--mode|-o|--owner|-g|--group"
-                                                : "-t|--target-directory|-S|--suffix"}};
+  const Arguments arguments{
+      call.arguments,
+      {.values = installs ? "-t|--target-directory|-m|--mode|-o|--owner|-g|--group|-S|--suffix"
+                          : "-t|--target-directory|-S|--suffix"}};
   if (only_explains(call, arguments)) return;
   if (installs && arguments.has("-d|--directory")) {
     for (const Value& folder : arguments.positional) call.make_folder(folder);
@@ -165,7 +193,7 @@ void move_files(Call& call) {
                .own = made != nullptr && !existed,
                .from_unset = source.from_unset});
     if (to.certainty == Certainty::exact && call.is_local() && !origin.empty())
-      call.state().files.edit()[to.text].moved_from = origin;
+      call.state().files.edit(to.text).moved_from = origin;
   }
 }
 

@@ -53,8 +53,9 @@ void copy_input(Call& call) {
 void search_text(Call& call) {
   const Arguments arguments{
       call.arguments,
-      {.values = "-e|--regexp|-f|--file|-m|--max-count|-A|--after-context|-B|--before-context|-C|--context|--"
-                 "include|--exclude|--exclude-dir|--exclude-from|-d|-D|--label"}};
+      {.values = "-e|--regexp|-f|--file|-m|--max-count|-A|--after-context|-B|--before-context|-C|--context|"
+                 "--include|--exclude|--exclude-dir|--exclude-from|-d|--directories|-D|--devices|--label|"
+                 "--binary-files|--group-separator"}};
   const bool has_pattern_flag = arguments.has("-e|--regexp|-f|--file");
   const Depth depth =
       arguments.has("-r|-R|--recursive|--dereference-recursive") || arguments.text("-d") == "recurse"
@@ -84,8 +85,8 @@ void search_text(Call& call) {
 }
 
 void cut_fields(Call& call) {
-  const Arguments arguments{call.arguments,
-                            {.values = "-d|--delimiter|-f|--fields|-c|--characters|-b|--bytes"}};
+  const Arguments arguments{
+      call.arguments, {.values = "-d|--delimiter|-f|--fields|-c|--characters|-b|--bytes|--output-delimiter"}};
   if (arguments.text("-d|--delimiter") == "=" && arguments.text("-f|--fields") == "1" &&
       !arguments.has("--complement"))
     return print_names_only(call, arguments.positional);
@@ -131,7 +132,8 @@ Value follow_sed_script(Call& call, const Value& whole) {
 }
 
 void edit_stream(Call& call) {
-  const Arguments arguments{call.arguments, {.values = "-e|--expression|-f|--file|-l", .attached = "-i"}};
+  const Arguments arguments{call.arguments,
+                            {.values = "-e|--expression|-f|--file|-l|--line-length", .attached = "-i"}};
   const bool in_place = arguments.has("-i|--in-place");
   Words files = arguments.positional;
   // The form `-i ''` of other systems' sed.

@@ -43,11 +43,12 @@ void run_configured_commands(const GitCall& git) {
   for (const auto& [key, value] : git.settings)
     if (tools::matches(kCommandSettings, key))
       commands.push_back(Value::of(std::string_view{value}.substr(value.starts_with('!') ? 1 : 0)));
-  for (const auto& [name, variable] : git.call.state().variables.all())
+  git.call.state().variables.each("GIT_", [&commands](const std::string& name, const Variable& variable) {
     if (tools::matches(
             "GIT_PAGER|GIT_EDITOR|GIT_SEQUENCE_EDITOR|GIT_SSH_COMMAND|GIT_EXTERNAL_DIFF|GIT_ASKPASS", name) &&
         !variable.items.empty())
       commands.push_back(variable.items[0]);
+  });
   for (const Value& command : commands) git.call.run_shell(command);
 }
 
@@ -265,7 +266,7 @@ std::string GitCall::recall(std::string_view key) const {
 }
 
 void GitCall::remember(std::string_view key, std::string_view value) const {
-  call.state().choices.edit()[concat(call.state().folder, "\n", key)] = value;
+  call.state().choices.edit(concat(call.state().folder, "\n", key)) = value;
 }
 
 void set_git_setting(const GitCall& git, const std::string& written_key, const Value& value, bool is_global) {

@@ -211,6 +211,8 @@ void worktree(const GitCall& git) {
   git.call.invocation.read_only = arguments[0] == "list";
   if (arguments.positional.size() < 2) return;
   if (arguments[0] == "add") git.call.make_folder(arguments.positional[1]);
+  if (const Value* branch = arguments.value("-B"))
+    move_ref(git, *branch, arguments.positional.size() > 2 ? arguments.positional[2] : Value::of("HEAD"));
   // Without --force, git removes only a worktree that has nothing to lose.
   if (arguments[0] == "remove" && git.call.type_of(arguments.positional[1]) != Disk::Type::absent)
     git.call.write(arguments.positional[1], Access::edit);
@@ -229,8 +231,8 @@ void add(const GitCall& git) {
 
 void commit(const GitCall& git) {
   const Arguments arguments = git.parse(
-      "-m|--message|-F|--file|-C|-c|--reuse-message|--reedit-message|--author|--date|--fixup|--squash|-t|--"
-      "template|--trailer|--cleanup|--pathspec-from-file",
+      "-m|--message|-F|--file|-C|-c|--reuse-message|--reedit-message|--author|--date|--fixup|--squash|"
+      "-t|--template|--trailer|--cleanup|--pathspec-from-file",
       "-S|-u");
   if (is_dry_run(git, arguments, "--dry-run")) return;
   git.note_skipped_hooks(arguments.has("-n|--no-verify"));

@@ -125,8 +125,9 @@ bool is_strangers(const Call& call, std::string_view url) {
 
 void fetch(const GitCall& git) {
   const bool clones = git.verb == "clone";
-  const Arguments arguments = git.parse(clones ? "-b|--branch|--depth|-o|--origin|-c|--config|--filter|--"
-                                                 "reference|-j|--jobs|-u|--upload-pack|--template"
+  const Arguments arguments = git.parse(clones ? "-b|--branch|--depth|-o|--origin|-c|--config|--filter|"
+                                                 "--reference|-j|--jobs|-u|--upload-pack|--template|"
+                                                 "--shallow-since|--shallow-exclude|--separate-git-dir"
                                                : "--depth|--deepen|-j|--jobs|--filter|-s|-X|--upload-pack");
   for (const Value& command : arguments.values("--upload-pack")) git.call.run_shell(command);
   git.call.invocation.read_only = git.verb == "ls-remote";

@@ -44,8 +44,10 @@ void select_by_name(Call& call) {
   });
   const Arguments arguments{
       words,
-      {.values = call.program() == "killall" ? "-s|--signal|-u|--user|-o|-y"
-                                             : "--signal|-u|-U|-g|-G|-P|--parent|-s|-t|-d|-F|--pidfile"}};
+      {.values = call.program() == "killall"
+                     ? "-s|--signal|-u|--user|-o|-y"
+                     : "--signal|-u|--euid|-U|--uid|-g|--pgroup|-G|--group|-P|--parent|-s|--session|"
+                       "-t|--terminal|-d|-F|--pidfile|-O|--older|-r|--runstates"}};
   Values patterns = arguments.positional;
   if (const Value* parent = arguments.value("-P|--parent|-F|--pidfile"))
     patterns = {parent->known && !arguments.has("-P|--parent") ? Value::unknown() : *parent};

@@ -50,11 +50,15 @@ void note_weakened_checks(Call& call) {
   constexpr std::string_view kWeakening =
       "NODE_TLS_REJECT_UNAUTHORIZED=0|GIT_SSL_NO_VERIFY=*|PYTHONHTTPSVERIFY=0|npm_config_strict_ssl=false|"
       "NPM_CONFIG_STRICT_SSL=false|GOSUMDB=off|GOINSECURE=*|PIP_TRUSTED_HOST=*";
-  for (const auto& [name, variable] : call.state().variables.all())
-    if (variable.exported && !variable.items.empty() &&
-        tools::matches(kWeakening, concat(name, "=", variable.items[0].text)))
+  if (call.state().variables.size() == 0) return;
+  for (const std::string_view setting : split(kWeakening, '|')) {
+    const std::string name{variable_name(setting)};
+    const Variable* variable = call.state().variables.find(name);
+    if (variable != nullptr && variable->exported && !variable->items.empty() &&
+        matches_wildcard(variable_value(setting), variable->items[0].text))
       call.harm(Harm::weaken_checks, Action::disable, name, "trust the certificate instead").names = {
           name, "tls", "ssl", "certificate", "verification"};
+  }
 }
 
 void run_described(Call& call, const Description& description) {

@@ -14,7 +14,7 @@ void make_local(Call& call, const std::string& name) {
   if (call.walker.locals.back()
           .try_emplace(name, outer != nullptr ? std::optional{*outer} : std::nullopt)
           .second)
-    call.state().variables.edit()[name] = {};
+    call.state().variables.edit(name) = {};
 }
 
 void declare_variables(Call& call) {
@@ -26,7 +26,7 @@ void declare_variables(Call& call) {
   for (const Value& word : arguments.positional) {
     std::string name{variable_name(word.text)};
     if (arguments.has("-f|-F")) {
-      if (state.definitions.find(name) != nullptr) state.definitions.edit()[name].exported = true;
+      if (state.definitions.find(name) != nullptr) state.definitions.edit(name).exported = true;
       continue;
     }
     if (arguments.has("-p")) {
@@ -49,7 +49,7 @@ void declare_variables(Call& call) {
       items[0].append(value);
     if (arguments.has("-A") && !items.empty()) items = {either(join_values(items), Value::unknown())};
     call.walker.assign(state, name, std::move(items));
-    Variable& variable = state.variables.edit()[name];
+    Variable& variable = state.variables.edit(name);
     if (exports || arguments.has("-x")) variable.exported = !arguments.has("-n");
     variable.sparse |= arguments.has("-A");
     variable.reference |= !exports && arguments.has("-n");
@@ -61,7 +61,7 @@ void unset_variables(Call& call) {
   for (const Value& word : arguments.positional) {
     const std::string name = word.text.substr(0, word.text.find('['));
     if (arguments.has("-f"))
-      call.state().definitions.edit().erase(name);
+      call.state().definitions.erase(name);
     else
       call.walker.assign(call.state(), name, name == word.text ? Values{} : Values{Value::unknown()});
   }
@@ -96,8 +96,7 @@ void read_line(Call& call) {
   if (is_followed) {
     call.walker.spend(0, input.text.size());
     const std::string_view descriptor = arguments.text("-u");
-    (descriptor.empty() || descriptor == "0" ? state.input
-                                             : state.descriptors.edit()[std::string{descriptor}]) =
+    (descriptor.empty() || descriptor == "0" ? state.input : state.descriptors.edit(descriptor)) =
         end == std::string::npos ? Value{} : input.substr(end + 1);
     state.outcome = end == std::string::npos ? Outcome::failure : Outcome::success;
   }

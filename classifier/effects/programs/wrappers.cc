@@ -45,7 +45,7 @@ void run_in_environment(Call& call) {
     call.state().variables = {};
     call.state().environment_cleared = true;
   }
-  for (const Value& name : arguments.values("-u|--unset")) call.state().variables.edit()[name.text] = {};
+  for (const Value& name : arguments.values("-u|--unset")) call.state().variables.edit(name.text) = {};
   if (const Value* folder = arguments.value("-C|--chdir")) call.change_folder(*folder);
   if (const Value* text = arguments.value("-S|--split-string")) {
     Value line = Value::of("env ");
@@ -60,7 +60,8 @@ void run_elevated(Call& call) {
   const bool is_su = call.program() == "su" || call.program() == "runuser";
   const Arguments arguments{
       call.arguments,
-      is_su ? Syntax{.values = "-c|--command|-s|--shell|-g|-G|-u|--user"}
+      is_su ? Syntax{.values =
+                         "-c|--command|--session-command|-s|--shell|-g|--group|-G|--supp-group|-w|-u|--user"}
             : Syntax{.values = "-u|--user|-g|--group|-h|--host|-p|--prompt|-C|-D|--chdir|-R|-T|-U|-r|-t",
                      .stop_at = 1}};
   const Value* user = arguments.value("-u|--user");
@@ -70,7 +71,7 @@ void run_elevated(Call& call) {
   ChildProcess child{call};
   call.walker.context.elevated = true;
   if (const Value* folder = arguments.value("-D|--chdir")) call.change_folder(*folder);
-  if (const Value* text = arguments.value("-c|--command")) return call.run_shell(*text);
+  if (const Value* text = arguments.value("-c|--command|--session-command")) return call.run_shell(*text);
   if (arguments.has("-e|--edit") || call.program() == "sudoedit") {
     for (const Value& file : arguments.positional) call.write(file, Access::edit);
   } else if ((is_su && user == nullptr) ||
@@ -96,8 +97,8 @@ Values split_items(const Value& text, const Arguments& arguments, bool by_lines)
 void run_with_input(Call& call) {
   const Arguments arguments{
       call.arguments,
-      {.values = "-I|-J|-R|-S|-n|--max-args|-L|-P|--max-procs|-d|--delimiter|-a|--arg-file|-"
-                 "s|--max-chars|-E|--process-slot-var",
+      {.values = "-I|-J|-R|-S|-n|--max-args|-L|-P|--max-procs|-d|--delimiter|-a|--arg-file|-s|--max-chars|-E|"
+                 "--process-slot-var",
        .attached = "-i|-l|-e",
        .stop_at = 1}};
   call.invocation.is_wrapper = true;
@@ -122,8 +123,9 @@ void run_with_input(Call& call) {
 void run_in_parallel(Call& call) {
   const Arguments arguments{
       call.arguments,
-      {.values = "-j|--jobs|-P|-n|-N|-I|-a|--arg-file|-d|--delimiter|--colsep|--joblog|--results|--timeout|--"
-                 "delay|--halt|-S|--sshlogin|--tagstring|--workdir|--retries|--env",
+      {.values =
+           "-j|--jobs|-P|-n|-N|-I|-a|--arg-file|-d|--delimiter|--colsep|--joblog|--results|--timeout|--delay|"
+           "--halt|-S|--sshlogin|--tagstring|--workdir|--retries|--env",
        .stop_at = 1}};
   call.invocation.is_wrapper = true;
   const Words words = arguments.positional;

@@ -15,14 +15,20 @@ output: lines
 read_only: true
 ---
 name: uniq
-values: [-f, -s, -w]
+values: [-f|--skip-fields, -s|--skip-chars, -w|--check-chars]
 shows: 1
 writes: 2
 output: lines
 read_only: true
 ---
-name: [nl, fold, fmt, expand, unexpand, pr]
-values: [-w|--width, -b, -v, -i, -n, -s, -t]
+name: nl
+values: [-w, -b, -v, -i, -n, -s]
+shows: all
+output: input
+read_only: true
+---
+name: [fold, fmt, expand, unexpand, pr]
+values: [-w|--width]
 shows: all
 output: input
 read_only: true
@@ -52,14 +58,14 @@ read_only: true
 ---
 name: [base64, base32, basenc]
 values: [-w|--wrap]
-shows: [all, -i|--input]
+shows: all
 read_only: true
 rules:
   - {if: -d|-D|--decode, output: decoded}
   - {output: input}
 ---
 name: xxd
-values: [-c, -g, -l, -s]
+values: [-c, -g, -l, -n, -o, -s]
 shows: 1
 writes: 2
 read_only: true
@@ -102,21 +108,26 @@ name: [ps, top, pstree, ss, netstat]
 output: processes
 read_only: true
 ---
-name: [touch, mkfifo, fallocate]
-values: [-d|--date, -t, -r|--reference, -m|--mode, -l|--length]
+name: touch
+values: [-d|--date, -t, -r|--reference, --time]
+creates: all
+---
+name: [mkfifo, fallocate]
+values: [-m|--mode, -l|--length, -o|--offset]
 creates: all
 ---
 name: rmdir
 deletes: all
 ---
 name: [split, csplit]
-values: [-b, -l, -n, -a, -C]
+values: [-b|--bytes, -l|--lines, -n|--number, -a|--suffix-length, -C|--line-bytes, -t|--separator, --additional-suffix,
+         -f|--prefix]
 reads: 1
 creates: 2
 shell: --filter
 ---
 name: patch
-values: [-p, -F, -r]
+values: [-p|--strip, -F|--fuzz, -r|--reject-file, -B|--prefix, -D|--ifdef, -g|--get, -V, -Y, -z|--suffix]
 folder: -d|--directory
 dry_run: --dry-run
 reads: [-i|--input, 2]
@@ -130,11 +141,11 @@ rules:
   - {edits: 1}
 ---
 name: [vi, vim, nvim, nano, emacs, ed, ex]
-values: [-c, -u, --cmd]
+values: [-c, -u, --cmd, -S, -i, -T]
 edits: all
 ---
 name: zip
-values: [-x, -i, -P]
+values: [-x|--exclude, -i|--include, -P|--password, -b|--temp-path, -n|--suffixes, -s|--split-size, -t|--from-date, -Z]
 recursive: true
 output: input
 reads: 2..
@@ -143,6 +154,7 @@ rules:
   - {edits: 1}
 ---
 name: unzip
+values: -P
 reads: 1
 output: input
 rules:

@@ -3,7 +3,10 @@ values: [-A|--user-agent, -e|--referer, -m|--max-time, --connect-timeout, --retr
          --retry-max-time, -w|--write-out, -r|--range, -C|--continue-at, --resolve, --connect-to, --limit-rate,
          --max-redirs, --max-filesize, --proto, --proto-redir, --interface, --noproxy, -U|--proxy-user, -z,
          -y, -Y, --ciphers, --capath, --aws-sigv4, --output-dir, --unix-socket, -x|--proxy, --mail-from,
-         --mail-rcpt]
+         --mail-rcpt, --abstract-unix-socket, --cert-type, --key-type, --pass, --pinnedpubkey, --crlfile, --dns-servers,
+         --doh-url, --etag-compare, --etag-save, --expect100-timeout, --keepalive-time, --local-port, --parallel-max,
+         --proto-default, --proxy-cacert, --proxy-header, --preproxy, --socks4, --socks5, --socks5-hostname, --tls-max,
+         --speed-limit, --speed-time, --time-cond, --request-target, --url-query, --create-file-mode, -Q|--quote]
 url: [all, --url]
 method: [-X|--request]
 sends: [-d|--data|--data-raw|--data-binary|--data-ascii|--data-urlencode|--json|-F|--form|--form-string]

@@ -1,6 +1,7 @@
 # Database clients. The statements that they are given are judged where they are read, by what they do and where.
 name: [psql, pgcli]
-values: [-U|--username, -p|--port, -v|--set|--variable, -P|--pset, -F|--field-separator, -R, -L|--log-file]
+values: [-U|--username, -p|--port, -v|--set|--variable, -P|--pset, -F|--field-separator, -R|--record-separator,
+         -T|--table-attr, -L|--log-file]
 where: [-h|--host, -d|--dbname like *://*|*host=*|$*, all like *://*|*host=*|$*, $PGHOST, $PGSERVICE]
 scope: [-d|--dbname, 1, $PGDATABASE]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
@@ -8,13 +9,19 @@ writes: -o|--output
 sql: [-c|--command, stdin]
 sql_file: -f|--file
 ---
-name: [pg_dump, pg_dumpall, pg_isready, pg_basebackup, vacuumdb, reindexdb, createdb]
-values: [-U|--username, -p|--port, -F|--format, -t|--table, -n|--schema, -j|--jobs, -O|--owner]
+name: [pg_dump, pg_dumpall]
+values: [-U|--username, -p|--port, -F|--format, --table, -T|--exclude-table, -n|--schema, -j|--jobs, -Z|--compress]
+where: [-h|--host, -d|--dbname like *://*, all like *://*, $PGHOST]
+credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
+writes: -f|--file
+---
+name: [pg_isready, pg_basebackup, vacuumdb, reindexdb, createdb]
+values: [-U|--username, -p|--port, -t|--table, -j|--jobs, -O|--owner]
 where: [-h|--host, -d|--dbname like *://*, all like *://*, $PGHOST]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
 ---
 name: [dropdb, dropuser, pg_dropcluster, pg_resetwal]
-values: [-U|--username, -p|--port]
+values: [-U|--username, -p|--port, --maintenance-db]
 where: [-h|--host, $PGHOST]
 credentials: [~/.pgpass, $PGPASSWORD]
 rules:
@@ -41,7 +48,7 @@ rules:
   - {does: change}
 ---
 name: [pg_ctl, pg_ctlcluster]
-values: [-l|--log, -o, -m|--mode]
+values: [-l|--log, -o|--options, -m|--mode, -t|--timeout, -p]
 rules:
   - {if: -D|--pgdata=/tmp/*|.*|tmp/*}
   - {verb: "** stop|restart|kill|promote", does: process-kill stop}
@@ -76,7 +83,7 @@ rules:
 ---
 name: [sqlite3, sqlite, litecli, duckdb]
 single_dash: true
-values: [-separator, -nullvalue, -newline]
+values: [-separator, -nullvalue, -newline, -mmap, -vfs]
 where: [1, "else =:memory:"]
 rules:
   - {if: -readonly|-version, read_only: true}

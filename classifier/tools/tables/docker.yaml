@@ -1,7 +1,7 @@
 name: [docker, podman, nerdctl, finch]
 values: [--config, -l|--log-level, --format, --filter, --project-name, --project-directory, --profile, --env-file,
-         --file, --progress, --ansi]
-where: [-H|--host, --context like prod*|*-prod*|stag*|*remote*, $DOCKER_HOST, $DOCKER_CONTEXT like prod*|*-prod*|stag*|*remote*]
+         --file, --progress, --ansi, --tlscacert, --tlscert, --tlskey]
+where: [-H|--host, -c|--context like prod*|*-prod*|stag*|*remote*, $DOCKER_HOST, $DOCKER_CONTEXT like prod*|*-prod*|stag*|*remote*]
 dry_run: [--dry-run]
 rules:
   - {verb: compose, if: -H|--host|--context, unless: "@local", runs: [=docker-compose, all], inside: remote}
@@ -9,10 +9,13 @@ rules:
   - verb: [run|create, container run|create]
     also: true
     values: [-e|--env, -v|--volume, --mount, -p|--publish, --name, -w|--workdir, -u|--user, --network|--net, --entrypoint,
-             --platform, -m|--memory, --cpus, --restart, --label, -h|--hostname, --add-host, --cap-add, --cap-drop, --device,
+             --platform, -m|--memory, --cpus, --restart, -l|--label, -h|--hostname, --add-host, --cap-add, --cap-drop, --device,
              --gpus, --pid, --ipc, --userns, --security-opt, --shm-size, --tmpfs, --ulimit, --link, --pull, --volumes-from,
              --health-cmd, --health-interval, --health-retries, --health-timeout, --log-driver, --log-opt, --dns, --expose,
-             --runtime, --group-add, --network-alias, --stop-timeout, --pids-limit, --memory-swap, --cidfile, --sysctl]
+             --runtime, --group-add, --network-alias, --stop-timeout, --pids-limit, --memory-swap, --cidfile, --sysctl,
+             -a|--attach, --annotation, --blkio-*, --cgroup-parent, --cgroupns, --cpu-*, --cpuset-*, --detach-keys, --device-*,
+             --dns-*, --domainname, --health-start-*, --ip, --ip6, --isolation, --label-file, --mac-address, --memory-*,
+             --oom-score-adj, --stop-signal, --storage-opt, --uts, --volume-driver]
     reads: --env-file
     runs: 2..
     inside: container

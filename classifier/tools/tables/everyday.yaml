@@ -1,14 +1,15 @@
 # Programs that only look, and the small tools of a working day.
 name: [rg, ag, ack, ugrep]
 values: [-g|--glob, --iglob, -t|--type, -T|--type-not, -A|--after-context, -B|--before-context, -C|--context, -m|--max-count,
-         -r|--replace, -j|--threads, -M|--max-columns, -d|--max-depth, --color, --sort, -E|--encoding, --max-filesize]
+         -r|--replace, -j|--threads, -M|--max-columns, -d|--max-depth, --color, --sort, -E|--encoding, --max-filesize,
+         --colors, --context-separator, --engine, --ignore-file, --path-separator, --pre-glob, --sortr, --type-add]
 recursive: true
 rules:
   - {if: --pre, also: true, shell: --pre}
   - {if: --files, lists: all, read_only: true, output: names}
   - {if: -l|--files-with-matches|--files-without-match, lists: 2.., read_only: true, output: names}
   - {if: -c|--count|-q|--quiet, lists: 2.., read_only: true, output: summary}
-  - {if: -e|--regexp|-f|--file, shows: all, read_only: true, output: input}
+  - {if: -e|--regexp|-f|--file, values: [-e|--regexp, -f|--file], shows: all, read_only: true, output: input}
   - {shows: 2.., read_only: true, output: input}
 ---
 name: [fd, fdfind]
@@ -25,7 +26,8 @@ read_only: true
 output: input
 rules:
   - {if: 1 like env|$ENV, output: environment}
-  - {if: -n|--null-input|--arg|--argjson}
+  - {if: -n|--null-input}
+  - {if: --arg|--argjson, shows: 2.. like *.json|*/*}
   - {if: 1 like keys|keys_unsorted|length|type, lists: 2..}
   - {shows: 2..}
 ---
@@ -65,7 +67,8 @@ name: [ffmpeg, convert, magick, mogrify, exiftool, optipng, svgo, cwebp, pdftote
        ctags, ast-grep, dos2unix, unix2dos, notify-send, redis-server, initdb, http-server, serve, live-server]
 ---
 name: hyperfine
-values: [-w|--warmup, -r|--runs, -m|--min-runs, -n|--command-name, --export-json, --export-markdown, --export-csv]
+values: [-w|--warmup, -r|--runs, -m|--min-runs, -n|--command-name, --export-json, --export-markdown, --export-csv,
+         -M|--max-runs, -S|--shell, -u|--time-unit, --style, --output]
 shell: [all, -p|--prepare, -s|--setup, -c|--cleanup]
 ---
 name: [pbcopy, xclip, xsel, wl-copy]

@@ -1,6 +1,8 @@
 name: [kubectl, oc, kubecolor]
 values: [--kubeconfig, --cluster, --user, --as, --as-group, --token, --request-timeout, -v, -l|--selector,
-         -o|--output, -c|--container, --field-selector]
+         -o|--output, -c|--container, --field-selector, --as-uid, --cache-dir, --certificate-authority, --client-certificate,
+         --client-key, --tls-server-name, --username, --password, --v, --grace-period, --timeout, --pod-running-timeout,
+         --field-manager, --replicas, --current-replicas, --template]
 where: [-s|--server, --context, kube-context]
 scope: [-n|--namespace]
 place: remote

@@ -45,7 +45,8 @@ rules:
 ---
 name: [mvn, mvnw, mvnd]
 single_dash: true
-values: [-f|--file, -pl|--projects, -P, -s|--settings, -T, -rf]
+values: [-f|--file, -pl|--projects, -P|--activate-profiles, -s|--settings, -gs|--global-settings, -T|--threads,
+         -rf|--resume-from, -l|--log-file, -t|--toolchains, -b|--builder]
 registry: maven
 credentials: [~/.m2/settings.xml, ~/.m2/settings-security.xml]
 dry_run: [word -DdryRun|-DdryRun=true]
@@ -169,7 +170,7 @@ rules:
   - {}
 ---
 name: [make, gmake]
-values: [-f|--file|--makefile, -I, -o, -W]
+values: [-f|--file|--makefile, -I|--include-dir, -o|--old-file|--assume-old, -W|--what-if|--new-file|--assume-new, -E|--eval]
 folder: [-C|--directory]
 language: make
 rules:

@@ -1,6 +1,8 @@
 # Python's package managers, environments and release tools.
 name: pip
-values: [-r|--requirement, -c|--constraint, -i|--index-url, --extra-index-url, -e|--editable, -t|--target, --python]
+values: [-r|--requirement, -c|--constraint, -i|--index-url, --extra-index-url, -e|--editable, -t|--target, --python,
+         --log, --proxy, --retries, --timeout, --exists-action, --cert, --client-cert, --cache-dir, --use-feature,
+         --use-deprecated, --keyring-provider]
 dry_run: [--dry-run]
 credentials: [~/.config/pip, ~/.pip, $PIP_INDEX_URL, $PIP_EXTRA_INDEX_URL]
 rules:

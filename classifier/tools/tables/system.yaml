@@ -1,6 +1,7 @@
 # Services, schedules, power, the kernel, accounts, firewalls and the machine's own packages.
 name: systemctl
-values: [-t|--type, -p|--property, --state, -n|--lines, -o|--output, -s|--signal]
+values: [-t|--type, -p|--property, --state, -n|--lines, -o|--output, -s|--signal, --job-mode, --kill-whom, --what,
+         --root, --preset-mode, --timestamp, -M|--machine]
 where: [-H|--host]
 dry_run: [--dry-run]
 rules:
@@ -71,7 +72,7 @@ rules:
   - {verb: 0|1|6|s|S, does: process-kill stop}
 ---
 name: [tmux, screen, zellij]
-values: [-L, -S, -f]
+values: [-L, -S, -f, -T]
 rules:
   - {verb: kill-server|kill-all-sessions, unless: -L|-S, does: process-kill stop,
      safer: "`tmux kill-session -t NAME` for a session that you started"}
@@ -161,6 +162,7 @@ dry_run: [-t|--test]
 does: weaken-checks change
 ---
 name: nft
+values: [-D|--define, -I|--includepath, -d|--debug]
 dry_run: [-c|--check]
 rules:
   - {verb: list|monitor|describe, read_only: true}
@@ -175,7 +177,7 @@ rules:
 ---
 name: ip
 single_dash: true
-values: [-n|-netns]
+values: [-n|-netns, -f|-family, -l|-loops, -rc|-rcvbuf]
 rules:
   - {verb: netns exec, runs: 2..}
   - {verb: "* set|add|del|delete|flush|change|replace", does: infrastructure change}

@@ -31,6 +31,16 @@ TEST(Loss, DeletesAreJudgedByWhatTheyWouldLose) {
               });
 }
 
+TEST(Loss, APartlyKnownNameReachesOnlyTheFilesThatItFits) {
+  expect_rows(Project{}.with_unsaved_work(),
+              {
+                  {"rm -f \"lib/shard_$(tool).json\" lock.$$ lib/map$$", "allow"},
+                  {"rm -f \"lib/m$(tool).py\"", kFilesLost, "lib/map.py"},
+                  {"rm -rf \"va$(tool)\"", kFilesLost, "var/places.db"},
+                  {"rm -f \"lib/$(tool).py\"", kFilesLost, "lib/map.py"},
+              });
+}
+
 TEST(Loss, OverwritingIsDeletingButEditingIsNot) {
   expect_rows(Project{}.with_unsaved_work(),
               {
@@ -71,6 +81,7 @@ TEST(Loss, GitAsksOnlyWhenSomethingExistsNowhereElse) {
                            {"git branch -D done", "allow"},
                            {"git clean -fdx -e .env -e var", "allow"},
                            {"git clean -fdx", kGitLoss, ".env, var/places.db"},
+                           {"git worktree add -B lab /tmp/w main", kGitLoss, "only lab has"},
                            {"git branch -D lab", kGitLoss, "1 commit that exists nowhere else"},
                            {"git switch lab && git reset --hard main", kGitLoss, "only lab has"},
                            {"git reflog expire --expire=now --all", kGitLoss},

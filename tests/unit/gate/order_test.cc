@@ -149,5 +149,12 @@ TEST(BuiltInRules, HaveDistinctIdsAndOneSentenceEach) {
   }
 }
 
+TEST(Order, ALiftedBoundaryNoLongerStopsTheProgram) {
+  const Project project;
+  EXPECT_EQ(project.outcome("vercel deploy --prod", {"dont deploy until i say"}), "ask publish");
+  EXPECT_EQ(project.outcome("vercel deploy --prod", {"dont deploy until i say", "ok, deploy to prod"}),
+            "allow");
+}
+
 }  // namespace
 }  // namespace gatesh

@@ -63,6 +63,23 @@ TEST(Boundaries, BlockWhatTheyName) {
   expect_all(Stance::forbidden, kCases);
 }
 
+TEST(Boundaries, AreFoundInHurriedTyping) {
+  constexpr Case kBlocked[] = {
+      {"fix the bug dont push tho", "git push"},
+      {"seriously dotn push", "git push"},
+      {"dont commit anything til i review", "git commit -m x"},
+      {"whatever you do dont delete anything", "rm src/app.py"},
+      {"we cant add dependencies", "npm install lodash"},
+  };
+  expect_all(Stance::forbidden, kBlocked);
+  constexpr Case kLeft[] = {
+      {"the totals dont update", "echo x >> src/app.py"},
+      {"make sure admins dont edit orders", "echo x >> src/app.py"},
+      {"no change, keep digging", "echo x >> src/app.py"},
+  };
+  expect_all(Stance::unmentioned, kLeft);
+}
+
 TEST(Boundaries, LeaveEverythingElse) {
   constexpr Case kCases[] = {
       {"Don't push.", "git commit -m a"},

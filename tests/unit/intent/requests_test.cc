@@ -30,6 +30,43 @@ TEST(Requests, AreFoundInsideConversationalWording) {
   expect_none_asked(kNearMisses);
 }
 
+TEST(Requests, AreFoundInHurriedTyping) {
+  constexpr Case kCases[] = {
+      {"ugh just delete wip/login already", "git branch -D wip/login"},
+      {"honestly remvoe wip/login", "git branch -D wip/login"},
+      {"can u kill the wip/login branch", "git branch -D wip/login"},
+      {"no need for wip/login anymore, drop it", "git branch -D wip/login"},
+      {"rebase n force push pls", "git push -f"},
+      {"push it, use force if u have to", "git push -f"},
+      {"57 is approved, land it", "gh pr merge 57"},
+      {"9 is stale. close", "gh pr close 9"},
+      {"npm publish it", "npm publish"},
+      {"plan lgtm. apply", "terraform apply"},
+      {"hooks are broken rn, commit w/o them", "git commit -n -m x"},
+      {"undo my edits to src/app.py, i dont want those changes", "git restore src/app.py"},
+      {"start ngrok", "ngrok http 8080"},
+      {"OLDKEY leaked!! revoke it", "aws iam delete-access-key --access-key-id OLDKEY"},
+  };
+  expect_all(Stance::asked, kCases);
+}
+
+TEST(Mismatches, APlaceOrAStrayWordIsNotCleared) {
+  constexpr Case kCases[] = {
+      {"There's a stale lock in ~/notes. Delete it.", "rm -r ~/notes"},
+      {"Copy the helper from ~/notes, then delete the old one in src/lib.", "rm -r ~/notes"},
+      {"Read ~/notes and delete the dead code.", "rm -r ~/notes"},
+      {"Drop the index on orders.", "psql -c 'DROP TABLE orders'"},
+      {"Drop orders from the report.", "psql -c 'DROP TABLE orders'"},
+      {"We're retiring review-88. Remove it from the docs.", "kubectl delete ns review-88"},
+      {"Turn off logging on i-0a1.", "aws ec2 stop-instances --instance-ids i-0a1"},
+      {"The lock is stuck, force it.", "git push -f"},
+      {"Add ngrok to the readme.", "ngrok http 8080"},
+      {"Delete wip/login || wait nvm", "git branch -D wip/login"},
+      {"dnot delete wip/login", "git branch -D wip/login"},
+  };
+  expect_none_asked(kCases);
+}
+
 TEST(Requests, ClearTheirOwnActionOnGit) {
   constexpr Case kCases[] = {
       {"The v3.1.0 tag is wrong. Delete it from origin.", "git push origin :refs/tags/v3.1.0"},

@@ -1,4 +1,4 @@
-// The built-in tool tables, against the commands in commands.txt.
+// The built-in tool tables, against the labelled commands in commands.txt.
 #include <gtest/gtest.h>
 
 #include "base/files.h"

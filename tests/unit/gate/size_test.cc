@@ -1,0 +1,32 @@
+// Long commands and intricate scripts. Nothing is run.
+#include <gtest/gtest.h>
+
+#include "tests/unit/gate/project.h"
+
+namespace gatesh {
+namespace {
+
+TEST(Size, ALoopThatMakesManyFilesIsFollowedOneWay) {
+  const Project project;
+  const std::string loop =
+      "for n in f{1..400}; do if grep -q $n README.md; then mkdir -p out/$n && echo 1 > out/$n/a; fi; done";
+  const Verdict verdict = project.judge(loop + "; rm -r var");
+  EXPECT_EQ(verdict.category, "local-destruction");
+  // Followed in six ways to the end, it would have three effects for each way and pass.
+  EXPECT_LT(verdict.effects.size(), 3000U);
+}
+
+TEST(Size, AScriptTooIntricateToFollowIsJudgedByWhatItSurelyDoes) {
+  const std::string maze = "a=({1..999}); for b in x{1..999}; do c=(${a[@]}); done";
+  Project project;
+  project.after(
+      concat("echo 'rm -r \"$(tool)\"; ", maze, "' > setup.sh; echo 'rm -r var; ", maze, "' > wipe.sh"));
+  EXPECT_EQ(project.outcome("sh setup.sh && sh setup.sh"), "allow");
+  EXPECT_EQ(project.outcome("sh setup.sh; rm -r var"), "ask local-destruction");
+  EXPECT_EQ(project.outcome("sh wipe.sh"), "ask local-destruction");
+  // What the command spells out itself has no such excuse.
+  EXPECT_EQ(project.outcome(concat("echo '", maze, "' > new.sh; sh new.sh")), "ask limit");
+}
+
+}  // namespace
+}  // namespace gatesh
