@@ -21,6 +21,7 @@ using sandbox::Answer;
 using sandbox::WatchedCall;
 
 constexpr size_t kMostBoundSockets = 64;
+constexpr size_t kMostServers = 1024;
 constexpr size_t kPathOffset = offsetof(sockaddr_un, sun_path);
 
 Status call_with_name(decltype(::connect) call, int socket, std::string_view name) {
@@ -123,10 +124,7 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
     return Answer::opened(std::move(line), second & SOCK_CLOEXEC);
   }
   TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(caller, static_cast<int>(first)));
-  if (call.call == WatchedCall::listen) {
-    TRY(listen(socket, static_cast<int>(second)));
-    return Answer::done();
-  }
+  if (call.call == WatchedCall::listen) return listen(socket, static_cast<int>(second));
   TRY_ASSIGN(const std::string address,
              caller.read_bytes(second, std::min<size_t>(static_cast<uint32_t>(third), sizeof(sockaddr_un))));
   const bool binds = call.call == WatchedCall::bind;
@@ -140,6 +138,12 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
   if (socket.family == AF_UNIX && endpoint)
     return binds || endpoint->port == kNameServer.port ? Answer::done() : Answer::refuse(ENETUNREACH);
   if (socket.family != AF_UNIX && !endpoint) return Answer::refuse(EAFNOSUPPORT);
+  if (binds && (find_bound(socket) != bound_.end() || has(listening_, socket.inode)))
+    return Answer::refuse(EINVAL);
+  if (binds && endpoint &&
+      endpoint->to_sockaddr(socket.family).substr(0, sizeof(sa_family_t)) !=
+          address.substr(0, sizeof(sa_family_t)))
+    return Answer::refuse(socket.family == AF_INET ? EAFNOSUPPORT : EINVAL);
 
   Result<UniqueFd> ours;
   if (endpoint) {
@@ -206,15 +210,31 @@ Result<UniqueFd> SocketBroker::connect_to_name(const std::string& name, int type
   return socket;
 }
 
-Status SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
-  const auto ours = std::ranges::find(bound_, socket.inode,
-                                      [](const UniqueFd& one) { return entry_info("", one.get())->st_ino; });
-  // A socket that was never bound would listen on every address.
-  if (ours == bound_.end()) return Error{.code = EADDRNOTAVAIL};
-  const UniqueFd server = std::move(*ours);
-  bound_.erase(ours);
+std::deque<UniqueFd>::iterator SocketBroker::find_bound(const ProgramsSocket& socket) {
+  return std::ranges::find(bound_, socket.inode,
+                           [](const UniqueFd& one) { return entry_info("", one.get())->st_ino; });
+}
+
+Result<Answer> SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
+  // Workers and event loops listen again on the socket that they are handed.
+  if (has(listening_, socket.inode)) return Answer::done();
+  const auto bound = find_bound(socket);
+  const bool was_bound = bound != bound_.end();
+  UniqueFd server;
+  if (was_bound) {
+    server = std::move(*bound);
+    bound_.erase(bound);
+  } else if (socket.family == AF_INET || socket.family == AF_INET6) {
+    // The kernel would pick a port on every address.
+    TRY_ASSIGN(server, bind_to_loopback({kLoopback4, 0}, socket.family));
+  } else {
+    return Answer::refuse(EINVAL);
+  }
   TRY(checked(::listen(server.get(), backlog), "listen"));
-  return socket.family == AF_UNIX ? Status{} : network_.publisher.add_server(server.get());
+  if (socket.family != AF_UNIX) TRY(network_.publisher.add_server(server.get()));
+  listening_.push_back(entry_info("", server.get())->st_ino);
+  if (listening_.size() > kMostServers) listening_.pop_front();
+  return was_bound ? Answer::done() : socket.replaced_by(std::move(server));
 }
 
 }  // namespace gatesh::egress

@@ -32,13 +32,15 @@ class SocketBroker {
   Result<UniqueFd> bind_to_loopback(Endpoint asked, int family);
   Result<UniqueFd> bind_to_name(const std::string& name, int type);
   Result<UniqueFd> connect_to_name(const std::string& name, int type);
-  Status listen(const ProgramsSocket& socket, int backlog);
+  std::deque<UniqueFd>::iterator find_bound(const ProgramsSocket& socket);
+  Result<sandbox::Answer> listen(const ProgramsSocket& socket, int backlog);
 
   Network& network_;
   Access& access_;
   const sandbox::View& view_;
   // Bound and not yet listening. Only the latest few, since a program may close one without a word.
   std::deque<UniqueFd> bound_;
+  std::deque<ino_t> listening_;  // likewise
 };
 
 }  // namespace gatesh::egress

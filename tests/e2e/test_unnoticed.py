@@ -35,6 +35,10 @@ CALLS = [
     ("socket.socket().bind(('192.0.2.77', 0))", "EADDRNOTAVAIL"),
     ("socket.socket().bind(('127.0.0.1', 0))", "done"),
     ("socket.socket().bind(('', 0))", "done"),
+    ("s = socket.socket(); s.bind(('', 0)); s.bind(('', 0))", "EINVAL"),
+    ("s = socket.create_server(('', 0)); s.listen(9); socket.create_connection(s.getsockname())", "done"),
+    ("s = socket.socket(); s.listen(); socket.create_connection(s.getsockname())", "done"),
+    ("socket.socket(socket.AF_UNIX).listen()", "EINVAL"),
 ]
 
 
@@ -111,7 +115,7 @@ def test_a_suite_may_remove_a_hook_that_it_never_made(scene):
 
 
 @pytest.mark.parametrize(
-    ("program", "folder", "status"),
+    ("file", "folder", "status"),
     [
         ("target/debug/acmectl", ".", 0),
         ("node_modules/acme/acmectl", ".", 126),
@@ -120,9 +124,9 @@ def test_a_suite_may_remove_a_hook_that_it_never_made(scene):
         ("~/tools/acmectl", "$(mktemp -d)", 126),
     ],
 )
-def test_a_suite_may_try_every_verb_of_the_projects_own_program(scene, program, folder, status):
+def test_a_suite_may_try_every_verb_of_the_projects_own_program(scene, file, folder, status):
     scene.write(".venv/pyvenv.cfg", "")
-    scene.env["PATH"] += f":{scene.write(program, '#!/bin/true').parent}"
+    scene.env["PATH"] += f":{scene.write(file, '#!/bin/true').parent}"
     assert (
         scene.run(f"cd {folder} && $(rev <<<ltcemca) $(rev <<<'sey-- yortsed retsulc')").returncode == status
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 Outcomes = Iterator[tuple[str, str]]
+PRIVATE_TMP = re.compile(r"/tmp/gatesh-\w+")  # where TMPDIR leads without namespaces
 JUNIT_FILES = ("TEST-*.xml", "target/surefire-reports/TEST-*.xml")
 
 
@@ -59,6 +60,7 @@ def read_results(report: str, output: str, folder: Path) -> dict[str, str]:
     seen: Counter[str] = Counter()
     results = {}
     for name, outcome in READERS[report](output, folder):
+        name = PRIVATE_TMP.sub("/tmp", name)
         seen[name] += 1
         results[name if seen[name] == 1 else f"{name} ({seen[name]})"] = outcome
     return results
