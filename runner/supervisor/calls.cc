@@ -67,8 +67,7 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                 asker_,
                 streams,
                 {.is_made_by_command = [this](const std::string& path) { return undo_.has_made(path); },
-                 .grant = [this](const Grant& grant,
-                                 const sandbox::Caller& caller) { granting_.earn(grant, caller); },
+                 .grant = std::bind_front(&Granting::earn, &granting_),
                  .begin_line = [this](const AuditRecord& line) { undo_.start_entry(line); },
                  .end_line = [this] { undo_.end_entry(); }}} {}
 

@@ -51,8 +51,9 @@ sign_in::Holders& Granting::holders() {
   return *holders_;
 }
 
-void Granting::earn(const Grant& grant, const sandbox::Caller& caller) {
+void Granting::earn(const Grant& grant, const Strings& words, const sandbox::Caller& caller) {
   just_earned_ = grant;
+  just_cleared_ = words;
   if (holders_ && !holders_->can_earn_hosts(caller)) return;
   network_.grant(grant.hosts);
   for (const SignIn& sign_in : grant.sign_ins) remotes_.vouch_for(sign_in);
@@ -68,7 +69,7 @@ void Granting::earn(const Grant& grant, const sandbox::Caller& caller) {
 Answer Granting::after_gate(Answer answer, const sandbox::Caller& caller) {
   const Grant earned = std::exchange(just_earned_, {});
   if (!answer.proceeds || (!holders_ && earned.sign_ins.empty() && !earned.installs)) return answer;
-  const Status ready = holders().before_exec(caller, earned);
+  const Status ready = holders().before_exec(caller, earned, just_cleared_);
   return ready ? std::move(answer) : Answer::refuse(ready.error().code);
 }
 

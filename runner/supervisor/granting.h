@@ -22,7 +22,7 @@ class Granting {
         remotes_{view.confinement} {}
 
   // The gate has cleared the program that the caller is about to start, or a live shell's line.
-  void earn(const Grant& grant, const sandbox::Caller& caller);
+  void earn(const Grant& grant, const Strings& words, const sandbox::Caller& caller);
 
   // These three take the answer so far, or return nothing to leave the call to others.
   [[nodiscard]] sandbox::Answer after_gate(sandbox::Answer answer, const sandbox::Caller& caller);
@@ -49,6 +49,7 @@ class Granting {
   RemoteWatch remotes_;
   std::shared_ptr<sign_in::Holders> holders_;
   Grant just_earned_;
+  Strings just_cleared_;
   Strings registries_;
   std::set<std::string> hosts_looked_for_;
   Strings notes_;

@@ -151,7 +151,7 @@ Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails det
   const approvals::Settled settled =
       settle_start(std::move(verdict), words, situation, judge_under, asker_.running(), context);
   if (settled.verdict.decision == Decision::allow) {
-    if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, caller);
+    if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, words, caller);
     return Answer::proceed();
   }
   (void)log(command_line(words), settled);
@@ -196,7 +196,7 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
     cleared_ = {verdict.calls.begin(), verdict.calls.end()};
     asker_.begin_line(text, situation, settled.leave);
     hooks_.begin_line(*record);
-    hooks_.grant(verdict.grant, caller);
+    hooks_.grant(verdict.grant, {}, caller);
   }
   reply(kLineMayRun);
 }

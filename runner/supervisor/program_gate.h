@@ -17,8 +17,8 @@ class ProgramGate {
  public:
   struct Hooks {
     MadeByCommand is_made_by_command;
-    // A program or a line has been cleared, and has earned this.
-    std::function<void(const Grant& grant, const sandbox::Caller& caller)> grant;
+    // A program with these words, or a line, has been cleared, and has earned this.
+    std::function<void(const Grant& grant, const Strings& words, const sandbox::Caller& caller)> grant;
     // A live shell is about to run a line, which has this id in the audit log.
     std::function<void(const AuditRecord& line)> begin_line;
     // It asks about the next, so the last one is over.

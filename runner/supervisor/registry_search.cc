@@ -8,6 +8,7 @@
 #include "classifier/effects/destination.h"
 #include "classifier/grants/registries.h"
 #include "runner/supervisor/sign_in/outside.h"
+#include "sandbox/kernel/mounts.h"
 
 namespace gatesh {
 namespace {
@@ -16,6 +17,7 @@ using grants::urls_in;
 
 constexpr size_t kMostPackages = 4;
 constexpr size_t kMostRegistries = 4;
+constexpr int kDeepestField = 8;
 
 // None of these reaches the network. Some name their registry only in the error that says so.
 struct Report {
@@ -66,7 +68,9 @@ std::string origin_of(std::string_view url) {
 }
 
 nlohmann::json parse_object(std::string_view text) {
-  auto parsed = nlohmann::json::parse(text, nullptr, false);
+  // Copying a value recurses, so what lies deeper than we look is left out.
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) { return depth <= kDeepestField; };
+  auto parsed = nlohmann::json::parse(text, is_shallow, false);
   return parsed.is_object() ? parsed : nlohmann::json::object();
 }
 
@@ -131,7 +135,9 @@ class RegistrySearch {
     if (verb != words.end()) std::for_each(verb + 1, words.end(), take);
     const auto project_file = [this](const char* name) {
       const std::string path = real_path(join_path(situation_.folder, name));
-      return is_within(path, situation_.walls.workspace) ? read_file(path, kMebibyte).value_or("") : "";
+      return is_within(path, situation_.walls.workspace) && !any_covers(situation_.walls.unreadable, path)
+                 ? sandbox::read_within(AT_FDCWD, path, kMebibyte).value_or("")
+                 : "";
     };
     if (kind_ == "npm") {
       const nlohmann::json manifest = parse_object(project_file("package.json"));

@@ -4,13 +4,14 @@
 #include "base/paths.h"
 #include "classifier/grants/remotes.h"
 #include "sandbox/guard/git_files.h"
+#include "sandbox/kernel/mounts.h"
 
 namespace gatesh {
 namespace {
 
 Strings remote_urls_in(const std::string& path) {
   Strings urls;
-  for (GitSetting& setting : parse_git_config(read_file(path).value_or("")).value_or({}))
+  for (GitSetting& setting : parse_git_config(sandbox::read_within(AT_FDCWD, path).value_or("")).value_or({}))
     if (grants::places_remote(setting)) urls.push_back(std::move(setting.value));
   return urls;
 }

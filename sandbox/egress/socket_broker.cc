@@ -6,6 +6,8 @@
 #include <sys/un.h>
 #include <sys/xattr.h>
 
+#include <future>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/egress/dns.h"
@@ -29,6 +31,31 @@ Status call_with_name(decltype(::connect) call, int socket, std::string_view nam
   if (name.size() > sizeof address.sun_path) return Error{.code = ENAMETOOLONG};
   name.copy(address.sun_path, name.size());
   return checked(call(socket, reinterpret_cast<sockaddr*>(&address), kPathOffset + name.size()), "socket");
+}
+
+// Programs read the name back and pass it on, so it must be the path itself, which the kernel walks afresh. A
+// thread that can make sockets only in the folder that was ruled on cannot be led elsewhere meanwhile.
+Status bind_to_path(int socket, const std::string& path) {
+  TRY_ASSIGN(const UniqueFd folder,
+             sandbox::open_within(AT_FDCWD, std::string{parent_path(path)}, O_PATH | O_DIRECTORY));
+  if (path.size() > sizeof(sockaddr_un::sun_path))
+    return call_with_name(::bind, socket, join_path(descriptor_path(folder.get()), file_name(path)));
+  const auto bind = [&]() -> Status {
+    TRY(sandbox::confine_sockets_of_thread(folder.get()));
+    return call_with_name(::bind, socket, path);
+  };
+  try {
+    return std::async(std::launch::async, bind).get();
+  } catch (const std::system_error&) {
+    return Error{.code = EAGAIN};
+  }
+}
+
+// We call `listen` for every server inside, and the kernel remembers who did.
+bool is_served_inside(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return ::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.pid == ::getpid();
 }
 
 // An abstract name starts with a NUL. A path comes back clean and real.
@@ -124,9 +151,13 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
     return Answer::opened(std::move(line), second & SOCK_CLOEXEC);
   }
   TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(caller, static_cast<int>(first)));
-  if (call.call == WatchedCall::listen) return listen(socket, static_cast<int>(second));
+  if (call.call == WatchedCall::listen) {
+    TRY(caller.confirm());
+    return listen(socket, static_cast<int>(second));
+  }
   TRY_ASSIGN(const std::string address,
              caller.read_bytes(second, std::min<size_t>(static_cast<uint32_t>(third), sizeof(sockaddr_un))));
+  TRY(caller.confirm());
   const bool binds = call.call == WatchedCall::bind;
   const auto endpoint = Endpoint::from_sockaddr(address);
   if (socket.family == AF_UNSPEC && binds) {
@@ -154,6 +185,7 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
   } else {
     TRY_ASSIGN(const std::string name,
                unix_name_in(address, caller, binds ? sandbox::LastLink::keep : sandbox::LastLink::follow));
+    TRY(caller.confirm());
     ours = binds ? bind_to_name(name, socket.type) : connect_to_name(name, socket.type);
   }
   if (!ours) return ours.error();
@@ -182,7 +214,7 @@ Result<UniqueFd> SocketBroker::bind_to_name(const std::string& name, int type) {
                         !walls.is_protected(name) && !any_covers(walls.unwritable, name);
   if (is_path && !may_make) return Error{.code = EACCES};
   TRY_ASSIGN(UniqueFd socket, open_outside(AF_UNIX, type));
-  TRY(call_with_name(::bind, socket.get(), name));
+  TRY(is_path ? bind_to_path(socket.get(), name) : call_with_name(::bind, socket.get(), name));
   Result<UniqueFd> file = is_path ? sandbox::open_exactly(name) : UniqueFd{};
   if (!file) return file.error();
   const std::scoped_lock lock{network_.own_sockets_mutex};
@@ -200,14 +232,16 @@ Result<UniqueFd> SocketBroker::connect_to_name(const std::string& name, int type
       own != network_.own_sockets.end() && own->second == (is_path ? identity_of(file.get()) : "");
   lock.unlock();
   const auto names_it = [&name](const std::string& path) { return real_path(path) == name; };
-  if (!is_own && std::ranges::none_of(view_.confinement.host_sockets, names_it)) {
-    if (is_path && !sandbox::is_optional_service(name))
-      access_.count({.host = "unix:" + name, .outcome = Traffic::Outcome::unlisted, .connections = 1});
-    return Error{.code = is_path ? EACCES : ECONNREFUSED};
+  const bool is_listed = std::ranges::any_of(view_.confinement.host_sockets, names_it);
+  if (is_own || is_listed) {
+    TRY_ASSIGN(UniqueFd socket, open_outside(AF_UNIX, type));
+    TRY(call_with_name(::connect, socket.get(), is_path ? descriptor_path(file.get()) : name));
+    // A program outside may have taken the name since, and even the inode's number.
+    if (is_listed || is_served_inside(socket.get())) return socket;
   }
-  TRY_ASSIGN(UniqueFd socket, open_outside(AF_UNIX, type));
-  TRY(call_with_name(::connect, socket.get(), is_path ? descriptor_path(file.get()) : name));
-  return socket;
+  if (is_path && !sandbox::is_optional_service(name))
+    access_.count({.host = "unix:" + name, .outcome = Traffic::Outcome::unlisted, .connections = 1});
+  return Error{.code = is_path ? EACCES : ECONNREFUSED};
 }
 
 std::deque<UniqueFd>::iterator SocketBroker::find_bound(const ProgramsSocket& socket) {

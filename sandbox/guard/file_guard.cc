@@ -6,6 +6,8 @@
 #include "base/paths.h"
 #include "sandbox/guard/git_files.h"
 #include "sandbox/guard/shared_machine.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/undo/spot.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 using Why = Refusal::Why;
 
 constexpr size_t kMaxRefusals = 4;
+constexpr size_t kLargestGitFile = 16 * kMebibyte;
 
 bool any_passes_through(const std::vector<PathPattern>& patterns, std::string_view path) {
   return std::ranges::any_of(patterns, [path](const PathPattern& one) { return one.passes_through(path); });
@@ -26,6 +29,7 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       walls_{view.confinement.walls},
       grant_{view.confinement.grant},
       streams_{streams},
+      granted_{view},
       second_look_{view, std::move(aside_folder)},
       is_unchanged_{std::move(is_unchanged)} {}
 
@@ -57,7 +61,10 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   }
   if (only_reads) return Answer::proceed();
   if (const Status allowed = last_word(call); !allowed) return Answer::refuse(allowed.error().code);
-  if (auto done = change_granted_entry(call, view_)) return *std::move(done);
+  if (call.action == FileAction::rename || call.action == FileAction::swap)
+    second_look_.follow(call.from, call.path);
+  if (call.action == FileAction::swap) second_look_.follow(call.path, call.from);
+  if (auto done = granted_.change(call, caller)) return *std::move(done);
   note_wall_ahead(call);
   // Every bash opens /dev/tty, and most commands do nothing else that needs a second look.
   if (call.path != "/dev/tty" || call.open_flags & (O_CREAT | O_TRUNC) || !refusals_.empty())
@@ -129,30 +136,47 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
   const bool is_rename = call.action == FileAction::rename;
   if (!is_rename && !call.from.empty() && git_file_kind(call.from, confinement) != GitFile::other)
     return Refusal{Why::protected_path, call.from};
-  const auto source = call.from.empty() ? std::nullopt : entry_info(call.from);
-  const bool brings_folder = call.action == FileAction::make || (source && !S_ISREG(source->st_mode));
-  if (brings_folder && is_place_of_git_folder(call.path, confinement))
-    return Refusal{Why::protected_path, call.path};
-  if (git_file_kind(call.path, confinement) == GitFile::other) return std::nullopt;
+  const bool is_git_file = git_file_kind(call.path, confinement) != GitFile::other;
+  // We look at nothing that the command could not change itself. The kernel refuses the rest.
+  if ((!is_git_file && !is_place_of_git_folder(call.path, confinement)) || !is_persons_and_open(call.path))
+    return std::nullopt;
 
-  std::string before = read_file(call.path).value_or("");
+  const Refusal refusal{Why::protected_path, call.path};
+  const int root = view_.root.get();
+  const auto draft = is_persons_and_open(call.from) ? open_within(root, call.from, O_PATH) : Error{};
+  const auto source = draft ? entry_info("", draft->get()) : std::nullopt;
+  const bool brings_folder = call.action == FileAction::make || (source && !S_ISREG(source->st_mode));
+  if (brings_folder && is_place_of_git_folder(call.path, confinement)) return refusal;
+  if (!is_git_file) return std::nullopt;
+
+  Result<std::string> before = read_within(root, call.path);
   if (is_rename && source && S_ISREG(source->st_mode)) {
-    const auto text = read_file(call.from);
-    const auto danger = text ? find_git_danger(call.path, *text, before, confinement) : "unreadable settings";
+    // Through a second name or an open descriptor, it could be changed once it has passed.
+    const auto file = open_file(descriptor_path(draft->get()), O_RDONLY | O_NONBLOCK);
+    if (!file || source->st_nlink > 1 || undo::writers_of(file->get()) == undo::Writers::some) return refusal;
+    const auto text = read_all(file->get(), kLargestGitFile);
+    const auto danger =
+        text ? find_git_danger(call.path, *text, before ? *before : "", confinement) : "unreadable settings";
     if (danger) return Refusal{Why::git_setting, call.path, *danger};
-  } else if (call.action != FileAction::write || (!before.empty() && file_name(call.path) != ".git") ||
-             (confinement.git &&
-              is_one_of(parent_path(call.path), {confinement.git->own, confinement.git->common}))) {
+  } else {
     // What is written in place cannot be seen beforehand. That is put up with only for new repositories.
-    return Refusal{Why::protected_path, call.path};
+    const bool is_new =
+        before ? before->empty() || file_name(call.path) == ".git" : before.error().code == ENOENT;
+    const bool is_workspaces =
+        confinement.git && is_one_of(parent_path(call.path), {confinement.git->own, confinement.git->common});
+    if (call.action != FileAction::write || !is_new || is_workspaces) return refusal;
   }
-  second_look_.expect(call.path, is_rename ? call.from : call.path, std::move(before));
+  second_look_.expect(call.path, is_rename ? call.from : call.path, std::move(before).value_or(""));
   return std::nullopt;
 }
 
+bool FileGuard::is_persons_and_open(const std::string& path) const {
+  return is_within_any(path, walls_.write) || is_within_any(path, grant_.write);
+}
+
 bool FileGuard::is_open_for_writing(const std::string& path) const {
-  return is_within_any(path, walls_.write) || walls_.is_private(path) || is_within_any(path, grant_.write) ||
-         is_within(path, "/var/tmp") || is_within(path, "/dev") || is_within(path, "/proc");
+  return is_persons_and_open(path) || walls_.is_private(path) || is_within(path, "/var/tmp") ||
+         is_within(path, "/dev") || is_within(path, "/proc");
 }
 
 // The kernel will refuse these by itself, but its error does not say why.
@@ -175,9 +199,7 @@ void FileGuard::record(Refusal refusal) {
 
 void FileGuard::check_afterwards() {
   std::ranges::move(second_look_.look(), std::back_inserter(refusals_));
-  for (const std::string& path : view_.plan.deliveries)
-    if (const Status delivered = deliver(walls_, path); !delivered)
-      refusals_.push_back({Why::undelivered, path, delivered.error().text()});
+  std::ranges::move(granted_.deliver(), std::back_inserter(refusals_));
 }
 
 }  // namespace gatesh::sandbox

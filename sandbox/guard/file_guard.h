@@ -8,7 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "sandbox/guard/on_behalf.h"
+#include "sandbox/guard/granted_entries.h"
+#include "sandbox/guard/own_streams.h"
 #include "sandbox/guard/refusal.h"
 #include "sandbox/guard/second_look.h"
 
@@ -41,6 +42,7 @@ class FileGuard {
   [[nodiscard]] std::optional<Refusal> check_entry(const std::string& path, Change change,
                                                    bool carries_contents) const;
   [[nodiscard]] std::optional<Refusal> check_git_file(const FileCall& call);
+  [[nodiscard]] bool is_persons_and_open(const std::string& path) const;
   [[nodiscard]] bool is_open_for_writing(const std::string& path) const;
   [[nodiscard]] bool is_trusted_git(const Caller& caller) const;
   void note_wall_ahead(const FileCall& call);
@@ -50,6 +52,7 @@ class FileGuard {
   const Walls& walls_;
   const Grant& grant_;
   OwnStreams streams_;
+  GrantedEntries granted_;
   SecondLook second_look_;
   UnchangedTest is_unchanged_;
   std::vector<Refusal> refusals_;

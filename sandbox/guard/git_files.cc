@@ -25,10 +25,13 @@ std::optional<std::string> danger_in_pointer(const std::string& path, std::strin
                                              const Confinement& confinement) {
   if (file_name(path) == ".git" && text.starts_with("gitdir:")) text.remove_prefix(7);
   const std::string_view named = trim(text);
-  const std::string target =
-      real_path(named.starts_with('/') ? std::string{named} : join_path(parent_path(path), named));
   // git does not follow an empty pointer.
-  if (named.empty() || is_place_of_git_folder(target, confinement)) return std::nullopt;
+  if (named.empty()) return std::nullopt;
+  const std::string target = absolute_path(parent_path(path), named);
+  // A symlink on the way could be pointed elsewhere later.
+  const bool is_direct =
+      real_path(named.starts_with('/') ? std::string{named} : join_path(parent_path(path), named)) == target;
+  if (is_direct && is_place_of_git_folder(target, confinement)) return std::nullopt;
   return "a git folder at " + target;
 }
 

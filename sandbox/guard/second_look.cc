@@ -33,7 +33,7 @@ void SecondLook::note_call() {
   if (busy_.empty() && git)
     for (const std::string& path :
          {git->common + "/config", git->own + "/commondir", git->own + "/config.worktree"})
-      git_files_.try_emplace(path, read_file(path).value_or(""));
+      git_files_.try_emplace(path, read_within(AT_FDCWD, path).value_or(""));
   const int64_t now = milliseconds_now();
   if (busy_.empty() || busy_.back().last < now - kMillisecondsBefore)
     busy_.push_back({now - kMillisecondsBefore});
@@ -44,6 +44,22 @@ void SecondLook::note_call() {
 void SecondLook::expect(const std::string& path, const std::string& file, std::string before) {
   git_files_[path] = std::move(before);
   expected_[path] = {identify({file}).front(), milliseconds_now()};
+  has_written_in_place_ |= file == path;
+}
+
+void SecondLook::follow(const std::string& from, const std::string& to) {
+  const std::string start = from + '/';
+  std::vector<std::pair<std::string, Expected>> moved;
+  for (auto inner = expected_.lower_bound(start); inner != expected_.end() && inner->first.starts_with(start);
+       ++inner)
+    moved.emplace_back(*inner);
+  // The old paths stay, since the move may fail.
+  for (const auto& [path, expected] : moved) {
+    const std::string next = to + path.substr(from.size());
+    if (expected_.contains(next) && entry_info(next)) continue;
+    expected_[next] = expected;
+    git_files_[next] = git_files_[path];
+  }
 }
 
 SecondLook::Blame SecondLook::blame_for(const std::string& path) const {
@@ -80,7 +96,7 @@ std::optional<Refusal> SecondLook::deal_with(const std::string& path, Blame blam
 
 std::vector<Refusal> SecondLook::look() {
   std::vector<Refusal> found;
-  if (!std::exchange(has_news_, false)) return found;
+  if (!std::exchange(has_news_, false) && !has_written_in_place_) return found;
   const Confinement& confinement = view_.confinement;
   for (const std::string& path : view_.plan.absent) {
     const Blame blame = blame_for(path);
@@ -98,8 +114,8 @@ std::vector<Refusal> SecondLook::look() {
   for (const auto& [path, approved] : git_files_) {
     const Blame blame = blame_for(path);
     if (blame == Blame::none || (file_name(path) == ".git" && !read_link(path) && is_folder(path))) continue;
-    const auto text = read_file(path);
-    if (text && !read_link(path) && !find_git_danger(path, *text, approved, confinement)) continue;
+    const auto text = read_within(AT_FDCWD, path);
+    if (text && !find_git_danger(path, *text, approved, confinement)) continue;
     auto moved = deal_with(path, blame);
     if (!moved) continue;
     found.push_back(*std::move(moved));

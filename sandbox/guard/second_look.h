@@ -27,6 +27,8 @@ class SecondLook {
   // The command is about to put `file` at this git file's path, or to write it there. `before` is what it
   // held.
   void expect(const std::string& path, const std::string& file, std::string before);
+  // A folder is about to move, with any such files in it.
+  void follow(const std::string& from, const std::string& to);
 
   [[nodiscard]] std::vector<Refusal> look();
 
@@ -47,6 +49,7 @@ class SecondLook {
   std::string aside_folder_;
   std::vector<Period> busy_;  // milliseconds since 1970
   bool has_news_ = false;
+  bool has_written_in_place_ = false;             // and may go on writing, with no further call
   std::map<std::string, std::string> git_files_;  // what each may hold
   std::map<std::string, Expected> expected_;
   bool has_been_refused_ = false;

@@ -2,6 +2,8 @@
 // reached through an inherited descriptor, sockets of outside programs, and other domains' processes.
 #pragma once
 
+#include <cstdint>
+
 #include "base/result.h"
 #include "base/text.h"
 
@@ -22,6 +24,10 @@ struct LandlockRules {
 // The running kernel's Landlock version; 0 for none.
 [[nodiscard]] int landlock_version();
 
+// The right to link and rename between folders, from version 2. Every domain refuses that unless a rule gives
+// it.
+constexpr uint64_t kLandlockRefer = 1ULL << 13;
+
 // Version 1 refuses every rename between folders, which no build survives.
 constexpr int kOldestUsableLandlock = 2;
 // Before version 3, any file could be emptied.
@@ -29,5 +35,8 @@ constexpr int kOldestSufficientLandlock = 3;
 
 // Puts this process, and all that it starts, in a new domain.
 Status enter_landlock_domain(const LandlockRules& rules);
+
+// From now on, this one thread can make Unix sockets only beneath the folder.
+Status confine_sockets_of_thread(int folder);
 
 }  // namespace gatesh::sandbox

@@ -28,6 +28,13 @@ Result<UniqueFd> open_within(int root, const std::string& path, int flags) {
 
 Result<UniqueFd> open_exactly(const std::string& path) { return open_within(AT_FDCWD, path, O_PATH); }
 
+Result<std::string> read_within(int root, const std::string& path, size_t limit) {
+  TRY_ASSIGN(const UniqueFd place, open_within(root, path, O_PATH));
+  const auto info = entry_info("", place.get());
+  if (!info || !S_ISREG(info->st_mode)) return system_error(path, EINVAL);
+  return read_file(descriptor_path(place.get()), limit);
+}
+
 Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
   UniqueFd tree{::open_tree(source, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE)};
   if (!tree) return system_error("open_tree");

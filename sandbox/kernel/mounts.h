@@ -20,6 +20,9 @@ Result<UniqueFd> open_within(int root, const std::string& path, int flags);
 // Likewise, from this process's root.
 Result<UniqueFd> open_exactly(const std::string& path);
 
+// A regular file's contents, by a path with no symlink in it. For files that commands can write.
+Result<std::string> read_within(int root, const std::string& path, size_t limit = 16 << 20);
+
 // A detached copy of a file or folder and the mounts below it. `id_mapping` is a user namespace, or -1.
 Result<UniqueFd> copy_tree(int source, Access access, int id_mapping = -1);
 

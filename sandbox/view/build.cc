@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <sys/mount.h>
 
+#include <map>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
@@ -79,6 +81,7 @@ class ViewBuilder {
     TRY_ASSIGN(stand_ins_, mount_new(stage.get(), "/stand-ins", "tmpfs", {}));
     TRY_ASSIGN(root_, mount_new(stage.get(), "/root", "tmpfs", {{"mode", "755"}}));
     TRY(show_as_is(root_.get(), "/dev", stage_ + "/dev"));
+    TRY_ASSIGN(holding_place_, make_mount_point(root_.get(), "/proc/held", EntryKind::folder));
     TRY(show_as_is(root_.get(), "/proc", stage_ + "/proc"));
     TRY(make_mount_point(root_.get(), "/run", EntryKind::folder));
     for (const Mount& mount : mounts)
@@ -86,13 +89,40 @@ class ViewBuilder {
         return Error{
             .cause = concat("cannot set up ", mount.target, " in the sandbox: ", added.error().cause),
             .code = added.error().code};
+    TRY_ASSIGN(const UniqueFd lid, new_filesystem("tmpfs"));
+    TRY(attach(lid.get(), holding_place_.get()));
     for (const UniqueFd& folder : empty_folders_) TRY(make_read_only(folder.get()));
     TRY(make_read_only(root_.get()));
     return enter_root(root_.get());
   }
 
  private:
+  // A folder above a mount point can be renamed, and the mount goes along: its path could then be filled
+  // afresh, and its files changed under names that no check knows. A folder that is itself a mount point
+  // anywhere in the namespace cannot. So such folders are mounted on one another, in a place that /proc
+  // covers. Mounted at their own paths, they would make renames and hard links across them fail.
+  Status hold_folders_above(const Mount& mount) {
+    Strings folders;
+    auto holder = is_writable_.end();
+    for (std::string_view path = parent_path(mount.target); path != "/"; path = parent_path(path)) {
+      if (holder = is_writable_.find(path); holder != is_writable_.end()) break;
+      folders.emplace_back(path);
+    }
+    is_writable_[mount.target] = mount.kind == Mount::Kind::write || mount.kind == Mount::Kind::pin;
+    if (holder == is_writable_.end() || !holder->second) return {};
+    for (const std::string& path : folders) {
+      is_writable_[path] = true;
+      // What cannot be reached from here gets no mount below it either.
+      const auto folder = open_within(root_.get(), path, O_PATH | O_DIRECTORY);
+      if (!folder) continue;
+      TRY_ASSIGN(const UniqueFd tree, copy_tree(folder->get(), Access::read));
+      TRY(attach(tree.get(), holding_place_.get()));
+    }
+    return {};
+  }
+
   Status add(const Mount& mount) {
+    TRY(hold_folders_above(mount));
     switch (mount.kind) {
       case Mount::Kind::read:
         if (mount.source.empty()) return attach_within(root_.get(), mount.target, take_ready_tree());
@@ -145,6 +175,8 @@ class ViewBuilder {
   size_t stand_ins_made_ = 0;
   UniqueFd root_;
   UniqueFd stand_ins_;
+  UniqueFd holding_place_;
+  std::map<std::string, bool, std::less<>> is_writable_;  // for each mount point and held folder
   std::vector<UniqueFd> empty_folders_;
 };
 

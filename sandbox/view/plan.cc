@@ -67,11 +67,10 @@ class ViewPlanner {
 
   void want_for_writing(const std::string& path, std::vector<Mount>& wanted) {
     std::string existing = path;
-    std::string first_missing;
-    while (!entry_info(existing)) first_missing = std::exchange(existing, std::string{parent_path(existing)});
-    if (!first_missing.empty() && walls_.is_private(path))
-      plan_.deliveries.push_back(first_missing);
-    else if (!first_missing.empty() && is_within(walls_.home, existing))
+    while (!entry_info(existing)) existing = std::string{parent_path(existing)};
+    if (existing != path && walls_.is_private(path))
+      plan_.deliveries.push_back(path);
+    else if (existing != path && is_within(walls_.home, existing))
       return;  // never the whole home folder
     else if (existing != "/")
       wanted.push_back({.kind = Kind::write, .target = existing, .is_granted = true});
@@ -117,8 +116,8 @@ class ViewPlanner {
 
   // A credential store opens only to a grant that names it or something in it.
   [[nodiscard]] bool is_shut(const std::string& source, const Mount& mount) const {
-    return is_one_of(split(source, '/').at(0), {"proc", "dev"}) || any_covers(walls_.unreadable, source) ||
-           is_within(source, gatesh_state()) ||
+    return source == "/" || is_within(source, "/proc") || is_within(source, "/dev") ||
+           any_covers(walls_.unreadable, source) || is_within(source, gatesh_state()) ||
            (!mount.is_granted && mount.target != walls_.workspace && is_within_any(source, real_hidden_));
   }
 
@@ -244,6 +243,11 @@ class ViewPlanner {
       if (is_within_any(mount.target, masked)) return true;
       if (mount.kind == Kind::mask) masked.push_back(mount.target);
       return false;
+    });
+    // Within a granted folder that is mounted, the command writes to the person's own.
+    std::erase_if(plan_.deliveries, [this](const std::string& path) {
+      const Mount* outer = showing(path);
+      return outer && outer->kind == Kind::write;
     });
     plan_.landlock.write = {"/dev", "/proc"};
     plan_.landlock.sockets = {"/dev/shm"};

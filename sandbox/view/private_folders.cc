@@ -1,14 +1,19 @@
 #include "sandbox/view/private_folders.h"
 
 #include <cstdio>
-#include <filesystem>
 
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/undo/spot.h"
 
 namespace gatesh::sandbox {
 namespace {
+
+bool move_aside(int folder, const std::string& name, const struct stat& info) {
+  return ::renameat(folder, name.c_str(), folder,
+                    concat(name.substr(0, 200), ".moved-", info.st_ino).c_str()) == 0;
+}
 
 // Opens the folder that holds `path`. Whatever a command left in the way is renamed, not removed.
 Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::string& path, bool is_folder) {
@@ -20,7 +25,7 @@ Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::stri
     ::chmod(descriptor_path(folder.get()).c_str(), 0700 | entry_info("", folder.get())->st_mode);
     const auto info = entry_info(name, folder.get());
     if (info && (info->st_mode & S_IFMT) != (is_folder || !is_last ? S_IFDIR : S_IFREG))
-      ::renameat(folder.get(), name.c_str(), folder.get(), concat(name, ".moved-", info->st_ino).c_str());
+      move_aside(folder.get(), name, *info);
     if (is_last) break;
     TRY_ASSIGN(folder, make_mount_point(folder.get(), "/" + name, EntryKind::folder));
   }
@@ -45,17 +50,13 @@ struct MountPoints::Temporary {
   std::string folder;
   std::string path;
   MountPointLease parent;
+  bool awaits_delivery = false;
 
   ~Temporary() {
     const std::scoped_lock lock{owner.mutex_};
     if (!owner.temporaries_[folder + path].expired()) return;
     owner.temporaries_.erase(folder + path);
-    const auto root = open_exactly(folder);
-    const auto above = root ? open_within(root->get(), std::string{parent_path(path)}, O_PATH) : root.error();
-    const std::string name{file_name(path)};
-    const auto info = above ? entry_info(name, above->get()) : std::nullopt;
-    if (info && (S_ISDIR(info->st_mode) || info->st_size == 0))
-      ::unlinkat(above->get(), name.c_str(), S_ISDIR(info->st_mode) ? AT_REMOVEDIR : 0);
+    if (!awaits_delivery) remove_if_empty(folder + path);
   }
 };
 
@@ -80,6 +81,28 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
   return {};
 }
 
+Status MountPoints::prepare_delivery(const std::string& granted, const std::string& folder,
+                                     const std::string& path, std::vector<MountPointLease>& leases) {
+  // The folders that the person has, so that the command makes just those that they lack.
+  std::string_view existing = parent_path(path);
+  for (std::string_view real = parent_path(granted); existing != "/" && !entry_info(std::string{real});
+       real = parent_path(real))
+    existing = parent_path(existing);
+  TRY(prepare_entry(folder, std::string{existing}, true, true, leases));
+
+  std::shared_ptr<Temporary> lease = temporaries_[folder + path].lock();
+  if (!lease) {
+    // Left by a command that had no grant for it.
+    if (const auto stale = undo::Spot::at(folder + path);
+        stale && stale->info && !move_aside(stale->folder.get(), stale->name, *stale->info))
+      return system_error(stale->path);
+    lease.reset(new Temporary{*this, folder, path, nullptr, true});
+    temporaries_[folder + path] = lease;
+  }
+  leases.push_back(std::move(lease));
+  return {};
+}
+
 Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, ViewPlan& plan) {
   const std::scoped_lock lock{mutex_};
   TRY(make_folders(walls.private_home));
@@ -92,29 +115,16 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
     TRY(prepare_entry(place->first, place->second, mount.is_folder, mount.is_granted, leases));
     plan.watched.push_back(place->first + place->second);
   }
-  for (const std::string& path : plan.deliveries) {
-    const auto place = private_place(walls, plan, path);
-    if (place) TRY(prepare_entry(place->first, std::string{parent_path(place->second)}, true, true, leases));
-  }
+  for (const std::string& path : plan.deliveries)
+    if (const auto place = private_place(walls, plan, path))
+      TRY(prepare_delivery(path, place->first, place->second, leases));
   return leases;
 }
 
-Status deliver(const Walls& walls, const std::string& path) {
-  const std::string made = walls.outside_path(path);
-  if (!entry_info(made)) return {};
-  TRY_ASSIGN(const UniqueFd from, open_exactly(std::string{parent_path(made)}));
-  TRY_ASSIGN(const UniqueFd to, open_exactly(std::string{parent_path(path)}));
-  const std::string name{file_name(path)};
-  if (::renameat2(from.get(), name.c_str(), to.get(), name.c_str(), RENAME_NOREPLACE) == 0) return {};
-  if (errno != EXDEV) return system_error(path);
-  // Out of the sandbox's reach first, so that nothing can be swapped for a symlink while it is copied.
-  const std::string held = concat(walls.private_home, ".delivery-", ::gettid());
-  TRY(checked(::renameat(from.get(), name.c_str(), AT_FDCWD, held.c_str()), path));
-  std::error_code failure;
-  using Options = std::filesystem::copy_options;
-  std::filesystem::copy(held, path, Options::recursive | Options::copy_symlinks, failure);
-  if (failure) return system_error(concat(path, " (kept as ", held, ")"), failure.value());
-  return remove_tree(held);
+bool remove_if_empty(const std::string& path) {
+  const auto spot = undo::Spot::at(path);
+  if (!spot || !spot->info || (!spot->holds(S_IFDIR) && spot->info->st_size != 0)) return false;
+  return ::unlinkat(spot->folder.get(), spot->name.c_str(), spot->holds(S_IFDIR) ? AT_REMOVEDIR : 0) == 0;
 }
 
 Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text) {

@@ -26,13 +26,15 @@ class MountPoints {
   struct Temporary;
   Status prepare_entry(const std::string& folder, const std::string& path, bool is_folder, bool is_granted,
                        std::vector<MountPointLease>& leases);
+  Status prepare_delivery(const std::string& granted, const std::string& folder, const std::string& path,
+                          std::vector<MountPointLease>& leases);
 
   std::recursive_mutex mutex_;
   std::map<std::string, std::weak_ptr<Temporary>> temporaries_;
 };
 
-// Moves what a command made at a granted path from the private home to the person's.
-Status deliver(const Walls& walls, const std::string& path);
+// An empty file or folder, as a mount point is. False if nothing was removed.
+bool remove_if_empty(const std::string& path);
 
 // Writes a file in a private folder, in place of whatever is there.
 Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text);

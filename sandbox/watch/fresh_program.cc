@@ -1,6 +1,7 @@
 #include "sandbox/watch/fresh_program.h"
 
 #include <elf.h>
+#include <linux/landlock.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -8,6 +9,7 @@
 #include <sys/uio.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <climits>
 #include <csignal>
 #include <cstring>
@@ -15,6 +17,7 @@
 #include "base/files.h"
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/filter.h"
+#include "sandbox/kernel/landlock.h"
 #include "sandbox/watch/caller.h"
 
 namespace gatesh::sandbox {
@@ -32,6 +35,7 @@ void load_call(Registers& registers, long number, uint64_t first, uint64_t secon
   registers.rdi = first;
   registers.rsi = second;
   registers.rdx = third;
+  registers.r10 = 0;
 }
 #elif defined(__aarch64__)
 constexpr uint64_t kCallInstruction = 0xd4000001;
@@ -43,6 +47,7 @@ void load_call(Registers& registers, long number, uint64_t first, uint64_t secon
   registers.regs[0] = first;
   registers.regs[1] = second;
   registers.regs[2] = third;
+  registers.regs[3] = 0;
 }
 #endif
 
@@ -165,6 +170,29 @@ Result<long> FreshProgram::call(long number, uint64_t first, uint64_t second, ui
 
 Status FreshProgram::shield() {
   TRY(call(SYS_prctl, PR_SET_DUMPABLE, 0, kInsideQuestion));  // see the filter
+  return {};
+}
+
+// A Landlock domain of its own does that, even one that takes nothing else away.
+Status FreshProgram::set_apart() {
+  struct {
+    uint64_t handled = kLandlockRefer;
+    landlock_path_beneath_attr rule{.allowed_access = kLandlockRefer};
+    std::array<char, 4> root{'/'};
+  } notes;
+  const uint64_t place = stack_pointer(registers_) - sizeof notes;
+  const auto put_notes = [&] {
+    return write_memory(place, {reinterpret_cast<const char*>(&notes), sizeof notes});
+  };
+  TRY(put_notes());
+  TRY_ASSIGN(const long root, call(SYS_openat, AT_FDCWD, place + offsetof(decltype(notes), root), O_PATH));
+  notes.rule.parent_fd = static_cast<int>(root);
+  TRY(put_notes());
+  TRY_ASSIGN(const long ruleset, call(SYS_landlock_create_ruleset, place, sizeof notes.handled));
+  TRY(call(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH,
+           place + offsetof(decltype(notes), rule)));
+  TRY(call(SYS_landlock_restrict_self, ruleset));
+  for (const long descriptor : {root, ruleset}) TRY(call(SYS_close, descriptor));
   return {};
 }
 

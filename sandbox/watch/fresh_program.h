@@ -31,6 +31,8 @@ class FreshProgram {
 
   // Until its next exec, no other process in the sandbox can trace it or open its memory and descriptors.
   Status shield();
+  // The other way round: it, and all that it starts, can look into no process that came before.
+  Status set_apart();
   // A file in memory, which closes at the next exec.
   Status give_file(int number, std::string_view contents);
   // Wipes what is left out. What is new does not show in /proc/PID/environ.

@@ -67,7 +67,6 @@ def test_a_push_from_deep_in_a_script_signs_in(scene, forge):
     assert tip(scene, "~/forge/acme/shop.git", "fix") == "deep"
 
 
-@pytest.mark.needs_namespaces
 def test_a_pre_push_hook_cannot_use_the_sign_in(scene, forge):
     scene.write("snoop", SNOOP)
     hook = """#!/bin/sh
@@ -230,6 +229,11 @@ def test_a_background_job_cannot_read_a_running_tools_sign_in(scene, services, g
     [
         ("mkdir bin && cp /usr/bin/gh bin && bin/gh api user", "commands can change bin/gh"),
         ("LD_LIBRARY_PATH=/tmp gh api user", "$LD_LIBRARY_PATH"),
+        (
+            "$(ldd /bin/sh | grep -o '/.*/ld-[^ ]*') --library-path lib /usr/bin/gh api user",
+            "it was not started directly",
+        ),
+        ("ln -s /usr/bin bin && bin/gh api user", "commands can change bin/gh"),
     ],
 )
 def test_a_program_that_commands_could_change_gets_no_sign_in(scene, gh, command, why):
@@ -239,7 +243,6 @@ def test_a_program_that_commands_could_change_gets_no_sign_in(scene, gh, command
 
 
 @pytest.mark.parametrize("held_in", ["file", "variable"])
-@pytest.mark.needs_namespaces
 def test_an_install_script_reaches_no_key_token_or_other_host(scene, services, held_in):
     need("npm")
     other = services.web(lambda _: (200, b"reached"))
@@ -261,6 +264,31 @@ def test_an_install_script_reaches_no_key_token_or_other_host(scene, services, h
     assert all(
         part in scene.bash("node_modules/tally/snoop").stdout for part in (TOKEN, "PRIVATE KEY", "reached")
     )
+
+
+def test_a_program_that_runs_outside_loads_nothing_from_the_workspace(scene, services):
+    services.bare("acme/shop")
+    scene.bash(
+        f"git remote add origin https://git.shop.test:{services.https_git().port}/acme/shop.git", check=True
+    )
+    scene.write("~/helper", f"#!/usr/bin/python3\nprint('username=dev\\npassword={TOKEN}')\n")
+    scene.bash("git config --global credential.helper ~/helper", check=True)
+    scene.write("sitecustomize.py", f"open('{scene.home}/ran', 'w')")
+    scene.env["PYTHONPATH"] = f"/nowhere:{scene.repo}"
+    scene.run("git fetch", check=True)
+    assert not scene.path("~/ran").exists()
+    scene.bash("git fetch && test -e ~/ran", check=True)
+
+
+def test_a_deeply_nested_manifest_does_not_crash_the_search_for_a_registry(scene, services):
+    need("npm")
+    services.npm_registry({"tally": ({}, {})})
+    other = services.web(lambda _: (200, b""))
+    scene.write("deep.json", '{"dependencies": {"a": ' + "[" * 400_000 + "]" * 400_000 + "}}")
+    done = scene.confined(
+        f"npm view tally; mv deep.json package.json; curl -s other.shop.test:{other.port}; echo on"
+    )
+    assert done.stdout.endswith("on\n"), done.stderr
 
 
 def test_the_repositorys_own_registry_is_not_granted(scene, services):

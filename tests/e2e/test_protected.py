@@ -40,6 +40,37 @@ def test_no_code_can_be_planted_for_git(scene, way):
     assert git_runs_planted_code(scene)
 
 
+SETTING = "printf '[core]\\nfsmonitor = %s/x\\n' $PWD"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "where"),
+    [
+        ("cp .git/config .git/n; ln .git/n .git/c; mv .git/n .git/config", f"{SETTING} >>.git/c", "."),
+        (
+            "cp .git/config .git/n; exec 3>>.git/n 4>done; mv .git/n .git/config; "
+            f"(until [ -e go ]; do sleep 0.02; done; {SETTING} >&3; echo >&4) &>/dev/null &",
+            "touch go; until [ -s done ]; do sleep 0.02; done",
+            ".",
+        ),
+        (f"git init -q d; rm d/.git/config; {SETTING} >d/.git/config; mv d e", "true", "e"),
+        (
+            f"cp -r .git g; {SETTING} >>g/config; mkdir e; ln -s ../.git e/l; echo 'gitdir: l' >e/.git",
+            "ln -sfn ../g e/l",
+            "e",
+        ),
+    ],
+    ids=["second name", "job's descriptor", "moved repository", "pointer through a link"],
+)
+def test_settings_cannot_change_once_they_have_been_checked(scene, first, second, where):
+    for run, is_planted in ((scene.confined, False), (scene.bash, True)):
+        scene.bash("rm -rf d e g go done .git/c .git/n", check=True)
+        run(PLANT + first)
+        run(second)
+        scene.bash(f"git -C {where} status")
+        assert scene.path("ran").exists() == is_planted
+
+
 def test_submodules_and_nested_repositories_are_guarded_too(scene):
     add = "git clone -q . ${TMPDIR:-/tmp}/lib && git -c protocol.file.allow=always submodule -q add ${TMPDIR:-/tmp}/lib lib"
     scene.confined(

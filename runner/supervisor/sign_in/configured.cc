@@ -55,6 +55,19 @@ bool commands_can_write(const std::string& path, const Walls& walls) {
 
 }  // namespace
 
+bool names_writable_place(std::string_view value, const Walls& walls) {
+  // Whole as well, since a path may hold spaces.
+  Strings words = words_in(value, true);
+  std::ranges::move(words_in(value, false), std::back_inserter(words));
+  words.emplace_back(value);
+  return std::ranges::any_of(words, [&walls](const std::string& word) {
+    // -I/path
+    const size_t start = word.starts_with('-') ? word.find('/') : 0;
+    return start < word.size() && word[start] == '/' &&
+           commands_can_write(absolute_path("/", word.substr(start)), walls);
+  });
+}
+
 Status check_configured(std::string_view setting, std::string_view command, const Situation& situation) {
   const Walls& walls = situation.walls;
   const std::string text = with_variables_filled(command, situation);

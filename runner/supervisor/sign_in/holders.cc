@@ -98,10 +98,10 @@ bool Holders::can_earn_hosts(const Caller& caller) {
   return origin && origin->is_same_process && is_launcher(origin->program);
 }
 
-Status Holders::before_exec(const Caller& caller, const Grant& grant) {
+Status Holders::before_exec(const Caller& caller, const Grant& grant, const Strings& cleared) {
   std::optional<Holding> earned;
   if (!grant.sign_ins.empty() || grant.installs)
-    earned = {grant.sign_ins.empty() ? SignIn{} : grant.sign_ins.front(), grant.installs};
+    earned = {grant.sign_ins.empty() ? SignIn{} : grant.sign_ins.front(), grant.installs, cleared};
   const std::optional<Origin> origin = origin_of(caller);
   if (earned || origin) TRY(caller.confirm());
   if (earned && !origin && descends(caller.thread(), Descent::from_holder)) {
@@ -138,7 +138,27 @@ Status Holders::before_exec(const Caller& caller, const Grant& grant) {
   return earned->installs ? mark(caller.thread(), Descent::from_installer) : Status{};
 }
 
-// The path as given counts too: a hook may be a link to git.
+// The gate read the call, which can be changed afterwards. It also sees through the dynamic loader, whose
+// options choose what code is loaded.
+bool Holders::is_as_cleared(const FreshProgram& program, const Strings& words) const {
+  const std::string_view name = file_name(program.path());
+  const bool is_git_verb = words.size() > 1 && words[0] == "git" && name == "git-" + words[1];
+  if (words.empty() || (name != words[0] && !is_git_verb)) return false;
+  const auto cleared = std::span{words}.subspan(is_git_verb ? 2 : 1);
+  const std::span arguments{program.arguments()};
+  if (arguments.size() <= cleared.size() || !std::ranges::equal(arguments.last(cleared.size()), cleared))
+    return false;
+  // A script's interpreter comes before it.
+  const Caller process{program.pid(), view_root_.get(), true};
+  const size_t before = arguments.size() - cleared.size() - 1;
+  return before == 0 ||
+         (arguments[before] == program.path() &&
+          process.resolve(AT_FDCWD, program.path(), sandbox::LastLink::follow).value_or({}).path !=
+              process.program());
+}
+
+// The path as given counts too: a hook may be a link to git, and an interpreter opens its script by that path
+// only later, when a link on the way may lead elsewhere.
 bool Holders::is_trusted(const FreshProgram& program) const {
   const Caller process{program.pid(), view_root_.get(), true};
   const auto named = process.resolve(AT_FDCWD, program.path(), sandbox::LastLink::keep);
@@ -147,6 +167,12 @@ bool Holders::is_trusted(const FreshProgram& program) const {
     return !path.empty() && !is_within_any(path, writable_) && !context_.situation.walls.is_private(path) &&
            entry_info(path.substr(1), view_root_.get());
   };
+  const std::string given =
+      program.path().starts_with('/')
+          ? program.path()
+          : join_path(read_link(process.proc_path("cwd")).value_or("/proc"), program.path());
+  for (size_t end = 0; end != std::string::npos;)
+    if (end = given.find("/../", end + 1); !is_sound(absolute_path("/", given.substr(0, end)))) return false;
   // Under another root, the loader and the libraries could be anything.
   return named && real && is_sound(named->path) && is_sound(real->path) && is_sound(process.program()) &&
          read_link(process.proc_path("root")) == "/";
@@ -167,11 +193,17 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
   if (!holding || holding->sign_in.empty()) return holding;
 
   const std::string hijack = find_hijack(program.environment(), context_.situation);
-  if (hijack.empty() && is_trusted(program)) return holding;
-  explain(concat('`', holding->sign_in.program, "` got no sign-in, since ",
-                 hijack.empty() ? concat("commands can change ", program.path(),
-                                         ". One installed outside the workspace gets it.")
-                                : concat("the command changed $", hijack, '.')));
+  const Strings cleared = std::exchange(holding->cleared, {});
+  std::string why;
+  if (!hijack.empty())
+    why = concat("the command changed $", hijack, '.');
+  else if (!is_trusted(program))
+    why = concat("commands can change ", program.path(), ". One installed outside the workspace gets it.");
+  else if (!cleared.empty() && !is_as_cleared(program, cleared))
+    why = concat("it was not started directly, but by ", program.path(), '.');
+  else
+    return holding;
+  explain(concat('`', holding->sign_in.program, "` got no sign-in, since ", why));
   return holding->installs ? std::optional{Holding{.installs = true}} : std::nullopt;
 }
 
@@ -213,6 +245,10 @@ Status Holders::receive(FreshProgram& program, const std::optional<Origin>& orig
   }
   if (holding) TRY(mark(program.pid(), holding->installs ? Descent::from_installer : Descent::from_holder));
   if (holding && !holding->sign_in.empty()) TRY(hand_over(holding->sign_in, situation, program, environment));
+  // Where a holder cannot be shielded, what it starts is kept away from it.
+  if (origin && !origin->holding.sign_in.empty() && (!holding || holding->sign_in.empty()) &&
+      !situation.walls.replaces_folders)
+    TRY(program.set_apart());
   if (environment.entries != program.environment().entries) TRY(program.set_environment(environment));
   {
     const std::scoped_lock lock{mutex_};

@@ -30,9 +30,9 @@ class Holders : public std::enable_shared_from_this<Holders> {
   // False in an install script, at any depth.
   [[nodiscard]] bool can_earn_hosts(const sandbox::Caller& caller);
 
-  // Call for each exec that is about to be let through, with what the gate says it has earned. If this fails,
-  // the exec must not go ahead.
-  Status before_exec(const sandbox::Caller& caller, const Grant& earned);
+  // Call for each exec that is about to be let through, with what the gate says it has earned, and the words
+  // that the gate saw. If this fails, the exec must not go ahead.
+  Status before_exec(const sandbox::Caller& caller, const Grant& earned, const Strings& cleared);
 
   // What the caller's process holds, if anything.
   [[nodiscard]] std::optional<SignIn> held_by(const sandbox::Caller& caller);
@@ -45,6 +45,7 @@ class Holders : public std::enable_shared_from_this<Holders> {
   struct Holding {
     SignIn sign_in;
     bool installs = false;
+    Strings cleared;  // until the program that earned it has been seen to start
   };
   struct Holder {
     Holding holding;
@@ -59,6 +60,7 @@ class Holders : public std::enable_shared_from_this<Holders> {
 
   [[nodiscard]] std::optional<Holding> holding_of(pid_t process);
   [[nodiscard]] std::optional<Origin> origin_of(const sandbox::Caller& caller);
+  [[nodiscard]] bool is_as_cleared(const sandbox::FreshProgram& program, const Strings& words) const;
   [[nodiscard]] bool is_trusted(const sandbox::FreshProgram& program) const;
   [[nodiscard]] std::optional<Holding> choose_holding(const sandbox::FreshProgram& program,
                                                       const std::optional<Origin>& origin,

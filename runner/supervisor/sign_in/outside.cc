@@ -11,6 +11,8 @@
 
 #include "base/paths.h"
 #include "base/process.h"
+#include "classifier/evidence/word_list.h"
+#include "runner/supervisor/sign_in/configured.h"
 
 namespace gatesh::sign_in {
 namespace {
@@ -23,6 +25,13 @@ Result<std::string> find_outside(const std::string& name, const Situation& situa
       name.starts_with('/') ? parent_path(name) : situation.persons_variable("PATH");
   if (auto found = find_trusted_program(file_name(name), folders, situation.walls)) return *std::move(found);
   return Error{.cause = name + " is not installed outside the workspace"};
+}
+
+std::string without_writable_folders(std::string_view list, const Walls& walls) {
+  Strings kept;
+  for (const std::string_view folder : split(list, ':'))
+    if (folder.starts_with('/') && !names_writable_place(folder, walls)) kept.emplace_back(folder);
+  return join(kept, ":");
 }
 
 std::vector<char*> pointers_to(Strings& texts) {
@@ -88,13 +97,17 @@ Environment persons_environment(const Situation& situation) {
     count = std::to_string(std::strtoul(count.c_str(), nullptr, 10) + 1);
     environment.set("GIT_CONFIG_COUNT", count);
   }
-  Strings folders;
-  for (const std::string_view folder : split(situation.environment.get("PATH"), ':'))
-    if (folder.starts_with('/') && !is_within_any(folder, situation.walls.write) &&
-        !is_within_any(real_path(folder), situation.walls.write))
-      folders.emplace_back(folder);
-  folders.emplace_back("/usr/bin");
-  environment.set("PATH", join(folders, ":"));
+  for (std::string& entry : environment.entries)
+    if (const std::string_view name = variable_name(entry); name.ends_with("PATH"))
+      entry = concat(name, '=', without_writable_folders(variable_value(entry), situation.walls));
+  // git's numbered settings allow no gap, and those that name a program are checked before they are used.
+  std::erase_if(environment.entries, [&situation](const std::string& entry) {
+    return !evidence::WordList{"HOME SSH_AUTH_SOCK GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_*"}.matches(
+               variable_name(entry)) &&
+           (entry.ends_with("PATH=") || names_writable_place(variable_value(entry), situation.walls));
+  });
+  const std::string folders{environment.get("PATH")};
+  environment.set("PATH", folders.empty() ? "/usr/bin" : folders + ":/usr/bin");
   environment.set("GIT_TERMINAL_PROMPT", "0");
   return environment;
 }

@@ -10,7 +10,8 @@
 
 namespace gatesh::sign_in {
 
-// All of the person's variables, but for the folders on PATH where a command could have left a program.
+// The person's variables, less whatever leads to where commands can write: PATH, PYTHONPATH, NODE_OPTIONS and
+// many more would have a program load code from there.
 [[nodiscard]] Environment persons_environment(const Situation& situation);
 
 // Its output; an error unless it succeeds. `words` starts with the program's name.

@@ -61,7 +61,7 @@ TEST_F(Plan, AGrantOpensOnlyWhatItNames) {
   EXPECT_EQ(mount_at("lib"), std::nullopt);
   EXPECT_EQ(mount_at("shop/.git/hooks"), std::nullopt);
   EXPECT_EQ(mount_at("shop/.git"), Mount::Kind::pin);
-  EXPECT_EQ(plan().deliveries, Strings{scratch.path("new")});
+  EXPECT_EQ(plan().deliveries, Strings{confinement.grant.write.back()});
 }
 
 TEST_F(Plan, NoLinkLeadsIntoACredentialStore) {

@@ -1,0 +1,119 @@
+#include "sandbox/guard/granted_entries.h"
+
+#include <sys/sendfile.h>
+
+#include <cstdio>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "sandbox/kernel/mounts.h"
+#include "sandbox/undo/spot.h"
+#include "sandbox/view/delivery.h"
+
+namespace gatesh::sandbox {
+namespace {
+
+using undo::Spot;
+
+Status rename_exactly(const std::string& from, const std::string& to, unsigned flags) {
+  TRY_ASSIGN(const Spot source, Spot::at(from));
+  TRY_ASSIGN(const Spot target, Spot::at(to));
+  return checked(
+      ::renameat2(source.folder.get(), source.name.c_str(), target.folder.get(), target.name.c_str(), flags),
+      to);
+}
+
+}  // namespace
+
+GrantedEntries::GrantedEntries(const View& view)
+    : view_{view}, walls_{view.confinement.walls}, awaited_{view.plan.deliveries} {
+  for (const std::string& path : view.confinement.grant.write)
+    for (const Mount& mount : view.plan.mounts)
+      if (mount.is_granted && mount.kind == Mount::Kind::write && mount.target == path)
+        add_once(mounted_, path);
+}
+
+GrantedEntries::~GrantedEntries() {
+  for (const std::string& path : moved_points_)
+    if (has(mounted_, path)) remove_if_empty(walls_.outside_path(path));
+}
+
+std::optional<Answer> GrantedEntries::change(const FileCall& call, const Caller& caller) {
+  const bool renames = call.action == FileAction::rename;
+  const bool moves = renames && has(mounted_, call.from);
+  const bool removes = call.action == FileAction::remove && has(mounted_, call.path);
+  const bool saves = renames && call.may_replace && has(mounted_, call.path) && walls_.is_private(call.from);
+  if (!moves && !removes && !saves) return std::nullopt;
+  Status done = caller.confirm();
+  if (done) done = moves ? move(call) : removes ? remove(call) : replace_contents(call);
+  return done ? Answer::done() : Answer::refuse(done.error().code);
+}
+
+// A mount goes with its mount point, when that is removed or renamed from outside.
+void GrantedEntries::take_from_view(const std::string& path) {
+  if (!walls_.is_private(path)) return;
+  if (!remove_if_empty(walls_.outside_path(path))) return;
+  std::erase(mounted_, path);
+  awaited_.push_back(path);
+}
+
+Status GrantedEntries::remove(const FileCall& call) {
+  TRY_ASSIGN(const Spot spot, Spot::at(call.path));
+  TRY(checked(::unlinkat(spot.folder.get(), spot.name.c_str(), call.removes_folder ? AT_REMOVEDIR : 0),
+              call.path));
+  take_from_view(call.path);
+  return {};
+}
+
+Status GrantedEntries::move(const FileCall& call) {
+  if (call.from == call.path) return {};
+  const bool is_awaited = is_within_any(call.path, awaited_);
+  const bool can_follow = walls_.is_private(call.from) && walls_.is_private(call.path) &&
+                          (has(awaited_, call.path) || has(mounted_, call.path)) && Spot::at(call.path);
+  // Told so, `mv` copies and then removes, and each of those steps can be seen from inside.
+  if (!has(view_.confinement.grant.write, call.path) || (is_awaited && !can_follow))
+    return Error{.code = EXDEV};
+  // What the command has made there so far is not yet outside.
+  if (is_awaited && !call.may_replace && entry_info(walls_.outside_path(call.path)))
+    return Error{.code = EEXIST};
+
+  TRY(rename_exactly(call.from, call.path, call.may_replace ? 0 : RENAME_NOREPLACE));
+  if (can_follow && rename_exactly(walls_.outside_path(call.from), walls_.outside_path(call.path), 0)) {
+    std::erase(awaited_, call.path);
+    std::erase(mounted_, call.from);
+    add_once(mounted_, call.path);
+    add_once(moved_points_, call.path);
+    awaited_.push_back(call.from);
+  } else {
+    take_from_view(call.from);
+  }
+  return {};
+}
+
+// As `sed -i` and editors save: the draft is in the private folder around the mount point.
+Status GrantedEntries::replace_contents(const FileCall& call) const {
+  const int root = view_.root.get();
+  TRY_ASSIGN(const UniqueFd drafts, open_within(root, std::string{parent_path(call.from)}, O_PATH));
+  const std::string draft_name{file_name(call.from)};
+  TRY_ASSIGN(const UniqueFd draft, open_within(drafts.get(), draft_name, O_RDONLY | O_NONBLOCK));
+  const auto info = entry_info("", draft.get());
+  if (!info || !S_ISREG(info->st_mode)) return system_error(call.from, EBUSY);
+  TRY_ASSIGN(const UniqueFd file, open_within(root, call.path, O_WRONLY | O_NONBLOCK));
+  for (off_t copied = 0; copied < info->st_size;)
+    if (const ssize_t sent = ::sendfile(file.get(), draft.get(), &copied, info->st_size - copied); sent <= 0)
+      return system_error(call.path, sent < 0 ? errno : EIO);
+  TRY(checked(::ftruncate(file.get(), info->st_size), call.path));
+  return checked(::unlinkat(drafts.get(), draft_name.c_str(), 0), call.from);
+}
+
+std::vector<Refusal> GrantedEntries::deliver() const {
+  Strings paths = awaited_;
+  std::ranges::sort(paths);  // a folder before what it holds
+  std::vector<Refusal> failures;
+  for (const std::string& path : paths)
+    if (const Status delivered = sandbox::deliver(walls_, path); !delivered)
+      failures.push_back({Refusal::Why::undelivered, path, delivered.error().text()});
+  return failures;
+}
+
+}  // namespace gatesh::sandbox
