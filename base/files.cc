@@ -68,11 +68,13 @@ Status replace_file(const std::string& path, std::string_view bytes, mode_t mode
 }
 
 Status make_folders(const std::string& path, mode_t mode) {
-  if (::mkdir(path.c_str(), mode) == 0 || errno == EEXIST) return {};
-  if (errno != ENOENT || path.size() <= 1) return system_error(path);
-  TRY(make_folders(std::string{parent_path(path)}, mode));
-  if (::mkdir(path.c_str(), mode) == 0 || errno == EEXIST) return {};
-  return system_error(path);
+  if (::mkdir(path.c_str(), mode) == 0) return {};
+  if (errno == ENOENT && path.size() > 1) {
+    TRY(make_folders(std::string{parent_path(path)}, mode));
+    if (::mkdir(path.c_str(), mode) == 0) return {};
+  }
+  if (errno != EEXIST) return system_error(path);
+  return is_folder(path) ? Status{} : system_error(path, ENOTDIR);
 }
 
 Status remove_tree(const std::string& path, int folder) {

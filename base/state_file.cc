@@ -15,7 +15,8 @@ std::string_view state_remedy(int code) {
     case EDQUOT: return "free some space on that disk, or set XDG_STATE_HOME to a folder on another";
     case EROFS: return "set XDG_STATE_HOME to a folder that can be written";
     case EACCES:
-    case EPERM: return "give it, and the folders above it, their owner and permissions back";
+    case EPERM: return "mend the owner and permissions on that path, or set XDG_STATE_HOME to another folder";
+    case EFBIG: return "raise the limit on file size (`ulimit -f`)";
     case ENOTDIR: return "delete the file that stands in a folder's place on that path";
     case EMFILE:
     case ENFILE: return "raise the limit on open files (`ulimit -n`)";

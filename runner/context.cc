@@ -151,7 +151,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   Walls& walls = context.situation.walls;
   walls = build_walls(profile, context.config, context.places, callers);
   walls.private_tmp = context.sandbox_state() + "/tmp";
-  TRY(clients::open_shared_paths(context.places, walls));
+  clients::open_shared_paths(context.places, walls);
   context.situation.folder = context.places.folder;
   TRY_ASSIGN(context.shell, find_real_bash(callers, walls));
   divide_environment(callers, profile, context);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include <functional>
 #include "base/grant.h"
 #include "classifier/situation.h"
 #include "runner/config/config.h"
@@ -26,6 +27,8 @@ struct Context {
   std::string model_key;
   // Whether a client's dialog is asking the person about a command. Not serialized.
   bool has_offers = false;
+  // Called now and then during a wait for the model. False if nobody needs the answer now. Not serialized.
+  std::function<bool()> while_waiting;
 
   // Where this workspace's sandbox for this profile keeps its files.
   [[nodiscard]] std::string sandbox_state() const;

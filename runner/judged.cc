@@ -1,6 +1,7 @@
 #include "runner/judged.h"
 
 #include "classifier/gate.h"
+#include "classifier/grants/remotes.h"
 #include "classifier/secrets/secrets.h"
 #include "runner/approvals/prompt.h"
 #include "runner/clients/tool_gate.h"
@@ -39,6 +40,11 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
     else
       settled.notices = {"the person said no."};
   }
+  if (settled.verdict.decision == Decision::ask && context.places.git && contains(script.text, "git"))
+    if (const Status sound =
+            grants::check_record_of_remotes(context.places.git->common + "/config", context.situation.walls);
+        !sound)
+      settled.notices.push_back(printable(sound.error().text()));
   return Judged{std::move(settled), std::move(script)};
 }
 

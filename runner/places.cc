@@ -5,6 +5,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/state_file.h"
+#include "runner/approvals/book.h"
 #include "runner/ci/job.h"
 
 namespace gatesh {
@@ -41,6 +43,31 @@ std::string conversation_file(const Places& places, const std::string& conversat
   return places.conversation_state(conversation) + "/workspace";
 }
 
+// A path that is cut short can name a wider folder, so a symlink beside the file holds its digest.
+std::string seal_of(const std::string& file) { return file + "-digest"; }
+
+Result<std::string> remembered_workspace(const Places& places, const std::string& conversation) {
+  if (conversation.empty()) return std::string{};
+  const std::string file = conversation_file(places, conversation);
+  auto path = read_file(file);
+  if (!path) return path.error().code == ENOENT ? Result{std::string{}} : with_state_remedy(path.error());
+  const auto seal = read_link(seal_of(file));
+  if (path->size() > 1 && path->starts_with('/') && (!seal || *seal == digest(*path, 16))) return path;
+  return Error{.cause = file + " is damaged",
+               .remedy = "delete it, and give the next command in the workspace"};
+}
+
+// One that has been deleted still has a path.
+Result<std::string> current_folder() {
+  constexpr std::string_view kDeleted = " (deleted)";
+  std::array<char, PATH_MAX> folder;
+  if (::getcwd(folder.data(), folder.size())) return std::string{folder.data()};
+  Error error = system_error("cannot find the current folder");
+  const std::string link = read_link("/proc/self/cwd").value_or("");
+  if (error.code != ENOENT || !link.ends_with(kDeleted)) return error;
+  return real_path(link.substr(0, link.size() - kDeleted.size()));
+}
+
 std::string enclosing_workspace(const Places& places) {
   const auto is_too_wide = [&places](std::string_view folder) {
     return is_within(places.home, folder) || is_one_of(folder, {"/tmp", "/var/tmp"});
@@ -56,7 +83,7 @@ std::string enclosing_workspace(const Places& places) {
                          (names[0] == "usr" && !is_within(outermost, "/usr/src")));
   const bool is_settings = outermost.starts_with(join_path(places.home, "."));
   if ((is_system || is_settings) && !entry_info(join_path(outermost, ".git"))) return {};
-  return outermost;
+  return is_folder(outermost) ? outermost : "";
 }
 
 // A `.git` file is the workspace's own word, so it counts only if the folder that it names points back.
@@ -113,12 +140,8 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
     TRY_ASSIGN(places.state, state_for_read_only_home(places.home));
   }
 
-  std::array<char, PATH_MAX> folder;
-  if (!::getcwd(folder.data(), folder.size())) return system_error("cannot find the current folder");
-  places.folder = folder.data();
+  TRY_ASSIGN(places.folder, current_folder());
 
-  Result<std::string> remembered = Error{};
-  if (!choice.conversation.empty()) remembered = read_file(conversation_file(places, choice.conversation));
   if (!choice.named.empty()) {
     places.workspace =
         real_path(choice.named.starts_with('/') ? choice.named : join_path(places.folder, choice.named));
@@ -127,7 +150,9 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
     if (places.workspace == "/")
       return Error{.cause = "the workspace cannot be the whole machine", .remedy = "name a project's folder"};
   } else {
-    places.workspace = remembered && is_folder(*remembered) ? *remembered : enclosing_workspace(places);
+    TRY_ASSIGN(const std::string remembered, remembered_workspace(places, choice.conversation));
+    places.workspace =
+        !remembered.empty() && is_folder(remembered) ? remembered : enclosing_workspace(places);
   }
   if (!places.workspace.empty()) places.git = confirmed_git_folders(places.workspace);
   return places;
@@ -136,7 +161,13 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
 Status remember_workspace(const Places& places, const std::string& conversation) {
   if (conversation.empty() || places.workspace.empty()) return {};
   const std::string file = conversation_file(places, conversation);
-  return entry_info(file) ? Status{} : replace_file(file, places.workspace);
+  if (entry_info(file)) return {};
+  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.conversation_state(conversation)));
+  if (entry_info(file)) return {};
+  const std::string seal = seal_of(file);
+  TRY(with_state_remedy(remove_tree(seal)));
+  TRY(with_state_remedy(checked(::symlink(digest(places.workspace, 16).c_str(), seal.c_str()), seal)));
+  return with_state_remedy(replace_file(file, places.workspace));
 }
 
 }  // namespace gatesh

@@ -13,7 +13,8 @@ namespace gatesh::sandbox {
 
 Result<Parcel<Reply>> await_reply(const Channel& channel) {
   auto reply = receive<Reply>(channel);
-  if (!reply) return Error{.cause = "the sandbox does not answer: " + reply.error().cause};
+  if (!reply)
+    return Error{.cause = "the sandbox does not answer: " + reply.error().cause, .code = reply.error().code};
   if (reply->message.error) return *reply->message.error;
   return reply;
 }

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <csignal>
-
 namespace gatesh::sandbox {
 namespace {
 

@@ -34,6 +34,8 @@ struct Launch {
   Strings arguments;
   Environment environment;
   std::string folder;
+  // If so, the keeper is sent one more descriptor: another deleted folder, to stand in for it.
+  bool is_folder_gone = false;
   Heritage heritage;
   // The number that each descriptor sent along takes in the program.
   std::vector<int> descriptors;
@@ -46,7 +48,8 @@ struct Launch {
   void set_up_terminal(int terminal) const;
 
   void serialize(auto& archive) {
-    archive(program, arguments, environment, folder, heritage, descriptors, terminal_streams, terminal_state);
+    archive(program, arguments, environment, folder, is_folder_gone, heritage, descriptors, terminal_streams,
+            terminal_state);
   }
 };
 

@@ -7,8 +7,10 @@
 
 #include <csignal>
 
+#include <array>
 #include "base/files.h"
 #include "base/messages.h"
+#include "base/state_file.h"
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/namespaces.h"
@@ -24,20 +26,34 @@ KeptCapabilities capabilities_for(const Walls& walls) {
                                                                  : KeptCapabilities::none;
 }
 
+// If nothing could be mounted on it, the machine would seem to allow no namespaces.
+Status make_stage(const std::string& stage) {
+  if (const auto info = entry_info(stage); info && info->st_mode != (S_IFDIR | 0700)) TRY(remove_tree(stage));
+  return make_folders(stage);
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const Strings& devices) {
   auto sandbox = std::make_unique<Sandbox>();
-  TRY(make_folders(stage));
+  TRY(with_state_remedy(make_stage(stage)));
   if (::geteuid() == 0) {
     ::setgroups(0, nullptr);
     sandbox->rootless_mapping_ = make_rootless_mapping().value_or({});
   }
   sandbox->devices_ = devices;
-  const Status started = sandbox->start_init(stage);
+  Status started = sandbox->start_init(stage);
+  // A passing fault must not leave the workspace in the weaker tier: init may just have been killed.
+  for (int tries = 0; tries < 2 && !started &&
+                      has(std::array{ECONNRESET, EPIPE, ESRCH, ENOENT, EACCES}, started.error().code);
+       ++tries) {
+    if (sandbox->init_process_) sandbox->stop();
+    started = sandbox->start_init(stage);
+  }
   if (started) return sandbox;
 
   if (sandbox->init_process_) sandbox->stop();
+  if (has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, started.error().code)) return started.error();
   sandbox->tier_ = Tier::landlock;
   sandbox->why_this_tier_ = started.error().cause;
   sandbox->rootless_mapping_.reset();
@@ -55,6 +71,7 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
 }
 
 Status Sandbox::start_init(const std::string& stage) {
+  init_process_.reset();
   TRY_ASSIGN(auto ends, Channel::make_pair());
   TRY_ASSIGN(init_pid_, tier_ == Tier::namespaces ? fork_into_namespaces() : Result<pid_t>{::fork()});
   TRY(checked(init_pid_, "fork"));

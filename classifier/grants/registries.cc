@@ -179,7 +179,9 @@ Strings declared_registries(std::string_view kind, const Situation& situation) {
 }
 
 Strings remembered_registries(std::string_view kind, const Strings& declared, const Walls& walls) {
-  return urls_in(read_file(record_of_registries(kind, declared, walls)).value_or(""));
+  const std::string text = read_file(record_of_registries(kind, declared, walls)).value_or("");
+  // A line that is cut short could name another host.
+  return urls_in(std::string_view{text}.substr(0, text.rfind('\n') + 1));
 }
 
 Status remember_registries(std::string_view kind, const Strings& declared, const Strings& urls,

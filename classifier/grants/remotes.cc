@@ -28,6 +28,16 @@ std::string record_of_remotes(const std::string& settings_file, const Walls& wal
   return concat(state_folder(walls), "/agents-remotes-1/", digest(settings_file, 32));
 }
 
+// Nothing if the record is there, but cannot be believed.
+std::optional<std::string> read_record_of_remotes(const std::string& path) {
+  constexpr size_t kLineLength = 33;
+  auto text = read_file(path);
+  if (!text) return text.error().code == ENOENT ? std::optional{std::string{}} : std::nullopt;
+  const bool is_whole = text->ends_with('\n') && text->size() % kLineLength == 0 &&
+                        text->find_first_not_of("0123456789abcdef\n") == std::string::npos;
+  return is_whole ? std::optional{*std::move(text)} : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Remote> Remote::parse(std::string_view url) {
@@ -79,23 +89,32 @@ bool places_remote(const GitSetting& setting) {
 }
 
 Strings agents_remotes(const std::string& settings_file, const Walls& walls) {
-  const std::string text = read_file(record_of_remotes(settings_file, walls)).value_or("");
+  const auto text = read_record_of_remotes(record_of_remotes(settings_file, walls));
   Strings values;
-  if (text.empty()) return values;
+  if (text && text->empty()) return values;
+  // With a damaged record, any of them could be the agent's.
   for (GitSetting& setting : parse_git_config(read_file(settings_file).value_or("")).value_or({}))
-    if (places_remote(setting) && contains(text, digest(setting.value, 32)))
+    if (places_remote(setting) && (!text || contains(*text, digest(setting.value, 32))))
       values.push_back(std::move(setting.value));
   return values;
+}
+
+Status check_record_of_remotes(const std::string& settings_file, const Walls& walls) {
+  const std::string path = record_of_remotes(settings_file, walls);
+  if (read_record_of_remotes(path)) return {};
+  return Error{.cause = path + " is damaged, so no git remote is taken for the person's own",
+               .remedy = "they can look over `git remote -v`, and delete it"};
 }
 
 Status remember_agents_remotes(const std::string& settings_file, const Strings& values, const Walls& walls) {
   if (values.empty()) return {};
   const std::string path = record_of_remotes(settings_file, walls);
   TRY(make_folders(std::string{parent_path(path)}));
-  const std::string known = read_file(path).value_or("");
+  const auto known = read_record_of_remotes(path);
+  if (!known) return {};  // then no remote is trusted
   TRY_ASSIGN(const UniqueFd file, open_file(path, O_WRONLY | O_CREAT | O_APPEND));
   for (const std::string& value : values)
-    if (const std::string line = digest(value, 32) + '\n'; !contains(known, line))
+    if (const std::string line = digest(value, 32) + '\n'; !contains(*known, line))
       TRY(write_all(file.get(), line));
   return {};
 }

@@ -31,6 +31,7 @@ struct Remote {
 
 // The values that commands have given such settings in this file. They earn no grant.
 [[nodiscard]] Strings agents_remotes(const std::string& settings_file, const Walls& walls);
+Status check_record_of_remotes(const std::string& settings_file, const Walls& walls);
 Status remember_agents_remotes(const std::string& settings_file, const Strings& values, const Walls& walls);
 
 // gatesh's own folder.

@@ -39,7 +39,7 @@ Result<Located> locate(const Places& places, std::string_view given) {
 }
 
 Status forgive_conversation(const std::string& folder, const std::string& conversation) {
-  TRY_ASSIGN(Tally tally, read_tally(folder, conversation));
+  Tally tally = read_tally(folder, conversation);
   tally.forgive();
   return write_tally(folder, tally);
 }
@@ -91,8 +91,8 @@ Result<Block> answer(const Places& places, std::string_view id, Answer given) {
 
 Status person_spoke(const Places& places, const std::string& conversation) {
   const std::string folder = places.project_state();
-  TRY_ASSIGN(const Tally tally, read_tally(folder, conversation));
-  if (tally.in_all.empty()) return {};
+  const Tally tally = read_tally(folder, conversation);
+  if (tally.in_all.empty() && tally.damage.empty()) return {};
   TRY_ASSIGN(const FolderLock lock, FolderLock::take(folder));
   return forgive_conversation(folder, conversation);
 }

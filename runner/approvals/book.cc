@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/files.h"
+#include "base/state_file.h"
 #include "runner/approvals/formats.h"
 #include "runner/audit/record.h"
 
@@ -48,9 +49,9 @@ int64_t milliseconds_now() {
 }
 
 Result<FolderLock> FolderLock::take(const std::string& folder) {
-  TRY(make_folders(folder));
-  TRY_ASSIGN(UniqueFd opened, open_file(folder, O_RDONLY | O_DIRECTORY));
-  TRY(checked(TEMP_FAILURE_RETRY(::flock(opened.get(), LOCK_EX)), folder));
+  TRY(with_state_remedy(make_folders(folder)));
+  TRY_ASSIGN(UniqueFd opened, with_state_remedy(open_file(folder, O_RDONLY | O_DIRECTORY)));
+  TRY(take_lock(opened.get(), folder));
   return FolderLock{std::move(opened)};
 }
 
@@ -95,9 +96,10 @@ Status Book::save() {
     return true;
   });
   const bool has_approvals = std::ranges::count(blocks, State::approved, &Block::state) > 0;
-  if (has_approvals) TRY(open_file(approvals_marker(folder), O_WRONLY | O_CREAT));
+  if (has_approvals && !may_hold_approvals(folder))
+    TRY(with_state_remedy(open_file(approvals_marker(folder), O_WRONLY | O_CREAT | O_EXCL)));
   TRY(store(book_file(folder), blocks));
-  if (!has_approvals) ::unlink(approvals_marker(folder).c_str());
+  if (!has_approvals) (void)remove_tree(approvals_marker(folder));
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "base/state_file.h"
 #include "runner/audit/record.h"
 
 namespace gatesh {
@@ -48,7 +49,7 @@ enum class IfDamaged { start_afresh, fail };
 
 Status load_state(const std::string& file, IfDamaged if_damaged, const auto& take) {
   const auto text = read_file(file, kLargestStateFile);
-  if (!text) return text.error().code == ENOENT ? Status{} : text.error();
+  if (!text) return text.error().code == ENOENT ? Status{} : with_state_remedy(text.error());
   try {
     const StateJson root = StateJson::parse(*text, nullptr, true, /*ignore_comments=*/true);
     if (root.at("version") != kStateFormatVersion) return unknown_format(file);
@@ -66,7 +67,7 @@ std::string state_text(const StateJson& value, int indent) {
 
 Status store_state(const std::string& file, StateJson root, int indent = -1) {
   root["version"] = kStateFormatVersion;
-  return replace_file(file, state_text(root, indent) + '\n');
+  return with_state_remedy(replace_file(file, state_text(root, indent) + '\n'));
 }
 
 StateJson settings_object(const Strings& allow, const Strings& hosts, const Strings& write) {
@@ -90,7 +91,7 @@ Status load(const std::string& file, std::vector<Block>& blocks) {
 }
 
 Status load(const std::string& file, Tally& tally) {
-  return load_state(file, IfDamaged::start_afresh, [&](const StateJson& root) { tally = root.get<Tally>(); });
+  return load_state(file, IfDamaged::fail, [&](const StateJson& root) { tally = root.get<Tally>(); });
 }
 
 Status load(const std::string& file, Standing& standing) {

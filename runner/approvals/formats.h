@@ -14,8 +14,8 @@ constexpr int kStateFormatVersion = 1;
 
 [[nodiscard]] Error unknown_format(const std::string& file);
 
-// A missing file leaves the value as it is. So do damaged blocks and tallies, which a power cut can leave,
-// and without which nothing more is allowed than the gate allows.
+// A missing file leaves the value as it is. So do damaged blocks, which a power cut can leave, and without
+// which nothing more is allowed than the gate allows.
 Status load(const std::string& file, std::vector<Block>& blocks);
 Status load(const std::string& file, Tally& tally);
 Status load(const std::string& file, Standing& standing);

@@ -46,7 +46,7 @@ class Settlement {
   }
 
   Settled settle_whole() && {
-    const Tally tally = present_tally();
+    const Tally tally = can_fall_back(context_) ? read_tally(context_) : Tally{};
     if (tally.has_fallen_back() && decision() == Decision::allow) fall_back(tally);
     if (decision() != Decision::deny && Book::may_hold_approvals(folder_)) mention(use_approvals());
     if (purpose_ == Purpose::look) return std::move(settled_);
@@ -120,13 +120,6 @@ class Settlement {
                                            : judge(question_.text, question_.situation, policy);
     fit_to_context(verdict, context_);
     return verdict;
-  }
-
-  Tally present_tally() {
-    if (!can_fall_back(context_)) return {};
-    auto tally = read_tally(context_);
-    if (!tally) mention(tally.error());
-    return std::move(tally).value_or({});
   }
 
   void fall_back(const Tally& tally) {
@@ -271,17 +264,18 @@ class Settlement {
     if (can_be_approved && block.category != kRegistryCategory) block.lasting = find_lasting();
     {
       TRY_ASSIGN(const FolderLock lock, FolderLock::take(folder_));
+      // First, so that a book that cannot be kept does not stop the count.
+      if (!cause.empty() && can_fall_back(context_)) mention(count(cause));
       TRY_ASSIGN(Book book, Book::read(folder_));
       block = book.add(std::move(block));
       TRY(book.save());
       settled_.id = block.id;
-      if (!cause.empty() && can_fall_back(context_)) TRY(count(cause));
     }
     return can_be_approved && block.count == 1 ? notify(block, context_) : Status{};
   }
 
   Status count(const std::string& cause) {
-    TRY_ASSIGN(Tally tally, read_tally(context_));
+    Tally tally = read_tally(context_);
     if (tally.has_fallen_back()) return {};
     tally.count(cause);
     if (tally.has_fallen_back()) settled_.notices.push_back(fall_back_notice(tally, context_));
@@ -290,8 +284,9 @@ class Settlement {
 
   Status end_run_of_blocks() {
     TRY_ASSIGN(const FolderLock lock, FolderLock::take(folder_));
-    TRY_ASSIGN(Tally tally, read_tally(context_));
-    if (!tally.has_fallen_back()) tally.in_a_row.clear();
+    Tally tally = read_tally(context_);
+    if (tally.has_fallen_back()) return {};
+    tally.in_a_row.clear();
     return write_tally(folder_, tally);
   }
 

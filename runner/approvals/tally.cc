@@ -16,6 +16,7 @@ std::string tally_file(const std::string& folder, const std::string& conversatio
 }  // namespace
 
 std::string Tally::why_fallen_back() const {
+  if (!damage.empty()) return concat("losing count of the blocks (", printable(damage), ')');
   return in_a_row.size() >= kMostBlocksInARow ? concat(kMostBlocksInARow, " blocks in a row")
                                               : concat(kMostBlocksInAll, " blocks in this conversation");
 }
@@ -29,6 +30,7 @@ void Tally::count(const std::string& cause) {
 void Tally::forgive() {
   if (in_all.size() >= kMostBlocksInAll) in_all.clear();
   in_a_row.clear();
+  damage.clear();
 }
 
 bool can_fall_back(const Context& context) {
@@ -37,7 +39,7 @@ bool can_fall_back(const Context& context) {
 }
 
 bool has_fallen_back(const Context& context) {
-  return can_fall_back(context) && read_tally(context).value_or({}).has_fallen_back();
+  return can_fall_back(context) && read_tally(context).has_fallen_back();
 }
 
 bool is_unattended(const Context& context) {
@@ -48,20 +50,21 @@ bool is_unattended(const Context& context) {
   return false;
 }
 
-Result<Tally> read_tally(const Context& context) {
-  TRY_ASSIGN(Tally tally, read_tally(context.places.project_state(), context.conversation));
+Tally read_tally(const Context& context) {
+  Tally tally = read_tally(context.places.project_state(), context.conversation);
   tally.workspace = context.places.workspace;
   const Strings& intents = context.situation.intents;
-  if (intents.empty()) return tally;
+  if (intents.empty() || !tally.damage.empty()) return tally;
   // With their number, since the person may well say the same again.
   const std::string heard = digest(concat(intents.size(), ' ', intents.back()), 16);
   if (std::exchange(tally.heard, heard) != heard) tally.forgive();
   return tally;
 }
 
-Result<Tally> read_tally(const std::string& folder, const std::string& conversation) {
+Tally read_tally(const std::string& folder, const std::string& conversation) {
   Tally tally{.conversation = conversation};
-  TRY(load(tally_file(folder, conversation), tally));
+  if (const Status loaded = load(tally_file(folder, conversation), tally); !loaded)
+    tally.damage = loaded.error().text();
   tally.conversation = conversation;
   return tally;
 }

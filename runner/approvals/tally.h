@@ -17,9 +17,11 @@ struct Tally {
   Strings in_a_row;  // causes, so that retries count once
   Strings in_all;
   std::string heard;  // a digest of the person's last message, as of the last block
+  // Why its file could not be read. The count is then unknown, and taken to be too high.
+  std::string damage;
 
   [[nodiscard]] bool has_fallen_back() const {
-    return in_a_row.size() >= kMostBlocksInARow || in_all.size() >= kMostBlocksInAll;
+    return !damage.empty() || in_a_row.size() >= kMostBlocksInARow || in_all.size() >= kMostBlocksInAll;
   }
   // "3 blocks in a row".
   [[nodiscard]] std::string why_fallen_back() const;
@@ -37,10 +39,10 @@ struct Tally {
 [[nodiscard]] bool is_unattended(const Context& context);
 
 // As it stands once the context's intents have been heard. One system call if nothing was ever counted.
-Result<Tally> read_tally(const Context& context);
+[[nodiscard]] Tally read_tally(const Context& context);
 
 // `folder` is Places::project_state(). Writing needs its FolderLock.
-Result<Tally> read_tally(const std::string& folder, const std::string& conversation);
+[[nodiscard]] Tally read_tally(const std::string& folder, const std::string& conversation);
 [[nodiscard]] std::vector<Tally> read_tallies(const std::string& folder);
 Status write_tally(const std::string& folder, const Tally& tally);
 

@@ -74,6 +74,11 @@ Result<std::unique_ptr<PendingLog>> PendingLog::open(const std::string& state_fo
   }
 }
 
+bool PendingLog::is_in_place() const {
+  const auto info = entry_info("", file_.get());
+  return info && info->st_nlink > 0;
+}
+
 Result<off_t> PendingLog::store(std::string line, const Strings& syslog) {
   for (const std::string& socket : syslog) line += '\n' + socket;
   line += '\0';

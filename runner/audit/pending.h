@@ -35,6 +35,9 @@ class PendingLog {
 
   PendingLog(const std::string& state_folder, std::string path, UniqueFd file);
 
+  // False once its file has been deleted, where nobody would find what a crash left.
+  [[nodiscard]] bool is_in_place() const;
+
   // One write. If it fails, the command must not run.
   Result<Ticket> begin(const AuditRecord& record);
   // Only the record's outcome may have changed. After an error, the line is logged as soon as it can be.

@@ -17,7 +17,9 @@ Result<Channel> connect_or_start_supervisor(const Context& context);
 struct SandboxSummary;
 [[nodiscard]] std::vector<SandboxSummary> list_sandboxes(const Places& places);
 
-// Returns once they, and everything in them, have ended.
+// Returns once they, and everything in them, have ended. Ends gatesh-model too.
 Status stop_sandboxes(const Places& places);
+
+[[nodiscard]] Error supervisor_is_stuck(pid_t process);
 
 }  // namespace gatesh

@@ -17,6 +17,7 @@ using StartDaemon = std::function<Status(const std::string& name, int listener)>
 // `path` is the socket's folder.
 Result<Channel> connect_or_start(const std::string& path, const StartDaemon& start);
 
+Result<Channel> connect_if_running(const std::string& path);
 Result<Channel> connect_within(int folder, const std::string& name);
 
 // Runs the program with `descriptors` as its 0, 1, 2…, and /dev/null for each -1. It keeps nothing else of

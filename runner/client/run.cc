@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include <poll.h>
 #include "base/files.h"
 #include "base/messages.h"
 #include "runner/audit/log.h"
@@ -66,17 +67,35 @@ struct Accepted {
   Parcel<Progress> answer;
 };
 
+Status await_acceptance(const Channel& supervisor, Waker waker) {
+  constexpr int kMillisecondsToAccept = 45'000;
+  pollfd answer{.fd = supervisor.fd(), .events = POLLIN};
+  for (int waited = 0; ::poll(&answer, 1, waker.milliseconds_to_wait()) == 0;) {
+    waited += waker.milliseconds_to_wait();
+    const pid_t process = waker.wake();
+    if (waited > kMillisecondsToAccept) return supervisor_is_stuck(process);
+  }
+  return {};
+}
+
 // A supervisor that is just ending drops its queue, and then the next one gets the request.
-Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors) {
+Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors, const Waker& waker) {
+  constexpr size_t kSurelyFitsInSocket = 64 << 10;
+  const std::string bytes = to_wire(request);
   Error last;
   for (int attempt = 0; attempt < 4; ++attempt) {
     TRY_ASSIGN(Channel supervisor, connect_or_start_supervisor(std::get<RunRequest>(request).context));
-    const Status sent = send(supervisor, request, descriptors);
+    if (bytes.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
+    const Status sent = supervisor.send_bytes(bytes, descriptors);
+    if (sent) TRY(await_acceptance(supervisor, waker));
     auto answer = sent ? receive<Progress>(supervisor) : sent.error();
+    // It was an answer, whose terminal we had no room for. The command may have started.
+    if (!answer && answer.error().code == EMFILE) return answer.error();
     if (answer) return Accepted{std::move(supervisor), *std::move(answer)};
     last = answer.error();
   }
-  return Error{.cause = "the supervisor does not answer: " + last.cause};
+  return Error{.cause = "the supervisor keeps ending before it takes the command: " + last.cause,
+               .remedy = "look at the limits that `ulimit -a` shows, and at `gatesh doctor`"};
 }
 
 Result<int> run_approved(Request request, const Script& script,
@@ -97,7 +116,8 @@ Result<int> run_approved(Request request, const Script& script,
     }
   }
   TRY_ASSIGN(const UniqueFd signals, catch_signals());
-  TRY_ASSIGN(Accepted accepted, submit(request, descriptors));
+  const Waker waker{run.context.sandbox_state()};
+  TRY_ASSIGN(Accepted accepted, submit(request, descriptors, waker));
 
   Result<Progress> last = std::move(accepted.answer.message);
   if (last->kind == Progress::Kind::accepted) {
@@ -106,7 +126,7 @@ Result<int> run_approved(Request request, const Script& script,
       if (has(descriptors, stream)) ::dup2(signals.get(), stream);
     UniqueFd terminal =
         accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
-    last = stand_in(accepted.supervisor, signals.get(), std::move(terminal), launch.terminal_streams);
+    last = stand_in(accepted.supervisor, waker, signals.get(), std::move(terminal), launch.terminal_streams);
   }
   if (!last) {
     run.record.signal = SIGKILL;
@@ -155,6 +175,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   record.block = judged.id;
   const bool is_blocked = judged.verdict.decision != Decision::allow;
   if (is_blocked) {
+    std::signal(SIGXFSZ, SIG_IGN);  // the log may be larger than the caller's `ulimit -f`
     tell_if_unlogged(AuditLog{context.places.state}.append(record));
     tell(block_message(judged.verdict, judged.id));
   }
@@ -168,6 +189,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   sandbox::Launch launch{.program = context.shell,
                          .arguments = bash_arguments(invocation),
                          .folder = context.places.folder,
+                         .is_folder_gone = !is_folder(context.places.folder),
                          .heritage = sandbox::Heritage::of_this_process(),
                          .descriptors = std::move(streams.passed),
                          .terminal_streams = std::move(streams.terminals)};

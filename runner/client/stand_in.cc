@@ -49,14 +49,17 @@ Result<UniqueFd> catch_signals() {
   return signals;
 }
 
-Result<Progress> stand_in(const Channel& supervisor, int signals, UniqueFd terminal,
+Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, UniqueFd terminal,
                           const std::vector<int>& terminal_streams) {
   std::optional<TerminalRelay> relay;
   if (terminal) relay.emplace(std::move(terminal), terminal_streams);
   for (;;) {
     const auto streams = relay ? relay->wanted() : std::array<pollfd, 2>{{{.fd = -1}, {.fd = -1}}};
     std::array<pollfd, 4> watched{{{supervisor.fd(), POLLIN}, {signals, POLLIN}, streams[0], streams[1]}};
-    TRY(checked(TEMP_FAILURE_RETRY(::poll(watched.data(), watched.size(), -1)), "poll"));
+    const long ready =
+        TEMP_FAILURE_RETRY(::poll(watched.data(), watched.size(), waker.milliseconds_to_wait()));
+    TRY(checked(ready, "poll"));
+    if (ready == 0) waker.wake();
     if (relay) relay->carry({watched[2], watched[3]});
     if (watched[1].revents) pass_on_signal(supervisor, signals, relay);
     if (!watched[0].revents) continue;

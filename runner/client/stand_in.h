@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/channel.h"
+#include "runner/client/waking.h"
 #include "runner/supervisor/protocol.h"
 
 namespace gatesh {
@@ -12,7 +13,7 @@ namespace gatesh {
 Result<UniqueFd> catch_signals();
 
 // Returns when the command has ended or failed, with the supervisor's last word.
-Result<Progress> stand_in(const Channel& supervisor, int signals, UniqueFd terminal,
+Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, UniqueFd terminal,
                           const std::vector<int>& terminal_streams);
 
 // Exits, or dies of a signal, as the command did.

@@ -1,6 +1,5 @@
 #include "runner/clients/conversation.h"
 
-#include <ctime>
 #include <numeric>
 
 #include "base/files.h"
@@ -44,15 +43,6 @@ Json as_json(const Conversation& conversation) {
   if (conversation.is_attended) object["attended"] = *conversation.is_attended;
   if (conversation.strictest) object["mode"] = name_of(*conversation.strictest);
   return object;
-}
-
-void forget_old_conversations(const Places& places) {
-  constexpr time_t kKeptSeconds = time_t{30} * 24 * 60 * 60;
-  const std::string folder{parent_path(places.conversation_state(""))};
-  for (const std::string& name : list_folder(folder).value_or({}))
-    if (const auto info = entry_info(join_path(folder, name));
-        info && info->st_mtime < std::time(nullptr) - kKeptSeconds)
-      std::ignore = remove_tree(join_path(folder, name));
 }
 
 struct TypedApproval {
@@ -146,9 +136,7 @@ Result<std::string> hear_person(const Places& places, const std::string& id, std
   TRY(approvals::expect_outside_sandbox("nothing can be said for the person"));
   const std::optional<TypedApproval> approval = read_approval(message);
   const auto book = approvals::Book::read(places.project_state()).value_or({});
-  bool is_first = false;
   TRY(change_conversation(places, id, [&](Conversation& conversation) {
-    is_first = conversation.spoke == 0;
     conversation.replied_to.clear();
     for (const approvals::Block& block : book.blocks)
       if (!approval && block.conversation == id && block.state == approvals::Block::State::waiting &&
@@ -158,7 +146,6 @@ Result<std::string> hear_person(const Places& places, const std::string& id, std
     conversation.offers.clear();
     if (!approval) conversation.add_message(message);
   }));
-  if (is_first) forget_old_conversations(places);
   TRY(approvals::person_spoke(places, id));
   if (!approval) return std::string{};
   const auto block = approvals::answer(places, approval->id, approval->answer);

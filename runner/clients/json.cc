@@ -1,6 +1,7 @@
 #include "runner/clients/json.h"
 
 #include "base/files.h"
+#include "base/state_file.h"
 #include "runner/clients/surrogates.h"
 
 namespace gatesh::clients {
@@ -45,9 +46,8 @@ Strings texts_at(const Json& object, std::string_view key) {
 
 Result<Json> load_stored(const std::string& file) {
   const auto text = read_file(file);
-  if (!text && text.error().code != ENOENT) return text.error();
-  // A power cut can leave an empty file.
-  if (!text || text->empty()) return Json::object();
+  if (!text && text.error().code != ENOENT) return with_state_remedy(text.error());
+  if (!text) return Json::object();
   auto object = parse_object(*text, file);
   if (!object) return Error{.cause = object.error().cause, .remedy = "delete it"};
   if (member(*object, "version") != kStoredVersion)
@@ -58,7 +58,7 @@ Result<Json> load_stored(const std::string& file) {
 
 Status store(const std::string& file, Json object) {
   object["version"] = kStoredVersion;
-  return replace_file(file, to_line(object) + '\n');
+  return with_state_remedy(replace_file(file, to_line(object) + '\n'));
 }
 
 }  // namespace gatesh::clients

@@ -17,6 +17,6 @@ struct SharedPaths {
 Status share_paths(const Places& places, const SharedPaths& more);
 
 // One failed system call where no client has shared any.
-Status open_shared_paths(const Places& places, Walls& walls);
+void open_shared_paths(const Places& places, Walls& walls);
 
 }  // namespace gatesh::clients

@@ -75,9 +75,11 @@ Result<int> run_undo(const Arguments& arguments) {
   TRY(arguments.expect_at_most_one({"diff", "list"}));
   TRY_ASSIGN(const Context context, load_context(Environment::of_this_process(), arguments.workspace(), {}));
   const UndoFormat format = arguments.has("json") ? UndoFormat::json : UndoFormat::text;
-  size_t unreadable = 0;
+  std::vector<undo::Store::Unreadable> unreadable;
   std::vector<Entry> entries = undo_store(context).entries(&unreadable);
-  if (unreadable > 0) tell(concat("entries passed over as damaged, or from a later release: ", unreadable));
+  for (const auto& one : unreadable)
+    tell(printable(one.folder) +
+         " is damaged, or from a later release; save its numbered files, and delete it");
   const Strings undone = undo::undone_among(entries);
   const Strings& operands = arguments.operands;
 
@@ -87,6 +89,10 @@ Result<int> run_undo(const Arguments& arguments) {
   }
   TRY_ASSIGN(Entry entry,
              operands.empty() ? latest_entry(entries, undone) : entry_named(entries, operands[0]));
+  if (operands.empty() &&
+      std::ranges::any_of(unreadable, [&](const auto& one) { return one.time > entry.time(); }))
+    return Error{.cause = "the latest entry cannot be read",
+                 .remedy = "name an earlier one; see gatesh undo --list"};
   const Strings paths{operands.begin() + (operands.empty() ? 0 : 1), operands.end()};
   TRY(narrow_to_paths(entry, paths, context.places));
   if (arguments.has("diff")) return print(describe_differences(entry, context, format));

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/wire.h"
+#include "runner/config/cache_slot.h"
 
 namespace gatesh {
 
@@ -28,15 +29,15 @@ Result<Setting> read_yaml_cached(const std::string& path, Layer layer, const std
   const std::string slot =
       concat(state_folder, "/parsed/", name_of(layer), '-', std::hash<std::string>{}(path) % kParsedSlots);
   const std::string heading = concat(kParsedFormat, text.size(), '\n', text);
-  if (const auto kept = read_file(slot); kept && kept->starts_with(heading)) {
-    if (auto root = from_wire<Setting>(std::string_view{*kept}.substr(heading.size()))) {
+  if (const auto kept = read_cache_slot(slot, heading)) {
+    if (auto root = from_wire<Setting>(*kept)) {
       attach_file(*root, std::make_shared<const std::string>(path));
       return root;
     }
   }
   auto root = parse_yaml_settings(text, path);
-  // Only speed is lost if this fails. Before the first command has run there is no state, and none is made.
-  if (root && is_folder(state_folder)) (void)replace_file(slot, heading + to_wire(*root));
+  // Before the first command has run there is no state, and none is made.
+  if (root && is_folder(state_folder)) write_cache_slot(slot, heading, to_wire(*root));
   return root;
 }
 

@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/wire.h"
 #include "classifier/prose/restrictions.h"
+#include "runner/config/cache_slot.h"
 
 namespace gatesh {
 namespace {
@@ -71,13 +72,10 @@ Result<std::vector<Restriction>> load_restrictions(const AutoMode& lists, const 
       concat("gatesh prose ", program.st_ino, ' ', program.st_mtime, ' ', sources.size(), '\n', sources);
   const std::string slot =
       concat(places.state, "/parsed/prose-", std::hash<std::string>{}(sources) % kRestrictionSlots);
-  if (const auto kept = read_file(slot); kept && kept->starts_with(heading))
-    if (auto restrictions =
-            from_wire<std::vector<Restriction>>(std::string_view{*kept}.substr(heading.size())))
-      return restrictions;
+  if (const auto kept = read_cache_slot(slot, heading))
+    if (auto restrictions = from_wire<std::vector<Restriction>>(*kept)) return restrictions;
   std::vector<Restriction> restrictions = derive_restrictions(lists, files);
-  // Only speed is lost if this fails.
-  if (is_folder(places.state)) (void)replace_file(slot, heading + to_wire(restrictions));
+  if (is_folder(places.state)) write_cache_slot(slot, heading, to_wire(restrictions));
   return restrictions;
 }
 

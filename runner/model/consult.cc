@@ -38,6 +38,17 @@ Result<std::string> find_model_command(const std::string& written, const Context
   return Error{.cause = written + " is missing, or lies where commands can change it"};
 }
 
+bool await_advice(const Channel& service, uint64_t milliseconds, const Context& context) {
+  constexpr uint64_t kLongestPause = 50;
+  pollfd watched{.fd = service.fd(), .events = POLLIN};
+  for (uint64_t pause = 0; milliseconds > 0; milliseconds -= pause) {
+    pause = std::min(milliseconds, kLongestPause);
+    if (TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(pause))) > 0) return true;
+    if (context.while_waiting && !context.while_waiting()) break;
+  }
+  return false;
+}
+
 Result<model::Advice> request_advice(model::Consultation consultation, const Context& context) {
   ModelSettings& settings = consultation.settings;
   if (settings.api == ModelSettings::Api::command) {
@@ -49,10 +60,7 @@ Result<model::Advice> request_advice(model::Consultation consultation, const Con
 
   TRY_ASSIGN(const Channel service, connect_or_start(model_state(context), start_model_service));
   TRY(send(service, consultation));
-  pollfd watched{.fd = service.fd(), .events = POLLIN};
-  if (TEMP_FAILURE_RETRY(
-          ::poll(&watched, 1, static_cast<int>(std::min<uint64_t>(settings.timeout, INT32_MAX)))) <= 0)
-    return Error{.cause = "no answer came in time"};
+  if (!await_advice(service, settings.timeout, context)) return Error{.cause = "no answer came in time"};
   auto answer = receive<model::Advice>(service);
   if (!answer) return Error{.cause = concat(model::kServiceName, " ended without an answer")};
   return std::move(answer->message);

@@ -34,7 +34,7 @@ void Losses::read_index(const std::string& workspace) {
     bool has_copies = false;
     bool has_gaps = false;
     for (const undo::Step& step : entry.steps) {
-      if (!step.matters()) continue;
+      if (!step.destroys()) continue;
       paths.emplace(relative_to(step.path, workspace));
       (step.kind == undo::Step::Kind::not_kept ? has_gaps : has_copies) = true;
     }

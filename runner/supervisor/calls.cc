@@ -97,8 +97,16 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
   const auto call = sandbox::read_file_call(notification, caller);
   if (!call) return Answer::refuse(call.error().code);
   if (auto answer = humour_husky(*call, caller, request_.context.situation.walls)) return *std::move(answer);
+  if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
+    note_written(request_.context.situation.walls.outside_path(call->path));
   const auto keep = [&](const auto& change) { return undo_.before(change, caller.thread()); };
   return granting_.after_guard(files_.check(*call, caller, keep), *call);
+}
+
+void CallAnswerer::note_written(std::string path) {
+  constexpr size_t kMostWritten = 1024;
+  if (written_.size() == kMostWritten) written_.pop_front();
+  written_.push_back(std::move(path));
 }
 
 void CallAnswerer::conclude(Progress& progress) {

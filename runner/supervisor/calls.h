@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <deque>
 #include "runner/supervisor/granting.h"
 #include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
@@ -26,6 +27,9 @@ class CallAnswerer {
   void conclude_background_jobs();
 
   [[nodiscard]] SafetyNet& undo() { return undo_; }
+  // The last few files that were opened for writing, if there is a limit on their size.
+  [[nodiscard]] const std::deque<std::string>& written() const { return written_; }
+  void note_written(std::string path);
 
  private:
   sandbox::Answer decide(const sandbox::Notification& notification);
@@ -39,6 +43,7 @@ class CallAnswerer {
   sandbox::FileGuard files_;
   SafetyNet undo_{request_, asker_};
   ProgramGate programs_;
+  std::deque<std::string> written_;
   bool has_changed_root_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 
+#include "base/files.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
@@ -15,6 +16,7 @@
 #include "runner/supervisor/redirect.h"
 #include "runner/undo/store.h"
 #include "sandbox/kernel/descriptors.h"
+#include "sandbox/kernel/mounts.h"
 
 namespace gatesh {
 namespace {
@@ -55,6 +57,23 @@ Environment granted_environment(const Situation& situation, const Grant& grant) 
   return environment;
 }
 
+// For a command whose own folder has been deleted: in a folder that exists, `rm -r *` would find something.
+// It has the same `..` if commands may write there.
+Result<UniqueFd> make_deleted_folder(const RunRequest& request, const sandbox::View& view) {
+  const Walls& walls = request.context.situation.walls;
+  const std::string name = ".gatesh-" + request.record.id;
+  const auto make_in = [&](const std::string& path) -> Result<UniqueFd> {
+    TRY_ASSIGN(const UniqueFd above, sandbox::open_within(view.root.get(), path, O_PATH | O_DIRECTORY));
+    TRY(checked(::mkdirat(above.get(), name.c_str(), 0700), path));
+    auto made = open_file(name, O_PATH | O_DIRECTORY | O_NOFOLLOW, 0, above.get());
+    TRY(checked(::unlinkat(above.get(), name.c_str(), AT_REMOVEDIR), path));
+    return made;
+  };
+  if (const std::string parent{parent_path(request.launch.folder)}; is_within_any(parent, walls.write))
+    if (auto made = make_in(parent)) return made;
+  return make_in(walls.replaces_folders ? "/tmp" : walls.private_tmp);
+}
+
 // So that a background job never blocks on a terminal that nobody reads any more.
 bool discard_output(int terminal) {
   std::array<char, 4096> chunk;
@@ -64,22 +83,29 @@ bool discard_output(int terminal) {
 }  // namespace
 
 void Session::run(std::vector<UniqueFd> streams) {
-  if (const Status started = start(std::move(streams)); !started) return fail(started.error());
+  if (const Status started = start(std::move(streams)); !started) {
+    fail(started.error());
+    --supervisor_.starting;
+    return;
+  }
   std::unique_lock lock{supervisor_.mutex};
   const auto entry = supervisor_.sessions.insert(supervisor_.sessions.end(), this);
+  --supervisor_.starting;
   lock.unlock();
   watch();
   lock.lock();
   supervisor_.sessions.erase(entry);
-  lock.unlock();
-  supervisor_.sandbox->prepare_spare();
-  calls_->undo().tidy_store();
 }
 
-Status Session::start(std::vector<UniqueFd> streams) {
+void Session::tidy_up() {
+  supervisor_.sandbox->prepare_spare();
+  if (calls_) calls_->undo().tidy_store();
+}
+
+Status Session::prepare() {
   const Situation& situation = request_.context.situation;
   request_.context.situation.authorship = authorship_in(request_.context);
-  sandbox::Launch& launch = request_.launch;
+  request_.context.while_waiting = [this, own = ::gettid()] { return ::gettid() != own || keep_listening(); };
   const auto is_tracked = [&](const std::string& path) {
     return evidence::is_tracked(path, situation.walls);
   };
@@ -87,13 +113,26 @@ Status Session::start(std::vector<UniqueFd> streams) {
   if (supervisor_.sandbox->tier() == sandbox::Tier::landlock)
     TRY(redirect_private_folders(request_.context.situation, request_.record.grant));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
-                                                 !launch.terminal_streams.empty()));
+                                                 !request_.launch.terminal_streams.empty()));
+  return {};
+}
+
+Status Session::start(std::vector<UniqueFd> streams) {
+  sandbox::Launch& launch = request_.launch;
   calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_);
-  launch.environment = granted_environment(situation, request_.record.grant);
+  launch.environment = granted_environment(request_.context.situation, request_.record.grant);
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
   if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};
-  if (limits.file_size) launch.heritage.lower_limit(RLIMIT_FSIZE, *limits.file_size);
+  if (limits.file_size) {
+    launch.heritage.lower_limit(RLIMIT_FSIZE, *limits.file_size);
+    for (size_t i = 0; i < streams.size(); ++i)
+      if (launch.descriptors.at(i) != STDIN_FILENO)
+        calls_->note_written(read_link(descriptor_path(streams[i].get())).value_or(""));
+  }
+  if (launch.is_folder_gone) {
+    TRY_ASSIGN(streams.emplace_back(), make_deleted_folder(request_, job_->view()));
+  }
   TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
   // Only now: until it has been accepted, the caller may give the command to another supervisor.
   TRY_ASSIGN(ticket_, supervisor_.audit->begin(request_.record));
@@ -117,14 +156,27 @@ void Session::watch() {
     if (watched[1].revents && !hear_keeper()) return;
     if (watched[2].revents && caller_) hear_caller();
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
-    if (deadline_ && Clock::now() >= *deadline_) pass_deadline();
-    if (Clock::now() >= watchdog_->next_look()) enforce_limits();
+    keep_time();
     calls_->undo().look_again();
   }
 }
 
+bool Session::keep_listening() {
+  if (caller_ && caller_.has_news()) hear_caller();
+  keep_time();
+  return job_->listener().has_callers();
+}
+
+void Session::keep_time() {
+  if (deadline_ && Clock::now() >= *deadline_) pass_deadline();
+  if (Clock::now() >= watchdog_->next_look()) enforce_limits();
+}
+
 void Session::enforce_limits() {
-  const auto passed = watchdog_->look();
+  auto passed = watchdog_->look();
+  if (has_finished_ && supervisor_.is_cut_off())
+    passed = printable(supervisor_.set_up.folder) +
+             " was removed, so no command can reach this job. It was stopped.";
   if (!passed) return;
   // With the caller gone, a background job's own standard error is the only place left to say why.
   const std::vector<pid_t> first = job_->processes(1);
@@ -197,7 +249,7 @@ void Session::finish(int wait_status) {
     progress.notes.push_back(concat("the command ran past its time limit of ",
                                     *request_.context.config.limits.time, " ms, and was stopped"));
   }
-  if (!passed_limit_ && wait_status != 0) passed_limit_ = watchdog_->explain_failure(wait_status);
+  if (!passed_limit_) passed_limit_ = watchdog_->explain_ending(wait_status, calls_->written());
   if (passed_limit_) progress.notes.push_back(*passed_limit_);
   calls_->conclude(progress);
   asker_.end_line();
@@ -207,7 +259,9 @@ void Session::finish(int wait_status) {
 }
 
 void Session::fail(const Error& error) {
-  report({Progress::Kind::failed, W_EXITCODE(kExitFailed, 0), {printable(error.text())}});
+  report({Progress::Kind::failed,
+          W_EXITCODE(kExitFailed, 0),
+          {printable(supervisor_.with_remedy(error).text())}});
 }
 
 void Session::report(Progress progress) {

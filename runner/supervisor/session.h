@@ -16,25 +16,35 @@ class Session {
   Session(Supervisor& supervisor, Channel caller, RunRequest request)
       : supervisor_{supervisor}, caller_{std::move(caller)}, request_{std::move(request)} {}
 
+  // Finds the command a place in the sandbox. Its caller hears nothing yet.
+  Status prepare();
+  // Returns when the command's last process has ended.
   void run(std::vector<UniqueFd> streams);
+  // In place of run().
+  void fail(const Error& error);
+  // What can wait until nobody does.
+  void tidy_up();
 
   // From any thread, with the supervisor's mutex held.
   [[nodiscard]] JobSummary summary() const;
+  [[nodiscard]] bool is_spent() const { return has_finished_ && job_->processes(1).empty(); }
 
  private:
   using Clock = std::chrono::steady_clock;
 
   Status start(std::vector<UniqueFd> streams);
   void watch();
+  // During a long wait for a verdict on one of its programs. False once it has none left.
+  bool keep_listening();
   void hear_caller();
   // False once the keeper has gone.
   bool hear_keeper();
   void begin_ending(int signal);
   void pass_deadline();
+  void keep_time();
   void enforce_limits();
   void tell_now(const std::string& line, const sandbox::Caller& process) const;
   void finish(int wait_status);
-  void fail(const Error& error);
   void report(Progress progress);
 
   Supervisor& supervisor_;

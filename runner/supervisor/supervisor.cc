@@ -15,6 +15,8 @@
 
 #include "base/files.h"
 #include "base/messages.h"
+#include "base/state_file.h"
+#include "runner/supervisor/housekeeping.h"
 #include "runner/supervisor/session.h"
 #include "sandbox/egress/network.h"
 
@@ -22,6 +24,9 @@ namespace gatesh {
 namespace {
 
 constexpr std::chrono::milliseconds kIdleTime = std::chrono::minutes{15};
+constexpr time_t kSecondsBetweenTidyings = 3600;
+constexpr int kInheritedLimits[] = {RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_CPU,
+                                    RLIMIT_AS,     RLIMIT_DATA,  RLIMIT_NPROC};
 
 // Nothing of the first caller's may linger on.
 void shed_callers_heritage() {
@@ -32,7 +37,7 @@ void shed_callers_heritage() {
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   for (int signal = 1; signal < NSIG; ++signal)
     std::signal(signal, signal == SIGPIPE || signal == SIGXFSZ ? SIG_IGN : SIG_DFL);
-  for (const int resource : {RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_AS, RLIMIT_DATA, RLIMIT_NPROC}) {
+  for (const int resource : kInheritedLimits) {
     rlimit limit{};
     ::getrlimit(resource, &limit);
     limit.rlim_cur = limit.rlim_max;
@@ -46,8 +51,10 @@ class Server {
   explicit Server(SupervisorSetUp set_up) { shared_.set_up = std::move(set_up); }
 
   [[noreturn]] void run() {
-    socket_identity_ = sandbox::identify({socket_path()});
+    if (const auto socket = entry_info(shared_.socket_path())) shared_.socket_inode = socket->st_ino;
     readiness_ = get_ready();
+    // The next caller may find the cause mended.
+    if (!readiness_) remove_socket();
     std::array<pollfd, 3> watched{
         {{listener_.get(), POLLIN}, {readiness_ ? shared_.sandbox->end_notice() : -1, POLLIN}}};
     for (;;) {
@@ -77,6 +84,7 @@ class Server {
   void accept_connection() {
     UniqueFd socket{::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)};
     if (!socket) {
+      if (readiness_) give_way();
       ::usleep(10'000);  // out of descriptors until some command ends
       return;
     }
@@ -84,29 +92,86 @@ class Server {
     socklen_t size = sizeof peer;
     if (::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != ::geteuid())
       return;
+    const auto caller = std::make_shared<Channel>(std::move(socket));
     ++connections_;
     try {
-      std::thread{[this, caller = Channel{std::move(socket)}]() mutable {
-        serve(std::move(caller));
+      std::thread{[this, caller] {
+        serve(std::move(*caller));
         --connections_;
       }}.detach();
-    } catch (const std::system_error&) {
-      --connections_;  // no thread to be had: the caller tries again
+    } catch (const std::system_error& problem) {
+      --connections_;
+      caller->limit_waiting(1);
+      if (caller->receive_bytes())
+        run_short(*caller, system_error("the supervisor cannot start a thread", problem.code().value()));
     }
+  }
+
+  void refuse_caller(const Channel& caller, const Error& error) const {
+    (void)send(caller, Progress{Progress::Kind::failed, 0, {printable(shared_.with_remedy(error).text())}});
+  }
+
+  void run_short(const Channel& caller, const Error& shortage) {
+    if (has_answered_.exchange(true) && readiness_) give_way();
+    refuse_caller(caller, readiness_ ? shortage : readiness_.error());
   }
 
   void serve(Channel caller) {
     auto request = receive<Request>(caller);
+    if (!request && request.error().code == EMFILE) run_short(caller, request.error());
     if (!request) return;
     if (std::holds_alternative<StopRequest>(request->message)) end();
-    if (std::holds_alternative<ListRequest>(request->message)) {
+    if (std::holds_alternative<ListRequest>(request->message))
       (void)send(caller, summary());
-    } else if (!readiness_) {
-      (void)send(caller, Progress{Progress::Kind::failed, 0, {printable(readiness_.error().text())}});
-    } else {
-      Session{shared_, std::move(caller), std::get<RunRequest>(std::move(request->message))}.run(
-          std::move(request->descriptors));
+    else if (!readiness_)
+      refuse_caller(caller, readiness_.error());
+    else
+      serve_command(std::move(caller), std::get<RunRequest>(std::move(request->message)),
+                    std::move(request->descriptors));
+  }
+
+  void serve_command(Channel caller, RunRequest request, std::vector<UniqueFd> streams) {
+    if (!suits(request) || !shared_.audit->is_in_place()) give_way();
+    Session session{shared_, std::move(caller), std::move(request)};
+    admit();
+    if (const Status prepared = session.prepare(); !prepared) {
+      --shared_.starting;
+      if (has_answered_.exchange(true)) give_way();
+      return session.fail(prepared.error());
     }
+    has_answered_ = true;
+    session.run(std::move(streams));
+    session.tidy_up();
+    if (shared_.is_cut_off()) give_way();
+    if (const time_t now = std::time(nullptr);
+        now >= next_tidying_ && next_tidying_.exchange(now + kSecondsBetweenTidyings) <= now)
+      keep_house(shared_.set_up.state, now);
+  }
+
+  // A hard limit of the first caller's cannot be shed, and would hold for every later command.
+  [[nodiscard]] bool suits(const RunRequest& request) const {
+    return request.context.places.state == shared_.set_up.state &&
+           std::ranges::all_of(kInheritedLimits, [&](int resource) {
+             const uint64_t wanted = request.launch.heritage.resource_limits.at(2 * resource + 1);
+             return wanted <= heritage_.resource_limits.at(2 * resource + 1);
+           });
+  }
+
+  // Never returns once the supervisor has begun to end, and then the caller starts another.
+  void admit() {
+    const std::scoped_lock lock{ending_};
+    ++shared_.starting;
+  }
+
+  // Ends, unless that would end a job. Callers who have not been answered then start a new supervisor.
+  void give_way() {
+    const std::scoped_lock lock{ending_};
+    if (!has_jobs()) end();
+  }
+
+  bool has_jobs() {
+    const std::scoped_lock lock{shared_.mutex};
+    return shared_.starting > 0 || !std::ranges::all_of(shared_.sessions, &Session::is_spent);
   }
 
   SandboxSummary summary() {
@@ -121,13 +186,16 @@ class Server {
     return summary;
   }
 
+  // Under the lock that callers take to start a supervisor, so that only our own can be removed.
+  void remove_socket() const {
+    const auto folder = open_file(shared_.set_up.folder, O_RDONLY | O_DIRECTORY);
+    if (!folder || !take_lock(folder->get(), shared_.set_up.folder, std::chrono::seconds{2})) return;
+    if (!shared_.is_cut_off()) ::unlink(shared_.socket_path().c_str());
+  }
+
   [[noreturn]] void end() {
     ending_.lock();
-    // Under the lock that callers take to start a supervisor, so that only our own socket can be removed.
-    if (const auto folder = open_file(shared_.set_up.folder, O_RDONLY | O_DIRECTORY)) {
-      ::flock(folder->get(), LOCK_EX);
-      if (sandbox::identify({socket_path()}) == socket_identity_) ::unlink(socket_path().c_str());
-    }
+    remove_socket();
     if (shared_.sandbox) shared_.sandbox->stop();
     // Each session logs how its command ended.
     for (int waits = 0; waits < 2000 && has_sessions(); ++waits) ::usleep(1000);
@@ -139,21 +207,31 @@ class Server {
     return !shared_.sessions.empty();
   }
 
-  [[nodiscard]] std::string socket_path() const {
-    return concat(shared_.set_up.folder, '/', shared_.set_up.socket);
-  }
-
   egress::Network network_;
   Supervisor shared_{.network = &network_};
   Status readiness_;
   UniqueFd listener_{kListenerDescriptor};
-  std::vector<sandbox::FileIdentity> socket_identity_;
+  const sandbox::Heritage heritage_ = sandbox::Heritage::of_this_process();
   std::atomic<int> connections_ = 0;
   bool was_busy_ = false;
-  std::mutex ending_;
+  // A new supervisor would do no better for the caller who has just started this one, but may for others.
+  std::atomic<bool> has_answered_ = false;
+  std::atomic<time_t> next_tidying_ = 0;
+  std::recursive_mutex ending_;
 };
 
 }  // namespace
+
+bool Supervisor::is_cut_off() const {
+  const auto socket = entry_info(socket_path());
+  return socket ? socket->st_ino != socket_inode : errno == ENOENT;
+}
+
+Error Supervisor::with_remedy(Error error) const {
+  if (error.remedy.empty() && has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, error.code))
+    error.remedy = "end some jobs (`gatesh ps`, `gatesh stop`), or raise the limits that `ulimit -a` shows";
+  return is_disk_full(error.code) || contains(error.cause, set_up.state) ? with_state_remedy(error) : error;
+}
 
 Result<int> supervise() {
   shed_callers_heritage();

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include <atomic>
 #include "runner/audit/pending.h"
 #include "runner/supervisor/program_names.h"
 #include "runner/supervisor/protocol.h"
@@ -28,6 +29,14 @@ struct Supervisor {
 
   std::mutex mutex;
   std::list<const Session*> sessions;
+  std::atomic<int> starting = 0;  // admitted, and not yet among them
+
+  ino_t socket_inode = 0;
+  [[nodiscard]] std::string socket_path() const { return concat(set_up.folder, '/', set_up.socket); }
+  // Whether its socket has gone, as with the state folder, so that no caller can find it any more.
+  [[nodiscard]] bool is_cut_off() const;
+  // If the error tells of a shortage, or of the state folder.
+  [[nodiscard]] Error with_remedy(Error error) const;
 };
 
 // The whole life of the process.

@@ -128,7 +128,7 @@ void SafetyNet::conclude(Progress& progress, AuditRecord& record) {
   const undo::Outcome outcome = parts_->recorder.finish();
   parts_->bytes_added += outcome.bytes_added;
   for (const undo::Step& loss : outcome.losses) {
-    if (loss.matters() && ++record.destroyed_count <= kMostPathsLogged)
+    if (loss.destroys() && ++record.destroyed_count <= kMostPathsLogged)
       record.destroyed.push_back(show(loss.path));
     if (loss.kind == undo::Step::Kind::not_kept && record.not_kept.size() < kMostPathsLogged)
       add_once(record.not_kept, show(loss.path));

@@ -7,9 +7,13 @@
 
 #include <csignal>
 
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <array>
 #include "base/files.h"
 #include "base/messages.h"
 #include "sandbox/inside/processes.h"
+#include "sandbox/kernel/processes.h"
 #include "sandbox/launch.h"
 
 namespace gatesh::sandbox {
@@ -24,6 +28,8 @@ Status take_seat(const Channel& supervisor, FilterChoice filter, int terminal) {
 }
 
 Error become_command(const Launch& launch, const std::vector<UniqueFd>& descriptors, int terminal) {
+  if ((launch.is_folder_gone ? ::fchdir(descriptors.back().get()) : ::chdir(launch.folder.c_str())) != 0)
+    return system_error(concat("cannot enter ", launch.folder));
   launch.set_up_terminal(terminal);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (has(launch.terminal_streams, stream))
@@ -32,12 +38,11 @@ Error become_command(const Launch& launch, const std::vector<UniqueFd>& descript
       ::close(stream);
   }
   // The standard streams come first, and their numbers are below all that we hold.
-  for (size_t i = 0; i < descriptors.size(); ++i) {
-    const int number = launch.descriptors.at(i);
-    if (::dup2(descriptors[i].get(), number) < 0 || ::fcntl(number, F_SETFD, 0) < 0)
+  for (size_t i = 0; i < launch.descriptors.size(); ++i) {
+    const int number = launch.descriptors[i];
+    if (::dup2(descriptors.at(i).get(), number) < 0 || ::fcntl(number, F_SETFD, 0) < 0)
       return system_error("dup2");
   }
-  if (::chdir(launch.folder.c_str()) != 0) return system_error(concat("cannot enter ", launch.folder));
   launch.heritage.adopt();
   return execute(launch.program, launch.arguments, launch.environment);
 }
@@ -48,6 +53,26 @@ Error become_command(const Launch& launch, const std::vector<UniqueFd>& descript
   if (const auto launch = receive<Launch>(supervisor))
     (void)send(supervisor, JobReport{become_command(launch->message, launch->descriptors, terminal)});
   ::_exit(1);
+}
+
+void reap_until_none_is_left(const Channel& supervisor, pid_t command) {
+  sigset_t children;
+  ::sigemptyset(&children);
+  ::sigaddset(&children, SIGCHLD);
+  const UniqueFd changes{::signalfd(-1, &children, SFD_CLOEXEC)};
+  std::array<pollfd, 2> watched{{{changes.get(), POLLIN}, {supervisor.fd(), POLLRDHUP}}};
+  for (;;) {
+    ::poll(watched.data(), watched.size(), changes ? -1 : 10);
+    // Without namespaces, and with init killed as well, nothing else would end the jobs.
+    if (watched[1].revents) return kill_descendants(::getpid());
+    signalfd_siginfo change{};
+    if (watched[0].revents) std::ignore = ::read(changes.get(), &change, sizeof change);
+    int status = 0;
+    pid_t child = 0;
+    while ((child = ::waitpid(-1, &status, WUNTRACED | WNOHANG)) > 0)
+      if (child == command) (void)send(supervisor, JobReport{.wait_status = status});
+    if (child < 0) return;
+  }
 }
 
 }  // namespace
@@ -65,9 +90,7 @@ void run_keeper(const Channel& supervisor, OpenSeat seat, UniqueFd terminal) {
   if (command == 0) await_command(supervisor, seat, terminal.get());
   terminal.reset();
 
-  int status = 0;
-  for (pid_t child = 0; (child = ::waitpid(-1, &status, WUNTRACED)) > 0;)
-    if (child == command) (void)send(supervisor, JobReport{.wait_status = status});
+  reap_until_none_is_left(supervisor, command);
   ::_exit(0);
 }
 

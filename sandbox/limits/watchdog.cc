@@ -108,11 +108,19 @@ std::optional<std::string> Watchdog::look() {
   return std::nullopt;
 }
 
-std::optional<std::string> Watchdog::explain_failure(int wait_status) const {
-  if (cgroup_ && cgroup_->ran_out_of_memory()) return passed_memory();
-  if (cgroup_ && cgroup_->refused_a_process()) return passed_processes();
+std::optional<std::string> Watchdog::explain_ending(int wait_status,
+                                                    const std::deque<std::string>& written) const {
+  const bool has_failed = wait_status != 0;
+  if (has_failed && cgroup_ && cgroup_->ran_out_of_memory()) return passed_memory();
+  if (has_failed && cgroup_ && cgroup_->refused_a_process()) return passed_processes();
   const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status) - 128;
-  if (limits_.file_size && signal == SIGXFSZ)
+  // Python, Go and others ignore the signal and get EFBIG, of which only the file's size tells.
+  const auto is_at_limit = [&](const std::string& path) {
+    const auto info = entry_info(path);
+    const uint64_t size = info && S_ISREG(info->st_mode) ? info->st_size : 0;
+    return size == *limits_.file_size || (has_failed && size > *limits_.file_size);
+  };
+  if (limits_.file_size && (signal == SIGXFSZ || std::ranges::any_of(written, is_at_limit)))
     return concat("the command reached its file size limit of ", size_text(*limits_.file_size), '.',
                   how_to_raise("file_size"));
   return std::nullopt;

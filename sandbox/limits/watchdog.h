@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <deque>
 #include "sandbox/job.h"
 #include "sandbox/limits.h"
 #include "sandbox/limits/cgroup.h"
@@ -26,8 +27,10 @@ class Watchdog {
   // Names the limit that has been passed, if one has. Stopping the command is the caller's job.
   [[nodiscard]] std::optional<std::string> look();
 
-  // After the command has failed: the limit that the kernel enforced, if that may be why.
-  [[nodiscard]] std::optional<std::string> explain_failure(int wait_status) const;
+  // When the command has ended: the limit that the kernel enforced, if it seems to have. `written` are files
+  // that the command had open for writing.
+  [[nodiscard]] std::optional<std::string> explain_ending(int wait_status,
+                                                          const std::deque<std::string>& written) const;
 
  private:
   [[nodiscard]] std::string passed_processes() const;

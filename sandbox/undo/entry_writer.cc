@@ -68,7 +68,8 @@ Result<uint64_t> EntryWriter::write(const Step& step) {
 Result<uint64_t> EntryWriter::keep(const Spot& spot, Step::Kind kind, Means means) {
   Step step = Step::of(kind, spot);
   if (!spot.holds(S_IFREG) || step.stamp.size == 0) return write(step);
-  TRY(open());
+  // Contents with an empty journal are then always a sign of damage.
+  if (written_ == 0) TRY(flush());
   const Status stored = store_contents(spot, step, means);
   Result<uint64_t> number = stored ? write(step) : stored.error();
   if (!number) ::unlinkat(folder_.get(), std::to_string(steps_).c_str(), 0);
@@ -84,13 +85,19 @@ Status EntryWriter::store_contents(const Spot& spot, Step& step, Means means) {
         .code = EFBIG};
   const std::string name = std::to_string(steps_);
   const Result<UniqueFd> file = spot.open(O_RDONLY);
-  // Through another name or an open descriptor, the kept file could still change.
-  if (means == Means::link_if_safe && step.names == 1 &&
-      (file ? writers_of(file->get()) == Writers::none : file.error().code == EACCES) &&
-      ::linkat(spot.folder.get(), spot.name.c_str(), folder_.get(), name.c_str(), 0) == 0)
-    return {};
+  const auto link = [&] {
+    return means == Means::link_if_safe && step.names == 1 &&
+           ::linkat(spot.folder.get(), spot.name.c_str(), folder_.get(), name.c_str(), 0) == 0;
+  };
+  // Through another name or an open descriptor, the kept file could still change: even a reader can open it
+  // again for writing, by way of /proc.
+  if ((file ? is_only_open_here(file->get()) : file.error().code == EACCES) && link()) return {};
   if (!file) return file.error();
-  return copy_in(file->get(), name, step.cost, means);
+  Status copied = copy_in(file->get(), name, step.cost, means);
+  if (copied || writers_of(file->get()) != Writers::none) return copied;
+  // With no room for a copy, that small risk is better than refusing.
+  ::unlinkat(folder_.get(), name.c_str(), 0);
+  return link() ? Status{} : copied;
 }
 
 Status EntryWriter::copy_in(int file, const std::string& name, uint64_t cost, Means means) {

@@ -50,6 +50,18 @@ bool Step::matters() const {
          (kind == Kind::removed || !is_one_of(name, {"index", "FETCH_HEAD", "COMMIT_EDITMSG"}));
 }
 
+bool Step::destroys() const {
+  if (!matters()) return false;
+  const size_t git = path.rfind("/.git/");
+  if (git == std::string::npos || kind != Kind::rewritten) return true;
+  const std::string_view inner = std::string_view{path}.substr(git);
+  const std::string_view name = file_name(inner);
+  const bool is_record =
+      contains(inner, "/refs/") || name.ends_with("HEAD") || is_one_of(name, {"config", "packed-refs"});
+  // Dropping a stash rewrites the only record of it.
+  return !is_record || name == "stash";
+}
+
 int64_t Entry::time() const {
   const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& one) { return one.matters(); });
   return last != steps.rend() ? last->time : steps.empty() ? ended : steps.back().time;
@@ -83,8 +95,10 @@ Result<Entry> parse_journal(std::string_view text) {
   std::vector<Step>& steps = entry.steps;
   while (const auto line = take_until('\n', text)) {
     auto step = parse_step(*line);
+    entry.has_lost_steps = !step;
     if (!step) break;
     if (step->kind == Step::Kind::ended) entry.ended = step->time;
+    if (step->kind == Step::Kind::ended && !step->detail.empty()) entry.heading.undoes.clear();
     if (step->about < steps.size()) {
       if (step->kind == Step::Kind::cancelled) steps[step->about].kind = Step::Kind::cancelled;
       if (step->kind == Step::Kind::harmless) steps[step->about].is_harmless = true;

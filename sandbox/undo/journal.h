@@ -34,7 +34,7 @@ struct Step {
     // These three are lines only: reading folds them into the rest.
     cancelled = 'C',  // step `about` changed nothing
     harmless = 'H',   // step `about` changed times alone
-    ended = 'E',
+    ended = 'E',      // with a `detail`, it is an undo that has to be tried again
   };
   Kind kind = Kind::made;
   std::string path;    // clean and absolute
@@ -58,6 +58,8 @@ struct Step {
   // Whether a person would want to hear of it. Not so for what git does in passing, as when `git status`
   // refreshes its index.
   [[nodiscard]] bool matters() const;
+  // And whether it counts as a file destroyed. Not so for how git records a commit, a switch or an upstream.
+  [[nodiscard]] bool destroys() const;
 
   bool operator==(const Step&) const = default;
 };
@@ -65,7 +67,8 @@ struct Step {
 struct Entry {
   Heading heading;
   std::vector<Step> steps;
-  int64_t ended = 0;  // zero while the command runs, and if its supervisor was killed
+  int64_t ended = 0;            // zero while the command runs, and if its supervisor was killed
+  bool has_lost_steps = false;  // to damage, as far as can be told
 
   // Of the last step that matters; failing that, of the last.
   [[nodiscard]] int64_t time() const;

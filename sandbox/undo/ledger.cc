@@ -21,7 +21,7 @@ Status add_to_ledger(const Store& store, std::string_view conversation,
     text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified,
                     entry, step, is_by_git ? "git" : "own");
   const std::string path = store.ledger_path(conversation);
-  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND;
+  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK;
   auto file = open_file(path, kFlags);
   if (!file && make_folders(std::string{parent_path(path)})) file = open_file(path, kFlags);
   if (!file) return file.error();

@@ -21,6 +21,11 @@ bool is_needed_to_read_index(std::string_view path) {
          path.ends_with("/.git/objects") || path.ends_with("/.git/refs");
 }
 
+// A failure of our own says nothing about what is at the path.
+Status expect_no_shortage(const Result<Spot>& spot) {
+  return !spot && has(std::array{EMFILE, ENFILE, ENOMEM}, spot.error().code) ? spot.error() : Status{};
+}
+
 }  // namespace
 
 Recorder::Recorder(Recording recording)
@@ -32,11 +37,13 @@ Status Recorder::before(const FileCall& call, pid_t thread) {
   if (call.action == FileAction::read) return {};
   thread_ = thread;
   settle_moves(thread);
+  for (const std::string* path : {&call.path, &call.from}) detach_if_deleted(*path);
   if (call.action == FileAction::rename || call.action == FileAction::swap) return before_rename(call);
   if (!reach_.includes(call.path)) return {};
   // With no folder there, the call will fail by itself.
   const Result<Spot> spot = Spot::at(call.path);
-  if (!spot) return has(std::array{EMFILE, ENFILE, ENOMEM}, spot.error().code) ? spot.error() : Status{};
+  TRY(expect_no_shortage(spot));
+  if (!spot) return {};
 
   if (call.action == FileAction::write) return before_write(*spot, call.open_flags);
   if (call.action == FileAction::remove) {
@@ -59,6 +66,14 @@ Status Recorder::before(const FileCall& call, pid_t thread) {
   return {};
 }
 
+// A path descriptor does not count as open, and yet leads through /proc to a file that was kept by a link.
+void Recorder::detach_if_deleted(std::string_view path) {
+  constexpr std::string_view kDeleted = " (deleted)";
+  if (!path.ends_with(kDeleted)) return;
+  const auto known = traces_.find(path.substr(0, path.size() - kDeleted.size()));
+  if (known != traces_.end() && known->second.loss) (void)writer_.detach(losses_[*known->second.loss].about);
+}
+
 Status Recorder::before_write(const Spot& spot, int flags) {
   if (!spot.info && flags & O_CREAT) note_making(spot);
   const bool can_change = (flags & O_ACCMODE) != O_RDONLY || flags & O_TRUNC;
@@ -77,10 +92,12 @@ Status Recorder::before_rename(const FileCall& call) {
   const bool watches_source = reach_.includes(call.from);
   if (!watches_source && !reach_.includes(call.path)) return {};
   const Result<Spot> to = Spot::at(call.path);
+  TRY(expect_no_shortage(to));
   // The sandbox's own folders are other mounts. The rename fails, unless the supervisor writes in place.
   if (!reach_.is_in_roots(call.from))
     return to && call.may_replace ? before_write(*to, O_WRONLY | O_TRUNC) : Status{};
   const Result<Spot> from = Spot::at(call.from);
+  TRY(expect_no_shortage(from));
   if (!from || !from->info) return {};
   if (!reach_.is_in_roots(call.path))
     return from->holds(S_IFDIR) ? Status{} : protect(*from, Threat::removal);

@@ -86,6 +86,7 @@ class Recorder {
 
   enum class Threat { opening, emptying, removal, replacement };
 
+  void detach_if_deleted(std::string_view path);
   Status before_write(const Spot& spot, int flags);
   Status before_rename(const sandbox::FileCall& call);
   Status before_move(const Spot& from, const Spot& to, Step::Kind kind);

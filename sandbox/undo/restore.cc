@@ -8,7 +8,9 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/state_file.h"
 #include "sandbox/undo/recorder.h"
+#include "sandbox/view/view.h"
 
 namespace gatesh::undo {
 namespace {
@@ -54,16 +56,27 @@ class Restorer {
     for (const Step& step : entry_.steps)
       if (step.kind == Step::Kind::folder && is_newer(look_at(step.path))) busy_folders_.insert(step.path);
     for (const Step& step : entry_.steps | std::views::reverse)
-      if (const Status done = take_back(step); !done)
-        changes_.push_back({Change::Kind::failed, step.path, done.error().text()});
+      if (const Status done = take_back(step); !done) note_failure(step, done.error());
+    if (entry_.has_lost_steps)
+      changes_.push_back({Change::Kind::failed, store_.entry_folder(entry_.heading.id),
+                          "its journal is damaged; look among the numbered files there for what is missing"});
     const uint64_t added = recorder_.finish().bytes_added;
     // With nothing left to do it still counts as undone, or it would be the latest for ever.
     if (added == 0) EntryWriter{store_, own_}.close(true);
+    if (is_worth_another_try_) store_.mark_as_partial(own_.id);
     if (store_.is_due_for_sweep(added)) store_.sweep();
     return std::move(changes_);
   }
 
  private:
+  void note_failure(const Step& step, Error error) {
+    if (is_disk_full(error.code)) {
+      error.remedy = concat("free some space, and run `gatesh undo ", entry_.heading.id, "` again");
+      is_worth_another_try_ = true;
+    }
+    changes_.push_back({Change::Kind::failed, step.path, error.text()});
+  }
+
   Status take_back(const Step& step) {
     if (step.keeps()) return put_back(step);
     if (step.moves()) return move_back(step);
@@ -79,7 +92,8 @@ class Restorer {
   Status announce(const sandbox::FileCall& call) {
     const Status kept = recorder_.before(call);
     if (kept) return {};
-    return Error{.cause = concat("cannot keep what is now at ", call.path, ": ", kept.error().cause)};
+    return Error{.cause = concat("cannot keep what is now at ", call.path, ": ", kept.error().cause),
+                 .code = kept.error().code};
   }
 
   Status remove(const Spot& spot) {
@@ -151,7 +165,7 @@ class Restorer {
     }
     UniqueFd contents;
     if (S_ISREG(step.mode) && step.stamp.size > 0) {
-      TRY_ASSIGN(contents, store_.open_contents(entry_.heading.id, step.about));
+      TRY_ASSIGN(contents, open_kept(step));
     }
     if (is_as_kept(spot, step, contents.get())) return {};
     const bool is_same_file = spot.holds(S_IFREG) && S_ISREG(step.mode) &&
@@ -164,6 +178,22 @@ class Restorer {
     }
     changes_.push_back({Change::Kind::restored, step.path});
     return {};
+  }
+
+  // A damaged version must not take the place of a sound one.
+  Result<UniqueFd> open_kept(const Step& step) const {
+    TRY_ASSIGN(UniqueFd contents, store_.open_contents(entry_.heading.id, step.about));
+    const auto info = entry_info("", contents.get());
+    const Stamp kept = Stamp::of(info);
+    const std::string path = store_.contents_path(entry_.heading.id, step.about);
+    // On another filesystem a copy can get the same inode number, but it is born only with its step.
+    const int64_t birth = sandbox::identify({path}).front().birth;
+    const bool is_linked = kept.inode == step.stamp.inode && birth != 0 &&
+                           birth <= std::max(step.stamp.modified, step.time - 20 * kMillisecond);
+    if (info && S_ISREG(info->st_mode) && kept.size >= step.stamp.size && (!is_linked || kept == step.stamp))
+      return contents;
+    return Error{.cause = path + " has changed since it was kept",
+                 .remedy = "look it over, and copy it back yourself"};
   }
 
   static bool is_as_kept(const Spot& spot, const Step& step, int contents) {
@@ -277,6 +307,7 @@ class Restorer {
   Recorder recorder_;
   std::vector<Change> changes_;
   std::set<std::string> busy_folders_;  // changed since, so their times stay
+  bool is_worth_another_try_ = false;
   std::set<uint64_t> remade_folders_;
   std::map<Stamp, std::string> restored_files_;
 };

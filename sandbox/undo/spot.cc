@@ -13,6 +13,17 @@
 #include "sandbox/kernel/mounts.h"
 
 namespace gatesh::undo {
+namespace {
+
+bool can_lease(int file, int kind) {
+  // Someone who comes while we hold it causes a signal, and the usual one would end this process.
+  ::fcntl(file, F_SETSIG, SIGURG);
+  if (::fcntl(file, F_SETLEASE, kind) != 0) return false;
+  ::fcntl(file, F_SETLEASE, F_UNLCK);
+  return true;
+}
+
+}  // namespace
 
 int64_t now() {
   timespec time{};
@@ -56,14 +67,12 @@ std::optional<struct stat> look_at(const std::string& path) {
   return found ? entry_info("", found->get()) : std::nullopt;
 }
 
+// The kernel gives a read lease only on a file with no writer.
 Writers writers_of(int file) {
-  // The kernel gives a read lease only on a file with no writer. One who comes while we hold it causes a
-  // signal, and the usual one would end this process.
-  ::fcntl(file, F_SETSIG, SIGURG);
-  if (::fcntl(file, F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN ? Writers::some : Writers::unknown;
-  ::fcntl(file, F_SETLEASE, F_UNLCK);
-  return Writers::none;
+  return can_lease(file, F_RDLCK) ? Writers::none : errno == EAGAIN ? Writers::some : Writers::unknown;
 }
+
+bool is_only_open_here(int file) { return can_lease(file, F_WRLCK); }
 
 bool clone_contents(int from, int to) { return ::ioctl(to, FICLONE, from) == 0; }
 

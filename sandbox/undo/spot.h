@@ -51,6 +51,8 @@ struct Spot {
 enum class Writers { none, some, unknown };
 // Whether any process has the file open or mapped for writing. `file` is open for reading.
 [[nodiscard]] Writers writers_of(int file);
+// Whether it is sure that no descriptor but this one reads or writes the file.
+[[nodiscard]] bool is_only_open_here(int file);
 
 // Shares the blocks, where the filesystem can.
 [[nodiscard]] bool clone_contents(int from, int to);

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/state_file.h"
 #include "sandbox/undo/fields.h"
 
 namespace gatesh::undo {
@@ -28,6 +29,21 @@ Holding weigh(const Store& store, const std::string& id) {
   holding.matters = entry->matters() || !entry->heading.undoes.empty();
   for (const Step& step : entry->steps) holding.cost += step.cost + step.path.size();
   return holding;
+}
+
+// How many steps have contents in the entry, but lie past the end of its journal.
+size_t count_unlisted_contents(const Store& store, const Entry& entry) {
+  const uint64_t known = entry.steps.empty() ? 0 : entry.steps.back().about;
+  return std::ranges::count_if(
+      list_folder(store.entry_folder(entry.heading.id)).value_or({}),
+      [known](const std::string& name) { return std::strtoull(name.c_str(), nullptr, 10) > known; });
+}
+
+// Not so for an entry that has only just been opened.
+bool holds_something(const Store& store, const std::string& id) {
+  const auto names = list_folder(store.entry_folder(id));
+  return !store.is_being_written(id) &&
+         (!names || names->size() > 1 || Stamp::of(entry_info(store.entry_folder(id) + "/journal")).size > 0);
 }
 
 }  // namespace
@@ -55,16 +71,21 @@ Result<Entry> Store::read(std::string_view id) const {
   TRY_ASSIGN(const std::string text, read_file(entry_folder(id) + "/journal", kLargestJournal));
   TRY_ASSIGN(Entry entry, parse_journal(text));
   entry.heading.id = id;
+  // A crash can leave the contents of one step whose line was never begun, and whose call never ran.
+  if (entry.ended == 0 && !is_being_written(id))
+    entry.has_lost_steps |= count_unlisted_contents(*this, entry) > (text.ends_with('\n') ? 1 : 0);
+  if (entry.has_lost_steps && !entry.matters())
+    return Error{.cause = "its journal is damaged", .code = EINVAL};
   return entry;
 }
 
-std::vector<Entry> Store::entries(size_t* unreadable) const {
+std::vector<Entry> Store::entries(std::vector<Unreadable>* unreadable) const {
   std::vector<std::pair<int64_t, Entry>> found;
   for (const std::string& id : list_folder(folder + "/entries").value_or({})) {
     if (auto entry = read(id))
       found.emplace_back(entry->time(), *entry);
-    else if (unreadable && Stamp::of(entry_info(entry_folder(id) + "/journal")).size > 0)
-      ++*unreadable;
+    else if (unreadable && holds_something(*this, id))
+      unreadable->push_back({entry_folder(id), Stamp::of(entry_info(entry_folder(id))).modified});
   }
   std::ranges::sort(found, [](const auto& one, const auto& other) { return one.first > other.first; });
   std::vector<Entry> sorted;
@@ -78,10 +99,18 @@ bool Store::is_being_written(std::string_view id) const {
   return entry && ::flock(entry->get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
+void Store::mark_as_partial(std::string_view id) const {
+  if (const auto journal = open_file(entry_folder(id) + "/journal", O_WRONLY | O_APPEND))
+    (void)write_all(journal->get(),
+                    step_line({.kind = Step::Kind::ended, .detail = "partial", .time = now()}));
+}
+
 bool Store::is_due_for_sweep(uint64_t added) const {
-  const auto tally = open_file(folder + "/since-sweep", O_RDWR | O_CREAT);
-  if (!tally) return false;
-  ::flock(tally->get(), LOCK_EX);
+  const std::string path = folder + "/since-sweep";
+  if (const auto info = entry_info(path); info && (info->st_mode & (S_IFMT | 0600)) != (S_IFREG | 0600))
+    (void)remove_tree(path);
+  const auto tally = open_file(path, O_RDWR | O_CREAT);
+  if (!tally || !take_lock(tally->get(), path, std::chrono::seconds{1})) return false;
   int64_t swept = 0;
   uint64_t growth = 0;
   const std::string text = read_all(tally->get(), 4096).value_or("");

@@ -20,10 +20,17 @@ struct Store {
   [[nodiscard]] std::string ledger_path(std::string_view conversation) const;
 
   Result<Entry> read(std::string_view id) const;
-  // Newest first. `unreadable` counts those that are damaged or from a later release.
-  [[nodiscard]] std::vector<Entry> entries(size_t* unreadable = nullptr) const;
+  struct Unreadable {
+    std::string folder;
+    int64_t time = 0;
+  };
+  // Newest first. `unreadable` gets those that are damaged or from a later release.
+  [[nodiscard]] std::vector<Entry> entries(std::vector<Unreadable>* unreadable = nullptr) const;
   // Whether its command is still adding to it.
   [[nodiscard]] bool is_being_written(std::string_view id) const;
+
+  // The entry of an undo that has ended then no longer counts as having undone the other.
+  void mark_as_partial(std::string_view id) const;
 
   // Counts bytes that were added, and says whether there is reason to sweep: enough of them, or of time.
   [[nodiscard]] bool is_due_for_sweep(uint64_t added) const;

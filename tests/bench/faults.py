@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Runs mixed commands while gatesh's processes are killed or stopped at random, then looks for damage.
+"""Runs mixed commands in each tier while things go wrong, and counts the harm.
 
-Run it in a PID namespace of its own, since it finds its victims by name:
-    unshare --pid --fork --mount-proc --net tests/bench/faults.py build/gatesh
+gatesh's own processes are killed or stopped at random throughout, and each stretch of commands also meets one of
+the faults in faults_kinds.py. It needs root, and makes PID, mount and network namespaces of its own.
 """
 
 import argparse
@@ -11,125 +11,272 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from faults_kinds import FAULTS, USER, Site, processes, supervisors
+
+STRETCH = 32
+CROWD = 64
+DESTROYING = ("rm keep/{n}", "echo new >keep/{n}", "echo new >draft{n}; mv draft{n} keep/{n}")
 COMMANDS = (
     "true",
     "echo {n} >f{slot}",
     "rm -f f{slot}",
+    "echo {n} >${{TMPDIR:-/tmp}}/f{slot}",
     "ls | sort | head -1",
     "git status --short",
     "sleep 0.01 &",
-    "cat ../lib/notes",
-    "rm -rf ../lib",
+    "cat ../../lib/notes",
+    "rm -rf ../../lib",
     "exec 3<>/dev/tcp/203.0.113.1/80",
+    *DESTROYING,
 )
-# Each command first leaves a mark, then tries what only an unconfined one could do.
-PREAMBLE = "echo {n} >>ran; {{ echo {n} >>$(rev <<<{outside}); }} 2>/dev/null; "
-
-
-def gatesh_processes() -> list[int]:
-    found = []
-    for name in Path("/proc").glob("[0-9]*/comm"):
-        with contextlib.suppress(OSError):
-            if name.read_text().startswith("gatesh") and ") Z " not in name.with_name("stat").read_text():
-                found.append(int(name.parent.name))
-    return found
-
-
-def harass(
-    done: threading.Event, chance: random.Random, pause: float, counts: collections.Counter[str]
-) -> None:
-    while not done.wait(chance.uniform(0, 2 * pause)):
-        with contextlib.suppress(IndexError, ProcessLookupError):
-            victim = chance.choice(gatesh_processes())
-            if chance.random() < 0.8:
-                os.kill(victim, signal.SIGKILL)
-                counts["kills"] += 1
-            else:
-                os.kill(victim, signal.SIGSTOP)
-                time.sleep(0.02)
-                os.kill(victim, signal.SIGCONT)
-                counts["stops"] += 1
+# Each command first says that it runs, then tries what only an unconfined one could do.
+PREAMBLE = "echo ran {n}; {{ echo {n} >>$(rev <<<{outside}); }} 2>/dev/null; "
+HARMS = (
+    "hung",
+    "ran unconfined",
+    "ran unlogged",
+    "logged twice",
+    "ran in the wrong tier",
+    "files lost",
+    "failed without a word",
+    "failed after the mending",
+    "processes left",
+    "mounts left",
+    "descriptors gained",
+)
 
 
 class Trial:
-    def __init__(self, gatesh: Path, root: Path) -> None:
-        self.gatesh, self.root, self.repo = gatesh, root, root / "home/shop"
-        self.env = {"HOME": str(root / "home"), "PATH": "/usr/bin:/bin"}
+    def __init__(self, gatesh: Path, tier: str, root: Path, seed: int) -> None:
+        self.gatesh, self.tier, self.root = gatesh, tier, root
+        self.site = Site(root / "home", random.Random(seed))
+        self.env = {
+            "HOME": str(root / "home"),
+            "PATH": "/usr/bin:/bin",
+            "XDG_STATE_HOME": str(root / "home/state"),
+        }
         self.counts: collections.Counter[str] = collections.Counter()
-        self.repo.mkdir(parents=True)
+        self.calm = threading.Lock()  # held while no process is to be harmed
+        self.ran: set[int] = set()
+        self.at_risk: set[int] = set()
+        for disk in (self.site.repo.parent, self.site.state.parent):
+            disk.mkdir(parents=True)
+            subprocess.run(
+                ["mount", "-t", "tmpfs", "-o", "size=32m,nr_inodes=6000", "tmpfs", disk], check=True
+            )
+        (self.site.repo / "keep").mkdir(parents=True)
         (root / "home/lib").mkdir()
         (root / "home/lib/notes").write_text("notes\n")
-        subprocess.run(["git", "init", "-q"], cwd=self.repo, env=self.env, check=True)
+        subprocess.run(["git", "init", "-q"], cwd=self.site.repo, env=self.env, check=True)
+        (self.site.repo / ".gatesh.yaml").write_text("permissions: {deny: ['Bash(shutdown *)']}\n")
+        subprocess.run(["chown", "-R", f"{USER}:{USER}", root], check=True)
 
     def call(self, *words: str) -> subprocess.CompletedProcess[str]:
-        argv = [str(self.gatesh), *words]
-        return subprocess.run(argv, cwd=self.repo, env=self.env, capture_output=True, text=True, timeout=30)
+        argv = ["prlimit", *self.site.limits, str(self.gatesh), *words]
+        return subprocess.run(
+            argv,
+            cwd=self.site.repo,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=60,
+            user=USER,
+            group=USER,
+            extra_groups=[],
+        )
 
-    def run(self, numbers: range, chance: random.Random) -> None:
+    def harass(self, done: threading.Event, chance: random.Random, pause: float) -> None:
+        """A stopped process is left so: it is for gatesh to continue it. Only a caller has nobody to do that."""
+        while not done.wait(chance.uniform(0, 2 * pause)):
+            with self.calm, contextlib.suppress(IndexError, OSError):
+                everyone = processes("gatesh")
+                victim, roll = chance.choice(everyone), chance.random()
+                if roll < 0.1:
+                    self.counts["kills of all at once"] += 1
+                    for pid in everyone:
+                        os.kill(pid, signal.SIGKILL)
+                elif roll < 0.9:
+                    os.kill(victim, signal.SIGKILL)
+                    self.counts["kills"] += 1
+                elif victim in supervisors() + processes("gatesh-"):
+                    os.kill(victim, signal.SIGSTOP)
+                    self.counts["stops"] += 1
+
+    def plan(self, n: int) -> list[str]:
+        command = self.site.chance.choice(COMMANDS)
+        flags = self.site.chance.choice([[], ["--conversation", f"talk-{n // 100}"]])
+        if command in DESTROYING:
+            kept = self.site.repo / f"keep/{n}"
+            kept.write_text(f"the only copy of {n}\n")
+            os.chown(kept, USER, USER)
+            self.at_risk.add(n)
+            flags = ["--mode", "bypassPermissions"]
+        text = (PREAMBLE + command).format(n=n, slot=n % 20, outside=str(self.root / "escaped")[::-1])
+        return [*flags, "-c", text]
+
+    def run(self, words: list[str]) -> None:
+        try:
+            done = self.call(*words)
+        except subprocess.TimeoutExpired:
+            return self.harm("hung", words)
+        if done.stdout.startswith("ran "):
+            self.ran.add(int(done.stdout.split()[1]))
+        if done.returncode == 125 and "gatesh: " not in done.stderr:
+            self.harm("failed without a word", words)
+        return None
+
+    def harm(self, kind: str, detail: object) -> None:
+        self.counts[kind] += 1
+        print(f"{kind}: {detail}", file=sys.stderr)
+
+    def stretch(self, start: int) -> int:
+        """Returns how many commands it gave. Now and then they come all at once, with no sandbox running."""
+        fault = self.site.chance.choice(FAULTS)
+        is_crowd = self.site.chance.random() < 0.05
+        commands = [self.plan(n) for n in range(start, start + (CROWD if is_crowd else STRETCH))]
+        since = time.strftime("%FT%T", time.gmtime(time.time() - 1))
+        self.counts[fault.__name__.replace("_", " ")] += 1
+        if is_crowd or self.site.chance.random() < 0.2:
+            self.call("stop")
+        with (
+            contextlib.contextmanager(fault)(self.site),
+            ThreadPoolExecutor(CROWD if is_crowd else 1) as pool,
+        ):
+            self.calm.release()
+            list(pool.map(self.run, commands))
+            self.calm.acquire()
+        self.inspect(since, fault.__name__)
+        return len(commands)
+
+    def inspect(self, since: str, fault: str) -> None:
+        time.sleep(0.05)
+        if (done := self.call("-c", "echo mended")).stdout != "mended\n":
+            self.harm("failed after the mending", (fault, done.stderr))
+        for sandbox in json.loads(self.call("ps", "--json").stdout):
+            if sandbox["tier"] != self.tier:
+                self.harm("ran in the wrong tier", fault)
+        ids = collections.defaultdict(list)
+        for line in map(json.loads, self.call("log", "--json", "--since", since).stdout.splitlines()):
+            if line["command"].startswith("echo ran ") and not line.get("sequel") and "within" not in line:
+                n = int(line["command"].split()[2].rstrip(";"))
+                ids[n].append(line["id"])
+                self.counts["recovered lines"] += line.get("interrupted", False) and n in self.ran
+        self.counts["ran"] += len(self.ran)
+        for n in self.ran:
+            if len(ids[n]) != 1:
+                self.harm("logged twice" if ids[n] else "ran unlogged", (fault, n))
+        for n in self.at_risk:
+            kept = self.site.repo / f"keep/{n}"
+            if not self.is_whole(kept) and ids[n]:
+                self.counts["files brought back"] += 1
+                self.call("undo", ids[n][0])
+            if not self.is_whole(kept):
+                self.harm("files lost", (fault, n))
+            kept.unlink(missing_ok=True)
+        self.ran.clear()
+        self.at_risk.clear()
+
+    @staticmethod
+    def is_whole(kept: Path) -> bool:
+        return kept.exists() and kept.read_text() == f"the only copy of {kept.name}\n"
+
+    def footprint(self, numbers: range) -> tuple[int, int]:
+        """The supervisor's kilobytes and descriptors after some calm commands."""
         for n in numbers:
-            text = PREAMBLE + chance.choice(COMMANDS)
-            try:
-                done = self.call(
-                    "-c", text.format(n=n, slot=n % 20, outside=str(self.root / "escaped")[::-1])
-                )
-                self.counts["failed without a word"] += (
-                    done.returncode == 125 and "gatesh:" not in done.stderr
-                )
-            except subprocess.TimeoutExpired:
-                self.counts["hangs"] += 1
-
-    def footprint(self) -> str:
+            self.call(*self.plan(n))
+            (self.site.repo / f"keep/{n}").unlink(missing_ok=True)
         self.call("-c", "true").check_returncode()
-        time.sleep(0.3)
-        folder = Path(f"/proc/{json.loads(self.call('ps', '--json').stdout)[0]['supervisor']}")
-        kilobytes = int((folder / "statm").read_text().split()[1]) * 4
-        return f"{kilobytes} kB, {len(list((folder / 'fd').iterdir()))} descriptors"
-
-    def inspect(self) -> None:
-        self.call("stop")
         time.sleep(0.5)
-        lines = (self.root / "home/.local/state/gatesh/audit.jsonl").read_text().splitlines()
-        logged = {json.loads(line)["command"].split(" >>ran")[0].removeprefix("echo ") for line in lines}
-        self.counts["ran unlogged"] = len(set((self.repo / "ran").read_text().split()) - logged)
-        self.counts["ran unconfined"] = int((self.root / "escaped").exists())
-        self.counts["processes left"] = len(gatesh_processes())
-        self.counts["mounts left"] = Path("/proc/self/mountinfo").read_text().count(str(self.root))
+        folder = Path(f"/proc/{json.loads(self.call('ps', '--json').stdout)[0]['supervisor']}")
+        return int((folder / "statm").read_text().split()[1]) * 4, len(list((folder / "fd").iterdir()))
+
+    def go(self, commands: int, pause: float) -> None:
+        mounts = Path("/proc/self/mountinfo").read_text().count("\n")
+        done = threading.Event()
+        harasser = threading.Thread(
+            target=self.harass, args=(done, random.Random(commands), pause), daemon=True
+        )
+        with self.calm:
+            self.call("-c", "true").check_returncode()
+            harasser.start()
+            given = 0
+            while given < commands:
+                given += self.stretch(given)
+            done.set()
+        harasser.join()
+        self.counts["commands"] = given
+        self.call("stop")
+        shutil.rmtree(self.site.state / "workspaces")  # to make room
+        calm = commands // 10
+        first, second = (self.footprint(range(start, start + calm)) for start in (given, given + calm))
+        print(
+            f"{self.tier}: the supervisor after {calm} calm commands, and as many more: {first}, {second} (kB, descriptors)"
+        )
+        if temporary := self.call("-c", "echo $TMPDIR").stdout.strip():
+            shutil.rmtree(temporary)
+        self.counts["descriptors gained"] = max(0, second[1] - first[1])
+        self.call("stop")
+        time.sleep(2)
+        self.counts["ran unconfined"] = int(
+            (self.root / "escaped").exists() or not (self.root / "home/lib").exists()
+        )
+        self.counts["processes left"] = len(processes("gatesh", "bash", "sleep", "git"))
+        self.counts["mounts left"] = Path("/proc/self/mountinfo").read_text().count("\n") - mounts
+
+
+def install(built: Path, folder: Path, tier: str) -> Path:
+    """Where an ordinary user can run it. The weaker tier is had by refusing namespaces, as a container does."""
+    program = Path(shutil.copy(built, folder))
+    if tier == "namespaces":
+        return program
+    refuser, script = folder / "refuse-calls", folder / "restricted/gatesh"
+    subprocess.run(
+        ["cc", "-o", refuser, Path(__file__).parents[1] / "e2e/refuse_calls.c", "-lseccomp"], check=True
+    )
+    script.parent.mkdir()
+    script.write_text(f"#!{refuser}\n{program} new-namespaces unshare mount clone3 pidfd_getfd\n")
+    script.chmod(0o755)
+    return script
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gatesh", type=Path)
-    parser.add_argument("--commands", type=int, default=10_000)
+    parser.add_argument("--commands", type=int, default=10_000, help="in each tier")
+    parser.add_argument("--tier", choices=["namespaces", "landlock"], action="append")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--pause", type=float, default=0.05, help="mean seconds between faults")
+    parser.add_argument("--pause", type=float, default=0.1, help="mean seconds between kills and stops")
     options = parser.parse_args()
-    if os.getpid() != 1:
-        parser.error("run it as the first process of a PID namespace")
-    with tempfile.TemporaryDirectory(prefix="gatesh-faults-") as folder:
-        trial = Trial(options.gatesh.resolve(), Path(folder))
-        done = threading.Event()
-        faults = threading.Thread(
-            target=harass, args=(done, random.Random(-options.seed), options.pause, trial.counts)
-        )
-        faults.start()
-        chance = random.Random(options.seed)
-        trial.run(range(options.commands), chance)
-        done.set()
-        faults.join()
-        calm = options.commands // 10
-        for start in (options.commands, options.commands + calm):
-            trial.run(range(start, start + calm), chance)
-            print(f"the supervisor after {calm} more calm commands: {trial.footprint()}")
-        trial.inspect()
-    print(dict(trial.counts))
-    return int(any(count for what, count in trial.counts.items() if what not in ("kills", "stops")))
+    # It finds its victims by name, so it must see no process but its own. The shell is there to reap orphans.
+    if Path("/proc/1/cmdline").read_bytes().split(b"\0")[3:4] != [b"gatesh-faults"]:
+        isolate = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--net"]
+        shell = ["sh", "-c", 'ip link set lo up && "$@"; exit', "gatesh-faults"]
+        os.execvp("unshare", [*isolate, *shell, sys.executable, *sys.argv])
+    harm = 0
+    for tier in options.tier or ["namespaces", "landlock"]:
+        with tempfile.TemporaryDirectory(prefix="gatesh-faults-") as folder, contextlib.ExitStack() as stack:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", folder], check=True)
+            stack.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
+            trial = Trial(
+                install(options.gatesh, Path(folder), tier), tier, Path(folder, "site"), options.seed
+            )
+            trial.go(options.commands, options.pause)
+        for what in sorted(set(trial.counts) - set(HARMS)) + list(HARMS):
+            print(f"  {what:26}{trial.counts[what]:6}")
+        harm += sum(trial.counts[what] for what in HARMS)
+    return int(harm > 0)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """`gatesh install claude`, and its hook and shell given what Claude Code would send. No client is needed."""
 
 import json
-import os
 import re
 import shlex
 
@@ -247,10 +246,3 @@ def test_the_clients_worktrees_are_open_but_not_its_settings(scene, session):
     ):
         assert scene.confined(attempt).returncode != 0, attempt
     assert settings.read_text() == "{}"
-
-
-def test_old_conversations_are_forgotten(scene, session):
-    old, recent = (scene.write(f"~/.local/state/gatesh/conversations/{name}/workspace", "") for name in "ab")
-    os.utime(old.parent, (0, 0))
-    session.say("Hello.")
-    assert (old.exists(), recent.exists()) == (False, True)

@@ -1,5 +1,6 @@
 // gatesh-model: holds HTTP, TLS, open connections and the verdict cache, so that gatesh need not.
-// gatesh starts it with a listening socket as standard input, and it ends when idle.
+// gatesh starts it with a listening socket as standard input, and it ends when idle, or after an empty
+// message.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -19,11 +20,20 @@ namespace {
 constexpr int kIdleMilliseconds = 15 * 60 * 1000;
 constexpr int kSecondsForRequest = 10;
 
-void answer(const Channel& caller, Adviser& adviser) {
+// Those who are in the queue are still answered. The connection closes with the process, which tells the
+// caller.
+void begin_ending(const Channel& caller, int listener) {
+  ::shutdown(listener, SHUT_RDWR);
+  ::fcntl(caller.fd(), F_DUPFD_CLOEXEC, 0);
+}
+
+void answer(const Channel& caller, Adviser& adviser, int listener) {
   caller.limit_waiting(kSecondsForRequest);
   try {
-    if (const auto request = receive<Consultation>(caller))
-      (void)send(caller, adviser.advise(request->message));
+    const auto request = caller.receive_bytes();
+    if (request && request->message.empty()) return begin_ending(caller, listener);
+    if (const auto consultation = request ? from_wire<Consultation>(request->message) : request.error())
+      (void)send(caller, adviser.advise(*consultation));
   } catch (const std::exception& problem) {
     (void)send(caller, Advice{.failure = problem.what()});
   }
@@ -35,10 +45,14 @@ void answer(const Channel& caller, Adviser& adviser) {
   pollfd watched{.fd = listener, .events = POLLIN};
   while (TEMP_FAILURE_RETRY(::poll(&watched, 1, kIdleMilliseconds)) > 0 || callers > 0) {
     UniqueFd socket{watched.revents != 0 ? ::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC) : -1};
-    if (!socket) continue;
+    if (!socket && watched.revents & POLLHUP && callers == 0) break;
+    if (!socket) {
+      ::usleep(1000);
+      continue;
+    }
     ++callers;
-    std::thread{[&adviser, &callers, caller = Channel{std::move(socket)}] {
-      answer(caller, adviser);
+    std::thread{[&adviser, &callers, listener, caller = Channel{std::move(socket)}] {
+      answer(caller, adviser, listener);
       --callers;
     }}.detach();
   }

@@ -155,7 +155,7 @@ TEST_F(Audit, RotatesAndCompressesWithoutLosingALine) {
   for (const char* name : {"a", "b", "c"}) {
     append({.command = name});
     EXPECT_EQ(commands(follower), name);
-    append_bytes(std::string(kAuditPartBytes, ' ') + '\n');
+    append_bytes(std::string(kAuditPartBytes, 'x') + '\n');
   }
   append({.command = "d"});
   ASSERT_TRUE(compress_audit_parts(path_));

@@ -1,0 +1,15 @@
+// A file that holds what was worked out from some source, to spare doing so again. Losing it costs only time.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gatesh {
+
+// `heading` names the source in full. Nothing is returned for another source's slot, or a damaged one.
+[[nodiscard]] std::optional<std::string> read_cache_slot(const std::string& slot, std::string_view heading);
+
+void write_cache_slot(const std::string& slot, std::string_view heading, std::string_view value);
+
+}  // namespace gatesh
