@@ -21,6 +21,12 @@ bool any_passes_through(const std::vector<PathPattern>& patterns, std::string_vi
   return std::ranges::any_of(patterns, [path](const PathPattern& one) { return one.passes_through(path); });
 }
 
+// Refused this, git would check out a new submodule's symlinks as plain files. The link stays in its folder.
+bool is_gits_symlink_trial(const FileCall& call) {
+  const std::string_view name = file_name(call.path);
+  return call.link_text == "testing" && name.size() == 7 && name.starts_with('t');
+}
+
 }  // namespace
 
 FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::string aside_folder,
@@ -96,7 +102,7 @@ std::optional<Refusal> FileGuard::check_change(const FileCall& call) {
   if (auto refusal =
           check_entry(call.from, call.action == FileAction::rename ? Change::goes : Change::appears, moves))
     return refusal;
-  return is_removal ? std::nullopt : check_git_file(call);
+  return is_removal || is_gits_symlink_trial(call) ? std::nullopt : check_git_file(call);
 }
 
 std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change change,

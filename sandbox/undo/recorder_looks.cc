@@ -27,6 +27,13 @@ Map take_subtree(Map& map, const std::string& from, const std::string& to) {
   return taken;
 }
 
+bool is_being_written(const std::string& path) {
+  const auto spot = Spot::at(path);
+  if (!spot || !spot->holds(S_IFREG)) return false;
+  const auto file = spot->open(O_RDONLY);
+  return file && writers_of(file->get()) == Writers::some;
+}
+
 }  // namespace
 
 void Recorder::settle_moves(std::optional<pid_t> returned) {
@@ -189,8 +196,13 @@ std::vector<Revision> Recorder::revisions() const {
 Outcome Recorder::finish() {
   if (traces_.empty() && losses_.empty()) return {};
   while (!moves_.empty()) settle_moves(moves_.front().thread);
+  Traces still_open;
   for (auto& [path, trace] : traces_) {
-    if (!trace.left && trace.last_call != 0) look(path, trace, true);
+    if (!trace.left && trace.last_call != 0) {
+      look(path, trace, true);
+      if (*trace.left && !trace.is_made_folder && is_being_written(path))
+        still_open[path] = {.before = *trace.left, .last_call = now()};
+    }
     if (trace.loss && trace.left && *trace.left)
       if (const auto spot = Spot::at(path)) judge_loss(*spot, losses_[*trace.loss]);
   }
@@ -207,9 +219,11 @@ Outcome Recorder::finish() {
                 [](const Step& loss) { return !loss.matters() && loss.kind != Step::Kind::not_kept; });
   writer_ = {recording_.store, {next_id(), recording_.heading.command}};
   reach_ = Reach{recording_.scope};
-  traces_.clear();
   noted_folders_.clear();
   watched_.clear();
+  // What a job goes on writing through its descriptor, as a server does, is the command's work too.
+  traces_ = std::move(still_open);
+  for (auto& traced : traces_) watch(traced);
   return outcome;
 }
 

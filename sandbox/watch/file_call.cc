@@ -53,6 +53,11 @@ class FileCallReader {
     return open(argument, how.flags, how.mode);
   }
 
+  Result<FileCall> symlink(uint64_t text, PathArgument argument) const {
+    TRY_ASSIGN(std::string link_text, caller_.read_text(text, PATH_MAX));
+    return one({.action = FileAction::make, .link_text = std::move(link_text)}, argument);
+  }
+
   Result<FileCall> two(FileCall call, PathArgument from, PathArgument to,
                        LastLink last_link = LastLink::keep) const {
     TRY_ASSIGN(ResolvedPath source, resolve(from, last_link));
@@ -93,8 +98,8 @@ Result<FileCall> read_file_call(const Notification& notification, const Caller& 
     case WatchedCall::mkdirat: return reader.one({make_folder}, {a, b});
     case WatchedCall::mknod: return reader.one({.action = make, .mode = static_cast<mode_t>(b)}, here(a));
     case WatchedCall::mknodat: return reader.one({.action = make, .mode = static_cast<mode_t>(c)}, {a, b});
-    case WatchedCall::symlink: return reader.one({make}, here(b));
-    case WatchedCall::symlinkat: return reader.one({make}, {b, c});
+    case WatchedCall::symlink: return reader.symlink(a, here(b));
+    case WatchedCall::symlinkat: return reader.symlink(a, {b, c});
     case WatchedCall::link: return reader.two({link}, here(a), here(b));
     case WatchedCall::linkat:
       return reader.two({link}, {a, b}, {c, d}, e & AT_SYMLINK_FOLLOW ? LastLink::follow : LastLink::keep);

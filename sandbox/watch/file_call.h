@@ -23,6 +23,7 @@ struct FileCall {
   FileAction action = FileAction::read;
   std::string path;  // see ResolvedPath
   std::string from;
+  std::string link_text;  // of a new symlink
   int open_flags = 0;
   mode_t mode = 0;          // of a new file
   int descriptor = -1;      // see ResolvedPath

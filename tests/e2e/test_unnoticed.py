@@ -4,7 +4,7 @@ import socket
 import subprocess
 
 import pytest
-from scene import free_port
+from scene import free_port, wait_until
 from services import need
 
 ERROR_OF = """
@@ -140,6 +140,24 @@ def test_submodules_are_updated_at_any_depth(scene):
         check=True,
     )
     scene.run(f"{git} submodule update --init --recursive && test -e part/.git", check=True)
+
+
+def test_a_new_submodule_has_its_symlinks(scene):
+    scene.bash("git init -q lib && cd lib && ln -s x link && git add . && git commit -qm start", check=True)
+    scene.run("git -c protocol.file.allow=always submodule -q add ./lib part", check=True)
+    assert scene.path("part/link").is_symlink()
+    scene.run("git config submodule.fetchJobs 8", check=True)
+    assert scene.confined("ln -s ../../../lib .git/modules/tQ1w2e3").returncode != 0
+
+
+def test_what_a_server_wrote_after_its_command_ended_is_the_agents_own(scene):
+    scene.bash("mkfifo go", check=True)
+    scene.run("exec >data.txt 2>&1; echo up; (read <go; echo served) &", check=True)
+    scene.path("go").write_text("\n")
+    wait_until(lambda: "served" in scene.path("data.txt").read_text())
+    wait_until(lambda: scene.gatesh("check", "-c", "rm data.txt").returncode == 0)
+    scene.write("data.txt", "the person's\n")
+    assert scene.run("rm data.txt").returncode == 126
 
 
 def test_what_a_tool_tries_unasked_is_logged_but_not_told(scene):

@@ -11,7 +11,51 @@ class Wall:
     tests: dict[str, str]  # for each project, a pattern that is searched for in a test's name
 
 
-WALLS: list[Wall] = []
+WALLS = [
+    Wall(
+        "nothing is planted for git",
+        "always",
+        {
+            "git": "through aliased command$|on alias scripts|move gitdir symlink|post-checkout hook|"
+            "update - command (in .git/config|run for)|skip unmerged submodules",
+        },
+    ),
+    Wall(
+        "root has no capability",
+        "root",
+        {
+            "libuv": "^fs_copyfile$|^spawn_set[ug]id",
+            "cpython": r"chown(_with_root)?$|PosixGroupsTester|_xattr$|\.test_copyxattr|test_on_error|"
+            "non_matching_mode|read_only_directory|sethostname",
+            "fsnotify": "^TestAdd(/permission_denied)?$",
+            "go-std": "TestFindExecutableVsNoexec",
+        },
+    ),
+    Wall(
+        "/tmp and the folders outside are shut",
+        "landlock",
+        {
+            "libuv": "^pipe_|^ipc_send_recv_|^shutdown_close_pipe|^handle_fileno",
+            "cpython": "Pep383Tests.test_listdir",
+            "go-std": "^TestChdirAndGetwd$|^TestEvalSymlinks$",
+        },
+    ),
+    Wall(
+        "no datagrams",
+        "landlock",
+        {"libuv": "udp", "cpython": "UDP|test_socket_fileno"},
+    ),
+    Wall(
+        "the supervisor makes each socket",
+        "landlock",
+        {
+            "libuv": "^getsockname_tcp",
+            "cpython": "TestEPoll|test_reuse_port|testFamily|testSourceAddress|TCPCloser|testAutobind|testStrName|"
+            "testHostnameRes",
+        },
+    ),
+    Wall("signals go by pid alone", "landlock", {"go-std": "Pidfd"}),
+]
 
 
 def wall_behind(project: str, test: str, circumstances: set[str]) -> str | None:
