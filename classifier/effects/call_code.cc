@@ -88,7 +88,7 @@ bool follow_script(Call& call, const Value& text, Words parameters) {
   Walker& walker = call.walker;
   const std::string& digest = call.invocation.script_digest;
   if (has(walker.scripts_given_up, digest)) return false;
-  const Walker::Progress start = walker.progress();
+  const Walker::Progress start = walker.begin_script();
   call.run_shell(text, parameters);
   // A script that starts itself again is given up on as a whole.
   for (int above = call.invocation.parent; above >= 0; above = walker.invocations[above].parent)

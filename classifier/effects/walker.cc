@@ -85,9 +85,20 @@ void Walker::pass_limit(std::string_view what) {
   if (limit_passed_.empty()) limit_passed_ = concat("the command passes the limit on ", what);
 }
 
+Walker::Progress Walker::begin_script() {
+  constexpr size_t kLongLooks = 2;
+  constexpr size_t kShortLook = kMaxSteps / 50;
+  Progress start{steps_, bytes_, effects_.size(), !limit_passed_.empty()};
+  if (scripts_given_up.size() >= kLongLooks && steps_ < kMaxSteps / 2)
+    start.steps_held_back = kMaxSteps - kShortLook - steps_;
+  steps_ += start.steps_held_back;
+  return start;
+}
+
 bool Walker::give_up_on_script(const std::string& digest, const Progress& start) {
-  constexpr size_t kMaxScriptsGivenUp = 3;
+  constexpr size_t kMaxScriptsGivenUp = 64;
   const bool is_spent = steps_ > kMaxSteps || bytes_ > kMaxBytesHandled;
+  steps_ -= start.steps_held_back;
   const bool had_room = start.steps < kMaxSteps / 2 && start.bytes < kMaxBytesHandled / 2;
   if (!is_spent || !had_room || start.was_stopped || scripts_given_up.size() == kMaxScriptsGivenUp)
     return false;

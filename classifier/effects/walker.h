@@ -109,10 +109,10 @@ class Walker {
     size_t bytes = 0;
     size_t effects = 0;
     bool was_stopped = false;
+    size_t steps_held_back = 0;
   };
-  [[nodiscard]] Progress progress() const {
-    return {steps_, bytes_, effects_.size(), !limit_passed_.empty()};
-  }
+  // Once a few scripts have been given up on, each later one gets only a short look. Call the next after it.
+  [[nodiscard]] Progress begin_script();
   // True if a script begun at `start` has used up the limits by itself, as `configure` does. It then counts
   // like one too large to read: the walk goes on after it, and only what it surely does is kept.
   [[nodiscard]] bool give_up_on_script(const std::string& digest, const Progress& start);

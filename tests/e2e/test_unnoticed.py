@@ -132,6 +132,17 @@ def test_a_suite_may_try_every_verb_of_the_projects_own_program(scene, file, fol
     )
 
 
+@pytest.mark.parametrize("scene", ["user"], indirect=True)
+def test_many_intricate_scripts_run_and_hide_nothing_that_follows(scene):
+    for number in range(8):
+        scene.write(f"t{number}.sh", f"a=({{1..999}}); for b in x{{1..999}}; do : {number} ${{a[@]}}; done\n")
+    scene.write("tidy.sh", "rm -rf notes\n")
+    scene.write("notes/plan.md", "mine\n")
+    suite = "for name in t[0-9].sh; do bash $name; done"
+    scene.gatesh("check", "-c", suite, check=True)
+    assert "notes/plan.md" in scene.gatesh("check", "-c", suite + "; bash tidy.sh").stdout
+
+
 def test_submodules_are_updated_at_any_depth(scene):
     git = "git -c protocol.file.allow=always"
     scene.bash("git init -q lib && git -C lib commit -q --allow-empty -m start", check=True)
