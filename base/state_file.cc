@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "base/text.h"
+#include "base/files.h"
 
 namespace gatesh {
 namespace {
@@ -39,6 +39,18 @@ Status take_lock(int fd, std::string_view name, std::chrono::milliseconds patien
     waited += pause;
   }
   return {};
+}
+
+Result<FolderLock> FolderLock::take(const std::string& folder) {
+  TRY(with_state_remedy(make_folders(folder)));
+  TRY_ASSIGN(UniqueFd opened, with_state_remedy(open_file(folder, O_RDONLY | O_DIRECTORY)));
+  TRY(take_lock(opened.get(), folder));
+  return FolderLock{std::move(opened)};
+}
+
+// Closing is not enough: a child that another thread forked meanwhile shares the lock.
+FolderLock::~FolderLock() {
+  if (folder_) ::flock(folder_.get(), LOCK_UN);
 }
 
 Error with_state_remedy(Error error) {

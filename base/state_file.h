@@ -2,8 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <string>
 #include <string_view>
 
+#include "base/fd.h"
 #include "base/result.h"
 
 namespace gatesh {
@@ -11,6 +13,19 @@ namespace gatesh {
 // An exclusive flock. Its holder may have been stopped, so the wait ends, with ETIMEDOUT.
 Status take_lock(int fd, std::string_view name,
                  std::chrono::milliseconds patience = std::chrono::seconds{20});
+
+// Held, until it is dropped, by whoever changes a file in a state folder.
+class FolderLock {
+ public:
+  static Result<FolderLock> take(const std::string& folder);
+  FolderLock(FolderLock&&) = default;
+  FolderLock& operator=(FolderLock&&) = default;
+  ~FolderLock();
+
+ private:
+  explicit FolderLock(UniqueFd folder) : folder_{std::move(folder)} {}
+  UniqueFd folder_;
+};
 
 // For an error whose cause names a file in the state folder. A remedy that is there already stays.
 [[nodiscard]] Error with_state_remedy(Error error);

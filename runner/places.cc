@@ -6,7 +6,6 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
-#include "runner/approvals/book.h"
 #include "runner/ci/job.h"
 
 namespace gatesh {
@@ -162,7 +161,7 @@ Status remember_workspace(const Places& places, const std::string& conversation)
   if (conversation.empty() || places.workspace.empty()) return {};
   const std::string file = conversation_file(places, conversation);
   if (entry_info(file)) return {};
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.conversation_state(conversation)));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.conversation_state(conversation)));
   if (entry_info(file)) return {};
   const std::string seal = seal_of(file);
   TRY(with_state_remedy(remove_tree(seal)));

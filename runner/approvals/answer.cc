@@ -1,5 +1,6 @@
 #include "runner/approvals/answer.h"
 
+#include "base/state_file.h"
 #include "runner/approvals/book.h"
 #include "runner/approvals/describe.h"
 #include "runner/approvals/standing.h"

@@ -1,7 +1,5 @@
 #include "runner/approvals/book.h"
 
-#include <sys/file.h>
-
 #include <chrono>
 #include <functional>
 
@@ -46,18 +44,6 @@ std::string_view name_of(State state) {
 int64_t milliseconds_now() {
   using namespace std::chrono;
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
-}
-
-Result<FolderLock> FolderLock::take(const std::string& folder) {
-  TRY(with_state_remedy(make_folders(folder)));
-  TRY_ASSIGN(UniqueFd opened, with_state_remedy(open_file(folder, O_RDONLY | O_DIRECTORY)));
-  TRY(take_lock(opened.get(), folder));
-  return FolderLock{std::move(opened)};
-}
-
-// Closing is not enough: a child that another thread forked meanwhile shares the lock.
-FolderLock::~FolderLock() {
-  if (folder_) ::flock(folder_.get(), LOCK_UN);
 }
 
 bool Book::may_hold_approvals(const std::string& folder) {

@@ -5,24 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/fd.h"
 #include "base/result.h"
 #include "runner/approvals/block.h"
 
 namespace gatesh::approvals {
-
-// Held, until it is dropped, by whoever changes a file in a state folder.
-class FolderLock {
- public:
-  static Result<FolderLock> take(const std::string& folder);
-  FolderLock(FolderLock&&) = default;
-  FolderLock& operator=(FolderLock&&) = default;
-  ~FolderLock();
-
- private:
-  explicit FolderLock(UniqueFd folder) : folder_{std::move(folder)} {}
-  UniqueFd folder_;
-};
 
 // `folder` is Places::project_state().
 struct Book {

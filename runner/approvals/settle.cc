@@ -1,6 +1,7 @@
 #include "runner/approvals/settle.h"
 
 #include "base/paths.h"
+#include "base/state_file.h"
 #include "classifier/effects/effects.h"
 #include "classifier/model/advice.h"
 #include "classifier/rules/syntax.h"

@@ -1,6 +1,6 @@
 #include "runner/approvals/standing.h"
 
-#include "runner/approvals/book.h"
+#include "base/state_file.h"
 #include "runner/approvals/formats.h"
 #include "runner/config/admission.h"
 

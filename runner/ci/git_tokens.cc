@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/git_config_text.h"
 #include "base/paths.h"
-#include "runner/approvals/book.h"
+#include "base/state_file.h"
 
 namespace gatesh::ci {
 namespace {
@@ -199,7 +199,7 @@ std::string vault_for(const Places& places, const Situation& situation) {
 
 Status hide_git_tokens(const Places& places, Situation& situation) {
   if (places.workspace.empty()) return {};
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.workspace_state()));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.workspace_state()));
   const std::string vault = vault_for(places, situation);
   TokenMover mover{places, vault};
   // The settings no longer name the files that earlier steps found.

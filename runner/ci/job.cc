@@ -4,7 +4,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/approvals/book.h"
+#include "base/state_file.h"
+#include "runner/approvals/block.h"
 #include "runner/client/connection.h"
 
 namespace gatesh::ci {
@@ -39,7 +40,7 @@ std::string job_named_in(const Environment& environment) {
 
 Status join_job(const Places& places) {
   if (places.job.empty()) return {};
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(latest_jobs(places)));
+  TRY_ASSIGN(const auto lock, FolderLock::take(latest_jobs(places)));
   Places earlier = places;
   earlier.job = read_file(latest_job_file(places)).value_or("").substr(0, kJobDigits);
   if (earlier.job == places.job) return {};

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/settings_file.h"
+#include "base/state_file.h"
 #include "classifier/intent/intent.h"
 #include "classifier/secrets/secrets.h"
 #include "runner/approvals/answer.h"
@@ -113,7 +114,7 @@ Result<Conversation> read_conversation(const Places& places, const std::string& 
 Result<Conversation> change_conversation(const Places& places, const std::string& id,
                                          const std::function<void(Conversation&)>& change) {
   if (id.empty()) return Error{.cause = "the client gave no id for its conversation"};
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.conversation_state(id)));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.conversation_state(id)));
   TRY_ASSIGN(const Conversation before, read_conversation(places, id));
   Conversation after = before;
   change(after);

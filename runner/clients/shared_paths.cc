@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/approvals/book.h"
+#include "base/state_file.h"
 #include "runner/clients/json.h"
 
 namespace gatesh::clients {
@@ -30,7 +30,7 @@ Strings with_more(Strings paths, const Strings& more) {
 }  // namespace
 
 Status share_paths(const Places& places, const SharedPaths& more) {
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.workspace_state()));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.workspace_state()));
   const Json before = load_shared_paths(places);
   Json after = before;
   after["read"] = with_more(texts_at(before, "read"), more.read);

@@ -1,5 +1,5 @@
 // `gatesh mode`: shows or switches this workspace's mode.
-#include "runner/approvals/book.h"
+#include "base/state_file.h"
 #include "runner/approvals/standing.h"
 #include "runner/approvals/tally.h"
 #include "runner/commands/commands.h"
@@ -15,7 +15,7 @@ std::vector<approvals::Tally> tallies_of_workspace(const Places& places) {
 
 // Switching is an answer from the person, so it ends any falling back.
 Status switch_workspace(const Places& places, std::optional<Mode> mode) {
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(places.project_state()));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.project_state()));
   TRY(approvals::switch_mode(places, mode));
   for (approvals::Tally& tally : tallies_of_workspace(places)) {
     tally.forgive();

@@ -26,7 +26,7 @@ each_page_with_examples = pytest.mark.parametrize(
 # Commands that are checked against the project's files, and why they are not run here.
 NOT_RUN = {
     r"(\w+=\S+ )*\./dev\b": "builds the project or runs these very tests; `run` is tried below",
-    r"(\S+ )*?(tests/(bench|suites|fuzz)/|build[\w-]*/)": "a benchmark, a suite or a fuzzer, which takes minutes",
+    r"(\S+ )*?(tests/(bench|suites|fuzz)/|build[\w-]*/)": "a benchmark, a suite, a fuzzer or these tests",
     r"packaging/": "has a test of its own",
     r"(cmake|clang\+\+) ": "builds or installs; the README's install is tried below",
     r"(sudo|apt|apt-get|npm install) ": "changes the machine",

@@ -4,8 +4,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/state_file.h"
 #include "classifier/evidence/word_list.h"
-#include "runner/approvals/book.h"
 #include "runner/clients/conversation.h"
 #include "runner/clients/json.h"
 
@@ -88,7 +88,7 @@ Result<std::string> take_prompt(const std::string& prompt, const std::string& tr
     return hear_person(places, conversation, prompt);
   }
   const std::string file = doubts_file(places, conversation);
-  TRY_ASSIGN(const auto lock, approvals::FolderLock::take(std::string{parent_path(file)}));
+  TRY_ASSIGN(const auto lock, FolderLock::take(std::string{parent_path(file)}));
   TRY_ASSIGN(Json doubts, load_stored(file));
   Json& prompts = doubts["prompts"];
   const auto info = target_info(transcript);
@@ -106,8 +106,7 @@ Status settle_prompts(const std::string& transcript, const Places& places, const
   const std::string file = doubts_file(places, conversation);
   if (!entry_info(file)) return {};
   // A lock of its own, which holds back the hooks of other calls until the messages have been heard.
-  TRY_ASSIGN(const auto lock,
-             approvals::FolderLock::take(places.conversation_state(conversation) + "/hearing"));
+  TRY_ASSIGN(const auto lock, FolderLock::take(places.conversation_state(conversation) + "/hearing"));
   TRY_ASSIGN(const Json doubts, load_stored(file));
   int pauses = 0;
   for (const Json& prompt : member(doubts, "prompts")) {
