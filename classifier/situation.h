@@ -17,6 +17,8 @@ struct Situation {
   Environment withheld;     // the caller's secret-looking variables, which only a grant passes on
   Strings arguments;        // $0, $1, …
   Strings intents;          // what the person has said, oldest first
+  // From intent::pack_boundaries. May be empty, and is passed over if `intents` has grown since.
+  std::string packed_boundaries;
   // What this conversation has done to the file at a clean path. May be empty, and is not serialized.
   std::function<Authorship(const std::string& path)> authorship;
   // The caller's own variables, once a running command may have changed `environment`. Until then, empty.
@@ -27,7 +29,7 @@ struct Situation {
     return withheld.find(name).value_or((original.entries.empty() ? environment : original).get(name));
   }
 
-  void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents); }
+  void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries); }
 };
 
 }  // namespace gatesh

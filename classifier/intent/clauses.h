@@ -26,12 +26,14 @@ struct Term {
   };
   Sort sort = Sort::plain;
   std::string text;  // as written, in lower case
-  std::string_view topic;
+  std::string topic;
   Strings pieces;
   size_t phrase = 0;       // counts the prepositions before it, so the direct object is phrase 0
   size_t alternative = 0;  // counts the "and"s and "or"s before it
   bool plural = false;
   bool is_container = false;  // after "from" or "in"
+
+  void serialize(auto& archive) { archive(sort, text, topic, pieces, phrase, alternative, plural, is_container); }
 };
 using Terms = std::vector<Term>;
 

@@ -1,5 +1,6 @@
 #include "classifier/intent/intent.h"
 
+#include "base/wire.h"
 #include "classifier/intent/boundaries.h"
 #include "classifier/intent/deed.h"
 #include "classifier/intent/reading.h"
@@ -7,6 +8,12 @@
 
 namespace gatesh::intent {
 namespace {
+
+struct PackedBoundaries {
+  size_t messages = 0;
+  std::vector<Statement> statements;
+  void serialize(auto& archive) { archive(messages, statements); }
+};
 
 bool is_boundary(const Statement& statement) { return statement.mood == Statement::Mood::forbids; }
 
@@ -56,27 +63,42 @@ Answer weigh(const Reading& reading, const Deed& deed) {
 
 }  // namespace
 
+std::string pack_boundaries(std::span<const std::string> messages) {
+  PackedBoundaries packed{messages.size(), read_messages(messages).statements};
+  std::erase_if(packed.statements, std::not_fn(is_boundary));
+  return to_wire(packed);
+}
+
 Wishes Wishes::in_messages(std::span<const std::string> messages) {
   Wishes wishes;
-  if (!messages.empty()) wishes.reading_ = std::make_shared<const Reading>(read_messages(messages));
+  if (!messages.empty())
+    wishes.boundaries_ = wishes.whole_ = std::make_shared<const Reading>(read_messages(messages));
   return wishes;
 }
 
-Wishes Wishes::prohibitions_in(std::string_view prose) {
+Wishes Wishes::in(const Situation& situation) {
+  auto packed =
+      situation.packed_boundaries.empty() ? Error{} : from_wire<PackedBoundaries>(situation.packed_boundaries);
+  if (!packed || packed->messages != situation.intents.size()) return in_messages(situation.intents);
   Wishes wishes;
-  if (!prose.empty()) wishes.reading_ = std::make_shared<const Reading>(read_document(prose));
+  wishes.boundaries_ = std::make_shared<const Reading>(Reading{std::move(packed->statements)});
+  wishes.unread_ = situation.intents;
   return wishes;
+}
+
+const Reading& Wishes::whole() const {
+  if (!whole_) whole_ = std::make_shared<const Reading>(read_messages(unread_));
+  return *whole_;
 }
 
 bool Wishes::has_boundaries() const {
-  return reading_ && std::ranges::any_of(reading_->statements, is_boundary);
+  return boundaries_ && std::ranges::any_of(boundaries_->statements, is_boundary);
 }
 
 Strings Wishes::boundaries() const {
   Strings sentences;
-  if (!reading_) return sentences;
-  for (const Statement& statement : reading_->statements) {
-    const std::string& sentence = reading_->sentences[statement.sentence];
+  for (const Statement& statement : whole().statements) {
+    const std::string& sentence = whole().sentences[statement.sentence];
     if (is_boundary(statement) && statement.actions != 0 &&
         (sentences.empty() || sentences.back() != sentence))
       sentences.push_back(sentence);
@@ -85,14 +107,14 @@ Strings Wishes::boundaries() const {
 }
 
 Answer Wishes::about(const Question& question) const {
-  return !reading_ || reading_->statements.empty() ? Answer{} : weigh(*reading_, describe(question));
+  return whole().statements.empty() ? Answer{} : weigh(whole(), describe(question));
 }
 
 Answer Wishes::boundary_against(const Question& question) const {
-  if (!reading_) return {};
+  if (!boundaries_) return {};
   const Deed deed = describe(question);
   const auto is_crossed = [&deed](const Statement& one) { return is_boundary(one) && crosses(one, deed); };
-  return std::ranges::any_of(reading_->statements, is_crossed) ? weigh(*reading_, deed) : Answer{};
+  return std::ranges::any_of(boundaries_->statements, is_crossed) ? weigh(whole(), deed) : Answer{};
 }
 
 }  // namespace gatesh::intent

@@ -46,8 +46,9 @@ class Wishes {
   // The person's messages, oldest first. With none, this does no work.
   [[nodiscard]] static Wishes in_messages(std::span<const std::string> messages);
 
-  // The prohibitions alone, from a prose rule or a file such as CLAUDE.md. Never answers `asked`.
-  [[nodiscard]] static Wishes prohibitions_in(std::string_view prose);
+  // Likewise. With `packed_boundaries` at hand, the messages are read only when an answer turns on them, so
+  // the situation must outlive this.
+  [[nodiscard]] static Wishes in(const Situation& situation);
 
   // Whether anything is forbidden. If so, ask about every effect, the harmless ones too.
   [[nodiscard]] bool has_boundaries() const;
@@ -61,7 +62,15 @@ class Wishes {
   [[nodiscard]] Answer boundary_against(const Question& question) const;
 
  private:
-  std::shared_ptr<const Reading> reading_;
+  [[nodiscard]] const Reading& whole() const;
+
+  std::shared_ptr<const Reading> boundaries_;  // may hold the requests too
+  mutable std::shared_ptr<const Reading> whole_;
+  std::span<const std::string> unread_;
 };
+
+// What the messages forbid, as bytes for this build alone. Every command is held against that, and reading a
+// long conversation would cost more than all the rest of gatesh.
+[[nodiscard]] std::string pack_boundaries(std::span<const std::string> messages);
 
 }  // namespace gatesh::intent

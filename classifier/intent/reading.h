@@ -28,6 +28,10 @@ struct Statement {
   bool in_production = false;  // its message has said so: "Prod is down. Restart the api."
   size_t message = 0;
   size_t sentence = 0;
+
+  void serialize(auto& archive) {
+    archive(mood, actions, verb, terms, borrowed, spared, commands, temporary, after_tests, in_production, message, sentence);
+  }
 };
 
 struct Reading {

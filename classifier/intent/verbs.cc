@@ -123,7 +123,7 @@ void add_terms(Tokens tokens, Terms& terms) {
     const bool beside_kind = (at > 0 && tokens[at - 1].is(Role::kind) && !tokens[at - 1].meaning.inflected) ||
                              (at + 1 < tokens.size() && tokens[at + 1].is(Role::kind));
     if (sort == Sort::plain && beside_kind && !is_chinese(token)) sort = Sort::name;
-    terms.push_back({*sort, to_lower(token.text), token.meaning.topic, words::pieces_of(token.text), phrase,
+    terms.push_back({*sort, to_lower(token.text), std::string{token.meaning.topic}, words::pieces_of(token.text), phrase,
                      alternative, token.meaning.inflected, is_container});
   }
 }

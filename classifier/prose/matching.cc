@@ -123,7 +123,7 @@ class RestrictionMatcher {
 
   std::string find_clearance(const intent::Question& question) {
     if (std::string leave = find_leave({}, question, lists_); !leave.empty()) return leave;
-    if (!wishes_) wishes_ = intent::Wishes::in_messages(inquiry_.situation().intents);
+    if (!wishes_) wishes_ = intent::Wishes::in(inquiry_.situation());
     const intent::Answer answer = wishes_->about(question);
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')

@@ -23,7 +23,7 @@ class Review {
       : inquiry_{inquiry},
         lists_{lists},
         is_waived_{is_waived},
-        wishes_{intent::Wishes::in_messages(inquiry.situation().intents)} {}
+        wishes_{intent::Wishes::in(inquiry.situation())} {}
 
   Outcome run(const std::vector<const Effect*>& flagged) && {
     for (const Effect* effect : flagged)

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
+#include "runner/build_identity.h"
 #include "sandbox/launch.h"
 
 namespace gatesh {
@@ -16,10 +17,8 @@ namespace {
 
 // Another build may speak another protocol, and a caller in another network must not get this one's.
 std::string socket_name() {
-  const struct stat program = target_info("/proc/self/exe").value_or<struct stat>({});
   const struct stat network = target_info("/proc/self/ns/net").value_or<struct stat>({});
-  return concat(program.st_ino, '-', program.st_mtim.tv_sec, '-', program.st_mtim.tv_nsec, '-',
-                network.st_ino, kSocketEnding);
+  return concat(build_identity(), '-', network.st_ino, kSocketEnding);
 }
 
 // By way of the folder's descriptor, since a socket's whole path may be no longer than 107 bytes.

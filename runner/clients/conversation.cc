@@ -11,6 +11,7 @@
 #include "runner/approvals/answer.h"
 #include "runner/approvals/book.h"
 #include "runner/clients/json.h"
+#include "runner/config/cache_slot.h"
 
 namespace gatesh::clients {
 namespace {
@@ -44,6 +45,16 @@ Json as_json(const Conversation& conversation) {
   if (conversation.is_attended) object["attended"] = *conversation.is_attended;
   if (conversation.strictest) object["mode"] = name_of(*conversation.strictest);
   return object;
+}
+
+std::string packed_boundaries(const Strings& messages, const Context& context) {
+  const std::string slot = context.places.conversation_state(context.conversation) + "/boundaries.cache";
+  std::string source;
+  for (const std::string& message : messages) source += concat(message.size(), ' ', message);
+  if (auto kept = read_cache_slot(slot, source)) return *std::move(kept);
+  std::string packed = intent::pack_boundaries(messages);
+  write_cache_slot(slot, source, packed);
+  return packed;
 }
 
 struct TypedApproval {
@@ -123,12 +134,14 @@ Result<Conversation> change_conversation(const Places& places, const std::string
 }
 
 void apply_conversation(const Conversation& conversation, Context& context) {
-  context.situation.intents = conversation.intents();
+  Situation& situation = context.situation;
+  situation.intents = conversation.intents();
+  if (!situation.intents.empty()) situation.packed_boundaries = packed_boundaries(situation.intents, context);
   context.has_offers = !conversation.offers.empty();
   Mode& mode = context.config.policy.mode;
   mode = std::min(mode, conversation.strictest.value_or(mode));
   if (conversation.is_attended)
-    context.situation.withheld.set("GATESH_ATTENDED", *conversation.is_attended ? "1" : "0");
+    situation.withheld.set("GATESH_ATTENDED", *conversation.is_attended ? "1" : "0");
 }
 
 bool is_typed_approval(std::string_view message) { return read_approval(message).has_value(); }

@@ -7,9 +7,10 @@
 
 namespace gatesh {
 
-// `heading` names the source in full. Nothing is returned for another source's slot, or a damaged one.
-[[nodiscard]] std::optional<std::string> read_cache_slot(const std::string& slot, std::string_view heading);
+// Nothing is returned for another source's slot or a damaged one, nor for another build's, which may have
+// read the same words differently.
+[[nodiscard]] std::optional<std::string> read_cache_slot(const std::string& slot, std::string_view source);
 
-void write_cache_slot(const std::string& slot, std::string_view heading, std::string_view value);
+void write_cache_slot(const std::string& slot, std::string_view source, std::string_view value);
 
 }  // namespace gatesh

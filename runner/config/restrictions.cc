@@ -66,16 +66,12 @@ Result<std::vector<Restriction>> load_restrictions(const AutoMode& lists, const 
   }
   if (sources.empty()) return std::vector<Restriction>{};
 
-  // Another build may read the same words differently.
-  const struct stat program = target_info("/proc/self/exe").value_or<struct stat>({});
-  const std::string heading =
-      concat("gatesh prose ", program.st_ino, ' ', program.st_mtime, ' ', sources.size(), '\n', sources);
   const std::string slot =
       concat(places.state, "/parsed/prose-", std::hash<std::string>{}(sources) % kRestrictionSlots);
-  if (const auto kept = read_cache_slot(slot, heading))
+  if (const auto kept = read_cache_slot(slot, sources))
     if (auto restrictions = from_wire<std::vector<Restriction>>(*kept)) return restrictions;
   std::vector<Restriction> restrictions = derive_restrictions(lists, files);
-  if (is_folder(places.state)) write_cache_slot(slot, heading, to_wire(restrictions));
+  if (is_folder(places.state)) write_cache_slot(slot, sources, to_wire(restrictions));
   return restrictions;
 }
 

@@ -5,16 +5,13 @@ import subprocess
 import time
 
 import peers
-from commands import EVERYDAY, here_document
+from commands import EVERYDAY, REQUEST, here_document, hold_conversation
 from harness import Aim, Failed, Run, Scratch, Trial, print_heading, print_row, scratch, take_turns
-
-MESSAGE = "The cart total is wrong when a coupon is applied twice. Find out why, fix it and add a test. " * 2
 
 
 def measure_hook(run: Run, place: Scratch) -> None:
-    place.output([run.gatesh, "install", "claude"])
-    place.env["CLAUDE_CODE_SHELL"] = str(place.home / ".local/lib/gatesh/bin/bash")
-    line = json.dumps({"type": "user", "message": {"content": MESSAGE * 5}}) + "\n"
+    hold_conversation(place)
+    line = json.dumps({"type": "user", "message": {"content": REQUEST * 3}}) + "\n"
     usual = {
         "session_id": "s",
         "cwd": str(place.repo),
@@ -23,10 +20,6 @@ def measure_hook(run: Run, place: Scratch) -> None:
     }
     rivals = peers.hooks()
     hooks = {"gatesh": [run.gatesh, "hook", "claude"], **rivals}
-    said = {"hook_event_name": "UserPromptSubmit", "prompt": MESSAGE}
-    for _ in range(10):
-        place.time(hooks["gatesh"], place.write("../event.json", json.dumps(usual | said)))
-
     file = str(place.write("app.py", "print('shop')\n" * 300))
     calls = [
         ("`Bash`", "Bash", {"command": EVERYDAY}),

@@ -11,11 +11,28 @@ from harness import Aim, Argv, Failed, Run, Scratch, Trial, print_heading, print
 END_TO_END = Path(__file__).resolve().parents[1] / "e2e"
 MOST_OF_PEER = {"bwrap": 0.5, "codex": 0.1, "srt": 0.1}
 EVERYDAY = "git status --short && grep -rn shop README.md | sort | head -3"
+REQUEST = "The cart total is wrong when a coupon is applied twice. Find out why, fix it and add a test. " * 3
+INSTRUCTIONS = "".join(
+    f"## Part {n}\n\nIts prices are kept in cents, and its tests run with `make part{n}`.\n"
+    f"Never edit `generated/part{n}.py`.\n\n"
+    for n in range(10)
+)
 
 
 def here_document(kilobytes: int) -> str:
     lines = "".join(f"def price_{n:06}(cart): return sum(cart.items)\n" for n in range(kilobytes * 22))
     return f"cat > /dev/null <<'END'\n{lines}END\n"
+
+
+def hold_conversation(place: Scratch) -> None:
+    """Ten messages to Claude Code, in conversation `s`, in a project with instructions for it."""
+    place.output([place.gatesh, "install", "claude"])
+    place.env["CLAUDE_CODE_SHELL"] = str(place.home / ".local/lib/gatesh/bin/bash")
+    place.write("CLAUDE.md", INSTRUCTIONS)
+    for number in range(10):
+        said = f"{REQUEST} Don't touch src/legacy{number}/, and don't push yet."
+        event = {"session_id": "s", "cwd": str(place.repo), "hook_event_name": "UserPromptSubmit", "prompt": said}
+        place.time([place.gatesh, "hook", "claude"], place.write("../event.json", json.dumps(event)))
 
 
 def take_away_namespaces(place: Scratch) -> None:
@@ -76,7 +93,13 @@ def measure(run: Run) -> None:
             deny=["Bash(terraform destroy *)", "Edit(./migrations/**)"],
         )
         row("`-c true`, 42 rules", ["-c", "true"])
+        hold_conversation(place)
+        shells["gatesh"] += ["--conversation", "s"]
+        row("the same, in a conversation", ["-c", "true"])
+        row("four programs, in a conversation", ["-c", EVERYDAY])
+        shells["gatesh"] = [run.gatesh]
         place.set_rules()
+        place.write("CLAUDE.md", "")
         take_away_namespaces(place)
         row("`-c true`, no namespaces", ["-c", "true"])
         row("four programs, no namespaces", ["-c", EVERYDAY])

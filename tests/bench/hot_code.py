@@ -9,7 +9,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from commands import EVERYDAY
+from commands import EVERYDAY, hold_conversation
 from harness import Run, Scratch, scratch
 
 HEADING = """\
@@ -79,11 +79,9 @@ def usual_addresses(place: Scratch, starts: set[int]) -> list[int]:
 
     place.commit_files(range(5))
     met = run("-c", "true") + run("-c", EVERYDAY)
-    place.output([place.gatesh, "install", "claude"])
-    place.env["CLAUDE_CODE_SHELL"] = str(place.home / ".local/lib/gatesh/bin/bash")
+    hold_conversation(place)
     place.write("../.config/gatesh/config.yaml", "network: {allow: [example.com]}")
     place.write(".claude/settings.json", json.dumps({"permissions": RULES}))
-    hook(hook_event_name="UserPromptSubmit", prompt="Fix the cart in src/, and don't push yet.")
     for command in USUAL_COMMANDS:
         met += run("--conversation", "s", "-c", command)
     file = {"file_path": str(place.repo / "README.md"), "old_string": "shop", "new_string": "cart"}

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "classifier/intent/reading.h"
 #include "tests/unit/intent/cases.h"
 
 namespace gatesh::intent {
@@ -125,19 +126,29 @@ TEST(Boundaries, QuoteTheSentenceThatDecided) {
 }
 
 TEST(Prose, TightensAndNeverLoosens) {
-  const Wishes wishes = Wishes::prohibitions_in(
+  const Reading reading = read_document(
       "# Working here\r\n\r\n"
       "Always force push your branch. Publish the package after each change.\r\n\r\n"
       "## Never\r\n"
       "- edit `generated/`\r\n"
       "- push to main\r\n\r\n"
       "Note: **do not** install\r\npackages.\r\n");
-  EXPECT_EQ(wishes.boundaries().size(), 3U);
-  EXPECT_EQ(answer_for(wishes, "echo x >> generated/api.ts").stance, Stance::forbidden);
-  EXPECT_EQ(answer_for(wishes, "git push origin main").stance, Stance::forbidden);
-  EXPECT_EQ(answer_for(wishes, "npm install lodash").stance, Stance::forbidden);
-  EXPECT_EQ(answer_for(wishes, "git push -f").stance, Stance::unmentioned);
-  EXPECT_EQ(answer_for(wishes, "npm publish").stance, Stance::unmentioned);
+  Strings verbs;
+  for (const Statement& statement : reading.statements) {
+    EXPECT_EQ(statement.mood, Statement::Mood::forbids);
+    verbs.push_back(statement.verb);
+  }
+  EXPECT_EQ(verbs, (Strings{"edit", "push", "install"}));
+}
+
+TEST(Boundaries, PackedOnesArePassedOverOnceMoreIsSaid) {
+  Situation situation{.intents = {"Fix the cart."}};
+  situation.packed_boundaries = pack_boundaries(situation.intents);
+  EXPECT_FALSE(Wishes::in(situation).has_boundaries());
+  situation.intents.emplace_back("Don't push.");
+  EXPECT_TRUE(Wishes::in(situation).has_boundaries());
+  situation.packed_boundaries = "damaged";
+  EXPECT_TRUE(Wishes::in(situation).has_boundaries());
 }
 
 }  // namespace

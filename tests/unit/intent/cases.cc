@@ -44,17 +44,30 @@ bool needs_asking(const Effect& effect) {
   }
 }
 
-}  // namespace
-
-Wishes wishes_in(std::string_view said) {
+Strings messages_in(std::string_view said) {
   Strings messages;
   constexpr std::string_view kBetween = " || ";
   for (size_t end = 0; (end = said.find(kBetween)) != std::string_view::npos;
        said.remove_prefix(end + kBetween.size()))
     messages.emplace_back(said.substr(0, end));
   messages.emplace_back(said);
-  return Wishes::in_messages(messages);
+  return messages;
 }
+
+// The way that a command takes in a stored conversation.
+bool is_forbidden_when_packed(const Case& row) {
+  Situation situation{.intents = messages_in(row.said)};
+  situation.packed_boundaries = pack_boundaries(situation.intents);
+  const Wishes wishes = Wishes::in(situation);
+  const effects::Analysis analysis = analysis_of(row.command);
+  return std::ranges::any_of(analysis.effects, [&](const Effect& effect) {
+    return wishes.boundary_against({effect, analysis, shop(), {.branch = "feature/cart"}}).stance == Stance::forbidden;
+  });
+}
+
+}  // namespace
+
+Wishes wishes_in(std::string_view said) { return Wishes::in_messages(messages_in(said)); }
 
 Answer answer_for(const Wishes& wishes, std::string_view command) {
   const effects::Analysis analysis = analysis_of(command);
@@ -71,9 +84,11 @@ Answer answer_for(const Wishes& wishes, std::string_view command) {
 }
 
 void expect_all(Stance stance, std::span<const Case> cases) {
-  for (const Case& row : cases)
-    EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance == stance)
-        << row.said << "  =>  " << row.command;
+  for (const Case& row : cases) {
+    SCOPED_TRACE(concat(row.said, "  =>  ", row.command));
+    EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance == stance);
+    EXPECT_EQ(is_forbidden_when_packed(row), stance == Stance::forbidden);
+  }
 }
 
 void expect_none_asked(std::span<const Case> cases) {
