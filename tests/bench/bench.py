@@ -8,6 +8,7 @@ import agents
 import commands
 import jobs
 import peers
+import real_projects
 import relay
 import scale
 from harness import Run
@@ -17,6 +18,7 @@ PARTS = {
     "agents": agents.measure,
     "scale": scale.measure,
     "jobs": jobs.measure,
+    "projects": real_projects.measure,
     "relay": relay.measure,
 }
 
@@ -27,6 +29,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--effort", type=float, default=1, help="scales the rounds; below 1, the inputs too")
     parser.add_argument("--scratch", type=os.path.abspath, default="/var/tmp", help="where its files go")
+    parser.add_argument(
+        "--projects", type=os.path.abspath, default="/var/tmp/gatesh-suites", help="keeps them"
+    )
     run = Run(parser.parse_args())
     print(f"{os.cpu_count()} cores, Linux {os.uname().release}, as {'a user' if os.geteuid() else 'root'}.")
     if absent := peers.missing():
