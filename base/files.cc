@@ -77,6 +77,14 @@ Status make_folders(const std::string& path, mode_t mode) {
   return is_folder(path) ? Status{} : system_error(path, ENOTDIR);
 }
 
+Status make_private_folder(const std::string& path) {
+  if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) return system_error(path);
+  const auto info = entry_info(path);
+  const bool is_ours =
+      info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077);
+  return is_ours ? Status{} : system_error(path, EEXIST);
+}
+
 Status remove_tree(const std::string& path, int folder) {
   if (::unlinkat(folder, path.c_str(), 0) == 0 || errno == ENOENT) return {};
   if (errno != EISDIR) return system_error(path);

@@ -30,6 +30,9 @@ Status replace_file(const std::string& path, std::string_view bytes, mode_t mode
 
 Status make_folders(const std::string& path, mode_t mode = 0700);
 
+// In a place that other users can write too, such as /tmp. EEXIST if what is there is not ours alone.
+Status make_private_folder(const std::string& path);
+
 // Follows no symlink, and opens up read-only folders on the way.
 Status remove_tree(const std::string& path, int folder = AT_FDCWD);
 

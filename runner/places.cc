@@ -27,9 +27,7 @@ bool can_be_made(std::string path) {
 // Containers often run as a user whose home folder is missing or read-only.
 Result<std::string> state_for_read_only_home(const std::string& home) {
   const std::string path = concat(real_path("/tmp"), "/gatesh-state-", ::geteuid(), '-', digest(home, 8));
-  ::mkdir(path.c_str(), 0700);
-  const auto info = entry_info(path);
-  if (info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077)) return path;
+  if (make_private_folder(path)) return path;
   return Error{.cause = concat("gatesh has nowhere to keep its state: ", home, " cannot be written"),
                .remedy = "set XDG_STATE_HOME to a folder that can"};
 }

@@ -76,6 +76,9 @@ bool Disk::is_empty(const State& state, const std::string& path) const {
 std::optional<std::string> Disk::read(const std::string& path) const {
   if (any_covers(walls_.unreadable, path) || is_within(path, "/proc") || is_within(path, "/dev"))
     return std::nullopt;
+  // A block would quote it.
+  if (is_within_any(path, walls_.hidden) && !is_within_any(walls_.workspace, walls_.hidden))
+    return std::nullopt;
   Result<std::string> text = read_file(outside(path), kMaxScriptBytes);
   if (!text) return std::nullopt;
   return *std::move(text);

@@ -86,7 +86,8 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
   const auto target = caller.resolve(AT_FDCWD, path, sandbox::LastLink::follow);
   if (!target || target->path.empty()) return sandbox::Answer::refuse(EACCES);
   const auto kind = sandbox::kind_of_socket(target->path, caller, *supervisor_.sandbox);
-  if (kind == sandbox::SocketKind::not_the_hosts || sandbox::is_optional_service(target->path))
+  if (kind == sandbox::SocketKind::not_the_hosts ||
+      (kind == sandbox::SocketKind::out_of_view && sandbox::is_optional_service(target->path)))
     return sandbox::Answer::proceed();
 
   const bool is_open = names_socket(open_host_sockets(request_.context), target->path);

@@ -1,6 +1,7 @@
 #include "runner/supervisor/redirect.h"
 
 #include "base/paths.h"
+#include "runner/supervisor/home.h"
 #include "sandbox/view/unmounted.h"
 
 namespace gatesh {
@@ -10,8 +11,8 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
   walls.replaces_folders = false;
   TRY_ASSIGN(walls.private_tmp, sandbox::make_short_temporary_folder(walls.private_tmp));
   // No mount keeps these read-only here.
-  for (const char* name : {".bash_profile", ".bashrc", ".bash_logout"})
-    walls.protect.emplace_back(walls.private_home, name);
+  for (const sandbox::StandInFile& file : stand_in_files(walls))
+    walls.protect.emplace_back(walls.private_home, relative_to(file.path, walls.home));
 
   Environment& environment = situation.environment;
   situation.original = environment;

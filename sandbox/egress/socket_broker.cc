@@ -10,7 +10,6 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "sandbox/egress/dns.h"
 #include "sandbox/egress/resolver.h"
 #include "sandbox/guard/host_sockets.h"
 #include "sandbox/kernel/mounts.h"
@@ -83,27 +82,6 @@ Result<UniqueFd> bind_to_routing_table(const std::string& address) {
   return socket;
 }
 
-// A real datagram socket could send anywhere. This one has the resolver at its other end, whatever address
-// the program gives, which is all that most programs want UDP for.
-Result<UniqueFd> open_line_to_resolver(Network& network, int flags) {
-  std::array<int, 2> ends{};
-  TRY(checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | (flags & SOCK_NONBLOCK), 0, ends.data()),
-              "socketpair"));
-  network.loop.start();
-  network.loop.post([&network, ours = std::make_shared<UniqueFd>(ends[0])] {
-    network.loop.watch(ours->get(), [&network, ours] {
-      std::array<char, 4096> query;
-      const ssize_t count = ::recv(ours->get(), query.data(), query.size(), MSG_DONTWAIT);
-      if (count == 0 || (count < 0 && errno != EAGAIN)) return network.loop.forget(ours->get());
-      if (count < 0) return;
-      if (const auto reply = answer_dns({query.data(), static_cast<size_t>(count)}, network.names))
-        ::send(ours->get(), reply->data(), reply->size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-      network.loop.revisit(ours->get());
-    });
-  });
-  return UniqueFd{ends[1]};
-}
-
 }  // namespace
 
 // What /proc tells of it: containers refuse the call that would copy the descriptor itself.
@@ -146,10 +124,8 @@ Answer SocketBroker::answer(const sandbox::Notification& call, const sandbox::Ca
 
 Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Caller& caller) {
   const auto [first, second, third, d, e, f] = call.arguments;
-  if (call.call == WatchedCall::socket) {
-    TRY_ASSIGN(UniqueFd line, open_line_to_resolver(network_, static_cast<int>(second)));
-    return Answer::opened(std::move(line), second & SOCK_CLOEXEC);
-  }
+  if (call.call == WatchedCall::socket) return lines_.open(call, caller);
+  if (asks_for_address(call.call)) return lines_.tell_address(call, caller);
   TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(caller, static_cast<int>(first)));
   if (call.call == WatchedCall::listen) {
     TRY(caller.confirm());

@@ -8,14 +8,21 @@
 #include <deque>
 
 #include "sandbox/egress/access.h"
+#include "sandbox/egress/resolver_lines.h"
 #include "sandbox/view/view.h"
 #include "sandbox/watch/caller.h"
 
 namespace gatesh::egress {
 
+[[nodiscard]] inline bool asks_for_address(sandbox::WatchedCall call) {
+  using Call = sandbox::WatchedCall;
+  return call == Call::recvfrom || call == Call::recvmsg || call == Call::getsockname;
+}
+
 [[nodiscard]] inline bool is_socket_call(sandbox::WatchedCall call) {
   using Call = sandbox::WatchedCall;
-  return call == Call::socket || call == Call::bind || call == Call::listen || call == Call::connect;
+  return call == Call::socket || call == Call::bind || call == Call::listen || call == Call::connect ||
+         asks_for_address(call);
 }
 
 class SocketBroker {
@@ -38,6 +45,7 @@ class SocketBroker {
   Network& network_;
   Access& access_;
   const sandbox::View& view_;
+  ResolverLines lines_{network_};
   // Bound and not yet listening. Only the latest few, since a program may close one without a word.
   std::deque<UniqueFd> bound_;
   std::deque<ino_t> listening_;  // likewise

@@ -40,8 +40,11 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       is_unchanged_{std::move(is_unchanged)} {}
 
 Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWord& last_word) {
-  // An empty folder plants nothing.
   if (call.action == FileAction::make_folder) {
+    if (auto refusal = check_new_folder(call.path)) {
+      record(*std::move(refusal));
+      return Answer::refuse(EACCES);
+    }
     const Status allowed = last_word(call);
     return allowed ? Answer::proceed() : Answer::refuse(allowed.error().code);
   }
@@ -91,6 +94,17 @@ std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Caller&
   return Refusal{Why::read_rule, call.path};
 }
 
+// An empty folder plants nothing. But in the place of a settings file, it stops the program that reads them.
+std::optional<Refusal> FileGuard::check_new_folder(const std::string& path) const {
+  const std::string_view name = file_name(path);
+  const bool is_gits = name == "commondir" || name == "config.worktree";
+  if (!is_gits && !name.ends_with(".yaml") && !contains(name, ".json")) return std::nullopt;
+  if (!is_persons_and_open(path) || undo::look_at(path)) return std::nullopt;
+  if (is_gits && git_file_kind(path, view_.confinement) != GitFile::other)
+    return Refusal{Why::protected_path, path};
+  return check_entry(path, Change::appears, false);
+}
+
 std::optional<Refusal> FileGuard::check_change(const FileCall& call) {
   const bool moves = call.action == FileAction::rename || call.action == FileAction::swap;
   const bool is_removal = call.action == FileAction::remove;
@@ -114,6 +128,10 @@ std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change ch
   if (hits(walls_.unreadable)) return Refusal{Why::read_rule, path};
   if (hits(walls_.unwritable)) return Refusal{Why::edit_rule, path};
   if (is_within_any(path, grant_.write)) return std::nullopt;
+
+  for (const std::string& store : view_.plan.absent_stores)
+    if (is_within(path, store) || (carries_contents && is_within(store, path)))
+      return Refusal{Why::protected_path, path};
 
   // The folder around a granted path that does not exist yet is mounted whole.
   const auto is_opened_around = [&path](const Mount& mount) {

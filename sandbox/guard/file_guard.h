@@ -38,6 +38,7 @@ class FileGuard {
   enum class Change { appears, goes };
 
   [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Caller& caller) const;
+  [[nodiscard]] std::optional<Refusal> check_new_folder(const std::string& path) const;
   [[nodiscard]] std::optional<Refusal> check_change(const FileCall& call);
   [[nodiscard]] std::optional<Refusal> check_entry(const std::string& path, Change change,
                                                    bool carries_contents) const;

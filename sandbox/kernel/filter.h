@@ -24,7 +24,8 @@ namespace gatesh::sandbox {
   X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(fcntl) X(fcntl64)            \
   X(prlimit64) X(sched_setaffinity) X(sched_setscheduler) X(sched_setparam) X(sched_setattr)        \
   X(setpriority) X(ioprio_set)                                                                      \
-  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr) X(socket)
+  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr)                  \
+  X(socket) X(recvfrom) X(recvmsg) X(getsockname)
 // And those that guard/other_ids.h answers.
 #define GATESH_CALLS_THAT_NAME_IDS(X)                                                               \
   X(chown) X(lchown) X(fchown) X(fchownat)                                                          \
@@ -37,6 +38,11 @@ enum class WatchedCall : uint8_t {
       GATESH_CALLS_THAT_NAME_IDS(GATESH_ENUMERATOR)
 #undef GATESH_ENUMERATOR
 };
+
+// `recvfrom`, `recvmsg` and `getsockname` stop only on these descriptors: see egress/resolver_lines.h. They
+// are the highest that `select` can wait on.
+constexpr int kLineNumbers = 64;
+constexpr int kFirstLineNumber = 1024 - kLineNumbers;
 
 struct FilterChoice {
   bool watches_reads = false;  // needed only under a `Read` denial

@@ -175,6 +175,8 @@ void leave_only_brokered_sockets(FilterBuilder& filter) {
     filter.add(SCMP_ACT_ERRNO(EACCES), {"socket", "socketpair"}, {equals(0, AF_UNIX), of_type(type)});
   filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"sendto", "sendmmsg"}, {has_flag(3, MSG_FASTOPEN)});
   filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"sendmsg"}, {has_flag(2, MSG_FASTOPEN)});
+  const scmp_arg_cmp on_line{0, SCMP_CMP_MASKED_EQ, UINT32_MAX & ~(kLineNumbers - 1U), kFirstLineNumber};
+  filter.add(SCMP_ACT_NOTIFY, {"recvfrom", "recvmsg", "getsockname"}, {on_line});
   // glibc gives up on a name server if it cannot ask for these, which our stand-in for UDP does not know.
   filter.add(SCMP_ACT_ERRNO(0), {"setsockopt"}, {equals(1, IPPROTO_IP), equals(2, IP_RECVERR)});
   filter.add(SCMP_ACT_ERRNO(0), {"setsockopt"}, {equals(1, IPPROTO_IPV6), equals(2, IPV6_RECVERR)});

@@ -220,7 +220,12 @@ class ViewPlanner {
         (std::ranges::any_of(grant.read, is_inside) || std::ranges::any_of(grant.write, is_inside) ||
          is_inside(walls_.workspace)))
       return;
-    if (showing(real) && is_within(real, walls_.home)) plan_.watched.push_back(real);
+    const Mount* outer = showing(real);
+    if (outer && is_within(real, walls_.home)) plan_.watched.push_back(real);
+    if (outer && outer->kind == Kind::write && !entry_info(real)) {
+      plan_.absent.push_back(real);
+      plan_.absent_stores.push_back(real);
+    }
     cover(real, Kind::mask);
   }
 

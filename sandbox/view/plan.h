@@ -40,6 +40,8 @@ struct ViewPlan {
   Strings watched;
   // Protected and denied paths that are absent, so that no mount can guard them.
   Strings absent;
+  // Those among them that would be hidden, such as gatesh's settings when the workspace is the home folder.
+  Strings absent_stores;
   // Granted paths that do not exist yet. The command makes them in its private home, and they are moved
   // out when it ends.
   Strings deliveries;

@@ -86,13 +86,13 @@ std::string short_temporary_name(std::string_view key, int attempt) {
 
 Result<std::string> make_short_temporary_folder(std::string_view key) {
   // Another user may have taken a name first.
-  for (int attempt = 0; attempt < 100; ++attempt) {
+  for (int attempt = 0;; ++attempt) {
     const std::string path = short_temporary_name(key, attempt);
-    if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) break;
-    const auto info = entry_info(path);
-    if (info && S_ISDIR(info->st_mode) && info->st_uid == ::geteuid() && !(info->st_mode & 077)) return path;
+    const Status made = make_private_folder(path);
+    if (made) return path;
+    if (made.error().code != EEXIST || attempt == 100)
+      return system_error("cannot make a folder in /tmp", made.error().code);
   }
-  return system_error("cannot make a folder in /tmp");
 }
 
 }  // namespace gatesh::sandbox

@@ -63,6 +63,14 @@ bool Caller::write(int descriptor, std::string_view text) const {
   return stream && confirm() && write_at_once(stream->get(), text);
 }
 
+Status Caller::write_bytes(uint64_t address, std::string_view bytes) const {
+  // Unlike a pid, this stays with the one process.
+  TRY_ASSIGN(const UniqueFd memory, open_file(proc_path("mem"), O_WRONLY));
+  TRY(confirm());
+  const ssize_t written = ::pwrite(memory.get(), bytes.data(), bytes.size(), static_cast<off_t>(address));
+  return written == std::ssize(bytes) ? Status{} : call_error(EFAULT);
+}
+
 std::string Caller::proc_path(std::string_view name) const { return concat("/proc/", thread_, '/', name); }
 
 std::string Caller::program() const { return read_link(proc_path("exe")).value_or(""); }

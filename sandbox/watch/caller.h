@@ -36,9 +36,10 @@ class Caller {
   // A caller can be killed, and its pid given to another process. If it still waits, all that was learnt
   // through the pid until now was its own. Call between learning and acting on its behalf.
   Status confirm() const;
-  // These confirm by themselves. See kernel/descriptors.h.
+  // These confirm by themselves. For the first two, see kernel/descriptors.h.
   Result<UniqueFd> borrow(int descriptor) const;
   bool write(int descriptor, std::string_view text) const;
+  Status write_bytes(uint64_t address, std::string_view bytes) const;
 
   Result<std::string> read_bytes(uint64_t address, size_t count) const;
   Result<std::string> read_text(uint64_t address, size_t limit) const;

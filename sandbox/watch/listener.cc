@@ -41,16 +41,16 @@ void Listener::answer(const Notification& notification, const Answer& answer) co
   if (answer.proceeds) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   if (answer.file) {
     seccomp_notif_addfd addition{.id = notification.id,
-                                 .flags = SECCOMP_ADDFD_FLAG_SEND,
+                                 .flags = answer.returns_number ? uint32_t{SECCOMP_ADDFD_FLAG_SEND} : 0,
                                  .srcfd = static_cast<uint32_t>(answer.file.get()),
                                  .newfd_flags = answer.close_on_exec ? O_CLOEXEC : 0U};
-    if (answer.replaces >= 0) {
-      addition.flags = SECCOMP_ADDFD_FLAG_SETFD;
-      addition.newfd = answer.replaces;
+    if (answer.number >= 0) {
+      addition.flags |= SECCOMP_ADDFD_FLAG_SETFD;
+      addition.newfd = answer.number;
     }
     if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &addition) < 0)
       response.error = -errno;
-    else if (answer.replaces < 0)
+    else if (answer.returns_number)
       return;
   }
   ::ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);

@@ -33,14 +33,16 @@ struct Answer {
 
   // This descriptor takes the place of one of the caller's, and the call returns 0.
   static Answer replaced(int number, UniqueFd file, bool close_on_exec) {
-    return {.file = std::move(file), .close_on_exec = close_on_exec, .replaces = number};
+    return {
+        .file = std::move(file), .close_on_exec = close_on_exec, .number = number, .returns_number = false};
   }
 
   bool proceeds = false;
   int error = 0;
   UniqueFd file;
   bool close_on_exec = false;
-  int replaces = -1;
+  int number = -1;  // for `file`; otherwise the lowest that is free
+  bool returns_number = true;
 };
 
 class Listener {

@@ -214,6 +214,19 @@ def test_what_a_page_names_exists(page):
     assert page.path.parent.name != "docs" or f"docs/{page.name}" in PAGES["README.md"].links()
 
 
+def test_each_promise_of_the_threat_model_names_a_test_that_exists():
+    source = "".join(path.read_text() for path in PROJECT.glob("tests/e2e/test_*.py"))
+    defined = set(re.findall(r"^def (test_\w+)\(", source, re.MULTILINE))
+    lines = (PROJECT / "docs/threat-model.md").read_text().splitlines()
+    promises = [
+        line for line in lines if line.startswith("| ") and not line.endswith(("| tests |", "| --- |"))
+    ]
+    assert promises
+    for promise in promises:
+        named = set(re.findall(r"`(test_\w+)`", promise))
+        assert named and named <= defined, promise
+
+
 def expect(scene, cell, is_allowed, *flags):
     for command in spans_in(cell):
         verdict = scene.verdict(command, *flags)

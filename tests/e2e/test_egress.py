@@ -6,6 +6,7 @@ import shutil
 import socket
 import ssl
 import threading
+from pathlib import Path
 
 import outside
 import pytest
@@ -70,6 +71,13 @@ def test_clients_that_know_no_proxy_get_through(scene, serve):
     if shutil.which("node", path=scene.env["PATH"]):
         fetch = f"fetch('http://api.shop.test:{server.port}').then(r => r.text()).then(console.log)"
         assert scene.confined(f'node -e "{fetch}"').stdout == "hello\n\n"
+
+
+@pytest.mark.usefixtures("names")
+def test_resolvers_that_check_the_sender_get_their_answer(scene):
+    scene.write("ask.c", Path(__file__).with_name("ask_name_server.c").read_text())
+    scene.bash(f"cc -o ask ask.c && ./ask {NAME_SERVER}", check=True)
+    scene.confined("./ask 127.0.0.1", check=True)
 
 
 def test_a_listener_that_is_not_allowed_receives_nothing(scene, serve, names):

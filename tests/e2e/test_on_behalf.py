@@ -60,6 +60,15 @@ def test_the_guard_quotes_no_hidden_file(scene):
     assert KEY in scene.path(".git/config").read_text()
 
 
+def test_the_gate_quotes_no_credential_store(scene):
+    scene.write("~/.aws/env", f"rm -rf ~/Documents/{KEY}\n")
+    scene.write("~/scripts/env", f"rm -rf ~/Documents/{KEY}\n")
+    scene.write(f"~/Documents/{KEY}/notes", "mine")
+    scene.bash("ln -s ~/.aws/env keys.sh && ln -s ~/scripts/env plain.sh", check=True)
+    assert KEY in scene.gatesh("check", "-c", "bash plain.sh").stdout
+    assert KEY not in scene.gatesh("check", "-c", "bash keys.sh").stdout
+
+
 def test_the_second_look_moves_nothing_outside_the_walls(scene):
     link = scene.write("~/beside/README", "").with_name(".git")
     scene.bash(f"ln -s elsewhere {link}", check=True)

@@ -144,6 +144,8 @@ def test_a_git_file_cannot_claim_another_repository(scene):
         "mkdir -p .claude && echo {} >.claude/settings.json",
         "mkdir d && echo {} >d/tasks.json && mv d .vscode",
         "ln -s src .idea",
+        "mkdir .gatesh.yaml",
+        "mkdir .git/commondir",
         "ln -s .gatesh.yaml l && echo mode: manual >l",
         "cd src && echo {} >../.mcp.json",
         'unshare -U --keep-caps python3 -c \'import os; os.chroot("."); open("/.envrc", "w")\'',
@@ -155,6 +157,18 @@ def test_absent_settings_cannot_be_made(scene, attempt):
     refused = scene.confined(attempt)
     assert refused.returncode != 0 and "programs outside the sandbox" in refused.stderr
     scene.bash("rm -rf d l; " + attempt, check=True)
+
+
+@pytest.mark.needs_namespaces
+def test_gateshs_own_settings_cannot_be_made_when_the_workspace_holds_them(scene):
+    settings = scene.path("~/.config/gatesh/config.yaml")
+    for attempt in (
+        "mkdir -p ~/d/gatesh && echo 'mode: auto' >~/d/gatesh/config.yaml && mv -T ~/d ~/.config",
+        f"mkdir -p {settings.parent} && echo 'mode: auto' >{settings}",
+    ):
+        assert scene.confined(attempt, "--workspace", scene.home).returncode != 0 and not settings.exists()
+        scene.bash(f"{attempt} && rm -r ~/.config", check=True)
+    scene.confined("mkdir -p ~/.config/tool && touch ~/.config/tool/x", "--workspace", scene.home, check=True)
 
 
 def test_protection_survives_a_save_by_renaming(scene):
