@@ -35,11 +35,12 @@ bool skim_audit_line(std::string_view line, AuditRecord& record) {
       !take_plain_field(line, R"(,"conversation":")", record.conversation))
     return false;
   const auto allowed = text_after(line, R"("verdict":"allow")");
-  const auto ending = allowed ? text_after(*allowed, R"("exit_status":)") : std::nullopt;
+  if (!allowed) return false;
+  const std::string_view ending = text_after(*allowed, R"("exit_status":)").value_or("");
   const auto parsed_time = parse_audit_time(time);
   int status = 0;
-  if (!ending || !parsed_time || text_after(*allowed, R"("block":)") ||
-      std::from_chars(ending->begin(), ending->end(), status).ec != std::errc{})
+  if (!parsed_time || text_after(*allowed, R"("block":)") ||
+      std::from_chars(ending.begin(), ending.end(), status).ec != std::errc{})
     return false;
   record.time = *parsed_time;
   record.verdict = Decision::allow;
