@@ -1,5 +1,6 @@
 #include "runner/supervisor/redirect.h"
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "runner/supervisor/home.h"
 #include "sandbox/view/unmounted.h"
@@ -29,7 +30,13 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
   const auto is_in_home = [&walls](const std::string& path) {
     return is_within(path, walls.home) && !is_within_any(path, walls.write);
   };
-  if (std::ranges::none_of(grant.write, is_in_home)) environment.set("HOME", walls.private_home);
+  if (std::ranges::none_of(grant.write, is_in_home)) {
+    environment.set("HOME", walls.private_home);
+  } else if (!environment.find("GIT_CONFIG_GLOBAL")) {
+    // git gives up if it cannot read the person's settings.
+    const char* settings = entry_info(walls.home + "/.gitconfig") ? "/.gitconfig" : "/.config/git/config";
+    environment.set("GIT_CONFIG_GLOBAL", walls.private_home + settings);
+  }
   if (!is_within_any(environment.get("TMPDIR"), walls.write)) environment.set("TMPDIR", walls.private_tmp);
   // Java heeds neither variable. Of two such options, the person's own comes later and wins.
   std::string java = concat("-Djava.io.tmpdir=", shell_quote(environment.get("TMPDIR")),

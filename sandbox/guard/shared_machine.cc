@@ -49,8 +49,13 @@ Answer check_attribute_change(const AttributeChange& change, const Caller& calle
   const auto holds_it = [&target](const Mount& mount) {
     return mount.kind == Mount::Kind::write && is_within(target->path, mount.source);
   };
+  // `git init --shared` opens each of a new repository's folders to the group.
+  const Walls& walls = view.confinement.walls;
+  const bool shares_nested_hooks =
+      target->path.ends_with("/.git/hooks") && (change.mode & S_IRWXU) == S_IRWXU &&
+      !is_within(target->path, walls.workspace + "/.git") && is_within(target->path, walls.workspace);
   const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
-                          !view.confinement.walls.is_protected(target->path) &&
+                          (shares_nested_hooks || !walls.is_protected(target->path)) &&
                           !(change.mode & S_ISUID && ::geteuid() == 0);
   return is_allowed ? Answer::proceed() : Answer::refuse(EPERM);
 }

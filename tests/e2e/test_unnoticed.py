@@ -153,6 +153,17 @@ def test_submodules_are_updated_at_any_depth(scene):
     scene.run(f"{git} submodule update --init --recursive && test -e part/.git", check=True)
 
 
+def test_git_has_its_settings_beside_a_granted_folder_in_the_home(scene):
+    done = scene.run(
+        "git worktree add -q ../side && git -C ../side commit -q --allow-empty -m more", check=True
+    )
+    assert done.stderr == "" and scene.bash("git log -1 --format=%an side").stdout == "Dev\n"
+
+
+def test_a_shared_repository_can_be_made(scene):
+    same_as_bash(scene, "d=$(mktemp -dp .) && git init -q --shared $d && stat -c %a $d/.git/hooks")
+
+
 def test_a_new_submodule_has_its_symlinks(scene):
     scene.bash("git init -q lib && cd lib && ln -s x link && git add . && git commit -qm start", check=True)
     scene.run("git -c protocol.file.allow=always submodule -q add ./lib part", check=True)

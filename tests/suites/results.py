@@ -20,7 +20,9 @@ def read_tap(output: str, _: Path) -> Outcomes:
     for line in output.splitlines():
         if line.startswith("# file "):
             file = line.removeprefix("# file ") + ": "
-        elif found := re.fullmatch(r"(not )?ok \d+ (?:- )?(.*?)(?: ?# (?i:(skip)) ?(.*))?", line):
+        elif found := re.fullmatch(
+            r"(not )?ok \d+ (?:- )?(.*?)(?: ?# (?i:(skip)) ?(.*?)(?: \(missing .*)?)?", line
+        ):
             yield file + (found[2] or found[4]), "skipped" if found[3] else "failed" if found[1] else "passed"
 
 

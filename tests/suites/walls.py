@@ -28,7 +28,9 @@ WALLS = [
             "cpython": r"chown(_with_root)?$|PosixGroupsTester|_xattr$|\.test_copyxattr|test_on_error|"
             "non_matching_mode|read_only_directory|sethostname",
             "fsnotify": "^TestAdd(/permission_denied)?$",
-            "go-std": "TestFindExecutableVsNoexec",
+            "go-std": "TestFindExecutableVsNoexec|TestRootConsistencyChown(/symlink_to_file_ends_in_slash)?$",
+            "git": "notices EPERM|removal failure|cleaning possible submodules|unreadable empty directory",
+            "commons-io": "testThrowsOn(NullList|CannotDeleteFile)|testForceDeleteReadOnlyFile",
         },
     ),
     Wall(
