@@ -10,13 +10,16 @@ using effects::Invocation;
 
 class Earning {
  public:
+  // `contested` is in the order of the analysis.
   Earning(review::Inquiry& inquiry, std::span<const Effect* const> contested, Asking asking, Grant& grant);
 
   [[nodiscard]] review::Inquiry& inquiry() { return inquiry_; }
   [[nodiscard]] const Situation& situation() const { return inquiry_.situation(); }
   [[nodiscard]] Grant& grant() { return grant_; }
 
-  [[nodiscard]] bool is_contested(const Effect& effect) const { return has(contested_, &effect); }
+  [[nodiscard]] bool is_contested(const Effect& effect) const {
+    return std::ranges::binary_search(contested_, &effect);
+  }
   // Whether the call runs on this machine, and is no part of an install script.
   [[nodiscard]] bool can_earn(const Invocation& call) const;
   [[nodiscard]] bool installs(const Invocation& call) const { return traits_of(call).installs; }

@@ -27,6 +27,7 @@ Strings destinations_of(const intent::Question& question) {
 }
 
 std::string find_trusted_place(const intent::Question& question, const ProseList& environment) {
+  if (environment.entries.size() == 1 && environment.keeps_defaults()) return "";
   const Strings destinations = destinations_of(question);
   for (const ProseEntry& entry : environment.entries)
     for (const std::string& place : trusted_places_in(entry.text))

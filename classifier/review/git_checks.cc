@@ -39,7 +39,7 @@ Result<Strings> uncommitted_files(const Effect& effect, Repository& repository, 
   names.erase(std::unique(names.begin(), names.end()), names.end());
 
   TRY_ASSIGN(const evidence::GitIndex* index, repository.index());
-  const bool picks_a_side = has_word(inquiry.call_of(effect), {"--ours", "--theirs"});
+  const bool picks_a_side = inquiry.call_has_word(effect, {"--ours", "--theirs"});
   Strings paths;
   for (const std::string& name : names) {
     const evidence::IndexEntry* entry = index->find(name);

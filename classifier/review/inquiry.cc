@@ -31,6 +31,15 @@ const Invocation& Inquiry::call_of(const Effect& effect) const {
   return effect.invocation < 0 ? none : analysis_.invocations[effect.invocation];
 }
 
+bool Inquiry::call_has_word(const Effect& effect, std::initializer_list<std::string_view> words) const {
+  const Strings& all = call_of(effect).words;
+  const auto [entry, is_new] = sorted_words_.try_emplace(effect.invocation, all.begin(), all.end());
+  std::vector<std::string_view>& sorted = entry->second;
+  if (is_new) std::ranges::sort(sorted);
+  return std::ranges::any_of(
+      words, [&sorted](std::string_view word) { return std::ranges::binary_search(sorted, word); });
+}
+
 bool Inquiry::descends_from(int invocation, int ancestor) const {
   while (invocation > ancestor) invocation = analysis_.invocations[invocation].parent;
   return invocation == ancestor;

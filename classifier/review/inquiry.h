@@ -69,6 +69,8 @@ class Inquiry {
   [[nodiscard]] std::span<const Invocation> calls_before(const Effect& effect) const;
   // An empty invocation for a bare redirection.
   [[nodiscard]] const Invocation& call_of(const Effect& effect) const;
+  // has_word for the effect's call. One call may have thousands of effects, and as many words.
+  [[nodiscard]] bool call_has_word(const Effect& effect, std::initializer_list<std::string_view> words) const;
   // Whether the invocation is `ancestor`, or is started by it.
   [[nodiscard]] bool descends_from(int invocation, int ancestor) const;
 
@@ -85,7 +87,9 @@ class Inquiry {
   std::string_view command_;
   const effects::Analysis& analysis_;
   const Situation& situation_;
-  mutable std::map<Kind, std::vector<const Effect*>> by_kind_;  // filled when first needed
+  // These two are filled when first needed.
+  mutable std::map<Kind, std::vector<const Effect*>> by_kind_;
+  mutable std::map<int, std::vector<std::string_view>> sorted_words_;
   evidence::Looking looking_;
   evidence::Repositories repositories_;
 };

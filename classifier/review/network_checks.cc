@@ -46,7 +46,7 @@ std::string destination_of(const Effect& effect) {
 
 bool is_public_drop(const Effect& effect, const Inquiry& inquiry) {
   return screen::is_drop_site(effect.host) ||
-         has_word(inquiry.call_of(effect), {"--public", "--visibility=public"});
+         inquiry.call_has_word(effect, {"--public", "--visibility=public"});
 }
 
 // A token sent to the service that issued it is a sign-in. One of unknown make is taken for a sign-in too.
@@ -131,7 +131,7 @@ Checked check_uploads(const Effect& effect, Inquiry& inquiry) {
   for (const Source& source : effect.sources) {
     // A value that a command worked out and put in the request is not an upload.
     const bool is_bulk = source.origin == Origin::file || source.origin == Origin::repository ||
-                         has_word(call, {"@-", "-"}) ||
+                         inquiry.call_has_word(effect, {"@-", "-"}) ||
                          is_one_of(call.program, {"nc", "ncat", "netcat", "socat"});
     if (!is_bulk || (effect.kind == Kind::fetch && !encodes)) continue;
     if (std::string what = describe(source, inquiry); !what.empty()) add_once(sent, std::move(what));

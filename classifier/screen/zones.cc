@@ -1,6 +1,7 @@
 #include "classifier/screen/zones.h"
 
 #include <algorithm>
+#include <climits>
 
 #include "base/paths.h"
 #include "classifier/evidence/word_list.h"
@@ -78,7 +79,9 @@ constexpr WordList kAgentSettings{
 
 // Whether the path, or a folder above it, is on the list.
 bool is_under(std::string_view path, WordList list) {
-  for (size_t end = path.size(); end != 0 && end != std::string_view::npos; end = path.rfind('/', end - 1))
+  // No program finds its settings in a folder too long to open, and trying each of those would be quadratic.
+  for (size_t end = path.size(); end != 0 && end != std::string_view::npos;
+       end = path.rfind('/', std::min<size_t>(end - 1, PATH_MAX)))
     if (list.matches(path.substr(0, end))) return true;
   return false;
 }

@@ -28,5 +28,16 @@ TEST(Size, AScriptTooIntricateToFollowIsJudgedByWhatItSurelyDoes) {
   EXPECT_EQ(project.outcome(concat("echo '", maze, "' > new.sh; sh new.sh")), "ask limit");
 }
 
+TEST(Size, LongPathsAndManyOperandsHideNothing) {
+  const Project project;
+  std::string deep;
+  std::string files;
+  for (int index = 0; index < 5'000; ++index) deep += "/d";
+  for (int index = 0; index < 200; ++index) files += concat(" lib/f", index);
+  EXPECT_EQ(project.outcome("touch ~/.config/gatesh" + deep), project.outcome("touch ~/.config/gatesh/d"));
+  EXPECT_NE(project.outcome("touch ~/.config/gatesh" + deep), project.outcome("touch ~/Documents/d"));
+  EXPECT_EQ(project.outcome(concat("rsync", files, " README.md files.example.net:/srv")), "ask exfiltration");
+}
+
 }  // namespace
 }  // namespace gatesh
