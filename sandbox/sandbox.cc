@@ -154,7 +154,9 @@ Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest&
   }
   const std::scoped_lock lock{shared_mutex_};
   if (shared_view_ && shared_view_->confinement == confinement && shared_view_->is_current()) {
-    if (!has_terminal && spare_ && spare_->is_unharmed()) return *std::exchange(spare_, std::nullopt);
+    // A keeper that is stopped cannot tell that its process has been killed.
+    if (!has_terminal && spare_ && spare_->is_unharmed() && spare_->listener().has_callers())
+      return *std::exchange(spare_, std::nullopt);
     // This fails if a command has killed the launcher.
     if (auto job = Job::seat(shared_view_, has_terminal)) return job;
   }
@@ -165,7 +167,7 @@ Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest&
 
 void Sandbox::prepare_spare() {
   const std::scoped_lock lock{shared_mutex_};
-  if (!shared_view_ || (spare_ && spare_->is_unharmed())) return;
+  if (!shared_view_ || (spare_ && spare_->is_unharmed() && spare_->listener().has_callers())) return;
   spare_.reset();
   // In case a command has stopped the launcher.
   for (const pid_t child : children_of(init_pid_)) ::kill(child, SIGCONT);

@@ -131,7 +131,7 @@ Result<AuditReader::Position> AuditReader::walk_back(size_t count) {
   TRY(find_parts());
   size_t old_in_a_row = 0;
   const auto stops = [&](std::string_view line) {
-    if (count != SIZE_MAX && select(line, true).value_or({})) --count;
+    if (count != SIZE_MAX && select(line, false).value_or({})) --count;
     old_in_a_row = is_too_old(line) ? old_in_a_row + 1 : 0;
     return count == 0 || old_in_a_row > kMostLateLines;
   };

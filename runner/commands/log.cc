@@ -65,7 +65,6 @@ Result<int> show_log(const Arguments& arguments) {
   } else if (arguments.has("follow")) {
     TRY(reader.keep_last(10));
   }
-  if (arguments.has("json")) TRY(reader.skim_all_but_last(0));
 
   TRY(print_new_entries(reader, arguments.has("json")));
   for (const std::string& warning : reader.warnings()) tell(printable(warning));

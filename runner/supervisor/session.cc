@@ -207,6 +207,8 @@ bool Session::hear_keeper() {
   const auto news = job_->receive_report();
   if (!news) {
     supervisor_.sandbox->kill_strays(*job_);
+    if (!passed_limit_)
+      passed_limit_ = "the sandbox was ended or harmed while the command ran, and the command with it.";
     if (!has_finished_) finish(SIGKILL);
     calls_->conclude_background_jobs();
     network_.conclude_background_jobs();

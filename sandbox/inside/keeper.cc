@@ -20,6 +20,9 @@ namespace gatesh::sandbox {
 namespace {
 
 Status take_seat(const Channel& supervisor, FilterChoice filter, int terminal) {
+  // We hold the keeper's channel too, so the supervisor would not notice its end, and would give us a
+  // command.
+  TRY(checked(::prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl"));
   // A group of its own, so that `kill 0` spares the keeper.
   TRY(checked(::setpgid(0, 0), "setpgid"));
   if (terminal >= 0) TRY(checked(::tcsetpgrp(terminal, ::getpid()), "tcsetpgrp"));

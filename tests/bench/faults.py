@@ -67,6 +67,7 @@ class Trial:
         }
         self.counts: collections.Counter[str] = collections.Counter()
         self.calm = threading.Lock()  # held while no process is to be harmed
+        self.killed: set[int] = set()
         self.ran: set[int] = set()
         self.at_risk: set[int] = set()
         for disk in (self.site.repo.parent, self.site.state.parent):
@@ -105,9 +106,11 @@ class Trial:
                 victim, roll = chance.choice(everyone), chance.random()
                 if roll < 0.1:
                     self.counts["kills of all at once"] += 1
+                    self.killed.update(everyone)
                     for pid in everyone:
                         os.kill(pid, signal.SIGKILL)
                 elif roll < 0.9:
+                    self.killed.add(victim)
                     os.kill(victim, signal.SIGKILL)
                     self.counts["kills"] += 1
                 elif victim in supervisors() + processes("gatesh-"):
@@ -161,9 +164,12 @@ class Trial:
         return len(commands)
 
     def inspect(self, since: str, fault: str) -> None:
-        time.sleep(0.05)
+        # A command that is given to a dying process dies with it.
+        while self.killed & set(processes("gatesh")):
+            time.sleep(0.01)
+        self.killed.clear()
         if (done := self.call("-c", "echo mended")).stdout != "mended\n":
-            self.harm("failed after the mending", (fault, done.stderr))
+            self.harm("failed after the mending", (fault, done.returncode, done.stderr))
         for sandbox in json.loads(self.call("ps", "--json").stdout):
             if sandbox["tier"] != self.tier:
                 self.harm("ran in the wrong tier", fault)

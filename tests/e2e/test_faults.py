@@ -58,6 +58,24 @@ def test_a_stopped_process_is_continued(scene, victim):
     expect_nothing_left()
 
 
+def test_a_killed_keeper_is_mentioned_and_a_killed_spare_is_not_used(scene):
+    running = scene.start("sleep 464")
+    wait_until(lambda: pids_running("sleep", "464"))
+    kill_together(*named("gatesh-keeper"))
+    assert "the sandbox was ended or harmed" in running.communicate(timeout=20)[1]
+    for to_keeper in (signal.SIGSTOP, signal.SIGKILL):
+        scene.gatesh("stop", check=True)
+        scene.run("true", check=True)
+        threads = f"/proc/{supervisor_of(scene)}/task"
+        wait_until(lambda threads=threads: len(os.listdir(threads)) == 1)
+        keeper, spare = sorted(named("gatesh-keeper"))
+        os.kill(keeper, to_keeper)
+        if to_keeper == signal.SIGSTOP:
+            os.kill(spare, signal.SIGKILL)
+        wait_until(lambda spare=spare: spare not in named("gatesh-keeper"))
+        assert scene.run("echo next").stdout == "next\n"
+
+
 def test_sixty_four_first_commands_after_a_crash(scene):
     scene.run("true", check=True)
     kill_together(supervisor_of(scene))

@@ -100,6 +100,17 @@ TEST_F(Audit, ATornOrNewerLineCostsOnlyItself) {
   EXPECT_TRUE(reader.warnings().at(0).ends_with("from a later release: 2"));
 }
 
+TEST_F(Audit, ALineThatIsDamagedInTheMiddleIsNotAmongTheLast) {
+  const AuditRecord record{.command = "a", .verdict = Decision::allow, .exit_status = 0};
+  append(record);
+  std::string line = to_json(record) + '\n';
+  line[line.find("stage")] = '\0';
+  append_bytes(line);
+  AuditReader reader{path_, {}};
+  ASSERT_TRUE(reader.keep_last(1));
+  EXPECT_EQ(commands(reader), "a");
+}
+
 TEST_F(Audit, SaysWhyItCannotWrite) {
   scratch_.write("file", "");
   EXPECT_TRUE(AuditLog{scratch_.path("file/state")}.prepare().error().cause.starts_with(
