@@ -165,7 +165,7 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
   if ((!is_git_file && !is_place_of_git_folder(call.path, confinement)) || !is_persons_and_open(call.path))
     return std::nullopt;
 
-  const Refusal refusal{Why::protected_path, call.path};
+  Refusal refusal{Why::protected_path, call.path};
   const int root = view_.root.get();
   const auto draft = is_persons_and_open(call.from) ? open_within(root, call.from, O_PATH) : Error{};
   const auto source = draft ? entry_info("", draft->get()) : std::nullopt;
