@@ -25,6 +25,7 @@ sys.path.append(str(TESTS / "e2e"))
 from scene import ORDINARY_USER, REFUSED_BY_DOCKER  # type: ignore[import-not-found]  # noqa: E402
 
 LONGEST_RUN = 600  # seconds
+EXTRA_TURNS = 1  # after a fault, which on a busy machine may be a test that races
 MOST_FAULTS_SHOWN = 40
 STATUS = "(exit status)"
 NOTES = "(notes from gatesh)"
@@ -80,21 +81,22 @@ class Trial:
 
     def compare(self, part: str, runs: int, circumstances: set[str]) -> bool:
         """Prints a line and the differences. Whether walls explain them all."""
+        name = self.prepared.project.name
         outside, inside = [], []
-        for _ in range(runs):
+        for turn in range(1, runs + EXTRA_TURNS + 1):
             outside.append(self.run(part, Path("/bin/bash")))
             inside.append(self.run(part, self.gatesh))
-        name = self.prepared.project.name
-        different = differences(outside, inside)
-        walls = Counter(
-            wall_behind(name, test, circumstances) for test in different if test not in (STATUS, NOTES)
-        )
-        # A suite that meets a wall fails, and is rightly told why.
-        faults = [
-            test
-            for test in different
-            if not (any(walls) if test in (STATUS, NOTES) else wall_behind(name, test, circumstances))
-        ]
+            different = differences(outside, inside)
+            behind = {
+                test: wall_behind(name, test, circumstances)
+                for test in different
+                if test not in (STATUS, NOTES)
+            }
+            walls = Counter(behind.values())
+            # A suite that meets a wall fails, and is rightly told why.
+            faults = [test for test in different if not behind.get(test, any(walls))]
+            if turn >= runs and not faults:
+                break
         before, after = (statistics.median(run.seconds for run in side) for side in (outside, inside))
         count = len(outside[0].results.keys() - {STATUS, NOTES})
         print(

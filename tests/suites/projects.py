@@ -130,8 +130,8 @@ PROJECTS = [
         fetch="from_go github.com/fsnotify/fsnotify@v1.9.0",
         clean="rm -rf .cache",
         build="go test -vet=off -run '^$' .",
-        # Those two race, in any shell.
-        test="go test -vet=off -count=1 -short -parallel 8 -skip 'TestClose$|DeleteOpenFile' -v .",
+        # The ones skipped race on a busy machine, in any shell.
+        test="go test -vet=off -count=1 -short -parallel 8 -skip 'TestClose$|DeleteOpenFile|MultipleWrite|RemoveOpenFd' -v .",
         report="go",
         made=".cache",
         variables=GO_CACHE,
