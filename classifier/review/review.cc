@@ -45,13 +45,14 @@ class Review {
   }
 
   std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
-    if (!prose::is_in_force(rule, lists_)) return std::nullopt;
+    if (has_given_up_ || !prose::is_in_force(rule, lists_)) return std::nullopt;
     const Status in_time = inquiry_.repositories().looking().check_time();
     Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
     if (checked) return *std::move(checked);
-    if (rule.weight != Weight::exception)
-      stop(Decision::ask, effects::name_of(rule.harm), effect,
-           {"could not be checked: " + checked.error().cause, "name fewer or narrower paths"});
+    if (rule.weight == Weight::exception) return std::nullopt;
+    stop(Decision::ask, effects::name_of(rule.harm), effect,
+         {"could not be checked: " + checked.error().cause, "name fewer or narrower paths"});
+    has_given_up_ = !in_time;
     return std::nullopt;
   }
 
@@ -142,6 +143,7 @@ class Review {
   }
 
   void try_boundaries(const Effect& effect) {
+    if (has_given_up_) return;
     if (const Status in_time = inquiry_.repositories().looking().check_time(); !in_time)
       return stop(Decision::ask, "boundary", effect,
                   {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
@@ -168,6 +170,9 @@ class Review {
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
   Outcome outcome_;
+  // Time ran out, and the block says so. Saying it again for each effect and rule would take far longer
+  // still.
+  bool has_given_up_ = false;
 };
 
 }  // namespace
