@@ -47,8 +47,8 @@ void match_rule(std::string_view input) {
   const rules::Coverage coverage = rules::find_coverage(policy, subject);
   REQUIRE(!match || match->span.end <= command.size());
   REQUIRE(!coverage.whole || (analysis.syntax_error.empty() && analysis.limit_passed.empty()));
-  // What a rule would allow, the same rule would deny.
-  REQUIRE(!coverage.whole || policy.deny.empty() || match);
+  // What a rule would allow, the same rule would deny. But a `Read` denial lets a file's name be looked at.
+  REQUIRE(!coverage.whole || policy.deny.empty() || match || coverage.whole->kind == Rule::Kind::read);
 }
 
 }  // namespace
