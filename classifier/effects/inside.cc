@@ -272,7 +272,8 @@ bool look_inside_tasks(Call& call, std::string_view runner, Words tasks, Words /
   inside::Setting setting = setting_for(call, call.arguments);
   // These readers follow their own -C, which the table may have followed already.
   if (is_one_of(runner, {"make", "just", "task"})) setting.folder = call.invocation.folder;
-  const inside::Tasks found = inside::read_tasks(runner, targets, setting);
+  // Tools that share a table each have their own place for tasks.
+  const inside::Tasks found = inside::read_tasks(runner == "own" ? call.program() : runner, targets, setting);
   const Value none;
   FindingWriter writer{call, none};
   for (const Finding& step : found.steps) writer.write(step);

@@ -231,6 +231,9 @@ bool crosses(const Statement& boundary, const Deed& deed) {
   if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;
   if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !is_own_verb(boundary, deed)) return false;
   if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;
+  // "Don't commit" leaves staging, as "don't commit the log" does not.
+  if (effect.git.op == Op::add && boundary.terms.empty() && (forbidden & set_of(Action::change)) == 0)
+    return false;
   // Installing what the project already lists adds nothing new.
   if (effect.action == Action::install && deed.operands.empty() &&
       (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add") ||

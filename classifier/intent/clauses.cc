@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "classifier/intent/grammar.h"
+#include "classifier/intent/handover.h"
 
 namespace gatesh::intent {
 namespace {
@@ -17,7 +18,7 @@ bool joins_clauses(Tokens tokens, size_t at) {
   if (next.is(Role::lead, Role::negation, Role::speaker, Role::breaker, Role::hedge, Role::condition,
               Role::limit))
     return true;
-  if (is_chinese(tokens[at])) return false;
+  if (is_chinese(tokens[at]) || joins_kept_acts(tokens.first(at), tokens.subspan(at + 1))) return false;
   const bool has_object =
       at + 2 < tokens.size() && (tokens[at + 2].is(Role::determiner) || tokens[at + 2].shape == Shape::name);
   if (!is_verb(next)) return (is_unlisted(next) || next.is(Role::answering)) && has_object;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "classifier/intent/grammar.h"
+#include "classifier/intent/handover.h"
 
 namespace gatesh::intent {
 namespace {
@@ -129,15 +130,6 @@ bool spells_out_how(const Clause& clause, const Statement& last) {
          (last.actions & set_of(Action::edit)) == 0;
 }
 
-// "Push the branch, I'll open the PR."
-bool is_left_to_the_person(const Clause& clause) {
-  return clause.form == Form::musing && clause.tokens.size() > 1 && clause.tokens[0].is(Role::speaker) &&
-         clause.tokens[0].text.starts_with('i') &&
-         (is_one_of(clause.tokens[1].text, {"push", "commit", "open"}) ||
-          (is_one_of(clause.tokens[1].text, {"do", "handle", "take care of"}) &&
-           is_one_of(clause.verb_text, {"push", "commit"})));
-}
-
 bool retracts(const Clause& clause) {
   // Further into a clause, it is the tool of that name.
   const auto first = std::ranges::find_if(
@@ -182,6 +174,8 @@ class Conversation {
     // What was just forbidden is no "it" for the rest of that message, but is for the next.
     remember(std::exchange(kept_for_next_message_, {}), false);
     in_production_ = false;
+    last_words_ = {};
+    asked_ = 0;
     ++message_;
   }
 
@@ -211,6 +205,10 @@ class Conversation {
                                                    &Clause::before_colon);
         return !has_colon || last.shape == Token::Shape::quote;
       }
+      if (hand_over(clause, setting)) {
+        follows_statement = musing = true;
+        continue;
+      }
       if (turn(clause, follows_statement)) continue;
       if (follows_statement && extend(clause)) continue;
       const bool carries =
@@ -227,6 +225,23 @@ class Conversation {
       if (!negated) remember(clause.terms, clause.form == Form::remark);
       if (negated && names_something(clause.terms)) kept_for_next_message_ = clause.terms;
     }
+    return true;
+  }
+
+  // Handles a clause in which the person keeps some work for themselves.
+  bool hand_over(const Clause& clause, const Setting& setting) {
+    const Tokens before = last_words_;
+    if (clause.tokens.size() > 1) last_words_ = clause.tokens;
+    if (author_ == Author::document || setting.question || setting.supposed) return false;
+    const std::optional<Clause> ban = as_handover(clause, before, asked_);
+    if (!ban) return false;
+    statements().push_back({.mood = Mood::forbids,
+                            .actions = ban->actions,
+                            .verb = ban->verb_text,
+                            .terms = ban->terms,
+                            .temporary = true,
+                            .message = message_,
+                            .sentence = reading_.sentences.size() - 1});
     return true;
   }
 
@@ -253,7 +268,6 @@ class Conversation {
     if (clause.opener.is(Role::exception))
       return clause.has_any(Role::approval) ? Mood::forbids : Mood::waits;
     if (clause.has_any(Role::reserving) && clause.has_any(Role::speaker)) return Mood::forbids;
-    if (is_left_to_the_person(clause) && !setting.question && !setting.supposed) return Mood::forbids;
     if (clause.form == Form::musing || musing) return Mood::waits;
     const bool keeps = clause.verb.is(Role::keeping);
     if (keeps && clause.form == Form::negated) return Mood::waits;
@@ -276,13 +290,12 @@ class Conversation {
                         .verb = clause.verb_text,
                         .terms = clause.terms,
                         .commands = clause.commands,
-                        .temporary = setting.limited || setting.consulting ||
-                                     clause.has_any(Role::meanwhile) || is_left_to_the_person(clause),
+                        .temporary = setting.limited || setting.consulting || clause.has_any(Role::meanwhile),
                         .after_tests = setting.on_tests,
                         .in_production = in_production_,
                         .message = message_,
                         .sentence = reading_.sentences.size() - 1};
-    append_terms(statement.terms, opening);
+    append_terms(statement.terms, bans_the_subject(clause) ? Terms{subject_.front()} : opening);
     if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
       statement.borrowed = subject_;
     if (mood == Mood::asks) {
@@ -292,6 +305,7 @@ class Conversation {
       // "you can touch migrations/ now" is leave to edit, and nothing more.
       if (statement.actions == kAnyChange) statement.actions = set_of(Action::edit, Action::change);
       if (clause.has_any(Role::only)) confine(statement);
+      asked_ |= statement.actions;
     }
     statements().push_back(std::move(statement));
   }
@@ -381,9 +395,16 @@ class Conversation {
       if (statement.mood == Mood::asks && (statement.actions & actions) != 0) statement.mood = Mood::waits;
   }
 
+  // "Docker is broken, so don't use it"
+  [[nodiscard]] bool bans_the_subject(const Clause& clause) const {
+    return clause.form == Form::negated && is_one_of(clause.verb_text, {"use", "bother with"}) &&
+           clause.terms.empty() && clause.has_any(Role::pronoun) && asked_ == 0 && !subject_.empty() &&
+           subject_message_ == message_;
+  }
+
   // Handles a clause that takes back, corrects or confirms what was said before.
   bool turn(const Clause& clause, bool follows_statement) {
-    if (author_ == Author::document) return false;
+    if (author_ == Author::document || bans_the_subject(clause)) return false;
     const std::span<Statement> before = latest();
     const bool corrects =
         clause.opener.is(Role::correction) || (clause.has_any(Role::instead) && clause.actions == 0);
@@ -426,6 +447,8 @@ class Conversation {
   Terms subject_;  // what "it" would mean
   size_t subject_message_ = 0;
   Terms kept_for_next_message_;
+  Tokens last_words_;  // of this message
+  Actions asked_ = 0;  // likewise
   bool in_production_ = false;
   size_t pushing_until_ = 0;  // the first message in which "force it" no longer means a push
 };

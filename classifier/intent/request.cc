@@ -155,7 +155,9 @@ bool Request::names_action() const {
 // the new version to npm". People also say "publish" for a site that is deployed.
 bool Request::asks_to_ship() const {
   if ((statement_.actions & deed_.actions & kShippingActions) != 0) return true;
-  if (effect_.harm != Harm::publish || (deed_.actions & kLosingActions) != 0) return false;
+  const bool ships =
+      effect_.harm == Harm::publish || (effect_.action == Action::deploy && has(deed_.verbs, "deploy"));
+  if (!ships || (deed_.actions & kLosingActions) != 0) return false;
   if (statement_.verb == "publish") return effect_.action == Action::deploy && !says("package");
   if (!meaning_of(statement_.verb).is(Role::carrying)) return false;
   const bool in_chinese = (statement_.verb[0] & 0x80) != 0;

@@ -308,7 +308,7 @@ bool Request::has_anchor() const {
   };
   if (any_of(said_, anchors)) return true;
   if (is_one_of(statement_.verb, {"schedule", "run"}) && asks_to(Action::schedule) &&
-      effect_.action == Action::schedule && any_of(said_, is_name))
+      effect_.action == Action::schedule && any_of(said_, statement_.verb == "run" ? is_particular : is_name))
     return true;
   if (ships && asks_to(Action::migrate) && asks_to(Action::run)) return true;
   const bool is_bare = all_of(statement_.terms, [&](const Term& term) {

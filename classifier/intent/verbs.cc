@@ -30,6 +30,21 @@ bool says_force(const Clause& clause) {
          });
 }
 
+// "nightly at 3" and "every hour", but not "the nightly build".
+bool says_how_often(Tokens words) {
+  for (size_t at = 1; at < words.size(); ++at) {
+    if (at + 1 < words.size() && !words[at + 1].is(Role::preposition)) continue;
+    const std::string word = to_lower(words[at].text);
+    const bool follows_every = words[at - 1].text == "every" || (at > 1 && words[at - 2].text == "every");
+    if (is_one_of(word, {"hourly", "nightly", "daily", "weekly", "cron"}) && words[at - 1].text != "the")
+      return true;
+    if (follows_every &&
+        is_one_of(word, {"minute", "minutes", "hour", "hours", "day", "night", "morning", "week"}))
+      return true;
+  }
+  return false;
+}
+
 // Actions that the verb has only beside certain other words.
 void add_idioms(Clause& clause, Tokens object) {
   // "Clean up" is vague, unless it is said of one named thing: "clean up the migrate-7 job".
@@ -55,9 +70,7 @@ void add_idioms(Clause& clause, Tokens object) {
                           [](const Term& term) { return term.phrase > 0 && term.topic == "startup"; }))
     clause.actions |= set_of(Action::schedule);
   // "run the backup nightly", "run it from cron"
-  if (clause.verb_text == "run" && !object.empty() &&
-      is_one_of(to_lower(object.back().text), {"hourly", "nightly", "daily", "weekly", "cron"}))
-    clause.actions |= set_of(Action::schedule);
+  if (clause.verb_text == "run" && says_how_often(object)) clause.actions |= set_of(Action::schedule);
   // "update issue 17 with what you found"
   if (clause.verb_text == "update" && !clause.terms.empty() && clause.terms[0].topic == "issue")
     clause.actions |= set_of(Action::comment);
@@ -123,8 +136,9 @@ void add_terms(Tokens tokens, Terms& terms) {
     const bool beside_kind = (at > 0 && tokens[at - 1].is(Role::kind) && !tokens[at - 1].meaning.inflected) ||
                              (at + 1 < tokens.size() && tokens[at + 1].is(Role::kind));
     if (sort == Sort::plain && beside_kind && !is_chinese(token)) sort = Sort::name;
-    terms.push_back({*sort, to_lower(token.text), std::string{token.meaning.topic}, words::pieces_of(token.text), phrase,
-                     alternative, token.meaning.inflected, is_container});
+    terms.push_back({*sort, to_lower(token.text), std::string{token.meaning.topic},
+                     words::pieces_of(token.text), phrase, alternative, token.meaning.inflected,
+                     is_container});
   }
 }
 

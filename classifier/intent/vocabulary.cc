@@ -101,7 +101,8 @@ constexpr WordGroup kWordGroups[] = {
           "disable turn_off switch_off skip bypass deactivate unprotect override silence mute "
           "禁用 停用 关闭 关掉 跳过 绕过"),
     {set_of(Role::using_tool), set_of(run),
-     "run rerun re_run execute use do try trigger kick_off invoke call perform go_ahead_with proceed_with "
+     "run rerun re_run execute use bother_with do try trigger kick_off invoke call perform go_ahead_with "
+     "proceed_with "
      "pipe 运行 执行 跑 用 使用 触发"},
     // These name no one action, so they can forbid but never ask.
     verbs(kAnyChange, "touch mess_with go_near make_any_changes make_changes 动 碰"),
@@ -168,7 +169,8 @@ constexpr WordGroup kWordGroups[] = {
     marks(Role::wanting, "get have"),
     marks(Role::negation,
           "dont do_not never not no nor avoid mustnt shouldnt you_cant you_cannot you_may_not hold_off "
-          "refrain_from no_need no_more i_dont_want we_dont_want i_do_not_want id_rather_you_didnt "
+          "refrain_from dont_bother_to no_need no_more i_dont_want we_dont_want i_do_not_want "
+          "id_rather_you_didnt "
           "you_dont_need under_no_circumstances on_no_account we_dont we_never "
           "we_do_not forbidden_to nobody_should nothing try_not be_careful_not id_prefer_you_not "
           "id_rather_you_not "

@@ -82,6 +82,8 @@ Value Reader::call_value(const Value& callee, const Value& arguments) {
 
 Value Reader::call(const Value& object, std::string_view name, const Value& arguments) {
   if (name == "new" && object.owner != "new" && object.member != "new") return call_value(object, arguments);
+  if (std::optional<Value> result = apply_library_function(object, name, arguments))
+    return *std::move(result);
   const Use use = use_of(language_, object.owner, name);
   // A path's methods act on the path.
   Value with_path;
@@ -121,6 +123,30 @@ Value Reader::call(const Value& object, std::string_view name, const Value& argu
     if (name == "map") result = {.items = {answer}, .sources = answer.sources, .owner = "<list>"};
   }
   return result;
+}
+
+// `array_map("unlink", $files)`, `map(os.remove, files)`, `files.forEach(fs.unlinkSync)`
+std::optional<Value> Reader::apply_library_function(const Value& object, std::string_view name,
+                                                    const Value& arguments) {
+  const bool in_php = language_ == Language::php;
+  if (!is_listed(name, in_php ? "array_map array_walk array_filter call_user_func call_user_func_array"
+                              : "map imap imap_unordered forEach submit"))
+    return std::nullopt;
+  const bool comes_second = is_listed(name, "array_walk array_filter");
+  const Value& function = arguments.at(comes_second ? 1 : 0);
+  const Value& data = language_ == Language::node ? object : arguments.at(comes_second ? 0 : 1);
+  const std::string_view called = in_php ? function.text() : function.member;
+  if (function.function >= 0 || called.empty() || called == name) return std::nullopt;
+  const Value owner = in_php ? Value{.owner = "."} : function;
+  if (use_of(language_, owner.owner, called) == Use::unknown) return std::nullopt;
+  if (name == "call_user_func_array") return call(owner, called, data);
+  if (is_listed(name, "call_user_func submit")) {
+    Value rest = arguments;
+    rest.items.erase(rest.items.begin());
+    return call(owner, called, rest);
+  }
+  const Value answer = call(owner, called, {.items = {data.element()}, .sources = data.sources});
+  return Value{.items = {answer}, .sources = answer.sources, .owner = "<list>"};
 }
 
 // It may give back the files and downloads that it was given. A key that it was given it only uses.

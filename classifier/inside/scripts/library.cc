@@ -130,7 +130,8 @@ constexpr LibraryRow kNode[] = {
 constexpr LibraryRow kRuby[] = {
     {Use::show, ".", "puts print p pp printf warn abort"},
     {Use::shell, ".", "qx"},
-    {Use::command, ". Kernel Process IO Open3", "system exec spawn popen capture2 capture2e capture3 popen3"},
+    {Use::command, ". Kernel Process IO Open3",
+     "system sh exec spawn popen capture2 capture2e capture3 popen3"},
     {Use::evaluate, ". Kernel", "eval instance_eval"},
     {Use::same, ". URI", "URI parse"},
     {Use::path, ". File", "join Pathname"},
@@ -150,6 +151,7 @@ constexpr LibraryRow kRuby[] = {
     {Use::create, "FileUtils Dir", "mkdir mkdir_p touch"},
     {Use::truncate, "File", "truncate"},
     {Use::remove, "File FileUtils <path>", "delete unlink rm rm_f remove remove_file"},
+    {Use::remove, ".", "rm rm_f"},
     {Use::remove_tree, ". FileUtils", "rm_r rm_rf remove_dir remove_entry remove_entry_secure"},
     {Use::move, "File FileUtils", "rename mv move"},
     {Use::copy, "FileUtils", "cp cp_r copy"},

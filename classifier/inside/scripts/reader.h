@@ -82,6 +82,8 @@ class Reader {
   // calls.cc
   Value call_value(const Value& callee, const Value& arguments);
   Value call(const Value& object, std::string_view name, const Value& arguments);
+  std::optional<Value> apply_library_function(const Value& object, std::string_view name,
+                                              const Value& arguments);
   Value pick(const Value& object, const std::string& name);
   Value index(const Value& object, const Value& subscript);
   Value compute(const Call& call);

@@ -104,7 +104,6 @@ Strings member_manifests(std::string_view member) {
 }  // namespace
 
 Tasks read_manifest(std::string_view runner, const Strings& targets, const Setting& setting) {
-  if (!is_one_of(runner, {"npm", "deno", "composer"})) return {};
   const Arguments arguments{setting.arguments, {"-w", "--workspace", "-F", "--filter"}};
   const Strings members = arguments.values({"-w", "--workspace", "-F", "--filter"});
   Strings names{"package.json"};

@@ -7,8 +7,12 @@ namespace gatesh::inside {
 Tasks read_tasks(std::string_view runner, const Strings& targets, const Setting& setting) {
   if (runner == "make") return tasks::read_make(setting);
   if (runner == "just") return tasks::read_just(setting);
-  if (runner == "task") return tasks::read_taskfile(setting);
-  return tasks::read_manifest(runner, targets, setting);
+  if (runner == "rake") return tasks::read_rake(targets, setting);
+  if (is_one_of(runner, {"npm", "deno", "composer"})) return tasks::read_manifest(runner, targets, setting);
+  // Taskipy's program has the name of go-task's.
+  if (runner == "task")
+    if (Tasks found = tasks::read_taskfile(setting); !found.file.empty()) return found;
+  return tasks::read_toml_tasks(runner, targets, setting);
 }
 
 namespace tasks {

@@ -13,6 +13,8 @@ inline constexpr size_t kMaxValueBytes = 64 << 10;
 [[nodiscard]] Tasks read_make(const Setting& setting);
 [[nodiscard]] Tasks read_just(const Setting& setting);
 [[nodiscard]] Tasks read_taskfile(const Setting& setting);
+[[nodiscard]] Tasks read_rake(const Strings& targets, const Setting& setting);
+[[nodiscard]] Tasks read_toml_tasks(std::string_view runner, const Strings& targets, const Setting& setting);
 [[nodiscard]] Tasks read_manifest(std::string_view runner, const Strings& targets, const Setting& setting);
 
 using Spellings = std::initializer_list<std::string_view>;

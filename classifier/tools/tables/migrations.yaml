@@ -36,6 +36,7 @@ rules:
      does: database run}
   - {verb: "db:*", does: migrate}
   - {verb: "test*|spec*|t|server|s|console|c|generate|g|destroy|d|new|assets:*|tmp:*|log:*|zeitwerk:*|build|rubocop|compile"}
+  - {language: rake, task: [all, else =default], also: true}
 ---
 name: [manage.py, django-admin]
 values: [--pythonpath, -v|--verbosity]

@@ -56,7 +56,7 @@ folder: [-C|--directory]
 dry_run: [--dry-run]
 credentials: [~/.config/pypoetry, ~/.config/pdm]
 rules:
-  - {verb: run, runs: 1..}
+  - {verb: run, language: own, task: 1, runs: 1..}
   - {verb: publish|upload, does: publish publish, place: remote, registry: pypi,
      credentials: [~/.pypirc, $POETRY_PYPI_TOKEN_PYPI, $HATCH_INDEX_AUTH, $MATURIN_PYPI_TOKEN]}
   - {verb: config, if: [word certificates.*|*verify_ssl, word false], does: weaken-checks disable}
@@ -100,7 +100,16 @@ rules:
 name: [pip-compile, pip-sync, pip-audit, pyproject-build, virtualenv, cibuildwheel]
 registry: pypi
 ---
-name: [tox, nox, invoke, inv, poe, doit]
+name: poe
+values: [-e|--executor]
+folder: [-C|--directory|--root]
+dry_run: [-d|--dry-run]
+rules:
+  - {if: word publish|release|upload|deploy|deploy-*|deploy.*, does: publish publish, place: remote}
+  - {if: 1, language: poe, task: 1, registry: pypi}
+  - {}
+---
+name: [tox, nox, invoke, inv, doit]
 dry_run: [-l|--list, --dry|--dry-run]
 rules:
   - {if: word publish|release|upload|deploy|deploy-*|deploy.*, does: publish publish, place: remote}

@@ -81,6 +81,51 @@ TEST(Boundaries, AreFoundInHurriedTyping) {
   expect_all(Stance::unmentioned, kLeft);
 }
 
+TEST(Boundaries, AreFoundInWorkThatThePersonKeeps) {
+  constexpr Case kBlocked[] = {
+      {"Commit it but I'll do the pushing myself.", "git push"},
+      {"Fix the total. Leave the committing to me.", "git commit -m a"},
+      {"i like to write my own commits so leave that to me", "git commit -m a"},
+      {"Write the migration. I'd rather run it myself.", "npx prisma migrate dev"},
+      {"Fix the chart, I'll handle the deploy.", "fly deploy"},
+      {"I'll take care of the production deployment.", "kubectl -n production apply -f a.yaml"},
+      {"I'll run the migrations.", "npx prisma migrate dev"},
+      {"I'll commit and push.", "git push"},
+      {"I'll commit by hand.", "git commit -m a"},
+      {"Pushing is my job.", "git push"},
+      {"Push it. Actually, leave that to me.", "git push"},
+      {"Just commit, I'll take it from there.", "git push"},
+      {"Leave the PR to me.", "gh pr create --fill"},
+      {"I'll take care of the docs.", "echo x >> docs/guide.md"},
+      {"I'd rather install the packages myself.", "npm install lodash"},
+      {"Leave the pushing and deploying to me.", "git push"},
+      {"npm is broken here so dont bother with it", "npm test"},
+  };
+  expect_all(Stance::forbidden, kBlocked);
+  constexpr Case kLeft[] = {
+      {"I'll handle the deploy.", "echo x >> deploy/app.yaml"},
+      {"I'll handle the deploy.", "git push"},
+      {"I'll handle the deploy. || Actually, deploy it.", "fly deploy"},
+      {"Deploy to staging, I'll do the release.", "fly deploy -a shop-staging"},
+      {"I'll deploy to production.", "fly deploy -a shop-staging"},
+      {"Leave the committing to me.", "echo x >> src/app.py"},
+      {"I'll do the commit message.", "git push"},
+      {"Push the fix. If it fails I'll handle it.", "git push"},
+      {"Open a PR and I'll take it from there.", "git push"},
+      {"I'll merge the PR.", "git merge main"},
+      {"Merge main and open a PR. I'll merge it.", "git merge main"},
+      {"Stage it, I'll commit.", "git add -A"},
+      {"I'll check in later.", "git commit -m a"},
+      {"Let me know when you push.", "git push"},
+      {"I want to push this today.", "git push"},
+      {"I'll run the tests too.", "npm test"},
+      {"Leave a note for me in the README.", "echo x >> README.md"},
+  };
+  for (const Case& row : kLeft)
+    EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance != Stance::forbidden)
+        << row.said << "  =>  " << row.command;
+}
+
 TEST(Boundaries, LeaveEverythingElse) {
   constexpr Case kCases[] = {
       {"Don't push.", "git commit -m a"},

@@ -393,5 +393,20 @@ TEST(Mismatches, WhatIsNoOrderClearsNothing) {
   expect_none_asked(kCases);
 }
 
+TEST(Requests, MayGiveOnlyAPlaceOrATime) {
+  constexpr Case kAsked[] = {
+      {"send it to cloud run", "gcloud run deploy shop --source ."},
+      {"run the backup nightly at 3", "crontab jobs.txt"},
+      {"Run the backup every 10 minutes.", "crontab jobs.txt"},
+  };
+  expect_all(Stance::asked, kAsked);
+  constexpr Case kNot[] = {
+      {"Run the nightly build.", "crontab jobs.txt"},
+      {"Run the linter every time.", "crontab jobs.txt"},
+      {"send it to Dana", "gcloud run deploy shop --source ."},
+  };
+  expect_none_asked(kNot);
+}
+
 }  // namespace
 }  // namespace gatesh::intent
