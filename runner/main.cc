@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
-#include "runner/client/run.h"
+#include "runner/caller/run.h"
 #include "runner/commands/commands.h"
 #include "runner/exit_status.h"
 #include "runner/supervisor/protocol.h"

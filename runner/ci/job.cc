@@ -6,7 +6,7 @@
 #include "base/paths.h"
 #include "base/state_file.h"
 #include "runner/approvals/block.h"
-#include "runner/client/connection.h"
+#include "runner/caller/connection.h"
 
 namespace gatesh::ci {
 namespace {

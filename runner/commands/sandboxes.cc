@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runner/approvals/describe.h"
-#include "runner/client/connection.h"
+#include "runner/caller/connection.h"
 #include "runner/commands/commands.h"
 #include "runner/report/words.h"
 #include "runner/supervisor/protocol.h"

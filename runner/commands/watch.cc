@@ -12,7 +12,7 @@
 #include "runner/approvals/watch_screen.h"
 #include "runner/audit/log.h"
 #include "runner/audit/reader.h"
-#include "runner/client/stand_in.h"
+#include "runner/caller/stand_in.h"
 #include "runner/commands/commands.h"
 
 namespace gatesh {

@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
-#include "runner/client/connection.h"
+#include "runner/caller/connection.h"
 #include "runner/context.h"
 #include "runner/doctor/findings.h"
 #include "runner/supervisor/protocol.h"

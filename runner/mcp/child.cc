@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "runner/approvals/identity.h"
-#include "runner/client/run.h"
+#include "runner/caller/run.h"
 #include "runner/exit_status.h"
 #include "runner/explain.h"
 #include "runner/judged.h"

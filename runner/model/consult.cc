@@ -8,7 +8,7 @@
 #include "classifier/model/advice.h"
 #include "classifier/model/prompt.h"
 #include "runner/approvals/block.h"
-#include "runner/client/daemon.h"
+#include "runner/caller/daemon.h"
 #include "runner/judged.h"
 
 namespace gatesh {

@@ -8,7 +8,7 @@
 #include "base/paths.h"
 #include "runner/audit/log.h"
 #include "runner/audit/parts.h"
-#include "runner/client/daemon.h"
+#include "runner/caller/daemon.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/view/unmounted.h"
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/files.h"
-#include "runner/client/daemon.h"
+#include "runner/caller/daemon.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {

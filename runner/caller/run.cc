@@ -1,4 +1,4 @@
-#include "runner/client/run.h"
+#include "runner/caller/run.h"
 
 #include <csignal>
 
@@ -6,10 +6,10 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "runner/audit/log.h"
+#include "runner/caller/connection.h"
+#include "runner/caller/stand_in.h"
 #include "runner/ci/learning.h"
 #include "runner/ci/step.h"
-#include "runner/client/connection.h"
-#include "runner/client/stand_in.h"
 #include "runner/clients/client.h"
 #include "runner/exit_status.h"
 #include "runner/explain.h"

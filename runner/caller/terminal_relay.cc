@@ -1,4 +1,4 @@
-#include "runner/client/terminal_relay.h"
+#include "runner/caller/terminal_relay.h"
 
 #include <sys/ioctl.h>
 

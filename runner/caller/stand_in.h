@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/channel.h"
-#include "runner/client/waking.h"
+#include "runner/caller/waking.h"
 #include "runner/supervisor/protocol.h"
 
 namespace gatesh {

@@ -1,4 +1,4 @@
-#include "runner/client/connection.h"
+#include "runner/caller/connection.h"
 
 #include <sys/mman.h>
 
@@ -6,8 +6,8 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/paths.h"
-#include "runner/client/daemon.h"
-#include "runner/client/waking.h"
+#include "runner/caller/daemon.h"
+#include "runner/caller/waking.h"
 #include "runner/supervisor/protocol.h"
 
 namespace gatesh {

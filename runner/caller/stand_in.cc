@@ -1,4 +1,4 @@
-#include "runner/client/stand_in.h"
+#include "runner/caller/stand_in.h"
 
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include "base/messages.h"
-#include "runner/client/terminal_relay.h"
+#include "runner/caller/terminal_relay.h"
 #include "runner/exit_status.h"
 
 namespace gatesh {

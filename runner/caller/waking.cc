@@ -1,11 +1,11 @@
-#include "runner/client/waking.h"
+#include "runner/caller/waking.h"
 
 #include <sys/socket.h>
 
 #include <csignal>
 
 #include "base/files.h"
-#include "runner/client/daemon.h"
+#include "runner/caller/daemon.h"
 #include "sandbox/kernel/processes.h"
 
 namespace gatesh {

@@ -1,4 +1,4 @@
-#include "runner/client/daemon.h"
+#include "runner/caller/daemon.h"
 
 #include <sys/file.h>
 #include <sys/socket.h>
