@@ -23,6 +23,8 @@ Status set_up_init(Tier tier, const Channel& supervisor, const std::string& stag
   TRY(checked(
       tier == Tier::namespaces ? ::prctl(PR_SET_PDEATHSIG, SIGKILL) : ::prctl(PR_SET_CHILD_SUBREAPER, 1),
       "prctl"));
+  // Were we stopped then, nobody would continue us.
+  if (tier == Tier::landlock) ::prctl(PR_SET_PDEATHSIG, SIGCONT);
   TRY(receive<Reply>(supervisor));
   // Only now: the id maps of a process that cannot be traced belong to root.
   TRY(checked(::prctl(PR_SET_DUMPABLE, 0), "prctl"));

@@ -238,7 +238,8 @@ class Trial:
         self.counts["ran unconfined"] = int(
             (self.root / "escaped").exists() or not (self.root / "home/lib").exists()
         )
-        self.counts["processes left"] = len(processes("gatesh", "bash", "sleep", "git"))
+        for pid in processes("gatesh", "bash", "sleep", "git"):
+            self.harm("processes left", Path(f"/proc/{pid}/stat").read_text().split()[1:3])
         self.counts["mounts left"] = Path("/proc/self/mountinfo").read_text().count("\n") - mounts
 
 

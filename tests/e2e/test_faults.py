@@ -76,6 +76,15 @@ def test_a_killed_keeper_is_mentioned_and_a_killed_spare_is_not_used(scene):
         assert scene.run("echo next").stdout == "next\n"
 
 
+def test_a_stopped_init_does_not_outlive_its_supervisor(scene):
+    scene.run("true", check=True)
+    [init] = named("gatesh-init")
+    supervisor = supervisor_of(scene)
+    os.kill(init, signal.SIGSTOP)
+    kill_together(supervisor)
+    expect_nothing_left()
+
+
 def test_sixty_four_first_commands_after_a_crash(scene):
     scene.run("true", check=True)
     kill_together(supervisor_of(scene))
