@@ -19,6 +19,12 @@ bool is_in_system_folder(std::string_view path) {
          !path.starts_with("/usr/src/") && !contains(path, "..");
 }
 
+bool runs_gits_own_script(const sandbox::Caller& caller) {
+  const std::string line = read_file(caller.proc_path("cmdline")).value_or("");
+  const auto words = split(line, '\0');
+  return words.size() > 1 && parent_path(words[1]).ends_with("/git-core");
+}
+
 // What git starts to do its own work was judged with git's own arguments.
 bool is_git_at_work(std::string_view name, const Strings& arguments, const sandbox::Caller& caller) {
   const std::string_view called = arguments.empty() ? "" : file_name(arguments[0]);
@@ -29,7 +35,9 @@ bool is_git_at_work(std::string_view name, const Strings& arguments, const sandb
   if (name.starts_with("git") && is_one_of(verb, {"upload-pack", "upload-archive", "receive-pack"}))
     return true;
   // The rest of a verb that is a shell script, such as `git submodule`.
-  if (name == "git" && verb.ends_with("--helper")) return true;
+  if (name == "git" && is_one_of(verb, {"submodule--helper", "bisect--helper"}) &&
+      runs_gits_own_script(caller))
+    return true;
   // Only once `git pull` has fetched can anyone tell which files it would change.
   if (is_one_of(verb, {"merge", "rebase"})) return false;
   if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;

@@ -260,7 +260,7 @@ void run_for_revisions(const GitCall& git) {
   if (arguments[0] == "run") git.call.run(rest);
   if (arguments[0] == "foreach") git.call.run_shell(join_values(rest));
   git.call.invocation.read_only = tools::matches("status|summary|log", arguments[0]) || git.words.empty();
-  if (git.verb != "submodule" || git.call.invocation.read_only) return;
+  if (!git.verb.starts_with("submodule") || git.call.invocation.read_only) return;
   const Arguments options = git.parse("-b|--branch|--name|--depth|-j|--jobs");
   if (options[0] == "deinit" && options.has("-f|--force"))
     for (const Value& path : words_from(options.positional, 1))
@@ -288,7 +288,7 @@ constexpr GitVerb kLocalVerbs[] = {
     {"update-ref", update_ref},
     {"read-tree|checkout-index", read_tree},
     {"filter-branch|filter-repo", rewrite},
-    {"bisect|submodule", run_for_revisions},
+    {"bisect|bisect--helper|submodule|submodule--helper", run_for_revisions},
 };
 
 }  // namespace
