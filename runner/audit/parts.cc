@@ -1,5 +1,6 @@
 #include "runner/audit/parts.h"
 
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <zlib.h>
 
@@ -58,7 +59,7 @@ Result<UniqueFd> unpack_part(const std::string& path) {
 // The original goes only once the copy is on the disk.
 Status compress_part(const std::string& part) {
   TRY_ASSIGN(const UniqueFd plain, open_file(part, O_RDONLY | O_NONBLOCK));
-  const std::string draft = part + ".draft";
+  const std::string draft = join_path(parent_path(part), "part.draft");
   TRY(remove_tree(draft));
   TRY_ASSIGN(const UniqueFd packed, open_file(draft, O_WRONLY | O_CREAT | O_EXCL));
   GzipFile stream{::gzdopen(::fcntl(packed.get(), F_DUPFD_CLOEXEC, 0), "w"), ::gzclose};
@@ -84,10 +85,16 @@ Strings audit_parts(const std::string& log) {
 
 Status rotate_audit_log(const std::string& log) {
   const std::set<uint64_t> numbers = part_numbers(log);
-  const std::string part = part_path(log, numbers.empty() ? 1 : *numbers.rbegin() + 1);
+  // Parts may have been moved to an archive, where a number used again would replace one.
+  const std::string counter = join_path(parent_path(log), "last-part");
+  const uint64_t counted = std::strtoul(read_file(counter).value_or("").substr(0, 6).c_str(), nullptr, 10);
+  const uint64_t number = std::max(counted, numbers.empty() ? 0 : *numbers.rbegin()) + 1;
+  const std::string part = part_path(log, number);
   // The listing may have failed.
   if (entry_info(part) || entry_info(part + ".gz")) return system_error(part, EEXIST);
-  return checked(::rename(log.c_str(), part.c_str()), part);
+  TRY(checked(::rename(log.c_str(), part.c_str()), part));
+  std::ignore = replace_file(counter, concat(number));
+  return {};
 }
 
 Result<UniqueFd> open_audit_part(const std::string& part) {
@@ -99,6 +106,9 @@ Result<UniqueFd> open_audit_part(const std::string& part) {
 }
 
 Status compress_audit_parts(const std::string& log) {
+  // Two at once would finish each other's drafts.
+  TRY_ASSIGN(const UniqueFd folder, open_file(std::string{parent_path(log)}, O_RDONLY | O_DIRECTORY));
+  TRY(checked(::flock(folder.get(), LOCK_EX | LOCK_NB), log));
   const Strings parts = audit_parts(log);
   for (size_t index = 0; index + 1 < parts.size(); ++index)
     if (const auto info = entry_info(parts[index]);

@@ -25,7 +25,8 @@ constexpr int kDeepestTidiedTree = 100;
 // no symlink is followed.
 bool is_unused_since(time_t time, int folder, const std::string& name, int depth = 0) {
   const auto info = entry_info(name, folder);
-  if (!info || info->st_ctime >= time) return false;
+  // A checkout may hold work that exists nowhere else.
+  if (!info || info->st_ctime >= time || name == ".git") return false;
   // A folder's own time of access says only that we have looked in it.
   if (!S_ISDIR(info->st_mode)) return info->st_atime < time;
   const auto inner = open_file(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0, folder);
@@ -69,11 +70,14 @@ time_t remove_dead_sockets(const std::string& path, time_t now) {
   return oldest;
 }
 
-void tidy_sandbox_state(const std::string& folder, time_t now) {
-  // What has been touched since a running sandbox started may be a server's, or have a mount on it.
-  const time_t time = std::min(now - kLifeOfLeftovers, remove_dead_sockets(folder, now));
+// What has been touched since a running sandbox started may be a server's, or have a mount on it. Returns
+// when the oldest of those started.
+time_t tidy_sandbox_state(const std::string& folder, time_t now) {
+  const time_t started = remove_dead_sockets(folder, now);
+  const time_t time = std::min(now - kLifeOfLeftovers, started);
   remove_unused_entries(folder + "/tmp", time);
   remove_unused_entries(sandbox::short_temporary_name(folder + "/tmp", 0), time);
+  return started;
 }
 
 }  // namespace
@@ -88,13 +92,15 @@ void keep_house(const std::string& state_folder, time_t now) {
   if (!made && made.error().code == EEXIST) return;
   if (made) ::futimens(made->get(), std::array<timespec, 2>{{{now, 0}, {now, 0}}}.data());
 
+  time_t oldest_start = now;
   for (const std::string& workspace : paths_in(state_folder + "/workspaces"))
     for (const std::string& folder : paths_in(workspace))
-      if (entry_info(folder + "/stage")) tidy_sandbox_state(folder, now);
+      if (entry_info(folder + "/stage"))
+        oldest_start = std::min(oldest_start, tidy_sandbox_state(folder, now));
   for (const std::string& project : paths_in(state_folder + "/projects")) {
     remove_unused_entries(project + "/tallies", now - kLifeOfLeftovers);
     for (const char* cache : {"/home/.cache", "/home/.npm"})
-      remove_unused_entries(project + cache, now - kLifeOfDownloads);
+      remove_unused_entries(project + cache, std::min(now - kLifeOfDownloads, oldest_start));
   }
   for (const char* name : {"/conversations", "/launch"})
     remove_unused_entries(state_folder + name, now - kLifeOfLeftovers);

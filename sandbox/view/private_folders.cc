@@ -69,6 +69,8 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
   std::string made;
   TRY(make_mount_point(parent.get(), concat('/', file_name(path)),
                        is_folder ? EntryKind::folder : EntryKind::file, &made));
+  // Or it could pass for a leftover, and be tidied away from under its mount.
+  ::utimensat(parent.get(), std::string{file_name(path)}.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
   const auto known = temporaries_.find(folder + path);
   if (!is_granted || (made.empty() && known == temporaries_.end())) {
     leases.insert(leases.end(), above.begin(), above.end());

@@ -171,7 +171,7 @@ TEST_F(Audit, RotatesAndCompressesWithoutLosingALine) {
   append({.command = "d"});
   ASSERT_TRUE(compress_audit_parts(path_));
   EXPECT_EQ(scratch_.shell("ls " + state_),
-            "audit.000001.jsonl.gz\naudit.000002.jsonl.gz\naudit.000003.jsonl\naudit.jsonl\n");
+            "audit.000001.jsonl.gz\naudit.000002.jsonl.gz\naudit.000003.jsonl\naudit.jsonl\nlast-part\n");
   EXPECT_EQ(commands(follower), "d");
   AuditReader whole{path_, {}};
   EXPECT_EQ(commands(whole), "a b c d");
@@ -183,6 +183,10 @@ TEST_F(Audit, RotatesAndCompressesWithoutLosingALine) {
   AuditReader damaged{path_, {}};
   EXPECT_EQ(commands(damaged), "b c d");
   EXPECT_EQ(damaged.warnings().at(0), state_ + "/audit.000001.jsonl.gz is damaged; delete it");
+
+  scratch_.shell(concat("rm ", state_, "/audit.0*"));
+  ASSERT_TRUE(rotate_audit_log(path_));
+  EXPECT_EQ(audit_parts(path_), Strings{state_ + "/audit.000004.jsonl"});
 }
 
 TEST_F(Audit, SinceReadsNoFurtherBackThanItMust) {

@@ -25,11 +25,17 @@ class Housekeeping : public testing::Test {
 TEST_F(Housekeeping, EachKindOfFileHasItsLife) {
   constexpr time_t kForEver = 10'000;
   constexpr std::pair<std::string_view, time_t> kLives[] = {
-      {"workspaces/w/dev/tmp/build/a.o", 30},   {"conversations/c/workspace", 30},
-      {"projects/p/tallies/c.json", 30},        {"launch/claude-1.json", 30},
-      {"projects/p/home/.cache/pip/wheel", 90}, {"projects/p/home/notes", kForEver},
-      {"projects/p/trust.json", kForEver},      {"projects/p/standing.json", kForEver},
-      {"workspaces/w/set-aside/1/a", kForEver}, {"audit.000001.jsonl", kForEver}};
+      {"workspaces/w/dev/tmp/build/a.o", 30},
+      {"conversations/c/workspace", 30},
+      {"projects/p/tallies/c.json", 30},
+      {"launch/claude-1.json", 30},
+      {"projects/p/home/.cache/pip/wheel", 90},
+      {"projects/p/home/notes", kForEver},
+      {"projects/p/trust.json", kForEver},
+      {"projects/p/standing.json", kForEver},
+      {"workspaces/w/set-aside/1/a", kForEver},
+      {"audit.000001.jsonl", kForEver},
+      {"workspaces/w/dev/tmp/checkout/.git/HEAD", kForEver}};
   for (const auto& [name, life] : kLives) scratch_.write(name, "x");
   for (const time_t days : {29, 31, 89, 91, 3000}) {
     tidy_after(days);
