@@ -29,7 +29,9 @@ struct Situation {
     return withheld.find(name).value_or((original.entries.empty() ? environment : original).get(name));
   }
 
-  void serialize(auto& archive) { archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries); }
+  void serialize(auto& archive) {
+    archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries);
+  }
 };
 
 }  // namespace gatesh

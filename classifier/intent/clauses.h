@@ -33,7 +33,9 @@ struct Term {
   bool plural = false;
   bool is_container = false;  // after "from" or "in"
 
-  void serialize(auto& archive) { archive(sort, text, topic, pieces, phrase, alternative, plural, is_container); }
+  void serialize(auto& archive) {
+    archive(sort, text, topic, pieces, phrase, alternative, plural, is_container);
+  }
 };
 using Terms = std::vector<Term>;
 

@@ -77,8 +77,9 @@ Wishes Wishes::in_messages(std::span<const std::string> messages) {
 }
 
 Wishes Wishes::in(const Situation& situation) {
-  auto packed =
-      situation.packed_boundaries.empty() ? Error{} : from_wire<PackedBoundaries>(situation.packed_boundaries);
+  auto packed = situation.packed_boundaries.empty()
+                    ? Error{}
+                    : from_wire<PackedBoundaries>(situation.packed_boundaries);
   if (!packed || packed->messages != situation.intents.size()) return in_messages(situation.intents);
   Wishes wishes;
   wishes.boundaries_ = std::make_shared<const Reading>(Reading{std::move(packed->statements)});

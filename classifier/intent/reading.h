@@ -30,7 +30,8 @@ struct Statement {
   size_t sentence = 0;
 
   void serialize(auto& archive) {
-    archive(mood, actions, verb, terms, borrowed, spared, commands, temporary, after_tests, in_production, message, sentence);
+    archive(mood, actions, verb, terms, borrowed, spared, commands, temporary, after_tests, in_production,
+            message, sentence);
   }
 };
 

@@ -144,7 +144,9 @@ class Review {
 
   void try_boundaries(const Effect& effect) {
     if (has_given_up_) return;
-    if (const Status in_time = inquiry_.repositories().looking().check_time(); !in_time)
+    const Status in_time = inquiry_.repositories().looking().check_time();
+    has_given_up_ = !in_time;
+    if (!in_time)
       return stop(Decision::ask, "boundary", effect,
                   {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
     const intent::Answer answer = wishes_.boundary_against(question_about(effect, {}));

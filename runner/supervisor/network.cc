@@ -188,7 +188,8 @@ std::vector<Traffic> CommandNetwork::conclude(Progress& progress) {
   for (const Traffic& traffic : news) {
     // Hosts are told of even after success, which in `npm install | tail` is only the last program's. Sockets
     // are not: many programs try a desktop's services and do without.
-    if (progress.wait_status == 0 && (traffic.port == 0 || kBackgroundHosts.matches(traffic.host))) continue;
+    const bool is_unasked = kBackgroundHosts.matches(traffic.host) && !contains(request_.text, traffic.host);
+    if (progress.wait_status == 0 && (traffic.port == 0 || is_unasked)) continue;
     if (notes >= kMostNetworkNotes) {
       progress.notes.emplace_back("`gatesh log --json -n 1` lists all of this command's connections.");
       break;

@@ -32,8 +32,11 @@ Status redirect_private_folders(Situation& situation, const Grant& grant) {
   };
   if (std::ranges::none_of(grant.write, is_in_home)) {
     environment.set("HOME", walls.private_home);
-  } else if (!environment.find("GIT_CONFIG_GLOBAL")) {
-    // git gives up if it cannot read the person's settings.
+  } else if (!environment.find("GIT_CONFIG_GLOBAL") &&
+             !is_within_any(walls.home + "/.gitconfig", grant.write) &&
+             !is_within_any(walls.home + "/.config/git/config", grant.write)) {
+    // git gives up if it cannot read the person's settings. A change meant for those must not land in the
+    // copy.
     const char* settings = entry_info(walls.home + "/.gitconfig") ? "/.gitconfig" : "/.config/git/config";
     environment.set("GIT_CONFIG_GLOBAL", walls.private_home + settings);
   }

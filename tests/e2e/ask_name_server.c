@@ -1,4 +1,5 @@
-// Looks up api.shop.test as musl and c-ares do: it takes a reply only if the socket says that the server sent it.
+// Looks up api.shop.test as musl and c-ares do: it takes a reply only if the socket says that the server sent
+// it.
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,8 +16,9 @@ int main(int count, char** words) {
     struct iovec into = {reply, sizeof reply};
     struct msghdr message = {&sender, sizeof sender, &into, 1};
     send(line, kQuestion, sizeof kQuestion - 1, 0);
-    const long size = way ? recvmsg(line, &message, 0)
-                          : recvfrom(line, reply, sizeof reply, 0, (struct sockaddr*)&sender, &message.msg_namelen);
+    const long size =
+        way ? recvmsg(line, &message, 0)
+            : recvfrom(line, reply, sizeof reply, 0, (struct sockaddr*)&sender, &message.msg_namelen);
     if (size <= 0 || memcmp(&sender, &server, sizeof server) != 0) return 2;
   }
   struct sockaddr_in own = {0};

@@ -188,3 +188,24 @@ def test_what_a_tool_tries_unasked_is_logged_but_not_told(scene):
     assert scene.run(dial.format("telemetry")).stderr == ""
     assert "telemetry.shop.test" in scene.gatesh("log", "--json", "-n", "1").stdout
     assert "telemetry.shop.test" in scene.run(dial.format("telemetry") + "; false").stderr
+    assert "telemetry.shop.test" in scene.run(dial.format("telemetry") + " # telemetry.shop.test").stderr
+
+
+def test_gits_inner_verbs_are_judged_unless_git_itself_runs_them(scene):
+    scene.bash("git init -q lib && cd lib && echo 1 >a && git add a && git commit -qm start", check=True)
+    scene.bash(
+        "git -c protocol.file.allow=always submodule -q add ./lib part && git commit -qm part", check=True
+    )
+    edits = [scene.write(name, "unsaved\n") for name in ("part/a", "README.md")]
+    scene.bash("git add README.md", check=True)
+    for words in "submodule--helper deinit -f part", "--namespace=a--helper reset --hard":
+        done = scene.run(f"$(echo git) $(rev <<<'{words[::-1]}')")
+        assert done.returncode == 126 and all(edit.read_text() == "unsaved\n" for edit in edits), done.stderr
+
+
+def test_an_approved_change_to_gits_settings_is_never_lost_silently(scene):
+    done = scene.run(
+        "git config --global user.name Other", "--intent", "set my global git user.name to Other"
+    )
+    assert done.returncode != 126
+    assert (done.returncode == 0) == ("Other" in scene.path("~/.gitconfig").read_text()), done.stderr

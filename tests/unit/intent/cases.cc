@@ -61,7 +61,8 @@ bool is_forbidden_when_packed(const Case& row) {
   const Wishes wishes = Wishes::in(situation);
   const effects::Analysis analysis = analysis_of(row.command);
   return std::ranges::any_of(analysis.effects, [&](const Effect& effect) {
-    return wishes.boundary_against({effect, analysis, shop(), {.branch = "feature/cart"}}).stance == Stance::forbidden;
+    return wishes.boundary_against({effect, analysis, shop(), {.branch = "feature/cart"}}).stance ==
+           Stance::forbidden;
   });
 }
 
