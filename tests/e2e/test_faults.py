@@ -46,8 +46,8 @@ def test_jobs_end_though_all_above_their_keeper_is_killed_at_once(scene):
 @pytest.mark.parametrize("victim", ["gatesh", "gatesh-init", "gatesh-launcher", "gatesh-keeper"])
 def test_a_stopped_process_is_continued(scene, victim):
     scene.write("~/lib/notes", "granted\n")
-    running = scene.start("read -r line; echo $line", stdin=subprocess.PIPE)
-    wait_until(lambda: scene.sandboxes() and scene.sandboxes()[0]["jobs"] and len(scene.audit()) == 0)
+    running = scene.start("echo started; read -r line; echo $line", stdin=subprocess.PIPE)
+    assert running.stdout.readline() == "started\n"
     for pid in set(named(victim)) - {running.pid}:
         os.kill(pid, signal.SIGSTOP)
     others = [scene.start("cat ../lib/notes"), scene.start("echo plain")]
