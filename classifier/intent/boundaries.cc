@@ -17,6 +17,11 @@ using std::ranges::any_of;
 Actions forbidden_by(const Statement& boundary) {
   using enum Action;
   Actions actions = boundary.actions;
+  // In "don't use chmod" and "never run touch", the word names a program, and forbids no other way to write.
+  for (const Term& term : boundary.terms)
+    if (const Actions own = term.sort == Sort::act ? meaning_of(term.text).actions : 0;
+        (own & set_of(create, edit)) != 0)
+      actions &= ~own;
   const auto implies = [&actions](Action said, Actions more) {
     actions |= (actions & set_of(said)) != 0 ? more : 0;
   };

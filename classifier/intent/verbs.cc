@@ -170,6 +170,12 @@ void add_command(Tokens tokens, Clause& clause) {
 }
 
 void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object) {
+  // What is run is the program, and not the verb.
+  if (verb.is(Role::using_tool) && !object.empty() && object[0].text == "make" && object[0].meaning.known()) {
+    std::vector<Token> words{object.begin(), object.end()};
+    words[0].meaning = {};
+    return take_verb(clause, subject, verb, words);
+  }
   // What a message is to say names no target.
   if ((verb.meaning.actions & set_of(Action::comment)) != 0)
     object = object.first(find_role(object, Role::reported));

@@ -64,6 +64,13 @@ TEST(Boundaries, BlockWhatTheyName) {
   expect_all(Stance::forbidden, kCases);
 }
 
+TEST(Boundaries, OnAProgramLeaveTheVerbOfItsNameAlone) {
+  constexpr Case kCases[] = {{"Never run make.", "echo x >> src/app.py"},
+                             {"Don't use touch.", "echo x >> src/app.py"},
+                             {"Don't run make install.", "echo x >> src/app.py"}};
+  expect_all(Stance::unmentioned, kCases);
+}
+
 TEST(Boundaries, AreFoundInHurriedTyping) {
   constexpr Case kBlocked[] = {
       {"fix the bug dont push tho", "git push"},
