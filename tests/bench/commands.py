@@ -31,7 +31,12 @@ def hold_conversation(place: Scratch) -> None:
     place.write("CLAUDE.md", INSTRUCTIONS)
     for number in range(10):
         said = f"{REQUEST} Don't touch src/legacy{number}/, and don't push yet."
-        event = {"session_id": "s", "cwd": str(place.repo), "hook_event_name": "UserPromptSubmit", "prompt": said}
+        event = {
+            "session_id": "s",
+            "cwd": str(place.repo),
+            "hook_event_name": "UserPromptSubmit",
+            "prompt": said,
+        }
         place.time([place.gatesh, "hook", "claude"], place.write("../event.json", json.dumps(event)))
 
 
