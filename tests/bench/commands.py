@@ -91,6 +91,8 @@ def measure(run: Run) -> None:
         row("`-c`, four programs", ["-c", EVERYDAY])
         row("a script file", [place.write("status.sh", f"set -e\n{EVERYDAY}\n")])
         row("a 100 KB here-document", ["-c", here_document(100)], is_aim=False, rounds=100)
+        neighbour = place.write("../lib/README.md", "A library.\n")
+        row("a command with a grant", ["-c", f"cat {neighbour}"], is_aim=False, rounds=100)
         row("64 commands at once", ["-c", "true"], rounds=3, copies=64)
         row("the first command", ["-c", "true"], is_aim=False, rounds=30)
         place.set_rules(
