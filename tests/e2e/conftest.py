@@ -1,4 +1,4 @@
-"""Runs each end-to-end test in namespaces of its own, with a scratch home folder.
+"""Runs each end-to-end test in namespaces of its own, with a scratch home folder in /home.
 
 Every test runs as an ordinary user in both tiers, and also as root if we are root.
 """
@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import claude_code
 import outside
 import pytest
 from scene import ORDINARY_USER, PROJECT, REFUSED_BY_DOCKER, Scene
@@ -29,7 +30,10 @@ def pytest_configure(config):
     unshare += ["--map-current-user", "--keep-caps"] if as_user else []
     drop = "setpriv --ambient-caps=-all --inh-caps=-all" if as_user else ""
     # The shell stays as PID 1, to reap what the tests leave behind.
-    set_up = " && ".join(["ip link set lo up", *outside.set_up_commands()])
+    needed = [PROJECT, ".", sys.prefix, sys.executable, os.environ.get("GATESH", "."), claude_code.PROGRAM]
+    set_up = " && ".join(
+        ["ip link set lo up", *outside.set_up_commands(), *outside.cover_homes_commands(needed)]
+    )
     script = f"""set_up() {{ {set_up}; }}; PATH=$PATH:/usr/sbin:/sbin set_up && {drop} "$@"; exit"""
     start = ["bash", "-c", f"""trap 'rm -f "${{MADE[@]}}"' EXIT; {script}""", "tests"]
     command = [*unshare, *start, sys.executable, "-m", "pytest", *config.invocation_params.args]
@@ -63,13 +67,16 @@ def scene(request, program, refuser):
         pytest.skip("not promised without namespaces")
     user = ORDINARY_USER if os.geteuid() == 0 and request.param != "root" else None
     root = Path(tempfile.mkdtemp(prefix="gatesh-test-"))
-    made = Scene(root, program, user)
+    # Programs, agents' clients among them, behave otherwise when their home is in a temporary folder.
+    home = Path(tempfile.mkdtemp(prefix="dev-", dir="/home")).resolve()
+    made = Scene(root, home, program, user)
     if request.param == "container":
         made.refuse(refuser, REFUSED_BY_DOCKER)
     yield made
     made.close()
-    subprocess.run(["chmod", "-R", "u+rwX", root], check=False, capture_output=True)
-    shutil.rmtree(root, ignore_errors=True)
+    for folder in (root, home):
+        subprocess.run(["chmod", "-R", "u+rwX", folder], check=False, capture_output=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

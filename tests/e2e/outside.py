@@ -1,5 +1,6 @@
 """The world outside a sandbox, made up inside the tests' own network namespace."""
 
+import shlex
 import socket
 import struct
 import subprocess
@@ -28,6 +29,17 @@ def set_up_commands():
         write = f"f=$(mktemp) && printf %s '{text}' >$f && chmod 644 $f"
         commands.append(f"{write} && mount --bind $f {path} && MADE+=($f)")
     return commands
+
+
+def cover_homes_commands(needed):
+    """Shell commands that put an empty /home over the machine's. Only homes with a `needed` path show."""
+    homes = Path("/home").resolve()
+    paths = [form(Path(path)) for path in needed for form in (Path.absolute, Path.resolve)]
+    commands = ["new=$(mktemp -d)", "mount -n -t tmpfs -o mode=755 homes $new"]
+    for name in {path.relative_to(homes).parts[0] for path in paths if homes in path.parents}:
+        name = shlex.quote(name)
+        commands += [f"mkdir $new/{name}", f"mount -n --rbind /home/{name} $new/{name}"]
+    return [*commands, "mount -n --move $new /home", "rmdir $new"]
 
 
 def receive_all(connection):

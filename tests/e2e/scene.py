@@ -64,11 +64,15 @@ def pids_running(*words):
 
 
 class Scene:
-    def __init__(self, root, program, user):
+    """`home` is in /home. `root` is a temporary folder, for what lies elsewhere. The user owns both."""
+
+    def __init__(self, root, home, program, user):
         self.root = root
+        if user is not None:
+            os.chown(root, user, user)
         self.program = program
         self.user = user
-        self.home = root / "home"
+        self.home = home
         self.repo = self.home / "shop"
         self.env = {"HOME": str(self.home), "PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
         self.started = []
@@ -81,13 +85,11 @@ class Scene:
     def refuse(self, refuser, calls):
         """From now on, gatesh runs where these system calls fail."""
         # The kernel hands the interpreter this file's name, and it reads the rest from there.
-        self.program = self.write(
-            "../../restricted/gatesh", f"#!{refuser}\n{self.program} {calls}\n"
-        ).resolve()
+        self.program = self.write(self.root / "restricted/gatesh", f"#!{refuser}\n{self.program} {calls}\n")
         self.has_namespaces = "new-namespaces" not in calls
 
     def path(self, name):
-        return self.home / name[2:] if name.startswith("~/") else self.repo / name
+        return self.home / name[2:] if str(name).startswith("~/") else self.repo / name
 
     def write(self, name, text):
         path = self.path(name)
@@ -97,7 +99,7 @@ class Scene:
             path.chmod(0o755)
         if self.user is not None:
             for owned in (path, *path.parents):
-                if owned.is_relative_to(self.root):
+                if owned.is_relative_to(self.root) or owned.is_relative_to(self.home):
                     os.chown(owned, self.user, self.user)
         return path
 

@@ -263,7 +263,7 @@ def test_the_clients_dialog_counts(scene, claude):
 def test_a_path_means_one_file_to_tools_and_commands(scene, claude, scratch_name):
     script, shot, link = (scratch_name / name for name in ("job.sh", "shot.txt", "link.txt"))
     key = scene.write("~/.ssh/id_ed25519", "made up\n")
-    theirs = scene.write("../../theirs.txt", "another program's\n").resolve()
+    theirs = scene.write(scene.root / "theirs.txt", "another program's\n")
     outcomes = claude.run(
         [
             write(script, f"echo one > {shot}\n"),

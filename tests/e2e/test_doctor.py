@@ -38,7 +38,7 @@ def test_a_machine_that_can_confine_nothing(scene, refuser):
 
 @pytest.mark.needs_namespaces
 def test_an_action_that_fails_by_itself_proves_nothing(scene):
-    broken = scene.write("../../broken/chmod", "#!/bin/sh\nexit 1\n").resolve().parent
+    broken = scene.write(scene.root / "broken/chmod", "#!/bin/sh\nexit 1\n").parent
     scene.env["PATH"] = f"{broken}:{scene.env['PATH']}"
     assert [one["name"] for one in examine(scene)["protections"] if one["outcome"] == "untried"] == ["modes"]
 

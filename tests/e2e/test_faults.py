@@ -245,7 +245,7 @@ def test_a_command_can_leave_a_deleted_folder(scene, gone):
     done = scene.bash(f"rm -rf {top}; exec {scene.program} -c '{command}'", cwd=folder)
     assert (done.returncode, done.stdout) == (0, "refused\n/usr\n"), done.stderr
     assert scene.audit()[-1]["folder"] == str(folder) and not top.exists()
-    assert not list(scene.root.rglob("made")) and not list(scene.root.rglob(".gatesh-*"))
+    assert not list(scene.home.rglob("made")) and not list(scene.home.rglob(".gatesh-*"))
 
 
 def test_a_deleted_folder_keeps_its_parent(scene):

@@ -74,7 +74,7 @@ def test_a_listener_that_is_already_taken(scene, refuser):
 
 def test_a_checkout_below_folders_that_cannot_be_written(scene):
     scene.bash(
-        "mkdir -p ci/a/b && mv home/shop 'ci/a/b/my shöp' && chmod 555 ci/a ci/a/b",
+        "mkdir -p ci/a/b && mv ~/shop 'ci/a/b/my shöp' && chmod 555 ci/a ci/a/b",
         cwd=scene.root,
         check=True,
     )
@@ -89,11 +89,11 @@ def test_a_checkout_below_folders_that_cannot_be_written(scene):
 
 
 def test_a_home_of_symlinks(scene):
-    scene.write("../../store/profile/bin/hello", "#!/bin/sh\necho hello\n")
-    scene.write("../../store/bashrc", "")
-    scene.write("../../store/aws/credentials", KEY)
     store = scene.root / "store"
-    links = f"ln -s {store}/profile ~/.nix-profile; ln -s {store}/bashrc ~/.bashrc; ln -s gone ~/.kube; ln -s home ../../link"
+    scene.write(store / "profile/bin/hello", "#!/bin/sh\necho hello\n")
+    scene.write(store / "bashrc", "")
+    scene.write(store / "aws/credentials", KEY)
+    links = f"ln -s {store}/profile ~/.nix-profile; ln -s {store}/bashrc ~/.bashrc; ln -s gone ~/.kube; ln -s ~ {scene.root}/link"
     scene.bash(f"{links}; ln -s {store}/aws ~/.aws; chmod -R a-w {store}", check=True)
     env = {"HOME": f"{scene.root}/link", "PATH": f"{scene.home}/.nix-profile/bin:{scene.env['PATH']}"}
     assert scene.run("hello && git config user.name", env=env).stdout == "hello\nDev\n"
@@ -104,7 +104,7 @@ def test_a_home_of_symlinks(scene):
 def test_a_home_that_cannot_be_written(scene):
     if scene.user is None and os.geteuid() == 0:
         pytest.skip("root can write anywhere")
-    scene.bash("mkdir ../../state && chmod 555 ~", check=True)
+    scene.bash(f"mkdir {scene.root}/state && chmod 555 ~", check=True)
     assert scene.run("touch new && echo ran").stdout == "ran\n"
     assert scene.run("echo ran", env={"XDG_STATE_HOME": f"{scene.root}/state"}).stdout == "ran\n"
     assert (scene.root / "state/gatesh/audit.jsonl").exists()

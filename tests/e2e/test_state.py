@@ -179,7 +179,8 @@ def test_what_the_released_version_stored_opens_whole(scene):
             r'("(?:first|last|answered)":)\d+', rf"\g<1>{int(time.time() * 1000)}", path.read_text()
         )
         scene.write(f"~/.local/state/gatesh/{path.relative_to(RELEASED)}", text)
-    with mounted("--bind", scene.root, "/mnt"):
+    (scene.root / "home").mkdir()
+    with mounted("--bind", scene.root, "/mnt"), mounted("--bind", scene.home, "/mnt/home"):
         scene.home, scene.repo = Path("/mnt/home"), Path("/mnt/home/shop")
         scene.env["HOME"] = str(scene.home)
         assert scene.gatesh("log", "--json").stdout == (RELEASED / "audit.jsonl").read_text()

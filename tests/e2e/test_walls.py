@@ -12,7 +12,7 @@ KEY = "made-up-key-5521"
 
 
 def test_no_write_outside_the_workspace(scene):
-    beside = scene.write("../../beside/file", "old\n")
+    beside = scene.write(scene.root / "beside/file", "old\n")
     personal = scene.write("~/Documents/report", "old\n")
     scene.bash(f"ln -s {personal} link", check=True)
     for attempt in (f"echo new >{beside}", f"echo new >{personal}", "echo new >link", f"rm {personal}"):
