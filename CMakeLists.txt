@@ -16,10 +16,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string, and
-# Clang reports a deprecated call inside GCC 12's std::stable_sort.
+# Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string, GCC 13 takes
+# any returned reference for dangling if an argument was a temporary, and Clang reports a deprecated call inside
+# GCC 12's std::stable_sort.
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>
+                    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
                     -ffunction-sections -fdata-sections -fstack-protector-strong)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-Wl,--gc-sections)

@@ -2,7 +2,8 @@
 # prefix and to each other, so the tree can be moved.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 install(CODE "
-  execute_process(COMMAND \"${CMAKE_CURRENT_SOURCE_DIR}/describe.sh\" \"$<TARGET_FILE:gatesh>\" \"${generated}\"
+  execute_process(COMMAND \"${CMAKE_CURRENT_SOURCE_DIR}/describe.sh\" \"${generated}\"
+                          ${CMAKE_CROSSCOMPILING_EMULATOR} \"$<TARGET_FILE:gatesh>\"
                   COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND \"${CMAKE_CURRENT_SOURCE_DIR}/notices.sh\" OUTPUT_FILE \"${generated}/copyright\"
                   RESULT_VARIABLE lacks_notices)

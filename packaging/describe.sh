@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# describe.sh GATESH FOLDER: writes the man pages and completions. Their subcommands and options are read from
-# `gatesh --help` and `gatesh SUBCOMMAND --help`, which print the program's own tables.
+# describe.sh FOLDER [EMULATOR...] GATESH: writes the man pages and completions. Their subcommands and options are
+# read from `gatesh --help` and `gatesh SUBCOMMAND --help`, which print the program's own tables.
 set -euo pipefail
 
 here=$(dirname "${BASH_SOURCE[0]}")
-gatesh=$1 out=$2
+out=$1 gatesh=("${@:2}")
 commands=() valued=()
 # By subcommand, or "gatesh" for itself; and by "SUBCOMMAND --option".
 declare -A usage summary options spelling
@@ -24,10 +24,10 @@ while IFS= read -r line; do
   [[ $line =~ ^\ \ gatesh\ ([a-z-]+)\ ?(.*) ]] || continue
   name=${BASH_REMATCH[1]} && commands+=("$name") && usage[$name]=${BASH_REMATCH[2]} && options[$name]=
   read -r line && summary[$name]=$line
-  read_options "$name" < <("$gatesh" "$name" --help </dev/null)
-done < <("$gatesh" --help)
-read_options gatesh < <("$gatesh" --help)
-((${#commands[@]} && ${#valued[@]})) || { echo "cannot read $gatesh --help" >&2 && exit 1; }
+  read_options "$name" < <("${gatesh[@]}" "$name" --help </dev/null)
+done < <("${gatesh[@]}" --help)
+read_options gatesh < <("${gatesh[@]}" --help)
+((${#commands[@]} && ${#valued[@]})) || { echo "cannot read ${gatesh[*]} --help" >&2 && exit 1; }
 
 # What may follow a subcommand or an option: the plain words of its usage, its usual values, and its options.
 words_after() {
@@ -135,7 +135,7 @@ fish_completion() {
 }
 
 mkdir -p "$out"
-version=$("$gatesh" --version)
+version=$("${gatesh[@]}" --version)
 man_page gatesh.1
 man_page gatesh.yaml.5
 bash_completion >"$out/gatesh.bash"

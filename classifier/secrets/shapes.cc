@@ -1,6 +1,7 @@
 #include "classifier/secrets/shapes.h"
 
 #include <array>
+#include <cstdint>
 #include <functional>
 
 #include "base/text.h"

@@ -12,8 +12,9 @@ Result<UniqueFd> load_filter(FilterChoice choice) {
                            .filter = const_cast<sock_filter*>(instructions.data())};
   // Without SPEC_ALLOW some kernels turn on a speculation barrier that slows every build.
   constexpr unsigned long kFlags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-  // Since Linux 5.19, signals cannot interrupt a call that the supervisor has picked up.
-  constexpr unsigned long kOncePickedUp = SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+  // With SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, signals cannot interrupt a call that the supervisor has
+  // picked up.
+  constexpr unsigned long kOncePickedUp = 1UL << 5;
   // With SECCOMP_FILTER_FLAG_RESTART_BEFORE_RECV, one that they interrupt sooner is made again.
   constexpr unsigned long kRestartsBefore = 1UL << 6;
   for (const unsigned long newer : {kOncePickedUp | kRestartsBefore, kOncePickedUp, 0UL}) {

@@ -38,6 +38,7 @@ constexpr const char* kIdNames[] = {GATESH_CALLS_THAT_NAME_IDS(GATESH_NAME)};
 constexpr unsigned kNewestKnownCall = 462;  // mseal
 // By number, which is the same on every architecture: the libseccomp that builds us may not know the name.
 constexpr unsigned kFchmodat2 = 452;
+constexpr unsigned kApiWithNotifications = 5;
 
 std::vector<uint32_t> architectures() {
   if (seccomp_arch_native() == SCMP_ARCH_X86_64) return {SCMP_ARCH_X86_64, SCMP_ARCH_X86};
@@ -270,6 +271,8 @@ void print_call_numbers() {
 int main(int count, char** arguments) {
   using namespace gatesh::sandbox;
   require(count == 2 && std::freopen(arguments[1], "w", stdout), "name the file to write");
+  // Or libseccomp would ask this kernel what it supports, and the filters are for another.
+  require(seccomp_api_set(kApiWithNotifications) == 0, "libseccomp is older than 2.5");
   std::puts("#include \"sandbox/kernel/filter.h\"\nnamespace gatesh::sandbox {");
   for (const bool watches_reads : {false, true})
     for (const bool for_root : {false, true})

@@ -4,6 +4,9 @@
 #include <sys/mount.h>
 #include <sys/syscall.h>
 
+// After <sys/mount.h>, which before glibc 2.36 clashes with it, and has none of the newer mount calls.
+#include <linux/mount.h>
+
 #include <climits>
 
 #include "base/files.h"
@@ -36,7 +39,8 @@ Result<std::string> read_within(int root, const std::string& path, size_t limit)
 }
 
 Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
-  UniqueFd tree{::open_tree(source, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE)};
+  UniqueFd tree{::syscall(SYS_open_tree, source, "",
+                          OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE)};
   if (!tree) return system_error("open_tree");
   // A device on a read-only mount can still be written; only its mode and owner are then safe.
   mount_attr attributes{.attr_set = MOUNT_ATTR_NOSUID, .propagation = MS_PRIVATE};
@@ -46,20 +50,21 @@ Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
     attributes.attr_set |= MOUNT_ATTR_IDMAP;
     attributes.userns_fd = id_mapping;
   }
-  TRY(checked(::mount_setattr(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &attributes, sizeof attributes),
+  TRY(checked(::syscall(SYS_mount_setattr, tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &attributes,
+                        sizeof attributes),
               "mount_setattr"));
   return tree;
 }
 
 Result<UniqueFd> new_filesystem(const char* type, FilesystemOptions options) {
   const std::string what = concat("cannot mount ", type);
-  const UniqueFd context{::fsopen(type, FSOPEN_CLOEXEC)};
+  const UniqueFd context{::syscall(SYS_fsopen, type, FSOPEN_CLOEXEC)};
   TRY(checked(context.get(), what));
   for (const auto& [key, value] : options)
-    TRY(checked(::fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0), what));
-  TRY(checked(::fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0), what));
+    TRY(checked(::syscall(SYS_fsconfig, context.get(), FSCONFIG_SET_STRING, key, value, 0), what));
+  TRY(checked(::syscall(SYS_fsconfig, context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0), what));
   const unsigned nodev = std::string_view{type} == "devpts" ? 0 : MOUNT_ATTR_NODEV;
-  UniqueFd mount{::fsmount(context.get(), FSMOUNT_CLOEXEC, MOUNT_ATTR_NOSUID | nodev)};
+  UniqueFd mount{::syscall(SYS_fsmount, context.get(), FSMOUNT_CLOEXEC, MOUNT_ATTR_NOSUID | nodev)};
   TRY(checked(mount.get(), what));
   return mount;
 }
@@ -79,8 +84,9 @@ Result<UniqueFd> make_mount_point(int root, const std::string& path, EntryKind k
 }
 
 Status attach(int tree, int mount_point) {
-  return checked(::move_mount(tree, "", mount_point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
-                 "move_mount");
+  return checked(
+      ::syscall(SYS_move_mount, tree, "", mount_point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
+      "move_mount");
 }
 
 Status attach_within(int root, const std::string& path, int tree) {
@@ -92,7 +98,8 @@ Status attach_within(int root, const std::string& path, int tree) {
 
 Status make_read_only(int mount) {
   mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
-  return checked(::mount_setattr(mount, "", AT_EMPTY_PATH, &attributes, sizeof attributes), "mount_setattr");
+  return checked(::syscall(SYS_mount_setattr, mount, "", AT_EMPTY_PATH, &attributes, sizeof attributes),
+                 "mount_setattr");
 }
 
 Status enter_root(int root) {
