@@ -14,6 +14,7 @@
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/namespaces.h"
+#include "sandbox/kernel/obstacles.h"
 #include "sandbox/kernel/processes.h"
 #include "sandbox/view/unmounted.h"
 
@@ -32,9 +33,12 @@ Status make_stage(const std::string& stage) {
   return make_folders(stage);
 }
 
+Error cannot_confine(const Error& why) { return {"cannot confine commands here: " + why.cause, why.remedy}; }
+
 }  // namespace
 
 Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const Strings& devices) {
+  if (const Status recent = check_kernel_version(); !recent) return cannot_confine(recent.error());
   auto sandbox = std::make_unique<Sandbox>();
   TRY(with_state_remedy(make_stage(stage)));
   if (::geteuid() == 0) {
@@ -54,19 +58,20 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
 
   if (sandbox->init_process_) sandbox->stop();
   if (has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, started.error().code)) return started.error();
+  // Without namespaces we could read even less.
+  if (started.error().code == kMemoryIsShut) return cannot_confine(started.error());
   sandbox->tier_ = Tier::landlock;
-  sandbox->why_this_tier_ = started.error().cause;
+  const Error obstacle = explain_lack_of_namespaces(started.error());
+  sandbox->why_this_tier_ = obstacle.text();
   sandbox->rootless_mapping_.reset();
   if (landlock_version() < kOldestSufficientLandlock)
-    return Error{
-        .cause = concat("cannot confine commands here: ", started.error().cause,
-                        ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
-        .remedy =
-            "let gatesh create user namespaces: install its AppArmor profile, or in a container allow "
-            "`unshare` and `mount` in the seccomp profile"};
+    return cannot_confine(
+        {concat(obstacle.cause, ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
+         obstacle.remedy});
   // In case init is killed.
   TRY(checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "prctl"));
-  TRY(sandbox->start_init(stage));
+  started = sandbox->start_init(stage);
+  if (!started) return cannot_confine(started.error());
   return sandbox;
 }
 
@@ -81,6 +86,7 @@ Status Sandbox::start_init(const std::string& stage) {
   init_process_ = UniqueFd{::syscall(SYS_pidfd_open, init_pid_, 0)};
   TRY(checked(init_process_.get(), "pidfd_open"));
   if (tier_ == Tier::namespaces) TRY(map_identities(init_pid_));
+  TRY(check_memory_is_readable(init_pid_));  // before init shuts itself off
   TRY(send(init_, Reply{}));
   TRY(await_reply(init_));
   return {};

@@ -38,7 +38,7 @@ class Sandbox {
   void stop() const;
 
   [[nodiscard]] Tier tier() const { return tier_; }
-  // Why the stronger tier could not be had.
+  // Why the stronger tier could not be had, as "cause; remedy".
   [[nodiscard]] const std::string& why_this_tier() const { return why_this_tier_; }
   [[nodiscard]] pid_t init() const { return init_pid_; }
 

@@ -10,9 +10,6 @@ namespace {
 
 using doctor::Protection;
 
-constexpr std::string_view kWayToNamespaces =
-    "install gatesh's AppArmor profile, or in a container allow `unshare` and `mount` in the seccomp profile";
-
 struct Diagnosis {
   doctor::Trials trials;
   std::vector<clients::Wiring> clients;
@@ -37,7 +34,8 @@ Result<Diagnosis> diagnose(const Arguments& arguments) {
   Diagnosis found{.clients = clients::check_wiring(environment)};
   TRY_ASSIGN(found.trials, doctor::try_protections(environment));
   if (const auto& refusal = found.trials.refusal)
-    found.problems.push_back(problem_in("sandbox", "no command can run: " + *refusal, kWayToNamespaces));
+    found.problems.push_back(
+        problem_in("sandbox", "no command can run: " + *refusal, "mend that, or report it with this output"));
   for (const Protection& protection : found.trials.protections)
     if (protection.outcome == Protection::Outcome::broken)
       found.problems.push_back({"sandbox",
@@ -58,9 +56,12 @@ std::string diagnosis_as_text(const Diagnosis& found) {
   };
   const doctor::Trials& trials = found.trials;
   std::string text = concat("Tier: ", trials.refusal ? "none" : trials.tier, '\n');
-  if (!trials.why_this_tier.empty())
-    text += concat("  Not the strongest, since ", printable(trials.why_this_tier), ".\n  For that, ",
-                   kWayToNamespaces, ".\n");
+  if (!trials.why_this_tier.empty()) {
+    const doctor::Problem lack =
+        problem_in("sandbox", trials.why_this_tier, "let gatesh create user namespaces");
+    text += concat("  Not the strongest, since ", printable(lack.what), ".\n  For that, ",
+                   printable(lack.fix), ".\n");
+  }
   if (!trials.protections.empty()) text += "\nProtections, each tried with and without gatesh:\n";
   for (const Protection& protection : trials.protections)
     text += concat("  ", padded(outcome_word(protection), 9), padded(protection.name, 13), protection.promise,

@@ -3,13 +3,18 @@
 #include <linux/netlink.h>
 #include <linux/rtnetlink.h>
 #include <linux/sock_diag.h>
+#include <linux/sockios.h>
 #include <linux/unix_diag.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
 #include <cstring>
+#include <set>
 
 #include "base/files.h"
+#include "sandbox/kernel/descriptors.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -23,7 +28,7 @@ bool names_inode(nlmsghdr* message, ino_t inode) {
   return false;
 }
 
-bool is_bound_inside(ino_t inode, Sandbox& sandbox) {
+bool is_in_socket_diagnostics(ino_t inode, Sandbox& sandbox) {
   const auto diagnostics = sandbox.open_socket(AF_NETLINK, SOCK_RAW, NETLINK_SOCK_DIAG);
   const struct {
     nlmsghdr header;
@@ -42,6 +47,43 @@ bool is_bound_inside(ino_t inode, Sandbox& sandbox) {
     }
   }
   return false;
+}
+
+// The sockets of the sandbox's network that have a path, as links in /proc/PID/fd spell them.
+std::set<std::string> named_sockets(pid_t init) {
+  constexpr size_t kInodeColumn = 6;
+  const std::string table = read_file(concat("/proc/", init, "/net/unix")).value_or("");
+  std::set<std::string> sockets;
+  for (const std::string_view line : split(table, '\n'))
+    if (const auto columns = split(line, ' '); columns.size() > kInodeColumn + 1)
+      sockets.insert(concat("socket:[", columns[kInodeColumn], ']'));
+  return sockets;
+}
+
+// Asks each of those sockets for its file, which may have been renamed since it was bound.
+bool is_held_inside(const struct stat& file, pid_t init) {
+  constexpr unsigned long kOpenSocketsFile =
+      SIOCPROTOPRIVATE;  // SIOCUNIXFILE, whose header clashes with libc's
+  const std::set<std::string> sockets = named_sockets(init);
+  const auto is_named = [&](const std::string& link) {
+    return sockets.contains(read_link(link).value_or(""));
+  };
+  for (const pid_t process : descendants_of(init)) {
+    const std::string folder = concat("/proc/", process, "/fd/");
+    for (const std::string& number : list_folder(folder).value_or({})) {
+      const auto socket = is_named(folder + number) ? borrow_descriptor(process, std::stoi(number)) : Error{};
+      if (!socket || !is_named(descriptor_path(socket->get()))) continue;
+      const UniqueFd bound{::ioctl(socket->get(), kOpenSocketsFile)};
+      const auto info = bound ? entry_info("", bound.get()) : std::nullopt;
+      if (info && info->st_ino == file.st_ino && info->st_dev == file.st_dev) return true;
+    }
+  }
+  return false;
+}
+
+// The quick way needs the unix_diag module, which not every machine has.
+bool is_bound_inside(const struct stat& file, Sandbox& sandbox) {
+  return is_in_socket_diagnostics(file.st_ino, sandbox) || is_held_inside(file, sandbox.init());
 }
 
 }  // namespace
@@ -65,8 +107,7 @@ SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox
   if (!inside) return SocketKind::out_of_view;
   // One in a private folder is nobody else's, and may just be stale.
   const bool is_shared = inside->st_ino == outside->st_ino && inside->st_dev == outside->st_dev;
-  return is_shared && !is_bound_inside(inside->st_ino, sandbox) ? SocketKind::in_view
-                                                                : SocketKind::not_the_hosts;
+  return is_shared && !is_bound_inside(*inside, sandbox) ? SocketKind::in_view : SocketKind::not_the_hosts;
 }
 
 }  // namespace gatesh::sandbox

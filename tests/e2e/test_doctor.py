@@ -33,7 +33,7 @@ def test_a_machine_that_can_confine_nothing(scene, refuser):
     found = examine(scene)
     assert found["tier"] is None and found["protections"] == []
     assert [problem["area"] for problem in found["problems"]] == ["sandbox"]
-    assert "AppArmor profile" in found["problems"][0]["fix"]
+    assert "seccomp profile" in found["problems"][0]["fix"]
 
 
 @pytest.mark.needs_namespaces

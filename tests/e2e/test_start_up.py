@@ -59,7 +59,7 @@ def test_with_neither_nothing_runs(scene, refuser):
     scene.refuse(refuser, REFUSED_BY_DOCKER + " landlock_create_ruleset")
     refused = scene.run("touch ran")
     assert refused.returncode == 125 and not scene.path("ran").exists()
-    assert refused.stderr.startswith("gatesh: ") and "AppArmor profile" in refused.stderr
+    assert refused.stderr.startswith("gatesh: ") and "seccomp profile" in refused.stderr
     assert "sysctl" not in refused.stderr
 
 
