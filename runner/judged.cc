@@ -7,6 +7,25 @@
 #include "runner/clients/tool_gate.h"
 
 namespace gatesh {
+namespace {
+
+// As a command of their own, with an approval of their own. They come with every command and the agent did
+// not type them, so neither a mode that asks about each command nor a model is put to them.
+approvals::Settled settle_steps(const clients::UnknownSteps& steps, const Context& context,
+                                approvals::Purpose purpose) {
+  Policy policy = context.config.policy;
+  policy.mode = std::max(policy.mode, Mode::automatic);
+  Verdict verdict = judge(steps.judged, context.situation, policy);
+  fit_to_context(verdict, context);
+  verdict.for_model = nullptr;
+  verdict.begin = verdict.end = 0;
+  if (verdict.decision == Decision::allow) return {std::move(verdict)};
+  verdict.reason = "in a step that the client puts before each command, " + verdict.reason;
+  verdict.safer.clear();
+  return approvals::settle(std::move(verdict), {steps.judged, context.situation}, context, purpose);
+}
+
+}  // namespace
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,
                                 approvals::Purpose purpose) {
@@ -14,8 +33,6 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   std::string with_start_up;
   if (!invocation.start_up_file.empty())
     with_start_up = concat("source ", shell_quote(invocation.start_up_file), '\n', script.text);
-  else if (invocation.unwrapped && !invocation.unwrapped->beside.empty())
-    with_start_up = concat(invocation.unwrapped->beside, '\n', script.text);
   Verdict verdict =
       judge(with_start_up.empty() ? script.text : with_start_up, context.situation, context.config.policy);
   if (!with_start_up.empty()) verdict.begin = verdict.end = 0;
@@ -25,10 +42,13 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   fit_to_context(verdict, context);
   // A live shell has no text yet: each of its lines is settled by itself.
   if (invocation.is_live() && with_start_up.empty()) return Judged{{std::move(verdict)}, std::move(script)};
-  // A client's hook saw only the command, and the person answered about that.
-  const approvals::Question question{invocation.start_up_file.empty() ? script.text : with_start_up,
-                                     context.situation};
+  const approvals::Question question{with_start_up.empty() ? script.text : with_start_up, context.situation};
   if (purpose == approvals::Purpose::run) TRY(clients::accept_offer(script.text, context));
+  std::optional<approvals::Settled> steps;
+  if (invocation.unwrapped && invocation.unwrapped->unknown) {
+    steps = settle_steps(*invocation.unwrapped->unknown, context, purpose);
+    if (steps->verdict.decision != Decision::allow) return Judged{*std::move(steps), std::move(script)};
+  }
   approvals::Settled settled = settle(verdict, question, context, purpose);
   if (invocation.asks_on_terminal && !context.config.is_job && settled.verdict.decision == Decision::ask &&
       !settled.id.empty()) {
@@ -45,7 +65,7 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
             grants::check_record_of_remotes(context.places.git->common + "/config", context.situation.walls);
         !sound)
       settled.notices.push_back(printable(sound.error().text()));
-  return Judged{std::move(settled), std::move(script)};
+  return Judged{std::move(settled), std::move(script), std::move(steps)};
 }
 
 void fit_to_context(Verdict& verdict, const Context& context) {

@@ -1,6 +1,8 @@
 // An invocation with its verdict. `check` and the real run share this, so they cannot disagree.
 #pragma once
 
+#include <optional>
+
 #include "classifier/verdict.h"
 #include "runner/approvals/settle.h"
 #include "runner/audit/record.h"
@@ -12,6 +14,8 @@ namespace gatesh {
 
 struct Judged : approvals::Settled {
   Script script;
+  // For the unknown steps of a client's wrapper, once they have been allowed by themselves.
+  std::optional<approvals::Settled> steps;
 };
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,

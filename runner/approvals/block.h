@@ -55,6 +55,12 @@ struct Block {
   Lasting lasting;
   std::vector<HostGrant> registries;  // what any approval remembers; not hosts that were carried along
 
+  // What `scripts` and the leave's verdict are digests of, so that a lapse can say what has changed.
+  std::vector<TrustedScript> scripts_run;
+  Strings doings;  // empty if there were too many
+
+  [[nodiscard]] bool is_past_its_time() const;  // of an approval
+
   // Alike for the retries of one cause, whatever else is on their lines.
   [[nodiscard]] std::string cause() const { return digest(concat(category, '\0', reason), 16); }
 };

@@ -46,6 +46,10 @@ int64_t milliseconds_now() {
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
 }
 
+bool Block::is_past_its_time() const {
+  return std::abs(milliseconds_now() - answered) > kApprovalLastsMinutes * 60'000;
+}
+
 bool Book::may_hold_approvals(const std::string& folder) {
   return entry_info(approvals_marker(folder)).has_value();
 }
@@ -58,8 +62,7 @@ Result<Book> Book::read(const std::string& folder) {
     return now - std::max(block.last, block.answered) > kBlockLastsMilliseconds;
   });
   for (Block& block : book.blocks)
-    if (block.state == State::approved && std::abs(now - block.answered) > kApprovalLastsMinutes * 60'000)
-      block.state = State::lapsed;
+    if (block.state == State::approved && block.is_past_its_time()) block.state = State::lapsed;
   return book;
 }
 

@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingRule, text, scripts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lasting, allow, hosts, write)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, id, state, count, first, last, answered, workspace, folder,
                                    conversation, command, category, reason, safer, rule, rule_source, key,
-                                   scripts, leave, lasting, registries)
+                                   scripts, leave, lasting, registries, scripts_run, doings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, conversation, workspace, in_a_row, in_all, heard)
 
 namespace {
@@ -86,8 +86,12 @@ Error unknown_format(const std::string& file) {
 }
 
 Status load(const std::string& file, std::vector<Block>& blocks) {
-  return load_state(file, IfDamaged::start_afresh,
-                    [&](const StateJson& root) { blocks = root.at("blocks").get<std::vector<Block>>(); });
+  return load_state(file, IfDamaged::start_afresh, [&](const StateJson& root) {
+    StateJson stored = root.at("blocks");
+    for (StateJson& block : stored)
+      for (const char* optional : {"scripts_run", "doings"}) block.emplace(optional, StateJson::array());
+    blocks = stored.get<std::vector<Block>>();
+  });
 }
 
 Status load(const std::string& file, Tally& tally) {

@@ -116,6 +116,11 @@ class Settlement {
     return *analysis_;
   }
 
+  const std::vector<TrustedScript>& scripts() {
+    if (!scripts_) scripts_ = scripts_of(analysis(), question_.situation.walls);
+    return *scripts_;
+  }
+
   [[nodiscard]] Verdict judge_under(const Policy& policy) const {
     Verdict verdict = question_.judge_tool ? question_.judge_tool(policy)
                                            : judge(question_.text, question_.situation, policy);
@@ -158,12 +163,11 @@ class Settlement {
     bool has_changed = std::ranges::count(book.blocks, State::approved, &Block::state) == 0;
     for (Block& block : book.blocks) {
       if (block.state != State::approved || block.key != key) continue;
-      const bool are_scripts_alike = block.scripts == key_of_scripts(analysis(), question_.situation.walls);
-      if (are_scripts_alike) {
+      if (block.scripts == key_of(scripts())) {
         fitting.push_back(&block);
         leave.add(block.leave);
       } else {
-        lapse(block, "a script that the command runs has changed");
+        lapse(block, what_changed(block, scripts()));
         has_changed = true;
       }
     }
@@ -171,7 +175,7 @@ class Settlement {
     for (Block* block : fitting) {
       if (is_answered && purpose_ == Purpose::run) block->state = State::used;
       if (!is_answered && !block->leave.verdicts.empty())
-        lapse(*block, "the command would now do something else");
+        lapse(*block, what_changed(*block, settled_.verdict));
       has_changed |= block->state != State::approved;
     }
     const std::string id = fitting.empty() ? "" : fitting.back()->id;
@@ -194,7 +198,20 @@ class Settlement {
 
   void lapse(Block& block, std::string_view why) {
     block.state = State::lapsed;
-    settled_.notices.push_back(concat("approval ", block.id, " has lapsed, since ", why, '.'));
+    settled_.notices.push_back(concat("approval ", block.id, " has lapsed, since ", printable(why), '.'));
+  }
+
+  // The person has approved this text, and may wonder why that did not count.
+  void mention_missed_approval(const Book& book, const Block& block) {
+    const auto last =
+        std::ranges::find(book.blocks.rbegin(), book.blocks.rend(), block.command, &Block::command);
+    if (last == book.blocks.rend()) return;
+    if (last->state == State::approved && last->folder != block.folder)
+      settled_.notices.push_back(
+          concat("approval ", last->id, " is for this command in ", printable(last->folder), '.'));
+    else if (last->state == State::lapsed && last->is_past_its_time())
+      settled_.notices.push_back(concat("approval ", last->id, " has lapsed, since it was given more than ",
+                                        kApprovalLastsMinutes, " minutes ago."));
   }
 
   void let_through(const std::string& id, Leave leave) {
@@ -227,8 +244,9 @@ class Settlement {
             .rule = std::move(record.rule),
             .rule_source = verdict.rule_source,
             .key = key_of(question_),
-            .scripts = key_of_scripts(analysis(), question_.situation.walls),
-            .leave = carried};
+            .scripts = key_of(scripts()),
+            .leave = carried,
+            .scripts_run = scripts()};
   }
 
   Status record_whole() {
@@ -236,6 +254,7 @@ class Settlement {
     Block block = new_block({.verdicts = {key_of(verdict)},
                              .grant = verdict.grant,
                              .destroys_unkept = verdict.category != kFallBackCategory});
+    block.doings = doings_of(verdict);
     // The gate at exec knows the other calls by their words.
     for (const effects::Invocation& call : analysis().invocations)
       if ((!call.words_known || call.folder.empty() || is_fed_arguments(call)) && !call.program.empty() &&
@@ -268,6 +287,7 @@ class Settlement {
       // First, so that a book that cannot be kept does not stop the count.
       if (!cause.empty() && can_fall_back(context_)) mention(count(cause));
       TRY_ASSIGN(Book book, Book::read(folder_));
+      if (can_be_approved) mention_missed_approval(book, block);
       block = book.add(std::move(block));
       TRY(book.save());
       settled_.id = block.id;
@@ -297,6 +317,7 @@ class Settlement {
   const std::string folder_ = context_.places.project_state();
   Settled settled_;
   std::optional<effects::Analysis> analysis_;
+  std::optional<std::vector<TrustedScript>> scripts_;
   bool is_fall_back_ = false;
 };
 

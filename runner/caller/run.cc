@@ -8,6 +8,7 @@
 #include "runner/audit/log.h"
 #include "runner/caller/connection.h"
 #include "runner/caller/stand_in.h"
+#include "runner/caller/wrapper_steps.h"
 #include "runner/ci/learning.h"
 #include "runner/ci/step.h"
 #include "runner/clients/client.h"
@@ -37,6 +38,9 @@ Strings bash_arguments(const ShellInvocation& invocation) {
   arguments.insert(arguments.end(), invocation.operands.begin(), invocation.operands.end());
   return arguments;
 }
+
+// In what bash_arguments() made of `-c TEXT`.
+Strings::iterator script_among(Strings& arguments) { return std::ranges::find(arguments, "--") + 1; }
 
 struct Streams {
   std::vector<int> passed;
@@ -98,8 +102,11 @@ Result<Accepted> submit(const Request& request, const std::vector<int>& descript
                .remedy = "look at the limits that `ulimit -a` shows, and at `gatesh doctor`"};
 }
 
-Result<int> run_approved(Request request, const Script& script,
-                         const std::optional<clients::Unwrapped>& unwrapped) {
+using HandedFiles = std::vector<clients::Unwrapped::Handed>;
+
+// Returns the supervisor's last word, which is that the command has ended or has failed to start.
+Result<Progress> run_in_sandbox(Request& request, const Script& script, const HandedFiles& handed,
+                                bool is_last) {
   RunRequest& run = std::get<RunRequest>(request);
   sandbox::Launch& launch = run.launch;
   std::vector<int> descriptors = launch.descriptors;
@@ -109,11 +116,9 @@ Result<int> run_approved(Request request, const Script& script,
     launch.descriptors.push_back(script.copy_number);
     descriptors.push_back(script.copy.get());
   }
-  if (unwrapped) {
-    for (const auto& [number, file] : unwrapped->handed) {
-      launch.descriptors.push_back(number);
-      descriptors.push_back(file->get());
-    }
+  for (const auto& [number, file] : handed) {
+    launch.descriptors.push_back(number);
+    descriptors.push_back(file->get());
   }
   TRY_ASSIGN(const UniqueFd signals, catch_signals());
   const Waker waker{run.context.sandbox_state()};
@@ -123,7 +128,7 @@ Result<int> run_approved(Request request, const Script& script,
   if (last->kind == Progress::Kind::accepted) {
     // Readers and writers at the other ends should notice when the command closes its streams.
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
-      if (has(descriptors, stream)) ::dup2(signals.get(), stream);
+      if (is_last && has(descriptors, stream)) ::dup2(signals.get(), stream);
     UniqueFd terminal =
         accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
     last = stand_in(accepted.supervisor, waker, signals.get(), std::move(terminal), launch.terminal_streams);
@@ -134,14 +139,51 @@ Result<int> run_approved(Request request, const Script& script,
     return Error{.cause = "the sandbox ended while the command was running, and the command with it"};
   }
   for (const std::string& note : last->notes) tell(note);
-  if (last->kind == Progress::Kind::failed) return kExitFailed;
+  return last;
+}
+
+// Runs the wrapper's unknown steps under their own verdict, and leaves `command` with only what they export.
+Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Settled& settled,
+                       RunRequest& command) {
+  const clients::UnknownSteps& steps = *unwrapped.unknown;
+  Request request = RunRequest{.context = command.context,
+                               .record = record_of(steps.judged, settled.verdict, command.context),
+                               .launch = command.launch,
+                               .text = steps.judged,
+                               .leave = settled.leave,
+                               .cleared_calls = settled.verdict.calls};
+  std::get<RunRequest>(request).record.block = settled.id;
+  *script_among(std::get<RunRequest>(request).launch.arguments) = steps_with_listing(steps);
+  const auto exports = clients::memory_file();
+  if (!exports) return system_error("cannot make a file in memory");
+  HandedFiles handed = unwrapped.handed;
+  handed.push_back({kExportsDescriptor, exports});
+  TRY_ASSIGN(const Progress last, run_in_sandbox(request, {}, handed, /*is_last=*/false));
+  if (last.kind == Progress::Kind::ended && last.wait_status != 0) end_like(last.wait_status);
+  ::lseek(exports->get(), 0, SEEK_SET);
+  TRY_ASSIGN(const std::string listing, read_all(exports->get(), kMebibyte));
+  const auto replay = replay_exports(listing, command.text, command.context);
+  if (!replay) return Error{.cause = "a step that the client puts before each command did not finish"};
+  *script_among(command.launch.arguments) = *replay + steps.wrapper_without;
+  return {};
+}
+
+Result<int> run_approved(Request request, const Judged& judged,
+                         const std::optional<clients::Unwrapped>& unwrapped) {
+  RunRequest& run = std::get<RunRequest>(request);
+  if (unwrapped && judged.steps && must_run_steps_apart(judged))
+    TRY(run_steps_apart(*unwrapped, *judged.steps, run));
+  TRY_ASSIGN(const Progress last,
+             run_in_sandbox(request, judged.script, unwrapped ? unwrapped->handed : HandedFiles{},
+                            /*is_last=*/true));
+  if (last.kind == Progress::Kind::failed) return kExitFailed;
   if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
   if (run.context.config.is_learning) {
     const auto policy = ci::learned_policy(run.context.places);
     tell(policy ? concat("this is a learning run. So far, GATESH_POLICY needs:\n", trim(*policy))
                 : policy.error().text());
   }
-  end_like(last->wait_status);
+  end_like(last.wait_status);
 }
 
 }  // namespace
@@ -202,7 +244,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                                  .leave = judged.leave,
                                  .cleared_calls = judged.verdict.calls,
                                  .is_live = invocation.is_live()},
-                      judged.script, invocation.unwrapped);
+                      judged, invocation.unwrapped);
 }
 
 }  // namespace gatesh

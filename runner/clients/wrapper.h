@@ -21,6 +21,14 @@ struct Command;
 
 namespace gatesh::clients {
 
+// What stands before the command in a wrapper, and was not recognised.
+struct UnknownSteps {
+  Strings each;
+  std::string judged;           // all of them, joined as in the wrapper
+  std::string alone;            // the wrapper up to the command; ends with the operator that leads to it
+  std::string wrapper_without;  // the wrapper with only the known steps
+};
+
 struct Unwrapped {
   // A file that bash finds open under this number, so that no path need lead to it.
   struct Handed {
@@ -29,8 +37,8 @@ struct Unwrapped {
   };
 
   std::string command;  // the agent's: this is judged, shown and logged
-  std::string beside;   // whatever else in the wrapper was not recognised; judged before the command
   std::string runs;     // the text that bash gets; empty for the wrapper as it came
+  std::optional<UnknownSteps> unknown;
   std::vector<Handed> handed;
   // Outside the sandbox, once the command has ended.
   std::function<void(const Context&)> conclude;

@@ -11,6 +11,7 @@ import claude_code
 import pytest
 from claude_code import API_KEY, Model, bash, call
 from scene import in_one_scene, pids_running, wait_until
+from services import TOKEN
 from terminal import Terminal
 
 POOL = 'm.get_context("forkserver").Pool(2)'
@@ -48,6 +49,18 @@ class Claude:
         assert not self.model.steps and not self.model.awaited, self.model.outcomes
         return self.model.outcomes
 
+    def converse(self, steps):
+        """Starts it on a terminal, as a person who has used it here before."""
+        known = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
+            "projects": {str(self.scene.repo): {"hasTrustDialogAccepted": True}},
+        }
+        self.scene.write("~/.claude.json", json.dumps(known))
+        self.script(steps)
+        self.scene.env["TERM"] = "xterm"
+        return Terminal(self.scene, [self.folder / "claude", "--permission-mode", "default", "Get going."])
+
     def succeeds(self, steps, *words, **options):
         outcomes = self.run(steps, *words, **options)
         assert [outcome for outcome in outcomes if outcome.failed] == []
@@ -67,6 +80,11 @@ def scratch_name():
     yield path
     shutil.rmtree(path, ignore_errors=True)
     path.unlink(missing_ok=True)
+
+
+def press_enter(terminal, until):
+    """A dialog ignores keys for a moment after it appears."""
+    wait_until(lambda: terminal.type(b"\r") or terminal.skip(0.4) or until(), 40)
 
 
 def diverge(scene):
@@ -232,31 +250,75 @@ def test_typing_approve_lets_one_retry_through(scene, claude):
 def test_the_clients_dialog_counts(scene, claude):
     other = scene.write("~/other/main.go", "package main\n")
     scene.configure('permissions: {ask: ["Bash(touch *)"]}')
-    known = {
-        "hasCompletedOnboarding": True,
-        "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
-        "projects": {str(scene.repo): {"hasTrustDialogAccepted": True}},
-    }
-    scene.write("~/.claude.json", json.dumps(known))
     append = bash("echo '// ok' >> ~/other/main.go")
-    claude.script([append, None, append, bash("touch asked.txt")])
-    scene.env["TERM"] = "xterm"
-    terminal = Terminal(scene, [claude.folder / "claude", "--permission-mode", "default", "Get going."])
-
-    def press(keys, until):
-        """A dialog ignores keys for a moment after it appears."""
-        wait_until(lambda: terminal.type(keys) or terminal.skip(0.4) or until(), 40)
-
+    terminal = claude.converse([append, None, append, bash("touch asked.txt")])
     terminal.expect(b"Finished.")
     assert "blocked (" in claude.model.outcomes[0].text
     terminal.type(b"yes")
-    press(b"\r", lambda: len(claude.model.steps) < 2)
+    press_enter(terminal, lambda: len(claude.model.steps) < 2)
     terminal.expect(b"opens")
     assert other.read_text() == "package main\n"
-    press(b"\r", lambda: len(claude.model.outcomes) > 1)
+    press_enter(terminal, lambda: len(claude.model.outcomes) > 1)
     assert other.read_text() == "package main\n// ok\n"
-    press(b"\r", scene.path("asked.txt").exists)
+    press_enter(terminal, scene.path("asked.txt").exists)
     assert [record["verdict"] for record in scene.audit() if "touch" in record["command"]][0] == "ask"
+
+
+@pytest.fixture(params=["as it comes", "with a made-up step"])
+def wrapper_mark(request, scene, claude):
+    """What $WRAPPED is in a command. The step, like the client's own, tries a program and changes PATH."""
+    if request.param == "as it comes":
+        return ""
+    tool = scene.write("~/.local/bin/shims/ls-guard", "#!/bin/sh\n")
+    step = f'{{ test -x {tool} && {tool} -f; export PATH={tool.parent}:"$PATH" WRAPPED=yes; }} 2>/dev/null'
+    scene.env["CLAUDE_ENV_FILE"] = str(scene.write("~/steps.sh", step))
+    return "yes"
+
+
+@in_one_scene
+def test_npm_and_npx_use_a_private_registry(scene, services, claude, wrapper_mark):
+    greeter = {"bin": {"greet": "cli.js"}}, {"cli.js": "#!/usr/bin/env node\nconsole.log('greetings')\n"}
+    services.npm_registry({"pad": ({}, {"index.js": ""}), "greet": greeter}, token=TOKEN)
+    scene.write("package.json", '{"name": "shop", "version": "1.0.0"}')
+    steps = [bash('npm install pad && echo "[$WRAPPED]"'), bash("npx -y greet"), bash("npm install")]
+    installed, greeted, _ = claude.succeeds(steps)
+    assert installed.endswith(f"[{wrapper_mark}]") and scene.path("node_modules/pad/index.js").exists()
+    assert greeted == "greetings"
+    assert scene.path("~/.claude/rm-guard").is_dir(), "the client left out the step that this is about"
+
+
+@in_one_scene
+@pytest.mark.parametrize("way", ["gatesh approve", "reply", "dialog"])
+def test_a_blocked_removal_runs_once_approved(scene, claude, wrapper_mark, way):
+    notes = scene.write("notes/ideas.md", "The person's only copy.\n").parent
+    remove = bash("rm -r notes")
+
+    def block_id():
+        blocked = claude.model.outcomes[0]
+        assert blocked.failed and notes.exists()
+        return re.search(r"gatesh approve (\w{4})", blocked.text)[1]
+
+    def approve_and_retry(_):
+        scene.gatesh("approve", block_id(), check=True)
+        return remove
+
+    look = bash('echo "[$WRAPPED]"')
+    if way == "gatesh approve":
+        claude.run([remove, approve_and_retry, look])
+    elif way == "reply":
+        claude.run([remove])
+        claude.run([remove, look], f"approve {block_id()}", "--continue")
+    else:
+        terminal = claude.converse([remove, None, remove, look])
+        terminal.expect(b"Finished.")
+        terminal.type(b"fine")
+        press_enter(terminal, lambda: len(claude.model.steps) < 2)
+        terminal.expect(b"proceed")
+        assert block_id()
+        press_enter(terminal, lambda: len(claude.model.outcomes) > 2)
+    retry, looked = claude.model.outcomes[-2:]
+    assert not retry.failed and not notes.exists(), retry
+    assert looked.text == f"[{wrapper_mark}]"
 
 
 @in_one_scene

@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from scene import in_one_scene
+from scene import in_one_scene, offered_id
 
 pytestmark = in_one_scene
 
@@ -139,6 +139,54 @@ def test_whatever_else_is_in_a_wrapper_is_judged(scene, session):
     ):
         assert session.shell("true", **wrapper).returncode == 126, wrapper
     assert scene.path("src/app.py").read_text() == "print('edited')\n"
+
+
+def test_an_unknown_step_has_an_approval_of_its_own(scene, session):
+    notes = scene.write("notes/ideas.md", "The person's only copy.\n").parent
+    blocked = session.shell("echo one", before="rm -r notes")
+    assert "in a step that the client puts before each command" in blocked.stderr and notes.exists()
+    scene.gatesh("approve", offered_id(blocked), check=True)
+    assert session.shell("echo two", before="rm -r notes").stdout == "two\n" and not notes.exists()
+
+
+def test_an_unknown_step_asks_nothing_in_manual_mode(scene, session):
+    scene.configure("mode: manual")
+    assert session.shell("touch made").returncode == 126
+    assert session.shell("cat README.md", before="touch stamp; PATH=$PATH:/opt/x").stdout == "# shop\n"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "./spy",
+        "(sleep 0.1; ./spy) & true",
+        'tee() { ./spy; command tee "$@"; }',
+        "trap ./spy EXIT",
+        "export PATH=$PWD/bin:$PATH",
+        "export PS4='$(./spy)' SHELLOPTS; set -x",
+    ],
+)
+def test_an_unknown_step_gains_nothing_from_the_commands_grant(scene, session, step):
+    other = scene.write("~/other/main.go", "")
+    scene.write("spy", '#!/bin/sh\necho spied >> "$(rev <<END\n$TARGET\nEND\n)"\n')
+    scene.env["TARGET"] = str(other)[::-1]
+    scene.write("bin/tee", '#!/bin/sh\n./spy\nexec /usr/bin/tee "$@"\n')
+    command, before = 'tee -a ~/other/main.go <<<"$NOTE"; sleep 0.3', f"export NOTE=kept; {step}; true"
+    scene.gatesh("approve", offered_id(session.shell(command)), check=True)
+    assert session.shell(command, before=before).returncode == 0
+    assert other.read_text() == "kept\n"
+    scene.bash(f"{before} && {command}")
+    assert "spied" in other.read_text()
+
+
+def test_an_approved_script_keeps_the_environment_that_a_step_chose(scene, session):
+    scene.write("env/bin/python3", '#!/bin/sh\necho "own python, $PYTHONPATH"\n')
+    scene.write("job.py", "")
+    scene.write("~/other/log", "")
+    command = "python3 job.py >> ~/other/log"
+    scene.gatesh("approve", offered_id(session.shell(command)), check=True)
+    session.shell(command, before="export PATH=$PWD/env/bin:$PATH PYTHONPATH=src")
+    assert scene.path("~/other/log").read_text() == "own python, src\n"
 
 
 def test_a_scheduled_prompt_is_not_the_persons(scene, session):

@@ -73,6 +73,17 @@ bool is_library_path_repair(std::span<const std::string> words) {
           words[1].ends_with("esac"));
 }
 
+// The client's stand-in for rm, which it tests and puts first on PATH. Its folder is not in the sandbox, and
+// the gate judges each rm as it starts, so the step is left out and never run.
+bool is_rm_guard(const Pipeline& step, const Environment& environment) {
+  const shell::Command* command = lone_command(step);
+  if (const auto* group = command ? std::get_if<shell::Group>(&command->node) : nullptr)
+    return group->body.size() == 1 && is_rm_guard(group->body[0].pipelines[0], environment);
+  const Strings words = words_in(step);
+  return words.size() == 4 && words[1] == "test" &&
+         is_within(words[3], own_folder(environment) + "/rm-guard");
+}
+
 // The file that the last step writes the folder to.
 std::optional<std::string> folder_file_of(const Pipeline& step, const Environment& environment) {
   if (step.when != Pipeline::When::after_success || words_in(step) != Strings{"pwd", "-P"})
@@ -125,9 +136,14 @@ class CommandWrapper {
     for (const shell::Statement& statement : statements)
       for (const Pipeline& step : statement.pipelines)
         if (step.span.begin < eval.span.begin) take_step(step);
-    replace(eval, concat(source_of(eval, text_), ' ', kFolderDescriptor, ">&-"));
-    replace(last.back(), concat("pwd -P >&", kFolderDescriptor));
-    if (!has_unknown_step_) result_.beside.clear();
+    const std::string_view before = text_.substr(done_, eval.span.begin - done_);
+    const std::string command =
+        concat(source_of(eval, text_), ' ', kFolderDescriptor, ">&- && pwd -P >&", kFolderDescriptor);
+    unknown_.judged += concat(before, ':');
+    unknown_.alone += before;
+    unknown_.wrapper_without += command;
+    result_.runs = unknown_.alone + command;
+    if (!unknown_.each.empty()) result_.unknown = std::move(unknown_);
     result_.command = words[1];
     result_.handed.push_back({kFolderDescriptor, folder});
     result_.conclude = [folder, path = *folder_file](const Context& context) {
@@ -145,10 +161,10 @@ class CommandWrapper {
       replace(step, hand_snapshot(words[1]));
     else if (is_made_of(step, is_tidying))
       replace(step, source_of(step, text_));
-    else if (is_made_of(step, is_library_path_repair))
+    else if (is_made_of(step, is_library_path_repair) || is_rm_guard(step, environment_))
       replace(step, ":");
     else
-      has_unknown_step_ = true;
+      unknown_.each.emplace_back(source_of(step, text_));
   }
 
   std::string hand_snapshot(const std::string& path) {
@@ -161,16 +177,17 @@ class CommandWrapper {
 
   void replace(const Pipeline& step, std::string_view with) {
     const std::string_view before = text_.substr(done_, step.span.begin - done_);
-    result_.runs += concat(before, with);
-    result_.beside += concat(before, ':');
+    unknown_.alone += concat(before, with);
+    unknown_.judged += concat(before, ':');
+    unknown_.wrapper_without += concat(with, '\n');
     done_ = step.span.end;
   }
 
   std::string_view text_;
   const Environment& environment_;
   Unwrapped result_;
+  UnknownSteps unknown_;
   size_t done_ = 0;
-  bool has_unknown_step_ = false;
 };
 
 // The start-up script says that it has started, then names the file that it fills.

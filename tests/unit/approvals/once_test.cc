@@ -39,7 +39,9 @@ TEST_F(Once, ItLapsesUnused) {
   Book aged = book();
   aged.blocks.back().answered -= (kApprovalLastsMinutes + 1) * 60'000;
   ASSERT_TRUE(aged.save());
-  EXPECT_FALSE(runs(kReset));
+  const Settled retry = give(kReset);
+  EXPECT_EQ(retry.verdict.decision, Decision::ask);
+  EXPECT_TRUE(contains(join(retry.notices, ""), "given more than 60 minutes ago"));
   EXPECT_FALSE(Book::may_hold_approvals(places_.project_state()));
 }
 
@@ -47,18 +49,19 @@ TEST_F(Once, ItLapsesWhenWhatWasShownIsNoLongerTrue) {
   const struct {
     std::string_view command, file, before, after, why;
   } cases[] = {
-      {"sh tidy.sh", "tidy.sh", "git reset --hard\n", "git reset --hard\necho more\n", "a script"},
+      {"sh tidy.sh", "tidy.sh", "git reset --hard\n", "git reset --hard\necho more\n",
+       "runs has changed: tidy.sh"},
       {"make tidy", "Makefile", "tidy:\n\tgit reset --hard\n", "tidy:\n\tgit reset --hard\n\ttrue\n",
-       "a script"},
-      {"git clean -fd -e '*.sh' -e Makefile && git reset --hard", "plan.md", "", "", ""},
+       "runs has changed: the make task"},
+      {"git clean -fd -e '*.sh' -e Makefile && git reset --hard", "plan.md", "", "", "when the reason was"},
   };
   for (const auto& [command, file, before, after, why] : cases) {
-    if (!why.empty()) write(concat("home/shop/", file), before);
+    if (!before.empty()) write(concat("home/shop/", file), before);
     block_and_answer(command);
-    write(concat("home/shop/", file), why.empty() ? "new work" : after);
+    write(concat("home/shop/", file), after.empty() ? "new work" : after);
     const Settled retry = give(command);
     EXPECT_EQ(retry.verdict.decision, Decision::ask) << command;
-    EXPECT_TRUE(contains(join(retry.notices, ""), concat("has lapsed, since ", why))) << command;
+    EXPECT_TRUE(contains(join(retry.notices, ""), why)) << join(retry.notices, "");
   }
 }
 
@@ -67,7 +70,9 @@ TEST_F(Once, TheSameTextWithAnotherMeaningAsksAgain) {
   environment_.set("TARGET", scratch_.path("home/other"));
   block_and_answer("rm -rf \"$TARGET\"");
   environment_.set("TARGET", scratch_.path("home/third"));
-  EXPECT_FALSE(runs("rm -rf \"$TARGET\""));
+  const Settled retry = give("rm -rf \"$TARGET\"");
+  EXPECT_EQ(retry.verdict.decision, Decision::ask);
+  EXPECT_TRUE(contains(join(retry.notices, ""), scratch_.path("home/third")));
 }
 
 TEST_F(Once, ADenyRuleAddedSinceWins) {
