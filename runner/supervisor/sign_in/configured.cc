@@ -1,5 +1,7 @@
 #include "runner/supervisor/sign_in/configured.h"
 
+#include <cstdint>
+
 #include "base/files.h"
 #include "base/paths.h"
 
