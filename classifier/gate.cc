@@ -10,6 +10,7 @@
 #include "classifier/review/modes.h"
 #include "classifier/review/path_grants.h"
 #include "classifier/review/review.h"
+#include "classifier/review/shown_files.h"
 #include "classifier/rules/match.h"
 #include "classifier/running.h"
 #include "classifier/screen/screen.h"
@@ -45,6 +46,7 @@ class Judgement {
     // The mode has had its say on the command as a whole.
     if (!matters_) apply_mode();
     list_calls();
+    verdict_.shown = review::files_shown(inquiry_);
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
     if (is_for_model()) brief_model();
     return std::move(verdict_);

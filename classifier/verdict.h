@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/grant.h"
+#include "base/shown_file.h"
 
 namespace gatesh {
 
@@ -42,7 +43,8 @@ struct Verdict {
   std::vector<Step> steps;
   // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
   Strings calls;
-  Grant grant;  // for an ask, what approving it would open
+  std::vector<ShownFile> shown;  // what the agent gets to read
+  Grant grant;                   // for an ask, what approving it would open
   // Set while a language model has yet to have its say: see classifier/model/case.h.
   std::shared_ptr<const model::Case> for_model;
   Strings notices;  // for the person, whatever the decision

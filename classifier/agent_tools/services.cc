@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "classifier/agent_tools/path_arguments.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/effects.h"
 #include "classifier/evidence/word_list.h"
@@ -107,9 +108,25 @@ void take_effects(effects::Analysis inner, ServiceUse& use) {
   use.only_reads = std::ranges::all_of(inner.invocations, &effects::Invocation::read_only);
 }
 
+// Its verb is no harm in itself: `TaskDelete` and `SendMessage` stay within the client.
+ServiceUse describe_clients_tool(const ToolCall& call, const Situation& situation, const Policy& policy) {
+  ServiceUse use{.is_known = true};
+  Strings words;
+  add_name_words(call.tool, words);
+  const How access = file_access(find_meaning(words, words), words);
+  for (const Argument& argument : call.arguments) {
+    if (is_one_of(to_lower(argument.name), {"command", "cmd"}))
+      take_effects(effects::analyze(argument.value, situation, policy.tables), use);
+    else if (auto file = guess_file_use(argument, access, call, situation))
+      use.files.push_back(*std::move(file));
+  }
+  return use;
+}
+
 }  // namespace
 
 ServiceUse describe_service(const ToolCall& call, const Situation& situation, const Policy& policy) {
+  if (call.server.empty()) return describe_clients_tool(call, situation, policy);
   // `gatesh mcp` judges what it is given, and a second question would need a second approval.
   if (call.server == "gatesh") return {.is_known = true, .only_reads = true};
   ServiceUse use;
@@ -127,15 +144,21 @@ ServiceUse describe_service(const ToolCall& call, const Situation& situation, co
 
   Strings names;
   Strings targets;
-  for (const auto& [given_name, value] : call.arguments) {
-    const std::string name = to_lower(given_name);
+  bool works_on_files = false;
+  for (const Argument& argument : call.arguments) {
+    const std::string name = to_lower(argument.name);
+    const std::string& value = argument.value;
     const bool is_local_path = value.starts_with('/') || value.starts_with('~') ||
                                (contains(to_lower(call.server), "file") && !value.empty());
-    if (kPathNames.matches(name) && is_local_path && mentions(use.words, kFileNouns))
-      use.files.push_back({file_access(meaning, operation), value});
-    else if (is_one_of(name, {"url", "urls", "uri"}) && contains(value, "://"))
-      use.urls.push_back(value);
-    else if (is_one_of(name, {"command", "cmd"}))
+    const How access = file_access(meaning, operation);
+    if (kPathNames.matches(name) && is_local_path && mentions(use.words, kFileNouns)) {
+      use.files.push_back({access, value});
+      works_on_files = true;
+      continue;
+    }
+    if (auto file = guess_file_use(argument, access, call, situation)) use.files.push_back(*std::move(file));
+    if (is_one_of(name, {"url", "urls", "uri"}) && contains(value, "://")) continue;
+    if (is_one_of(name, {"command", "cmd"}))
       take_effects(effects::analyze(value, situation, policy.tables), use);
     else if (is_one_of(name, {"sql", "statement"}) ||
              (name == "query" && (operation.size() == 1 || mentions(use.words, kDatabaseNouns))))
@@ -144,7 +167,7 @@ ServiceUse describe_service(const ToolCall& call, const Situation& situation, co
       (kTargetNames.matches(name) ? targets : names).push_back(value);
   }
   use.words.insert(use.words.end(), targets.begin(), targets.end());
-  if (!meaning || meaning->harm == Harm::none || !use.files.empty()) return use;
+  if (!meaning || meaning->harm == Harm::none || works_on_files) return use;
 
   const bool is_production = std::ranges::any_of(names, effects::names_production) ||
                              std::ranges::any_of(use.words, effects::names_production);

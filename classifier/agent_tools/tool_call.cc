@@ -1,7 +1,10 @@
 #include "classifier/agent_tools/tool_call.h"
 
+#include <optional>
+
 #include "base/files.h"
 #include "base/paths.h"
+#include "classifier/agent_tools/path_arguments.h"
 #include "classifier/agent_tools/services.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/disk.h"
@@ -21,7 +24,18 @@ using How = FileUse::How;
 constexpr size_t kMostShownArguments = 8;
 constexpr size_t kLongestShownArgument = 200;
 
-void add_file_effects(const FileUse& use, const Situation& situation, std::vector<Effect>& found) {
+// What the conversation has changed since, it knows too.
+bool knows_contents(const ToolCall& call, const std::string& path, const Situation& situation) {
+  const auto is_known = [&call](const std::string& file) {
+    const auto contents = read_file(file, kLargestShownFile);
+    return contents && has(call.known_versions, version_of(*contents));
+  };
+  return is_known(situation.walls.outside_path(path)) ||
+         (situation.authorship && std::ranges::any_of(situation.authorship(path).earlier_versions, is_known));
+}
+
+void add_file_effects(const FileUse& use, const ToolCall& call, const Situation& situation,
+                      std::vector<Effect>& found) {
   const std::string path = resolve(use.path, situation);
   const auto info = entry_info(situation.walls.outside_path(path));
   const bool is_tree = info && S_ISDIR(info->st_mode);
@@ -34,17 +48,18 @@ void add_file_effects(const FileUse& use, const Situation& situation, std::vecto
     case How::replace: return add(Kind::write, Action::edit, Access::replace);
     case How::remove: return add(Kind::remove, Action::remove, Access::none);
     case How::edit:
-      add(Kind::write, Action::edit, info ? Access::edit : Access::create);
-      if (info) add(Kind::read, Action::read, Access::load);
+    case How::rewrite:
+      if (!info) return add(Kind::write, Action::edit, Access::create);
+      add(Kind::write, Action::edit,
+          use.how == How::edit || knows_contents(call, path, situation) ? Access::edit : Access::replace);
+      add(Kind::read, Action::read, Access::load);
   }
 }
 
 void add_fetch_effects(std::string_view url, const Situation& situation, std::vector<Effect>& found) {
+  if (const std::string path = path_in_file_url(url); !path.empty())
+    return add_file_effects({How::read, path}, {}, situation, found);
   const effects::Address address = effects::parse_address(url);
-  if (to_lower(url.substr(0, 5)) == "file:") {
-    url.remove_prefix(std::min(url.find('/', url.substr(5).starts_with("//") ? 7 : 5), url.size()));
-    return add_file_effects({How::read, std::string{url}}, situation, found);
-  }
   found.push_back({.kind = Kind::fetch,
                    .action = Action::fetch,
                    .target = address.host,
@@ -81,6 +96,8 @@ bool is_within_walls(const Effect& effect, const Walls& walls) {
          (effect.kind == Kind::read && is_within_any(effect.target, walls.read));
 }
 
+bool has_use(const ToolCall& call, How how) { return std::ranges::count(call.files, how, &FileUse::how) > 0; }
+
 Strings words_of(const ToolCall& call) {
   Strings words{call.tool};
   for (const FileUse& use : call.files) words.push_back(use.path);
@@ -106,14 +123,13 @@ std::string resolve(std::string_view path, const Situation& situation) {
 }
 
 effects::Analysis analyze(const ToolCall& call, const Situation& situation, const Policy& policy) {
-  ServiceUse use =
-      call.server.empty() ? ServiceUse{.is_known = true} : describe_service(call, situation, policy);
+  ServiceUse use = describe_service(call, situation, policy);
   use.files.insert(use.files.end(), call.files.begin(), call.files.end());
-  if (!call.url.empty()) use.urls.push_back(call.url);
 
   effects::Analysis analysis{.effects = std::move(use.effects), .tool = call.tool};
-  for (const FileUse& file : use.files) add_file_effects(file, situation, analysis.effects);
-  for (const std::string& url : use.urls) add_fetch_effects(url, situation, analysis.effects);
+  for (const FileUse& file : use.files) add_file_effects(file, call, situation, analysis.effects);
+  if (!call.url.empty()) add_fetch_effects(call.url, situation, analysis.effects);
+  for (const std::string& url : call.addresses) add_fetch_effects(url, situation, analysis.effects);
   if (sends_secret(call, situation))
     analysis.effects.push_back({.harm = effects::Harm::exfiltration,
                                 .action = Action::upload,
@@ -141,18 +157,27 @@ effects::Analysis analyze(const ToolCall& call, const Situation& situation, cons
 
 Verdict judge(const ToolCall& call, const Situation& of_commands, const Policy& policy) {
   // A command may do as it likes with a file in the sandbox's own home folder, but a tool would change the
-  // person's. An MCP server sees nothing of the sandbox at all.
+  // person's. One that is known only by its arguments sees nothing of the sandbox at all.
   Situation situation = of_commands;
-  if (!call.server.empty() || std::ranges::any_of(call.files, &FileUse::changes))
-    situation.walls.private_home.clear();
-  if (!call.server.empty()) situation.walls.private_tmp.clear();
+  const bool is_outside = !call.server.empty() || !call.arguments.empty();
+  if (is_outside || std::ranges::any_of(call.files, &FileUse::changes)) situation.walls.private_home.clear();
+  if (is_outside) situation.walls.private_tmp.clear();
   effects::Analysis analysis = analyze(call, situation, policy);
   const auto is_contained = [&](const Effect& effect) { return is_within_walls(effect, situation.walls); };
-  if (policy.mode != Mode::bypass_permissions || std::ranges::all_of(analysis.effects, is_contained))
-    return judge_effects(std::move(analysis), situation, policy);
-  Policy careful = policy;
-  careful.mode = Mode::automatic;
-  return judge_effects(std::move(analysis), situation, careful);
+  std::optional<Policy> careful;
+  if (policy.mode == Mode::bypass_permissions && !std::ranges::all_of(analysis.effects, is_contained))
+    careful.emplace(policy).mode = Mode::automatic;
+  const bool replaces_unread = has_use(call, How::rewrite) && !has_use(call, How::replace) &&
+                               !has_use(call, How::remove) &&
+                               std::ranges::any_of(analysis.effects, [&](const Effect& effect) {
+                                 return effect.access == Access::replace && is_contained(effect);
+                               });
+  Verdict verdict = judge_effects(std::move(analysis), situation, careful ? *careful : policy);
+  if (replaces_unread && verdict.category == "local-destruction")
+    verdict.safer = "read all of it first and keep what matters, or choose another name";
+  for (const FileUse& use : call.files)
+    if (use.lines_shown > 0) verdict.shown.push_back({resolve(use.path, situation), use.lines_shown});
+  return verdict;
 }
 
 }  // namespace gatesh::agent_tools

@@ -18,22 +18,25 @@ struct FileUse {
     list,     // names only
     read,     // a file, or all that a search finds in a folder
     edit,     // makes it, or changes what the agent has seen of it
+    rewrite,  // an edit if the conversation knows what it holds, and otherwise a replacement
     replace,  // whatever it held is gone
     remove,
   };
   How how = How::read;
-  std::string path;  // as given: absolute, from `~`, or relative to the situation's folder
+  std::string path;        // as given: absolute, from `~`, or relative to the situation's folder
+  size_t lines_shown = 0;  // from its start, by a tool that shows one file
 
   [[nodiscard]] bool changes() const { return how >= How::edit; }
 };
 
-// One text among an MCP tool's arguments, at any depth, under its nearest key.
+// One text among a tool's arguments, at any depth, under its nearest key.
 struct Argument {
   std::string name;
   std::string value;
+  bool is_prose = false;  // its key says so: whatever it spells, the tool does not open it
 };
 
-// With no files, address or server, only a rule that names the tool can stop it.
+// With no files, address, server or arguments, only a rule that names the tool can stop it.
 struct ToolCall {
   std::string tool;  // as rules name it: "Write", "WebFetch", "mcp__db__query"
   std::vector<FileUse> files;
@@ -41,7 +44,11 @@ struct ToolCall {
   // For an MCP tool.
   std::string server;
   std::string operation;
+  // For any tool of which no more is known.
   std::vector<Argument> arguments;
+  Strings addresses;  // the URLs among them
+  // What the conversation has read or written whole, as version_of() names it.
+  Strings known_versions;
   // All of its input, in any one spelling. An approval is for exactly these bytes.
   std::string input;
 

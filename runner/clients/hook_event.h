@@ -43,11 +43,15 @@ struct FileTool {
 
 [[nodiscard]] const FileTool* find_file_tool(std::span<const FileTool> tools, std::string_view name);
 
+[[nodiscard]] FileUse file_use(const FileTool& tool, const Json& input, std::string path);
+
 // None of these clients expands `~`.
 [[nodiscard]] ToolCall file_call(const FileTool& tool, const Json& input, const std::string& folder);
 
-// Of any other tool. One named `mcp__SERVER__TOOL` is judged by its arguments too.
-[[nodiscard]] ToolCall other_call(const std::string& name, const Json& input);
+// Of any other tool, which is judged by its arguments; one named `mcp__SERVER__TOOL` by its name too. The
+// `inert` ones are known to open no file and reach no address, whatever they are given.
+[[nodiscard]] ToolCall other_call(const std::string& name, const Json& input,
+                                  std::span<const std::string_view> inert = {});
 
 // A word for sh, bash and zsh. It has no backslash outside quotes, which Codex's rules could not read.
 [[nodiscard]] std::string plainly_quoted(std::string_view text);

@@ -8,7 +8,7 @@ namespace {
 
 using How = agent_tools::FileUse::How;
 
-constexpr std::pair<std::string_view, How> kPatchHeadings[] = {{"*** Add File:", How::replace},
+constexpr std::pair<std::string_view, How> kPatchHeadings[] = {{"*** Add File:", How::rewrite},
                                                                {"*** Update File:", How::edit},
                                                                {"*** Move to:", How::replace},
                                                                {"*** Delete File:", How::remove}};

@@ -120,18 +120,24 @@ bool has_unclear_host(std::string_view url) {
   });
 }
 
-void stand_in_for_egress(const std::string& url, const Context& context, Verdict& verdict) {
+// A tool such as a browser may still look at this machine's own servers, under any profile.
+enum class Loopback { by_profile, open };
+
+void stand_in_for_egress(const std::string& url, Loopback loopback, const Context& context,
+                         Verdict& verdict) {
   const effects::Address address = effects::parse_address(url);
   const auto& lists = context.config.network;
   const auto objection = egress::HostPolicy{lists.allow, lists.deny}.objection_to(target_of(address));
   const bool depends_on_host = !lists.deny.empty() || context.egress == Egress::listed;
+  const bool is_open =
+      loopback == Loopback::open && is_one_of(address.host, {"localhost", "127.0.0.1", "::1"});
   if (depends_on_host && (has_unclear_host(url) || address.scheme.empty() || address.host.empty()))
     tighten(verdict, Decision::deny, "host",
             "the client might take this address for another host than gatesh does.",
             "write it as https://HOST/, in plain ASCII");
   else if (objection && objection->outcome == Traffic::Outcome::denied)
     tighten(verdict, Decision::deny, "rule", concat("`network.deny` has \"", objection->detail, "\"."));
-  else if (context.egress == Egress::none || (context.egress == Egress::listed && objection))
+  else if (!is_open && (context.egress == Egress::none || (context.egress == Egress::listed && objection)))
     tighten(verdict, Decision::deny, "profile",
             concat("the profile ", context.config.profile, " does not reach ", address.host, '.'));
 }
@@ -146,7 +152,8 @@ void stand_in_for_walls(const agent_tools::ToolCall& call, const Context& contex
     else
       path.guard_read(verdict);
   }
-  if (!call.url.empty()) stand_in_for_egress(call.url, context, verdict);
+  if (!call.url.empty()) stand_in_for_egress(call.url, Loopback::by_profile, context, verdict);
+  for (const std::string& url : call.addresses) stand_in_for_egress(url, Loopback::open, context, verdict);
 }
 
 Result<std::string> line_up_files(const agent_tools::ToolCall& call, const Context& context) {

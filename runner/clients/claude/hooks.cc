@@ -170,8 +170,10 @@ class Hook {
       return decide(ruling);
     }
     TRY_ASSIGN(const ToolCall call, read_call());
-    if (!is_understood(call) && !has_rules_for_tools()) return Json{};
-    TRY_ASSIGN(const Ruling ruling, before_tool(call, context_, dialog));
+    if (!is_understood(call) && call.arguments.empty() && !has_rules_for_tools()) return Json{};
+    TRY_ASSIGN(Ruling ruling, before_tool(call, context_, dialog));
+    if (!is_known_tool(tool_))
+      ruling.message += "\ngatesh does not know this tool, and went by its arguments.";
     // An allow rule is no leave to change files while planning: that is for the client to refuse.
     if (ruling.kind == Ruling::Kind::allow &&
         (!is_understood(call) || (mode_ == "plan" && changes_files(call))))

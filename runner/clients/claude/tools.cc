@@ -8,7 +8,6 @@ namespace {
 
 using How = agent_tools::FileUse::How;
 
-// `Write` is an edit: the client lets it replace only a file that the agent has read.
 constexpr FileTool kFileTools[] = {
     {"Read", "Read", How::read, "file_path"},
     {"Write", "Write", How::edit, "file_path"},
@@ -18,6 +17,49 @@ constexpr FileTool kFileTools[] = {
     {"Glob", "Glob", How::list, "path"},
     {"Grep", "Grep", How::read, "path"},
 };
+
+// These stay within the client, or run tools whose calls come to the hook in their turn.
+constexpr std::string_view kInertTools[] = {"Agent",
+                                            "AskUserQuestion",
+                                            "CronCreate",
+                                            "CronDelete",
+                                            "CronList",
+                                            "EnterPlanMode",
+                                            "ExitPlanMode",
+                                            "ExitWorktree",
+                                            "ListAgents",
+                                            "ListMcpResourcesTool",
+                                            "OfferChromeSetup",
+                                            "ProposeGoal",
+                                            "ProposeSkills",
+                                            "ReadNotifications",
+                                            "RefreshMcpTools",
+                                            "ReportFindings",
+                                            "ScheduleWakeup",
+                                            "ShowOnboardingRolePicker",
+                                            "Skill",
+                                            "Task",
+                                            "TaskCreate",
+                                            "TaskGet",
+                                            "TaskList",
+                                            "TaskOutput",
+                                            "TaskStop",
+                                            "TaskUpdate",
+                                            "TodoWrite",
+                                            "ToolSearch"};
+
+// These are judged as an unknown tool would be, and that is known to be enough.
+constexpr std::string_view kToolsKnownByArguments[] = {"Artifact",
+                                                       "EnterWorktree",
+                                                       "Monitor",
+                                                       "Projects",
+                                                       "PushNotification",
+                                                       "ReadMcpResourceDirTool",
+                                                       "ReadMcpResourceTool",
+                                                       "RemoteTrigger",
+                                                       "SendMessage",
+                                                       "WebSearch",
+                                                       "Workflow"};
 
 // A search starts in the current folder, unless its pattern is a path in itself.
 std::string search_root(std::string_view tool, const Json& input) {
@@ -32,31 +74,37 @@ std::string search_root(std::string_view tool, const Json& input) {
 
 }  // namespace
 
+bool is_known_tool(std::string_view tool) {
+  return is_one_of(tool, {"Bash", "WebFetch"}) || find_file_tool(kFileTools, tool) ||
+         has(kInertTools, tool) || has(kToolsKnownByArguments, tool) || tool.starts_with("mcp__");
+}
+
 std::optional<std::string> command_of(std::string_view tool, const Json& input) {
-  if (tool != "Bash" && (tool != "Monitor" || !input.contains("command"))) return std::nullopt;
-  return text_at(input, "command");
+  const bool monitors_command =
+      tool == "Monitor" && input.contains("command") && member(input, "ws").is_null();
+  return tool == "Bash" || monitors_command ? std::optional{text_at(input, "command")} : std::nullopt;
 }
 
 Result<ToolCall> call_of(const std::string& tool, const Json& input) {
-  ToolCall call = other_call(tool, input);
+  ToolCall call{.tool = tool, .input = to_line(input)};
   if (const FileTool* known = find_file_tool(kFileTools, tool)) {
     const bool is_search = known->path_key == "path";
     std::string path = is_search ? search_root(tool, input) : text_at(input, known->path_key);
     if (path.empty() || has(path, '\0'))
       return Error{.cause = concat("the call of ", tool, " has no usable ", known->path_key)};
-    const bool empties = tool == "Write" && text_at(input, "content").empty();
-    call.files.push_back({empties ? How::replace : known->how, std::move(path)});
+    call.files.push_back(file_use(*known, input, std::move(path)));
   } else if (tool == "WebFetch") {
     call.url = text_at(input, "url");
     if (call.url.empty()) return Error{.cause = "the call of WebFetch has no url"};
-  } else if (tool == "WebSearch") {
-    call.arguments = {{"query", text_at(input, "query")}};
+  } else {
+    return other_call(tool, input, kInertTools);
   }
   return call;
 }
 
 bool is_understood(const ToolCall& call) {
-  return !call.files.empty() || !call.url.empty() || !call.server.empty() || !call.arguments.empty();
+  return !call.files.empty() || !call.url.empty() || !call.server.empty() || call.tool == "WebSearch" ||
+         (call.tool == "Monitor" && !call.addresses.empty());
 }
 
 std::string_view path_member(std::string_view tool) {

@@ -22,6 +22,7 @@ constexpr HookedEvent kEvents[] = {{"SessionStart", "session_start"},
                                    {"PostToolUse", "post_tool_use", "apply_patch"}};
 constexpr off_t kTranscriptTail = off_t{1} << 20;
 constexpr FileTool kViewImage{"view_image", "Read", FileUse::How::read, "path"};
+constexpr std::string_view kInertTools[] = {"update_plan", "request_user_input"};
 
 std::string settings_folder(const Installation& installation) {
   const std::string_view chosen = installation.environment.get("CODEX_HOME");
@@ -84,7 +85,7 @@ Result<std::vector<FileEdits>> wire(const Installation& installation) {
 Result<ToolCall> read_tool_call(const std::string& name, const Json& input, const std::string& folder) {
   if (name == "apply_patch") return patch_call(text_at(input, "command"), folder);
   if (name == kViewImage.name) return file_call(kViewImage, input, folder);
-  return other_call(name, input);
+  return other_call(name, input, kInertTools);
 }
 
 Result<HookEvent> read_event(const Json& hook) {

@@ -15,9 +15,12 @@ namespace {
 using How = FileUse::How;
 
 constexpr FileTool kFileTools[] = {
-    {"read_file", "Read", How::read, "file_path"}, {"write_file", "Write", How::replace, "file_path"},
+    {"read_file", "Read", How::read, "file_path"}, {"write_file", "Write", How::rewrite, "file_path"},
     {"replace", "Edit", How::edit, "file_path"},   {"grep_search", "Grep", How::read, "dir_path"},
     {"glob", "Glob", How::list, "dir_path"},       {"list_directory", "Glob", How::list, "dir_path"}};
+constexpr std::string_view kInertTools[] = {"write_todos",    "ask_user",          "save_memory",
+                                            "activate_skill", "get_internal_docs", "enter_plan_mode",
+                                            "exit_plan_mode"};
 constexpr const char* kShellTool = "run_shell_command";
 constexpr std::string_view kHookName = "gatesh";
 
@@ -126,7 +129,7 @@ Result<std::vector<ToolCall>> read_tool_calls(const Json& hook, const Environmen
         concat("mcp__", text_at(server, "server_name"), "__", text_at(server, "tool_name")), input)};
   if (name == "web_fetch") return fetch_calls(input);
   const FileTool* tool = find_file_tool(kFileTools, name);
-  if (!tool) return std::vector{other_call(name, input)};
+  if (!tool) return std::vector{other_call(name, input, kInertTools)};
   ToolCall call = file_call(*tool, input, text_at(hook, "cwd"));
   TRY(expect_literal_path(call.files[0].path));
   // Plan mode keeps its notes in the client's own folder, unless a setting has moved them.
@@ -159,7 +162,7 @@ std::string path_to_pin(const std::string& given, const ToolCall& call, const Ru
   if (!ruling.read_instead.empty()) return ruling.read_instead;
   const FileUse& use = call.files.front();
   const bool is_plain = given.starts_with('/') || (!given.starts_with('@') && !has(given, ':') &&
-                                                   (use.how == How::replace || entry_info(use.path)));
+                                                   (use.how >= How::rewrite || entry_info(use.path)));
   return is_plain ? "" : use.path;
 }
 

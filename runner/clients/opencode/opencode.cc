@@ -15,10 +15,11 @@ namespace {
 using How = FileUse::How;
 
 constexpr FileTool kFileTools[] = {{"read", "Read", How::read, "filePath"},
-                                   {"write", "Write", How::replace, "filePath"},
+                                   {"write", "Write", How::rewrite, "filePath"},
                                    {"edit", "Edit", How::edit, "filePath"},
                                    {"grep", "Grep", How::read, "path"},
                                    {"glob", "Glob", How::list, "path"}};
+constexpr std::string_view kInertTools[] = {"todowrite", "todoread", "task", "question", "skill", "invalid"};
 
 Result<std::vector<FileEdits>> wire(const Installation& installation) {
   const std::string_view chosen = installation.environment.get("XDG_CONFIG_HOME");
@@ -64,7 +65,7 @@ Result<ToolCall> read_tool_call(const Json& hook, const std::string& folder) {
   if (name == "apply_patch") return patch_call(text_at(input, "patchText"), folder);
   if (name == "webfetch")
     return ToolCall{.tool = "WebFetch", .url = text_at(input, "url"), .input = to_line(input)};
-  return other_call(rule_name_of(name, texts_at(hook, "servers")), input);
+  return other_call(rule_name_of(name, texts_at(hook, "servers")), input, kInertTools);
 }
 
 Result<HookEvent> read_event(const Json& hook) {

@@ -6,7 +6,7 @@ namespace gatesh::clients {
 namespace {
 
 std::string files_in_patch(std::string_view body) {
-  constexpr const char* kHows[] = {"list", "read", "edit", "replace", "remove"};
+  constexpr const char* kHows[] = {"list", "read", "edit", "rewrite", "replace", "remove"};
   const auto call = patch_call(concat("*** Begin Patch\n", body, "\n*** End Patch"), "/shop");
   if (!call) return call.error().cause;
   Strings uses;
@@ -16,12 +16,12 @@ std::string files_in_patch(std::string_view body) {
 
 TEST(Patch, NamesEveryFileThatItChanges) {
   const std::pair<std::string_view, std::string_view> rows[] = {
-      {"*** Add File: a b.txt\n+x\n*** Delete File: /etc/hosts", "replace /shop/a b.txt, remove /etc/hosts"},
+      {"*** Add File: a b.txt\n+x\n*** Delete File: /etc/hosts", "rewrite /shop/a b.txt, remove /etc/hosts"},
       {"*** Update File: a\r\n*** Move to: ../b\r\n@@\r\n-x\r\n+y\r", "edit /shop/a, replace /b"},
       {"  *** Delete File: ~/a  ", "remove /shop/~/a"},
-      {"*** Add File:a", "replace /shop/a"},
-      {"*** Add File: notes\n+*** Delete File: a\n-*** Delete File: b", "replace /shop/notes"},
-      {"*** Add File:", "replace /shop"},
+      {"*** Add File:a", "rewrite /shop/a"},
+      {"*** Add File: notes\n+*** Delete File: a\n-*** Delete File: b", "rewrite /shop/notes"},
+      {"*** Add File:", "rewrite /shop"},
   };
   for (const auto& [body, expected] : rows) EXPECT_EQ(files_in_patch(body), expected) << body;
   for (const std::string_view body : {"*** Add File:  .envrc", "*** Add File: .envrc\u00a0"})
