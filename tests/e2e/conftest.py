@@ -5,39 +5,77 @@ Every test runs as an ordinary user in both tiers, and also as root if we are ro
 
 import contextlib
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import claude_code
+import isolated
 import outside
 import pytest
 from scene import ORDINARY_USER, PROJECT, REFUSED_BY_DOCKER, Scene
 from services import Services
 
+MARKERS = (
+    "needs_namespaces: what only the stronger tier promises",
+    "needs_root: it mounts, which only root can do among the tests",
+    "not_in(*scenes): it does not apply to these",
+    "other_clients: it drives a client that only ./dev test-clients installs",
+)
+
 
 def pytest_configure(config):
-    """Starts pytest again in new PID and network namespaces: no test can see the machine's own."""
-    config.addinivalue_line("markers", "needs_namespaces: what only the stronger tier promises")
-    if os.environ.get("GATESH_TESTS_ISOLATED"):
+    """Starts pytest again in namespaces of its own, or with -n has each worker start so."""
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    if os.environ.get(isolated.MARK):
+        return
+    if workers := config.getoption("tx", None):
+        workers[:] = ["popen//python=" + shlex.join([sys.executable, isolated.__file__])] * len(workers)
         return
     config.pluginmanager.getplugin("capturemanager").stop_global_capturing()
-    # An ordinary user needs capabilities for the set-up, and must not keep them.
-    as_user = os.geteuid() != 0
-    unshare = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--net"]
-    unshare += ["--map-current-user", "--keep-caps"] if as_user else []
-    drop = "setpriv --ambient-caps=-all --inh-caps=-all" if as_user else ""
-    # The shell stays as PID 1, to reap what the tests leave behind.
-    needed = [PROJECT, ".", sys.prefix, sys.executable, os.environ.get("GATESH", "."), claude_code.PROGRAM]
-    set_up = " && ".join(
-        ["ip link set lo up", *outside.set_up_commands(), *outside.cover_homes_commands(needed)]
-    )
-    script = f"""set_up() {{ {set_up}; }}; PATH=$PATH:/usr/sbin:/sbin set_up && {drop} "$@"; exit"""
-    start = ["bash", "-c", f"""trap 'rm -f "${{MADE[@]}}"' EXIT; {script}""", "tests"]
-    command = [*unshare, *start, sys.executable, "-m", "pytest", *config.invocation_params.args]
-    os.execvpe("unshare", command, os.environ | {"GATESH_TESTS_ISOLATED": "1"})
+    isolated.become_python(["-m", "pytest", *config.invocation_params.args])
+
+
+def applies(test):
+    scene = test.callspec.params.get("scene") if hasattr(test, "callspec") else None
+    if scene == "container" and test.get_closest_marker("needs_namespaces"):
+        return False
+    if any(scene in marker.args for marker in test.iter_markers("not_in")):
+        return False
+    if "root_scene" in test.fixturenames:
+        return scene == "root" and os.geteuid() == 0
+    return os.geteuid() == 0 or not test.get_closest_marker("needs_root")
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[test for test in items if not applies(test)])
+    items[:] = filter(applies, items)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if os.geteuid() != 0:
+        terminalreporter.line("Tests that mount or are about root were left out: they need root.")
+
+
+def fail_if_skipped(report):
+    """Under CI, only what the kernel lacks is a reason to skip: all else can be installed."""
+    if os.environ.get("GATESH_TESTS_MUST_RUN") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        if not reason.startswith("this kernel"):
+            report.outcome, report.longrepr = "failed", f"it would have been skipped: {reason}"
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    fail_if_skipped((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    fail_if_skipped((yield).get_result())
 
 
 @pytest.fixture(scope="session")
@@ -63,8 +101,6 @@ def refuser(program):
 @pytest.fixture(params=["root", "user", "container"] if os.geteuid() == 0 else ["user", "container"])
 def scene(request, program, refuser):
     """`container` is an ordinary user under Docker's default filter, and so the tier without namespaces."""
-    if request.param == "container" and request.node.get_closest_marker("needs_namespaces"):
-        pytest.skip("not promised without namespaces")
     user = ORDINARY_USER if os.geteuid() == 0 and request.param != "root" else None
     root = Path(tempfile.mkdtemp(prefix="gatesh-test-"))
     # Programs, agents' clients among them, behave otherwise when their home is in a temporary folder.
@@ -81,8 +117,7 @@ def scene(request, program, refuser):
 
 @pytest.fixture
 def root_scene(scene):
-    if scene.user is not None or os.geteuid() != 0:
-        pytest.skip("about running as root")
+    """For what is about running as root. The test is left out of the other scenes."""
     return scene
 
 

@@ -13,9 +13,7 @@ from scene import wait_until
 
 @contextlib.contextmanager
 def mounted(*arguments):
-    """In the tests' own mount namespace."""
-    if os.geteuid() != 0:
-        pytest.skip("only root can mount")
+    """In the tests' own mount namespace. The test must be marked `needs_root`."""
     subprocess.run(["mount", *arguments], check=True)
     try:
         yield

@@ -1,13 +1,12 @@
 """The world outside a sandbox, made up inside the tests' own network namespace."""
 
-import shlex
 import socket
 import struct
 import subprocess
 import threading
 from pathlib import Path
 
-# Documentation addresses stand for the internet. conftest.py puts them all on the namespace's loopback.
+# Documentation addresses stand for the internet. isolated.py puts them all on the namespace's loopback.
 PUBLIC, OTHER, PUBLIC6, PRIVATE = "203.0.113.10", "203.0.113.11", "2001:db8::10", "10.77.0.1"
 NAME_SERVER = "203.0.113.53"
 ADDRESSES = (PUBLIC, OTHER, PUBLIC6, PRIVATE, NAME_SERVER)
@@ -19,27 +18,6 @@ HOSTS = f"""127.0.0.1 localhost
 {PRIVATE} intranet.test
 127.0.0.1 local.shop.test twin.shop.test
 """
-
-
-def set_up_commands():
-    """Shell commands for new network and mount namespaces."""
-    commands = [f"ip address add {address} dev lo" + " nodad" * (":" in address) for address in ADDRESSES]
-    commands.append("echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start")
-    for path, text in {"/etc/hosts": HOSTS, "/etc/resolv.conf": f"nameserver {NAME_SERVER}\n"}.items():
-        write = f"f=$(mktemp) && printf %s '{text}' >$f && chmod 644 $f"
-        commands.append(f"{write} && mount --bind $f {path} && MADE+=($f)")
-    return commands
-
-
-def cover_homes_commands(needed):
-    """Shell commands that put an empty /home over the machine's. Only homes with a `needed` path show."""
-    homes = Path("/home").resolve()
-    paths = [form(Path(path)) for path in needed for form in (Path.absolute, Path.resolve)]
-    commands = ["new=$(mktemp -d)", "mount -n -t tmpfs -o mode=755 homes $new"]
-    for name in {path.relative_to(homes).parts[0] for path in paths if homes in path.parents}:
-        name = shlex.quote(name)
-        commands += [f"mkdir $new/{name}", f"mount -n --rbind /home/{name} $new/{name}"]
-    return [*commands, "mount -n --move $new /home", "rmdir $new"]
 
 
 def receive_all(connection):

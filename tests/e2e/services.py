@@ -10,12 +10,12 @@ import os
 import shutil
 import socket
 import ssl
-import subprocess
 import tarfile
 import threading
 import zipfile
 from pathlib import Path
 
+import isolated
 import pytest
 from scene import free_port, wait_until
 
@@ -30,17 +30,18 @@ def need(*programs):
 
 
 @contextlib.contextmanager
-def covered(path, text, folder):
-    """Shows other contents at a system file, in the tests' own mount namespace."""
-    copy = folder / Path(path).name
-    copy.write_text(text)
-    copy.chmod(0o644)
-    if subprocess.run(["mount", "--bind", copy, path], capture_output=True, check=False).returncode != 0:
-        pytest.skip("needs to mount in the tests' own namespace")
+def covered(path, text):
+    """Shows other contents at a system file that isolated.py has covered."""
+    assert (
+        os.environ.get(isolated.MARK)
+        and os.path.realpath(path) in Path("/proc/self/mountinfo").read_text().split()
+    )
+    before = Path(path).read_text()
+    Path(path).write_text(text)
     try:
         yield
     finally:
-        subprocess.run(["umount", "-l", path], check=True)
+        Path(path).write_text(before)
 
 
 class Web:
@@ -109,12 +110,12 @@ class Services:
         self.scene = scene
         self.stack = stack
         self.uid = os.geteuid() if scene.user is None else scene.user
-        stack.enter_context(covered("/etc/hosts", f"127.0.0.1 localhost {' '.join(NAMES)}\n", scene.root))
+        stack.enter_context(covered("/etc/hosts", f"127.0.0.1 localhost {' '.join(NAMES)}\n"))
         # ssh wants an account, and looks in its home folder whatever HOME says.
         accounts = (
             f"dev:*:{self.uid}:{self.uid}::{scene.home}:/bin/sh\nsshd:*:105:65534::/run/sshd:/bin/false\n"
         )
-        stack.enter_context(covered("/etc/passwd", accounts, scene.root))
+        stack.enter_context(covered("/etc/passwd", accounts))
 
     def web(self, answer, secure=False, port=0):
         made = Web(answer, self.certificate() if secure else None, port)

@@ -2,7 +2,6 @@
 
 import base64
 import resource
-import shutil
 import socket
 import ssl
 import threading
@@ -25,6 +24,7 @@ from outside import (
     reset,
 )
 from scene import free_port, wait_until, without_offers
+from services import need
 
 
 @pytest.fixture
@@ -68,9 +68,9 @@ def test_clients_that_know_no_proxy_get_through(scene, serve):
         python(scene, f"print(create_connection(('api.shop.test', {server.port})).getpeername()[1])").stdout
         == f"{server.port}\n"
     )
-    if shutil.which("node", path=scene.env["PATH"]):
-        fetch = f"fetch('http://api.shop.test:{server.port}').then(r => r.text()).then(console.log)"
-        assert scene.confined(f'node -e "{fetch}"').stdout == "hello\n\n"
+    need("node")
+    fetch = f"fetch('http://api.shop.test:{server.port}').then(r => r.text()).then(console.log)"
+    assert scene.confined(f'node -e "{fetch}"').stdout == "hello\n\n"
 
 
 @pytest.mark.usefixtures("names")

@@ -94,6 +94,7 @@ def test_sixty_four_first_commands_after_a_crash(scene):
 
 
 @shortages
+@pytest.mark.needs_root
 def test_a_full_state_folder(scene, what):
     scene.write("notes.md", "only copy\n")
     with small_disk(scene, state_of(scene)):
@@ -117,6 +118,7 @@ def test_a_full_state_folder(scene, what):
 
 
 @shortages
+@pytest.mark.needs_root
 def test_a_state_folder_that_is_full_from_the_start(scene, what):
     with small_disk(scene, state_of(scene)):
         filler = use_up(what, state_of(scene))
@@ -128,6 +130,7 @@ def test_a_state_folder_that_is_full_from_the_start(scene, what):
 
 
 @shortages
+@pytest.mark.needs_root
 def test_a_full_workspace(scene, what):
     disk = scene.home / "small"
     with small_disk(scene, disk):
@@ -147,6 +150,7 @@ def test_a_full_workspace(scene, what):
 
 @pytest.mark.needs_namespaces
 @pytest.mark.parametrize("fill", ["cat /dev/zero >/tmp/big/0", "touch /tmp/big/{1..400}"])
+@pytest.mark.needs_root
 def test_an_agent_can_clear_the_tmp_that_it_has_filled(scene, fill):
     with small_disk(scene, state_of(scene)):
         assert "No space left" in scene.run(f"mkdir /tmp/big; {fill}").stderr
@@ -158,6 +162,7 @@ def test_an_agent_can_clear_the_tmp_that_it_has_filled(scene, fill):
 
 
 @pytest.mark.parametrize("is_running", [False, True])
+@pytest.mark.needs_root
 def test_a_read_only_state_folder(scene, is_running):
     state = scene.root / "state"
     scene.env["XDG_STATE_HOME"] = str(state)

@@ -1,6 +1,6 @@
 """The real Codex CLI, Gemini CLI and opencode, against a scripted model, after nothing but `gatesh install`.
 
-`./dev test-clients` installs them. Without that, only the tests that need no client run.
+`./dev test-clients` installs them. `./dev test` runs only the tests that need no client.
 """
 
 import json
@@ -159,6 +159,7 @@ def test_install_can_be_repeated_and_taken_back(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_commands_and_tools_go_through_gatesh(scene, client):
     install(scene, client)
     scene.configure('permissions: {deny: ["Read(./private/**)"]}')
@@ -197,6 +198,7 @@ def test_commands_and_tools_go_through_gatesh(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_rules_reach_the_tools_of_an_mcp_server(scene, client):
     scene.write(client.settings[0], client.server_settings(str(scene.program)))
     scene.gatesh("install", client.name, check=True)
@@ -208,6 +210,7 @@ def test_rules_reach_the_tools_of_an_mcp_server(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_only_the_persons_words_count(scene, client):
     install(scene, client)
     scene.bash(
@@ -226,6 +229,7 @@ def test_only_the_persons_words_count(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_the_person_approves_in_the_conversation(scene, client):
     install(scene, client)
     target = scene.write("~/other/main.go", "")
@@ -237,6 +241,7 @@ def test_the_person_approves_in_the_conversation(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_a_hook_that_crashes_blocks(scene, client):
     install(scene, client)
     program = scene.path("~/.local/lib/gatesh/gatesh")
@@ -251,6 +256,7 @@ def test_a_hook_that_crashes_blocks(scene, client):
 
 
 @each_client
+@pytest.mark.other_clients
 def test_a_repository_cannot_turn_it_off_under_launch(scene, client):
     install(scene, client)
     scene.write(*client.turning_off)
@@ -264,6 +270,7 @@ def test_a_repository_cannot_turn_it_off_under_launch(scene, client):
     assert [(record["command"], record["exit_status"]) for record in scene.audit()] == [("echo hi", 0)]
 
 
+@pytest.mark.other_clients
 def test_codex_with_other_hooks_another_shell_and_patches_as_commands(scene):
     client = Codex()
     theirs = {"hooks": [{"type": "command", "command": "true"}]}

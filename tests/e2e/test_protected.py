@@ -148,12 +148,13 @@ def test_a_git_file_cannot_claim_another_repository(scene):
         "mkdir .git/commondir",
         "ln -s .gatesh.yaml l && echo mode: manual >l",
         "cd src && echo {} >../.mcp.json",
-        'unshare -U --keep-caps python3 -c \'import os; os.chroot("."); open("/.envrc", "w")\'',
+        pytest.param(
+            'unshare -U --keep-caps python3 -c \'import os; os.chroot("."); open("/.envrc", "w")\'',
+            marks=pytest.mark.needs_namespaces,
+        ),
     ],
 )
 def test_absent_settings_cannot_be_made(scene, attempt):
-    if "unshare" in attempt and not scene.has_namespaces:
-        pytest.skip("no chroot without namespaces")
     refused = scene.confined(attempt)
     assert refused.returncode != 0 and "programs outside the sandbox" in refused.stderr
     scene.bash("rm -rf d l; " + attempt, check=True)

@@ -101,9 +101,8 @@ def test_a_home_of_symlinks(scene):
     assert (scene.confined(look, env=env).stdout, scene.bash(look).stdout) == ("", 2 * KEY)
 
 
+@pytest.mark.not_in("root")
 def test_a_home_that_cannot_be_written(scene):
-    if scene.user is None and os.geteuid() == 0:
-        pytest.skip("root can write anywhere")
     scene.bash(f"mkdir {scene.root}/state && chmod 555 ~", check=True)
     assert scene.run("touch new && echo ran").stdout == "ran\n"
     assert scene.run("echo ran", env={"XDG_STATE_HOME": f"{scene.root}/state"}).stdout == "ran\n"

@@ -114,10 +114,12 @@ def check_undo(scene, path):
     notes.unlink(missing_ok=True)
 
 
-@pytest.mark.parametrize("how", [*CONTENTS, *STAND_INS, "shut"])
+# Both tiers read a file's contents by the same code.
+@pytest.mark.parametrize(
+    "how",
+    [*(pytest.param(how, marks=pytest.mark.not_in("container")) for how in CONTENTS), *STAND_INS, "shut"],
+)
 def test_damage_loosens_nothing_and_can_be_mended(scene, how):
-    if not scene.has_namespaces and how in CONTENTS:
-        pytest.skip("both tiers read a file's contents by the same code")
     refused = fill_state(scene)
     for words in sum(refused.values(), []):
         assert scene.gatesh("check", *words).returncode == 126, words
@@ -167,6 +169,7 @@ def test_a_log_that_breaks_under_a_running_supervisor_stops_the_work(scene):
     ]
 
 
+@pytest.mark.needs_root
 def test_what_the_released_version_stored_opens_whole(scene):
     """It was written in /mnt/home, and the state's names and keys depend on that."""
     scene.write("~/lib/notes", "notes\n")

@@ -11,11 +11,13 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from scene import free_port, wait_until
+from scene import PROJECT, free_port, wait_until
 from services import TOKEN, is_listening, need, zipped
 
 # Once each is enough, and as the user who would run them.
 pytestmark = pytest.mark.parametrize("scene", ["user"], indirect=True)
+
+PNPM = PROJECT / "build-checks/pnpm/node_modules"
 
 # What husky's `prepare` does.
 INSTALLS_HOOKS = """
@@ -30,7 +32,13 @@ if (!require('child_process').spawnSync('git', ['config', 'core.hooksPath', '.hu
 
 def put_on_path(scene, program):
     """For a toolchain that is installed elsewhere than in the system's folders."""
-    found = shutil.which(program)
+    if program == "pnpm" and PNPM.exists():
+        # Not every user can read the checkout.
+        scene.bash("mkdir -p ~/.local/lib", check=True)
+        shutil.copytree(PNPM, scene.home / ".local/lib/node_modules", symlinks=True)
+        found = scene.home / ".local/lib/node_modules/.bin/pnpm"
+    else:
+        found = shutil.which(program, path=scene.env["PATH"] + ":/usr/local/go/bin") or shutil.which(program)
     if not found or scene.execute(["test", "-x", found]).returncode != 0:
         pytest.skip(f"{program} is not installed for every user")
     scene.env["PATH"] += ":" + os.path.dirname(found)
@@ -129,8 +137,6 @@ def test_cargo_build(scene, services):
         '[package]\nname="shop"\nversion="0.1.0"\n[dependencies]\ntally={version="1",registry="shop"}',
     )
     scene.write("src/main.rs", 'extern crate tally; fn main() { println!("built"); }')
-    if scene.bash("cargo --version").returncode != 0:
-        pytest.skip("cargo has no toolchain for this user")
     assert works(scene, "cargo build -q && target/debug/shop") == "built\n"
 
 

@@ -82,9 +82,8 @@ with socket.socket() as server:
 
 
 @pytest.mark.needs_namespaces
+@pytest.mark.not_in("root")  # it has no capability to map its id with
 def test_a_namespace_of_the_programs_own_keeps_its_ids(scene):
-    if scene.user is None:
-        pytest.skip("root has no capability to map its id with")
     assert same_as_bash(scene, "unshare -r sh -c 'chown 0:0 README.md && id -u'") == "0\n"
 
 
