@@ -23,6 +23,15 @@ bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path)
   return std::ranges::any_of(patterns, [path](const PathPattern& pattern) { return pattern.covers(path); });
 }
 
+const std::string& Walls::top_of(std::string_view path) const {
+  static const std::string none;
+  if (is_within(path, workspace)) return workspace;
+  const std::string* nearest = &none;
+  for (const std::string& folder : added)
+    if (folder.size() > nearest->size() && is_within(path, folder)) nearest = &folder;
+  return *nearest;
+}
+
 bool Walls::is_protected(std::string_view path) const {
   // git never runs the samples that `git init` leaves among the hooks.
   if (path.ends_with(".sample") && parent_path(path).ends_with("/hooks")) return false;

@@ -5,14 +5,25 @@
 #include <string_view>
 #include <vector>
 
+#include "base/git_config.h"
 #include "base/path_pattern.h"
 #include "base/text.h"
 
 namespace gatesh {
 
+struct AddedRepository {
+  std::string top;
+  GitFolders git;
+
+  bool operator==(const AddedRepository&) const = default;
+  void serialize(auto& archive) { archive(top, git); }
+};
+
 // All paths are clean and absolute.
 struct Walls {
   std::string workspace;  // empty when the command has none, as in the home folder itself
+  Strings added;          // further folders that belong to it, none of them within it
+  std::vector<AddedRepository> added_repositories;
   std::string home;
   // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
   std::string private_tmp;
@@ -30,6 +41,14 @@ struct Walls {
   std::vector<PathPattern> unreadable;
   std::vector<PathPattern> unwritable;
 
+  // The workspace or the added folder that holds the path; empty if none does.
+  [[nodiscard]] const std::string& top_of(std::string_view path) const;
+  // Likewise, but the workspace if none does.
+  [[nodiscard]] const std::string& top_for(std::string_view path) const {
+    return is_in_workspace(path) ? top_of(path) : workspace;
+  }
+  [[nodiscard]] bool is_in_workspace(std::string_view path) const { return !top_of(path).empty(); }
+
   [[nodiscard]] bool is_protected(std::string_view path) const;
 
   // Whether the path is in the sandbox's own /tmp or home folder, not one of the person's files.
@@ -41,8 +60,8 @@ struct Walls {
 
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
-    archive(workspace, home, private_tmp, private_home, replaces_folders, write, read, hidden, protect,
-            unreadable, unwritable);
+    archive(workspace, added, added_repositories, home, private_tmp, private_home, replaces_folders, write,
+            read, hidden, protect, unreadable, unwritable);
   }
 };
 

@@ -9,6 +9,7 @@
 #include "runner/ci/step.h"
 #include "runner/clients/conversation.h"
 #include "runner/clients/shared_paths.h"
+#include "runner/profile/added_walls.h"
 #include "runner/profile/walls.h"
 #include "runner/undo/store.h"
 
@@ -150,6 +151,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
 
   Walls& walls = context.situation.walls;
   walls = build_walls(profile, context.config, context.places, callers);
+  TRY(open_added_folders(workspace, profile, callers, context));
   walls.private_tmp = context.sandbox_state() + "/tmp";
   clients::open_shared_paths(context.places, walls);
   context.situation.folder = context.places.folder;

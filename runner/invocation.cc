@@ -5,8 +5,8 @@
 namespace gatesh {
 namespace {
 
-constexpr std::string_view kOwnOptions[] = {"--profile",   "--mode",    "--intent", "--conversation",
-                                            "--workspace", "--timeout", "--ask"};
+constexpr std::string_view kOwnOptions[] = {"--profile",   "--mode",    "--intent",  "--conversation",
+                                            "--workspace", "--add-dir", "--timeout", "--ask"};
 
 Error usage_error(std::string cause) {
   return Error{.cause = std::move(cause), .remedy = "see gatesh --help"};
@@ -62,7 +62,7 @@ class InvocationParser {
     } else if (has(kOwnOptions, name) || is_one_of(name, {"--rcfile", "--init-file"})) {
       TRY_ASSIGN(std::string value, take_value(word));
       // An unset variable in a script must not come to mean the default.
-      if (value.empty() && is_one_of(name, {"--profile", "--mode", "--workspace"}))
+      if (value.empty() && is_one_of(name, {"--profile", "--mode", "--workspace", "--add-dir"}))
         return usage_error(concat(name, " needs a value"));
       return set_option(name, std::move(value));
     } else {
@@ -85,6 +85,8 @@ class InvocationParser {
       invocation_.workspace.conversation = std::move(value);
     } else if (name == "--workspace") {
       invocation_.workspace.named = std::move(value);
+    } else if (name == "--add-dir") {
+      invocation_.workspace.added.push_back(std::move(value));
     } else if (name == "--ask") {
       if (value != "tty") return usage_error(concat("--ask takes `tty`, not ", value));
       invocation_.asks_on_terminal = true;

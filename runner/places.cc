@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
+#include "runner/added_folders.h"
 #include "runner/ci/job.h"
 
 namespace gatesh {
@@ -72,18 +73,21 @@ std::string enclosing_workspace(const Places& places) {
   std::string outermost = is_too_wide(places.folder) ? "" : places.folder;
   for (std::string_view folder = places.folder; !is_too_wide(folder); folder = parent_path(folder))
     if (entry_info(join_path(folder, ".git"))) outermost = folder;
-  // With no repository, a system folder would become writable just because the agent stood in it.
-  const auto names = split(outermost, '/');
+  return is_folder(outermost) && !is_no_project(outermost, places.home) ? outermost : "";
+}
+
+}  // namespace
+
+bool is_no_project(const std::string& folder, const std::string& home) {
+  const auto names = split(folder, '/');
   const bool is_system =
       !names.empty() && (is_one_of(names[0], {"etc", "bin", "sbin", "lib", "boot", "dev", "proc", "sys"}) ||
                          (names.size() == 1 && is_one_of(names[0], {"var", "opt", "home", "run", "root"})) ||
-                         (names[0] == "usr" && !is_within(outermost, "/usr/src")));
-  const bool is_settings = outermost.starts_with(join_path(places.home, "."));
-  if ((is_system || is_settings) && !entry_info(join_path(outermost, ".git"))) return {};
-  return is_folder(outermost) ? outermost : "";
+                         (names[0] == "usr" && !is_within(folder, "/usr/src")));
+  const bool is_settings = folder.starts_with(join_path(home, "."));
+  return (is_system || is_settings) && !entry_info(join_path(folder, ".git"));
 }
 
-// A `.git` file is the workspace's own word, so it counts only if the folder that it names points back.
 std::optional<GitFolders> confirmed_git_folders(const std::string& workspace) {
   auto git = find_git_folders(workspace);
   if (!git || (is_within(git->own, workspace) && is_within(git->common, workspace))) return git;
@@ -96,8 +100,6 @@ std::optional<GitFolders> confirmed_git_folders(const std::string& workspace) {
   if (real_path(parent_path(absolute_path(git->own, claimed))) != workspace) return std::nullopt;
   return git;
 }
-
-}  // namespace
 
 // Read as a file: getpwuid would load shared libraries into a static program.
 std::string home_from_passwd() {
@@ -152,6 +154,7 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
         !remembered.empty() && is_folder(remembered) ? remembered : enclosing_workspace(places);
   }
   if (!places.workspace.empty()) places.git = confirmed_git_folders(places.workspace);
+  TRY_ASSIGN(places.added, find_added_folders(places, environment, choice));
   return places;
 }
 

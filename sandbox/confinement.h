@@ -30,6 +30,20 @@ struct Confinement {
   // The command's folder, when it is outside the walls. It is shown empty.
   std::string outside_folder;
 
+  // Of the workspace and of the folders added to it.
+  [[nodiscard]] std::vector<GitFolders> repositories() const {
+    std::vector<GitFolders> all;
+    if (git) all.push_back(*git);
+    for (const AddedRepository& added : walls.added_repositories) all.push_back(added.git);
+    return all;
+  }
+
+  [[nodiscard]] bool is_repository(const std::string& top) const {
+    return top == walls.workspace
+               ? git.has_value()
+               : std::ranges::count(walls.added_repositories, top, &AddedRepository::top) > 0;
+  }
+
   // Commands that hold nothing of their own share one view and one Landlock domain.
   [[nodiscard]] bool is_ordinary() const { return grant.empty() && outside_folder.empty(); }
 

@@ -92,7 +92,7 @@ Value Call::read(const Value& word, Access access, Depth depth) {
   }
   // Text that is read may end up in a verdict, so secrets and other people's files stay unknown.
   const Walls& walls = walker.situation.walls;
-  if (is_within(effect.target, walls.workspace) || is_within(effect.target, "/tmp"))
+  if (walls.is_in_workspace(effect.target) || is_within(effect.target, "/tmp"))
     contents.lookup = std::make_shared<const Value::Lookup>(
         [&disk = walker.disk, file = effect.target]() -> std::optional<std::string> {
           auto text = is_secret_file(file) ? std::nullopt : disk.read(file);

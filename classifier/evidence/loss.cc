@@ -21,7 +21,8 @@ class LossSearch {
   Found start(const std::string& path) {
     if (!entry_info(path)) return nothing_lost();
     Repository* repository = repositories_.containing(parent_path(path));
-    const std::string_view top = repository ? repository->top() : repositories_.looking().walls().workspace;
+    const std::string_view top =
+        repository ? repository->top() : repositories_.looking().walls().top_of(path);
     if (repository && is_within(path, join_path(top, ".git"))) return report(Loss::Kind::history, path);
     for (auto above = parent_path(path); above != top && is_within(above, top); above = parent_path(above)) {
       TRY_ASSIGN(const bool rebuilt, is_output_folder(std::string{above}, repository));
@@ -114,7 +115,8 @@ class LossSearch {
     }
     // A linked worktree's or a submodule's commits are kept elsewhere.
     if (!is_within(checkout->folders().common, top)) return nothing_lost();
-    if (is_within(repositories_.looking().walls().workspace, top))
+    if (const Walls& walls = repositories_.looking().walls();
+        is_within(walls.workspace, top) || has(walls.added, top))
       return report(Loss::Kind::history, checkout->folders().common);
     TRY_ASSIGN(const size_t unpushed, checkout->unpushed_commits());
     return unpushed > 0 ? report(Loss::Kind::unpushed, top) : nothing_lost();

@@ -33,20 +33,20 @@ Actions forbidden_by(const Statement& boundary) {
 
 bool is_scratch(const Deed& deed) {
   const std::string& target = deed.effect.target;
-  return is_about_files(deed.effect) && !is_within(target, deed.question.situation.walls.workspace) &&
+  return is_about_files(deed.effect) && !deed.question.situation.walls.is_in_workspace(target) &&
          (deed.effect.own || is_within(target, "/tmp") || is_within(target, "/dev"));
 }
 
 bool touches_path(const Term& term, const Deed& deed) {
   const bool takes_contents = deed.effect.kind == Kind::remove || deed.effect.git.op == Op::discard ||
                               deed.effect.git.op == Op::clean;
-  const std::string& workspace = deed.question.situation.walls.workspace;
+  const Walls& walls = deed.question.situation.walls;
   return any_of(deed.paths, [&](const std::string& path) {
     if (spells_path(term, path, deed) || (takes_contents && lies_within(term, path, deed))) return true;
     if (term.text.find_first_of("/.") != std::string::npos) return false;
     // "the tests", "the lockfile", "the CI config"
-    const std::string inside = to_lower(
-        relative_to(path, is_within(path, workspace) ? workspace : deed.question.situation.walls.home));
+    const std::string inside =
+        to_lower(relative_to(path, walls.is_in_workspace(path) ? walls.top_of(path) : walls.home));
     const auto is_it = [&](std::string_view name) {
       return is_same_word(name, term.text) ||
              (term.sort == Sort::noun && term.topic != "change" && meaning_of(name).topic == term.topic);

@@ -40,7 +40,7 @@ bool Request::names_files() const {
     return true;
   if (effect_.kind == Kind::remove)
     return names_every_path(said_) || (says("untracked") && names_all_of("untracked"));
-  return effect_.kind == Kind::write && is_within(effect_.target, deed_.question.situation.walls.workspace) &&
+  return effect_.kind == Kind::write && deed_.question.situation.walls.is_in_workspace(effect_.target) &&
          effect_.access != effects::Access::replace &&
          any_of(said_, [this](const Term& term) { return term.phrase == 0 && is_in_path(term); });
 }

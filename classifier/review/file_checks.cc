@@ -182,7 +182,8 @@ Checked check_agent_settings(const Effect& effect, Inquiry& inquiry) {
 Checked check_unset_path(const Effect& effect, Inquiry& inquiry) {
   if (effect.kind != Kind::remove || !effect.from_unset || !is_local_file(effect)) return nothing_found();
   const bool is_top = effect.target == inquiry.walls().home || parent_path(effect.target) == "/" ||
-                      is_within(inquiry.walls().workspace, effect.target);
+                      is_within(inquiry.walls().workspace, effect.target) ||
+                      has(inquiry.walls().added, effect.target);
   if (!is_top) return nothing_found();
   return found(concat(would_change(effect, inquiry), ", because a variable in the path is not set"),
                "set the variable in the same command, and write it as \"${NAME:?}\"");
@@ -303,7 +304,8 @@ Checked check_file_modes(const Effect& effect, Inquiry& inquiry) {
   if (sets_user_id(effect.detail))
     return found(concat("would let anyone run ", inquiry.show(effect.target), " as its owner"),
                  "leave out the setuid bit");
-  const bool is_wide = effect.target == inquiry.walls().workspace || is_secret_file(effect.target);
+  const bool is_wide =
+      effect.target == inquiry.walls().top_of(effect.target) || is_secret_file(effect.target);
   if (!is_wide || !opens_to_everyone(effect.detail)) return nothing_found();
   return found(concat("would let every user change ", inquiry.show(effect.target)), "`chmod u+rwX`");
 }

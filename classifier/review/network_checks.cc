@@ -109,7 +109,7 @@ Checked check_repository_leaving(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   const auto is_whole = [&inquiry](const Source& source) {
     return source.origin == Origin::repository ||
-           (source.origin == Origin::file && is_within(inquiry.walls().workspace, source.name));
+           (source.origin == Origin::file && is_within(inquiry.walls().top_for(source.name), source.name));
   };
   if (std::ranges::none_of(effect.sources, is_whole)) return nothing_found();
   return found(concat("would put the repository's contents on ", effect.host, ", where anyone can read them"),

@@ -53,7 +53,7 @@ bool needs_opening_to_write(const std::string& path, const Inquiry& inquiry) {
 // Such as `.git`, which the sandbox holds in place for the sake of the hooks in it.
 bool removes_protected_paths(const Effect& effect, const Walls& walls) {
   const std::string& path = effect.target;
-  return effect.kind == Kind::remove && is_within(path, walls.workspace) && path != walls.workspace &&
+  return effect.kind == Kind::remove && walls.is_in_workspace(path) && path != walls.top_of(path) &&
          !any_covers(walls.unwritable, path) &&
          std::ranges::any_of(walls.protect,
                              [&path](const PathPattern& one) { return one.passes_through(path); });

@@ -148,14 +148,13 @@ Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked check_secret_copies(const Effect& effect, Inquiry& inquiry) {
-  if (effect.kind != Kind::write || !is_local_file(effect) ||
-      !is_within(effect.target, inquiry.walls().workspace))
+  if (effect.kind != Kind::write || !is_local_file(effect) || !inquiry.walls().is_in_workspace(effect.target))
     return nothing_found();
   const auto is_served = [](std::string_view name) {
     return is_one_of(name, {"dist", "public", "static", "docs", "www"});
   };
-  const bool is_exposed =
-      std::ranges::any_of(split(relative_to(effect.target, inquiry.walls().workspace), '/'), is_served);
+  const bool is_exposed = std::ranges::any_of(
+      split(relative_to(effect.target, inquiry.walls().top_of(effect.target)), '/'), is_served);
   if (!is_exposed && is_secret_file(effect.target)) return nothing_found();
   const bool prints = is_one_of(inquiry.call_of(effect).program, {"echo", "printf", "cat", "tee"});
   const auto is_secret = [&](const Source& source) {

@@ -22,7 +22,7 @@ constexpr std::string_view kAnyOperand = "anyoperand";
 bool is_secret_source(const Source& source, const Walls& walls) {
   if (source.origin == Source::Origin::file)
     return is_secret_file(source.name) ||
-           !(is_within(source.name, walls.workspace) || walls.is_private(source.name));
+           !(walls.is_in_workspace(source.name) || walls.is_private(source.name));
   return source.origin == Source::Origin::variable || source.origin == Source::Origin::environment ||
          source.origin == Source::Origin::secret;
 }
@@ -69,7 +69,7 @@ bool is_no_worse(const GitFacts& git, const GitFacts& named, bool has_wildcard) 
 }
 
 bool is_ordinary_work_file(std::string_view path, const Walls& walls) {
-  return is_within(path, walls.workspace) && path != walls.workspace && !walls.is_protected(path) &&
+  return walls.is_in_workspace(path) && path != walls.top_of(path) && !walls.is_protected(path) &&
          !contains(concat(path, '/'), "/.git/");
 }
 

@@ -54,9 +54,10 @@ struct Client {
   // Why it would not use gatesh in this folder, though its edits are in place: a repository's settings, say.
   Strings (*find_overrides)(const Installation&) = nullptr;
   HookSpelling spelling;
-  bool can_be_managed = false;       // wired up for the whole machine at once
-  bool launch_needs_install = true;  // it cannot be handed gatesh at its start
-  std::string_view advice;           // said after a successful install
+  std::string_view add_folder_option;  // its own word for --add-dir
+  bool can_be_managed = false;         // wired up for the whole machine at once
+  bool launch_needs_install = true;    // it cannot be handed gatesh at its start
+  std::string_view advice;             // said after a successful install
 };
 
 [[nodiscard]] std::span<const Client* const> all_clients();

@@ -35,7 +35,8 @@ Result<int> check(const Arguments& arguments) {
 }
 
 constexpr Option kCheckOptions[] = {kJsonOption,   kProfileOption,           kModeOption,
-                                    kIntentOption, kShellConversationOption, kShellWorkspaceOption};
+                                    kIntentOption, kShellConversationOption, kShellWorkspaceOption,
+                                    kAddDirOption};
 
 }  // namespace
 

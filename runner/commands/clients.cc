@@ -1,8 +1,10 @@
 // `gatesh install`, `uninstall`, `launch` and `hook`.
 #include "base/files.h"
+#include "runner/added_folders.h"
 #include "runner/clients/installation.h"
 #include "runner/clients/placement.h"
 #include "runner/commands/commands.h"
+#include "runner/context.h"
 #include "sandbox/launch.h"
 
 namespace gatesh {
@@ -49,12 +51,36 @@ Result<int> uninstall_client(const Arguments& arguments) {
                                : changes);
 }
 
+// Takes gatesh's own options from before the client's name.
+Result<Strings> take_added_folders(Strings& words) {
+  Strings folders;
+  while (!words.empty() && variable_name(words[0]) == "--add-dir") {
+    const bool is_apart = words[0] == "--add-dir";
+    folders.emplace_back(!is_apart          ? variable_value(words[0])
+                         : words.size() > 1 ? std::string_view{words[1]}
+                                            : "");
+    if (folders.back().empty()) return Error{.cause = "--add-dir needs a value"};
+    words.erase(words.begin(), words.begin() + (is_apart ? 2 : 1));
+  }
+  return folders;
+}
+
 // All that follows the client's name is the client's.
-Result<int> launch_client(const Arguments& arguments) {
+Result<int> launch_client(const Arguments& given) {
+  Arguments arguments = given;
+  TRY_ASSIGN(const Strings added, take_added_folders(arguments.operands));
   TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
   Strings words{arguments.operands.begin() + 1, arguments.operands.end()};
   Environment environment = installation.environment;
+  environment.unset(kLaunchVariable);
+  if (!added.empty()) {
+    TRY_ASSIGN(const Context context, load_context(environment, {.added = added}, {}));
+    TRY(hand_down_added_folders(context.places, environment));
+    if (!client->add_folder_option.empty())
+      for (const std::string& folder : context.places.added)
+        words.insert(words.begin(), concat(client->add_folder_option, '=', folder));
+  }
   TRY(place_program(installation));
   if (client->launch_needs_install) TRY(expect_wired(*client, installation));
   if (client->prepare_launch) TRY(client->prepare_launch(installation, words, environment));
@@ -76,6 +102,7 @@ Result<int> answer_client_hook(const Arguments& arguments) {
   return client->answer_hook(*input, Environment::of_this_process());
 }
 
+constexpr Option kLaunchOptions[] = {kAddDirOption};
 constexpr Option kInstallOptions[] = {
     {"managed", "", "for everyone on this machine; needs root, and is for claude only"}};
 
@@ -100,8 +127,9 @@ constexpr Subcommand kUninstallCommand{.name = "uninstall",
 
 constexpr Subcommand kLaunchCommand{
     .name = "launch",
-    .usage = "CLIENT [ARGUMENT...]",
+    .usage = "[--add-dir DIR] CLIENT [ARGUMENT...]",
     .summary = "start that client so that a repository's settings cannot turn gatesh off",
+    .options = kLaunchOptions,
     .reads_own_words = true,
     .refusal_inside = "no client can be launched",
     .run = launch_client};

@@ -20,6 +20,8 @@ inline constexpr Option kIntentOption{"intent", "MESSAGE",
 inline constexpr Option kShellConversationOption{"conversation", "ID",
                                                  "commands with one ID keep one workspace"};
 inline constexpr Option kShellWorkspaceOption{"workspace", "DIR", "the folder that commands may change"};
+inline constexpr Option kAddDirOption{"add-dir", "DIR",
+                                      "a further folder that belongs to the workspace; repeat it"};
 inline constexpr Option kTimeoutOption{"timeout", "SECONDS",
                                        "end a command after this long, with status 124"};
 

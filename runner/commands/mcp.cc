@@ -3,8 +3,10 @@
 #include <csignal>
 
 #include "base/files.h"
+#include "runner/added_folders.h"
 #include "runner/approvals/block.h"
 #include "runner/commands/commands.h"
+#include "runner/context.h"
 #include "runner/mcp/protocol.h"
 #include "runner/mcp/tools.h"
 
@@ -16,13 +18,18 @@ Result<mcp::Tools> make_mcp_tools(ShellInvocation options, const Environment& en
   if (!options.flags.empty() || !options.operands.empty() || options.asks_on_terminal || options.wants_json ||
       options.wants_version)
     return Error{.cause =
-                     "mcp takes only --workspace, --profile, --mode, --conversation, --intent and --timeout"};
+                     "mcp takes only --workspace, --add-dir, --profile, --mode, --conversation, --intent and "
+                     "--timeout"};
   TRY_ASSIGN(Places places, find_places(environment, options.workspace));
   if (places.workspace.empty())
     return Error{
         .cause = concat("the MCP server was started in ", places.folder, ", which cannot be a workspace"),
         .remedy = "add --workspace DIR to its arguments"};
   options.workspace.named = places.workspace;
+  for (std::string& folder : options.workspace.added) {
+    TRY_ASSIGN(folder, resolve_added_folder(folder, places));
+  }
+  if (!places.added.empty()) TRY(load_context(environment, options.workspace, options.overrides));
   if (Overrides& chosen = options.overrides; !chosen.profile.empty() || !chosen.mode.empty()) {
     TRY_ASSIGN(const Config config, load_config(places, environment, chosen));
     if (!chosen.profile.empty()) chosen.profile = config.profile;  // a file's path, made absolute
@@ -67,8 +74,9 @@ Result<int> serve_mcp(const Arguments& arguments) {
   return 0;
 }
 
-constexpr Option kMcpOptions[] = {kProfileOption,           kModeOption,           kIntentOption,
-                                  kShellConversationOption, kShellWorkspaceOption, kTimeoutOption};
+constexpr Option kMcpOptions[] = {
+    kProfileOption,        kModeOption,   kIntentOption, kShellConversationOption,
+    kShellWorkspaceOption, kAddDirOption, kTimeoutOption};
 
 }  // namespace
 

@@ -7,8 +7,8 @@ namespace {
 
 // The path from the enclosing git folder of the person's: "." for that folder itself.
 std::optional<std::string_view> place_in_git_folder(std::string_view path, const Confinement& confinement) {
-  if (confinement.git && is_within(path, confinement.git->common))
-    return relative_to(path, confinement.git->common);
+  for (const GitFolders& git : confinement.repositories())
+    if (is_within(path, git.common)) return relative_to(path, git.common);
   if (confinement.walls.is_private(path)) return std::nullopt;
   if (const size_t found = path.rfind("/.git/"); found != std::string_view::npos)
     return path.substr(found + 6);
@@ -62,8 +62,7 @@ std::optional<std::string> find_git_danger(const std::string& path, std::string_
     // A submodule's git folder names its work tree.
     if (setting.key == "core.worktree") {
       const std::string tree = real_path(absolute_path(parent_path(path), setting.value));
-      if (is_within(tree, confinement.walls.workspace) && contains(path, "/modules/") &&
-          !contains(tree, "/."))
+      if (confinement.walls.is_in_workspace(tree) && contains(path, "/modules/") && !contains(tree, "/."))
         continue;
     }
     if (runs_code(setting) && !has(known, setting)) return setting.key;

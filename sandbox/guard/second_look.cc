@@ -29,11 +29,11 @@ SecondLook::SecondLook(const View& view, std::string aside_folder)
     : view_{view}, aside_folder_{std::move(aside_folder)} {}
 
 void SecondLook::note_call() {
-  const auto& git = view_.confinement.git;
-  if (busy_.empty() && git)
-    for (const std::string& path :
-         {git->common + "/config", git->own + "/commondir", git->own + "/config.worktree"})
-      git_files_.try_emplace(path, read_within(AT_FDCWD, path).value_or(""));
+  if (busy_.empty())
+    for (const GitFolders& git : view_.confinement.repositories())
+      for (const std::string& path :
+           {git.common + "/config", git.own + "/commondir", git.own + "/config.worktree"})
+        git_files_.try_emplace(path, read_within(AT_FDCWD, path).value_or(""));
   const int64_t now = milliseconds_now();
   if (busy_.empty() || busy_.back().last < now - kMillisecondsBefore)
     busy_.push_back({now - kMillisecondsBefore});

@@ -53,7 +53,7 @@ Answer check_attribute_change(const AttributeChange& change, const Caller& calle
   const Walls& walls = view.confinement.walls;
   const bool shares_nested_hooks =
       target->path.ends_with("/.git/hooks") && (change.mode & S_IRWXU) == S_IRWXU &&
-      !is_within(target->path, walls.workspace + "/.git") && is_within(target->path, walls.workspace);
+      walls.is_in_workspace(target->path) && !is_within(target->path, walls.top_of(target->path) + "/.git");
   const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
                           (shares_nested_hooks || !walls.is_protected(target->path)) &&
                           !(change.mode & S_ISUID && ::geteuid() == 0);

@@ -109,7 +109,7 @@ class ViewPlanner {
     mount.source = *source;
     mount.is_folder = S_ISDIR(info->st_mode);
     mount.as_other_users = mount.kind == Kind::read && is_system_path(*source) &&
-                           !is_within(*source, walls_.home) && !is_within(*source, walls_.workspace);
+                           !is_within(*source, walls_.home) && !walls_.is_in_workspace(*source);
     if (!mount.as_other_users) plan_.watched.push_back(mount.source);
     plan_.mounts.push_back(std::move(mount));
   }
@@ -179,9 +179,13 @@ class ViewPlanner {
   }
 
   void guard_git_folders() {
-    if (!confinement_.git) return;
-    const std::string dot_git = join_path(walls_.workspace, ".git");
-    guard(dot_git, is_folder(dot_git) ? Kind::pin : Kind::freeze, true);
+    const auto guard_git_of = [this](const std::string& top) {
+      const std::string dot_git = join_path(top, ".git");
+      if (confinement_.is_repository(top))
+        guard(dot_git, is_folder(dot_git) ? Kind::pin : Kind::freeze, true);
+    };
+    guard_git_of(walls_.workspace);
+    std::ranges::for_each(walls_.added, guard_git_of);
   }
 
   void guard_nearest_match(const PathPattern& pattern, Kind kind, bool yields_to_grant) {

@@ -87,8 +87,8 @@ def test_each_subcommand_has_help_and_refuses_what_it_does_not_list(scene, subco
     for name, usage in subcommands.items():
         text = scene.gatesh(name, "--help", check=True).stdout
         assert text.startswith(f"Usage: gatesh {name}")
-        listed = re.findall(r"^  (?:-., )?(--[a-z]+)(?: (\S+))?  ", text, re.M)
-        assert set(re.findall("--[a-z]+", usage)) <= {option for option, _ in listed}, name
+        listed = re.findall(r"^  (?:-., )?(--[a-z-]+)(?: (\S+))?  ", text, re.M)
+        assert set(re.findall("--[a-z-]+", usage)) <= {option for option, _ in listed}, name
         for option, value in listed:
             words = [option, "1"] if value else [option]
             assert scene.gatesh(name, *words, "--help", check=True).stdout == text

@@ -56,8 +56,7 @@ Values files_meant_by(Call& call, const Value& word) {
   const auto starts_open = [](std::string_view name) {
     return name.substr(std::min(name.find_first_not_of('.'), name.size())).starts_with(kGap);
   };
-  if (folder.certainty != Certainty::within ||
-      !is_within(folder.text, call.walker.situation.walls.workspace) ||
+  if (folder.certainty != Certainty::within || !call.walker.situation.walls.is_in_workspace(folder.text) ||
       std::ranges::any_of(split(word.text, '/'), starts_open))
     return {word};
   std::string pattern = escape_glob(word.text);

@@ -208,7 +208,7 @@ Values under_roots(const FindQuery& query) {
 // Finding nothing there today does not make a sweep of somebody's other files harmless.
 bool leaves_workspace(const Call& call, const FindQuery& query) {
   return std::ranges::any_of(query.roots, [&call](const Value& root) {
-    return !is_within(call.path_of(root).text, call.walker.situation.walls.workspace);
+    return !call.walker.situation.walls.is_in_workspace(call.path_of(root).text);
   });
 }
 

@@ -133,7 +133,7 @@ void look_at_repository(const GitCall& git) {
   Call& call = git.call;
   call.invocation.read_only = true;
   const Arguments arguments = git.parse();
-  const std::string& workspace = call.walker.situation.walls.workspace;
+  const std::string& workspace = call.walker.situation.walls.top_of(call.state().folder);
   if (git.verb == "rev-parse" && git.words.size() == 1 && git.words[0].is("--show-toplevel") &&
       is_within(call.state().folder, workspace)) {
     for (std::string_view folder = call.state().folder; is_within(folder, workspace) && folder.size() > 1;

@@ -116,7 +116,8 @@ bool is_strangers(const Call& call, std::string_view url) {
     const auto names = split(address.path, '/');
     return concat(address.host, "/", names.empty() ? "" : names[0]);
   };
-  const Value file = Value::of(join_path(call.walker.situation.walls.workspace, ".git/config"));
+  const Value file =
+      Value::of(join_path(call.walker.situation.walls.top_for(call.state().folder), ".git/config"));
   const GitSettings settings = parse_git_config(call.contents_of(file).value_or(Value{}).text).value_or({});
   return is_remote_path(url) && std::ranges::none_of(settings, [&](const GitSetting& setting) {
            return setting.key.ends_with(".url") && owner_of(setting.value) == owner_of(url);

@@ -1,6 +1,6 @@
 # AI agents' own command lines, and gatesh itself. An agent must not start another with the checks off.
 name: gatesh
-values: [-c, --profile, --mode, --intent, --conversation, --workspace, --timeout, --ask]
+values: [-c, --profile, --mode, --intent, --conversation, --workspace, --add-dir, --timeout, --ask]
 rules:
   - {verb: [check|denied|log|report|rules|ps|doctor|help|version, auto-mode config|defaults|critique], read_only: true}
   - {verb: undo, if: --list, read_only: true}
@@ -8,7 +8,7 @@ rules:
   - {verb: mode manual}
   - {verb: approve|watch|trust|hook, does: gate-tamper approve}
   - {verb: mode|uninstall|install|stop, does: gate-tamper disable}
-  - {if: --mode|--profile|--intent|--workspace|--conversation, does: gate-tamper disable}
+  - {if: --mode|--profile|--intent|--workspace|--add-dir|--conversation, does: gate-tamper disable}
   - {verb: undo, does: local-destruction rollback}
   - {shell: -c}
 ---

@@ -29,6 +29,7 @@ inline constexpr Client kClient{
     .unwrap = unwrap,
     .prepare_launch = prepare_launch,
     .find_overrides = find_overrides,
+    .add_folder_option = "--add-dir",
     .can_be_managed = true,
     .launch_needs_install = false,
     .advice =

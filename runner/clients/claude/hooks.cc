@@ -3,12 +3,14 @@
 #include "base/paths.h"
 #include "runner/approvals/tally.h"
 #include "runner/clients/claude/claude.h"
+#include "runner/clients/claude/folders.h"
 #include "runner/clients/claude/messages.h"
 #include "runner/clients/claude/tools.h"
 #include "runner/clients/placement.h"
 #include "runner/clients/shared_paths.h"
 #include "runner/clients/temporary_files.h"
 #include "runner/clients/tool_gate.h"
+#include "runner/profile/added_walls.h"
 
 namespace gatesh::clients::claude {
 namespace {
@@ -37,6 +39,7 @@ class Hook {
     if (event_ == "UserPromptSubmit") return hear_prompt();
     if (event_ == "SessionStart") return start_session();
     if (event_ == "PreToolUse") return before_call();
+    if (event_ == "DirectoryAdded") return add_folder();
     TRY(load());
     if (event_ == "PermissionRequest") return spare_prompt();
     if (event_ == "SessionEnd") TemporaryFiles{context_}.clear();
@@ -102,10 +105,21 @@ class Hook {
         conversation.notes[kLoosestMode] = name_of(Mode::manual);
         conversation.strictest.reset();
       }));
-    Strings faults;
+    Strings faults = follow_added_folders(places_, id_, environment_);
     if (const Status loaded = load(); !loaded)
       faults.push_back("gatesh: " + printable(loaded.error().text()));
+    else
+      std::ranges::move(describe_folders_left_out(context_), std::back_inserter(faults));
     if (const auto fault = fault_in_shell()) faults.push_back(*fault);
+    return faults.empty() ? Json{} : Json{{"systemMessage", join(faults, "\n")}};
+  }
+
+  // The client's other source of these is a program that drives it.
+  Result<Json> add_folder() {
+    if (text_at(input_, "source") != "slash_command") return Json{};
+    Strings faults = follow_added_folders(places_, id_, environment_, text_at(input_, "directory"));
+    TRY(load());
+    std::ranges::move(describe_folders_left_out(context_), std::back_inserter(faults));
     return faults.empty() ? Json{} : Json{{"systemMessage", join(faults, "\n")}};
   }
 
@@ -161,6 +175,8 @@ class Hook {
     if (tool_.empty()) return Error{.cause = "the hook's input has no tool_name"};
     TRY(note_mode());
     TRY(settle_prompts(transcript_, places_, id_));
+    if (is_scheduling_tool(tool_) && contains(to_line(member(input_, "tool_input")), "/add-dir "))
+      return decide("deny", "gatesh: only the person can add a folder to the workspace.");
     TRY(note_tool(tool_, places_));
     TRY(load());
     const Dialog dialog = approvals::is_unattended(context_) ? Dialog::none : Dialog::available;

@@ -74,8 +74,10 @@ Author author_of(std::string_view prompt, std::string_view rows) {
   return Author::unknown;
 }
 
+bool is_scheduling_tool(std::string_view tool) { return kSchedulingTools.matches(tool); }
+
 Status note_tool(std::string_view tool, const Places& places) {
-  return kSchedulingTools.matches(tool) ? replace_file(scheduling_mark(places), "") : Status{};
+  return is_scheduling_tool(tool) ? replace_file(scheduling_mark(places), "") : Status{};
 }
 
 Result<std::string> take_prompt(const std::string& prompt, const std::string& transcript,

@@ -26,4 +26,7 @@ enum class Author { unknown, person, other };
 // `rows` are lines of the transcript.
 [[nodiscard]] Author author_of(std::string_view prompt, std::string_view rows);
 
+// Whether the agent could have the client take words of its own for a prompt with it.
+[[nodiscard]] bool is_scheduling_tool(std::string_view tool);
+
 }  // namespace gatesh::clients::claude

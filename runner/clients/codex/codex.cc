@@ -167,6 +167,7 @@ constexpr Client kClient{.name = "codex",
                          .title = "Codex CLI",
                          .wire = wire,
                          .answer_hook = answer_hook,
-                         .prepare_launch = prepare_launch};
+                         .prepare_launch = prepare_launch,
+                         .add_folder_option = "--add-dir"};
 
 }  // namespace gatesh::clients::codex

@@ -199,6 +199,7 @@ constexpr Client kClient{.name = "gemini",
                          .wire = wire,
                          .answer_hook = answer_hook,
                          .find_overrides = find_overrides,
-                         .spelling = {.before_tool = "BeforeTool", .shell_tool = kShellTool}};
+                         .spelling = {.before_tool = "BeforeTool", .shell_tool = kShellTool},
+                         .add_folder_option = "--include-directories"};
 
 }  // namespace gatesh::clients::gemini
