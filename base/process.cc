@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include <linux/close_range.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -12,8 +13,8 @@
 #include <boost/process/env.hpp>
 #include <boost/process/error.hpp>
 #include <boost/process/exe.hpp>
-#include <boost/process/posix.hpp>
-#include <boost/process/start_dir.hpp>
+#include <boost/process/extend.hpp>
+#include <csignal>
 
 #include "base/paths.h"
 
@@ -23,6 +24,42 @@ namespace {
 namespace bp = boost::process;
 using Deadline = std::chrono::steady_clock::time_point;
 
+// What Boost.Process has no word for. Its calls run between fork and exec, so they allocate nothing.
+class ChildSetUp : public bp::extend::handler {
+ public:
+  ChildSetUp(const HelperStart& start, const std::vector<UniqueFd>& descriptors)
+      : start_{start}, descriptors_{descriptors} {}
+
+  void on_exec_setup(auto& executor) const {
+    if (!start_.name.empty()) const_cast<const char*&>(executor.cmd_line[0]) = start_.name.c_str();
+    if (!set_up()) {
+      executor.set_error(bp::extend::get_last_error(), "set-up");
+      ::_exit(EXIT_FAILURE);
+    }
+  }
+
+  // Older versions leave the child that could not exec as a zombie.
+  void on_error(auto& executor, const std::error_code& /*failure*/) const {
+    if (executor.pid > 0) ::waitpid(executor.pid, nullptr, 0);
+  }
+
+ private:
+  [[nodiscard]] bool set_up() const {
+    for (int number = 1; number < NSIG; ++number) (void)std::signal(number, SIG_DFL);
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    // Not closed yet, since Boost.Process reports a failed exec through one of them.
+    if (::close_range(0, ~0U, CLOSE_RANGE_CLOEXEC) != 0) return false;
+    for (int number = 0; number < std::ssize(descriptors_); ++number)
+      if (::dup2(descriptors_[number].get(), number) < 0) return false;
+    return ::chdir(start_.folder.c_str()) == 0 && (!start_.leads_session || ::setsid() >= 0);
+  }
+
+  const HelperStart& start_;
+  const std::vector<UniqueFd>& descriptors_;
+};
+
 Status wait_until_readable(int fd, Deadline deadline) {
   pollfd watched{.fd = fd, .events = POLLIN};
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
@@ -31,7 +68,7 @@ Status wait_until_readable(int fd, Deadline deadline) {
   return {};
 }
 
-Result<std::string> collect_output(int output, pid_t pid, const HelperCall& call) {
+Result<std::string> collect_output(int output, const Helper& helper, const HelperCall& call) {
   const Deadline deadline = std::chrono::steady_clock::now() + call.time_limit;
   std::string text;
   std::array<char, 16384> chunk;
@@ -42,47 +79,82 @@ Result<std::string> collect_output(int output, pid_t pid, const HelperCall& call
     text.append(chunk.data(), count);
     if (text.size() > call.output_limit) return Error{.cause = "printed too much", .code = EFBIG};
   }
-  if (const UniqueFd process{::syscall(SYS_pidfd_open, pid, 0)})
-    TRY(wait_until_readable(process.get(), deadline));
+  TRY(wait_until_readable(helper.end_notice(), deadline));
   return text;
 }
 
 }  // namespace
+
+Result<Helper> Helper::start(const HelperStart& start) {
+  TRY_ASSIGN(const UniqueFd nowhere, open_file("/dev/null", O_RDWR));
+  // Copied out of the way first, since one may hold another's number.
+  std::vector<UniqueFd> descriptors;
+  for (const int given : start.descriptors) {
+    descriptors.emplace_back(::fcntl(given < 0 ? nowhere.get() : given, F_DUPFD_CLOEXEC,
+                                     static_cast<int>(start.descriptors.size())));
+    TRY(checked(descriptors.back().get(), start.program));
+  }
+  bp::environment environment;
+  for (const std::string& entry : start.environment.entries)
+    environment.set(std::string{variable_name(entry)}, std::string{variable_value(entry)});
+  std::error_code failure;
+  bp::child child{bp::exe = start.program, bp::args = start.arguments, environment,
+                  ChildSetUp{start, descriptors}, failure};
+  if (failure) return system_error(start.program, failure.value());
+  child.detach();
+
+  Helper helper;
+  helper.pid_ = child.id();
+  helper.leads_session_ = start.leads_session;
+  helper.end_notice_ = UniqueFd{::syscall(SYS_pidfd_open, helper.pid_, 0)};
+  TRY(checked(helper.end_notice(), start.program));
+  return helper;
+}
+
+Helper& Helper::operator=(Helper&& other) noexcept {
+  std::swap(pid_, other.pid_);
+  std::swap(end_notice_, other.end_notice_);
+  std::swap(leads_session_, other.leads_session_);
+  return *this;
+}
+
+Helper::~Helper() {
+  kill();
+  if (*this) TEMP_FAILURE_RETRY(::waitpid(pid_, nullptr, 0));
+}
+
+void Helper::kill() const {
+  if (*this) ::kill(leads_session_ ? -pid_ : pid_, SIGKILL);
+}
+
+Result<int> Helper::wait() {
+  if (!*this) return system_error("waitpid", ECHILD);
+  const pid_t pid = std::exchange(pid_, -1);
+  int status = 0;
+  TRY(checked(TEMP_FAILURE_RETRY(::waitpid(pid, &status, 0)), "waitpid"));
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
 
 Result<HelperOutput> run_helper(const HelperCall& call) {
   // A file in memory, so that a program that never reads its input cannot stall us.
   const UniqueFd input{::memfd_create("input", MFD_CLOEXEC)};
   TRY(write_all(input.get(), call.input));
   ::lseek(input.get(), 0, SEEK_SET);
-  TRY_ASSIGN(const UniqueFd nowhere, open_file("/dev/null", O_WRONLY));
   std::array<int, 2> ends{};
   TRY(checked(::pipe2(ends.data(), O_CLOEXEC), "pipe"));
   const UniqueFd output{ends[0]};
   UniqueFd childs_output{ends[1]};
 
-  bp::environment environment;
-  for (const std::string& entry : call.environment.entries)
-    environment.set(std::string{variable_name(entry)}, std::string{variable_value(entry)});
-  std::error_code failure;
-  bp::child child{bp::exe = call.program,
-                  bp::args = call.arguments,
-                  environment,
-                  bp::start_dir = call.folder,
-                  bp::posix::fd.bind(STDIN_FILENO, input.get()),
-                  bp::posix::fd.bind(STDOUT_FILENO, childs_output.get()),
-                  bp::posix::fd.bind(STDERR_FILENO, nowhere.get()),
-                  failure};
-  if (failure) return system_error(call.program, failure.value());
+  TRY_ASSIGN(Helper helper, Helper::start({.program = call.program,
+                                           .arguments = call.arguments,
+                                           .environment = call.environment,
+                                           .folder = call.folder,
+                                           .descriptors = {input.get(), childs_output.get(), -1}}));
   childs_output.reset();
-
-  auto text = collect_output(output.get(), child.id(), call);
-  if (!text) ::kill(child.id(), SIGKILL);
-  child.wait(failure);
+  auto text = collect_output(output.get(), helper, call);
   if (!text) return Error{.cause = concat(call.program, ' ', text.error().cause), .code = text.error().code};
-  if (failure) return system_error(call.program, failure.value());
-  const int status = child.native_exit_code();
-  return HelperOutput{.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
-                      .text = *std::move(text)};
+  TRY_ASSIGN(const int status, helper.wait());
+  return HelperOutput{.status = status, .text = *std::move(text)};
 }
 
 std::optional<std::string> find_trusted_program(std::string_view name, std::string_view search_path,

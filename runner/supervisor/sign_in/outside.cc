@@ -1,12 +1,8 @@
 #include "runner/supervisor/sign_in/outside.h"
 
 #include <poll.h>
-#include <spawn.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 
 #include <climits>
-#include <csignal>
 #include <thread>
 
 #include "base/paths.h"
@@ -32,37 +28,6 @@ std::string without_writable_folders(std::string_view list, const Walls& walls) 
   for (const std::string_view folder : split(list, ':'))
     if (folder.starts_with('/') && !names_writable_place(folder, walls)) kept.emplace_back(folder);
   return join(kept, ":");
-}
-
-std::vector<char*> pointers_to(Strings& texts) {
-  std::vector<char*> pointers;
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-// In a session of its own, so that it has no terminal and all that it starts can be ended with it.
-Result<pid_t> spawn(Strings words, const Situation& situation, const std::array<UniqueFd, 3>& streams) {
-  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
-  Environment environment = persons_environment(situation);
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  for (int number = 0; number < std::ssize(streams); ++number)
-    ::posix_spawn_file_actions_adddup2(&actions, streams[number].get(), number);
-  ::posix_spawn_file_actions_addchdir_np(&actions, "/");
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  sigset_t all;
-  ::sigfillset(&all);
-  ::posix_spawnattr_setsigdefault(&attributes, &all);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-  pid_t child = 0;
-  const int error = ::posix_spawn(&child, program.c_str(), &actions, &attributes, pointers_to(words).data(),
-                                  pointers_to(environment.entries).data());
-  ::posix_spawn_file_actions_destroy(&actions);
-  ::posix_spawnattr_destroy(&attributes);
-  if (error != 0) return system_error(program, error);
-  return child;
 }
 
 // False once `stop` is readable and the descriptor is not ready.
@@ -133,24 +98,28 @@ Result<int> run_outside(const Strings& words, const Situation& situation,
     theirs[number] = UniqueFd{ends[number == STDIN_FILENO ? 0 : 1]};
     ours[number] = UniqueFd{ends[number == STDIN_FILENO ? 1 : 0]};
   }
-  TRY_ASSIGN(const pid_t child, spawn(words, situation, theirs));
+  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
+  TRY_ASSIGN(Helper helper, Helper::start({.program = program,
+                                           .name = words.front(),
+                                           .arguments = {words.begin() + 1, words.end()},
+                                           .environment = persons_environment(situation),
+                                           .descriptors = {theirs[0].get(), theirs[1].get(), theirs[2].get()},
+                                           .leads_session = true}));
   theirs = {};
-  const UniqueFd ended{::syscall(SYS_pidfd_open, child, 0)};
+  const int ended = helper.end_notice();
   {
     const std::jthread input{[&] {
-      traffic.sent = copy_stream(streams[0].get(), ours[0].get(), ended.get(), ended.get());
+      traffic.sent = copy_stream(streams[0].get(), ours[0].get(), ended, ended);
       ours[0].reset();
     }};
     const std::jthread output{[&] {
-      traffic.received = copy_stream(ours[1].get(), streams[1].get(), ended.get(), watched);
+      traffic.received = copy_stream(ours[1].get(), streams[1].get(), ended, watched);
       ours[1].reset();
     }};
-    const std::jthread errors{[&] { copy_stream(ours[2].get(), streams[2].get(), ended.get(), watched); }};
-    if (!await_ready(ended.get(), POLLIN, watched)) ::kill(-child, SIGKILL);
+    const std::jthread errors{[&] { copy_stream(ours[2].get(), streams[2].get(), ended, watched); }};
+    if (!await_ready(ended, POLLIN, watched)) helper.kill();
   }
-  int status = 0;
-  ::waitpid(child, &status, 0);
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return helper.wait();
 }
 
 }  // namespace gatesh::sign_in
