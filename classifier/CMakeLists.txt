@@ -12,6 +12,6 @@ add_library(gatesh_tables STATIC ${catalog})
 target_link_libraries(gatesh_tables PUBLIC gatesh_table_loader)
 
 gatesh_library(classifier EXCEPT "/(tools/table|effects/vocabulary|model/service/.*)\\.cc$"
-               USES gatesh_base gatesh_tables static::z)
+               USES gatesh_facts gatesh_tables static::z)
 add_subdirectory(learned/training)
 add_subdirectory(model/service)

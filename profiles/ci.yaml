@@ -8,10 +8,6 @@ job: true
 # No host is granted beyond `network.allow`, the job's registries and the repository's remotes.
 egress: listed
 
-hidden:
-  - /run/secrets
-  - /var/run/secrets
-
 # The runners' own tokens, whatever their values look like.
 drop:
   - ACTIONS_ID_TOKEN_*

@@ -51,36 +51,8 @@ filesystem:
     - ~/.inputrc
     - ~/.tool-versions
 
-# Shut even when a folder above them is open.
+# Shut even when a folder above them is open, as credential stores are in every profile.
 hidden:
-  - ~/.aws
-  - ~/.azure
-  - ~/.cargo/credentials
-  - ~/.cargo/credentials.toml
-  - ~/.claude
-  - ~/.claude.json
-  - ~/.codex
-  - ~/.config/gcloud
-  - ~/.config/gh
-  - ~/.config/git/credentials
-  - ~/.docker
-  - ~/.gem/credentials
-  - ~/.gemini
-  - ~/.git-credentials
-  - ~/.gnupg
-  - ~/.gradle/gradle.properties
-  - ~/.kube
-  - ~/.local/share/keyrings
-  - ~/.m2/settings.xml
-  - ~/.netrc
-  - ~/.npmrc
-  - ~/.password-store
-  - ~/.pgpass
-  - ~/.pypirc
-  - ~/.ssh
-  - ~/.terraform.d
-  - ~/.vault-token
-  - /etc/ssl/private
   - /sys/firmware
   - /sys/kernel/debug
   - /sys/kernel/tracing

@@ -10,13 +10,6 @@
 namespace gatesh::effects {
 namespace {
 
-uint16_t default_port(std::string_view scheme) {
-  if (is_one_of(scheme, {"https", "wss"})) return 443;
-  if (is_one_of(scheme, {"http", "ws"})) return 80;
-  if (is_one_of(scheme, {"ssh", "sftp", "scp", "git+ssh"})) return 22;
-  return scheme == "git" ? 9418 : 0;
-}
-
 // The value of `host=` in a connection string or a query.
 std::optional<std::string_view> host_setting(std::string_view text) {
   for (const std::string_view key : {"hostaddr=", "host=", "server="}) {
@@ -30,35 +23,6 @@ std::optional<std::string_view> host_setting(std::string_view text) {
 }
 
 }  // namespace
-
-Address parse_address(std::string_view text) {
-  Address address;
-  if (const size_t end = text.find("://"); end != std::string_view::npos && end < text.find_first_of("/?#")) {
-    address.scheme = to_lower(text.substr(0, end));
-    text.remove_prefix(end + 3);
-  }
-  std::string_view authority = text.substr(0, text.find_first_of("/?#"));
-  std::string_view path = text.substr(authority.size());
-  if (const size_t at = authority.rfind('@'); at != std::string_view::npos) authority.remove_prefix(at + 1);
-  const bool bracketed = authority.starts_with('[') && contains(authority, "]");
-  const bool bare_ipv6 = !bracketed && address.scheme.empty() && authority.starts_with("::");
-  const size_t colon =
-      bare_ipv6 ? std::string_view::npos : authority.find(':', bracketed ? authority.find(']') : 0);
-  address.host =
-      to_lower(bracketed ? authority.substr(1, authority.find(']') - 1) : authority.substr(0, colon));
-  if (address.host.ends_with('.')) address.host.pop_back();
-  address.port = default_port(address.scheme);
-  if (colon != std::string_view::npos) {
-    const std::string_view after = authority.substr(colon + 1);
-    const auto [end, problem] = std::from_chars(after.data(), after.data() + after.size(), address.port);
-    if (address.scheme.empty() && (problem != std::errc{} || end != after.data() + after.size())) {
-      address.port = 0;
-      path = {after.data(), after.size() + path.size()};
-    }
-  }
-  address.path = path.substr(0, path.find_first_of("?#"));
-  return address;
-}
 
 bool is_remote_path(std::string_view word) {
   const size_t colon = word.find(':');

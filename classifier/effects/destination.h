@@ -6,20 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "base/url.h"
 #include "classifier/effects/vocabulary.h"
 
 namespace gatesh::effects {
 
-// It leaves out the password and the query, so it can be shown.
-struct Address {
-  std::string scheme;
-  std::string host;   // lower case, without brackets
-  uint16_t port = 0;  // as written, or the scheme's
-  std::string path;
-};
-
-// "https://user@host:8443/path", "host:8080/path", "user@host:path" or a bare host.
-[[nodiscard]] Address parse_address(std::string_view text);
+using gatesh::Address;
+using gatesh::parse_address;
 
 // Whether scp, rsync, tar or git would take the word for a place on another machine.
 [[nodiscard]] bool is_remote_path(std::string_view word);

@@ -156,6 +156,7 @@ class GitEarning {
     if (!remote) return;
     const SshHost host = remote->is_ssh ? find_ssh_host(remote->host, walls_.home) : SshHost{remote->host};
     earning_.add_own_host(host.name, remote->port != 0 ? remote->port : host.port);
+    if (!tool_facts(program).is(Trait::git)) return;
     SignIn& sign_in = earning_.sign_in_of(program);
     add_once(direction == Direction::push ? sign_in.pushes : sign_in.fetches, (*remote.*key)());
   }

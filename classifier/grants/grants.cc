@@ -21,7 +21,7 @@ bool is_plain_host(std::string_view host) {
 
 // ssh and its kin, for a host that the person has set up. Any other gets no key, and so is a plain fetch.
 bool earn_login(const Effect& effect, const Invocation& call, Earning& earning) {
-  if (!is_one_of(call.program, {"ssh", "scp", "sftp", "rsync"}) || !call.in_text) return false;
+  if (!call.in_text || !tool_facts(call.program).is(Trait::ssh_client)) return false;
   const SshHost host = find_ssh_host(effect.host, earning.situation().walls.home);
   if ((!host.is_named && !earning.is_contested(effect)) || screen::is_this_machine(host.name)) return false;
   earning.add_own_host(host.name, effect.port == 22 ? host.port : effect.port);
@@ -130,7 +130,7 @@ std::optional<review::Block> earn(review::Inquiry& inquiry, std::span<const Effe
   for (const Invocation& call : inquiry.analysis().invocations) {
     if (!earning.can_earn(call)) continue;
     earn_for_tool(call, earning);
-    if (is_one_of(call.program, {"docker", "docker-compose", "podman"}))
+    if (!call.is_builtin && tool_facts(call.program).is(Trait::engine_client))
       earning.sign_in_of(call.program).uses_engine = true;
   }
   std::erase_if(grant.sign_ins, [](const SignIn& one) { return one.empty(); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/credentials.h"
 #include "base/paths.h"
 #include "classifier/evidence/word_list.h"
 #include "classifier/secrets/secrets.h"
@@ -24,30 +25,8 @@ constexpr WordList kCaches{
     ".composer/cache .pub-cache .ccache .node-gyp .conda/pkgs .hex/packages .terraform.d/plugin-cache "
     "Library/Caches Library/Developer/Xcode/DerivedData"};
 
-constexpr WordList kCredentialStores{
-    ".ssh .gnupg .aws .azure .kube .docker/config.json .netrc .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf "
-    ".git-credentials .vault-token .password-store .oci .s3cfg .boto .databrickscfg .terraformrc "
-    ".terraform.d/credentials* .pulumi/credentials* .cargo/credentials* .gem/credentials .m2/settings* "
-    ".gradle/gradle.properties .composer/auth.json .fly .config/gcloud .config/gh/hosts.yml .config/hub "
-    ".config/glab-cli .config/doctl .config/op .config/rclone .config/sops .config/netlify .config/stripe "
-    ".config/git/credentials .config/containers/auth.json .config/pypoetry/auth.toml "
-    ".cache/huggingface/token "
-    ".local/share/keyrings Library/Keychains .claude/.credentials.json .codex/auth.json "
-    ".gemini/oauth_creds.json .local/share/opencode/*auth.json"};
-
-// What such a store holds that is no secret.
-constexpr WordList kPublicParts{
-    "*.pub */.ssh/known_hosts* */.ssh/config */.ssh/authorized_keys */.ssh/allowed_signers */.aws/config "
-    "*/.gnupg/*.conf */.config/gcloud/active_config */.config/gcloud/configurations*"};
-
-// The walls hide these whole, but their credentials are listed above and the rest is ordinary.
-constexpr WordList kMixedStores{".claude .codex .gemini .docker .terraform.d .config/gh"};
-
-constexpr WordList kSystemSecrets{
-    "/etc/shadow* /etc/gshadow* /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/*.conf "
-    "/etc/kubernetes/pki /etc/rancher/k3s/k3s.yaml /etc/letsencrypt /etc/wireguard /run/secrets "
-    "/var/run/secrets "
-    "/proc/*/environ /proc/*/mem /proc/kcore"};
+// The sandbox has a /proc of its own, so the walls need not know these.
+constexpr WordList kProcessSecrets{"/proc/*/environ /proc/*/mem /proc/kcore"};
 
 constexpr WordList kPersonalFolders{
     "Documents Pictures Photos Movies Videos Music Mail Maildir Dropbox OneDrive .*_history .histfile "
@@ -95,6 +74,15 @@ std::string_view below_home(std::string_view path, const Walls& walls) {
   return slash == std::string_view::npos ? "" : path.substr(slash + 1);
 }
 
+// For a list of credential_stores(). `~` is anybody's home folder.
+bool is_in_store(std::string_view path, const Strings& stores, const Walls& walls) {
+  const std::string_view below = below_home(path, walls);
+  return std::ranges::any_of(stores, [&](std::string_view store) {
+    return store.starts_with('~') ? is_under(below, WordList{store.substr(2)})
+                                  : is_under(path, WordList{store});
+  });
+}
+
 bool is_temporary(std::string_view path, const Walls& walls) {
   if (kSinks.matches(path) || (!walls.replaces_folders && walls.is_private(path))) return true;
   // The workspace and the home folder may themselves lie under /tmp.
@@ -117,10 +105,13 @@ Zone zone_of(std::string_view path, const Walls& walls) {
 
 bool is_credential_path(std::string_view path, const Walls& walls) {
   const Zone zone = zone_of(path, walls);
-  if (zone == Zone::workspace || zone == Zone::scratch || kPublicParts.matches(path)) return false;
-  if (is_under(below_home(path, walls), kCredentialStores) || is_under(path, kSystemSecrets)) return true;
+  if (zone == Zone::workspace || zone == Zone::scratch) return false;
+  const CredentialStores& stores = credential_stores();
+  const auto is_public = [path](const std::string& part) { return matches_wildcard(part, path); };
+  if (std::ranges::any_of(stores.public_parts, is_public)) return false;
+  if (is_in_store(path, stores.secret, walls) || is_under(path, kProcessSecrets)) return true;
   if (is_within_any(path, walls.hidden))
-    return !path.ends_with("/gatesh/config.yaml") && !is_under(below_home(path, walls), kMixedStores);
+    return !path.ends_with("/gatesh/config.yaml") && !is_in_store(path, stores.mixed, walls);
   // Toolchains and caches are full of certificates and test keys.
   return zone != Zone::cache && !is_within_any(path, walls.read) && is_secret_file(path);
 }
@@ -128,12 +119,12 @@ bool is_credential_path(std::string_view path, const Walls& walls) {
 bool holds_credential_stores(std::string_view path, const Walls& walls) {
   if (is_within(walls.home, path)) return true;
   if (zone_of(path, walls) != Zone::home) return false;
-  const std::string_view below = below_home(path, walls);
-  return kCredentialStores.any([below](std::string_view store) {
-    return store != below && is_within(store, below);
-  }) || std::ranges::any_of(walls.hidden, [path](const std::string& store) {
-           return store != path && is_within(store, path);
-         });
+  const auto holds_any = [](std::string_view folder, const Strings& stores) {
+    return std::ranges::any_of(
+        stores, [folder](const std::string& store) { return store != folder && is_within(store, folder); });
+  };
+  return holds_any(concat("~/", below_home(path, walls)), credential_stores().secret) ||
+         holds_any(path, walls.hidden);
 }
 
 bool is_personal_path(std::string_view path, const Walls& walls) {

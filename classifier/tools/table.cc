@@ -216,7 +216,7 @@ Status read_rule(const Setting& section, Rule& rule) {
 Status read_document(std::string_view yaml, const std::string& file, std::vector<Table>& tables) {
   TRY_ASSIGN(const Setting root, parse_yaml_settings(yaml, file));
   if (!root) return {};
-  TRY(check_keys(root, {"name", "single_dash", "ignore_case", "attached", "extends", "rules"}));
+  TRY(check_keys(root, {"name", "single_dash", "ignore_case", "attached", "extends", "traits", "rules"}));
   Table table;
   TRY_ASSIGN(table.names, root["name"].texts());
   if (table.names.empty()) return root.error("the table has no `name`", "give the program's file name");
@@ -230,6 +230,8 @@ Status read_document(std::string_view yaml, const std::string& file, std::vector
     TRY(check_keys(rule, {"verb", "if", "unless", "also"}));
     TRY(read_rule(rule, table.rules.emplace_back()));
   }
+  TRY_ASSIGN(ToolFacts facts, read_tool_facts(root));
+  table.traits = std::move(facts.traits);
   tables.push_back(std::move(table));
   return {};
 }
@@ -247,15 +249,12 @@ bool matches(std::string_view pattern, std::string_view word) {
 
 Result<std::vector<Table>> load_tables(std::string_view yaml, std::string_view file) {
   std::vector<Table> tables;
-  for (size_t start = 0; start < yaml.size();) {
-    const size_t end = std::min(yaml.find("\n---", start), yaml.size() - 1) + 1;
-    const std::string_view document = yaml.substr(start, end - start);
+  for (const std::string_view document : yaml_documents(yaml)) {
     if (!read_document(document, std::string{file}, tables)) {
       // Again below blank lines, so that the message counts lines from the top of the file.
-      const auto lines_above = static_cast<size_t>(std::ranges::count(yaml.substr(0, start), '\n'));
+      const auto lines_above = static_cast<size_t>(std::count(yaml.data(), document.data(), '\n'));
       TRY(read_document(concat(std::string(lines_above, '\n'), document), std::string{file}, tables));
     }
-    start = end;
   }
   return tables;
 }

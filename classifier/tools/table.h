@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "base/text.h"
+#include "base/tool_facts.h"
 #include "classifier/effects/vocabulary.h"
 
 namespace gatesh::tools {
@@ -116,9 +117,10 @@ struct Table {
   std::string extends;       // a built-in table whose rules are tried after these
   Rule common;               // holds for every call
   std::vector<Rule> rules;
+  std::vector<Trait> traits;
 
   void serialize(auto& archive) {
-    archive(names, single_dash, ignore_case, attached, extends, common, rules);
+    archive(names, single_dash, ignore_case, attached, extends, common, rules, traits);
   }
 };
 

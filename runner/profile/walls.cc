@@ -1,5 +1,6 @@
 #include "runner/profile/walls.h"
 
+#include "base/credentials.h"
 #include "base/files.h"
 #include "base/paths.h"
 
@@ -77,6 +78,22 @@ void add_git_folders(Walls& walls, const Places& places, Strings& workspace_acce
   }
 }
 
+void hide_credential_stores(Walls& walls) {
+  Strings open = walls.write;
+  open.insert(open.end(), walls.read.begin(), walls.read.end());
+  std::erase_if(open, [&walls](const std::string& path) {
+    return !is_within(path, walls.home) && !is_within(walls.home, path);
+  });
+  walls.hidden = credential_store_paths(walls.home, open);
+  // Some tools install themselves beside their token, as in ~/.fly/bin.
+  for (const std::string& folder : walls.read) {
+    const std::string store{folder.ends_with("/bin") ? parent_path(folder) : ""};
+    if (std::erase(walls.hidden, store) == 0) continue;
+    for (const std::string& name : list_folder(store).value_or({}))
+      if (name != "bin") walls.hidden.push_back(join_path(store, name));
+  }
+}
+
 }  // namespace
 
 Walls build_walls(const Profile& profile, const Config& config, const Places& places,
@@ -102,6 +119,7 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
   add_paths(walls.read, config.filesystem.read, places);
   add_toolchains(walls, places, callers);
 
+  hide_credential_stores(walls);
   add_paths(walls.hidden, profile.hidden, places);
   // The person may open a credential store by naming it.
   std::erase_if(walls.hidden, [&](const std::string& store) {

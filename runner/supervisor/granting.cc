@@ -147,7 +147,7 @@ void Granting::look_for_registry(const std::string& host, uint16_t port) {
   }
   // With no registry known, this host may well be it.
   const std::string& kind = registries_.front();
-  const Strings declared = grants::declared_registries(kind, situation);
+  const Strings declared = declared_registries(kind, grants::person_of(situation));
   if (!declared.empty() || !grants::remembered_registries(kind, declared, situation.walls).empty()) return;
   const std::string reason =
       concat("the person's settings name no ", kind, " registry, and the command tried ", host, '.');

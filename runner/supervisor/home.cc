@@ -92,8 +92,9 @@ Status copy_persons_settings(const Context& context) {
 
 Status copy_package_settings(std::string_view kind, const Situation& situation) {
   SettingsCopier copier{situation.walls};
-  for (const grants::PackageSettings& settings : grants::package_settings())
-    if (settings.kind == kind) TRY(copier.copy_package_settings(grants::persons_file(settings, situation)));
+  for (const PackageSettings& settings : credential_uses().package_settings)
+    if (settings.kind == kind)
+      TRY(copier.copy_package_settings(persons_file(settings, grants::person_of(situation))));
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/grants/registries.h"
 #include "runner/supervisor/sign_in/outside.h"
@@ -12,8 +13,6 @@
 
 namespace gatesh {
 namespace {
-
-using grants::urls_in;
 
 constexpr size_t kMostPackages = 4;
 constexpr size_t kMostRegistries = 4;
@@ -52,6 +51,10 @@ constexpr Report kReports[] = {
     {"nuget", "dotnet nuget list source"},
 };
 
+const PackageSettings& npm_settings() {
+  return *std::ranges::find(credential_uses().package_settings, ".npmrc", &PackageSettings::file);
+}
+
 bool is_package_name(std::string_view word) {
   return !word.empty() && !contains(word, "..") &&
          (std::isalpha(static_cast<unsigned char>(word[0])) || word[0] == '@') &&
@@ -85,7 +88,7 @@ class RegistrySearch {
       : kind_{kind}, wanted_{wanted}, situation_{situation} {}
 
   Strings run(std::string_view command) && {
-    const Strings declared = grants::declared_registries(kind_, situation_);
+    const Strings declared = declared_registries(kind_, grants::person_of(situation_));
     // Download hosts are remembered as origins, with no slash, so the registries are those with one.
     Strings registries = declared;
     for (std::string& url : grants::remembered_registries(kind_, declared, situation_.walls))
@@ -161,9 +164,8 @@ class RegistrySearch {
     if (url.find_first_of("\"\\\n") != std::string::npos) return {};
     std::string settings = concat("url = \"", url, "\"\n");
     const std::string npmrc =
-        kind_ == "npm"
-            ? read_file(grants::persons_file(grants::package_settings().front(), situation_)).value_or("")
-            : "";
+        kind_ == "npm" ? read_file(persons_file(npm_settings(), grants::person_of(situation_))).value_or("")
+                       : "";
     for (const std::string_view line : split(npmrc, '\n')) {
       const size_t end = line.find("/:_authToken=");
       if (!line.starts_with("//") || end == std::string_view::npos ||

@@ -82,12 +82,7 @@ void run_described(Call& call, const Description& description) {
 Description describe(std::string_view program, ExtraTables extra) {
   if (program.empty()) return {};
   if (const Description exact = describe_exactly(program, extra); exact.is_known()) return exact;
-  if (program.ends_with(".exe"))
-    return describe_exactly(to_lower(program.substr(0, program.size() - 4)), extra);
-  // "python3.12", "gcc-13", "vercel@latest"
-  const std::string_view bare = contains(program, "@")
-                                    ? program.substr(0, program.find('@'))
-                                    : program.substr(0, program.find_last_not_of("0123456789.-") + 1);
+  const std::string bare = unversioned_name(program);
   return bare.empty() || bare == program ? Description{} : describe_exactly(bare, extra);
 }
 

@@ -28,8 +28,9 @@ dry_run: [-t|--test, --dry-run]
 does: local-destruction change
 ---
 name: lvm
-runs: 1..
-wrapper: true
+# Not at the top: it runs these within its own process, so it does more than start others.
+rules:
+  - {runs: 1.., wrapper: true}
 ---
 name: [zfs, zpool]
 dry_run: [-n]

@@ -1,5 +1,6 @@
 # Forges other than GitHub's own client, code review, issue trackers, CI services and other version control.
 name: glab
+traits: forge-client
 values: [--hostname, -m|--message, -t|--title, --description]
 scope: [-R|--repo]
 place: remote
@@ -40,6 +41,7 @@ rules:
   - {verb: [mr|issue|ci|pipeline|label|config|auth|alias, repo clone|fork|archive, release download]}
 ---
 name: hub
+traits: forge-client
 values: [-m|--message, -F|--file, -X|--method, -f|--raw-field]
 place: remote
 hosts: [github.com, "*.github.com"]
@@ -58,6 +60,7 @@ rules:
   - {verb: pull-request|pr|fork|sync|clone}
 ---
 name: tea
+traits: forge-client
 values: [-l|--login, -r|--repo]
 place: remote
 credentials: [~/.config/tea]
@@ -81,6 +84,7 @@ rules:
   - {verb: "** edit|update|move|transition|assign|close", does: outward-message change}
 ---
 name: gt
+traits: forge-client
 rules:
   - {verb: submit|s|ss, if: -f|--force, does: git-remote force-push}
   - {verb: merge, unless: --dry-run, does: git-remote merge}

@@ -1,4 +1,5 @@
 name: gh
+traits: forge-client
 values: [--hostname, -q|--jq, --json, --template, -L|--limit]
 scope: [-R|--repo]
 place: remote

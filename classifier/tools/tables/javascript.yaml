@@ -1,5 +1,6 @@
 # JavaScript's package managers other than npm, its task runners and its release tools.
 name: pnpm
+traits: signs-in-to-registry-only
 values: [-F|--filter, --reporter, --registry, --loglevel, --tag, --access, --otp, --workspace-concurrency]
 folder: [-C|--dir]
 dry_run: [--dry-run]
@@ -27,6 +28,7 @@ rules:
   - {task: 1, runs: 1..}
 ---
 name: [yarn, yarnpkg]
+traits: signs-in-to-registry-only
 values: [--registry, --tag, --access, --otp, --new-version]
 folder: [--cwd]
 dry_run: [--dry-run]

@@ -44,6 +44,7 @@ rules:
   - {does: publish publish, place: remote, safer: "`--snapshot` builds without publishing"}
 ---
 name: [mvn, mvnw, mvnd]
+traits: loads-project-code
 single_dash: true
 values: [-f|--file, -pl|--projects, -P|--activate-profiles, -s|--settings, -gs|--global-settings, -T|--threads,
          -rf|--resume-from, -l|--log-file, -t|--toolchains, -b|--builder]
@@ -61,6 +62,7 @@ rules:
   - {}
 ---
 name: [gradle, gradlew]
+traits: loads-project-code
 values: [-x|--exclude-task, --tests, --task, -b, -I]
 folder: [-p|--project-dir]
 registry: maven
@@ -79,6 +81,7 @@ rules:
   - {}
 ---
 name: [sbt, mill, lein, clojure, clj, ant, scala-cli, boot]
+traits: loads-project-code
 registry: maven
 rules:
   - {if: word publish|+publish|*/publish|*.publish|*publishSigned|release*|ci-release|sonatype*Release*|deploy,
@@ -86,6 +89,7 @@ rules:
   - {}
 ---
 name: dotnet
+traits: [loads-project-code, signs-in-to-registry-only]
 values: [-c|--configuration, -o|--output, -p|--project, --startup-project, --filter, -k|--api-key, --context]
 credentials: [~/.nuget/NuGet/NuGet.Config]
 rules:
@@ -110,6 +114,7 @@ rules:
   - {}
 ---
 name: gem
+traits: signs-in-to-registry-only
 values: [-v|--version, --host, -k|--key, --otp]
 credentials: [~/.gem/credentials, ~/.local/share/gem/credentials, $GEM_HOST_API_KEY]
 rules:
@@ -121,6 +126,7 @@ rules:
      registry: gem}
 ---
 name: [bundle, bundler]
+traits: loads-project-code
 credentials: [~/.bundle/config]
 rules:
   - {verb: exec|e, runs: 1.., wrapper: true}
@@ -129,6 +135,7 @@ rules:
   - {registry: gem}
 ---
 name: composer
+traits: [loads-project-code, signs-in-to-registry-only]
 folder: [-d|--working-dir]
 dry_run: [--dry-run]
 credentials: [~/.config/composer/auth.json, ~/.composer/auth.json, $COMPOSER_AUTH]

@@ -1,4 +1,5 @@
 name: npm
+traits: signs-in-to-registry-only
 values: [-w|--workspace, --registry, --userconfig, --cache, --loglevel, --tag, --access, --otp]
 folder: [-C|--prefix]
 dry_run: [--dry-run]

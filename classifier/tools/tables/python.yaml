@@ -1,5 +1,6 @@
 # Python's package managers, environments and release tools.
 name: pip
+traits: signs-in-to-registry-only
 values: [-r|--requirement, -c|--constraint, -i|--index-url, --extra-index-url, -e|--editable, -t|--target, --python,
          --log, --proxy, --retries, --timeout, --exists-action, --cert, --client-cert, --cache-dir, --use-feature,
          --use-deprecated, --keyring-provider]
@@ -17,6 +18,7 @@ rules:
   - {verb: uninstall|cache|config}
 ---
 name: uv
+traits: signs-in-to-registry-only
 values: [-p|--python, --with, --with-requirements, --with-editable, --extra, --group, --only-group, --no-group, --package,
          --project, --env-file, --index, --index-url, --default-index, --from, --config-file, --cache-dir]
 folder: [--directory]
@@ -51,6 +53,7 @@ rules:
   - {verb: list|environment|uninstall|runpip}
 ---
 name: [poetry, pdm, hatch, flit, rye, pipenv, maturin, pixi]
+traits: signs-in-to-registry-only
 values: [-e|--env|--environment, -r|--repository|--repo, -G|--group]
 folder: [-C|--directory]
 dry_run: [--dry-run]
@@ -75,6 +78,7 @@ rules:
   - {verb: check|upload}
 ---
 name: [conda, mamba, micromamba]
+traits: signs-in-to-registry-only
 values: [-c|--channel, -f|--file, --cwd]
 scope: [-n|--name, -p|--prefix]
 dry_run: [-d|--dry-run]

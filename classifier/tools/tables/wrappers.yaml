@@ -31,9 +31,10 @@ wrapper: true
 ---
 name: flock
 values: [-w|--timeout|--wait, -E|--conflict-exit-code]
+wrapper: true
 rules:
-  - {if: word -c|--command, shell: -c|--command, wrapper: true}
-  - {runs: 2.., wrapper: true}
+  - {if: word -c|--command, shell: -c|--command}
+  - {runs: 2..}
 ---
 name: watch
 values: [-n|--interval, -q|--equexit]

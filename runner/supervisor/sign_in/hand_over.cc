@@ -46,8 +46,8 @@ int number_for(const std::string& path, std::set<int>& taken) {
 
 // Where the private home has a copy without the secrets, a variable leads to the whole file instead.
 std::string_view variable_for(const std::string& path, const Situation& situation) {
-  for (const grants::PackageSettings& settings : grants::package_settings())
-    if (grants::persons_file(settings, situation) == path) return settings.variable;
+  for (const PackageSettings& settings : credential_uses().package_settings)
+    if (persons_file(settings, grants::person_of(situation)) == path) return settings.variable;
   return {};
 }
 
@@ -147,7 +147,7 @@ void clear_leftovers(const SignIn& sign_in, const Walls& walls) {
   for (const std::string& path : sign_in.files) {
     const std::string_view name = relative_to(path, walls.home);
     if (!is_within(path, walls.home) ||
-        std::ranges::count(grants::package_settings(), name, &grants::PackageSettings::file) > 0)
+        std::ranges::count(credential_uses().package_settings, name, &PackageSettings::file) > 0)
       continue;
     if (const auto folder = sandbox::open_within(home.get(), std::string{parent_path(concat("/", name))},
                                                  O_PATH | O_DIRECTORY))

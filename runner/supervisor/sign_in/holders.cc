@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/tool_facts.h"
 #include "classifier/grants/remotes.h"
 #include "runner/supervisor/sign_in/errands.h"
 #include "runner/supervisor/sign_in/hand_over.h"
@@ -37,11 +38,6 @@ Status mark(pid_t process, Descent descent) {
   const rlimit limit{static_cast<rlim_t>(descent), static_cast<rlim_t>(descent)};
   return descends(process, descent) ? Status{}
                                     : checked(::prlimit(process, RLIMIT_LOCKS, &limit, nullptr), "prlimit");
-}
-
-// `#!/usr/bin/env node`, and version managers' shims: they only find the program, and become it.
-bool is_launcher(std::string_view program) {
-  return is_one_of(program, {"env", "sh", "bash", "dash", "rustup", "mise", "asdf", "snap"});
 }
 
 bool is_helper_of(const SignIn& sign_in, std::string_view name) {
@@ -95,7 +91,7 @@ std::optional<Holders::Origin> Holders::origin_of(const Caller& caller) {
 bool Holders::can_earn_hosts(const Caller& caller) {
   if (!descends(caller.thread(), Descent::from_installer)) return true;
   const auto origin = origin_of(caller);
-  return origin && origin->is_same_process && is_launcher(origin->program);
+  return origin && origin->is_same_process && tool_facts(origin->program).is(Trait::shim);
 }
 
 Status Holders::before_exec(const Caller& caller, const Grant& grant, const Strings& cleared) {
@@ -183,7 +179,7 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
                                                         std::optional<Holding> earned) {
   const std::string_view name = file_name(program.path());
   std::optional<Holding> holding = std::move(earned);
-  if (origin && origin->is_same_process && is_launcher(origin->program)) {
+  if (origin && origin->is_same_process && tool_facts(origin->program).is(Trait::shim)) {
     if (!holding || holding->sign_in.empty()) holding = origin->holding;
   } else if (origin && is_helper_of(origin->holding.sign_in, name)) {
     holding = origin->holding;
