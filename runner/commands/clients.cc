@@ -69,6 +69,7 @@ Result<Strings> take_added_folders(Strings& words) {
 Result<int> launch_client(const Arguments& given) {
   Arguments arguments = given;
   TRY_ASSIGN(const Strings added, take_added_folders(arguments.operands));
+  if (arguments.operands == Strings{"--help"}) return print(help_text(kLaunchCommand));
   TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
   Strings words{arguments.operands.begin() + 1, arguments.operands.end()};
