@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gatesh VERSION 0.1.0 LANGUAGES CXX)
 
 option(GATESH_TESTS "Build the tests" ON)
+option(GATESH_WERROR "Make warnings errors, as the project's own checks do" ON)
 option(GATESH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(GATESH_FUZZ "Build the libFuzzer programs; needs Clang and GATESH_SANITIZE" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which makes a full build three times as fast" ON)
@@ -19,7 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Designated initializers leave fields out on purpose. GCC 12 reports -Wrestrict inside std::string, GCC 13 takes
 # any returned reference for dangling if an argument was a temporary, and Clang reports a deprecated call inside
 # GCC 12's std::stable_sort.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${GATESH_WERROR}>:-Werror> -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>
                     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
                     -ffunction-sections -fdata-sections -fstack-protector-strong)

@@ -1,0 +1,85 @@
+# Builds with other compilers and libraries. Any warning fails them.
+# shellcheck shell=bash disable=SC2016,SC2154
+
+mapfile -t libraries < <(printf '%s\n' "${build_packages[@]}" | grep -- '-dev$')
+
+# build_strictly NAME OPTION...: unoptimised, which takes half the time; follow_the_readme optimises.
+build_strictly() {
+  local folder=$cache/build-$1
+  made_by "$folder" cmake -S "$cache/source" -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=None -DGATESH_WERROR=ON \
+    -DGATESH_TESTS=OFF -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" "${@:2}"
+  CCACHE_DIR=$cache/ccache cmake --build "$folder" -j "$(nproc)" --target gatesh -- -k 0
+}
+
+# link_library_headers FOLDER PACKAGE...: the headers of these packages and of those that they need, without the C and
+# C++ libraries' and the kernel's, which lie in the same folder.
+link_library_headers() {
+  local header name
+  apt-cache depends --important --installed "${@:2}" | grep -oP '[\w.+-]+-dev$' | grep -v '^libc6\?-\|^libstdc' |
+    xargs dpkg-query --listfiles | grep -P '^/usr/include/(x86_64-linux-gnu/)?+(sys/)?+(?!sys$|x86_64)[^/]+$' |
+    while read -r header; do
+      name=${header#/usr/include/} && name=$1/${name#x86_64-linux-gnu/}
+      mkdir -p "${name%/*}" && ln -sfn "$header" "$name"
+    done
+}
+
+# build_with_gcc VERSION PACKAGE...: the compiler, its C library and the kernel's headers are conda-forge's.
+build_with_gcc() {
+  local tools=$cache/gcc-$1 headers=$cache/library-headers
+  command -v micromamba >/dev/null || { echo "install micromamba, which fetches the compilers" && return 1; }
+  made_by "$tools" micromamba create -qy -p "$tools" -c conda-forge "gxx_impl_linux-64=$1" "${@:2}"
+  made_by "$headers" link_library_headers "$headers" "${libraries[@]}"
+  # Unoptimised, GCC 11 takes `array.size()` for a use of the array's contents.
+  # This machine's libcurl needs this machine's C library, which it will find when it runs.
+  build_strictly "gcc-$1" -DCMAKE_CXX_COMPILER="$tools/bin/x86_64-conda-linux-gnu-g++" \
+    -DCMAKE_CXX_FLAGS="-isystem $tools/include -isystem $headers -Wno-maybe-uninitialized" \
+    -DCURL_NO_CURL_CMAKE=ON -DCURL_INCLUDE_DIR="$headers" \
+    -DCMAKE_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu -DCMAKE_INCLUDE_PATH="$headers" \
+    -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined
+  check_that_it_works "$cache/build-gcc-$1"
+}
+
+build_with_clang() {
+  install_packages "clang-$clang_version"
+  build_strictly clang -DCMAKE_CXX_COMPILER="clang++-$clang_version"
+  check_that_it_works "$cache/build-clang"
+}
+
+# check_that_it_works BUILD_FOLDER
+check_that_it_works() {
+  mkdir -p "$1/home"
+  env -i -C "$1/home" HOME="$1/home" PATH=/usr/bin:/bin "$1/gatesh" doctor
+}
+
+# cross_build SUITE: for arm64. The programs that the build itself runs are emulated.
+cross_build() {
+  local root=$cache/libraries-arm64
+  install_packages "clang-$clang_version" "lld-$clang_version" qemu-user
+  unpack "$root" "$1" arm64 base-files libstdc++-14-dev "${libraries[@]}"
+  build_strictly arm64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_SYSROOT="$root" \
+    -DCMAKE_CXX_COMPILER="clang++-$clang_version" -DCMAKE_CXX_COMPILER_TARGET=aarch64-linux-gnu \
+    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;$root" \
+    -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER
+}
+
+# in_root ROOT COMMAND: as the user `ada`, in her clone. The kernel gives no user namespace under a mere chroot.
+in_root() {
+  as_root unshare --mount --pid --fork --kill-child bash -ec '
+    mount --bind "$1" "$1" && cd "$1"
+    mount --rbind /dev dev && mount -t proc proc proc && mount --rbind /sys sys && mount -t tmpfs tmpfs tmp
+    cp /etc/resolv.conf /etc/hosts etc
+    pivot_root . mnt && umount --lazy /mnt
+    env -i /usr/sbin/runuser --login ada --command "cd gatesh && $2"' in_root "$@"
+}
+
+# follow_the_readme SUITE: in a root that had only sudo and git, as someone who has just cloned the repository.
+follow_the_readme() {
+  local root=$cache/root-$1 commands
+  made_by "$root" bootstrap "$root" "$1" --variant=apt --include=sudo,git,passwd,mount \
+    --customize-hook='chroot "$1" useradd --create-home --shell /bin/bash ada' \
+    --customize-hook='echo "ada ALL=(ALL) NOPASSWD: ALL" >"$1/etc/sudoers.d/ada"'
+  as_root rsync --recursive --links --perms --checksum --delete --exclude=/{build,.git} --owner --group \
+    --chown=1000:1000 "$cache/source/" "$root/home/ada/gatesh"
+  commands=$(sed -n '/^```sh$/,/^```$/p' "$project/README.md" | sed '/^```$/q' | grep -v '^```\|^\./dev test')
+  in_root "$root" "set -ex; git init -q; export OMP_NUM_THREADS=$(nproc) CXXFLAGS=-Werror; $commands"
+}
