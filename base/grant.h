@@ -45,6 +45,9 @@ struct SignIn {
   return path.ends_with("/docker.sock") || path.ends_with("/podman.sock");
 }
 
+// Of a block that asks for nothing but Grant::load.
+inline constexpr std::string_view kLoadCategory = "load";
+
 struct Grant {
   Strings read;   // clean, real paths
   Strings write;  // likewise; also lifts the protection of a protected path
@@ -54,11 +57,14 @@ struct Grant {
   // Kinds, such as "npm". Their default and download hosts are found when a program first needs them.
   Strings registries;
   bool installs = false;  // packages, whose scripts then earn nothing
+  Strings load;           // files that a `Read` rule denies, which the person lets programs load
 
   [[nodiscard]] bool empty() const { return *this == Grant{}; }
 
   bool operator==(const Grant&) const = default;
-  void serialize(auto& archive) { archive(read, write, hosts, variables, sign_ins, registries, installs); }
+  void serialize(auto& archive) {
+    archive(read, write, hosts, variables, sign_ins, registries, installs, load);
+  }
 };
 
 }  // namespace gatesh

@@ -54,9 +54,18 @@ PathPattern::Progress PathPattern::follow(std::string_view path) const {
   return progress;
 }
 
+bool PathPattern::matches(std::string_view path) const {
+  return is_within(path, anchor_) && (names_.empty() || follow(path).covered);
+}
+
+bool PathPattern::is_negated(std::string_view path) const {
+  if (negations_.empty()) return false;
+  while (path != "/" && matches(parent_path(path))) path = parent_path(path);
+  return std::ranges::any_of(negations_, [path](const PathPattern& one) { return one.matches(path); });
+}
+
 bool PathPattern::covers(std::string_view path) const {
-  return is_within(path, anchor_) && (names_.empty() || follow(path).covered) &&
-         !is_within_any(path, exceptions_);
+  return matches(path) && !is_within_any(path, exceptions_) && !is_negated(path);
 }
 
 bool PathPattern::passes_through(std::string_view path) const {
@@ -73,6 +82,7 @@ std::optional<std::string> PathPattern::nearest_match() const {
   }
   for (const std::string& exception : exceptions_)
     if (is_within(exception, path) || is_within(path, exception)) return std::nullopt;
+  if (is_negated(path)) return std::nullopt;
   return path;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
 
@@ -17,6 +18,8 @@ class PathPattern {
 
   // Carves a clean path, and all within it, out of the pattern.
   void except(std::string path) { exceptions_.push_back(std::move(path)); }
+  // As a later `!` line does in a .gitignore: it takes nothing out of a folder that is covered.
+  void negate(PathPattern pattern) { negations_.push_back(std::move(pattern)); }
 
   // Whether the clean path, or a folder above it, matches. `dir/**` covers `dir` itself too.
   [[nodiscard]] bool covers(std::string_view path) const;
@@ -36,7 +39,7 @@ class PathPattern {
   [[nodiscard]] std::string text() const;
 
   bool operator==(const PathPattern&) const = default;
-  void serialize(auto& archive) { archive(anchor_, names_, exceptions_); }
+  void serialize(auto& archive) { archive(anchor_, names_, exceptions_, negations_); }
 
  private:
   struct Progress {
@@ -44,10 +47,13 @@ class PathPattern {
     bool on_the_way = false;
   };
   [[nodiscard]] Progress follow(std::string_view path) const;
+  [[nodiscard]] bool matches(std::string_view path) const;
+  [[nodiscard]] bool is_negated(std::string_view path) const;
 
   std::string anchor_;
   Strings names_;  // from the first one with a wildcard
   Strings exceptions_;
+  std::vector<PathPattern> negations_;
 };
 
 }  // namespace gatesh

@@ -45,6 +45,7 @@ class Judgement {
     guard_checkouts();
     // The mode has had its say on the command as a whole.
     if (!matters_) apply_mode();
+    offer_loads();
     list_calls();
     verdict_.shown = review::files_shown(inquiry_);
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
@@ -221,6 +222,21 @@ class Judgement {
       stop(Stage::review, {Decision::ask, "persistence",
                            lead + ", which programs outside the sandbox run or trust.", safer, span});
       add_once(verdict_.grant.write, path);
+    }
+  }
+
+  // Last, so that any graver question is the one that the person reads.
+  void offer_loads() {
+    for (const auto& [match, path] : rules::find_denied_loads(policy_.deny, subject_)) {
+      add_once(verdict_.grant.load, path);
+      stop(Stage::rule,
+           {Decision::ask,
+            std::string{kLoadCategory},
+            concat("a program would load ", inquiry_.show(path),
+                   ", which a rule denies reading. With approval, programs may load, not show, that file."),
+            {},
+            match.span},
+           match.rule);
     }
   }
 

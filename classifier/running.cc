@@ -4,6 +4,7 @@
 #include "base/git_config.h"
 #include "base/paths.h"
 #include "classifier/effects/effects.h"
+#include "classifier/rules/agency.h"
 #include "classifier/screen/screen.h"
 
 namespace gatesh {
@@ -45,6 +46,22 @@ bool may_meet_rule(std::string_view program, const std::vector<Rule>& rules) {
     return rule.kind == Rule::Kind::effect ||
            (rule.kind == Rule::Kind::bash && (contains(first, "*") || contains(rule.pattern, program)));
   });
+}
+
+bool meets_rule_for_agent(const rules::Subject& subject, const Policy& policy) {
+  for (const auto* list : {&policy.deny, &policy.ask})
+    for (const Rule& rule : *list)
+      if (rule.binds == Rule::Binds::agent && rules::find_restriction({&rule, 1}, subject)) return true;
+  return false;
+}
+
+bool is_started_by_agent(std::string_view program, const Lineage& lineage, Situation situation,
+                         const Policy& policy) {
+  if (lineage.command.empty()) return true;
+  situation.folder = lineage.folder;
+  const effects::Analysis whole = effects::analyze(lineage.command, situation, policy.tables);
+  const rules::Subject subject{lineage.command, whole, situation};
+  return rules::Agency{subject}.is_behind(program, lineage.starters);
 }
 
 class RunningScene {
@@ -129,7 +146,8 @@ bool needs_judging_at_start(std::string_view program, const Policy& policy) {
 }
 
 Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
-                      const MadeByCommand& is_made_by_command, const std::string& file) {
+                      const MadeByCommand& is_made_by_command, const std::string& file,
+                      const Lineage& lineage) {
   effects::Analysis analysis = effects::analyze_argv(words, situation, policy.tables);
   // A script too large to look into is no reason to stop: its programs come here one by one.
   analysis.limit_passed.clear();
@@ -141,6 +159,11 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
     return call.in_text && !starts_others && scene.matters(effect) && !is_left_to_walls(effect, call);
   };
   const std::string program = analysis.invocations.empty() ? "" : analysis.invocations.front().program;
+  analysis.starter = effects::Analysis::Starter::agent;
+  // Finding out means reading the whole command again, so only when a rule hangs on it.
+  if (meets_rule_for_agent({"", analysis, situation}, policy) &&
+      !is_started_by_agent(program, lineage, situation, policy))
+    analysis.starter = effects::Analysis::Starter::project;
   Verdict verdict = judge_started(std::move(analysis), situation, policy, matters);
   verdict.grant.read.clear();
   verdict.grant.write.clear();

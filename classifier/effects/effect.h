@@ -163,6 +163,7 @@ struct Invocation {
 
   std::string script;         // the real path of the file that it runs, if any
   std::string script_digest;  // of the bytes that were looked into
+  std::string task_file;      // the Makefile, package.json or the like that its steps come from
 
   int parent = -1;  // the wrapper, shell, script or task runner that starts it
   Span span;
@@ -190,6 +191,9 @@ struct Analysis {
   std::string limit_passed;
   // Set when this is no command, but a call of the agent's tool of this name.
   std::string tool;
+  // Set for a program that a running command starts: whose code starts it.
+  enum class Starter : uint8_t { none, agent, project };
+  Starter starter = Starter::none;
 };
 
 }  // namespace gatesh::effects

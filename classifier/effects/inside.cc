@@ -274,6 +274,7 @@ bool look_inside_tasks(Call& call, std::string_view runner, Words tasks, Words /
   if (is_one_of(runner, {"make", "just", "task"})) setting.folder = call.invocation.folder;
   // Tools that share a table each have their own place for tasks.
   const inside::Tasks found = inside::read_tasks(runner == "own" ? call.program() : runner, targets, setting);
+  if (!found.file.empty()) call.invocation.task_file = absolute_path(setting.folder, found.file);
   const Value none;
   FindingWriter writer{call, none};
   for (const Finding& step : found.steps) writer.write(step);

@@ -28,6 +28,15 @@ struct Match {
 // The first of these deny or ask rules that any part of the command meets, however it is spelled.
 [[nodiscard]] std::optional<Match> find_restriction(std::span<const Rule> rules, const Subject& subject);
 
+// What only the project's programs would load, against denials that let the person be asked about that.
+// find_restriction() passes over these.
+struct DeniedLoad {
+  Match match;
+  std::string path;
+};
+[[nodiscard]] std::vector<DeniedLoad> find_denied_loads(std::span<const Rule> denials,
+                                                        const Subject& subject);
+
 // What an allow rule says about one invocation or effect.
 struct Leave {
   // With a rule, the mode has no question about this part.

@@ -52,6 +52,10 @@ struct Rule {
     effect,
     tool,  // another of an agent's tools, such as `WebSearch` or `mcp__db__query`
   };
+  enum class Binds {
+    every_program,
+    agent,  // what it types or writes itself; see docs/rules.md
+  };
 
   std::string text;  // exactly as written
   Origin origin;
@@ -62,8 +66,13 @@ struct Rule {
   std::vector<PathPattern> paths;  // read, edit: as written, and with symlinks followed if that differs
   Strings loadable;                // of a `Read` denial: what programs may load, though not show
   std::vector<TrustedScript> scripts;
+  Binds binds = Binds::every_program;
+  bool offers_loading = false;  // of a `Read` denial: the person can be asked to let a program load a file
+  std::string flaw;             // why it matches less than it seems to; follows "the rule `…`"
 
-  void serialize(auto& archive) { archive(text, origin, kind, pattern, paths, loadable, scripts); }
+  void serialize(auto& archive) {
+    archive(text, origin, kind, pattern, paths, loadable, scripts, binds, offers_loading, flaw);
+  }
 };
 
 // Stands for the built-in entries of a prose list, at the place where they are spliced in.

@@ -2,9 +2,11 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/settings_file.h"
+#include "classifier/rules/agency.h"
 #include "classifier/rules/effect_rules.h"
 #include "classifier/rules/match.h"
 #include "classifier/rules/spellings.h"
+#include "classifier/rules/syntax.h"
 
 namespace gatesh::rules {
 namespace {
@@ -25,12 +27,22 @@ class RestrictionSearch {
       return std::nullopt;
     if (rule.kind == Rule::Kind::bash) return match_command(rule);
     for (const Effect& effect : subject_.analysis.effects)
-      if (restricts(rule, effect)) return Match{&rule, effect.span, describe(effect)};
+      if (restricts(rule, effect) && holds_for(rule, effect))
+        return Match{&rule, effect.span, describe(effect)};
     if (rule.paths.empty()) return std::nullopt;
     for (const auto& [path, effect] : links())
-      if (is_access_of(rule, *effect) && any_covers(rule.paths, path) && !is_spared(rule, *effect))
+      if (is_access_of(rule, *effect) && any_covers(rule.paths, path) && !is_spared(rule, *effect) &&
+          holds_for(rule, *effect))
         return Match{&rule, effect->span, describe(*effect)};
     return match_git_contents(rule);
+  }
+
+  void add_denied_loads(const Rule& rule, std::vector<DeniedLoad>& loads) {
+    for (const Effect& effect : subject_.analysis.effects)
+      if (rule.binds == Rule::Binds::every_program && restricts(rule, effect) &&
+          is_projects_load(rule, effect) && effect.certainty == effects::Certainty::exact &&
+          entry_info(effect.target))
+        loads.push_back({{&rule, effect.span, describe(effect)}, effect.target});
   }
 
  private:
@@ -39,10 +51,33 @@ class RestrictionSearch {
     const Effect* effect;
   };
 
+  bool holds_for(const Rule& rule, size_t index) {
+    if (rule.binds == Rule::Binds::every_program || agency_.is_agents(index)) return true;
+    const Invocation& call = subject_.analysis.invocations[index];
+    const bool names_program = !is_broad(rule) && !call.is_wrapper && !call.is_builtin;
+    // Nothing says that a program which no table describes keeps to this machine.
+    return (names_program && !call.program_known && call.script.empty()) ||
+           agency_.leaves_machine(index, names_program);
+  }
+
+  bool holds_for(const Rule& rule, const Effect& effect) {
+    if (rule.binds == Rule::Binds::every_program) return !is_projects_load(rule, effect);
+    if (!agency_.is_by_hand(effect)) return false;
+    if (rule.kind == Rule::Kind::read) return effect.access == Access::show || effect.kind == Kind::send;
+    return any_covers(rule.paths, effect.target) &&
+           (effect.access != Access::create || !subject_.analysis.tool.empty());
+  }
+
+  bool is_projects_load(const Rule& rule, const Effect& effect) {
+    return rule.offers_loading && (effect.access == Access::load || effect.kind == Kind::run) &&
+           is_within(effect.target, subject_.situation.walls.workspace) && !agency_.is_by_hand(effect);
+  }
+
   std::optional<Match> match_command(const Rule& rule) {
     if (!spellings_) spellings_.emplace(subject_);
-    if (const auto matched = spellings_->meant_by(rule); !matched.empty()) {
-      const Invocation& invocation = subject_.analysis.invocations[matched.front()];
+    for (const size_t index : spellings_->meant_by(rule)) {
+      if (!holds_for(rule, index)) continue;
+      const Invocation& invocation = subject_.analysis.invocations[index];
       return Match{&rule, invocation.span, quoted_excerpt(join(invocation.written, " "))};
     }
     // A rule with an operator in it, such as `curl * | sh`, is about the text as a whole.
@@ -53,10 +88,12 @@ class RestrictionSearch {
   }
 
   // git prints a tracked file from its own store, where the sandbox's mask does not reach.
-  [[nodiscard]] std::optional<Match> match_git_contents(const Rule& rule) const {
+  [[nodiscard]] std::optional<Match> match_git_contents(const Rule& rule) {
     if (rule.kind != Rule::Kind::read) return std::nullopt;
     for (const Invocation& git : subject_.analysis.invocations) {
       if (git.program != "git" || git.normal.size() < 3 || git.folder.empty()) continue;
+      if (rule.binds == Rule::Binds::agent && !agency_.is_agents(&git - subject_.analysis.invocations.data()))
+        continue;
       const bool prints = is_one_of(git.normal[1], {"show", "cat-file", "diff", "blame", "grep"}) ||
                           (git.normal[1] == "log" && (has(git.normal, "-p") || has(git.normal, "--patch")));
       for (size_t word = git.normal[1] == "grep" ? 3 : 2; prints && word < git.normal.size(); ++word) {
@@ -139,6 +176,7 @@ class RestrictionSearch {
   }
 
   const Subject& subject_;
+  Agency agency_{subject_};
   std::optional<Spellings> spellings_;
   std::optional<std::vector<Link>> links_;
 };
@@ -150,6 +188,16 @@ std::optional<Match> find_restriction(std::span<const Rule> rules, const Subject
   for (const Rule& rule : rules)
     if (auto match = search.match(rule)) return match;
   return std::nullopt;
+}
+
+std::vector<DeniedLoad> find_denied_loads(std::span<const Rule> denials, const Subject& subject) {
+  std::vector<DeniedLoad> loads;
+  // Once a command runs, the sandbox's refusal makes the offer.
+  if (subject.analysis.starter != effects::Analysis::Starter::none) return loads;
+  RestrictionSearch search{subject};
+  for (const Rule& rule : denials)
+    if (rule.offers_loading) search.add_denied_loads(rule, loads);
+  return loads;
 }
 
 }  // namespace gatesh::rules

@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "base/settings_file.h"
 #include "classifier/effects/vocabulary.h"
+#include "classifier/rules/claude_syntax.h"
 
 namespace gatesh::rules {
 namespace {
@@ -34,7 +35,9 @@ std::string command_pattern(std::string_view written) {
     else if (!pattern.ends_with(' '))
       pattern += ' ';
   }
-  if (!pattern.ends_with(":*")) return pattern;
+  // A refspec that starts with a colon deletes a branch.
+  if (!pattern.ends_with(":*") || (pattern.starts_with("git push ") && pattern.ends_with(" :*")))
+    return pattern;
   const std::string_view words = trim(std::string_view{pattern}.substr(0, pattern.size() - 2));
   return words.empty() ? "*" : concat(words, " *");
 }
@@ -168,6 +171,53 @@ Result<std::optional<Rule>> parse_other_tool(Rule rule, std::string_view name, b
                             : concat("did you mean ", quoted_excerpt(concat("Bash(", name, ')')), '?'));
 }
 
+Result<std::optional<Rule>> parse_any_rule(std::string_view text, const RuleContext& context) {
+  Rule rule{.text = std::string{text}};
+  text = trim(text);
+  const size_t opening = text.find('(');
+  const bool has_specifier = opening != std::string_view::npos;
+  if (text.starts_with("//") || text.starts_with('#'))
+    return malformed_rule(rule, "is a comment", "take it out of the list");
+  if (has_specifier && has(text, ')') && !text.ends_with(')'))
+    return malformed_rule(rule, "goes on after its closing parenthesis", "put the whole pattern inside");
+  if (has_specifier != text.ends_with(')') || has(text, '\0'))
+    return malformed_rule(rule, "has unbalanced parentheses",
+                          "write Tool(pattern), in quotes if it holds a comma or `#`");
+  const std::string_view name = trim(text.substr(0, opening));
+  const std::string_view specifier =
+      has_specifier ? trim(text.substr(opening + 1, text.size() - opening - 2)) : "";
+  if (runs_into_another_rule(specifier))
+    return malformed_rule(rule, "is several rules in one", "make each an entry of the list");
+  const bool is_whole_tool = is_one_of(specifier, {"", "*"});
+  const std::string tool = to_lower(name);
+
+  if (tool == "bash") {
+    rule.pattern = is_whole_tool ? "*" : command_pattern(specifier);
+    if (context.restricts) TRY(expect_plain_command(rule));
+  } else if (is_one_of(tool, {"read", "edit", "write"}) ||
+             (!is_whole_tool && is_one_of(tool, {"multiedit", "notebookedit"}))) {
+    if (specifier.starts_with('!') && !context.is_claude_file)
+      return malformed_rule(rule, "is an exception", "list the paths that the rule is for");
+    rule.kind = tool == "read" ? Rule::Kind::read : Rule::Kind::edit;
+    rule.pattern = is_whole_tool ? "*" : specifier;
+    if (is_whole_tool)
+      rule.paths.emplace_back("/", "");
+    else
+      add_paths(rule, specifier.substr(specifier.starts_with('!') ? 1 : 0), context);
+  } else if (tool == "webfetch") {
+    // With no domain it is about the agent's own tool, and says nothing of a command's connections.
+    if (is_whole_tool) return parse_other_tool(std::move(rule), "WebFetch", false, context);
+    rule.kind = Rule::Kind::web_fetch;
+    TRY(parse_domain(rule, specifier));
+  } else if (tool == "effect") {
+    rule.kind = Rule::Kind::effect;
+    TRY(parse_effect(rule, specifier));
+  } else {
+    return parse_other_tool(std::move(rule), name, !is_whole_tool, context);
+  }
+  return std::optional{std::move(rule)};
+}
+
 }  // namespace
 
 bool is_host_pattern(std::string_view host) {
@@ -188,47 +238,12 @@ bool is_host_pattern(std::string_view host) {
 }
 
 Result<std::optional<Rule>> parse_rule(std::string_view text, const RuleContext& context) {
-  Rule rule{.text = std::string{text}};
-  text = trim(text);
-  const size_t opening = text.find('(');
-  const bool has_specifier = opening != std::string_view::npos;
-  if (has_specifier != text.ends_with(')') || has(text, '\0'))
-    return malformed_rule(rule, "has unbalanced parentheses",
-                          "write Tool(pattern), in quotes if it holds a comma or `#`");
-  const std::string_view name = trim(text.substr(0, opening));
-  const std::string_view specifier =
-      has_specifier ? trim(text.substr(opening + 1, text.size() - opening - 2)) : "";
-  if (runs_into_another_rule(specifier))
-    return malformed_rule(rule, "is several rules in one", "make each an entry of the list");
-  const bool is_whole_tool = is_one_of(specifier, {"", "*"});
-  const std::string tool = to_lower(name);
-
-  if (tool == "bash") {
-    rule.pattern = is_whole_tool ? "*" : command_pattern(specifier);
-    if (context.restricts) TRY(expect_plain_command(rule));
-  } else if (is_one_of(tool, {"read", "edit", "write"}) ||
-             (!is_whole_tool && is_one_of(tool, {"multiedit", "notebookedit"}))) {
-    if (specifier.starts_with('!') && context.is_claude_file) return std::optional<Rule>{};
-    if (specifier.starts_with('!'))
-      return malformed_rule(rule, "is an exception", "list the paths that the rule is for");
-    rule.kind = tool == "read" ? Rule::Kind::read : Rule::Kind::edit;
-    rule.pattern = is_whole_tool ? "*" : specifier;
-    if (is_whole_tool)
-      rule.paths.emplace_back("/", "");
-    else
-      add_paths(rule, specifier, context);
-  } else if (tool == "webfetch") {
-    // With no domain it is about the agent's own tool, and says nothing of a command's connections.
-    if (is_whole_tool) return parse_other_tool(std::move(rule), "WebFetch", false, context);
-    rule.kind = Rule::Kind::web_fetch;
-    TRY(parse_domain(rule, specifier));
-  } else if (tool == "effect") {
-    rule.kind = Rule::Kind::effect;
-    TRY(parse_effect(rule, specifier));
-  } else {
-    return parse_other_tool(std::move(rule), name, !is_whole_tool, context);
-  }
-  return std::optional{std::move(rule)};
+  TRY_ASSIGN(std::optional<Rule> rule, parse_any_rule(text, context));
+  if (!rule || !context.is_claude_file) return rule;
+  if (const auto flaw = find_idleness(*rule, context))
+    return malformed_rule(*rule, flaw->problem, std::string{flaw->remedy});
+  if (context.restricts) set_claude_meaning(*rule, context);
+  return rule;
 }
 
 }  // namespace gatesh::rules

@@ -22,6 +22,7 @@ struct RuleContext {
 };
 
 // Nothing for a rule that only Claude Code knows. The caller sets the origin, and puts it before an error.
+// In Claude Code's files, a path that starts with `!` is an exception, which the caller applies.
 Result<std::optional<Rule>> parse_rule(std::string_view text, const RuleContext& context);
 
 // `*`, a lower-case name, or `*.name`.

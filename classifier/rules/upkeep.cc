@@ -44,6 +44,7 @@ const Rule* find_shadow(const Rule& rule, const Policy& policy) {
     for (const Rule& other : *list) {
       // Of two that say the same, the later goes.
       if (is_own_list && &other >= &rule && takes_in(rule, other)) continue;
+      if (is_own_list && other.binds > rule.binds) continue;
       // An allow rule's wildcard covers nothing worse than its words, so a narrower one still adds to it.
       if (list == &policy.allow ? is_same_rule(other, rule) : takes_in(other, rule)) return &other;
     }

@@ -25,8 +25,9 @@ struct Lasting {
   std::vector<LastingRule> allow;
   Strings hosts;
   Strings write;
+  Strings read;
 
-  [[nodiscard]] bool empty() const { return allow.empty() && hosts.empty() && write.empty(); }
+  [[nodiscard]] bool empty() const { return allow.empty() && hosts.empty() && write.empty() && read.empty(); }
 };
 
 struct Block {

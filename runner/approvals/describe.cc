@@ -54,6 +54,7 @@ Strings describe(const Lasting& lasting) {
   }
   for (const std::string& host : lasting.hosts) lines.push_back("network.allow: " + printable(host));
   for (const std::string& path : lasting.write) lines.push_back("filesystem.write: " + printable(path));
+  for (const std::string& path : lasting.read) lines.push_back("filesystem.read: " + printable(path));
   return lines;
 }
 
@@ -70,6 +71,7 @@ std::string why_not_lasting(const Block& block) {
 Strings describe(const Grant& grant) {
   Strings phrases;
   for (const std::string& path : grant.read) phrases.push_back("read " + printable(path));
+  for (const std::string& path : grant.load) phrases.push_back("may load, not show, " + printable(path));
   for (const std::string& path : grant.write) phrases.push_back("write " + printable(path));
   for (const HostGrant& host : grant.hosts) phrases.push_back("host " + printable(destination_of(host)));
   for (const std::string& name : grant.variables) phrases.push_back("variable " + printable(name));

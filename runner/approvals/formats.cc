@@ -33,7 +33,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Block::State, {{Block::State::denied, "denied"},
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApprovedStart, program, category, call, shown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leave, verdicts, starts, grant, destroys_unkept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingRule, text, scripts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lasting, allow, hosts, write)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lasting, allow, hosts, write, read)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, id, state, count, first, last, answered, workspace, folder,
                                    conversation, command, category, reason, safer, rule, rule_source, key,
                                    scripts, leave, lasting, registries, scripts_run, doings)
@@ -70,11 +70,13 @@ Status store_state(const std::string& file, StateJson root, int indent = -1) {
   return with_state_remedy(replace_file(file, state_text(root, indent) + '\n'));
 }
 
-StateJson settings_object(const Strings& allow, const Strings& hosts, const Strings& write) {
+StateJson settings_object(const Strings& allow, const Strings& hosts, const Strings& write,
+                          const Strings& read) {
   StateJson settings = StateJson::object();
   if (!allow.empty()) settings["permissions"]["allow"] = allow;
   if (!hosts.empty()) settings["network"]["allow"] = hosts;
   if (!write.empty()) settings["filesystem"]["write"] = write;
+  if (!read.empty()) settings["filesystem"]["read"] = read;
   return settings;
 }
 
@@ -104,7 +106,7 @@ Status load(const std::string& file, Standing& standing) {
       return root.value(StateJson::json_pointer{path}, Strings{});
     };
     standing = {list("/permissions/allow"), list("/network/allow"), list("/filesystem/write"),
-                root.value("modes", standing.modes)};
+                list("/filesystem/read"), root.value("modes", standing.modes)};
   });
 }
 
@@ -119,7 +121,7 @@ Status store(const std::string& file, const std::vector<Block>& blocks) {
 Status store(const std::string& file, const Tally& tally) { return store_state(file, tally); }
 
 Status store(const std::string& file, const Standing& standing) {
-  StateJson root = settings_object(standing.allow, standing.hosts, standing.write);
+  StateJson root = settings_object(standing.allow, standing.hosts, standing.write, standing.read);
   root["modes"] = standing.modes;
   return store_state(file, std::move(root), 2);
 }
@@ -146,7 +148,7 @@ std::string to_public_json(const Block& block) {
                    {"reason", block.reason},
                    {"safer", block.safer},
                    {"grant", block.leave.grant},
-                   {"suggestion", settings_object(rules, lasting.hosts, lasting.write)}};
+                   {"suggestion", settings_object(rules, lasting.hosts, lasting.write, lasting.read)}};
   if (!block.rule.empty()) object["rule"] = {{"text", block.rule}, {"file", block.rule_source}};
   return state_text(object, -1);
 }

@@ -108,6 +108,7 @@ Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const 
                       const JudgeUnder& judge_under, const Context& context) {
   const Strings secrets = context.secret_values();
   Policy policy = context.config.policy;
+  if (verdict.category == kLoadCategory) return {.read = verdict.grant.load};
   Lasting lasting;
   // Adds the rule if it answers the present objection.
   const auto try_rule = [&](const std::string& text) {
@@ -142,7 +143,7 @@ Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const 
 }
 
 Lasting lasting_openings(const Leave& needs, const Walls& walls) {
-  Lasting lasting{.write = needs.grant.write};
+  Lasting lasting{.write = needs.grant.write, .read = needs.grant.load};
   for (const HostGrant& host : needs.grant.hosts) lasting.hosts.push_back(destination_of(host));
   const bool is_guarded = std::ranges::any_of(lasting.write, [&walls](const std::string& path) {
     return is_within_any(path, walls.write) || is_within_any(path, walls.hidden) ||

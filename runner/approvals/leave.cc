@@ -19,6 +19,7 @@ void Leave::add(const Leave& more) {
 
 void add_to_grant(Grant& grant, const Grant& more) {
   add_each_once(grant.read, more.read);
+  add_each_once(grant.load, more.load);
   add_each_once(grant.write, more.write);
   add_each_once(grant.hosts, more.hosts);
   add_each_once(grant.variables, more.variables);

@@ -37,6 +37,7 @@ Status keep_lasting(const Places& places, const Lasting& lasting) {
   }
   for (const std::string& host : lasting.hosts) add_once(standing.hosts, host);
   for (const std::string& path : lasting.write) add_once(standing.write, path);
+  for (const std::string& path : lasting.read) add_once(standing.read, path);
   return store(standing_file(places), standing);
 }
 

@@ -17,6 +17,7 @@ struct Standing {
   Strings allow;
   Strings hosts;
   Strings write;
+  Strings read;
   std::map<std::string, std::string> modes;  // by workspace
 };
 

@@ -44,19 +44,22 @@ AuditJson grant_object(const Grant& grant) {
                         {"logins", one.logins},
                         {"signs", one.signs},
                         {"uses_engine", one.uses_engine}});
-  return {{"read", grant.read},
-          {"write", grant.write},
-          {"hosts", std::move(hosts)},
-          {"variables", grant.variables},
-          {"sign_ins", std::move(sign_ins)},
-          {"registries", grant.registries}};
+  AuditJson object{{"read", grant.read},
+                   {"write", grant.write},
+                   {"hosts", std::move(hosts)},
+                   {"variables", grant.variables},
+                   {"sign_ins", std::move(sign_ins)},
+                   {"registries", grant.registries}};
+  if (!grant.load.empty()) object["load"] = grant.load;
+  return object;
 }
 
 Grant grant_from(const AuditJson& object) {
   Grant grant{.read = object.value("read", Strings{}),
               .write = object.value("write", Strings{}),
               .variables = object.value("variables", Strings{}),
-              .registries = object.value("registries", Strings{})};
+              .registries = object.value("registries", Strings{}),
+              .load = object.value("load", Strings{})};
   for (const AuditJson& one : object.value("sign_ins", AuditJson::array()))
     grant.sign_ins.push_back({one.at("program"), one.at("files"), one.at("variables"), one.at("fetches"),
                               one.at("pushes"), one.at("logins"), one.at("signs"), one.at("uses_engine")});

@@ -8,7 +8,6 @@
 #include "runner/audit/log.h"
 #include "runner/audit/reader.h"
 #include "runner/commands/commands.h"
-#include "runner/config/admission.h"
 #include "runner/config/config.h"
 
 namespace gatesh {
@@ -42,6 +41,17 @@ Result<LastMatches> read_last_matches(const Places& places) {
   }
 }
 
+// `/src/**` is the project's only in a project's file.
+bool misses_project(const Rule& rule, const Places& places) {
+  const auto is_beside_file = [&](const PathPattern& path) {
+    return is_within(path.anchor(), real_path(parent_path(rule.origin.file))) ||
+           is_within(path.anchor(), parent_path(rule.origin.file));
+  };
+  return rule.origin.layer < Layer::project && !is_within(rule.origin.file, places.state) &&
+         rule.pattern.starts_with('/') && !rule.pattern.starts_with("//") && !rule.paths.empty() &&
+         std::ranges::all_of(rule.paths, is_beside_file);
+}
+
 ListedRule list_rule(std::string_view list, const Rule& rule, const Policy& policy, const Places& places,
                      const LastMatches& matches) {
   ListedRule listed{list, rule.text, rule.origin};
@@ -50,6 +60,12 @@ ListedRule list_rule(std::string_view list, const Rule& rule, const Policy& poli
   if (const Rule* shadow = rules::find_shadow(rule, policy))
     listed.marks.push_back(
         {"shadowed", concat(shadow->text, " in ", shadow->origin.text(), " decides all that it matches")});
+  if (!rule.flaw.empty()) listed.marks.push_back({"flawed", "it " + rule.flaw});
+  if (list != "allow" && misses_project(rule, places))
+    listed.marks.push_back(
+        {"misses-project", concat("one `/` starts at ", parent_path(rule.origin.file),
+                                  ", so it protects nothing in the project; write `.", rule.pattern,
+                                  "` for the project, or `/", rule.pattern, "` for the root")});
   // A relative path in the person's own file may be meant for another project.
   const bool is_for_here = rule.origin.layer >= Layer::project || is_within(rule.origin.file, places.state);
   if (const std::string path =
@@ -64,10 +80,15 @@ ListedRule list_rule(std::string_view list, const Rule& rule, const Policy& poli
 }
 
 ListedRule list_set_aside(const SetAside& entry) {
-  const char* why = entry.why == SetAside::Why::untrusted ? "it awaits `gatesh trust`"
-                    : entry.why == SetAside::Why::locked  ? "the managed configuration locks it out"
-                                                          : "it cannot be read";
-  return {"allow", entry.value, entry.origin, {}, {{"not-in-force", why}}};
+  const std::string why = entry.why == SetAside::Why::untrusted ? "it awaits `gatesh trust`"
+                          : entry.why == SetAside::Why::locked  ? "the managed configuration locks it out"
+                          : entry.why == SetAside::Why::never   ? "a job's checkout cannot loosen"
+                                                                : entry.fault.text();
+  return {std::string_view{entry.key}.substr(entry.key.find('.') + 1),
+          entry.value,
+          entry.origin,
+          {},
+          {{"not-in-force", why}}};
 }
 
 std::string rules_as_text(const std::vector<ListedRule>& listed) {
@@ -108,7 +129,7 @@ Result<int> show_rules(const Arguments& arguments) {
        {std::pair{"deny", &policy.deny}, std::pair{"ask", &policy.ask}, std::pair{"allow", &policy.allow}})
     for (const Rule& rule : *list) listed.push_back(list_rule(name, rule, policy, places, matches));
   for (const SetAside& entry : config.set_aside)
-    if (entry.key == kAllowRulesKey) listed.push_back(list_set_aside(entry));
+    if (entry.key.starts_with("permissions.")) listed.push_back(list_set_aside(entry));
   return print(arguments.has("json") ? rules_as_json(listed) : rules_as_text(listed));
 }
 

@@ -44,6 +44,14 @@ Status expect_no_misspelling(const Setting& section, Names keys) {
   return {};
 }
 
+// It narrows the rules of its kind above it, in its own file only.
+void apply_exception(const Rule& exception, std::vector<Rule>& earlier) {
+  for (Rule& rule : earlier) {
+    if (rule.kind != exception.kind || rule.origin.file != exception.origin.file) continue;
+    for (PathPattern& pattern : rule.paths) pattern.negate(exception.paths.front());
+  }
+}
+
 // Lays one file after another over the defaults.
 class ConfigMerger {
  public:
@@ -220,17 +228,31 @@ class ConfigMerger {
         .source_folder = source_->folder};
     TRY_ASSIGN(const auto entries, list.list());
     for (const Setting& entry : entries) {
-      TRY(entry.text());
-      if (trim(entry.value).empty()) continue;
-      auto parsed = rules::parse_rule(entry.value, context);
-      // Claude Code writes allow rules itself, some of them broken, and skipping one opens nothing.
-      if (!parsed && (context.restricts || !context.is_claude_file))
-        return entry.error(parsed.error().cause, parsed.error().remedy);
-      if (!parsed) set_aside(kAllowRulesKey, entry, SetAside::Why::malformed);
+      const bool is_text = entry.shape == Setting::Shape::text;
+      if (is_text && trim(entry.value).empty()) continue;
+      if (!context.is_claude_file) TRY(entry.text());
+      auto parsed = is_text ? rules::parse_rule(entry.value, context)
+                            : Error{.cause = "a rule is not text", .remedy = "write it as \"Tool(pattern)\""};
+      if (!parsed && !context.is_claude_file) return entry.error(parsed.error().cause, parsed.error().remedy);
+      // Claude Code carries on without it, so its author may never have noticed.
+      if (!parsed)
+        admission_.set_aside.push_back({"permissions." + to_lower(list.key),
+                                        entry.value,
+                                        origin_of(entry),
+                                        SetAside::Why::malformed,
+                                        {},
+                                        parsed.error()});
       if (!parsed || !*parsed) continue;
 
       Rule& rule = **parsed;
       rule.origin = origin_of(entry);
+      if (!rule.paths.empty() && rule.pattern.starts_with('!')) {
+        apply_exception(rule, merged);
+        continue;
+      }
+      rule.offers_loading = context.is_claude_file && &merged == &config_.policy.deny &&
+                            rule.kind == Rule::Kind::read && source_->layer != Layer::managed &&
+                            !config_.is_job;
       if (!context.restricts) {
         TRY_ASSIGN(const bool holds, admits(kAllowRulesKey, entry));
         if (!holds) continue;
@@ -453,6 +475,18 @@ Limits Config::limits_over(const Limits& of_profile) const {
       in_force.*field = std::min(*ceiling, (in_force.*field).value_or(*ceiling));
   }
   return in_force;
+}
+
+Strings describe_idle_rules(const Config& config) {
+  Strings lines;
+  for (const SetAside& entry : config.set_aside)
+    if (entry.why == SetAside::Why::malformed && entry.key != kAllowRulesKey)
+      lines.push_back(concat(entry.origin.text(), ": not in force: ", entry.fault.text()));
+  for (const auto* list : {&config.policy.deny, &config.policy.ask})
+    for (const Rule& rule : *list)
+      if (!rule.flaw.empty())
+        lines.push_back(concat(rule.origin.text(), ": the rule ", quoted_excerpt(rule.text), ' ', rule.flaw));
+  return lines;
 }
 
 Result<Config> load_config(const Places& places, const Environment& environment, const Overrides& overrides,

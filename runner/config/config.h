@@ -25,7 +25,7 @@ struct SetAside {
     untrusted,  // it would loosen, and `gatesh trust` has not accepted it as it is now
     locked,     // the managed configuration rules it out
     never,      // a repository cannot set it at all
-    malformed,  // an allow rule in Claude Code's file that cannot be read
+    malformed,  // a rule in Claude Code's file that the client skips, or cannot match
   };
 
   std::string key;  // "permissions.allow"
@@ -33,8 +33,9 @@ struct SetAside {
   Origin origin;
   Why why = Why::untrusted;
   std::vector<TrustedScript> files;  // what accepting it now would vouch for
+  Error fault;                       // of a malformed rule
 
-  void serialize(auto& archive) { archive(key, value, origin, why, files); }
+  void serialize(auto& archive) { archive(key, value, origin, why, files, fault.cause, fault.remedy); }
 };
 
 struct Config {
@@ -78,6 +79,9 @@ struct ManagedFolders {
   std::string gatesh = "/etc/gatesh";
   std::string claude = "/etc/claude-code";
 };
+
+// A line for each deny or ask rule of Claude Code's that the person may be counting on in vain.
+[[nodiscard]] Strings describe_idle_rules(const Config& config);
 
 Result<Config> load_config(const Places& places, const Environment& environment, const Overrides& overrides,
                            const ManagedFolders& managed = {});

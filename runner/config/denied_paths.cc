@@ -8,6 +8,7 @@ namespace gatesh {
 void derive_denied_paths(Config& config, std::span<const ListedPath> readable, const std::string& workspace) {
   for (Rule& rule : config.policy.deny) {
     if (rule.kind != Rule::Kind::read && rule.kind != Rule::Kind::edit) continue;
+    if (rule.binds == Rule::Binds::agent) continue;
     auto& denied = rule.kind == Rule::Kind::read ? config.unreadable : config.unwritable;
     // No program could start if all were denied, so the sandbox holds such a rule for the workspace.
     if (rule.pattern == "*") {
@@ -26,6 +27,15 @@ void derive_denied_paths(Config& config, std::span<const ListedPath> readable, c
       denied.push_back(std::move(pattern));
     }
   }
+}
+
+const Rule* find_denial(const Policy& policy, Rule::Kind kind, std::string_view path) {
+  const Rule* found = nullptr;
+  for (const Rule& rule : policy.deny)
+    if (rule.kind == kind && rule.binds == Rule::Binds::every_program && any_covers(rule.paths, path) &&
+        (!found || found->offers_loading))
+      found = &rule;
+  return found;
 }
 
 }  // namespace gatesh

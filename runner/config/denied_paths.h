@@ -17,4 +17,7 @@ struct ListedPath {
 // Fills in `unreadable` and `unwritable`, and each denial's `loadable`.
 void derive_denied_paths(Config& config, std::span<const ListedPath> readable, const std::string& workspace);
 
+// The firmest of the rules for which the sandbox refuses this path. Null if there is none.
+[[nodiscard]] const Rule* find_denial(const Policy& policy, Rule::Kind kind, std::string_view path);
+
 }  // namespace gatesh

@@ -27,13 +27,18 @@ Problem problem_with(const SetAside& entry) {
       return described("it is never read from a repository", "move it to your own configuration");
     case SetAside::Why::malformed: break;
   }
-  return described("it is not a valid rule", "correct it or remove it");
+  return described(entry.fault.cause, entry.fault.remedy);
 }
 
 std::vector<Problem> problems_with(const Config& config) {
   std::vector<Problem> problems;
   problems.reserve(config.set_aside.size());
   for (const SetAside& entry : config.set_aside) problems.push_back(problem_with(entry));
+  for (const auto* list : {&config.policy.deny, &config.policy.ask})
+    for (const Rule& rule : *list)
+      if (!rule.flaw.empty())
+        problems.push_back({kConfigurationArea, concat(rule.origin.text(), ": ", rule.text, ' ', rule.flaw),
+                            "correct it or remove it"});
   for (const prose::Remark& remark : prose::find_lost_defaults(config.policy.auto_mode))
     problems.push_back({kConfigurationArea, concat(remark.origin.text(), ": ", remark.advice),
                         "add \"$defaults\" to that list, unless you mean to replace the built-in rules"});

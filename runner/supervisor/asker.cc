@@ -1,8 +1,10 @@
 #include "runner/supervisor/asker.h"
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "classifier/gate.h"
 #include "runner/approvals/describe.h"
+#include "runner/config/denied_paths.h"
 #include "runner/judged.h"
 
 namespace gatesh {
@@ -15,6 +17,17 @@ bool may_be_opened(const std::string& path, const Context& context) {
   const Verdict verdict = judge("echo >> " + shell_quote(path), context.situation, policy);
   const bool is_in_workspace = is_within(path, context.places.workspace);
   return verdict.decision != Decision::deny && (is_in_workspace || has(verdict.grant.write, path));
+}
+
+bool may_be_loaded(const sandbox::Refusal& refusal, const Context& context) {
+  const bool would_show =
+      is_one_of(refusal.detail, {"cat", "tac", "head",    "tail",   "less", "more", "grep", "rg",
+                                 "ag",  "sed", "awk",     "gawk",   "mawk", "cut",  "sort", "nl",
+                                 "od",  "xxd", "strings", "base64", "diff", "jq",   "git"});
+  const Rule* rule = find_denial(context.config.policy, Rule::Kind::read, refusal.path);
+  const auto file = entry_info(refusal.path);
+  return !refusal.detail.empty() && !would_show && rule && rule->offers_loading &&
+         is_within(refusal.path, context.places.workspace) && file && S_ISREG(file->st_mode);
 }
 
 }  // namespace
@@ -30,7 +43,8 @@ approvals::Running Asker::running() const {
 
 std::string Asker::offer(approvals::Refused refused) const {
   // A live shell's mounts are fixed when it starts.
-  if (request_.is_live && (!line_ || !refused.needs.grant.write.empty())) return {};
+  if (request_.is_live && (!line_ || !refused.needs.grant.write.empty() || !refused.needs.grant.load.empty()))
+    return {};
   const Verdict verdict{.stage = Stage::rule,
                         .category = refused.category,
                         .reason = refused.reason,
@@ -53,7 +67,13 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
   using Why = sandbox::Refusal::Why;
   approvals::Refused refused{.category = "path"};
   Strings shown;
-  for (const auto& [why, path, detail] : refusals) {
+  Strings loaded;
+  for (const sandbox::Refusal& refusal : refusals) {
+    const auto& [why, path, detail] = refusal;
+    if (why == Why::read_rule && may_be_loaded(refusal, request_.context)) {
+      refused.needs.grant.load.push_back(path);
+      loaded.emplace_back(relative_to(path, request_.context.places.workspace));
+    }
     if (why == Why::read_rule || why == Why::edit_rule || why == Why::undelivered ||
         why == Why::changed_meanwhile || !may_be_opened(path, request_.context))
       continue;
@@ -61,9 +81,15 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
     shown.push_back(concat(relative_to(path, request_.context.places.workspace),
                            why == Why::git_setting ? concat(" (setting `", detail, "`)") : ""));
   }
-  if (shown.empty()) return {};
-  refused.reason = concat("the sandbox refused a change to ", join(shown, ", "), '.');
-  return offer(std::move(refused));
+  Strings deeds;
+  if (!shown.empty()) deeds.push_back("a change to " + join(shown, ", "));
+  if (!loaded.empty()) deeds.push_back("to let a program load " + join(loaded, ", "));
+  if (deeds.empty()) return {};
+  refused.reason = concat("the sandbox refused ", join(deeds, " and "), '.');
+  const std::string offered = offer(std::move(refused));
+  return offered.empty() || loaded.empty() ? offered
+                                           : concat(" With approval, programs may load, not show, ",
+                                                    printable(join(loaded, ", ")), '.', offered);
 }
 
 }  // namespace gatesh

@@ -4,6 +4,7 @@
 
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
+#include "runner/config/denied_paths.h"
 #include "runner/exit_status.h"
 #include "runner/supervisor/husky.h"
 #include "runner/supervisor/unseen_walls.h"
@@ -18,7 +19,12 @@ namespace {
 using sandbox::Answer;
 using sandbox::Refusal;
 
-std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
+std::string describe_refusal(const Refusal& refusal, const Context& context) {
+  const Walls& walls = context.situation.walls;
+  const auto cited = [&](Rule::Kind kind) {
+    const Rule* rule = find_denial(context.config.policy, kind, refusal.path);
+    return rule ? printable(concat(" Rule: `", rule->text, "` in ", rule->origin.text(), '.')) : "";
+  };
   const std::string path = printable(relative_to(refusal.path, walls.workspace));
   switch (refusal.why) {
     case Refusal::Why::outside:
@@ -32,8 +38,10 @@ std::string describe_refusal(const Refusal& refusal, const Walls& walls) {
     case Refusal::Why::git_setting:
       return concat("the sandbox refused to set `", printable(refusal.detail), "` in ", path,
                     ", since git outside the sandbox could run it. `git -c` sets it for one command.");
-    case Refusal::Why::read_rule: return concat("a `Read` rule denies access to ", path, '.');
-    case Refusal::Why::edit_rule: return concat("an `Edit` rule denies changes to ", path, '.');
+    case Refusal::Why::read_rule:
+      return concat("a `Read` rule denies access to ", path, '.', cited(Rule::Kind::read));
+    case Refusal::Why::edit_rule:
+      return concat("an `Edit` rule denies changes to ", path, '.', cited(Rule::Kind::edit));
     case Refusal::Why::set_aside:
       return concat(path, " changed while the command ran, and programs outside the sandbox would trust it. ",
                     "That version is now ", printable(refusal.detail), '.');
@@ -123,7 +131,7 @@ void CallAnswerer::conclude(Progress& progress) {
     // A command that succeeded has coped with the others.
     const bool is_grave = refusal.why == Refusal::Why::set_aside || refusal.why == Refusal::Why::undelivered;
     if (has_failed || is_grave || refusal.why == Refusal::Why::changed_meanwhile)
-      progress.notes.push_back(describe_refusal(refusal, request_.context.situation.walls));
+      progress.notes.push_back(describe_refusal(refusal, request_.context));
     if (is_grave && !has_failed) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   }
   if (progress.notes.size() > notes_before) progress.notes.back() += asker_.offer_paths(files_.refusals());

@@ -8,6 +8,7 @@
 #include "runner/judged.h"
 #include "runner/live_shell.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh {
 namespace {
@@ -131,6 +132,28 @@ const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
   return *situation_;
 }
 
+// Empty unless some rule tells the agent's own commands from the project's.
+Lineage ProgramGate::lineage_of(const sandbox::Caller& caller) const {
+  constexpr size_t kMostStarters = 32;
+  const Policy& policy = request_.context.config.policy;
+  const auto binds_agent = [](const Rule& rule) { return rule.binds == Rule::Binds::agent; };
+  if (std::ranges::none_of(policy.deny, binds_agent) && std::ranges::none_of(policy.ask, binds_agent))
+    return {};
+  const approvals::Running running = asker_.running();
+  Lineage lineage{std::string{running.question.text}, running.question.situation.folder};
+  std::string own_shell;
+  for (const std::string& word : request_.launch.arguments) own_shell += word + '\0';
+  for (pid_t process = caller.thread(); process > 1 && lineage.starters.size() < kMostStarters;
+       process = sandbox::status_number(process, "PPid")) {
+    const std::string line = read_file(concat("/proc/", process, "/cmdline")).value_or("");
+    if (line == own_shell) break;
+    const auto words = split(line, '\0');
+    lineage.starters.emplace_back(words.begin(), words.end());
+    if (process == job_.first_process()) break;
+  }
+  return lineage;
+}
+
 Result<AuditRecord> ProgramGate::log(std::string_view text, const approvals::Settled& settled) {
   AuditRecord record = record_of(text, settled.verdict, request_.context);
   record.block = settled.id;
@@ -149,8 +172,9 @@ Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails det
   if (attempt == last_refused_) return Answer::refuse(EPERM);
   const Context& context = request_.context;
   const Situation& situation = situation_of(details);
+  const Lineage lineage = lineage_of(caller);
   const auto judge_under = [&](const Policy& policy) {
-    return judge_program(words, situation, policy, hooks_.is_made_by_command, program.file);
+    return judge_program(words, situation, policy, hooks_.is_made_by_command, program.file, lineage);
   };
   Verdict verdict = judge_under(context.config.policy);
   fit_to_context(verdict, context);

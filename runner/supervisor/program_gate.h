@@ -48,6 +48,7 @@ class ProgramGate {
                                             const sandbox::Caller& caller);
   void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
+  [[nodiscard]] Lineage lineage_of(const sandbox::Caller& caller) const;
   Result<AuditRecord> log(std::string_view text, const approvals::Settled& settled);
 
   Supervisor& supervisor_;

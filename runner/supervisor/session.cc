@@ -11,6 +11,7 @@
 #include "base/messages.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
+#include "runner/config/denied_paths.h"
 #include "runner/exit_status.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
@@ -32,6 +33,11 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
                                    .git = context.places.git,
                                    .stand_ins = stand_in_files(walls)};
   add_network_to(confinement, context);
+  // The rules may have changed since the person was asked.
+  for (const std::string& path : confinement.grant.load)
+    if (const Rule* rule = find_denial(context.config.policy, Rule::Kind::read, path);
+        rule && rule->offers_loading)
+      for (PathPattern& denied : confinement.walls.unreadable) denied.except(path);
   // `npx vite` and `cargo run` hold no more than any command could earn. In the shared domain, the next
   // command can find their servers.
   if (Grant& grant = confinement.grant; !grant.registries.empty() && !grant.installs &&

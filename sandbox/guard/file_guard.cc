@@ -87,11 +87,14 @@ bool FileGuard::is_trusted_git(const Caller& caller) const {
 }
 
 std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Caller& caller) const {
-  if (!any_covers(walls_.unreadable, call.path) || !entry_info(call.path.substr(1), view_.root.get()))
+  if (!any_covers(walls_.unreadable, call.path)) return std::nullopt;
+  // The view has nothing below a masked folder.
+  if (!entry_info(call.path.substr(1), view_.root.get()) &&
+      !(is_within(call.path, walls_.workspace) && entry_info(call.path)))
     return std::nullopt;
   // Refused, git would take the file for changed. It learns nothing that its own objects do not hold.
   if (is_trusted_git(caller) && is_unchanged_(call.path)) return std::nullopt;
-  return Refusal{Why::read_rule, call.path};
+  return Refusal{Why::read_rule, call.path, std::string{file_name(caller.program())}};
 }
 
 // An empty folder plants nothing. But in the place of a settings file, it stops the program that reads them.

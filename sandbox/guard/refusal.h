@@ -10,7 +10,7 @@ struct Refusal {
     outside,
     protected_path,
     git_setting,  // `detail` names it
-    read_rule,
+    read_rule,    // `detail` is the program that would have read it; empty for a change
     edit_rule,
     set_aside,          // found afterwards; `detail` is where it went
     changed_meanwhile,  // likewise, but perhaps by the person, and so left as it is

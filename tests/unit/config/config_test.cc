@@ -153,15 +153,14 @@ TEST_F(Configuration, LeavesToClaudeCodeWhatOnlyItKnows) {
       "allow": ["Bash(echo (", "Skill(pdf)", "Bash(ls)"]}})j");
   const Config config = load();
   EXPECT_EQ(config.policy.mode, Mode::automatic);
-  EXPECT_EQ(texts_of(config.policy.deny), "mcp__db__* | bash(rm:*) | Write(a)");
+  EXPECT_EQ(texts_of(config.policy.deny), "mcp__db__* | Write(a)");
   EXPECT_EQ(texts_of(config.policy.allow), "Bash(ls)");
   EXPECT_EQ(config.set_aside.at(0).why, SetAside::Why::malformed);
 }
 
 TEST_F(Configuration, ASlipThatWouldDropADenialStopsEverything) {
-  for (const std::string_view text :
-       {R"({"permisions": {}})", R"({"permissions": {"dney": []}})", R"({"permissions": [)",
-        R"j({"permissions": {"deny": ["Raed(.env)"]}})j", R"({"permissions": ["Bash"]})"}) {
+  for (const std::string_view text : {R"({"permisions": {}})", R"({"permissions": {"dney": []}})",
+                                      R"({"permissions": [)", R"({"permissions": ["Bash"]})"}) {
     write(kClaudeProject, text);
     EXPECT_TRUE(complaint().starts_with("1: ")) << text;
   }
