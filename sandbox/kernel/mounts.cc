@@ -38,10 +38,15 @@ Result<std::string> read_within(int root, const std::string& path, size_t limit)
   return read_file(descriptor_path(place.get()), limit);
 }
 
-Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
-  UniqueFd tree{::syscall(SYS_open_tree, source, "",
+Result<UniqueFd> copy_tree_as_is(int folder, const std::string& path) {
+  UniqueFd tree{::syscall(SYS_open_tree, folder, path.c_str(),
                           OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE)};
-  if (!tree) return system_error("open_tree");
+  if (!tree) return system_error(path.empty() ? "open_tree" : path);
+  return tree;
+}
+
+Result<UniqueFd> copy_tree(int source, Access access, int id_mapping) {
+  TRY_ASSIGN(UniqueFd tree, copy_tree_as_is(source, ""));
   // A device on a read-only mount can still be written; only its mode and owner are then safe.
   mount_attr attributes{.attr_set = MOUNT_ATTR_NOSUID, .propagation = MS_PRIVATE};
   if (access != Access::write) attributes.attr_set |= MOUNT_ATTR_RDONLY;

@@ -25,6 +25,8 @@ Result<std::string> read_within(int root, const std::string& path, size_t limit 
 
 // A detached copy of a file or folder and the mounts below it. `id_mapping` is a user namespace, or -1.
 Result<UniqueFd> copy_tree(int source, Access access, int id_mapping = -1);
+// Likewise, with the mounts' flags left as they are. An empty path is `folder` itself.
+Result<UniqueFd> copy_tree_as_is(int folder, const std::string& path);
 
 using FilesystemOptions = std::initializer_list<std::pair<const char*, const char*>>;
 Result<UniqueFd> new_filesystem(const char* type, FilesystemOptions options = {});

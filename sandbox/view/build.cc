@@ -24,11 +24,8 @@ Result<UniqueFd> mount_new(int root, const std::string& target, const char* type
   return mount;
 }
 
-// Unlike copy_tree, leaves the mounts' flags as they are.
 Status show_as_is(int root, const std::string& target, const std::string& source) {
-  const UniqueFd tree{
-      ::open_tree(AT_FDCWD, source.c_str(), OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE)};
-  TRY(checked(tree.get(), source));
+  TRY_ASSIGN(const UniqueFd tree, copy_tree_as_is(AT_FDCWD, source));
   return attach_within(root, target, tree.get());
 }
 

@@ -25,17 +25,19 @@ link_library_headers() {
 
 # build_with_gcc VERSION PACKAGE...: the compiler, its C library and the kernel's headers are conda-forge's.
 build_with_gcc() {
-  local tools=$cache/gcc-$1 headers=$cache/library-headers
+  local tools=$cache/gcc-$1 headers=$cache/library-headers compiler compiling linking
   command -v micromamba >/dev/null || { echo "install micromamba, which fetches the compilers" && return 1; }
   made_by "$tools" micromamba create -qy -p "$tools" -c conda-forge "gxx_impl_linux-64=$1" "${@:2}"
   made_by "$headers" link_library_headers "$headers" "${libraries[@]}"
+  compiler=$tools/bin/x86_64-conda-linux-gnu-g++
   # Unoptimised, GCC 11 takes `array.size()` for a use of the array's contents.
+  compiling="-isystem $tools/include -isystem $headers -Wno-maybe-uninitialized"
+  # This C++ library was built for a glibc whose threads were optional, and so does not pull them into a static program.
+  linking=$(nm --quiet "$("$compiler" -print-file-name=libstdc++.a)" | sed -n 's/^ *w \(_*pthread_\)/-u \1/p' | sort -u | xargs)
   # This machine's libcurl needs this machine's C library, which it will find when it runs.
-  build_strictly "gcc-$1" -DCMAKE_CXX_COMPILER="$tools/bin/x86_64-conda-linux-gnu-g++" \
-    -DCMAKE_CXX_FLAGS="-isystem $tools/include -isystem $headers -Wno-maybe-uninitialized" \
-    -DCURL_NO_CURL_CMAKE=ON -DCURL_INCLUDE_DIR="$headers" \
-    -DCMAKE_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu -DCMAKE_INCLUDE_PATH="$headers" \
-    -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined
+  linking+=" -Wl,--allow-shlib-undefined"
+  build_strictly "gcc-$1" -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="$compiling" \
+    -DCMAKE_EXE_LINKER_FLAGS="$linking" -DCMAKE_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu -DCMAKE_INCLUDE_PATH="$headers"
   check_that_it_works "$cache/build-gcc-$1"
 }
 
