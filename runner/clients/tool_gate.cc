@@ -8,6 +8,7 @@
 #include "runner/approvals/describe.h"
 #include "runner/approvals/identity.h"
 #include "runner/audit/log.h"
+#include "runner/clients/known_versions.h"
 #include "runner/clients/temporary_files.h"
 #include "runner/clients/tool_walls.h"
 #include "runner/explain.h"
@@ -39,7 +40,9 @@ std::string narrowest_rule(const ToolCall& call, const Situation& situation) {
   return concat(call.files[0].changes() ? "Edit(/" : "Read(/", path, ')');
 }
 
-Settled settle_tool(const ToolCall& call, const Context& context, approvals::Purpose purpose) {
+Settled settle_tool(ToolCall call, const Context& context, approvals::Purpose purpose) {
+  if (std::ranges::any_of(call.files, &FileUse::changes))
+    call.known_versions = known_versions(context.places, context.conversation);
   const std::string text = call.text();
   const auto judge_under = [&](const Policy& policy) { return judge_tool(call, context, policy); };
   const Verdict verdict = judge_under(context.config.policy);
@@ -161,6 +164,8 @@ Result<Ruling> before_tool(const ToolCall& call, const Context& context, Dialog 
     TRY_ASSIGN(ruling.read_instead, line_up_files(call, context));
     TRY(keep_for_undo(call, record, context));
   }
+  if (ruling.kind == Kind::allow)
+    TRY(note_known_versions(context.places, context.conversation, settled.verdict.shown));
   TRY(log_call(record, settled, context));
   return ruling;
 }
@@ -171,6 +176,8 @@ Status after_tool(const ToolCall& call, const Context& context) {
     if (!use.changes()) continue;
     const std::string path = agent_tools::resolve(use.path, context.situation);
     if (temporary.covers(path)) TRY(temporary.show_to_commands(path));
+    if (use.how == FileUse::How::rewrite)
+      TRY(note_known_versions(context.places, context.conversation, std::vector{ShownFile{path}}));
     const auto id = read_file(entry_link(path, context));
     if (id && ::unlink(entry_link(path, context).c_str()) == 0)
       TRY(undo::note_after_edit(undo_store(context), *id, context.conversation));
@@ -197,6 +204,8 @@ Result<Ruling> before_command(std::string_view command, const Context& context, 
     }));
   if (ruling.kind != Kind::allow)
     TRY(log_call(record_of(command, settled.verdict, context), settled, context));
+  else
+    TRY(note_known_versions(context.places, context.conversation, settled.verdict.shown));
   return ruling;
 }
 

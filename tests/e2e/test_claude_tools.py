@@ -63,6 +63,47 @@ def test_free_text_and_ordinary_arguments_pass(scene, night):
         assert night.decide(tool, **arguments) == decision, (tool, arguments)
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "decision"),
+    [
+        ("Bash", {"command": "ls"}, "deny"),
+        ("Read", {}, "allow"),
+        ("Read", {"offset": 1, "limit": 3}, "allow"),
+        ("Read", {"limit": 2}, "deny"),
+        ("Read", {"offset": 2}, "deny"),
+        ("Grep", {"pattern": "one", "path": "notes.txt"}, "deny"),
+        ("Bash", {"command": "ls; cat README.md notes.txt 2>/dev/null || true"}, "allow"),
+        ("Bash", {"command": "cat -n notes.txt | head -50"}, "allow"),
+        ("Bash", {"command": "sed -n '1,200p' notes.txt"}, "allow"),
+        ("Bash", {"command": "head -n 2 notes.txt"}, "deny"),
+        ("Bash", {"command": "cat notes.txt 2>&1 | grep one"}, "deny"),
+        ("Bash", {"command": "cat notes.txt > /dev/null; x=$(cat notes.txt)"}, "deny"),
+        ("Bash", {"command": "cat notes.txt; rm notes.txt"}, "deny"),
+    ],
+)
+def test_write_replaces_only_what_was_read_whole(scene, night, tool, arguments, decision):
+    notes = str(scene.write("notes.txt", "one\ntwo\nthree\n"))
+    night.decide(tool, **({"file_path": notes} if tool == "Read" else {}), **arguments)
+    assert night.decide("Write", file_path=notes, content="new") == decision
+
+
+def test_a_version_is_known_through_the_conversations_own_changes_only(scene, night):
+    def may_write(name):
+        night.say("Go on.")
+        return night.decide("Write", file_path=str(scene.path(name)), content="new") == "allow"
+
+    assert may_write("README.md") and may_write("docs/new.md")
+    scene.write("README.md", "# the person's edit\n")
+    scene.write("notes.txt", "mine\n")
+    night.shell("echo made > made.txt; echo more >> notes.txt")
+    assert may_write("made.txt") and not may_write("README.md") and not may_write("notes.txt")
+    night.decide("Read", file_path=str(scene.path("notes.txt")))
+    night.shell("sed -i s/more/less/ notes.txt && mv notes.txt moved.txt")
+    assert may_write("moved.txt")
+    scene.write("moved.txt", "mine, and since changed\n")
+    assert not may_write("moved.txt")
+
+
 def declared_tools():
     """Each tool in the client's own type declarations, with the names of its arguments."""
     declarations = claude_code.PROGRAM.resolve().parents[1] / "sdk-tools.d.ts"

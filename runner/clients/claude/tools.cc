@@ -10,7 +10,7 @@ using How = agent_tools::FileUse::How;
 
 constexpr FileTool kFileTools[] = {
     {"Read", "Read", How::read, "file_path"},
-    {"Write", "Write", How::edit, "file_path"},
+    {"Write", "Write", How::rewrite, "file_path"},
     {"Edit", "Edit", How::edit, "file_path"},
     {"MultiEdit", "MultiEdit", How::edit, "file_path"},
     {"NotebookEdit", "NotebookEdit", How::edit, "notebook_path"},
