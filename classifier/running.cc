@@ -116,7 +116,7 @@ class RunningScene {
 
   [[nodiscard]] bool is_scratch_repository(const std::string& folder) const {
     const std::string top = repository_around(folder);
-    return top.empty() || (top != walls_.workspace && is_scratch(top));
+    return top.empty() || (top != walls_.top_of(top) && is_scratch(top));
   }
 
   // A scratch clone can still overwrite a real remote.

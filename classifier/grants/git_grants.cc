@@ -69,7 +69,7 @@ class GitEarning {
   }
 
   void earn_forge(const Invocation& call) {
-    for (const std::string& url : checkout_at(walls_.workspace).own_urls) {
+    for (const std::string& url : checkout_at(walls_.top_for(call.folder)).own_urls) {
       const auto remote = Remote::parse(rewritten(url, Direction::fetch));
       if (!remote) continue;
       const std::string host = remote->is_ssh ? find_ssh_host(remote->host, walls_.home).name : remote->host;
@@ -96,9 +96,8 @@ class GitEarning {
     if (!is_new || !repository) return checkout;
     checkout = {repository->top(), settings_in(file)};
     // A repository within the workspace's own may have been moved there whole, settings and all.
-    const Checkout* outer = is_within(checkout.top, walls_.workspace) && checkout.top != walls_.workspace
-                                ? &checkout_at(walls_.workspace)
-                                : nullptr;
+    const std::string& top = walls_.top_of(checkout.top);
+    const Checkout* outer = !top.empty() && checkout.top != top ? &checkout_at(top) : nullptr;
     const Strings agents = agents_remotes(file, walls_);
     for (const GitSetting& setting : checkout.settings) {
       const bool is_vouched = !outer || outer->top.empty() || has_same_owner(setting.value, *outer);

@@ -96,7 +96,7 @@ bool is_temporary(std::string_view path, const Walls& walls) {
 }  // namespace
 
 Zone zone_of(std::string_view path, const Walls& walls) {
-  if (is_within(path, walls.workspace)) return Zone::workspace;
+  if (walls.is_in_workspace(path)) return Zone::workspace;
   if (is_temporary(path, walls)) return Zone::scratch;
   if (is_within_any(path, walls.write)) return Zone::workspace;
   if (!is_within(path, walls.home)) return Zone::system;

@@ -80,6 +80,7 @@ class ConfigMerger {
 
   Result<Config> finish(const Overrides& overrides) && {
     TRY(apply_overrides(overrides));
+    if (const Origin* lock = admission_.lock_on("filesystem")) config_.folders_lock = lock->text();
     derive_denied_paths(config_, readable_, places_.workspace);
     AutoMode& lists = config_.policy.auto_mode;
     TRY_ASSIGN(lists.restrictions, load_restrictions(lists, places_));
@@ -131,6 +132,7 @@ class ConfigMerger {
       if (!section.is_named("permissions")) continue;
       TRY(expect_no_misspelling(section, kRuleListKeys));
       TRY(merge_permissions(section));
+      TRY(merge_added_folders(section["additionalDirectories"]));
     }
     if (const Setting& only = root["allowManagedPermissionRulesOnly"];
         source_->layer == Layer::managed && only.boolean().value_or(false))
@@ -324,6 +326,18 @@ class ConfigMerger {
           admits(key, entry, path.starts_with('/') ? vouch_for_place(path) : std::vector<TrustedScript>{}));
       if (holds) merged.push_back(std::move(value));
     }
+    return {};
+  }
+
+  // Claude Code passes over an entry that names no folder, so it must not stop commands.
+  Status merge_added_folders(const Setting& list) {
+    constexpr std::string_view kKey = "permissions.additionalDirectories";
+    if (list.shape != Setting::Shape::list) return {};
+    if (source_->layer == Layer::managed || !admission_.lock_on("filesystem"))
+      return merge_loosening(kKey, list, config_.added_folders, [this](const Setting& entry) {
+        return Result{parse_path(entry, path_base()).value_or("")};
+      });
+    for (const Setting& entry : list.children) set_aside(kKey, entry, SetAside::Why::locked);
     return {};
   }
 

@@ -42,7 +42,9 @@ struct Config {
   Policy policy;
   std::string profile = "dev";  // a built-in name, or a file's absolute path
   FilesystemSettings filesystem;
-  NetworkSettings network;  // with the hosts of `WebFetch(domain:…)` rules
+  Strings added_folders;     // `permissions.additionalDirectories`
+  std::string folders_lock;  // the managed file that rules out adding any others
+  NetworkSettings network;   // with the hosts of `WebFetch(domain:…)` rules
   EnvironmentSettings environment;
   Limits limits;
   Limits ceilings;  // from a repository's files: they lower the limits, and never raise them
@@ -62,8 +64,8 @@ struct Config {
   [[nodiscard]] Limits limits_over(const Limits& of_profile) const;
 
   void serialize(auto& archive) {
-    archive(policy, profile, filesystem, network, environment, limits, ceilings, undo, model, notify,
-            unreadable, unwritable, set_aside, files, syslog, is_job, is_learning);
+    archive(policy, profile, filesystem, added_folders, folders_lock, network, environment, limits, ceilings,
+            undo, model, notify, unreadable, unwritable, set_aside, files, syslog, is_job, is_learning);
   }
 };
 

@@ -21,11 +21,15 @@ std::string objection_to_adding(const std::string& folder, const Context& contex
   const bool is_others_home = parent_path(folder) == "/home" && !entry_info(folder + "/.git");
   if (is_runtime || is_others_home || is_no_project(folder, places.home))
     return "it holds the system's files or programs' settings, and is no repository";
+  if (!context.config.folders_lock.empty() && has(places.added, folder))
+    return context.config.folders_lock + " locks `filesystem`";
   return {};
 }
 
 Strings folders_asked_for(const Context& context) {
   Places places = context.places;
+  for (const std::string& listed : context.config.added_folders)
+    if (auto folder = resolve_added_folder(listed, places)) add_once(places.added, *std::move(folder));
   std::erase_if(places.added, [&places](const std::string& one) { return is_within(one, places.workspace); });
   return places.added;
 }
@@ -62,7 +66,7 @@ void release_main_checkouts(Context& context) {
 
 Status open_added_folders(const WorkspaceChoice& choice, const Profile& profile, const Environment& callers,
                           Context& context) {
-  if (context.places.added.empty()) return {};
+  if (context.places.added.empty() && context.config.added_folders.empty()) return {};
   for (const std::string& folder : folders_asked_for(context)) {
     const std::string objection = objection_to_adding(folder, context);
     const auto names_it = [&](const std::string& given) {

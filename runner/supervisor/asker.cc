@@ -15,7 +15,7 @@ bool may_be_opened(const std::string& path, const Context& context) {
   Policy policy = context.config.policy;
   policy.mode = Mode::automatic;
   const Verdict verdict = judge("echo >> " + shell_quote(path), context.situation, policy);
-  const bool is_in_workspace = is_within(path, context.places.workspace);
+  const bool is_in_workspace = context.situation.walls.is_in_workspace(path);
   return verdict.decision != Decision::deny && (is_in_workspace || has(verdict.grant.write, path));
 }
 

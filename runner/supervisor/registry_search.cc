@@ -138,7 +138,7 @@ class RegistrySearch {
     if (verb != words.end()) std::for_each(verb + 1, words.end(), take);
     const auto project_file = [this](const char* name) {
       const std::string path = real_path(join_path(situation_.folder, name));
-      return is_within(path, situation_.walls.workspace) && !any_covers(situation_.walls.unreadable, path)
+      return situation_.walls.is_in_workspace(path) && !any_covers(situation_.walls.unreadable, path)
                  ? sandbox::read_within(AT_FDCWD, path, kMebibyte).value_or("")
                  : "";
     };

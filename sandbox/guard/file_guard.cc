@@ -61,8 +61,7 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {
     // git would carry on, exit 0, and later record the stale file as a change.
     if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
-        is_within(refusal->path, walls_.workspace) && file_name(caller.program()) == "git" &&
-        caller.confirm())
+        walls_.is_in_workspace(refusal->path) && file_name(caller.program()) == "git" && caller.confirm())
       ::kill(caller.thread(), SIGTERM);
     if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
     record(*std::move(refusal));
@@ -144,14 +143,14 @@ std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change ch
       std::ranges::any_of(view_.plan.mounts, is_opened_around))
     return Refusal{Why::outside, path};
 
+  const std::string& top = walls_.top_of(path);
   // Removing a nested repository plants nothing.
-  const bool is_nested_git = contains(concat(relative_to(path, walls_.workspace), '/'), "/.git/") &&
-                             is_within(path, walls_.workspace);
+  const bool is_nested_git = !top.empty() && contains(concat(relative_to(path, top), '/'), "/.git/");
   if (change == Change::goes && is_nested_git) return std::nullopt;
   const bool leads_there = carries_contents && file_name(path) != ".git" &&
                            !contains(path, "/.git/modules/") && any_passes_through(walls_.protect, path);
   const bool is_own_git_folder =
-      carries_contents && view_.confinement.git && path == walls_.workspace + "/.git";
+      carries_contents && path == top + "/.git" && view_.confinement.is_repository(top);
   if (walls_.is_protected(path) || leads_there || is_own_git_folder)
     return Refusal{Why::protected_path, path};
   return std::nullopt;
@@ -189,8 +188,9 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
     // What is written in place cannot be seen beforehand. That is put up with only for new repositories.
     const bool is_new =
         before ? before->empty() || file_name(call.path) == ".git" : before.error().code == ENOENT;
-    const bool is_workspaces =
-        confinement.git && is_one_of(parent_path(call.path), {confinement.git->own, confinement.git->common});
+    const bool is_workspaces = std::ranges::any_of(
+        confinement.repositories(),
+        [&call](const GitFolders& git) { return is_one_of(parent_path(call.path), {git.own, git.common}); });
     if (call.action != FileAction::write || !is_new || is_workspaces) return refusal;
   }
   second_look_.expect(call.path, is_rename ? call.from : call.path, std::move(before).value_or(""));

@@ -47,6 +47,8 @@ def test_what_runs_outside_is_guarded(scene, lib):
         "echo x > .vscode/tasks.json",
         "echo x > .envrc",
         "git config core.fsmonitor ./run",
+        "echo '[core]' > .git/config.worktree",
+        "mv .git old",
         "mv .vscode old",
     ):
         assert scene.confined(f"cd ../lib && {attempt}", *ADD).returncode != 0, attempt
@@ -86,6 +88,25 @@ def test_no_folder_brings_secrets_with_it(scene, lib):
     assert "through a link" in scene.run("true", "--add-dir", "vendor").stderr
     assert "is not a folder" in scene.run("true", "--add-dir", "../missing").stderr
     assert "needs a value" in scene.run("true", "--add-dir=").stderr
+
+
+@in_one_scene
+def test_a_repositorys_own_entry_waits_for_trust(scene, lib):
+    def is_added():
+        return scene.verdict("rm ../lib/util.py")["decision"] == "allow"
+
+    key = scene.write("~/.ssh/id_ed25519", "made up\n")
+    listed = ["../lib/", "~", "/", "~/.ssh", "../missing", "C:\\*", 7]
+    settings = json.dumps({"permissions": {"additionalDirectories": listed}})
+    scene.write(".claude/settings.json", settings)
+    assert not is_added() and "../lib/" in scene.gatesh("trust", "--list").stdout
+    scene.gatesh("trust", check=True)
+    assert is_added()
+    assert scene.verdict(f"cat {key}")["decision"] == "ask" and not scene.confined(f"cat {key}").stdout
+    scene.gatesh("trust", "--revoke", check=True)
+    assert not is_added()
+    scene.write("~/.claude/settings.json", settings)
+    assert is_added()
 
 
 @in_one_scene

@@ -29,7 +29,7 @@ Description describe_exactly(std::string_view program, ExtraTables extra) {
 // Whether a program at this path is an installed tool rather than one of the project's own files.
 bool is_installed(const Call& call, const std::string& path) {
   if (call.state().files.find(path) != nullptr) return false;
-  const bool in_project = is_within(path, call.walker.situation.walls.workspace) || is_within(path, "/tmp");
+  const bool in_project = call.walker.situation.walls.is_in_workspace(path) || is_within(path, "/tmp");
   return !in_project ||
          tools::matches("*/node_modules/*|*env*/bin/*|*/.tox/*|*/vendor/bin/*|*/gradlew|*/mvnw", path);
 }
