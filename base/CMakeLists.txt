@@ -1,4 +1,4 @@
-set(with_facts "/(compiled_facts|credentials)\\.cc$")
+set(with_facts "/(compiled_facts|credentials|gate/.*)\\.cc$")
 gatesh_library(base EXCEPT ${with_facts}
                USES static::boost_filesystem static::sodium static::yaml-cpp Threads::Threads)
 
@@ -13,3 +13,4 @@ add_custom_command(OUTPUT ${facts} COMMAND compile-facts ${facts} ${sources}
                    DEPENDS compile-facts ${sources} COMMENT "Compiling the tools' facts" VERBATIM)
 add_library(gatesh_facts STATIC compiled_facts.cc credentials.cc ${facts})
 target_link_libraries(gatesh_facts PUBLIC gatesh_base)
+add_subdirectory(gate)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/secrets/secrets.h"
 #include "classifier/effects/effects.h"
 #include "classifier/grants/grants.h"
 #include "classifier/model/case.h"
@@ -14,7 +15,6 @@
 #include "classifier/rules/match.h"
 #include "classifier/running.h"
 #include "classifier/screen/screen.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <string_view>
 
+#include "base/gate/policy.h"
+#include "base/gate/situation.h"
+#include "base/gate/verdict.h"
 #include "classifier/effects/effect.h"
-#include "classifier/rules/policy.h"
-#include "classifier/situation.h"
-#include "classifier/verdict.h"
 
 namespace gatesh {
 

@@ -1,7 +1,7 @@
 gatesh_library(runner USES gatesh_classifier gatesh_sandbox)
 target_compile_definitions(gatesh_runner PUBLIC GATESH_VERSION="${PROJECT_VERSION}")
 
-add_executable(gatesh main.cc)
+add_executable(gatesh frontends/main.cc)
 target_link_libraries(gatesh PRIVATE gatesh_runner)
 add_dependencies(gatesh gatesh-model)
 if(NOT GATESH_SANITIZE)
@@ -14,8 +14,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
 endif()
 install(TARGETS gatesh)
 
-add_executable(compile-profiles profile/compile_main.cc profile/profile_file.cc config/sections.cc)
-target_link_libraries(compile-profiles PRIVATE gatesh_classifier)
+add_executable(compile-profiles settings/profile/compile_main.cc settings/profile/profile_file.cc
+                                settings/sections.cc)
+target_link_libraries(compile-profiles PRIVATE gatesh_gate)
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.yaml)
 add_custom_command(OUTPUT compiled_profiles.cc
                    COMMAND compile-profiles ${CMAKE_CURRENT_BINARY_DIR}/compiled_profiles.cc ${profiles}

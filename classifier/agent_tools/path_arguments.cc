@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/screen/zones.h"
 
 namespace gatesh::agent_tools {

@@ -2,10 +2,10 @@
 
 #include <cctype>
 
+#include "base/word_list.h"
 #include "classifier/agent_tools/path_arguments.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/effects.h"
-#include "classifier/evidence/word_list.h"
 
 namespace gatesh::agent_tools {
 namespace {

@@ -4,13 +4,13 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/agent_tools/path_arguments.h"
 #include "classifier/agent_tools/services.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/disk.h"
 #include "classifier/gate.h"
 #include "classifier/screen/zones.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::agent_tools {
 namespace {

@@ -1,7 +1,7 @@
 // A call's reads, writes and deletes.
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/call.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::effects {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
+#include "base/gate/tool_table.h"
 #include "base/text.h"
-#include "classifier/tools/table.h"
 
 namespace gatesh::effects {
 namespace {

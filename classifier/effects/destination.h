@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/gate/vocabulary.h"
 #include "base/url.h"
-#include "classifier/effects/vocabulary.h"
 
 namespace gatesh::effects {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/gate/vocabulary.h"
 #include "base/text.h"
-#include "classifier/effects/vocabulary.h"
 
 namespace gatesh::effects {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/gate/situation.h"
+#include "base/gate/tool_table.h"
 #include "classifier/effects/effect.h"
-#include "classifier/situation.h"
-#include "classifier/tools/table.h"
 
 namespace gatesh::effects {
 

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
 #include "classifier/inside/inside.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::effects {
 namespace {

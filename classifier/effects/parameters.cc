@@ -1,9 +1,9 @@
 // Variables and `${…}`.
 #include <charconv>
 
+#include "base/secrets/secrets.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::effects {
 namespace {

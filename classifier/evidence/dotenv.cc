@@ -3,8 +3,8 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "classifier/effects/destination.h"
-#include "classifier/evidence/word_list.h"
 
 namespace gatesh::evidence {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/evidence/rebuildable.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::evidence {
 namespace {

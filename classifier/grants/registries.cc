@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "base/url.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/grants/remotes.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::grants {
 namespace {

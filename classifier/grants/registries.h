@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/credentials.h"
+#include "base/gate/situation.h"
 #include "base/result.h"
-#include "classifier/situation.h"
 
 namespace gatesh::grants {
 

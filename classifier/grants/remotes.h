@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "base/gate/situation.h"
 #include "base/git_config.h"
-#include "classifier/situation.h"
 
 namespace gatesh::grants {
 

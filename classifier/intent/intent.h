@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/gate/situation.h"
 #include "base/text.h"
 #include "classifier/effects/effect.h"
-#include "classifier/situation.h"
 
 namespace gatesh::intent {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "classifier/effects/vocabulary.h"
+#include "base/gate/vocabulary.h"
 
 namespace gatesh::intent {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "classifier/effects/vocabulary.h"
+#include "base/gate/vocabulary.h"
 
 namespace gatesh::learned {
 

@@ -2,10 +2,10 @@
 // that are checked here, so that a weak or deceived model leaves the gate no worse than it is with none.
 #pragma once
 
+#include "base/gate/model.h"
+#include "base/gate/policy.h"
+#include "base/gate/verdict.h"
 #include "classifier/model/case.h"
-#include "classifier/model/protocol.h"
-#include "classifier/rules/policy.h"
-#include "classifier/verdict.h"
 
 namespace gatesh::model {
 

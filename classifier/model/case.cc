@@ -1,7 +1,7 @@
 #include "classifier/model/case.h"
 
 #include "base/files.h"
-#include "classifier/secrets/secrets.h"
+#include "base/secrets/secrets.h"
 
 namespace gatesh::model {
 namespace {

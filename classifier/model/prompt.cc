@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/secrets/secrets.h"
 #include "classifier/prose/prose.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::model {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
+#include "base/gate/model.h"
+#include "base/gate/policy.h"
 #include "classifier/model/case.h"
-#include "classifier/model/protocol.h"
-#include "classifier/rules/policy.h"
 
 namespace gatesh::model {
 

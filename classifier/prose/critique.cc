@@ -1,6 +1,6 @@
 #include "classifier/prose/critique.h"
 
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/intent/naming.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/restrictions.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "classifier/rules/policy.h"
+#include "base/gate/policy.h"
 
 namespace gatesh::prose {
 

@@ -1,11 +1,11 @@
 // Holds the restrictions against each effect of a command.
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/intent/boundaries.h"
 #include "classifier/intent/deed.h"
 #include "classifier/intent/naming.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/restrictions.h"
-#include "classifier/secrets/secrets.h"
 #include "classifier/words/pieces.h"
 
 namespace gatesh::prose {

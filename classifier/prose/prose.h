@@ -4,9 +4,9 @@
 #include <functional>
 #include <string>
 
+#include "base/gate/policy.h"
 #include "classifier/review/built_in_rules.h"
 #include "classifier/review/review.h"
-#include "classifier/rules/policy.h"
 
 namespace gatesh::prose {
 

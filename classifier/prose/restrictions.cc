@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/prose/prose.h"
 #include "classifier/words/pieces.h"
 

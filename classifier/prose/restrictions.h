@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/gate/policy.h"
 #include "classifier/intent/reading.h"
-#include "classifier/rules/policy.h"
 
 namespace gatesh::prose {
 

@@ -1,6 +1,6 @@
 #include "classifier/prose/trusted_places.h"
 
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/intent/sentences.h"
 #include "classifier/screen/hosts.h"
 

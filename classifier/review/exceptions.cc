@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/losses.h"
 #include "classifier/screen/screen.h"

@@ -3,10 +3,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/evidence/rebuildable.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/losses.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::review {
 namespace {

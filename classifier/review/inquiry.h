@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/gate/situation.h"
 #include "classifier/effects/effect.h"
 #include "classifier/evidence/repositories.h"
 #include "classifier/intent/intent.h"
 #include "classifier/screen/zones.h"
-#include "classifier/situation.h"
 
 namespace gatesh::review {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 
 namespace gatesh::review {
 namespace {

@@ -3,11 +3,11 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
+#include "base/word_list.h"
 #include "classifier/evidence/secret_search.h"
-#include "classifier/evidence/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/screen/hosts.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::review {
 namespace {

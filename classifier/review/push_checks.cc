@@ -1,7 +1,7 @@
 // Checks on what a push does to a remote, and on which remote that is.
 #include <algorithm>
 
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/screen/hosts.h"
 

@@ -1,9 +1,9 @@
 #include "classifier/review/review.h"
 
 #include "base/files.h"
+#include "base/secrets/secrets.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/built_in_rules.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::review {
 namespace {

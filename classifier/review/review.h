@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "base/gate/policy.h"
+#include "base/gate/verdict.h"
 #include "classifier/review/inquiry.h"
-#include "classifier/rules/policy.h"
-#include "classifier/verdict.h"
 
 namespace gatesh::review {
 

@@ -1,8 +1,8 @@
 // Checks on what tools do to processes, and to the state behind them.
 #include <algorithm>
 
+#include "base/word_list.h"
 #include "classifier/evidence/dotenv.h"
-#include "classifier/evidence/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/screen/screen.h"
 

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/gate/claude_syntax.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "classifier/effects/disk.h"
-#include "classifier/evidence/word_list.h"
-#include "classifier/rules/claude_syntax.h"
 #include "classifier/tools/catalog.h"
 
 namespace gatesh::rules {

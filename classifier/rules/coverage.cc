@@ -1,12 +1,12 @@
 // Allow rules. They lean to not matching: what they miss goes to the classifier.
 #include <map>
 
+#include "base/gate/rule_syntax.h"
 #include "base/paths.h"
 #include "classifier/rules/effect_rules.h"
 #include "classifier/rules/match.h"
 #include "classifier/rules/meaning.h"
 #include "classifier/rules/spellings.h"
-#include "classifier/rules/syntax.h"
 
 namespace gatesh::rules {
 namespace {

@@ -1,8 +1,8 @@
 // Which effects a `Read`, `Edit`, `WebFetch` or `Effect` rule is about.
 #pragma once
 
+#include "base/gate/policy.h"
 #include "classifier/effects/effect.h"
-#include "classifier/rules/policy.h"
 
 namespace gatesh::rules {
 

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/gate/policy.h"
+#include "base/gate/situation.h"
 #include "classifier/effects/effect.h"
-#include "classifier/rules/policy.h"
-#include "classifier/situation.h"
 
 namespace gatesh::rules {
 

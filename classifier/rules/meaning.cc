@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/effects.h"
 #include "classifier/learned/learned.h"
 #include "classifier/rules/effect_rules.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::rules {
 namespace {

@@ -1,12 +1,12 @@
 // Deny and ask rules. They lean to matching: what they miss, nothing else in the gate knows was forbidden.
 #include "base/files.h"
+#include "base/gate/rule_syntax.h"
 #include "base/paths.h"
 #include "base/settings_file.h"
 #include "classifier/rules/agency.h"
 #include "classifier/rules/effect_rules.h"
 #include "classifier/rules/match.h"
 #include "classifier/rules/spellings.h"
-#include "classifier/rules/syntax.h"
 
 namespace gatesh::rules {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/walls.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 
 namespace gatesh::rules {
 namespace {

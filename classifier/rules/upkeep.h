@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "classifier/rules/policy.h"
+#include "base/gate/policy.h"
 
 namespace gatesh::rules {
 

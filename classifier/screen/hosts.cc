@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/word_list.h"
 #include "classifier/effects/destination.h"
-#include "classifier/evidence/word_list.h"
 
 namespace gatesh::screen {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/learned/learned.h"
 #include "classifier/screen/hosts.h"
 #include "classifier/screen/zones.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::screen {
 namespace {

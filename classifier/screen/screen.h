@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "base/gate/situation.h"
 #include "classifier/effects/effect.h"
-#include "classifier/situation.h"
 
 namespace gatesh::screen {
 

@@ -5,8 +5,8 @@
 
 #include "base/credentials.h"
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
-#include "classifier/secrets/secrets.h"
+#include "base/secrets/secrets.h"
+#include "base/word_list.h"
 
 namespace gatesh::screen {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "classifier/tools/table.h"
+#include "base/gate/tool_table.h"
 
 namespace gatesh::tools {
 

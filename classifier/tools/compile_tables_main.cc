@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/files.h"
+#include "base/gate/tool_table.h"
 #include "base/wire.h"
-#include "classifier/tools/table.h"
 
 namespace gatesh::tools {
 namespace {

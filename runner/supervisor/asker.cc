@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/gate.h"
-#include "runner/approvals/describe.h"
-#include "runner/config/denied_paths.h"
-#include "runner/judged.h"
+#include "runner/frontends/shell/judged.h"
+#include "runner/records/approvals/describe.h"
+#include "runner/settings/denied_paths.h"
 
 namespace gatesh {
 namespace {

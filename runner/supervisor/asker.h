@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
-#include "runner/approvals/settle.h"
-#include "runner/audit/pending.h"
+#include "runner/authority/settle.h"
+#include "runner/records/audit/pending.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/guard/refusal.h"
 

@@ -2,10 +2,10 @@
 
 #include <sys/wait.h>
 
+#include "base/exit_status.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
-#include "runner/config/denied_paths.h"
-#include "runner/exit_status.h"
+#include "runner/settings/denied_paths.h"
 #include "runner/supervisor/husky.h"
 #include "runner/supervisor/unseen_walls.h"
 #include "sandbox/egress/socket_broker.h"

@@ -6,9 +6,9 @@
 #include "base/files.h"
 #include "base/git_config_text.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/grants/registries.h"
-#include "classifier/secrets/secrets.h"
-#include "runner/live_shell.h"
+#include "runner/supervisor/live_shell.h"
 #include "sandbox/view/private_folders.h"
 
 namespace gatesh {

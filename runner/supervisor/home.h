@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "sandbox/confinement.h"
 
 namespace gatesh {

@@ -4,11 +4,11 @@
 
 #include <array>
 
+#include "base/daemon.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/audit/log.h"
-#include "runner/audit/parts.h"
-#include "runner/caller/daemon.h"
+#include "runner/records/audit/log.h"
+#include "runner/records/audit/parts.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/view/unmounted.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
-#include "classifier/secrets/secrets.h"
+#include "base/secrets/secrets.h"
+#include "base/word_list.h"
 #include "sandbox/egress/access.h"
 #include "sandbox/egress/resolver.h"
 #include "sandbox/egress/socket_broker.h"

@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/secrets/secrets.h"
+#include "base/secrets/secrets.h"
 #include "classifier/shell/unfinished.h"
-#include "runner/explain.h"
-#include "runner/judged.h"
-#include "runner/live_shell.h"
+#include "runner/authority/explain.h"
+#include "runner/frontends/shell/judged.h"
+#include "runner/supervisor/live_shell.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/processes.h"
 

@@ -6,9 +6,9 @@
 #include <variant>
 #include <vector>
 
-#include "runner/approvals/leave.h"
-#include "runner/audit/record.h"
-#include "runner/context.h"
+#include "runner/records/approvals/leave.h"
+#include "runner/records/audit/record.h"
+#include "runner/settings/context.h"
 #include "sandbox/launch.h"
 
 namespace gatesh {

@@ -1,9 +1,9 @@
 // Without namespaces, /tmp and the home folder cannot be replaced. Commands are sent elsewhere instead.
 #pragma once
 
+#include "base/gate/situation.h"
 #include "base/grant.h"
 #include "base/result.h"
-#include "classifier/situation.h"
 
 namespace gatesh {
 

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "classifier/situation.h"
+#include "base/gate/situation.h"
 
 namespace gatesh {
 

@@ -7,12 +7,12 @@
 #include <array>
 #include <csignal>
 
+#include "base/exit_status.h"
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
-#include "runner/config/denied_paths.h"
-#include "runner/exit_status.h"
+#include "runner/settings/denied_paths.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
 #include "runner/undo/store.h"

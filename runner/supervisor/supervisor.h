@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include <atomic>
-#include "runner/audit/pending.h"
+#include "runner/records/audit/pending.h"
 #include "runner/supervisor/program_names.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/sandbox.h"

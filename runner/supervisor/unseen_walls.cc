@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/effects.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh {
 namespace {

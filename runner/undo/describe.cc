@@ -6,8 +6,8 @@
 
 #include "base/paths.h"
 #include "base/process.h"
-#include "runner/audit/record.h"
-#include "runner/report/words.h"
+#include "runner/frontends/report/words.h"
+#include "runner/records/audit/record.h"
 #include "runner/undo/store.h"
 
 namespace gatesh {

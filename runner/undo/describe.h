@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "sandbox/undo/restore.h"
 
 namespace gatesh {

@@ -2,12 +2,12 @@
 
 #include <sys/wait.h>
 
+#include "base/exit_status.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/evidence/rebuildable.h"
 #include "classifier/evidence/repositories.h"
 #include "classifier/evidence/tracked.h"
-#include "runner/exit_status.h"
 #include "runner/undo/store.h"
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/undo/recorder.h"

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/authorship.h"
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "sandbox/undo/scope.h"
 #include "sandbox/undo/store.h"
 

@@ -1,7 +1,7 @@
 // An audit log, read forwards and from its end.
 #include "base/files.h"
-#include "runner/audit/reader.h"
-#include "runner/clients/wrapper.h"
+#include "runner/frontends/clients/wrapper.h"
+#include "runner/records/audit/reader.h"
 #include "tests/fuzz/target.h"
 
 namespace gatesh::fuzz {

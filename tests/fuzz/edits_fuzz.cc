@@ -1,7 +1,7 @@
 // A client's settings file, as `gatesh install` edits it and `uninstall` puts it back. The first byte picks
 // JSON or TOML.
-#include "runner/clients/json.h"
-#include "runner/clients/settings/edits.h"
+#include "runner/frontends/clients/json.h"
+#include "runner/frontends/clients/settings/edits.h"
 #include "tests/fuzz/target.h"
 
 namespace gatesh::fuzz {

@@ -1,8 +1,8 @@
 // Shell text, through every stage of the gate and into words. After a NUL comes what the person said.
 #include "base/paths.h"
 #include "classifier/shell/parser.h"
-#include "runner/explain.h"
-#include "runner/judged.h"
+#include "runner/authority/explain.h"
+#include "runner/frontends/shell/judged.h"
 #include "tests/fuzz/shell_seeds.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/world.h"

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 
 #include "base/files.h"
-#include "runner/clients/client.h"
-#include "runner/clients/json.h"
+#include "runner/frontends/clients/client.h"
+#include "runner/frontends/clients/json.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/world.h"
 

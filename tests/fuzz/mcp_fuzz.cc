@@ -1,7 +1,7 @@
 // What a client sends to the MCP server. No command runs: each call is blocked with a question.
 #include <nlohmann/json.hpp>
 
-#include "runner/mcp/protocol.h"
+#include "runner/frontends/mcp/protocol.h"
 #include "tests/fuzz/target.h"
 
 namespace gatesh::fuzz {

@@ -1,7 +1,7 @@
 // One rule and, after a NUL, a command to match it against.
+#include "base/gate/rule_syntax.h"
 #include "classifier/effects/effects.h"
 #include "classifier/rules/match.h"
-#include "classifier/rules/syntax.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/world.h"
 

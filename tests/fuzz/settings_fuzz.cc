@@ -1,7 +1,7 @@
 // A file that configures gatesh, loaded and then applied to a command. The first byte picks the file.
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/profile/walls.h"
+#include "runner/settings/profile/walls.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/world.h"
 

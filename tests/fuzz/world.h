@@ -1,7 +1,7 @@
 // A made-up home with a git project in it, for the targets that look at the disk. Nothing in it is ever run.
 #pragma once
 
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "tests/unit/gate/project.h"
 
 namespace gatesh::fuzz {

@@ -2,8 +2,8 @@
 #include <fnmatch.h>
 
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/programs/programs.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::effects {
 namespace {

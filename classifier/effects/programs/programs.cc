@@ -1,8 +1,8 @@
 #include "classifier/effects/programs/programs.h"
 
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/programs/windows.h"
-#include "classifier/secrets/secrets.h"
 #include "classifier/tools/catalog.h"
 
 namespace gatesh::effects {

@@ -3,8 +3,8 @@
 #include <random>
 #include <thread>
 
+#include "base/secrets/secrets.h"
 #include "classifier/model/prompt.h"
-#include "classifier/secrets/secrets.h"
 
 namespace gatesh::model {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "classifier/model/protocol.h"
+#include "base/gate/model.h"
 
 namespace gatesh::model {
 

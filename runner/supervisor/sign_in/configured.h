@@ -2,8 +2,8 @@
 // commands can write would run their code outside.
 #pragma once
 
+#include "base/gate/situation.h"
 #include "base/result.h"
-#include "classifier/situation.h"
 
 namespace gatesh::sign_in {
 

@@ -8,7 +8,7 @@
 
 #include "base/grant.h"
 #include "base/traffic.h"
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "sandbox/watch/fresh_program.h"
 
 namespace gatesh::sign_in {

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/grants/registries.h"
 #include "classifier/grants/remotes.h"
 #include "runner/supervisor/home.h"

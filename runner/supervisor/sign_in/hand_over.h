@@ -5,8 +5,8 @@
 // depth.
 #pragma once
 
+#include "base/gate/situation.h"
 #include "base/grant.h"
-#include "classifier/situation.h"
 #include "sandbox/watch/fresh_program.h"
 
 namespace gatesh::sign_in {

@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "base/traffic.h"
-#include "runner/context.h"
+#include "runner/settings/context.h"
 #include "sandbox/view/view.h"
 #include "sandbox/watch/caller.h"
 #include "sandbox/watch/fresh_program.h"

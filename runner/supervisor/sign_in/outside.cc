@@ -7,7 +7,7 @@
 
 #include "base/paths.h"
 #include "base/process.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "runner/supervisor/sign_in/configured.h"
 
 namespace gatesh::sign_in {

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "base/fd.h"
+#include "base/gate/situation.h"
 #include "base/result.h"
 #include "base/traffic.h"
-#include "classifier/situation.h"
 
 namespace gatesh::sign_in {
 

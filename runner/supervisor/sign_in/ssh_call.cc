@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "base/paths.h"
-#include "classifier/evidence/word_list.h"
+#include "base/word_list.h"
 #include "classifier/grants/remotes.h"
 
 namespace gatesh::sign_in {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "classifier/gate.h"
-#include "runner/approvals/answer.h"
-#include "runner/approvals/book.h"
-#include "runner/approvals/settle.h"
-#include "runner/judged.h"
+#include "runner/authority/settle.h"
+#include "runner/frontends/shell/judged.h"
+#include "runner/records/approvals/answer.h"
+#include "runner/records/approvals/book.h"
 #include "tests/unit/support/configured.h"
 
 namespace gatesh::approvals {

@@ -1,4 +1,4 @@
-#include "runner/approvals/tally.h"
+#include "runner/records/approvals/tally.h"
 #include "tests/unit/approvals/asking.h"
 
 namespace gatesh::approvals {

@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "base/files.h"
-#include "runner/approvals/describe.h"
-#include "runner/approvals/standing.h"
+#include "runner/records/approvals/describe.h"
+#include "runner/records/approvals/standing.h"
 #include "tests/unit/approvals/asking.h"
 
 namespace gatesh::approvals {

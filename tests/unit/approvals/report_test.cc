@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "runner/report/summary.h"
+#include "runner/frontends/report/summary.h"
 
 namespace gatesh::report {
 namespace {

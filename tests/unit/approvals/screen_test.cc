@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "runner/approvals/describe.h"
-#include "runner/approvals/watch_screen.h"
+#include "runner/frontends/commands/watch_screen.h"
+#include "runner/records/approvals/describe.h"
 
 namespace gatesh::approvals {
 namespace {

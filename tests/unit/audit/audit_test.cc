@@ -3,11 +3,11 @@
 #include <thread>
 
 #include "base/files.h"
-#include "runner/audit/log.h"
-#include "runner/audit/parts.h"
-#include "runner/audit/pending.h"
-#include "runner/audit/reader.h"
-#include "runner/audit/skim.h"
+#include "runner/records/audit/log.h"
+#include "runner/records/audit/parts.h"
+#include "runner/records/audit/pending.h"
+#include "runner/records/audit/reader.h"
+#include "runner/records/audit/skim.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/daemon.h"
 #include "base/files.h"
-#include "runner/caller/daemon.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {

@@ -1,8 +1,8 @@
-#include "runner/clients/conversation.h"
+#include "runner/frontends/clients/conversation.h"
 
 #include <gtest/gtest.h>
 
-#include "runner/clients/claude/messages.h"
+#include "runner/frontends/clients/claude/messages.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh::clients {

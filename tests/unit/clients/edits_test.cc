@@ -1,4 +1,4 @@
-#include "runner/clients/settings/edits.h"
+#include "runner/frontends/clients/settings/edits.h"
 
 #include <gtest/gtest.h>
 

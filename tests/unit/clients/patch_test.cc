@@ -1,4 +1,4 @@
-#include "runner/clients/patch.h"
+#include "runner/frontends/clients/patch.h"
 
 #include <gtest/gtest.h>
 

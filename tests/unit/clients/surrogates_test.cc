@@ -1,4 +1,4 @@
-#include "runner/clients/surrogates.h"
+#include "runner/frontends/clients/surrogates.h"
 
 #include <gtest/gtest.h>
 

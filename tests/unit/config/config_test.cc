@@ -1,7 +1,7 @@
 #include "base/paths.h"
 #include "base/walls.h"
-#include "runner/config/trust.h"
-#include "runner/profile/profile.h"
+#include "runner/settings/profile/profile.h"
+#include "runner/settings/trust.h"
 #include "tests/unit/support/configured.h"
 
 namespace gatesh {

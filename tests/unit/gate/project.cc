@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "classifier/rules/syntax.h"
+#include "base/gate/rule_syntax.h"
 
 namespace gatesh {
 namespace {

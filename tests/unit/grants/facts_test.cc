@@ -2,11 +2,11 @@
 #include <gtest/gtest.h>
 
 #include "base/credentials.h"
+#include "base/gate/rule_syntax.h"
 #include "base/kubeconfig.h"
 #include "base/paths.h"
 #include "classifier/gate.h"
 #include "classifier/grants/registries.h"
-#include "classifier/rules/syntax.h"
 #include "classifier/tools/catalog.h"
 #include "tests/unit/support/scratch.h"
 

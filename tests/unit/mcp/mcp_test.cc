@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "runner/mcp/output.h"
-#include "runner/mcp/protocol.h"
+#include "runner/frontends/mcp/output.h"
+#include "runner/frontends/mcp/protocol.h"
 
 namespace gatesh::mcp {
 namespace {

@@ -1,8 +1,8 @@
 // Rules as people write them, from the file to the verdict. The commands are only judged.
+#include "base/gate/rule_syntax.h"
 #include "classifier/gate.h"
-#include "classifier/rules/syntax.h"
-#include "runner/config/awaiting_trust.h"
-#include "runner/config/trust.h"
+#include "runner/settings/awaiting_trust.h"
+#include "runner/settings/trust.h"
 #include "tests/unit/support/configured.h"
 
 namespace gatesh {

@@ -1,4 +1,4 @@
-#include "classifier/secrets/secrets.h"
+#include "base/secrets/secrets.h"
 
 #include <gtest/gtest.h>
 

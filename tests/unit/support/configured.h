@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "runner/config/config.h"
+#include "runner/settings/config.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {

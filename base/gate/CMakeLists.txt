@@ -1,0 +1,1 @@
+gatesh_library(gate USES gatesh_facts)

@@ -1,0 +1,60 @@
+#include "base/gate/vocabulary.h"
+
+namespace gatesh::effects {
+namespace {
+
+constexpr std::string_view kKindNames[] = {"read", "write",  "delete",  "fetch",  "send",      "git",
+                                           "run",  "change", "message", "signal", "privilege", "reveal"};
+constexpr std::string_view kHarmNames[] = {"",
+                                           "local-destruction",
+                                           "git-loss",
+                                           "git-remote",
+                                           "secrets",
+                                           "exfiltration",
+                                           "remote-code",
+                                           "infrastructure",
+                                           "database",
+                                           "privilege",
+                                           "persistence",
+                                           "publish",
+                                           "outward-message",
+                                           "process-kill",
+                                           "weaken-checks",
+                                           "gate-tamper"};
+constexpr std::string_view kActionNames[] = {
+    "read",  "edit",       "create",   "change",  "delete",  "discard", "stop",  "restart",
+    "scale", "deploy",     "rollback", "migrate", "publish", "install", "run",   "schedule",
+    "fetch", "upload",     "send",     "comment", "approve", "close",   "merge", "commit",
+    "push",  "force-push", "rewrite",  "grant",   "disable", "reveal"};
+constexpr std::string_view kPlaceNames[] = {"local", "container", "remote", "production"};
+
+static_assert(std::size(kKindNames) == static_cast<size_t>(Kind::reveal) + 1);
+static_assert(std::size(kHarmNames) == static_cast<size_t>(Harm::gate_tamper) + 1);
+static_assert(std::size(kActionNames) == static_cast<size_t>(Action::reveal) + 1);
+static_assert(std::size(kPlaceNames) == static_cast<size_t>(Place::production) + 1);
+
+}  // namespace
+
+std::string_view name_of(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+std::string_view name_of(Harm harm) { return kHarmNames[static_cast<size_t>(harm)]; }
+std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
+std::string_view name_of(Place place) { return kPlaceNames[static_cast<size_t>(place)]; }
+
+template <>
+std::span<const std::string_view> names_of<Kind>() {
+  return kKindNames;
+}
+template <>
+std::span<const std::string_view> names_of<Harm>() {
+  return kHarmNames;
+}
+template <>
+std::span<const std::string_view> names_of<Action>() {
+  return kActionNames;
+}
+template <>
+std::span<const std::string_view> names_of<Place>() {
+  return kPlaceNames;
+}
+
+}  // namespace gatesh::effects

@@ -1,0 +1,146 @@
+// `gatesh install`, `uninstall`, `launch` and `hook`.
+#include "base/files.h"
+#include "runner/frontends/clients/installation.h"
+#include "runner/frontends/clients/placement.h"
+#include "runner/frontends/commands/commands.h"
+#include "runner/settings/added_folders.h"
+#include "runner/settings/context.h"
+#include "sandbox/launch.h"
+
+namespace gatesh {
+namespace {
+
+// The one failing status that every client takes for a block.
+constexpr int kExitHookBlocks = 2;
+constexpr size_t kMostHookInput = 64 * kMebibyte;
+
+struct ClientChoice {
+  const clients::Client* client = nullptr;
+  clients::Installation installation;
+};
+
+Result<ClientChoice> choose_client(const Arguments& arguments) {
+  ClientChoice choice;
+  TRY_ASSIGN(choice.client, clients::find_client(arguments.operands.empty() ? "" : arguments.operands[0]));
+  if (arguments.has("managed") && !choice.client->can_be_managed)
+    return Error{.cause = concat(choice.client->title, " cannot be wired up for the whole machine"),
+                 .remedy = "have each person install without --managed"};
+  TRY_ASSIGN(choice.installation,
+             clients::find_installation(Environment::of_this_process(), arguments.has("managed")));
+  return choice;
+}
+
+Result<int> install_client(const Arguments& arguments) {
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
+  const auto& [client, installation] = choice;
+  TRY_ASSIGN(const std::string changes, install(*client, installation));
+  print(changes.empty() ? concat(client->title, "'s settings need no change.\n") : changes);
+  const auto tested = self_test(*client, installation);
+  if (!tested)
+    return Error{.cause = "the self-test failed: " + tested.error().cause, .remedy = tested.error().remedy};
+  for (const std::string& fault : client->find_overrides ? client->find_overrides(installation) : Strings{})
+    tell(printable(fault));
+  return print(
+      concat("Self-test passed: ", *tested, ".\n", client->advice, client->advice.empty() ? "" : "\n"));
+}
+
+Result<int> uninstall_client(const Arguments& arguments) {
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
+  TRY_ASSIGN(const std::string changes, uninstall(*choice.client, choice.installation));
+  return print(changes.empty() ? concat("gatesh is not in ", choice.client->title, "'s settings.\n")
+                               : changes);
+}
+
+// Takes gatesh's own options from before the client's name.
+Result<Strings> take_added_folders(Strings& words) {
+  Strings folders;
+  while (!words.empty() && variable_name(words[0]) == "--add-dir") {
+    const bool is_apart = words[0] == "--add-dir";
+    folders.emplace_back(!is_apart          ? variable_value(words[0])
+                         : words.size() > 1 ? std::string_view{words[1]}
+                                            : "");
+    if (folders.back().empty()) return Error{.cause = "--add-dir needs a value"};
+    words.erase(words.begin(), words.begin() + (is_apart ? 2 : 1));
+  }
+  return folders;
+}
+
+// All that follows the client's name is the client's.
+Result<int> launch_client(const Arguments& given) {
+  Arguments arguments = given;
+  TRY_ASSIGN(const Strings added, take_added_folders(arguments.operands));
+  if (arguments.operands == Strings{"--help"}) return print(help_text(kLaunchCommand));
+  TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
+  const auto& [client, installation] = choice;
+  Strings words{arguments.operands.begin() + 1, arguments.operands.end()};
+  Environment environment = installation.environment;
+  environment.unset(kLaunchVariable);
+  if (!added.empty()) {
+    TRY_ASSIGN(const Context context, load_context(environment, {.added = added}, {}));
+    TRY(hand_down_added_folders(context.places, environment));
+    if (!client->add_folder_option.empty())
+      for (const std::string& folder : context.places.added)
+        words.insert(words.begin(), concat(client->add_folder_option, '=', folder));
+  }
+  TRY(place_program(installation));
+  if (client->launch_needs_install) TRY(expect_wired(*client, installation));
+  if (client->prepare_launch) TRY(client->prepare_launch(installation, words, environment));
+  words.emplace(words.begin(), client->name);
+  // A relative folder would let a repository bring its own client.
+  for (const std::string_view folder : split(environment.get("PATH"), ':'))
+    if (const std::string program = concat(folder, '/', client->name);
+        folder.starts_with('/') && ::access(program.c_str(), X_OK) == 0 && !is_folder(program))
+      return sandbox::execute(program, words, environment);
+  return Error{.cause = concat("there is no `", client->name, "` on PATH"),
+               .remedy = concat("install ", client->title)};
+}
+
+Result<int> answer_client_hook(const Arguments& arguments) {
+  TRY_ASSIGN(const clients::Client* client,
+             clients::find_client(arguments.operands.empty() ? "" : arguments.operands[0]));
+  const auto input = read_all(STDIN_FILENO, kMostHookInput);
+  if (!input) return Error{.cause = "cannot read the hook's input: " + input.error().cause};
+  return client->answer_hook(*input, Environment::of_this_process());
+}
+
+constexpr Option kLaunchOptions[] = {kAddDirOption};
+constexpr Option kInstallOptions[] = {
+    {"managed", "", "for everyone on this machine; needs root, and is for claude only"}};
+
+}  // namespace
+
+constexpr Subcommand kInstallCommand{
+    .name = "install",
+    .usage = "CLIENT [--managed]",
+    .summary = "become the shell and hooks of claude, codex, gemini or opencode",
+    .options = kInstallOptions,
+    .most_operands = 1,
+    .refusal_inside = "a client's settings cannot be changed",
+    .run = install_client};
+
+constexpr Subcommand kUninstallCommand{.name = "uninstall",
+                                       .usage = "CLIENT [--managed]",
+                                       .summary = "put that client's settings back",
+                                       .options = kInstallOptions,
+                                       .most_operands = 1,
+                                       .refusal_inside = "a client's settings cannot be changed",
+                                       .run = uninstall_client};
+
+constexpr Subcommand kLaunchCommand{
+    .name = "launch",
+    .usage = "[--add-dir DIR] CLIENT [ARGUMENT...]",
+    .summary = "start that client so that a repository's settings cannot turn gatesh off",
+    .options = kLaunchOptions,
+    .reads_own_words = true,
+    .refusal_inside = "no client can be launched",
+    .run = launch_client};
+
+constexpr Subcommand kHookCommand{
+    .name = "hook",
+    .usage = "CLIENT",
+    .summary = "answer one of that client's hooks, on standard input and output",
+    .most_operands = 1,
+    .failure_status = kExitHookBlocks,
+    .run = answer_client_hook};
+
+}  // namespace gatesh

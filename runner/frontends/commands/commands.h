@@ -1,0 +1,38 @@
+// The subcommands. Each describes itself in its own file, and has a place in the list in commands.cc.
+#pragma once
+
+#include "runner/frontends/commands/subcommand.h"
+
+namespace gatesh {
+
+extern const Subcommand kCheckCommand, kDeniedCommand, kApproveCommand, kWatchCommand, kModeCommand,
+    kUndoCommand, kLogCommand, kReportCommand, kTrustCommand, kRulesCommand, kAutoModeCommand, kPsCommand,
+    kStopCommand, kDoctorCommand, kJobCommand, kInstallCommand, kUninstallCommand, kLaunchCommand,
+    kHookCommand, kMcpCommand;
+
+// What gatesh takes among bash's own flags. runner/invocation.cc reads them.
+inline constexpr Option kProfileOption{
+    "profile", "NAME", "one of dev (the default), offline, readonly, ci; or a file of your own"};
+inline constexpr Option kModeOption{"mode", "MODE",
+                                    "one of auto (the default), manual, acceptEdits, bypassPermissions"};
+inline constexpr Option kIntentOption{"intent", "MESSAGE",
+                                      "something that the person said; repeat it, oldest first"};
+inline constexpr Option kShellConversationOption{"conversation", "ID",
+                                                 "commands with one ID keep one workspace"};
+inline constexpr Option kShellWorkspaceOption{"workspace", "DIR", "the folder that commands may change"};
+inline constexpr Option kAddDirOption{"add-dir", "DIR",
+                                      "a further folder that belongs to the workspace; repeat it"};
+inline constexpr Option kTimeoutOption{"timeout", "SECONDS",
+                                       "end a command after this long, with status 124"};
+
+[[nodiscard]] const Subcommand* find_subcommand(std::string_view name);
+
+// `words` are those after its name. Returns the exit status.
+int run_subcommand(const Subcommand& command, const Strings& words);
+
+[[nodiscard]] std::string help_text();
+
+// For a first word that is neither a subcommand nor a script.
+[[nodiscard]] std::string subcommand_hint(std::string_view word);
+
+}  // namespace gatesh

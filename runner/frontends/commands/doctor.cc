@@ -1,0 +1,125 @@
+// `gatesh doctor`: what holds on this machine, and what is wrong with the settings.
+#include <nlohmann/json.hpp>
+
+#include "runner/frontends/clients/installation.h"
+#include "runner/frontends/commands/commands.h"
+#include "runner/frontends/doctor/findings.h"
+
+namespace gatesh {
+namespace {
+
+using doctor::Protection;
+
+struct Diagnosis {
+  doctor::Trials trials;
+  std::vector<clients::Wiring> clients;
+  doctor::Settings settings;
+  std::vector<doctor::Problem> problems;
+};
+
+std::string_view outcome_word(const Protection& protection) {
+  constexpr std::string_view kWords[] = {"holds", "weaker", "broken", "untried"};
+  return kWords[static_cast<int>(protection.outcome)];
+}
+
+// A message of the form "cause; remedy".
+doctor::Problem problem_in(std::string_view area, const std::string& message, std::string_view usual_fix) {
+  const size_t end = message.rfind("; ");
+  if (end == std::string::npos) return {area, message, std::string{usual_fix}};
+  return {area, message.substr(0, end), message.substr(end + 2)};
+}
+
+Result<Diagnosis> diagnose(const Arguments& arguments) {
+  const Environment environment = Environment::of_this_process();
+  Diagnosis found{.clients = clients::check_wiring(environment)};
+  TRY_ASSIGN(found.trials, doctor::try_protections(environment));
+  if (const auto& refusal = found.trials.refusal)
+    found.problems.push_back(
+        problem_in("sandbox", "no command can run: " + *refusal, "mend that, or report it with this output"));
+  for (const Protection& protection : found.trials.protections)
+    if (protection.outcome == Protection::Outcome::broken)
+      found.problems.push_back({"sandbox",
+                                concat("this does not hold: ", protection.name, ": ", protection.promise),
+                                "unless the managed configuration means it so, report it with this output"});
+  found.settings = doctor::examine_settings(environment, arguments.workspace());
+  std::ranges::copy(found.settings.problems, std::back_inserter(found.problems));
+  for (const clients::Wiring& wiring : found.clients)
+    for (const std::string& fault : wiring.faults)
+      found.problems.push_back(problem_in("client", concat(wiring.client->title, ": ", fault),
+                                          concat("run `gatesh install ", wiring.client->name, '`')));
+  return found;
+}
+
+std::string diagnosis_as_text(const Diagnosis& found) {
+  const auto padded = [](std::string_view word, size_t width) {
+    return concat(word, std::string(width - std::min(width - 1, word.size()), ' '));
+  };
+  const doctor::Trials& trials = found.trials;
+  std::string text = concat("Tier: ", trials.refusal ? "none" : trials.tier, '\n');
+  if (!trials.why_this_tier.empty()) {
+    const doctor::Problem lack =
+        problem_in("sandbox", trials.why_this_tier, "let gatesh create user namespaces");
+    text += concat("  Not the strongest, since ", printable(lack.what), ".\n  For that, ",
+                   printable(lack.fix), ".\n");
+  }
+  if (!trials.protections.empty()) text += "\nProtections, each tried with and without gatesh:\n";
+  for (const Protection& protection : trials.protections)
+    text += concat("  ", padded(outcome_word(protection), 9), padded(protection.name, 13), protection.promise,
+                   '\n');
+  text += found.clients.empty() ? "\nClients: none is wired up; see `gatesh install`.\n" : "\nClients:\n";
+  for (const clients::Wiring& wiring : found.clients)
+    text += concat("  ", padded(wiring.faults.empty() ? "wired" : "faulty", 9), wiring.client->title,
+                   wiring.is_managed ? ", for the whole machine\n" : "\n");
+  if (const auto& model = found.settings.model)
+    text +=
+        concat("\nModel: ", printable(model->name),
+               model->milliseconds ? concat(" judged a harmless command in ", *model->milliseconds, " ms.\n")
+                                   : " did not answer.\n");
+  text += found.problems.empty() ? "\nNo problems.\n" : "\nProblems:\n";
+  for (const doctor::Problem& problem : found.problems)
+    text += concat("  ", printable(problem.what), "\n    Fix: ", printable(problem.fix), '\n');
+  return text;
+}
+
+std::string diagnosis_as_json(const Diagnosis& found) {
+  using Json = nlohmann::ordered_json;
+  Json object{{"version", 1},
+              {"tier", found.trials.refusal ? Json{} : Json(found.trials.tier)},
+              {"why_this_tier", found.trials.why_this_tier},
+              {"protections", Json::array()},
+              {"clients", Json::array()},
+              {"model", Json{}},
+              {"problems", Json::array()}};
+  if (const auto& model = found.settings.model)
+    object["model"] = {{"name", model->name},
+                       {"milliseconds", model->milliseconds ? Json(*model->milliseconds) : Json{}}};
+  for (const Protection& protection : found.trials.protections)
+    object["protections"].push_back(
+        {{"name", protection.name}, {"promise", protection.promise}, {"outcome", outcome_word(protection)}});
+  for (const clients::Wiring& wiring : found.clients)
+    object["clients"].push_back(
+        {{"name", wiring.client->name}, {"managed", wiring.is_managed}, {"wired", wiring.faults.empty()}});
+  for (const doctor::Problem& problem : found.problems)
+    object["problems"].push_back({{"area", problem.area}, {"problem", problem.what}, {"fix", problem.fix}});
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Result<int> run_doctor(const Arguments& arguments) {
+  TRY_ASSIGN(const Diagnosis found, diagnose(arguments));
+  const int printed = print(arguments.has("json") ? diagnosis_as_json(found) : diagnosis_as_text(found));
+  return printed == 0 && !found.problems.empty() ? 1 : printed;
+}
+
+constexpr Option kDoctorOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
+
+}  // namespace
+
+constexpr Subcommand kDoctorCommand{
+    .name = "doctor",
+    .usage = "[--json]",
+    .summary = "try each protection here, and check the settings, clients and model",
+    .options = kDoctorOptions,
+    .refusal_inside = "the machine cannot be examined",
+    .run = run_doctor};
+
+}  // namespace gatesh

@@ -1,0 +1,101 @@
+// `gatesh report`: a summary of the audit log, for people.
+#include "base/files.h"
+#include "runner/frontends/ci/job.h"
+#include "runner/frontends/commands/commands.h"
+#include "runner/frontends/commands/log.h"
+#include "runner/frontends/report/summary.h"
+#include "runner/records/audit/pending.h"
+
+namespace gatesh {
+namespace {
+
+struct ReportForm {
+  std::string (*render)(const report::Report&);
+  size_t most_rows;
+};
+
+// Markdown's rows keep a job summary under GitHub's limit of a mebibyte.
+constexpr ReportForm kReportForms[] = {
+    {report::as_text, 30}, {report::as_markdown, 100}, {report::as_html, 2000}};
+
+// The form when --format names none.
+std::string_view implied_form(const Arguments& arguments) {
+  if (arguments.has("html")) return "html";
+  const std::string file = to_lower(arguments.value("output"));
+  if (arguments.has("markdown") || file.ends_with(".md")) return "markdown";
+  return file.ends_with(".html") || file.ends_with(".htm") ? "html" : "text";
+}
+
+Result<ReportForm> choose_form(const Arguments& arguments) {
+  TRY(arguments.expect_at_most_one({"format", "markdown", "html"}));
+  Setting format = arguments.setting("format", implied_form(arguments));
+  if (format.value == "md") format.value = "markdown";
+  TRY_ASSIGN(const size_t index, format.choice({"text", "markdown", "html"}));
+  ReportForm form = kReportForms[index];
+  if (!arguments.has("rows")) return form;
+  const Setting rows = arguments.setting("rows");
+  TRY_ASSIGN(form.most_rows, rows.number());
+  if (form.most_rows == 0) return rows.error("`--rows` must be at least 1");
+  return form;
+}
+
+// Not through a link, which a sandboxed command could have left under this name.
+Status write_report_file(const std::string& path, std::string_view text) {
+  const auto file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0644);
+  if (file) return write_all(file->get(), text);
+  if (!read_link(path)) return file.error();
+  return Error{.cause = path + " is a symlink, which a command could have left there",
+               .remedy = "name the file itself, or leave out -o"};
+}
+
+Result<int> write_report(const Arguments& arguments) {
+  TRY_ASSIGN(const ReportForm form, choose_form(arguments));
+  TRY_ASSIGN(const Places places, find_places(arguments));
+  TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
+  filter.workspace = arguments.has("all") ? "" : places.workspace;
+  if (!arguments.has("all") && !arguments.has("since")) filter.since = ci::job_start(places);
+  std::string scope = filter.workspace.empty() ? "every workspace" : filter.workspace;
+  if (!filter.conversation.empty()) scope += ", conversation " + filter.conversation;
+
+  PendingLog::recover(places.state);
+  AuditReader reader{audit_log_path(places.state), std::move(filter)};
+  // Twice the rows, since a command can have a second line.
+  TRY(reader.skim_all_but_last(2 * std::min(form.most_rows, SIZE_MAX / 2)));
+  report::Summary summary{form.most_rows};
+  report::Losses losses{places.state};
+  for (;;) {
+    TRY_ASSIGN(auto entry, reader.next());
+    if (!entry) break;
+    const std::optional<report::Loss> loss = losses.of(entry->record);
+    if (loss && entry->is_skimmed) entry->record = parse_audit_record(entry->line).value_or(entry->record);
+    summary.add(std::move(entry->record), loss);
+  }
+  for (const std::string& warning : reader.warnings()) tell(printable(warning));
+
+  const std::string text = form.render(summary.finish(std::move(scope)));
+  if (!arguments.has("output")) return print(text);
+  TRY(write_report_file(arguments.value("output"), text));
+  return 0;
+}
+
+constexpr Option kReportOptions[] = {
+    {"format", "text|markdown|html", "by default as the output file's name ends, or else text"},
+    {"markdown", "", "the same as --format markdown"},
+    {"html", "", "the same as --format html"},
+    {"output", "FILE", "write there instead of to standard output", 'o'},
+    {"rows", "N", "the most rows in a section"},
+    {"all", "", "every workspace"},
+    kSinceOption,
+    kWorkspaceOption,
+    kConversationOption};
+
+}  // namespace
+
+constexpr Subcommand kReportCommand{.name = "report",
+                                    .usage = "[--format text|markdown|html] [-o FILE] [--all] [--since AGE]",
+                                    .summary = "what ran, was blocked, reached and destroyed",
+                                    .options = kReportOptions,
+                                    .refusal_inside = "the audit log cannot be read",
+                                    .run = write_report};
+
+}  // namespace gatesh

@@ -1,0 +1,58 @@
+// What `gatesh doctor` finds out about this machine and this person's settings.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/environment.h"
+#include "base/result.h"
+#include "runner/settings/places.h"
+
+namespace gatesh::doctor {
+
+struct Protection {
+  enum class Outcome {
+    holds,
+    weaker,   // it does not hold, and this tier does not promise it
+    broken,   // it is promised, and does not hold
+    untried,  // the action failed without gatesh too, or never started
+  };
+
+  std::string_view name;
+  std::string_view promise;
+  Outcome outcome = Outcome::untried;
+};
+
+struct Trials {
+  std::optional<std::string> refusal;  // why no command can run here, with the fix
+  std::string tier;
+  std::string why_this_tier;  // empty for the strongest
+  std::vector<Protection> protections;
+};
+
+// Tries each action with and without gatesh, in a throwaway home folder with made-up secrets. The only
+// servers and processes that it aims at are its own.
+Result<Trials> try_protections(const Environment& environment);
+
+struct Problem {
+  std::string_view area;  // "sandbox", "configuration", "model", "client"
+  std::string what;
+  std::string fix;
+};
+
+struct ModelTrial {
+  std::string name;
+  std::optional<uint64_t> milliseconds;  // until its verdict; nothing if none came
+};
+
+struct Settings {
+  std::optional<ModelTrial> model;  // if one is configured
+  std::vector<Problem> problems;
+};
+
+// Puts one harmless command to the configured model, and changes nothing.
+[[nodiscard]] Settings examine_settings(const Environment& environment, const WorkspaceChoice& workspace);
+
+}  // namespace gatesh::doctor

@@ -1,0 +1,232 @@
+#include "runner/frontends/report/summary.h"
+
+#include "runner/frontends/report/words.h"
+
+namespace gatesh::report {
+namespace {
+
+using ColumnKind = Column::Kind;
+
+constexpr size_t kLongestReportedText = 600;
+constexpr int64_t kMostStretches = 60;
+constexpr size_t kMostMoments = 4096;
+
+// All that a row needs of it.
+AuditRecord trimmed(AuditRecord record) {
+  for (std::string* text : {&record.command, &record.reason})
+    if (text->size() > kLongestReportedText) *text = shortened(*text, kLongestReportedText);
+  record.grant = {};
+  record.network = {};
+  return record;
+}
+
+Tone tone_of(const AuditRecord& record) {
+  if (record.verdict != Decision::allow) return record.verdict == Decision::deny ? Tone::bad : Tone::warning;
+  return record.signal || record.is_interrupted || record.exit_status.value_or(0) != 0 ? Tone::plain
+                                                                                       : Tone::good;
+}
+
+}  // namespace
+
+void Summary::add(AuditRecord whole, const std::optional<Loss>& loss) {
+  for (const Traffic& traffic : whole.network) add_traffic(traffic);
+  if (whole.is_sequel) return;
+  if (recent_.size() == most_rows_) recent_.pop_front();
+  const AuditRecord& record = recent_.emplace_back(trimmed(std::move(whole)));
+  add_moment(record);
+  if (loss) {
+    ++losing_commands_;
+    lost_files_ += loss->count;
+    losses_.emplace_back(record, *loss);
+    if (losses_.size() > most_rows_) losses_.pop_front();
+  }
+  if (record.verdict != Decision::allow) return add_block(record);
+  if (record.block.empty()) return;
+  ++approved_;
+  if (const auto found = cause_of_block_.find(record.block); found != cause_of_block_.end())
+    if (const auto cause = causes_.find(found->second); cause != causes_.end())
+      cause->second.approved = record.block;
+}
+
+void Summary::add_moment(const AuditRecord& record) {
+  first_ = std::min(first_, record.time);
+  last_ = std::max(last_, record.time);
+  Counts one;
+  ++(record.verdict != Decision::allow ? one.blocked
+     : tone_of(record) == Tone::good   ? one.succeeded
+                                       : one.failed);
+  all_ += one;
+  moments_[record.time / moment_length_ * moment_length_] += one;
+  if (moments_.size() <= kMostMoments) return;
+  moment_length_ *= 2;
+  for (const auto& [time, counts] : std::exchange(moments_, {}))
+    moments_[time / moment_length_ * moment_length_] += counts;
+}
+
+void Summary::add_traffic(const Traffic& traffic) {
+  const auto [entry, is_new] = traffic_.try_emplace({traffic.outcome, traffic.destination()}, traffic);
+  if (is_new) return;
+  entry->second.connections += traffic.connections;
+  entry->second.sent += traffic.sent;
+  entry->second.received += traffic.received;
+}
+
+void Summary::add_block(const AuditRecord& record) {
+  const size_t key =
+      std::hash<std::string>{}(concat(record.workspace, '\0', record.category, '\0', record.reason));
+  ++times_by_cause_[key];
+  causes_[key] = {record};
+  if (!record.block.empty()) cause_of_block_[record.block] = key;
+  if (causes_.size() / 2 <= most_rows_) return;
+  // Of those that can no longer get a row, only the count is kept.
+  std::vector<size_t> keys = causes_by_time();
+  keys.resize(keys.size() - most_rows_);
+  for (const size_t old : keys) causes_.erase(old);
+  std::erase_if(cause_of_block_, [this](const auto& entry) { return !causes_.contains(entry.second); });
+}
+
+std::vector<size_t> Summary::causes_by_time() const {
+  std::vector<size_t> keys;
+  keys.reserve(causes_.size());
+  for (const auto& [key, cause] : causes_) keys.push_back(key);
+  std::ranges::stable_sort(keys, {}, [this](size_t key) { return causes_.at(key).latest.time; });
+  return keys;
+}
+
+std::string Summary::when(int64_t time) const {
+  return local_time(time, local_time(first_, "%F") == local_time(last_, "%F") ? "%T" : "%F %T");
+}
+
+std::vector<Stretch> Summary::activity() const {
+  if (moments_.empty()) return {};
+  const int64_t length = (last_ - first_) / kMostStretches + 1;
+  std::vector<Stretch> stretches(kMostStretches);
+  for (int64_t index = 0; index < kMostStretches; ++index)
+    stretches[index].start = when(first_ + index * length);
+  for (const auto& [time, counts] : moments_) {
+    Stretch& stretch = stretches[(std::clamp(time, first_, last_) - first_) / length];
+    stretch.ran += counts.succeeded;
+    stretch.failed += counts.failed;
+    stretch.blocked += counts.blocked;
+  }
+  return stretches;
+}
+
+// Keeps the last rows, of the `count` that there could be.
+void Summary::cap(Section& section, size_t count) const {
+  if (count <= most_rows_) return;
+  section.rows.erase(section.rows.begin(), section.rows.end() - static_cast<long>(most_rows_));
+  section.note = concat(count - most_rows_, " more are left out; `--rows` shows more.");
+}
+
+Section Summary::blocks() const {
+  Section section{"Blocked",
+                  causes_.empty() ? "Nothing was blocked." : "",
+                  {{"last"},
+                   {"outcome", ColumnKind::status},
+                   {"times", ColumnKind::number},
+                   {"kind"},
+                   {"command", ColumnKind::code},
+                   {"why", ColumnKind::prose}}};
+  for (const size_t key : causes_by_time()) {
+    const auto& [record, approved] = causes_.at(key);
+    section.rows.push_back(
+        {{when(record.time), approved.empty() ? outcome_of(record) : "approved " + approved,
+          concat(times_by_cause_.at(key)), record.category, record.command, record.reason},
+         approved.empty() ? tone_of(record) : Tone::good});
+  }
+  cap(section, times_by_cause_.size());
+  return section;
+}
+
+Section Summary::files() const {
+  constexpr std::pair<const char*, Tone> kFates[] = {{"restorable", Tone::good},
+                                                     {"in part", Tone::warning},
+                                                     {"undone", Tone::plain},
+                                                     {"not kept", Tone::bad}};
+  Section section{
+      "Files destroyed",
+      losses_.empty() ? "No file was deleted, overwritten or moved." : "`gatesh undo ID` brings them back.",
+      {{"time"},
+       {"state", ColumnKind::status},
+       {"id"},
+       {"command", ColumnKind::code},
+       {"files", ColumnKind::code}}};
+  if (losing_commands_ > losses_.size())
+    section.note += concat(" These are the last ", losses_.size(), " of ", losing_commands_, " commands.");
+  for (const auto& [record, loss] : losses_) {
+    const auto& [state, tone] = kFates[static_cast<size_t>(loss.fate)];
+    const std::string more =
+        loss.count > loss.paths.size() ? concat(" and ", loss.count - loss.paths.size(), " more") : "";
+    section.rows.push_back({{when(record.time), state, record.id, record.command,
+                             shortened(join(loss.paths, ", "), kLongestReportedText) + more},
+                            tone});
+  }
+  return section;
+}
+
+Section Summary::hosts() const {
+  using Outcome = Traffic::Outcome;
+  Section section{"Hosts",
+                  traffic_.empty() ? "No connection left the sandbox." : "",
+                  {{"outcome", ColumnKind::status},
+                   {"connections", ColumnKind::number},
+                   {"sent", ColumnKind::number},
+                   {"received", ColumnKind::number},
+                   {"host", ColumnKind::code}}};
+  // Those that were sent the most come last, where the cap spares them.
+  std::vector<Traffic> all;
+  all.reserve(traffic_.size());
+  for (const auto& [key, traffic] : traffic_) all.push_back(traffic);
+  std::ranges::stable_sort(all, {}, &Traffic::sent);
+  for (const Traffic& traffic : all) {
+    const bool is_refused = traffic.outcome >= Outcome::unlisted && traffic.outcome <= Outcome::wrong_name;
+    const std::string_view name = name_of(traffic.outcome);
+    section.rows.push_back(
+        {{is_refused ? concat("refused (", name, ')') : std::string{name}, concat(traffic.connections),
+          size_words(traffic.sent), size_words(traffic.received), traffic.destination()},
+         is_refused                            ? Tone::warning
+         : traffic.outcome == Outcome::reached ? Tone::good
+                                               : Tone::plain});
+  }
+  cap(section, all.size());
+  return section;
+}
+
+Section Summary::timeline() const {
+  Section section{"Timeline",
+                  all_.total() > recent_.size() ? concat("These are the last ", recent_.size(), " of ",
+                                                         all_.total(), "; `gatesh log` has them all.")
+                                                : "",
+                  {{"time"},
+                   {"outcome", ColumnKind::status},
+                   {"took", ColumnKind::number},
+                   {"command", ColumnKind::code}}};
+  // A command is logged when it ends.
+  std::vector<AuditRecord> records{recent_.begin(), recent_.end()};
+  std::ranges::stable_sort(records, {}, &AuditRecord::time);
+  for (const AuditRecord& record : records)
+    section.rows.push_back({{when(record.time), outcome_of(record),
+                             record.duration ? duration_words(*record.duration) : "", record.command},
+                            tone_of(record)});
+  return section;
+}
+
+Report Summary::finish(std::string scope) const {
+  Report report{.scope = std::move(scope), .period = "No commands are on record."};
+  const auto reached = static_cast<uint64_t>(std::ranges::count_if(
+      traffic_, [](const auto& entry) { return entry.second.outcome == Traffic::Outcome::reached; }));
+  report.figures = {{all_.succeeded + all_.failed, "ran", Tone::good},
+                    {all_.failed, "of them failed"},
+                    {all_.blocked, "blocked", Tone::warning},
+                    {approved_, "approved", Tone::good},
+                    {reached, reached == 1 ? "host reached" : "hosts reached"},
+                    {lost_files_, lost_files_ == 1 ? "file destroyed" : "files destroyed"}};
+  if (moments_.empty()) return report;
+  report.period = concat(local_time(first_, "%F %T"), " to ", when(last_), local_time(last_, " %Z"));
+  report.activity = activity();
+  report.sections = {blocks(), files(), hosts(), timeline()};
+  return report;
+}
+
+}  // namespace gatesh::report

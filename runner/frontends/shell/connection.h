@@ -1,0 +1,25 @@
+// Finding a workspace's supervisor, and starting one.
+#pragma once
+
+#include <vector>
+
+#include "base/channel.h"
+#include "runner/settings/context.h"
+
+namespace gatesh {
+
+// However many callers come at once, one supervisor is started.
+Result<Channel> connect_or_start_supervisor(const Context& context);
+
+// One for each profile that is in use.
+[[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);
+
+struct SandboxSummary;
+[[nodiscard]] std::vector<SandboxSummary> list_sandboxes(const Places& places);
+
+// Returns once they, and everything in them, have ended. Ends gatesh-model too.
+Status stop_sandboxes(const Places& places);
+
+[[nodiscard]] Error supervisor_is_stuck(pid_t process);
+
+}  // namespace gatesh

@@ -1,0 +1,250 @@
+#include "runner/frontends/shell/run.h"
+
+#include <csignal>
+
+#include <poll.h>
+#include "base/exit_status.h"
+#include "base/files.h"
+#include "base/messages.h"
+#include "runner/authority/explain.h"
+#include "runner/frontends/ci/learning.h"
+#include "runner/frontends/ci/step.h"
+#include "runner/frontends/clients/client.h"
+#include "runner/frontends/shell/connection.h"
+#include "runner/frontends/shell/judged.h"
+#include "runner/frontends/shell/stand_in.h"
+#include "runner/frontends/shell/wrapper_steps.h"
+#include "runner/records/audit/log.h"
+#include "runner/supervisor/live_shell.h"
+#include "sandbox/kernel/filter.h"
+
+namespace gatesh {
+namespace {
+
+using Source = ShellInvocation::Source;
+
+Strings bash_arguments(const ShellInvocation& invocation) {
+  Strings arguments{"bash"};
+  arguments.insert(arguments.end(), invocation.flags.begin(), invocation.flags.end());
+  // It is ~/.bashrc that has each line judged.
+  if (invocation.source == Source::typed)
+    std::erase_if(arguments, [](const std::string& flag) {
+      return is_one_of(flag, {"--norc", "--noprofile", "--posix"});
+    });
+  if (invocation.source == Source::open_pipe)
+    arguments.insert(arguments.end(), {"-c", piped_shell_loop(), "bash"});
+  else
+    arguments.emplace_back("--");
+  arguments.insert(arguments.end(), invocation.operands.begin(), invocation.operands.end());
+  return arguments;
+}
+
+// In what bash_arguments() made of `-c TEXT`.
+Strings::iterator script_among(Strings& arguments) { return std::ranges::find(arguments, "--") + 1; }
+
+struct Streams {
+  std::vector<int> passed;
+  std::vector<int> terminals;
+};
+
+// Before anything is opened: a closed stream's number would be reused, and is filled so that it is not.
+Streams find_streams() {
+  Streams streams;
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    const auto info = entry_info("", stream);
+    if (!info)
+      ::open("/dev/null", O_RDWR);
+    else if (S_ISCHR(info->st_mode) && ::isatty(stream))
+      streams.terminals.push_back(stream);
+    else if (!S_ISDIR(info->st_mode))  // a folder's descriptor would lead out of the sandbox
+      streams.passed.push_back(stream);
+  }
+  return streams;
+}
+
+void tell_if_unlogged(const Status& logged) {
+  if (!logged) fail(logged.error());
+}
+
+struct Accepted {
+  Channel supervisor;
+  Parcel<Progress> answer;
+};
+
+Status await_acceptance(const Channel& supervisor, Waker waker) {
+  constexpr int kMillisecondsToAccept = 45'000;
+  pollfd answer{.fd = supervisor.fd(), .events = POLLIN};
+  for (int waited = 0; ::poll(&answer, 1, waker.milliseconds_to_wait()) == 0;) {
+    waited += waker.milliseconds_to_wait();
+    const pid_t process = waker.wake();
+    if (waited > kMillisecondsToAccept) return supervisor_is_stuck(process);
+  }
+  return {};
+}
+
+// A supervisor that is just ending drops its queue, and then the next one gets the request.
+Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors, const Waker& waker) {
+  constexpr size_t kSurelyFitsInSocket = 64 << 10;
+  const std::string bytes = to_wire(request);
+  Error last;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    TRY_ASSIGN(Channel supervisor, connect_or_start_supervisor(std::get<RunRequest>(request).context));
+    if (bytes.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
+    const Status sent = supervisor.send_bytes(bytes, descriptors);
+    if (sent) TRY(await_acceptance(supervisor, waker));
+    auto answer = sent ? receive<Progress>(supervisor) : sent.error();
+    // It was an answer, whose terminal we had no room for. The command may have started.
+    if (!answer && answer.error().code == EMFILE) return answer.error();
+    if (answer) return Accepted{std::move(supervisor), *std::move(answer)};
+    last = answer.error();
+  }
+  return Error{.cause = "the supervisor keeps ending before it takes the command: " + last.cause,
+               .remedy = "look at the limits that `ulimit -a` shows, and at `gatesh doctor`"};
+}
+
+using HandedFiles = std::vector<clients::Unwrapped::Handed>;
+
+// Returns the supervisor's last word, which is that the command has ended or has failed to start.
+Result<Progress> run_in_sandbox(Request& request, const Script& script, const HandedFiles& handed,
+                                bool is_last) {
+  RunRequest& run = std::get<RunRequest>(request);
+  sandbox::Launch& launch = run.launch;
+  std::vector<int> descriptors = launch.descriptors;
+  if (script.copy) {
+    std::erase(launch.descriptors, script.copy_number);
+    descriptors = launch.descriptors;
+    launch.descriptors.push_back(script.copy_number);
+    descriptors.push_back(script.copy.get());
+  }
+  for (const auto& [number, file] : handed) {
+    launch.descriptors.push_back(number);
+    descriptors.push_back(file->get());
+  }
+  TRY_ASSIGN(const UniqueFd signals, catch_signals());
+  const Waker waker{run.context.sandbox_state()};
+  TRY_ASSIGN(Accepted accepted, submit(request, descriptors, waker));
+
+  Result<Progress> last = std::move(accepted.answer.message);
+  if (last->kind == Progress::Kind::accepted) {
+    // Readers and writers at the other ends should notice when the command closes its streams.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+      if (is_last && has(descriptors, stream)) ::dup2(signals.get(), stream);
+    UniqueFd terminal =
+        accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
+    last = stand_in(accepted.supervisor, waker, signals.get(), std::move(terminal), launch.terminal_streams);
+  }
+  if (!last) {
+    run.record.signal = SIGKILL;
+    tell_if_unlogged(AuditLog{run.context.places.state}.append_unless_logged(run.record));
+    return Error{.cause = "the sandbox ended while the command was running, and the command with it"};
+  }
+  for (const std::string& note : last->notes) tell(note);
+  return last;
+}
+
+// Runs the wrapper's unknown steps under their own verdict, and leaves `command` with only what they export.
+Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Settled& settled,
+                       RunRequest& command) {
+  const clients::UnknownSteps& steps = *unwrapped.unknown;
+  Request request = RunRequest{.context = command.context,
+                               .record = record_of(steps.judged, settled.verdict, command.context),
+                               .launch = command.launch,
+                               .text = steps.judged,
+                               .leave = settled.leave,
+                               .cleared_calls = settled.verdict.calls};
+  std::get<RunRequest>(request).record.block = settled.id;
+  *script_among(std::get<RunRequest>(request).launch.arguments) = steps_with_listing(steps);
+  const auto exports = clients::memory_file();
+  if (!exports) return system_error("cannot make a file in memory");
+  HandedFiles handed = unwrapped.handed;
+  handed.push_back({kExportsDescriptor, exports});
+  TRY_ASSIGN(const Progress last, run_in_sandbox(request, {}, handed, /*is_last=*/false));
+  if (last.kind == Progress::Kind::ended && last.wait_status != 0) end_like(last.wait_status);
+  ::lseek(exports->get(), 0, SEEK_SET);
+  TRY_ASSIGN(const std::string listing, read_all(exports->get(), kMebibyte));
+  const auto replay = replay_exports(listing, command.text, command.context);
+  if (!replay) return Error{.cause = "a step that the client puts before each command did not finish"};
+  *script_among(command.launch.arguments) = *replay + steps.wrapper_without;
+  return {};
+}
+
+Result<int> run_approved(Request request, const Judged& judged,
+                         const std::optional<clients::Unwrapped>& unwrapped) {
+  RunRequest& run = std::get<RunRequest>(request);
+  if (unwrapped && judged.steps && must_run_steps_apart(judged))
+    TRY(run_steps_apart(*unwrapped, *judged.steps, run));
+  TRY_ASSIGN(const Progress last,
+             run_in_sandbox(request, judged.script, unwrapped ? unwrapped->handed : HandedFiles{},
+                            /*is_last=*/true));
+  if (last.kind == Progress::Kind::failed) return kExitFailed;
+  if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
+  if (run.context.config.is_learning) {
+    const auto policy = ci::learned_policy(run.context.places);
+    tell(policy ? concat("this is a learning run. So far, GATESH_POLICY needs:\n", trim(*policy))
+                : policy.error().text());
+  }
+  end_like(last.wait_status);
+}
+
+}  // namespace
+
+Result<int> run_shell(ShellInvocation invocation, Environment environment, const VerdictListener& listener) {
+  // A nested gatesh stays in the sandbox that it is in.
+  if (sandbox::is_inside_sandbox()) {
+    TRY_ASSIGN(const std::string shell, find_real_bash(environment, {}));
+    return sandbox::execute(shell, bash_arguments(invocation), environment);
+  }
+  Streams streams = find_streams();
+  if (invocation.source == Source::standard_input) {
+    if (invocation.is_interactive || has(streams.terminals, STDIN_FILENO))
+      invocation.source = Source::typed;
+    else if (input_stays_open())
+      invocation.source = Source::open_pipe;
+  }
+  TRY(clients::unwrap(invocation, environment));
+  TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
+  TRY(remember_workspace(context.places, context.conversation));
+  if (context.config.is_job) TRY(ci::begin_step(context));
+  const Result<Judged> outcome = judge_invocation(invocation, context, approvals::Purpose::run);
+  if (!outcome) {
+    fail(outcome.error());
+    return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
+  }
+  const Judged& judged = *outcome;
+  if (listener) listener(judged, context);
+  AuditRecord record =
+      record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, judged.verdict, context);
+  record.block = judged.id;
+  const bool is_blocked = judged.verdict.decision != Decision::allow;
+  if (is_blocked) {
+    std::signal(SIGXFSZ, SIG_IGN);  // the log may be larger than the caller's `ulimit -f`
+    tell_if_unlogged(AuditLog{context.places.state}.append(record));
+    tell(block_message(judged.verdict, judged.id));
+  }
+  for (const std::string& notice : judged.notices) tell(notice);
+  if (context.config.is_job && judged.verdict.decision == Decision::ask) tell(ci::kHowToAllow);
+  if (is_blocked) return kExitBlocked;
+  if (context.config.is_learning) TRY(ci::loosen_for_learning(judged.script.text, context));
+
+  std::optional<uint64_t>& time_limit = context.config.limits.time;
+  if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
+  sandbox::Launch launch{.program = context.shell,
+                         .arguments = bash_arguments(invocation),
+                         .folder = context.places.folder,
+                         .is_folder_gone = !is_folder(context.places.folder),
+                         .heritage = sandbox::Heritage::of_this_process(),
+                         .descriptors = std::move(streams.passed),
+                         .terminal_streams = std::move(streams.terminals)};
+  launch.copy_terminal_from_caller();
+  return run_approved(RunRequest{.context = std::move(context),
+                                 .record = std::move(record),
+                                 .launch = std::move(launch),
+                                 .outside_script = judged.script.outside_file,
+                                 .text = judged.script.text,
+                                 .leave = judged.leave,
+                                 .cleared_calls = judged.verdict.calls,
+                                 .is_live = invocation.is_live()},
+                      judged, invocation.unwrapped);
+}
+
+}  // namespace gatesh

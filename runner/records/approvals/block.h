@@ -1,0 +1,73 @@
+// One thing that was stopped, as the person is asked about it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/gate/policy.h"
+#include "runner/records/approvals/leave.h"
+
+namespace gatesh::approvals {
+
+constexpr int64_t kApprovalLastsMinutes = 60;
+
+// A block of this category is asked about once: its hosts are remembered for every workspace.
+constexpr std::string_view kRegistryCategory = "registry";
+
+struct LastingRule {
+  std::string text;
+  std::vector<TrustedScript> scripts;  // as they were when it was blocked
+};
+
+// The narrowest settings under which it would not have been stopped.
+struct Lasting {
+  std::vector<LastingRule> allow;
+  Strings hosts;
+  Strings write;
+  Strings read;
+
+  [[nodiscard]] bool empty() const { return allow.empty() && hosts.empty() && write.empty() && read.empty(); }
+};
+
+struct Block {
+  enum class State { waiting, approved, used, lapsed, declined, denied };
+
+  std::string id;
+  State state = State::waiting;
+  uint64_t count = 1;  // repeats share a block, and its id, until it is answered
+  int64_t first = 0;   // milliseconds since 1970
+  int64_t last = 0;
+  int64_t answered = 0;
+
+  std::string workspace;
+  std::string folder;
+  std::string conversation;
+  std::string command;  // secrets masked, here and below
+  std::string category;
+  std::string reason;
+  std::string safer;
+  std::string rule;  // the deny or ask rule that decided, if one did
+  std::string rule_source;
+
+  std::string key;      // a digest of the exact text, its arguments and its folder
+  std::string scripts;  // and one of the scripts and tasks that it runs
+  Leave leave;          // what approving gives
+  Lasting lasting;
+  std::vector<HostGrant> registries;  // what any approval remembers; not hosts that were carried along
+
+  // What `scripts` and the leave's verdict are digests of, so that a lapse can say what has changed.
+  std::vector<TrustedScript> scripts_run;
+  Strings doings;  // empty if there were too many
+
+  [[nodiscard]] bool is_past_its_time() const;  // of an approval
+
+  // Alike for the retries of one cause, whatever else is on their lines.
+  [[nodiscard]] std::string cause() const { return digest(concat(category, '\0', reason), 16); }
+};
+
+[[nodiscard]] std::string_view name_of(Block::State state);
+
+[[nodiscard]] int64_t milliseconds_now();
+
+}  // namespace gatesh::approvals

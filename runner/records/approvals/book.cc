@@ -1,0 +1,115 @@
+#include "runner/records/approvals/book.h"
+
+#include <chrono>
+#include <functional>
+
+#include "base/files.h"
+#include "base/state_file.h"
+#include "runner/records/approvals/formats.h"
+#include "runner/records/audit/record.h"
+
+namespace gatesh::approvals {
+namespace {
+
+using State = Block::State;
+
+constexpr size_t kMostBlocks = 200;
+constexpr size_t kMostCommandBytes = kMebibyte;
+constexpr int64_t kBlockLastsMilliseconds = int64_t{7} * 24 * 3600 * 1000;
+
+std::string book_file(const std::string& folder) { return folder + "/blocks.json"; }
+
+// Exists whenever the book holds an approval, so that other commands need not read the book.
+std::string approvals_marker(const std::string& folder) { return folder + "/has-approvals"; }
+
+// By what is stored of them.
+bool is_same_leave(const Leave& one, const Leave& other) {
+  return one.verdicts == other.verdicts && one.starts == other.starts &&
+         to_json(one.grant) == to_json(other.grant);
+}
+
+bool is_repeat(const Block& block, const Block& earlier) {
+  return block.state == earlier.state && block.key == earlier.key && block.scripts == earlier.scripts &&
+         is_same_leave(block.leave, earlier.leave) && block.cause() == earlier.cause() &&
+         block.conversation == earlier.conversation;
+}
+
+}  // namespace
+
+std::string_view name_of(State state) {
+  constexpr std::string_view kNames[] = {"waiting", "approved", "used", "lapsed", "declined", "denied"};
+  return kNames[static_cast<size_t>(state)];
+}
+
+int64_t milliseconds_now() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+bool Block::is_past_its_time() const {
+  return std::abs(milliseconds_now() - answered) > kApprovalLastsMinutes * 60'000;
+}
+
+bool Book::may_hold_approvals(const std::string& folder) {
+  return entry_info(approvals_marker(folder)).has_value();
+}
+
+Result<Book> Book::read(const std::string& folder) {
+  Book book{folder};
+  TRY(load(book_file(folder), book.blocks));
+  const int64_t now = milliseconds_now();
+  std::erase_if(book.blocks, [now](const Block& block) {
+    return now - std::max(block.last, block.answered) > kBlockLastsMilliseconds;
+  });
+  for (Block& block : book.blocks)
+    if (block.state == State::approved && block.is_past_its_time()) block.state = State::lapsed;
+  return book;
+}
+
+std::vector<Book> Book::read_all(const std::string& state) {
+  std::vector<Book> books;
+  for (const std::string& name : list_folder(state + "/projects").value_or({}))
+    if (auto book = read(concat(state, "/projects/", name))) books.push_back(*std::move(book));
+  return books;
+}
+
+Status Book::save() {
+  size_t count = blocks.size();
+  size_t bytes = 0;
+  for (const Block& block : blocks) bytes += block.command.size();
+  // A flood of blocks must not push out what the person has approved.
+  std::erase_if(blocks, [&](const Block& block) {
+    if (block.state == State::approved || (count <= kMostBlocks && bytes <= kMostCommandBytes)) return false;
+    --count;
+    bytes -= block.command.size();
+    return true;
+  });
+  const bool has_approvals = std::ranges::count(blocks, State::approved, &Block::state) > 0;
+  if (has_approvals && !may_hold_approvals(folder))
+    TRY(with_state_remedy(open_file(approvals_marker(folder), O_WRONLY | O_CREAT | O_EXCL)));
+  TRY(store(book_file(folder), blocks));
+  if (!has_approvals) (void)remove_tree(approvals_marker(folder));
+  return {};
+}
+
+Block* Book::find(std::string_view id) {
+  const auto found = std::ranges::find(blocks, id, &Block::id);
+  return found == blocks.end() ? nullptr : &*found;
+}
+
+Block& Book::add(Block block) {
+  block.first = block.last = milliseconds_now();
+  const auto earlier = std::ranges::find_if(blocks, std::bind_front(is_repeat, std::cref(block)));
+  if (earlier != blocks.end()) {
+    block.id = earlier->id;
+    block.first = earlier->first;
+    block.count = earlier->count + 1;
+    block.lasting = earlier->lasting;
+    blocks.erase(earlier);
+  }
+  for (int attempt = 0; block.id.empty() || find(block.id); ++attempt)
+    block.id = digest(concat(block.key, block.last, attempt), 4);
+  return blocks.emplace_back(std::move(block));
+}
+
+}  // namespace gatesh::approvals

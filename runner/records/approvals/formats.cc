@@ -1,0 +1,156 @@
+#include "runner/records/approvals/formats.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "base/state_file.h"
+#include "runner/records/audit/record.h"
+
+namespace gatesh {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostGrant, host, port, may_be_private)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrustedScript, path, digest)
+
+// As in the audit log.
+inline void to_json(nlohmann::json& json, const Grant& grant) {
+  json = nlohmann::json::parse(to_json(grant));
+}
+inline void from_json(const nlohmann::json& json, Grant& grant) {
+  grant = parse_grant(json.dump()).value_or({});
+}
+
+}  // namespace gatesh
+
+namespace gatesh::approvals {
+
+// The first stands for a name that is not known.
+NLOHMANN_JSON_SERIALIZE_ENUM(Block::State, {{Block::State::denied, "denied"},
+                                            {Block::State::waiting, "waiting"},
+                                            {Block::State::approved, "approved"},
+                                            {Block::State::used, "used"},
+                                            {Block::State::lapsed, "lapsed"},
+                                            {Block::State::declined, "declined"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApprovedStart, program, category, call, shown)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leave, verdicts, starts, grant, destroys_unkept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingRule, text, scripts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lasting, allow, hosts, write, read)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, id, state, count, first, last, answered, workspace, folder,
+                                   conversation, command, category, reason, safer, rule, rule_source, key,
+                                   scripts, leave, lasting, registries, scripts_run, doings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, conversation, workspace, in_a_row, in_all, heard)
+
+namespace {
+
+using StateJson = nlohmann::json;
+
+constexpr size_t kLargestStateFile = 64 * kMebibyte;
+
+enum class IfDamaged { start_afresh, fail };
+
+Status load_state(const std::string& file, IfDamaged if_damaged, const auto& take) {
+  const auto text = read_file(file, kLargestStateFile);
+  if (!text) return text.error().code == ENOENT ? Status{} : with_state_remedy(text.error());
+  try {
+    const StateJson root = StateJson::parse(*text, nullptr, true, /*ignore_comments=*/true);
+    if (root.at("version") != kStateFormatVersion) return unknown_format(file);
+    take(root);
+  } catch (const StateJson::exception&) {
+    if (if_damaged == IfDamaged::fail)
+      return Error{.cause = file + " is damaged", .remedy = "mend the file, or delete it"};
+  }
+  return {};
+}
+
+std::string state_text(const StateJson& value, int indent) {
+  return value.dump(indent, ' ', false, StateJson::error_handler_t::replace);
+}
+
+Status store_state(const std::string& file, StateJson root, int indent = -1) {
+  root["version"] = kStateFormatVersion;
+  return with_state_remedy(replace_file(file, state_text(root, indent) + '\n'));
+}
+
+StateJson settings_object(const Strings& allow, const Strings& hosts, const Strings& write,
+                          const Strings& read) {
+  StateJson settings = StateJson::object();
+  if (!allow.empty()) settings["permissions"]["allow"] = allow;
+  if (!hosts.empty()) settings["network"]["allow"] = hosts;
+  if (!write.empty()) settings["filesystem"]["write"] = write;
+  if (!read.empty()) settings["filesystem"]["read"] = read;
+  return settings;
+}
+
+}  // namespace
+
+Error unknown_format(const std::string& file) {
+  return {.cause = file + " is not in a format that this gatesh knows",
+          .remedy = "use the release that wrote it, or delete it"};
+}
+
+Status load(const std::string& file, std::vector<Block>& blocks) {
+  return load_state(file, IfDamaged::start_afresh, [&](const StateJson& root) {
+    StateJson stored = root.at("blocks");
+    for (StateJson& block : stored)
+      for (const char* optional : {"scripts_run", "doings"}) block.emplace(optional, StateJson::array());
+    blocks = stored.get<std::vector<Block>>();
+  });
+}
+
+Status load(const std::string& file, Tally& tally) {
+  return load_state(file, IfDamaged::fail, [&](const StateJson& root) { tally = root.get<Tally>(); });
+}
+
+Status load(const std::string& file, Standing& standing) {
+  return load_state(file, IfDamaged::fail, [&](const StateJson& root) {
+    const auto list = [&root](const char* path) {
+      return root.value(StateJson::json_pointer{path}, Strings{});
+    };
+    standing = {list("/permissions/allow"), list("/network/allow"), list("/filesystem/write"),
+                list("/filesystem/read"), root.value("modes", standing.modes)};
+  });
+}
+
+Status load(const std::string& file, std::vector<HostGrant>& hosts) {
+  return load_state(file, IfDamaged::fail, [&](const StateJson& root) { root.at("hosts").get_to(hosts); });
+}
+
+Status store(const std::string& file, const std::vector<Block>& blocks) {
+  return store_state(file, {{"blocks", blocks}});
+}
+
+Status store(const std::string& file, const Tally& tally) { return store_state(file, tally); }
+
+Status store(const std::string& file, const Standing& standing) {
+  StateJson root = settings_object(standing.allow, standing.hosts, standing.write, standing.read);
+  root["modes"] = standing.modes;
+  return store_state(file, std::move(root), 2);
+}
+
+Status store(const std::string& file, const std::vector<HostGrant>& hosts) {
+  return store_state(file, {{"hosts", hosts}}, 2);
+}
+
+std::string to_public_json(const Block& block) {
+  const Lasting& lasting = block.lasting;
+  Strings rules;
+  for (const LastingRule& rule : lasting.allow) rules.push_back(rule.text);
+  StateJson object{{"id", block.id},
+                   {"state", block.state},
+                   {"decision", block.state == Block::State::denied ? "deny" : "ask"},
+                   {"count", block.count},
+                   {"first", format_audit_time(block.first)},
+                   {"last", format_audit_time(block.last)},
+                   {"workspace", block.workspace},
+                   {"folder", block.folder},
+                   {"conversation", block.conversation},
+                   {"command", block.command},
+                   {"category", block.category},
+                   {"reason", block.reason},
+                   {"safer", block.safer},
+                   {"grant", block.leave.grant},
+                   {"suggestion", settings_object(rules, lasting.hosts, lasting.write, lasting.read)}};
+  if (!block.rule.empty()) object["rule"] = {{"text", block.rule}, {"file", block.rule_source}};
+  return state_text(object, -1);
+}
+
+}  // namespace gatesh::approvals

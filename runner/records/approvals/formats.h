@@ -1,0 +1,32 @@
+// The files that approvals are kept in: JSON objects with a `version`. docs/approvals.md lists them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/records/approvals/block.h"
+#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/tally.h"
+
+namespace gatesh::approvals {
+
+constexpr int kStateFormatVersion = 1;
+
+[[nodiscard]] Error unknown_format(const std::string& file);
+
+// A missing file leaves the value as it is. So do damaged blocks, which a power cut can leave, and without
+// which nothing more is allowed than the gate allows.
+Status load(const std::string& file, std::vector<Block>& blocks);
+Status load(const std::string& file, Tally& tally);
+Status load(const std::string& file, Standing& standing);
+Status load(const std::string& file, std::vector<HostGrant>& hosts);
+
+Status store(const std::string& file, const std::vector<Block>& blocks);
+Status store(const std::string& file, const Tally& tally);
+Status store(const std::string& file, const Standing& standing);
+Status store(const std::string& file, const std::vector<HostGrant>& hosts);
+
+// As `gatesh denied --json` lists it and the notify command reads it: one line.
+[[nodiscard]] std::string to_public_json(const Block& block);
+
+}  // namespace gatesh::approvals
