@@ -24,7 +24,8 @@ Result<GitSettings> parse_git_config(std::string_view text);
 // The value that counts: the last one.
 [[nodiscard]] std::optional<std::string> find_setting(const GitSettings& settings, std::string_view key);
 
-// Whether a setting names a program, or more settings, or a place that git would then trust.
+// Whether a setting might name a program, more settings, or a file or place that git would then trust: true
+// for all that git_inert_settings.cc does not list.
 [[nodiscard]] bool runs_code(const GitSetting& setting);
 
 struct GitFolders {

@@ -35,6 +35,14 @@ std::optional<std::string> danger_in_pointer(const std::string& path, std::strin
   return "a git folder at " + target;
 }
 
+// `git branch -m` moves all of a branch's settings to its new name, other tools' among them.
+bool is_carried_over(const GitSetting& setting, const GitSettings& known) {
+  const std::string any_branch = concat("branch.*", setting.key.substr(setting.key.rfind('.')));
+  return matches_wildcard(any_branch, setting.key) && std::ranges::any_of(known, [&](const GitSetting& old) {
+           return old.value == setting.value && matches_wildcard(any_branch, old.key);
+         });
+}
+
 }  // namespace
 
 bool is_place_of_git_folder(std::string_view path, const Confinement& confinement) {
@@ -65,7 +73,7 @@ std::optional<std::string> find_git_danger(const std::string& path, std::string_
       if (confinement.walls.is_in_workspace(tree) && contains(path, "/modules/") && !contains(tree, "/."))
         continue;
     }
-    if (runs_code(setting) && !has(known, setting)) return setting.key;
+    if (runs_code(setting) && !has(known, setting) && !is_carried_over(setting, known)) return setting.key;
   }
   return std::nullopt;
 }

@@ -103,6 +103,16 @@ TEST(GitConfig, OnlyKnownSettingsAreInert) {
   for (const GitSetting& setting : GitSettings{{"user.name", "x"},
                                                {"branch.a.remote", "origin"},
                                                {"remote.o.url", "ssh://git@[::1]/x"},
+                                               {"alias.lg", "log --graph --format='%h %s'"},
+                                               {"blame.ignorerevsfile", ".git-blame-ignore-revs"},
+                                               {"branch.v1.2.description", "two\nlines"},
+                                               {"branch.a.mergeoptions", "--no-ff"},
+                                               {"core.compression", "-1"},
+                                               {"core.pager", ""},
+                                               {"filter.lfs.clean", "git-lfs clean -- %f"},
+                                               {"lfs.https://a.test/x.git/info/lfs.access", "basic"},
+                                               {"remote.o.tagopt", "--no-tags"},
+                                               {"tag.sort", "-v:refname"},
                                                {"alias.st", "status -s"}})
     EXPECT_FALSE(runs_code(setting)) << setting.key;
   for (const GitSetting& setting : GitSettings{{"core.fsmonitor", "./x"},
@@ -113,8 +123,37 @@ TEST(GitConfig, OnlyKnownSettingsAreInert) {
                                                {"alias.st", "-c core.pager=x log"},
                                                {"include.path", "x"},
                                                {"filter.a.clean", "x"},
+                                               {"rebase.instructionformat", "%s%nexec x"},
+                                               {"alias.l", "log --out\"\"put=x"},
+                                               {"alias.c", "commit -aF /x"},
+                                               {"blame.ignorerevsfile", "~/.ssh/id"},
+                                               {"branch.a.mergeoptions", "-s x"},
+                                               {"branch.a.remote", "ext::x"},
+                                               {"commit.template", "x"},
+                                               {"core.commentchar", "exec x #"},
+                                               {"core.editor", "vi|vim"},
+                                               {"core.excludesfile", "../x"},
+                                               {"extensions.refstorage", "files:///x"},
+                                               {"fetch.bundleuri", "x"},
+                                               {"filter.lfs.clean", "git-lfs clean -- %f; x"},
+                                               {"format.outputdirectory", "x"},
+                                               {"format.signaturefile", "x"},
+                                               {"gitflow.path.hooks", "x"},
+                                               {"remote.ext::x.promisor", "true"},
+                                               {"remote.o.url", "x://y"},
+                                               {"remote.pushdefault", "x::y"},
+                                               {"submodule.a.branch", "--upload-pack=x"},
                                                {"future.command", "x"}})
     EXPECT_TRUE(runs_code(setting)) << setting.key;
+}
+
+TEST(GitConfig, NoKeyIsInertForItsNeighboursOrWithASecondLine) {
+  const std::string keys = to_lower(Scratch{}.shell("git help --config | grep '^[a-z].*\\.'"));
+  ASSERT_TRUE(contains(keys, "rebase.instructionformat\n"));
+  for (const std::string_view key : split(keys, '\n')) {
+    EXPECT_TRUE(runs_code({concat(key, "command"), "x"})) << key;
+    EXPECT_EQ(runs_code({std::string{key}, "true\nexec x"}), key != "branch.<name>.description") << key;
+  }
 }
 
 TEST(Helpers, GetTheirInputAndAreStoppedAtTheLimit) {
