@@ -8,20 +8,33 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+
+// Since Boost 1.88 this interface is only under v1/.
+#if __has_include(<boost/process/v1/child.hpp>)
+#define BOOST_PROCESS_USE_STD_FS
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/env.hpp>
+#include <boost/process/v1/error.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+namespace bp = boost::process::v1;
+#else
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/env.hpp>
 #include <boost/process/error.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
-#include <csignal>
+namespace bp = boost::process;
+#endif
 
 #include "base/paths.h"
 
 namespace gatesh {
 namespace {
 
-namespace bp = boost::process;
 using Deadline = std::chrono::steady_clock::time_point;
 
 // What Boost.Process has no word for. Its calls run between fork and exec, so they allocate nothing.
