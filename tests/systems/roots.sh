@@ -1,8 +1,6 @@
 # Folders that hold another system's files. Each is made once, and again when its recipe changes.
 # shellcheck shell=bash disable=SC2154
 
-as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
-
 # made_by PATH COMMAND...: COMMAND makes PATH, unless the same words have made it before.
 made_by() {
   [[ -e $1 && -f $1.recipe && $(<"$1.recipe") == "${*:2}" ]] && return
