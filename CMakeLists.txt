@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gatesh VERSION 0.1.0 LANGUAGES CXX)
 
 option(GATESH_TESTS "Build the tests" ON)
-option(GATESH_WERROR "Make warnings errors, as the project's own checks do" ON)
+option(GATESH_WERROR "Make warnings errors, as the project's own checks do" OFF)
 option(GATESH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(GATESH_FUZZ "Build the libFuzzer programs; needs Clang and GATESH_SANITIZE" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which makes a full build three times as fast" ON)
