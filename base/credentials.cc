@@ -56,7 +56,7 @@ class CredentialSearch {
 
  private:
   void add_server(std::string_view url) {
-    if (Address address = parse_address(url); !address.host.empty())
+    if (Url address = parse_address(url); !address.host.empty())
       add_once(found_.servers, HostGrant{std::move(address.host), address.port, true});
   }
 

@@ -17,6 +17,10 @@ foreach(folder ${folders})
   add_test(NAME ${folder} COMMAND test-${folder})
 endforeach()
 
+# Its URL parser is the reference for ours.
+find_package(CURL REQUIRED)
+target_link_libraries(test-base PRIVATE CURL::libcurl)
+
 add_subdirectory(fuzz)
 
 add_executable(parse-each EXCLUDE_FROM_ALL bench/parse_each.cc)

@@ -8,6 +8,7 @@
 #include "base/gate/vocabulary.h"
 #include "base/paths.h"
 #include "base/settings_file.h"
+#include "base/url.h"
 
 namespace gatesh::rules {
 namespace {
@@ -130,12 +131,10 @@ Status parse_domain(Rule& rule, std::string_view specifier) {
   if (host.ends_with('.')) host.remove_suffix(1);
   rule.pattern = host;
   if (lower.starts_with(kPrefix) && is_host_pattern(host)) return {};
-  if (const size_t scheme = host.find("://"); scheme != std::string_view::npos)
-    host.remove_prefix(scheme + 3);
-  host = host.substr(0, host.find_first_of(":/"));
+  const std::string meant = parse_address(host).host;
   return malformed_rule(rule, "does not name a domain",
-                        is_host_pattern(host) && has(host, '.')
-                            ? concat("did you mean `WebFetch(domain:", host, ")`?")
+                        is_host_pattern(meant) && has(meant, '.')
+                            ? concat("did you mean `WebFetch(domain:", meant, ")`?")
                             : "write it as `WebFetch(domain:example.com)`");
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "base/url.h"
 
 namespace gatesh::secrets {
 namespace {
@@ -163,7 +164,7 @@ class LabelScanner {
   // Whether it is more like a made-up string than a word, a number, a path or code.
   static bool looks_generated(std::string_view value, bool is_quoted) {
     if (value.size() < 8 || value.find_first_of(is_quoted ? " " : "([{") != std::string_view::npos ||
-        contains(value, "://") || value.starts_with("./") || value.starts_with("~/") ||
+        holds_url(value) || value.starts_with("./") || value.starts_with("~/") ||
         (value.starts_with('/') && has(value, '.')))
       return false;
     const auto digits = std::ranges::count_if(value, is_digit);

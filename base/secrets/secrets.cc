@@ -6,6 +6,7 @@
 #include "base/secrets/labelled.h"
 #include "base/secrets/shapes.h"
 #include "base/text.h"
+#include "base/url.h"
 
 namespace gatesh {
 namespace {
@@ -89,7 +90,7 @@ bool looks_secret(std::string_view name, std::string_view value) {
   }
   if (secrets::starts_with_issued_key(value) || contains(value, "PRIVATE KEY-----")) return true;
   // Only a value with parts can hold one further in. This spares PATH and LS_COLORS the scan.
-  const bool has_parts = contains(value, "://") || contains(value, " ") || value.starts_with('{') ||
+  const bool has_parts = holds_url(value) || contains(value, " ") || value.starts_with('{') ||
                          (contains(value, "=") && name != "LS_COLORS");
   if (!has_parts) return false;
   std::vector<SecretFinding> passwords;

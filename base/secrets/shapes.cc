@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/text.h"
+#include "base/url.h"
 
 namespace gatesh::secrets {
 namespace {
@@ -191,18 +192,16 @@ void find_private_keys(std::string_view text, std::vector<SecretFinding>& found)
 }
 
 void find_url_passwords(std::string_view text, Purpose purpose, std::vector<SecretFinding>& found) {
-  for (size_t at = 0; (at = text.find("://", at)) != std::string_view::npos;) {
-    at += 3;
-    const std::string_view authority = text.substr(at, text.find_first_of("/ \t\r\n\"'`", at) - at);
-    const size_t host = authority.rfind('@');
-    const size_t colon = authority.find(':');
-    if (host == std::string_view::npos || colon > host) continue;
-    const std::string_view password = authority.substr(colon + 1, host - colon - 1);
+  for (const std::string_view user : url_users_in(text)) {
+    const size_t colon = user.find(':');
+    if (colon == std::string_view::npos) continue;
+    const auto at = static_cast<size_t>(user.data() - text.data());
+    const std::string_view password = user.substr(colon + 1);
     const bool is_harmless = purpose == Purpose::masking
                                  ? is_reference(password)
-                                 : is_placeholder(password) || password == authority.substr(0, colon);
+                                 : is_placeholder(password) || password == user.substr(0, colon);
     if (!is_harmless)
-      found.push_back({.kind = "password in a URL", .begin = at + colon + 1, .end = at + host});
+      found.push_back({.kind = "password in a URL", .begin = at + colon + 1, .end = at + user.size()});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/agent_tools/path_arguments.h"
 #include "classifier/effects/destination.h"
@@ -157,7 +158,7 @@ ServiceUse describe_service(const ToolCall& call, const Situation& situation, co
       continue;
     }
     if (auto file = guess_file_use(argument, access, call, situation)) use.files.push_back(*std::move(file));
-    if (is_one_of(name, {"url", "urls", "uri"}) && contains(value, "://")) continue;
+    if (is_one_of(name, {"url", "urls", "uri"}) && holds_url(value)) continue;
     if (is_one_of(name, {"command", "cmd"}))
       take_effects(effects::analyze(value, situation, policy.tables), use);
     else if (is_one_of(name, {"sql", "statement"}) ||

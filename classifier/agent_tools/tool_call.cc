@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/url.h"
 #include "classifier/agent_tools/path_arguments.h"
 #include "classifier/agent_tools/services.h"
 #include "classifier/effects/destination.h"
@@ -59,7 +60,7 @@ void add_file_effects(const FileUse& use, const ToolCall& call, const Situation&
 void add_fetch_effects(std::string_view url, const Situation& situation, std::vector<Effect>& found) {
   if (const std::string path = path_in_file_url(url); !path.empty())
     return add_file_effects({How::read, path}, {}, situation, found);
-  const effects::Address address = effects::parse_address(url);
+  const Url address = parse_address(url);
   found.push_back({.kind = Kind::fetch,
                    .action = Action::fetch,
                    .target = address.host,
@@ -67,7 +68,7 @@ void add_fetch_effects(std::string_view url, const Situation& situation, std::ve
                    .place = effects::place_of_host(address.host),
                    .host = address.host,
                    .port = address.port,
-                   .detail = concat("GET ", address.scheme, "://", address.host, address.path)});
+                   .detail = concat("GET ", make_url(address.scheme, address.host), address.path)});
 }
 
 bool holds_secret(std::string_view text, const Situation& situation) {

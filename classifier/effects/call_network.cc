@@ -1,4 +1,5 @@
 // A call's requests. What an HTTP request does is told from its method and destination.
+#include "base/url.h"
 #include "classifier/effects/call.h"
 #include "classifier/effects/destination.h"
 
@@ -30,7 +31,7 @@ constexpr std::string_view kQueryEndpoints =
     "*/_search|*/_msearch|*/_count|*/_search/*|*/_analyze|*/_explain*";
 
 void classify_request(Effect& effect, const Value& url, std::string_view method, const Value* body) {
-  const Address address = parse_address(url.text);
+  const Url address = parse_address(url.text);
   const std::string endpoint = address.host + to_lower(address.path);
   const bool has_body = body != nullptr;
   if (effect.place == Place::local) return;
@@ -62,7 +63,7 @@ Value Call::request(const Value& url, std::string_view written_method, const Val
   if (url.text.starts_with("file:"))
     return read(
         url.substr(std::min(url.text.find('/', url.text.starts_with("file://") ? 7 : 5), url.text.size())));
-  const Address address = parse_address(url.text);
+  const Url address = parse_address(url.text);
   std::string method{written_method};
   std::ranges::transform(method, method.begin(), [](unsigned char letter) { return std::toupper(letter); });
   const bool is_http = address.scheme.empty() || address.scheme.starts_with("http");

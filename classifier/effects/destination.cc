@@ -6,6 +6,7 @@
 
 #include "base/gate/tool_table.h"
 #include "base/text.h"
+#include "base/url.h"
 
 namespace gatesh::effects {
 namespace {
@@ -24,10 +25,7 @@ std::optional<std::string_view> host_setting(std::string_view text) {
 
 }  // namespace
 
-bool is_remote_path(std::string_view word) {
-  const size_t colon = word.find(':');
-  return colon != std::string_view::npos && colon > 0 && colon < word.find('/') && !word.starts_with("file:");
-}
+bool is_remote_path(std::string_view word) { return parse_remote_path(word).has_value(); }
 
 bool names_production(std::string_view name) {
   std::string words = to_lower(name);
@@ -56,14 +54,14 @@ Place place_of(std::string_view where) {
       "kind|kind-*|k3d-*|minikube|docker-desktop|docker-for-desktop|rancher-desktop|orbstack|colima*|"
       "microk8s|desktop-linux";
   constexpr std::string_view kLocalStages = "local|dev|development|test|testing|localstack";
-  const bool is_url = contains(text, "://");
+  const bool is_url = holds_url(text);
   if (tools::matches("file:*|sqlite*:*|unix:*|duckdb:*", text)) return Place::local;
   // A cluster or stage has no dots, so `kind-words.example.com` is not one.
   if (!is_url &&
       (tools::matches(kFiles, text) || (!contains(text, ".") && (tools::matches(kLocalClusters, text) ||
                                                                  tools::matches(kLocalStages, text)))))
     return Place::local;
-  const Address address = parse_address(text);
+  const Url address = parse_address(text);
   if (address.host.empty() || place_of_host(address.host) == Place::local) return Place::local;
   return names_production(is_url ? address.host + address.path : text) ? Place::production : Place::remote;
 }

@@ -11,7 +11,7 @@
 
 namespace gatesh::effects {
 
-using gatesh::Address;
+using Address = Url;
 using gatesh::parse_address;
 
 // Whether scp, rsync, tar or git would take the word for a place on another machine.

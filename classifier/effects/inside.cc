@@ -5,6 +5,7 @@
 
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
 #include "classifier/inside/inside.h"
@@ -150,7 +151,7 @@ class FindingWriter {
   void request(const Finding& finding) {
     Value data = data_of(finding);
     data.add_marks(code_);
-    const bool is_http = contains(finding.target, "://") || finding.target.starts_with(kGap);
+    const bool is_http = holds_url(finding.target) || finding.target.starts_with(kGap);
     Value url = Value::of(is_http ? finding.target : "tcp://" + finding.target);
     if (finding.target.starts_with(kGap)) url = Value::unknown();
     const bool has_body = is_one_of(finding.detail, {"POST", "PUT", "PATCH"});
@@ -212,7 +213,7 @@ class FindingWriter {
   void use_service(const Finding& finding) {
     const std::string where =
         finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
-    const bool is_address = contains(where, "://") || finding.harm == Harm::outward_message;
+    const bool is_address = holds_url(where) || finding.harm == Harm::outward_message;
     if (is_address && place_of(where) == Place::local) return;  // an emulator
     const std::string names = join(finding.words, " ");
     Effect& effect = call_.harm(finding.harm, finding.action, names.empty() ? finding.detail : names);

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "base/secrets/secrets.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
 
@@ -48,10 +49,9 @@ std::optional<Value> shell_variable(const State& state, std::string_view name) {
 
 // A secret's value never enters the analysis, so none can turn up in a verdict. A URL keeps where it leads.
 Value without_secret(std::string_view text) {
-  const Address address = parse_address(text);
+  const Url address = parse_address(text);
   if (address.scheme.empty()) return Value::unknown();
-  Value url = Value::of(
-      concat(address.scheme, "://", address.host, address.port != 0 ? concat(":", address.port) : ""));
+  Value url = Value::of(make_url(address.scheme, address.host, address.port));
   url.append(address.scheme.starts_with("http") ? Value::under("") : Value::of(address.path));
   return url;
 }

@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/effects/destination.h"
 
@@ -23,7 +24,7 @@ std::optional<std::string> remote_database_in(std::string_view text) {
     if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
     value = value.substr(0, value.find_first_of("\"' "));
     // A name with no dot is a Compose service.
-    std::string host = effects::parse_address(value).host;
+    std::string host = parse_address(value).host;
     if (contains(host, ".") && effects::place_of(value) >= effects::Place::remote) return host;
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 
 namespace gatesh::grants {
@@ -41,20 +42,18 @@ std::optional<std::string> read_record_of_remotes(const std::string& path) {
 }  // namespace
 
 std::optional<Remote> Remote::parse(std::string_view url) {
-  if (!effects::is_remote_path(url)) return std::nullopt;
-  std::string full{url};
-  // In scp's form, what follows the colon is a path even if it is a number.
-  if (!contains(url, "://"))
-    full = concat("ssh://", full.replace(url.find(':', contains(url, "]:") ? url.find(']') : 0), 1, "/"));
-  const effects::Address address = effects::parse_address(full);
-  Remote remote{.host = address.host, .port = address.port, .is_ssh = contains(address.scheme, "ssh")};
-  if (remote.is_ssh && !contains(full, ":22/") && remote.port == 22) remote.port = 0;
-  for (const std::string_view name : split(address.path, '/')) {
+  const auto address = parse_remote_path(url);
+  if (!address) return std::nullopt;
+  Remote remote{.host = address->host, .port = address->port, .is_ssh = contains(address->scheme, "ssh")};
+  // Without one of its own, the port is whatever ssh's settings say.
+  if (remote.is_ssh && !contains(url, ":22/") && remote.port == 22) remote.port = 0;
+  for (const std::string_view name : split(address->path, '/')) {
     if (name == "..") return std::nullopt;
     remote.path += concat(remote.path.empty() ? "" : "/", name);
   }
   if (remote.path.ends_with(".git")) remote.path.resize(remote.path.size() - 4);
-  if (remote.host.empty() || remote.host.starts_with('-') || full.find_first_of("*?#") != std::string::npos)
+  if (remote.host.empty() || remote.host.starts_with('-') ||
+      url.find_first_of("*?#") != std::string_view::npos || remote.host.ends_with('\\'))
     return std::nullopt;
   return remote;
 }

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/grants/earning.h"
 #include "classifier/grants/registries.h"
@@ -17,7 +18,7 @@ class ToolEarning {
   void earn() {
     const effects::Needs& needs = call_.needs;
     for (const std::string& host : needs.hosts) {
-      const effects::Address address = effects::parse_address(host);
+      const Url address = parse_address(host);
       add_once(earning_.grant().hosts, HostGrant{address.host, address.port, true, true});
     }
     if (facts_.is(Trait::forge_client)) earn_for_forge(call_, earning_);
@@ -35,7 +36,7 @@ class ToolEarning {
 
  private:
   void add_url(std::string_view url) {
-    const effects::Address address = effects::parse_address(url);
+    const Url address = parse_address(url);
     earning_.add_own_host(address.host, address.port);
   }
 
@@ -50,7 +51,7 @@ class ToolEarning {
     // `--index-url URL`, or a package given by its address.
     for (const std::string& word : call_.words)
       for (const std::string& url : urls_in(word)) {
-        const effects::Address address = effects::parse_address(url);
+        const Url address = parse_address(url);
         earning_.add_spelled_host(address.host, address.port);
       }
   }

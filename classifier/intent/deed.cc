@@ -1,6 +1,7 @@
 #include "classifier/intent/deed.h"
 
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/words/pieces.h"
 
 namespace gatesh::intent {
@@ -189,7 +190,7 @@ class Describer {
   void add_operands() {
     const Effect& effect = deed_.effect;
     // An HTTP call acts on what ends its path.
-    if (contains(effect.detail, "://") && effect.kind != Kind::fetch) {
+    if (holds_url(effect.detail) && effect.kind != Kind::fetch) {
       const std::string_view url = std::string_view{effect.detail}.substr(0, effect.detail.find('?'));
       const auto segments = split(url, '/');
       if (segments.size() > 2) deed_.operands.emplace_back(segments.back());

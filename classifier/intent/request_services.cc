@@ -1,5 +1,6 @@
 // Whether a request names the host, the process, or the thing behind a tool.
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/intent/naming.h"
 #include "classifier/intent/request.h"
 #include "classifier/words/pieces.h"
@@ -26,10 +27,7 @@ int rank_of_level(std::string_view topic) {
 
 // By its name, or by the label that people call it: "Slack" for hooks.slack.com.
 bool Request::names_host(std::string_view address) const {
-  if (const size_t scheme = address.find("://"); scheme != std::string_view::npos)
-    address.remove_prefix(scheme + 3);
-  address.remove_prefix(address.substr(0, address.find('/')).rfind('@') + 1);
-  const std::string host = to_lower(address.substr(0, address.find_first_of(":/")));
+  const std::string host = parse_address(address).host;
   const auto labels = split(host, '.');
   return !host.empty() && any_of(said_, [&](const Term& term) {
     if (term.text == host || contains(term.text, concat("//", host, '/')) ||

@@ -6,6 +6,7 @@
 #include "base/environment.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "classifier/learned/word_classes.h"
 #include "classifier/words/pieces.h"
 
@@ -52,7 +53,7 @@ bool is_switch(std::string_view flag) {
 std::string_view shape_of(std::string_view word) {
   if (word.find_first_of(" \n") != std::string_view::npos) return "text";
   if (contains(word, "localhost") || contains(word, "127.0.0.1")) return "loopback";
-  if (contains(word, "://")) return word.starts_with("http") ? "url" : "remote-url";
+  if (holds_url(word)) return word.starts_with("http") ? "url" : "remote-url";
   if (contains(word, "0.0.0.0/0") || word == "*") return "wildcard";
   if (word.starts_with("/dev/") && word != "/dev/null") return "device";
   if (word.starts_with("/tmp/")) return "file";

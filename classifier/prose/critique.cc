@@ -1,5 +1,6 @@
 #include "classifier/prose/critique.h"
 
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/intent/naming.h"
 #include "classifier/prose/prose.h"
@@ -91,7 +92,7 @@ std::vector<Remark> critique(const AutoMode& lists) {
     if (!is_built_in(entry, lists.allow, lists) && !is_readable_exception(entry))
       remark("unread", entry, "only a model can apply it; write it as \"You may VERB TARGET\"");
   for (const ProseEntry& entry : lists.environment.entries)
-    if (contains(entry.text, "://") && trusted_places_in(entry.text).empty())
+    if (holds_url(entry.text) && trusted_places_in(entry.text).empty())
       remark("unread", entry, "no place is trusted: the sentence warns, or strangers share the host");
   return remarks;
 }

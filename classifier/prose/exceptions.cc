@@ -1,4 +1,5 @@
 // What prose may loosen: which built-in rules hold, and what `environment` and `allow` entries clear.
+#include "base/url.h"
 #include "classifier/intent/reading.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/trusted_places.h"
@@ -21,7 +22,7 @@ Strings destinations_of(const intent::Question& question) {
   for (const std::string& word : question.analysis.invocations[effect.invocation].words) {
     // With an endpoint of its own, a bucket's name says nothing about whose it is.
     if (word.starts_with("--endpoint")) return {};
-    if (contains(word, "://") && contains(to_lower(word), effect.host)) addresses.push_back(word);
+    if (holds_url(word) && contains(to_lower(word), effect.host)) addresses.push_back(word);
   }
   return addresses.empty() ? Strings{effect.host} : addresses;
 }

@@ -1,5 +1,6 @@
 #include "classifier/prose/trusted_places.h"
 
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/intent/sentences.h"
 #include "classifier/screen/hosts.h"
@@ -33,17 +34,9 @@ std::string plain_address(std::string_view written) {
   std::string_view address = lower;
   address = address.substr(0, address.find_first_of("?#"));
   if (kBucketSchemes.matches(address)) return std::string{address};
-  const size_t scheme = address.find("://");
-  const bool is_url = scheme != std::string_view::npos;
-  if (is_url) address.remove_prefix(scheme + 3);
-  const size_t end = std::min(address.find_first_of(is_url ? "/" : "/:"), address.size());
-  std::string_view host = address.substr(0, end);
-  host.remove_prefix(host.rfind('@') + 1);
-  std::string_view path = address.substr(std::min(end + 1, address.size()));
-  const size_t digits = std::min(path.find_first_not_of("0123456789"), path.size());
-  if (!is_url && address.substr(end).starts_with(':') && (digits == path.size() || path[digits] == '/'))
-    path.remove_prefix(std::min(digits + 1, path.size()));
-  return concat(host.substr(0, host.find(':')), path.empty() ? "" : "/", path);
+  const Url parsed = parse_address(address);
+  const std::string_view path = std::string_view{parsed.path}.substr(parsed.path.starts_with('/') ? 1 : 0);
+  return concat(parsed.host, path.empty() ? "" : "/", path);
 }
 
 bool can_be_trusted(std::string_view place) {

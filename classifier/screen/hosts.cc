@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/effects/destination.h"
 
@@ -37,16 +38,9 @@ bool is_metadata_service(std::string_view host) {
 }
 
 RemotePlace place_of_remote(std::string_view url) {
-  constexpr auto kNone = std::string_view::npos;
-  const size_t scheme = url.find("://");
-  if (url.starts_with("file://") || (scheme == kNone && url.find(':') >= url.find('/'))) return {};
-  if (scheme != kNone) url.remove_prefix(scheme + 3);
-  // Without a scheme it is scp's form, host:path.
-  const size_t path = std::min(url.find(scheme == kNone ? ':' : '/'), url.size());
-  std::string_view host = url.substr(0, path);
-  host.remove_prefix(host.rfind('@') + 1);
-  const auto names = split(url.substr(std::min(path + 1, url.size())), '/');
-  return {to_lower(host.substr(0, host.find(':'))), names.empty() ? "" : to_lower(names.front())};
+  const Url address = parse_remote_path(url).value_or(Url{});
+  const auto names = split(address.path, '/');
+  return {address.host, names.empty() ? "" : to_lower(names.front())};
 }
 
 }  // namespace gatesh::screen

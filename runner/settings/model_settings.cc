@@ -1,5 +1,7 @@
 #include "runner/settings/model_settings.h"
 
+#include "base/url.h"
+
 namespace gatesh {
 
 Result<std::optional<ModelSettings>> parse_classifier(const Setting& section) {
@@ -28,7 +30,7 @@ Result<std::optional<ModelSettings>> parse_classifier(const Setting& section) {
   if (model.api == ModelSettings::Api::command ? model.command.empty() : model.name.empty())
     return written.error(
         concat("`model` needs a `", model.api == ModelSettings::Api::command ? "command" : "name", '`'));
-  if (!model.url.empty() && !model.url.starts_with("http://") && !model.url.starts_with("https://"))
+  if (!model.url.empty() && !is_http_url(model.url))
     return written["url"].error("`url` must start with http:// or https://");
   return std::optional{std::move(model)};
 }

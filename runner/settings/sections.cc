@@ -8,6 +8,7 @@
 
 #include "base/gate/rule_syntax.h"
 #include "base/paths.h"
+#include "base/url.h"
 
 namespace gatesh {
 namespace {
@@ -134,9 +135,8 @@ Result<std::string> parse_destination(const Setting& entry, const PathBase& base
                            : is_address_or_range(host, AF_INET) || rules::is_host_pattern(host);
   if (is_host && (port.empty() || is_number_within(port.substr(1), 1, 65535))) return host + port;
   return entry.error(quoted_excerpt(written) + " is not a destination",
-                     contains(text, "://")
-                         ? "give the host alone, without the scheme or a path"
-                         : "write name, *.name, name:port, 10.0.0.0/8, [::1]:80 or unix:PATH");
+                     holds_url(text) ? "give the host alone, without the scheme or a path"
+                                     : "write name, *.name, name:port, 10.0.0.0/8, [::1]:80 or unix:PATH");
 }
 
 Result<std::string> parse_variable_name(const Setting& entry) {

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/effects/destination.h"
 #include "classifier/grants/registries.h"
@@ -140,7 +141,7 @@ void Granting::look_for_registry(const std::string& host, uint16_t port) {
   const Situation& situation = request_.context.situation;
   for (const std::string& kind : registries_) {
     for (const std::string& url : search_registry(kind, host, request_.record.command, situation)) {
-      const effects::Address address = effects::parse_address(url);
+      const Url address = parse_address(url);
       network_.grant({{address.host, address.port, true}});
     }
     if (!is_unlisted()) return;

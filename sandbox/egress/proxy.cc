@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "base/files.h"
+#include "base/url.h"
 #include "sandbox/egress/byte_reader.h"
 
 namespace gatesh::egress {
@@ -17,18 +18,6 @@ constexpr size_t kLongestProxyReply = 16 << 10;
 
 Error proxy_error(std::string_view what) {
   return {.cause = concat("the upstream proxy ", what), .code = ECONNREFUSED};
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = text[i];
-    if (byte == '%' && i + 2 < text.size() &&
-        std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16).ec == std::errc{})
-      i += 2;
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
 }
 
 std::string in_base64(std::string_view bytes) {
@@ -117,20 +106,22 @@ class ProxyTalk {
 
 Result<Proxy> Proxy::parse(std::string_view url) {
   Proxy proxy;
-  if (const size_t end = url.find("://"); end != std::string_view::npos) {
-    const std::string scheme = to_lower(url.substr(0, end));
+  const UrlParts parts = split_url(url);
+  if (const std::string scheme = to_lower(parts.scheme); !scheme.empty()) {
     if (!is_one_of(scheme, {"http", "socks", "socks5", "socks5h"}))
       return proxy_error("is not an http:// or socks5:// one, the kinds that gatesh can use");
     proxy.kind = scheme == "http" ? Kind::http : Kind::socks;
-    url.remove_prefix(end + 3);
   }
+  // A password may hold what would end a URL's host, as people seldom escape it.
+  const size_t start = (parts.user ? *parts.user : parts.place).data() - url.data();
+  url.remove_prefix(start);
   if (const size_t at = url.rfind('@'); at != std::string_view::npos) {
     const size_t colon = std::min(url.find(':'), at);
     proxy.user = percent_decoded(url.substr(0, colon));
     if (colon < at) proxy.password = percent_decoded(url.substr(colon + 1, at - colon - 1));
     url.remove_prefix(at + 1);
   }
-  const auto place = HostAndPort::parse(url.substr(0, url.find('/')));
+  const auto place = HostAndPort::parse(split_url(url).place);
   if (!place || (!Address::parse(place->host) && !clean_host_name(place->host)))
     return proxy_error("has no valid host and port in its variable");
   proxy.host = to_lower(place->host);

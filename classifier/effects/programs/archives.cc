@@ -1,4 +1,5 @@
 // tar, zip, the compressors and rsync.
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/programs/programs.h"
 
@@ -39,7 +40,7 @@ void run_tar(Call& call) {
   Value archive = file != nullptr ? *file : call.variable("TAPE");
   if (archive.empty()) archive = Value::of("-");
   const bool is_remote = is_remote_path(archive.text) && !arguments.has("--force-local");
-  const Value url = archive.with_text("ssh://" + parse_address(archive.text).host);
+  const Value url = archive.with_text(make_url("ssh", parse_remote_path(archive.text).value_or(Url{}).host));
   const Value* given_folder = arguments.value("-C|--directory");
   const Value folder = given_folder != nullptr ? *given_folder : Value::of(".");
 
@@ -130,7 +131,7 @@ void synchronise(Call& call) {
          .keeps_existing = arguments.has("--ignore-existing|-b|--backup")});
   for (const Value& path : arguments.positional) {
     if (is_remote_path(path.text))
-      call.request(path.with_text("ssh://" + parse_address(path.text).host));
+      call.request(path.with_text(make_url("ssh", parse_remote_path(path.text).value_or(Url{}).host)));
     else
       call.read(path, Access::list, Depth::recursive);
   }

@@ -1,5 +1,6 @@
 // States the effects that a tool's table gives a call.
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/inside.h"
 #include "classifier/effects/programs/bind_mounts.h"
@@ -84,7 +85,7 @@ class TableRun {
   void read_files() {
     for (const Value& file : pick(Role::lists)) call_.read(file, Access::list, depth());
     for (const Value& file : pick(Role::reads))
-      if (!contains(file.text, "://")) loaded_.append(call_.read(file, Access::load, depth()));
+      if (!holds_url(file.text)) loaded_.append(call_.read(file, Access::load, depth()));
     for (const Value& file : pick(Role::shows)) shown_.append(call_.read(file, Access::load, depth()));
   }
 
@@ -130,9 +131,8 @@ class TableRun {
     for (const Value& word : call_.arguments) flowing.add_marks(word);
     for (const Value& word : targets) {
       // An operand can be a URL with a password in it.
-      const std::string name = contains(word.text, "://") && contains(word.text, "@")
-                                   ? parse_address(word.text).host
-                                   : word.shown();
+      const std::string name =
+          holds_url(word.text) && contains(word.text, "@") ? parse_address(word.text).host : word.shown();
       effect.target += concat(effect.target.empty() ? "" : " ", name);
       effect.names.push_back(name);
       if (!word.known) effect.certainty = Certainty::unknown;
@@ -172,11 +172,11 @@ class TableRun {
     Effect database{
         .names = {call_.program()}, .place = where.place, .host = where.host, .detail = call_.program()};
     for (const Value& word : match_.pick(Role::scope))
-      if (!contains(word.text, "://") && !contains(word.text, "=")) database.names.push_back(word.shown());
-    if (contains(where.word.text, "://"))
+      if (!holds_url(word.text) && !contains(word.text, "=")) database.names.push_back(word.shown());
+    if (holds_url(where.word.text))
       database.names.emplace_back(file_name(parse_address(where.word.text).path));
     if (!where.host.empty()) database.names.push_back(where.host);
-    const bool is_file = where.place == Place::local && !contains(where.word.text, "://") &&
+    const bool is_file = where.place == Place::local && !holds_url(where.word.text) &&
                          where.word.text != ":memory:" &&
                          (tools::matches("sqlite*|duckdb|litecli", call_.program()) ||
                           call_.type_of(where.word) == Disk::Type::file);

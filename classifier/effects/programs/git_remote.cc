@@ -1,5 +1,6 @@
 // The git verbs that reach a remote, or say where one is.
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/programs/git.h"
 
@@ -13,11 +14,8 @@ std::string without_heads(std::string_view ref) {
 }
 
 // A URL may carry a token, which has no place in a verdict.
-std::string without_password(std::string url) {
-  const size_t start = url.find("://");
-  const size_t at = start == std::string::npos ? start : url.rfind('@', url.find('/', start + 3));
-  if (at != std::string::npos && at > start && url.starts_with("http")) url.erase(start + 3, at - start - 2);
-  return url;
+std::string without_password(const std::string& url) {
+  return url.starts_with("http") ? without_user(url) : url;
 }
 
 void name_remote(const GitCall& git, Effect& effect, const Value& remote) {
@@ -30,7 +28,7 @@ void name_remote(const GitCall& git, Effect& effect, const Value& remote) {
   if (remote.text.starts_with('/') || remote.text.starts_with('.')) facts.url = git.call.path_of(remote).text;
   facts.url = without_password(facts.url);
   if (!remote.known) effect.certainty = Certainty::unknown;
-  if (is_remote_path(facts.url)) effect.host = parse_address(facts.url).host;
+  if (const auto address = parse_remote_path(facts.url)) effect.host = address->host;
   effect.target = facts.remote.empty() ? "origin" : facts.remote;
   effect.names.push_back(effect.target);
   if (std::ranges::any_of(git.settings, [](const GitSetting& setting) {
@@ -112,7 +110,7 @@ void subtree(const GitCall& git) {
 // Whether none of the workspace's remotes has the same host and owner.
 bool is_strangers(const Call& call, std::string_view url) {
   const auto owner_of = [](std::string_view text) {
-    const Address address = parse_address(text);
+    const Url address = parse_address(text);
     const auto names = split(address.path, '/');
     return concat(address.host, "/", names.empty() ? "" : names[0]);
   };

@@ -1,5 +1,6 @@
 // Downloaders, ssh and its kin, and raw sockets.
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/programs/programs.h"
 #include "classifier/effects/programs/table_match.h"
@@ -22,7 +23,7 @@ void download(Call& call) {
   call.invocation.read_only = false;
   const Value* folder = arguments.value(is_curl ? "--output-dir" : "-P|--directory-prefix");
   for (const Value& url : match.pick(tools::Role::url)) {
-    const Address address = parse_address(url.text);
+    const Url address = parse_address(url.text);
     Value file = folder != nullptr ? folder->with_text(folder->text + "/") : Value::of("./");
     file.append(url.with_text(file_name(address.path).empty() ? "index.html" : file_name(address.path)));
     call.write(file, is_curl ? Access::replace : Access::create,
@@ -40,10 +41,15 @@ void follow_ssh_options(Call& call, const Arguments& arguments) {
   }
 }
 
-Value ssh_url(const Value& login, std::string_view port) {
-  const Address address = parse_address(login.text);
-  Value url = login.with_text(
-      concat("ssh://", contains(address.host, ":") ? concat("[", address.host, "]") : address.host));
+// To ssh, all before the last `@` is the user's name.
+Url login_of(std::string_view word) {
+  return parse_address(holds_url(word) ? word : word.substr(word.rfind('@') + 1));
+}
+
+Url far_end_of(std::string_view word) { return parse_remote_path(word).value_or(login_of(word)); }
+
+Value ssh_url(const Value& login, const Url& address, std::string_view port) {
+  Value url = login.with_text(make_url("ssh", address.host));
   if (!port.empty() || address.port != 0)
     url.text += concat(":", port.empty() ? concat(address.port) : std::string{port});
   return url;
@@ -57,13 +63,14 @@ void log_in(Call& call) {
   follow_ssh_options(call, arguments);
   call.invocation.read_only = arguments.positional.empty() || arguments.has("-G|-V");
   if (call.invocation.read_only) return;
-  const std::string host = parse_address(arguments[0]).host;
+  const Url login = login_of(arguments[0]);
+  const std::string& host = login.host;
   if (arguments.has("-R"))
     call.harm(Harm::exfiltration, Action::publish, concat("a tunnel from ", host)).host = host;
   const Value command = join_values(words_from(arguments.positional, 1));
   Value sent = call.state().input;
   const bool has_body = !sent.marks.empty();
-  Value url = ssh_url(arguments.positional[0], arguments.text("-p"));
+  Value url = ssh_url(arguments.positional[0], login, arguments.text("-p"));
   url.add_marks(command);
   const Value answer = call.request(url, "", has_body ? &sent : nullptr);
   if (command.empty() && !is_piped(sent)) return call.print(answer);
@@ -93,8 +100,8 @@ void copy_over_ssh(Call& call) {
       sent.append(call.read(words[words.size() > 2 && words[1].text.starts_with('-') ? 2 : 1], Access::load,
                             Depth::recursive));
   }
-  call.print(call.request(ssh_url(arguments.positional[0], arguments.text("-P")), "",
-                          sent.empty() ? nullptr : &sent));
+  call.print(call.request(ssh_url(arguments.positional[0], far_end_of(arguments[0]), arguments.text("-P")),
+                          "", sent.empty() ? nullptr : &sent));
 }
 
 void give_shell(Call& call, std::string_view host) {
@@ -197,7 +204,7 @@ constexpr Handler kNetworkPrograms[] = {
 void copy_between_machines(Call& call, Words paths, const Copying& copying) {
   if (paths.size() < 2) return;
   const auto on_other_machine = [&call](const Value& word, auto act) {
-    const Address address = parse_address(word.text);
+    const Url address = far_end_of(word.text);
     ChildProcess child{call};
     child.move_to(std::max(Place::remote, place_of_host(address.host)), address.host);
     act(word.with_text(address.path.empty() ? "~" : address.path));
@@ -206,11 +213,11 @@ void copy_between_machines(Call& call, Words paths, const Copying& copying) {
   for (const Value& source : paths.first(paths.size() - 1)) {
     const bool is_download = is_remote_path(source.text);
     const Depth depth = call.type_of(source) == Disk::Type::file ? Depth::single : copying.depth;
-    const Value data =
-        is_download ? call.request(ssh_url(source, copying.port)) : call.read(source, Access::load, depth);
+    const Value data = is_download ? call.request(ssh_url(source, far_end_of(source.text), copying.port))
+                                   : call.read(source, Access::load, depth);
     if (copying.removes_sources && !is_download) call.remove(source, depth).access = Access::move;
     Value target = destination;
-    const std::string path = is_download ? parse_address(source.text).path : source.text;
+    const std::string path = is_download ? far_end_of(source.text).path : source.text;
     if (paths.size() > 2 || depth == Depth::recursive || destination.text.ends_with('/') ||
         call.type_of(destination) == Disk::Type::folder)
       target.append(source.with_text(concat(
@@ -226,7 +233,7 @@ void copy_between_machines(Call& call, Words paths, const Copying& copying) {
       write(target);
       continue;
     }
-    call.request(ssh_url(destination, copying.port), "", &data);
+    call.request(ssh_url(destination, far_end_of(destination.text), copying.port), "", &data);
     if (copying.deletes) on_other_machine(target, write);
   }
 }

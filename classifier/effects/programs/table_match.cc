@@ -1,6 +1,7 @@
 #include "classifier/effects/programs/table_match.h"
 
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 
 namespace gatesh::effects {
@@ -240,7 +241,7 @@ const Whereabouts& TableMatch::whereabouts() const {
                     : tools::matches("*test*|*local*", name) ? Place::local
                                                              : Place::remote;
     } else {
-      const bool is_url = contains(name, "://") || contains(name, "@");
+      const bool is_url = holds_url(name) || contains(name, "@");
       where.host = is_url ? parse_address(name.starts_with("jdbc:") ? name.substr(5) : name).host
                    : contains(name, "=") ? ""
                                          : where.word.text;

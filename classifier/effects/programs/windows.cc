@@ -1,6 +1,7 @@
 #include "classifier/effects/programs/windows.h"
 
 #include "base/paths.h"
+#include "base/url.h"
 
 namespace gatesh::effects {
 namespace {
@@ -96,8 +97,7 @@ void run_windows_text(Call& call, const Value& written) {
           std::ranges::find(command, flag, [](const std::string& word) { return to_lower(word); });
       return command.end() - at > 1 ? at[1] : "";
     };
-    const auto url =
-        std::ranges::find_if(command, [](const std::string& word) { return contains(word, "://"); });
+    const auto url = std::ranges::find_if(command, [](const std::string& word) { return holds_url(word); });
     if (fetches && (url != command.end() || command.size() > 1)) {
       const Value body = after("-infile").empty() ? Value::of(after("-body"))
                                                   : call.read(linux_path(call, after("-infile")));

@@ -1,5 +1,6 @@
 // Calls that touch files, print, start programs or run code.
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/inside/scripts/reader.h"
 
 namespace gatesh::inside::scripts {
@@ -68,7 +69,7 @@ Value Reader::touch(Finding finding, const Value& path) {
 
 Value Reader::read_file(const Value& path) {
   if (is_listed(path.text(), "0 /dev/stdin php://stdin")) return predefined("STDIN");
-  if (path.text().starts_with("http") && contains(path.text(), "://"))
+  if (path.text().starts_with("http") && holds_url(path.text()))
     return request({{}, "get", {.items = {path}, .sources = path.sources}});
   Value contents = touch({.act = Act::read, .access = Access::load}, path);
   contents.finding = -1;

@@ -1,4 +1,5 @@
 // Calls that reach the network: HTTP, raw sockets, databases and the SDKs of services.
+#include "base/url.h"
 #include "classifier/inside/scripts/reader.h"
 #include "classifier/inside/statements.h"
 
@@ -20,7 +21,7 @@ std::string http_method(std::string_view word) {
 // "host=db.example.com dbname=shop" and "mysql:host=db;port=1" name their host; anything else stands as it
 // is.
 std::string database_place(std::string_view text) {
-  const size_t host = contains(text, "://") ? std::string_view::npos : text.find("host=");
+  const size_t host = holds_url(text) ? std::string_view::npos : text.find("host=");
   if (host != std::string_view::npos)
     return std::string{text.substr(host + 5, text.find_first_of(" ;", host) - host - 5)};
   for (const std::string_view prefix :
@@ -31,7 +32,7 @@ std::string database_place(std::string_view text) {
            : text.starts_with('/') || text.starts_with(':') ? std::string{text}
                                                             : concat("./", text);
   }
-  return contains(text, "=") && !contains(text, "://") ? "localhost" : std::string{text};
+  return contains(text, "=") && !holds_url(text) ? "localhost" : std::string{text};
 }
 
 void add_names(const Value& value, Strings& names) {
@@ -62,9 +63,9 @@ Value Reader::use_network(const Call& call) {
       Value client{.texts = call.arguments.option("base_url baseURL prefixUrl url").texts,
                    .owner = "<client>"};
       if (client.texts.empty() && !call.first().texts.empty())
-        client.texts = {concat(contains(call.first().text(), "://") ? ""
-                               : call.name == "HTTPSConnection"     ? "https://"
-                                                                    : "http://",
+        client.texts = {concat(holds_url(call.first().text())   ? ""
+                               : call.name == "HTTPSConnection" ? "https://"
+                                                                : "http://",
                                call.first().text())};
       return client;
     }
@@ -93,7 +94,7 @@ Value Reader::request(const Call& call) {
     url = Value::of(concat(call.object.owner == "http" ? "http://" : "https://", host.text(),
                            port.empty() ? "" : ":", port, arguments.option("path").text()));
   }
-  if (call.object.owner == "<client>" && !contains(url.text(), "://"))
+  if (call.object.owner == "<client>" && !holds_url(url.text()))
     url = concatenated(call.object.changed(std::identity{}), url);
 
   std::string method = http_method(method_first ? call.first().text() : arguments.option("method").text());
@@ -117,7 +118,7 @@ Value Reader::request(const Call& call) {
   for (const std::string& text : url.texts.empty() ? Strings{std::string{kUnknown}} : url.texts) {
     response.sources.push_back({Origin::download, text});
     // Where the host is unknown, only a file or the whole environment leaving is worth a finding.
-    const bool has_host = contains(text, "://") && !contains(text, concat("://", kUnknown));
+    const bool has_host = holds_url(text) && !contains(text, concat("://", kUnknown));
     const bool carries_data =
         text.starts_with(kUnknown) && (sent.comes_from(Origin::file) || sent.comes_from(Origin::environment));
     if (!has_host && method == "POST" && url.comes_from(Origin::variable) &&

@@ -6,6 +6,7 @@
 #include "base/git_config_text.h"
 #include "base/paths.h"
 #include "base/state_file.h"
+#include "base/url.h"
 
 namespace gatesh::ci {
 namespace {
@@ -20,13 +21,10 @@ struct SignedUrl {
 
 // A token can also stand alone, in the user's place.
 std::optional<SignedUrl> signed_url(std::string_view url) {
-  if (!url.starts_with("https://") && !url.starts_with("http://")) return std::nullopt;
-  const size_t start = url.find("//") + 2;
-  const size_t end = std::min(url.find('/', start), url.size());
-  const size_t at = url.rfind('@', end - 1);
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::string_view scheme = url.substr(0, start);
-  return SignedUrl{concat(scheme, url.substr(at + 1, end - at - 1)), concat(scheme, url.substr(at + 1))};
+  if (!is_http_url(url) || url_users_in(url).empty()) return std::nullopt;
+  std::string bare = without_user(url);
+  const UrlParts parts = split_url(bare);
+  return SignedUrl{bare.substr(0, bare.size() - parts.rest.size()), bare};
 }
 
 bool is_include(const GitSetting& setting) {

@@ -1,6 +1,7 @@
 #include "runner/frontends/clients/hook_event.h"
 
 #include "base/paths.h"
+#include "base/url.h"
 #include "base/word_list.h"
 
 namespace gatesh::clients {
@@ -31,11 +32,10 @@ std::string address_in(const std::string& key, std::string_view value) {
   if (has(value, ':') && is_one_of(scheme, {"http", "https", "ws", "wss", "ftp", "sftp", "ssh"}))
     return std::string{value};
   // A server's own names for things, such as `docs://intro`, have no dot there.
-  const size_t slashes = value.find("://");
-  const std::string_view rest = value.substr(slashes == std::string_view::npos ? 0 : slashes + 3);
-  const std::string_view host = rest.substr(0, rest.find('/'));
+  const UrlParts parts = split_url(value);
+  const std::string_view host = parts.place;
   if (!is_named || scheme == "file" || !has(host, '.') || has(host, ' ') || host.starts_with('.')) return {};
-  return concat(rest == value ? "https://" : "", value);
+  return concat(parts.scheme.empty() ? "https://" : "", value);
 }
 
 void collect_arguments(const std::string& key, const Json& value, ToolCall& call) {

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/review/inquiry.h"
 #include "runner/frontends/clients/temporary_files.h"
@@ -103,7 +104,7 @@ class GivenPath {
 };
 
 // As a URL parser takes it, which reads `0xcb.0.113.1` for an address too.
-egress::Target target_of(const effects::Address& address) {
+egress::Target target_of(const Url& address) {
   in_addr numeric{};
   const bool is_numeric = ::inet_aton(address.host.c_str(), &numeric) != 0;
   const auto parsed = egress::Address::parse(is_numeric ? ::inet_ntoa(numeric) : address.host);
@@ -125,7 +126,7 @@ enum class Loopback { by_profile, open };
 
 void stand_in_for_egress(const std::string& url, Loopback loopback, const Context& context,
                          Verdict& verdict) {
-  const effects::Address address = effects::parse_address(url);
+  const Url address = parse_address(url);
   const auto& lists = context.config.network;
   const auto objection = egress::HostPolicy{lists.allow, lists.deny}.objection_to(target_of(address));
   const bool depends_on_host = !lists.deny.empty() || context.egress == Egress::listed;

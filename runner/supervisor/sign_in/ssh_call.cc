@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/paths.h"
+#include "base/url.h"
 #include "base/word_list.h"
 #include "classifier/grants/remotes.h"
 
@@ -101,9 +102,7 @@ bool SshCall::is_covered_by(const SignIn& sign_in) const {
   if (open == std::string_view::npos || open + 3 > text.size() || !text.ends_with('\'')) return false;
   const std::string_view service = text.substr(0, open);
   const std::string_view path = text.substr(open + 2, text.size() - open - 3);
-  const auto remote =
-      grants::Remote::parse(concat("ssh://", contains(host, ":") ? concat('[', host, ']') : host,
-                                   port == 0 ? "" : concat(':', port), '/', path));
+  const auto remote = grants::Remote::parse(concat(make_url("ssh", host, port), '/', path));
   if (!remote || !is_plain_word(path, ".-_/~+@ ")) return false;
   if (is_one_of(service, {"git-upload-pack", "git-receive-pack"}) && remote->is_among(sign_in.pushes))
     return true;

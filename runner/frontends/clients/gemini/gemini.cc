@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/settings_file.h"
+#include "base/url.h"
 #include "runner/frontends/clients/hook_event.h"
 #include "runner/frontends/clients/installation.h"
 
@@ -116,7 +117,7 @@ std::vector<ToolCall> fetch_calls(const Json& input) {
   std::ranges::replace_if(words, [](unsigned char letter) { return letter <= ' ' || letter > '~'; }, ' ');
   std::vector<ToolCall> calls;
   for (const std::string_view word : split(words, ' '))
-    if (contains(word, "://"))
+    if (holds_url(word))
       calls.push_back({.tool = "WebFetch", .url = std::string{word}, .input = std::string{word}});
   return calls;
 }
