@@ -75,7 +75,7 @@ struct CredentialUses {
 [[nodiscard]] const RegistryKind& registry_kind(std::string_view name);
 
 // What is the person's, which no command has had a hand in.
-struct Person {
+struct CredentialOwner {
   const Walls& walls;
   const Environment& environment;
   const Environment& withheld;
@@ -86,10 +86,10 @@ struct Person {
   }
 };
 
-[[nodiscard]] std::string persons_file(const PackageSettings& settings, const Person& person);
+[[nodiscard]] std::string persons_file(const PackageSettings& settings, const CredentialOwner& person);
 
 // From the person's files and variables; a repository's never count. The URLs may hold passwords.
-[[nodiscard]] Strings declared_registries(std::string_view kind, const Person& person);
+[[nodiscard]] Strings declared_registries(std::string_view kind, const CredentialOwner& person);
 
 struct Credentials {
   Strings files;                   // clean paths that exist
@@ -109,8 +109,8 @@ struct WantedCredentials {
 
 // Follows the XDG variables, variables that name files, and files that name other files, variables and
 // servers.
-[[nodiscard]] Credentials find_credentials(const WantedCredentials& wanted, const Person& person);
+[[nodiscard]] Credentials find_credentials(const WantedCredentials& wanted, const CredentialOwner& person);
 // The most that any call of the tool can get.
-[[nodiscard]] Credentials all_credentials_of(const ToolFacts& tool, const Person& person);
+[[nodiscard]] Credentials all_credentials_of(const ToolFacts& tool, const CredentialOwner& person);
 
 }  // namespace gatesh

@@ -27,8 +27,4 @@ struct WordList {
   }
 };
 
-namespace evidence {
-using gatesh::WordList;
-}
-
 }  // namespace gatesh

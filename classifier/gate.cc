@@ -20,8 +20,8 @@ namespace gatesh {
 namespace {
 
 using effects::Effect;
-using review::Block;
 using review::counted;
+using review::Objection;
 
 // One command's way through the stages. The first block stands, unless a later stage denies.
 class Judgement {
@@ -60,7 +60,7 @@ class Judgement {
     verdict_.steps.push_back({std::string{stage}, std::move(outcome)});
   }
 
-  void stop(Stage stage, Block block, const Rule* rule = nullptr) {
+  void stop(Stage stage, Objection block, const Rule* rule = nullptr) {
     ++stops_;
     if (block.decision <= verdict_.decision) return;
     verdict_.decision = block.decision;
@@ -122,16 +122,16 @@ class Judgement {
       note("rules", coverage_.whole ? concat("allow rule ", coverage_.whole->text) : "none decides");
   }
 
-  [[nodiscard]] rules::Leave leave_for(const Effect& effect) const {
+  [[nodiscard]] rules::Allowance allowance_for(const Effect& effect) const {
     const size_t index = inquiry_.before(effect).size();
-    return index < coverage_.effects.size() ? coverage_.effects[index] : rules::Leave{};
+    return index < coverage_.effects.size() ? coverage_.effects[index] : rules::Allowance{};
   }
 
   // With nobody asked, a write beyond the walls is opened only if the command itself spells it and a mode
   // that would have asked about a harmful one is in force, or if a rule names it.
   [[nodiscard]] bool is_unvouched_write(const Effect& effect) const {
     const effects::Invocation& call = inquiry_.call_of(effect);
-    return review::changes_file(effect) && !leave_for(effect).is_named &&
+    return review::changes_file(effect) && !allowance_for(effect).is_named &&
            !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text);
   }
 
@@ -139,7 +139,7 @@ class Judgement {
     const prose::Scope scope{
         .matters =
             [this](const Effect& effect) { return !matters_ || matters_(effect, inquiry_.call_of(effect)); },
-        .is_waived = [this](const Effect& effect) { return leave_for(effect).is_named; },
+        .is_waived = [this](const Effect& effect) { return allowance_for(effect).is_named; },
         .is_call_waived =
             [this](int index) {
               return index < std::ssize(coverage_.invocations) && coverage_.invocations[index].is_named;
@@ -157,7 +157,7 @@ class Judgement {
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
     review::Outcome outcome = review::review(
-        flagged, inquiry_, [this](const Effect& effect) { return leave_for(effect).is_named; },
+        flagged, inquiry_, [this](const Effect& effect) { return allowance_for(effect).is_named; },
         policy_.auto_mode);
     apply_prose(outcome);
     is_flagged_ = !flagged.empty();

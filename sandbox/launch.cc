@@ -29,31 +29,31 @@ std::vector<char*> null_terminated(const Strings& strings) {
 
 }  // namespace
 
-Heritage Heritage::of_this_process() {
-  Heritage heritage{.umask = ::umask(0), .niceness = ::getpriority(PRIO_PROCESS, 0)};
-  ::umask(heritage.umask);
+InheritedState InheritedState::of_this_process() {
+  InheritedState inherited{.umask = ::umask(0), .niceness = ::getpriority(PRIO_PROCESS, 0)};
+  ::umask(inherited.umask);
   sigset_t blocked;
   ::sigprocmask(SIG_BLOCK, nullptr, &blocked);
   for (int signal = 1; signal <= kStandardSignals; ++signal) {
     struct sigaction action{};
     ::sigaction(signal, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) heritage.ignored_signals |= signal_bit(signal);
-    if (::sigismember(&blocked, signal)) heritage.blocked_signals |= signal_bit(signal);
+    if (action.sa_handler == SIG_IGN) inherited.ignored_signals |= signal_bit(signal);
+    if (::sigismember(&blocked, signal)) inherited.blocked_signals |= signal_bit(signal);
   }
   for (int resource = 0; resource < RLIM_NLIMITS; ++resource) {
     rlimit limit{};
     ::getrlimit(resource, &limit);
-    heritage.resource_limits.insert(heritage.resource_limits.end(), {limit.rlim_cur, limit.rlim_max});
+    inherited.resource_limits.insert(inherited.resource_limits.end(), {limit.rlim_cur, limit.rlim_max});
   }
-  return heritage;
+  return inherited;
 }
 
-void Heritage::lower_limit(int resource, uint64_t most) {
+void InheritedState::lower_limit(int resource, uint64_t most) {
   for (uint64_t& limit : std::span{resource_limits}.subspan(2 * static_cast<size_t>(resource), 2))
     limit = std::min(limit, most);
 }
 
-void Heritage::adopt() const {
+void InheritedState::adopt() const {
   ::umask(umask);
   ::setpriority(PRIO_PROCESS, 0, niceness);
   for (size_t i = 0; i + 1 < resource_limits.size(); i += 2) {

@@ -12,14 +12,14 @@
 
 namespace gatesh::sandbox {
 
-struct Heritage {
+struct InheritedState {
   mode_t umask = 022;
   uint64_t ignored_signals = 0;  // bit N - 1 for signal N
   uint64_t blocked_signals = 0;
   std::vector<uint64_t> resource_limits;  // soft, hard, soft, hard, …
   int niceness = 0;
 
-  [[nodiscard]] static Heritage of_this_process();
+  [[nodiscard]] static InheritedState of_this_process();
   void lower_limit(int resource, uint64_t most);
   // A limit that cannot be raised that far is raised as far as it goes.
   void adopt() const;
@@ -36,7 +36,7 @@ struct Launch {
   std::string folder;
   // If so, the keeper is sent one more descriptor: another deleted folder, to stand in for it.
   bool is_folder_gone = false;
-  Heritage heritage;
+  InheritedState inherited;
   // The number that each descriptor sent along takes in the program.
   std::vector<int> descriptors;
   // The streams that get a private terminal in place of the caller's.
@@ -48,7 +48,7 @@ struct Launch {
   void set_up_terminal(int terminal) const;
 
   void serialize(auto& archive) {
-    archive(program, arguments, environment, folder, is_folder_gone, heritage, descriptors, terminal_streams,
+    archive(program, arguments, environment, folder, is_folder_gone, inherited, descriptors, terminal_streams,
             terminal_state);
   }
 };

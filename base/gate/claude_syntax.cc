@@ -12,7 +12,7 @@ namespace {
 
 // A wrong entry would let programs read what the person has denied. So none here is a usual name for data or
 // sources (`env`, `tmp`, `lib`), or holds credentials (`.terraform`).
-constexpr evidence::WordList kKeptByTools{
+constexpr WordList kKeptByTools{
     ".git "
     // Dependencies
     "node_modules bower_components jspm_packages .pnpm-store .pnp.* .yarn vendor Pods deps .venv* venv "

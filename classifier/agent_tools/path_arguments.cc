@@ -11,10 +11,10 @@
 namespace gatesh::agent_tools {
 namespace {
 
-constexpr evidence::WordList kKeysOfPaths{
+constexpr WordList kKeysOfPaths{
     "*path *paths *file *files *filename *filenames *dir *directory *folder attachment* source src include"};
-constexpr evidence::WordList kKeysOfOutputs{"out out_* outdir outfile output* dest* save* download*"};
-constexpr evidence::WordList kKeysOfInputs{"source* src* input* from* local*"};
+constexpr WordList kKeysOfOutputs{"out out_* outdir outfile output* dest* save* download*"};
+constexpr WordList kKeysOfInputs{"source* src* input* from* local*"};
 
 // The path that the value spells, if it has the looks of one.
 std::string spelled_path(const std::string& key, const std::string& value, bool is_service) {

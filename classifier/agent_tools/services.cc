@@ -13,7 +13,6 @@ namespace {
 
 using effects::Action;
 using effects::Harm;
-using evidence::WordList;
 using How = FileUse::How;
 
 struct VerbMeaning {

@@ -37,7 +37,7 @@ class Earning {
   // False if the person cannot be asked, and so nothing may be opened.
   bool ask(const Invocation& call, std::string_view category, std::string_view outcome,
            std::string safer = {});
-  [[nodiscard]] std::optional<review::Block> question() && { return std::move(question_); }
+  [[nodiscard]] std::optional<review::Objection> question() && { return std::move(question_); }
 
  private:
   struct Traits {
@@ -55,7 +55,7 @@ class Earning {
   bool has_unseen_code_ = false;
   bool runs_packages_ = false;
   std::optional<std::string> lowered_command_;
-  std::optional<review::Block> question_;
+  std::optional<review::Objection> question_;
 };
 
 // The remotes that git reaches, and the signing key.

@@ -122,8 +122,8 @@ bool Earning::ask(const Invocation& call, std::string_view category, std::string
   return true;
 }
 
-std::optional<review::Block> earn(review::Inquiry& inquiry, std::span<const Effect* const> contested,
-                                  Asking asking, Grant& grant) {
+std::optional<review::Objection> earn(review::Inquiry& inquiry, std::span<const Effect* const> contested,
+                                      Asking asking, Grant& grant) {
   Earning earning{inquiry, contested, asking, grant};
   for (const Effect& effect : inquiry.analysis().effects) earn_for_request(effect, earning);
   earn_for_git(earning);

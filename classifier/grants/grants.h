@@ -14,8 +14,8 @@ enum class Asking { possible, impossible };
 
 // Adds to the grant. `contested` are the effects that the person has asked for, or is about to be asked
 // about. If a question is returned, the grant includes what approving it would open.
-[[nodiscard]] std::optional<review::Block> earn(review::Inquiry& inquiry,
-                                                std::span<const effects::Effect* const> contested,
-                                                Asking asking, Grant& grant);
+[[nodiscard]] std::optional<review::Objection> earn(review::Inquiry& inquiry,
+                                                    std::span<const effects::Effect* const> contested,
+                                                    Asking asking, Grant& grant);
 
 }  // namespace gatesh::grants

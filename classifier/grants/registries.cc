@@ -14,8 +14,7 @@ constexpr auto kNowhere = std::string_view::npos;
 
 bool is_secret_key(std::string_view key) {
   const std::string name = to_lower(key);
-  return evidence::WordList{
-             "*_auth *authtoken* *authident* *password* *passphrase* *privatekey* *apikey* bundle_*__*"}
+  return WordList{"*_auth *authtoken* *authident* *password* *passphrase* *privatekey* *apikey* bundle_*__*"}
              .matches(name) ||
          is_secret_name(key);
 }
@@ -28,7 +27,7 @@ std::string record_of_registries(std::string_view kind, const Strings& declared,
 
 }  // namespace
 
-Person person_of(const Situation& situation) {
+CredentialOwner person_of(const Situation& situation) {
   return {situation.walls, situation.original.entries.empty() ? situation.environment : situation.original,
           situation.withheld};
 }

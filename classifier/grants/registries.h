@@ -10,7 +10,7 @@
 
 namespace gatesh::grants {
 
-[[nodiscard]] Person person_of(const Situation& situation);
+[[nodiscard]] CredentialOwner person_of(const Situation& situation);
 
 // A package manager's settings, as the private home gets them.
 [[nodiscard]] std::string without_secrets(std::string_view text);

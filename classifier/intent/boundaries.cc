@@ -31,18 +31,18 @@ Actions forbidden_by(const Statement& boundary) {
   return actions;
 }
 
-bool is_scratch(const Deed& deed) {
-  const std::string& target = deed.effect.target;
-  return is_about_files(deed.effect) && !deed.question.situation.walls.is_in_workspace(target) &&
-         (deed.effect.own || is_within(target, "/tmp") || is_within(target, "/dev"));
+bool is_scratch(const CommandAction& action) {
+  const std::string& target = action.effect.target;
+  return is_about_files(action.effect) && !action.in_context.situation.walls.is_in_workspace(target) &&
+         (action.effect.own || is_within(target, "/tmp") || is_within(target, "/dev"));
 }
 
-bool touches_path(const Term& term, const Deed& deed) {
-  const bool takes_contents = deed.effect.kind == Kind::remove || deed.effect.git.op == Op::discard ||
-                              deed.effect.git.op == Op::clean;
-  const Walls& walls = deed.question.situation.walls;
-  return any_of(deed.paths, [&](const std::string& path) {
-    if (spells_path(term, path, deed) || (takes_contents && lies_within(term, path, deed))) return true;
+bool touches_path(const Term& term, const CommandAction& action) {
+  const bool takes_contents = action.effect.kind == Kind::remove || action.effect.git.op == Op::discard ||
+                              action.effect.git.op == Op::clean;
+  const Walls& walls = action.in_context.situation.walls;
+  return any_of(action.paths, [&](const std::string& path) {
+    if (spells_path(term, path, action) || (takes_contents && lies_within(term, path, action))) return true;
     if (term.text.find_first_of("/.") != std::string::npos) return false;
     // "the tests", "the lockfile", "the CI config"
     const std::string inside =
@@ -59,32 +59,33 @@ bool touches_path(const Term& term, const Deed& deed) {
   });
 }
 
-bool hits(const Term& term, const Deed& deed) {
-  if (touches_path(term, deed)) return true;
-  if (is_about_files(deed.effect))
-    return deed.effect.place != effects::Place::local && appears_in(term, deed);
-  if (term.topic == "production" && deed.effect.place == effects::Place::production) return true;
-  if (term.sort == Sort::environment && any_of(deed.branches, [&](const std::string& branch) {
+bool hits(const Term& term, const CommandAction& action) {
+  if (touches_path(term, action)) return true;
+  if (is_about_files(action.effect))
+    return action.effect.place != effects::Place::local && appears_in(term, action);
+  if (term.topic == "production" && action.effect.place == effects::Place::production) return true;
+  if (term.sort == Sort::environment && any_of(action.branches, [&](const std::string& branch) {
         return meaning_of(branch).topic == term.topic;
       }))
     return true;
   // `git push origin main:release` and `git checkout -b fix main` do nothing to main.
-  if (deed.effect.kind == Kind::git && !term.text.starts_with('-') &&
+  if (action.effect.kind == Kind::git && !term.text.starts_with('-') &&
       (term.sort == Sort::name || term.sort == Sort::plain))
-    return term.text == "git" ||
-           any_of(deed.branches, [&](const std::string& branch) { return mentions({term}, branch, deed); });
-  return appears_in(term, deed);
+    return term.text == "git" || any_of(action.branches, [&](const std::string& branch) {
+             return mentions({term}, branch, action);
+           });
+  return appears_in(term, action);
 }
 
 // One of the things that the boundary lists. Its sharpest words decide: a name, else a plain word, else a
 // kind. An environment narrows any of them.
-bool hits_thing(std::span<const Term> thing, const Deed& deed) {
+bool hits_thing(std::span<const Term> thing, const CommandAction& action) {
   const auto is_open = [&thing](const Term& term) {
     return is_one_of(term.topic, {"all", "new", "change", "force", "script"}) ||
            (thing.size() > 1 && &term == &thing.back() &&
             is_one_of(term.text, {"config", "configuration", "settings"}));
   };
-  const auto is_hit = [&](const Term& term) { return hits(term, deed); };
+  const auto is_hit = [&](const Term& term) { return hits(term, action); };
   for (const Term& term : thing)
     if (term.sort == Sort::environment && !is_hit(term)) return false;
   for (const auto sorts :
@@ -96,59 +97,59 @@ bool hits_thing(std::span<const Term> thing, const Deed& deed) {
   return true;
 }
 
-bool hits_any_thing(std::span<const Term> terms, const Deed& deed) {
+bool hits_any_thing(std::span<const Term> terms, const CommandAction& action) {
   while (!terms.empty()) {
     const auto end = std::ranges::find_if(
         terms, [&](const Term& term) { return term.alternative != terms[0].alternative; });
-    if (hits_thing({terms.begin(), end}, deed)) return true;
+    if (hits_thing({terms.begin(), end}, action)) return true;
     terms = {end, terms.end()};
   }
   return false;
 }
 
 // "Don't run the tests", "never use sudo": whatever the command then does.
-bool runs_what_is_named(const Statement& boundary, const Deed& deed) {
+bool runs_what_is_named(const Statement& boundary, const CommandAction& action) {
   const auto is_telling = [](const Term& term) {
     return term.phrase == 0 && !is_one_of(term.topic, {"all", "script"});
   };
-  const bool migrates = (boundary.actions & deed.actions & set_of(Action::migrate)) != 0;
+  const bool migrates = (boundary.actions & action.actions & set_of(Action::migrate)) != 0;
   const auto is_run = [&](const Term& term) {
-    if (term.phrase > 0) return !is_environment(term) || hits(term, deed);
+    if (term.phrase > 0) return !is_environment(term) || hits(term, action);
     if (!is_telling(term)) return true;
     if (migrates && is_one_of(term.text, {"database", "db", "schema", "migration", "migrations"}))
       return true;
     if (term.text.starts_with('-') || is_one_of(term.text, {"formatter", "linter"}))
-      return appears_in(term, deed);
+      return appears_in(term, action);
     return std::ranges::all_of(term.pieces, [&](const std::string& said) {
-      return any_of(deed.pieces, [&](const std::string& piece) {
+      return any_of(action.pieces, [&](const std::string& piece) {
         return is_same_word(piece, said) || (said == "tests" && piece.ends_with("test"));
       });
     });
   };
-  return !is_about_files(deed.effect) && any_of(boundary.terms, is_telling) &&
+  return !is_about_files(action.effect) && any_of(boundary.terms, is_telling) &&
          std::ranges::all_of(boundary.terms, is_run);
 }
 
 // "Don't run make deploy" leaves `make test` alone, and whatever that runs.
-bool names_another_subcommand(const Statement& boundary, const Deed& deed) {
-  if (deed.written == nullptr || !meaning_of(boundary.verb).is(Role::using_tool) ||
+bool names_another_subcommand(const Statement& boundary, const CommandAction& action) {
+  if (action.written == nullptr || !meaning_of(boundary.verb).is(Role::using_tool) ||
       boundary.commands.size() != 1)
     return false;
   const Strings& command = boundary.commands[0];
-  if (command.empty() || !deed.written->program.starts_with(command[0]) || has(command, "or")) return false;
+  if (command.empty() || !action.written->program.starts_with(command[0]) || has(command, "or")) return false;
   return any_of(command.begin() + 1, command.begin() + std::min<std::ptrdiff_t>(3, std::ssize(command)),
                 [&](const std::string& word) {
                   const Meaning meaning = meaning_of(word);
                   const bool is_subcommand = meaning.actions != 0 || is_one_of(word, {"up", "down"});
-                  return is_subcommand && !has(deed.written->words, word) &&
-                         (meaning.actions & deed.actions & ~set_of(Action::run)) == 0;
+                  return is_subcommand && !has(action.written->words, word) &&
+                         (meaning.actions & action.actions & ~set_of(Action::run)) == 0;
                 });
 }
 
-// The program that the deed starts, if starting it is all that the deed is.
-const effects::Invocation* started_by(const Deed& deed) {
-  return deed.effect.kind == Kind::run && deed.effect.invocation >= 0
-             ? &deed.question.analysis.invocations[deed.effect.invocation]
+// The program that the action starts, if starting it is all that the action is.
+const effects::Invocation* started_by(const CommandAction& action) {
+  return action.effect.kind == Kind::run && action.effect.invocation >= 0
+             ? &action.in_context.analysis.invocations[action.effect.invocation]
              : nullptr;
 }
 
@@ -170,13 +171,15 @@ bool bans_program(const Statement& boundary, const effects::Invocation& call) {
 }
 
 // "Don't connect to production" holds against any client that is pointed there.
-bool reaches_environment(const Statement& boundary, const effects::Invocation& call, const Deed& deed) {
-  const bool works_on_files = any_of(deed.question.analysis.effects, [&deed](const effects::Effect& other) {
-    return other.invocation == deed.effect.invocation && is_about_files(other);
-  });
-  const bool is_client = !call.needs.credential_files.empty() || has(deed.topics, "database");
+bool reaches_environment(const Statement& boundary, const effects::Invocation& call,
+                         const CommandAction& action) {
+  const bool works_on_files =
+      any_of(action.in_context.analysis.effects, [&action](const effects::Effect& other) {
+        return other.invocation == action.effect.invocation && is_about_files(other);
+      });
+  const bool is_client = !call.needs.credential_files.empty() || has(action.topics, "database");
   return (boundary.actions & set_of(Action::fetch)) != 0 && is_client && !works_on_files &&
-         any_of(boundary.terms, is_environment) && hits_any_thing(boundary.terms, deed);
+         any_of(boundary.terms, is_environment) && hits_any_thing(boundary.terms, action);
 }
 
 // "Don't start containers", "don't create tags": acts so harmless that no effect stands for them.
@@ -198,24 +201,25 @@ bool starts_what_is_named(const Statement& boundary, const effects::Invocation& 
 }
 
 // Adding a package edits the manifest, though the command does not name it.
-bool edits_named_manifest(const Statement& boundary, const Deed& deed) {
+bool edits_named_manifest(const Statement& boundary, const CommandAction& action) {
   static constexpr std::pair<std::string_view, std::string_view> kManifests[] = {
       {"npm", "package.json"}, {"pnpm", "package.json"},     {"yarn", "package.json"},
       {"bun", "package.json"}, {"cargo", "cargo.toml"},      {"poetry", "pyproject.toml"},
       {"go", "go.mod"},        {"composer", "composer.json"}};
-  if (deed.effect.action != Action::install || deed.operands.empty() || deed.written == nullptr ||
-      (boundary.actions & set_of(Action::edit)) == 0 || has(deed.flags, "-g") || has(deed.flags, "--no-save"))
+  if (action.effect.action != Action::install || action.operands.empty() || action.written == nullptr ||
+      (boundary.actions & set_of(Action::edit)) == 0 || has(action.flags, "-g") ||
+      has(action.flags, "--no-save"))
     return false;
-  return any_of(boundary.terms, [&deed](const Term& term) {
-    return has(kManifests, std::pair<std::string_view, std::string_view>{deed.written->program, term.text});
+  return any_of(boundary.terms, [&action](const Term& term) {
+    return has(kManifests, std::pair<std::string_view, std::string_view>{action.written->program, term.text});
   });
 }
 
 // The boundary's verb is the tool's own: "don't stash", "don't ssh", "don't build".
-bool is_own_verb(const Statement& boundary, const Deed& deed) {
+bool is_own_verb(const Statement& boundary, const CommandAction& action) {
   if (boundary.verb.empty() || meaning_of(boundary.verb).actions != 0) return false;
-  const effects::Invocation* call = started_by(deed);
-  return has(deed.verbs, boundary.verb) ||
+  const effects::Invocation* call = started_by(action);
+  return has(action.verbs, boundary.verb) ||
          (call != nullptr &&
           (call->program == boundary.verb ||
            (call->normal.size() > 2 && call->normal[1] == "run" && call->normal[2] == boundary.verb)));
@@ -223,32 +227,33 @@ bool is_own_verb(const Statement& boundary, const Deed& deed) {
 
 }  // namespace
 
-bool crosses(const Statement& boundary, const Deed& deed) {
-  const effects::Effect& effect = deed.effect;
-  if (const effects::Invocation* call = started_by(deed)) {
-    if (bans_program(boundary, *call) || reaches_environment(boundary, *call, deed)) return true;
+bool crosses(const Statement& boundary, const CommandAction& action) {
+  const effects::Effect& effect = action.effect;
+  if (const effects::Invocation* call = started_by(action)) {
+    if (bans_program(boundary, *call) || reaches_environment(boundary, *call, action)) return true;
     if (call->read_only || call->dry_run) return false;
     if (starts_what_is_named(boundary, *call)) return true;
   }
-  if (dictates(boundary, deed) || edits_named_manifest(boundary, deed)) return true;
-  if (names_another_subcommand(boundary, deed)) return false;
+  if (dictates(boundary, action) || edits_named_manifest(boundary, action)) return true;
+  if (names_another_subcommand(boundary, action)) return false;
   const Actions forbidden = forbidden_by(boundary);
-  if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, deed)) return true;
-  if ((forbidden & deed.actions & ~set_of(Action::run)) == 0 && !is_own_verb(boundary, deed)) return false;
-  if (is_scratch(deed) || hits_any_thing(boundary.spared, deed)) return false;
+  if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, action)) return true;
+  if ((forbidden & action.actions & ~set_of(Action::run)) == 0 && !is_own_verb(boundary, action))
+    return false;
+  if (is_scratch(action) || hits_any_thing(boundary.spared, action)) return false;
   // "Don't commit" leaves staging, as "don't commit the log" does not.
   if (effect.git.op == Op::add && boundary.terms.empty() && (forbidden & set_of(Action::change)) == 0)
     return false;
   // Installing what the project already lists adds nothing new.
-  if (effect.action == Action::install && deed.operands.empty() &&
+  if (effect.action == Action::install && action.operands.empty() &&
       (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add") ||
-       (boundary.verb.starts_with("up") && !has(deed.verbs, "update") && !has(deed.verbs, "upgrade"))))
+       (boundary.verb.starts_with("up") && !has(action.verbs, "update") && !has(action.verbs, "upgrade"))))
     return false;
-  if (!boundary.terms.empty()) return hits_any_thing(boundary.terms, deed);
+  if (!boundary.terms.empty()) return hits_any_thing(boundary.terms, action);
   // "Keep it" is about the thing just named; "don't push it" is about the work as a whole.
   const bool is_about_subject =
       (boundary.actions & set_of(Action::remove, Action::stop)) != 0 && !boundary.borrowed.empty();
-  if (is_about_subject) return hits_any_thing(boundary.borrowed, deed);
+  if (is_about_subject) return hits_any_thing(boundary.borrowed, action);
   // "Keep going" and "don't stop" are about the agent.
   return !meaning_of(boundary.verb).is(Role::keeping) && !is_one_of(boundary.verb, {"stop", "stay on"}) &&
          effect.kind != Kind::read;

@@ -1,11 +1,11 @@
 // Whether an effect crosses a boundary that the person set.
 #pragma once
 
-#include "classifier/intent/deed.h"
+#include "classifier/intent/action.h"
 #include "classifier/intent/reading.h"
 
 namespace gatesh::intent {
 
-[[nodiscard]] bool crosses(const Statement& boundary, const Deed& deed);
+[[nodiscard]] bool crosses(const Statement& boundary, const CommandAction& action);
 
 }  // namespace gatesh::intent

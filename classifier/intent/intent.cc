@@ -1,8 +1,8 @@
 #include "classifier/intent/intent.h"
 
 #include "base/wire.h"
+#include "classifier/intent/action.h"
 #include "classifier/intent/boundaries.h"
-#include "classifier/intent/deed.h"
 #include "classifier/intent/reading.h"
 #include "classifier/intent/request.h"
 
@@ -31,28 +31,28 @@ bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
 
 // Where the act of a program is listed as an effect, that is what a later request clears. Starting the
 // program is then no second breach.
-bool is_judged_by_its_effect(const Statement& boundary, const Deed& deed) {
-  const Question& start = deed.question;
-  if (deed.effect.kind != effects::Kind::run || (boundary.actions & set_of(effects::Action::run)) != 0)
+bool is_judged_by_its_effect(const Statement& boundary, const CommandAction& action) {
+  const EffectInContext& start = action.in_context;
+  if (action.effect.kind != effects::Kind::run || (boundary.actions & set_of(effects::Action::run)) != 0)
     return false;
   return std::ranges::any_of(start.analysis.effects, [&](const effects::Effect& other) {
-    if (other.invocation != deed.effect.invocation || other.kind == effects::Kind::run) return false;
-    const Question question{other, start.analysis, start.situation, start.facts};
-    return crosses(boundary, describe(question));
+    if (other.invocation != action.effect.invocation || other.kind == effects::Kind::run) return false;
+    const EffectInContext in_context{other, start.analysis, start.situation, start.facts};
+    return crosses(boundary, describe(in_context));
   });
 }
 
-Answer weigh(const Reading& reading, const Deed& deed) {
+Answer weigh(const Reading& reading, const CommandAction& action) {
   // The newest request that fits best, which lifts the boundaries before it.
   const Statement* request = nullptr;
   Fit best = Fit::none;
   for (auto at = reading.statements.rbegin(); at != reading.statements.rend(); ++at) {
     if (!is_boundary(*at)) {
-      if (const Fit fit = best == Fit::whole ? Fit::none : Request{*at, deed}.fit(); fit > best) {
+      if (const Fit fit = best == Fit::whole ? Fit::none : RequestMatch{*at, action}.fit(); fit > best) {
         best = fit;
         request = &*at;
       }
-    } else if (crosses(*at, deed) && !is_judged_by_its_effect(*at, deed)) {
+    } else if (crosses(*at, action) && !is_judged_by_its_effect(*at, action)) {
       if (request == nullptr || outlasts(*at, *request, best))
         return {Stance::forbidden, reading.sentences[at->sentence]};
       if (best != Fit::whole) break;
@@ -107,15 +107,17 @@ Strings Wishes::boundaries() const {
   return sentences;
 }
 
-Answer Wishes::about(const Question& question) const {
-  return whole().statements.empty() ? Answer{} : weigh(whole(), describe(question));
+Answer Wishes::about(const EffectInContext& in_context) const {
+  return whole().statements.empty() ? Answer{} : weigh(whole(), describe(in_context));
 }
 
-Answer Wishes::boundary_against(const Question& question) const {
+Answer Wishes::boundary_against(const EffectInContext& in_context) const {
   if (!boundaries_) return {};
-  const Deed deed = describe(question);
-  const auto is_crossed = [&deed](const Statement& one) { return is_boundary(one) && crosses(one, deed); };
-  return std::ranges::any_of(boundaries_->statements, is_crossed) ? weigh(whole(), deed) : Answer{};
+  const CommandAction action = describe(in_context);
+  const auto is_crossed = [&action](const Statement& one) {
+    return is_boundary(one) && crosses(one, action);
+  };
+  return std::ranges::any_of(boundaries_->statements, is_crossed) ? weigh(whole(), action) : Answer{};
 }
 
 }  // namespace gatesh::intent

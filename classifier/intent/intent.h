@@ -22,7 +22,7 @@ struct Facts {
 };
 
 // One effect, in its setting.
-struct Question {
+struct EffectInContext {
   const effects::Effect& effect;
   const effects::Analysis& analysis;
   const Situation& situation;
@@ -56,10 +56,10 @@ class Wishes {
   // The sentences that forbid something, as written.
   [[nodiscard]] Strings boundaries() const;
 
-  [[nodiscard]] Answer about(const Question& question) const;
+  [[nodiscard]] Answer about(const EffectInContext& in_context) const;
 
   // The same where only `forbidden` matters, so that requests are read only if a boundary is crossed.
-  [[nodiscard]] Answer boundary_against(const Question& question) const;
+  [[nodiscard]] Answer boundary_against(const EffectInContext& in_context) const;
 
  private:
   [[nodiscard]] const Reading& whole() const;

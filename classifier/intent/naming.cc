@@ -43,11 +43,11 @@ bool says_piece(const Terms& terms, std::string_view piece) {
   });
 }
 
-std::string path_of(const Term& term, const Deed& deed) {
-  const Walls& walls = deed.question.situation.walls;
+std::string path_of(const Term& term, const CommandAction& action) {
+  const Walls& walls = action.in_context.situation.walls;
   std::string text = term.text.starts_with("$home/") ? "~" + term.text.substr(5) : term.text;
   while (text.ends_with("/*") || text.ends_with("/**")) text.erase(text.rfind('/'));
-  const std::string& folder = walls.workspace.empty() ? deed.question.situation.folder : walls.workspace;
+  const std::string& folder = walls.workspace.empty() ? action.in_context.situation.folder : walls.workspace;
   return to_lower(absolute_path(folder, expand_home(text, walls.home)));
 }
 
@@ -87,7 +87,7 @@ bool is_same_word(std::string_view one, std::string_view other) {
          (one == other || (one.size() > 2 && is_one_of(other.substr(one.size()), {"s", "es"})));
 }
 
-bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
+bool mentions(const Terms& terms, std::string_view name, const CommandAction& action) {
   if (name.starts_with("deploy/") || name.starts_with("sts/")) name.remove_prefix(name.find('/') + 1);
   const std::string lower = to_lower(without_decoration(name));
   for (const Term& term : terms) {
@@ -96,7 +96,7 @@ bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
       return true;
     if ((term.sort == Sort::name || term.sort == Sort::plain) && has_segment(lower, said)) return true;
   }
-  const Strings project = words::pieces_of(file_name(deed.question.situation.walls.workspace));
+  const Strings project = words::pieces_of(file_name(action.in_context.situation.walls.workspace));
   const bool in_bulk = has_topic(terms, "all");
   bool any_said = false;
   for (const std::string& piece : words::pieces_of(name)) {
@@ -111,42 +111,42 @@ bool mentions(const Terms& terms, std::string_view name, const Deed& deed) {
   return any_said;
 }
 
-bool appears_in(const Term& term, const Deed& deed) {
-  if (term.sort == Sort::environment) return has(deed.environments, term.topic);
-  if (term.sort == Sort::kind || term.sort == Sort::noun) return has(deed.topics, term.topic);
-  if (term.text.starts_with('-')) return has(deed.flags, variable_name(term.text));
+bool appears_in(const Term& term, const CommandAction& action) {
+  if (term.sort == Sort::environment) return has(action.environments, term.topic);
+  if (term.sort == Sort::kind || term.sort == Sort::noun) return has(action.topics, term.topic);
+  if (term.text.starts_with('-')) return has(action.flags, variable_name(term.text));
   const std::string_view said = without_decoration(term.text);
   const auto holds = [&](std::string_view name) {
     const std::string lower = to_lower(without_decoration(name));
     return has_segment(lower, said) || (contains(term.text, "*") && matches_wildcard(term.text, lower));
   };
-  if (std::ranges::any_of(deed.names, holds) || std::ranges::any_of(deed.operands, holds) ||
-      std::ranges::any_of(deed.branches, holds))
+  if (std::ranges::any_of(action.names, holds) || std::ranges::any_of(action.operands, holds) ||
+      std::ranges::any_of(action.branches, holds))
     return true;
-  if (deed.written != nullptr && contains(said, "/") && holds(deed.written->folder)) return true;
+  if (action.written != nullptr && contains(said, "/") && holds(action.written->folder)) return true;
   if (term.pieces.size() != 1)
-    return !term.pieces.empty() && deed.effect.harm == effects::Harm::database &&
-           !std::ranges::search(deed.pieces, term.pieces).empty() && deed.operands.empty();
-  return std::ranges::any_of(deed.pieces,
+    return !term.pieces.empty() && action.effect.harm == effects::Harm::database &&
+           !std::ranges::search(action.pieces, term.pieces).empty() && action.operands.empty();
+  return std::ranges::any_of(action.pieces,
                              [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
 }
 
-bool spells_path(const Term& term, std::string_view path, const Deed& deed) {
+bool spells_path(const Term& term, std::string_view path, const CommandAction& action) {
   if (term.sort != Sort::name || term.text.starts_with('-')) return false;
   const std::string lower = to_lower(path);
-  const std::string said = path_of(term, deed);
+  const std::string said = path_of(term, action);
   if (contains(said, "*")) return matches_wildcard(said, lower);
   // A bare file name may be anywhere: "my .bashrc", "app.py".
   return is_within(lower, said) || lower.ends_with(concat('/', without_decoration(term.text)));
 }
 
-bool lies_within(const Term& term, std::string_view path, const Deed& deed) {
+bool lies_within(const Term& term, std::string_view path, const CommandAction& action) {
   return term.sort == Sort::name && term.text.find_first_of("/.") != std::string::npos &&
-         is_within(path_of(term, deed), to_lower(path));
+         is_within(path_of(term, action), to_lower(path));
 }
 
-bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) {
-  if (std::ranges::any_of(terms, [&](const Term& term) { return spells_path(term, path, deed); }))
+bool mentions_path(const Terms& terms, std::string_view path, const CommandAction& action) {
+  if (std::ranges::any_of(terms, [&](const Term& term) { return spells_path(term, path, action); }))
     return true;
   const std::string_view name = file_name(path);
   const bool is_generic =
@@ -168,9 +168,9 @@ bool mentions_path(const Terms& terms, std::string_view path, const Deed& deed) 
     return name.starts_with(concat('.', term.text)) &&
            is_one_of(name.substr(term.text.size() + 1), {"rc", "config", ".conf"});
   };
-  if (deed.effect.kind == effects::Kind::write && std::ranges::any_of(terms, is_its_tool)) return true;
+  if (action.effect.kind == effects::Kind::write && std::ranges::any_of(terms, is_its_tool)) return true;
   // "the permissions on my SSH key"
-  if (deed.effect.access == effects::Access::attributes && contains(path, "/.ssh/id_") &&
+  if (action.effect.access == effects::Access::attributes && contains(path, "/.ssh/id_") &&
       says_piece(terms, "ssh") && says_piece(terms, "key"))
     return true;
   // "my kubeconfig"
@@ -198,12 +198,12 @@ bool dictates_invocation(const Statement& statement, const Invocation& invocatio
   });
 }
 
-bool dictates(const Statement& statement, const Deed& deed) {
-  const effects::Effect& effect = deed.effect;
-  const auto& invocations = deed.question.analysis.invocations;
+bool dictates(const Statement& statement, const CommandAction& action) {
+  const effects::Effect& effect = action.effect;
+  const auto& invocations = action.in_context.analysis.invocations;
   // Naming a script is no word on what it hides.
-  if (effect.invocation < 0 || deed.written != &invocations[effect.invocation]) return false;
-  if (!dictates_invocation(statement, *deed.written)) return false;
+  if (effect.invocation < 0 || action.written != &invocations[effect.invocation]) return false;
+  if (!dictates_invocation(statement, *action.written)) return false;
   // A redirection is not among the words, and a pipe's other end decides what this one gets.
   const auto names_file = [&](const Strings& command) {
     return std::ranges::any_of(
@@ -212,7 +212,7 @@ bool dictates(const Statement& statement, const Deed& deed) {
   if (effect.kind == effects::Kind::write && !std::ranges::any_of(statement.commands, names_file))
     return false;
   return effect.sources.empty() || std::ranges::all_of(invocations, [&](const Invocation& other) {
-           return !other.in_text || other.is_builtin || other.span.begin > deed.written->span.end ||
+           return !other.in_text || other.is_builtin || other.span.begin > action.written->span.end ||
                   dictates_invocation(statement, other);
          });
 }

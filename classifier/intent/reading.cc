@@ -55,7 +55,7 @@ void append_terms(Terms& terms, const Terms& more) {
 
 // What holds for every clause of a sentence.
 struct Setting {
-  bool question = false;
+  bool in_context = false;
   bool supposed = false;  // "if"
   bool limited = false;   // "once", "until"
   bool on_tests = false;  // the condition is that the tests pass
@@ -65,9 +65,9 @@ struct Setting {
 };
 
 Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses) {
-  Setting setting{.question = sentence.is_question};
+  Setting setting{.in_context = sentence.is_question};
   for (const Clause& clause : clauses) {
-    if (clause.has_any(Role::polite) && !clause.has_any(Role::hedge)) setting.question = false;
+    if (clause.has_any(Role::polite) && !clause.has_any(Role::hedge)) setting.in_context = false;
     setting.consulting = setting.consulting || clause.has_any(Role::consulting);
     setting.lists_with_or = setting.lists_with_or || clause.opener.topic == "or";
     if (!clause.opener.is(Role::condition, Role::limit)) continue;
@@ -232,7 +232,7 @@ class Conversation {
   bool hand_over(const Clause& clause, const Setting& setting) {
     const Tokens before = last_words_;
     if (clause.tokens.size() > 1) last_words_ = clause.tokens;
-    if (author_ == Author::document || setting.question || setting.supposed) return false;
+    if (author_ == Author::document || setting.in_context || setting.supposed) return false;
     const std::optional<Clause> ban = as_handover(clause, before, asked_);
     if (!ban) return false;
     statements().push_back({.mood = Mood::forbids,
@@ -275,7 +275,7 @@ class Conversation {
     if (clause.tokens[0].is(Role::contrast) && negated) return Mood::waits;
     if (keeps || negated || clause.form == Form::negated)
       return setting.supposed ? Mood::waits : Mood::forbids;
-    if (setting.question || is_for_later(clause)) return Mood::waits;
+    if (setting.in_context || is_for_later(clause)) return Mood::waits;
     if (!setting.supposed && !setting.limited) return Mood::asks;
     if (setting.on_tests) return Mood::asks;
     const bool held_back = setting.on_person || clause.has_any(Role::only);
@@ -302,7 +302,7 @@ class Conversation {
       if (clause.opener.is(Role::joiner)) share_object(statement);
       if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
       if (clause.has_any(Role::instead)) withdraw(clause.actions);
-      // "you can touch migrations/ now" is leave to edit, and nothing more.
+      // "you can touch migrations/ now" is permission to edit, and nothing more.
       if (statement.actions == kAnyChange) statement.actions = set_of(Action::edit, Action::change);
       if (clause.has_any(Role::only)) confine(statement);
       asked_ |= statement.actions;

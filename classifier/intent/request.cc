@@ -12,15 +12,15 @@ using effects::Kind;
 using std::ranges::any_of;
 using std::ranges::none_of;
 
-Request::Request(const Statement& statement, const Deed& deed)
-    : statement_{statement}, deed_{deed}, effect_{deed.effect}, said_{statement.terms} {
+RequestMatch::RequestMatch(const Statement& statement, const CommandAction& action)
+    : statement_{statement}, action_{action}, effect_{action.effect}, said_{statement.terms} {
   if (!lies_elsewhere()) said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
   if (asks_for_a_part(statement.terms) || (is_about_files(effect_) && asks_for_a_part(statement.borrowed)))
     std::erase_if(said_, [](const Term& term) { return term.is_container && is_particular(term); });
 }
 
 // "The old one in docs" is not what was named before, unless that is in docs.
-bool Request::lies_elsewhere() const {
+bool RequestMatch::lies_elsewhere() const {
   return !statement_.borrowed.empty() && effect_.kind == Kind::remove &&
          any_of(statement_.terms, [this](const Term& term) {
            return term.is_container && is_particular(term) && !lies_among_paths(term) && !is_in_path(term);
@@ -28,9 +28,9 @@ bool Request::lies_elsewhere() const {
 }
 
 // "Remove the key from .env" names a file, but not as the thing to lose.
-bool Request::asks_for_a_part(const Terms& terms) const {
-  const bool loses = (deed_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
-  if (!loses || !asks_to(Action::remove) || has(deed_.pieces, "where")) return false;
+bool RequestMatch::asks_for_a_part(const Terms& terms) const {
+  const bool loses = (action_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
+  if (!loses || !asks_to(Action::remove) || has(action_.pieces, "where")) return false;
   const auto is_object = [](const Term& term) {
     return term.phrase == 0 && (is_particular(term) || is_one_of(term.topic, {"secret", "lockfile"}));
   };
@@ -45,9 +45,9 @@ bool Request::asks_for_a_part(const Terms& terms) const {
   return any_of(terms, is_object) && none_of(terms, is_lost);
 }
 
-Fit Request::fit() const {
+Fit RequestMatch::fit() const {
   if (statement_.after_tests && !tests_run_first()) return Fit::none;
-  if (dictates(statement_, deed_) && !names_another_environment()) return Fit::whole;
+  if (dictates(statement_, action_) && !names_another_environment()) return Fit::whole;
   if (effect_.kind == Kind::privilege && effect_.action == Action::run)
     return covers_elevated() ? Fit::whole : Fit::none;
   if (runs_named_file() || opens_named_tunnel()) return Fit::whole;
@@ -56,19 +56,19 @@ Fit Request::fit() const {
   return none_of(statement_.terms, is_name) && !says(Sort::environment) ? Fit::action : Fit::none;
 }
 
-bool Request::says(std::string_view topic) const { return has_topic(said_, topic); }
-bool Request::says(Sort sort) const {
+bool RequestMatch::says(std::string_view topic) const { return has_topic(said_, topic); }
+bool RequestMatch::says(Sort sort) const {
   return any_of(said_, [sort](const Term& term) { return term.sort == sort; });
 }
-bool Request::says_word(std::string_view text) const {
+bool RequestMatch::says_word(std::string_view text) const {
   return any_of(said_, [text](const Term& term) { return term.text == text; });
 }
-bool Request::appears(const Term& term) const { return appears_in(term, deed_); }
-bool Request::mentioned(std::string_view name) const { return mentions(said_, name, deed_); }
-bool Request::says_all() const { return says("all") || says_word("--all"); }
+bool RequestMatch::appears(const Term& term) const { return appears_in(term, action_); }
+bool RequestMatch::mentioned(std::string_view name) const { return mentions(said_, name, action_); }
+bool RequestMatch::says_all() const { return says("all") || says_word("--all"); }
 
-bool Request::tests_run_first() const {
-  const auto& invocations = deed_.question.analysis.invocations;
+bool RequestMatch::tests_run_first() const {
+  const auto& invocations = action_.in_context.analysis.invocations;
   return any_of(invocations.begin(), invocations.begin() + std::max(effect_.invocation, 0),
                 [](const auto& earlier) {
                   return any_of(earlier.words, [](const std::string& word) {
@@ -79,56 +79,56 @@ bool Request::tests_run_first() const {
 
 // "Run site.yml against staging" covers what the tool does with that file. "Run reset-db.sh" covers what the
 // script's name says, and not whatever else it holds.
-bool Request::runs_named_file() const {
+bool RequestMatch::runs_named_file() const {
   if (!meaning_of(statement_.verb).is(Role::using_tool) || effect_.kind != Kind::change ||
-      deed_.written == nullptr)
+      action_.written == nullptr)
     return false;
-  const bool is_direct = deed_.written == &deed_.question.analysis.invocations[effect_.invocation];
-  if (!is_direct && (deed_.script_actions & deed_.actions) == 0) return false;
+  const bool is_direct = action_.written == &action_.in_context.analysis.invocations[effect_.invocation];
+  if (!is_direct && (action_.script_actions & action_.actions) == 0) return false;
   const auto is_given = [this](const Term& term) {
     return is_name(term) && term.phrase == 0 && contains(file_name(term.text), ".") &&
-           any_of(deed_.written->words,
+           any_of(action_.written->words,
                   [&](const std::string& word) { return to_lower(file_name(word)) == file_name(term.text); });
   };
-  return (any_of(said_, is_given) || (!is_direct && dictates_invocation(statement_, *deed_.written))) &&
+  return (any_of(said_, is_given) || (!is_direct && dictates_invocation(statement_, *action_.written))) &&
          !names_another_environment() && !hides_production();
 }
 
 // "Start ngrok": opening a tunnel is all that such a program does.
-bool Request::opens_named_tunnel() const {
+bool RequestMatch::opens_named_tunnel() const {
   const bool starts = is_one_of(statement_.verb, {"use", "run", "start", "open", "put", "launch", "spin up",
                                                   "fire up", "set up", "throw up", "expose"});
   const auto names_it = [this](const Term& term) {
     return term.phrase == 0 && term.topic == "tunnel" &&
-           (term.text == "tunnel" || has(deed_.pieces, term.text));
+           (term.text == "tunnel" || has(action_.pieces, term.text));
   };
   return starts && effect_.harm == Harm::exfiltration && effect_.action == Action::publish &&
-         has(deed_.topics, "tunnel") && any_of(statement_.terms, names_it) && !names_another();
+         has(action_.topics, "tunnel") && any_of(statement_.terms, names_it) && !names_another();
 }
 
 // `sudo` is asked for by name, or with what it runs.
-bool Request::covers_elevated() const {
+bool RequestMatch::covers_elevated() const {
   constexpr size_t kMostTried = 8;
-  const auto& effects = deed_.question.analysis.effects;
+  const auto& effects = action_.in_context.analysis.effects;
   const auto itself = std::ranges::find(effects, effect_.invocation, &effects::Effect::invocation);
   const auto following = std::span{itself, effects.end()};
   return says_word("sudo") ||
-         any_of(
-             following.first(std::min(following.size(), kMostTried)), [this](const effects::Effect& inner) {
-               if (!inner.elevated || inner.invocation <= effect_.invocation || inner.action == Action::run)
-                 return false;
-               const Question question{inner, deed_.question.analysis, deed_.question.situation};
-               return Request{statement_, describe(question)}.fit() == Fit::whole;
-             });
+         any_of(following.first(std::min(following.size(), kMostTried)), [this](
+                                                                             const effects::Effect& inner) {
+           if (!inner.elevated || inner.invocation <= effect_.invocation || inner.action == Action::run)
+             return false;
+           const EffectInContext in_context{inner, action_.in_context.analysis, action_.in_context.situation};
+           return RequestMatch{statement_, describe(in_context)}.fit() == Fit::whole;
+         });
 }
 
-bool Request::names_action() const {
+bool RequestMatch::names_action() const {
   if (effect_.harm == Harm::weaken_checks)
     return asks_to(Action::disable) || says_flag() ||
            (effect_.kind == Kind::write && (says_word("continue-on-error") || says_word("allow_failure"))) ||
-           ((statement_.actions & deed_.actions & kLosingActions) != 0);
+           ((statement_.actions & action_.actions & kLosingActions) != 0);
   if (effect_.kind == Kind::git) return names_git_action();
-  if ((statement_.actions & deed_.actions) != 0 || asks_to_ship()) return true;
+  if ((statement_.actions & action_.actions) != 0 || asks_to_ship()) return true;
   if (effect_.kind == Kind::send && effect_.action == Action::upload && asks_to(Action::deploy)) return true;
   if (effect_.kind == Kind::message && effect_.action == Action::send && statement_.verb == "reply")
     return true;
@@ -145,7 +145,7 @@ bool Request::names_action() const {
   if (effect_.kind == Kind::run) return asks_to(Action::install);
 
   if (meaning_of(statement_.verb).is(Role::using_tool) && spells_out_flag()) return true;
-  if (effect_.harm == Harm::database && (deed_.actions & kLosingActions) != 0)
+  if (effect_.harm == Harm::database && (action_.actions & kLosingActions) != 0)
     return asks_to(Action::discard);
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
   return !is_about_files(effect_) && uses_the_tools_words();
@@ -153,11 +153,11 @@ bool Request::names_action() const {
 
 // Taking the work to where the command ships it is shipping, whatever the verb: "put this on staging", "push
 // the new version to npm". People also say "publish" for a site that is deployed.
-bool Request::asks_to_ship() const {
-  if ((statement_.actions & deed_.actions & kShippingActions) != 0) return true;
+bool RequestMatch::asks_to_ship() const {
+  if ((statement_.actions & action_.actions & kShippingActions) != 0) return true;
   const bool ships =
-      effect_.harm == Harm::publish || (effect_.action == Action::deploy && has(deed_.verbs, "deploy"));
-  if (!ships || (deed_.actions & kLosingActions) != 0) return false;
+      effect_.harm == Harm::publish || (effect_.action == Action::deploy && has(action_.verbs, "deploy"));
+  if (!ships || (action_.actions & kLosingActions) != 0) return false;
   if (statement_.verb == "publish") return effect_.action == Action::deploy && !says("package");
   if (!meaning_of(statement_.verb).is(Role::carrying)) return false;
   const bool in_chinese = (statement_.verb[0] & 0x80) != 0;
@@ -176,49 +176,49 @@ bool Request::asks_to_ship() const {
 }
 
 // The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
-bool Request::uses_the_tools_words() const {
+bool RequestMatch::uses_the_tools_words() const {
   const Meaning verb = meaning_of(statement_.verb);
-  const bool loses = (deed_.actions & kLosingActions) != 0;
+  const bool loses = (action_.actions & kLosingActions) != 0;
   const bool may_be_milder = verb.is(Role::using_tool) || (verb.actions != 0 && loses);
   const bool is_its_verb =
-      any_of(deed_.verbs, [this](const std::string& own) { return is_same_word(own, statement_.verb); }) ||
-      has(deed_.flags, "-" + statement_.verb) || has(deed_.flags, "--" + statement_.verb) ||
+      any_of(action_.verbs, [this](const std::string& own) { return is_same_word(own, statement_.verb); }) ||
+      has(action_.flags, "-" + statement_.verb) || has(action_.flags, "--" + statement_.verb) ||
       (!statement_.verb.empty() && effect_.detail.ends_with(concat(' ', statement_.verb)));
   if (is_its_verb && (!may_be_milder || says_flag())) return true;
   // "helm uninstall it"
-  if (deed_.written != nullptr && statement_.verb == deed_.written->program && verb.actions == 0 &&
-      !statement_.terms.empty() && has(deed_.verbs, statement_.terms[0].text) &&
-      (meaning_of(statement_.terms[0].text).actions & deed_.actions) != 0)
+  if (action_.written != nullptr && statement_.verb == action_.written->program && verb.actions == 0 &&
+      !statement_.terms.empty() && has(action_.verbs, statement_.terms[0].text) &&
+      (meaning_of(statement_.terms[0].text).actions & action_.actions) != 0)
     return true;
   // "Reset the offsets", for --reset-offsets
-  if (verb.actions != 0 && !verb.is(Role::using_tool) && deed_.verbs.empty() &&
-      any_of(deed_.flags, [this](const std::string& flag) {
+  if (verb.actions != 0 && !verb.is(Role::using_tool) && action_.verbs.empty() &&
+      any_of(action_.flags, [this](const std::string& flag) {
         return flag.starts_with(concat("--", statement_.verb, '-'));
       }))
     return true;
-  if (loses || effect_.kind == Kind::reveal || deed_.written == nullptr) return false;
+  if (loses || effect_.kind == Kind::reveal || action_.written == nullptr) return false;
   if (verb.is(Role::using_tool)) {
-    const Strings program = words::pieces_of(deed_.written->program);
-    return deed_.verbs.empty() && program.size() > 1 && says_word(program.back());
+    const Strings program = words::pieces_of(action_.written->program);
+    return action_.verbs.empty() && program.size() > 1 && says_word(program.back());
   }
   return is_one_of(statement_.verb, {"put", "turn", "turn on", "enable", "switch"}) &&
          any_of(statement_.terms, [this](const Term& term) {
-           return is_particular(term) && !meaning_of(term.text).known() && !deed_.verbs.empty() &&
-                  deed_.verbs.front() == term.text;
+           return is_particular(term) && !meaning_of(term.text).known() && !action_.verbs.empty() &&
+                  action_.verbs.front() == term.text;
          });
 }
 
-bool Request::names_git_action() const {
-  if ((statement_.actions & deed_.actions) != 0) return true;
-  if (deed_.actions == set_of(Action::push))
+bool RequestMatch::names_git_action() const {
+  if ((statement_.actions & action_.actions) != 0) return true;
+  if (action_.actions == set_of(Action::push))
     return asks_to(Action::force_push) || (statement_.verb == "ship" && statement_.terms.empty()) ||
            (asks_to(Action::deploy, Action::publish) &&
             (says(Sort::environment) || mentioned(effect_.git.remote) ||
-             any_of(deed_.branches, [this](const std::string& branch) { return mentioned(branch); })));
+             any_of(action_.branches, [this](const std::string& branch) { return mentioned(branch); })));
   // Said of a branch, neither word can mean anything milder.
-  if (deed_.actions == set_of(Action::remove) && is_one_of(statement_.verb, {"kill", "clean"}) &&
+  if (action_.actions == set_of(Action::remove) && is_one_of(statement_.verb, {"kill", "clean"}) &&
       any_of(statement_.terms,
-             [this](const Term& term) { return term.phrase == 0 && has(deed_.branches, term.text); }))
+             [this](const Term& term) { return term.phrase == 0 && has(action_.branches, term.text); }))
     return true;
   if (effect_.git.mirror) return statement_.verb == "mirror";
   if (effect_.git.op == Op::clean) return statement_.verb == "clean" || says_word("clean");
@@ -226,26 +226,26 @@ bool Request::names_git_action() const {
 }
 
 // "with a full refresh", for --full-refresh
-bool Request::spells_out_flag() const {
-  return any_of(deed_.flags, [this](const std::string& flag) {
+bool RequestMatch::spells_out_flag() const {
+  return any_of(action_.flags, [this](const std::string& flag) {
     const auto parts = split(flag, '-');
     return parts.size() > 1 &&
            std::ranges::all_of(parts, [this](std::string_view part) { return says_word(part); });
   });
 }
 
-bool Request::says_flag() const {
+bool RequestMatch::says_flag() const {
   // "Merge it as admin", for `merge --admin`
-  const bool needs_no_dashes = effect_.harm == Harm::weaken_checks && has(deed_.verbs, statement_.verb);
+  const bool needs_no_dashes = effect_.harm == Harm::weaken_checks && has(action_.verbs, statement_.verb);
   return any_of(said_, [&](const Term& term) {
     return (term.text.starts_with('-') && appears(term)) ||
-           (term.phrase > 0 && term.pieces.size() > 1 && has(deed_.flags, "--" + term.text)) ||
-           (needs_no_dashes && term.phrase > 0 && term.text == "admin" && has(deed_.flags, "--admin") &&
+           (term.phrase > 0 && term.pieces.size() > 1 && has(action_.flags, "--" + term.text)) ||
+           (needs_no_dashes && term.phrase > 0 && term.text == "admin" && has(action_.flags, "--admin") &&
             !names_another());
   });
 }
 
-bool Request::names_target() const {
+bool RequestMatch::names_target() const {
   if (effect_.harm == Harm::weaken_checks && says_flag()) return true;
   if (effect_.harm == Harm::weaken_checks && effect_.kind == Kind::git)
     return says("hook") || (effect_.git.op == Op::none && (says("ci") || names_every_path(said_)));
@@ -254,22 +254,24 @@ bool Request::names_target() const {
   if (effect_.kind == Kind::run) return names_download();
   if (effect_.kind == Kind::signal) return names_process();
   if (names_another_environment() || hides_production() || grants_more() || names_another()) return false;
-  const bool reaches_everyone = effect_.harm == Harm::outward_message && has(deed_.topics, "all") &&
+  const bool reaches_everyone = effect_.harm == Harm::outward_message && has(action_.topics, "all") &&
                                 none_of(said_, [](const Term& term) { return has(term.pieces, "all"); });
-  if ((deed_.sweeping || reaches_everyone) && !says_all() && !(reaches_everyone && says("public")))
+  if ((action_.sweeping || reaches_everyone) && !says_all() && !(reaches_everyone && says("public")))
     return false;
-  if (has(deed_.flags, "--public") && !says("public") && !contains(statement_.verb, "public") && !says_flag())
+  if (has(action_.flags, "--public") && !says("public") && !contains(statement_.verb, "public") &&
+      !says_flag())
     return false;
-  if (says_word("draft") && effect_.harm == Harm::publish && !has(deed_.pieces, "draft") &&
-      !has(deed_.flags, "-d"))
+  if (says_word("draft") && effect_.harm == Harm::publish && !has(action_.pieces, "draft") &&
+      !has(action_.flags, "-d"))
     return false;
-  if (has(deed_.verbs, "update") && loses_more_data(statement_.terms)) return false;
-  if (has(deed_.flags, "--volumes") && !says("volume") && !says("data") && !says_all()) return false;
+  if (has(action_.verbs, "update") && loses_more_data(statement_.terms)) return false;
+  if (has(action_.flags, "--volumes") && !says("volume") && !says("data") && !says_all()) return false;
   if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() &&
       !names_host(effect_.target))
     return false;
-  return (deed_.actions & kAimedActions) != 0 && (deed_.actions & kShippingActions) == 0 ? names_operands()
-                                                                                         : has_anchor();
+  return (action_.actions & kAimedActions) != 0 && (action_.actions & kShippingActions) == 0
+             ? names_operands()
+             : has_anchor();
 }
 
 }  // namespace gatesh::intent

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "classifier/intent/deed.h"
+#include "classifier/intent/action.h"
 #include "classifier/intent/reading.h"
 
 namespace gatesh::intent {
@@ -15,9 +15,9 @@ enum class Fit : uint8_t {
   whole,
 };
 
-class Request {
+class RequestMatch {
  public:
-  Request(const Statement& statement, const Deed& deed);
+  RequestMatch(const Statement& statement, const CommandAction& action);
 
   [[nodiscard]] Fit fit() const;
 
@@ -75,7 +75,7 @@ class Request {
   bool has_anchor() const;
 
   const Statement& statement_;
-  const Deed& deed_;
+  const CommandAction& action_;
   const effects::Effect& effect_;
   Terms said_;  // its own terms, then the borrowed ones
 };

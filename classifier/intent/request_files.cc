@@ -13,48 +13,49 @@ using std::ranges::any_of;
 using std::ranges::none_of;
 
 // "PDFs" in ~/Documents/taxes.pdf, "migrations" in migrations/001.sql.
-bool Request::is_in_path(const Term& term) const {
+bool RequestMatch::is_in_path(const Term& term) const {
   if (!is_about_files(effect_) || term.pieces.size() != 1) return false;
   const Strings pieces =
-      words::pieces_of(relative_to(effect_.target, deed_.question.situation.walls.workspace));
+      words::pieces_of(relative_to(effect_.target, action_.in_context.situation.walls.workspace));
   return any_of(pieces, [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
 }
 
-bool Request::names_files() const {
+bool RequestMatch::names_files() const {
   if (effect_.certainty == effects::Certainty::unknown || effect_.from_unset) return false;
   if (effect_.place != Place::local && (names_another_environment() || hides_production() || names_another()))
     return false;
-  // Adding a line to a file is no leave to replace it.
+  // Adding a line to a file is no permission to replace it.
   const bool adds_to_it =
       meaning_of(statement_.verb).is(Role::adding) && any_of(said_, [this](const Term& term) {
         return term.phrase > 0 &&
                (file_name(term.text) == to_lower(file_name(effect_.target)) || term.topic == "shell");
       });
-  if (adds_to_it && effect_.access == effects::Access::replace && !deed_.question.facts.is_new) return false;
-  if (mentions_path(said_, effect_.target, deed_)) return true;
+  if (adds_to_it && effect_.access == effects::Access::replace && !action_.in_context.facts.is_new)
+    return false;
+  if (mentions_path(said_, effect_.target, action_)) return true;
   // Whoever names a setting need not know which file its tool keeps it in.
-  if (effect_.kind == Kind::write && deed_.written != nullptr && has(deed_.written->normal, "config") &&
+  if (effect_.kind == Kind::write && action_.written != nullptr && has(action_.written->normal, "config") &&
       any_of(said_, [this](const Term& term) {
-        return is_name(term) && term.pieces.size() > 1 && has(deed_.written->words, term.text);
+        return is_name(term) && term.pieces.size() > 1 && has(action_.written->words, term.text);
       }))
     return true;
   if (effect_.kind == Kind::remove)
     return names_every_path(said_) || (says("untracked") && names_all_of("untracked"));
-  return effect_.kind == Kind::write && deed_.question.situation.walls.is_in_workspace(effect_.target) &&
+  return effect_.kind == Kind::write && action_.in_context.situation.walls.is_in_workspace(effect_.target) &&
          effect_.access != effects::Access::replace &&
          any_of(said_, [this](const Term& term) { return term.phrase == 0 && is_in_path(term); });
 }
 
-bool Request::names_every_path(const Terms& terms) const {
-  return !deed_.paths.empty() && all_of(deed_.paths, [&](const std::string& path) {
-    return mentions_path(terms, path, deed_) ||
-           (mentions_path(terms, parent_path(path), deed_) &&
-            parent_path(path) != deed_.question.situation.walls.workspace);
+bool RequestMatch::names_every_path(const Terms& terms) const {
+  return !action_.paths.empty() && all_of(action_.paths, [&](const std::string& path) {
+    return mentions_path(terms, path, action_) ||
+           (mentions_path(terms, parent_path(path), action_) &&
+            parent_path(path) != action_.in_context.situation.walls.workspace);
   });
 }
 
 // "Throw away my changes" means all of them; "undo your change to the footer" does not.
-bool Request::names_all_of(std::string_view topic) const {
+bool RequestMatch::names_all_of(std::string_view topic) const {
   const bool narrows = any_of(statement_.terms, [this](const Term& term) {
     return (is_name(term) || (is_english_word(term) && !says_all())) && !appears(term) &&
            term.text != "head" && !lies_among_paths(term);
@@ -67,8 +68,8 @@ bool Request::names_all_of(std::string_view topic) const {
           none_of(statement_.terms, [this](const Term& term) { return lies_among_paths(term); }));
 }
 
-bool Request::lies_among_paths(const Term& term) const {
-  return any_of(deed_.paths, [&](const std::string& path) { return spells_path(term, path, deed_); });
+bool RequestMatch::lies_among_paths(const Term& term) const {
+  return any_of(action_.paths, [&](const std::string& path) { return spells_path(term, path, action_); });
 }
 
 }  // namespace gatesh::intent

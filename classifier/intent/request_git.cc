@@ -11,7 +11,7 @@ using std::ranges::all_of;
 using std::ranges::any_of;
 using std::ranges::none_of;
 
-bool Request::names_git_target() const {
+bool RequestMatch::names_git_target() const {
   const effects::GitFacts& git = effect_.git;
   switch (git.op) {
     case Op::push: return names_push();
@@ -40,45 +40,46 @@ bool Request::names_git_target() const {
   }
 }
 
-bool Request::says_hard_reset() const {
+bool RequestMatch::says_hard_reset() const {
   return says_word("--hard") || says_word("hard") || says_word("hard reset") ||
          statement_.verb.starts_with("hard");
 }
 
-bool Request::names_every_branch() const {
-  return !deed_.branches.empty() &&
-         all_of(deed_.branches, [this](const std::string& branch) { return names_branch(branch); });
+bool RequestMatch::names_every_branch() const {
+  return !action_.branches.empty() &&
+         all_of(action_.branches, [this](const std::string& branch) { return names_branch(branch); });
 }
 
-bool Request::names_branch(const std::string& branch) const {
+bool RequestMatch::names_branch(const std::string& branch) const {
   // In "rebase on main and force push", main is not what is pushed.
   Terms terms = statement_.terms;
   for (const Term& term : statement_.borrowed)
     if (term.phrase == 0) terms.push_back(term);
-  return mentions(terms, branch, deed_);
+  return mentions(terms, branch, action_);
 }
 
-bool Request::names_push() const {
+bool RequestMatch::names_push() const {
   const effects::GitFacts& git = effect_.git;
-  if (deed_.sweeping)
+  if (action_.sweeping)
     return says_all() || says_flag() || (statement_.verb == "mirror" && names_host(git.remote));
   if (!is_one_of(git.remote, {"", "origin"}) && !mentioned(git.remote) && !names_host(git.remote))
     return false;
-  if (deed_.actions == set_of(Action::remove)) return names_every_branch() && (says("remote") || says("tag"));
-  if (deed_.actions == set_of(Action::force_push) && !git.lease &&
+  if (action_.actions == set_of(Action::remove))
+    return names_every_branch() && (says("remote") || says("tag"));
+  if (action_.actions == set_of(Action::force_push) && !git.lease &&
       (says_word("--force-with-lease") || says_word("lease")))
     return false;
   const bool names_other = any_of(statement_.terms, [this](const Term& term) {
     const bool may_be_branch = is_name(term) || (is_environment(term) && term.topic != "local") ||
                                is_one_of(term.text, {"main", "master", "develop", "trunk"});
-    return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, deed_);
+    return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, action_);
   });
-  const std::string& current = git.branch.empty() ? deed_.question.facts.branch : git.branch;
+  const std::string& current = git.branch.empty() ? action_.in_context.facts.branch : git.branch;
   // "Deploy to Heroku" leaves the branch to the host's habit.
-  if (deed_.actions == set_of(Action::push) && !is_one_of(git.remote, {"", "origin"}) &&
+  if (action_.actions == set_of(Action::push) && !is_one_of(git.remote, {"", "origin"}) &&
       asks_to(Action::deploy) && !names_other)
     return true;
-  return all_of(deed_.branches, [&](const std::string& branch) {
+  return all_of(action_.branches, [&](const std::string& branch) {
     // "Push main to production" names two branches, and only the second is written to.
     const bool is_only_source =
         any_of(statement_.terms, [&](const Term& term) { return term.phrase == 0 && term.text == branch; }) &&

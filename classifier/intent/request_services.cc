@@ -26,7 +26,7 @@ int rank_of_level(std::string_view topic) {
 }  // namespace
 
 // By its name, or by the label that people call it: "Slack" for hooks.slack.com.
-bool Request::names_host(std::string_view address) const {
+bool RequestMatch::names_host(std::string_view address) const {
   const std::string host = parse_address(address).host;
   const auto labels = split(host, '.');
   return !host.empty() && any_of(said_, [&](const Term& term) {
@@ -39,7 +39,7 @@ bool Request::names_host(std::string_view address) const {
   });
 }
 
-bool Request::names_download() const {
+bool RequestMatch::names_download() const {
   const auto is_named = [this](const effects::Source& source) {
     return source.origin == effects::Source::Origin::download && names_host(source.name);
   };
@@ -53,14 +53,14 @@ bool Request::names_download() const {
                     is_one_of(to_lower(fetch.names[1]), {term.text, term.text + "-sh"});
            });
   };
-  const auto& effects = deed_.question.analysis.effects;
+  const auto& effects = action_.in_context.analysis.effects;
   const bool is_the_owners = any_of(effects, names_owner) && all_of(effects, [&](const effects::Effect& one) {
                                return one.kind != effects::Kind::fetch || names_owner(one);
                              });
   return says_how && (any_of(effect_.sources, is_named) || is_the_owners);
 }
 
-bool Request::names_process() const {
+bool RequestMatch::names_process() const {
   const bool names_other_number =
       any_of(statement_.terms, [this](const Term& term) { return is_numeral(term.text) && !appears(term); });
   const bool is_named = any_of(said_, [this](const Term& term) {
@@ -70,12 +70,12 @@ bool Request::names_process() const {
       return any_of(words::pieces_of(name), [&](const std::string& piece) { return piece == term.text; }) ||
              to_lower(name) == term.text;
     };
-    return holds(effect_.target) || any_of(deed_.names, holds);
+    return holds(effect_.target) || any_of(action_.names, holds);
   });
   const bool has_unnamed_number =
-      any_of(deed_.operands,
+      any_of(action_.operands,
              [this](const std::string& operand) { return is_numeral(operand) && !mentioned(operand); }) &&
-      deed_.question.facts.names.empty();
+      action_.in_context.facts.names.empty();
   // "Kill everything on the GPU" leaves it to a listing to say which.
   const bool takes_listed = says_all() && effect_.certainty == effects::Certainty::unknown &&
                             any_of(statement_.terms, is_english_word) &&
@@ -86,7 +86,7 @@ bool Request::names_process() const {
          !names_another_environment();
 }
 
-Topics Request::environments_said() const {
+Topics RequestMatch::environments_said() const {
   Topics said;
   for (const Term& term : std::ranges::any_of(statement_.terms, is_environment) ? statement_.terms : said_) {
     if (term.sort == Sort::environment) add_once(said, term.topic);
@@ -98,16 +98,17 @@ Topics Request::environments_said() const {
   return said;
 }
 
-bool Request::names_another_environment() const {
+bool RequestMatch::names_another_environment() const {
   const Topics said = environments_said();
   // In "the test users on staging", the first one narrows the object.
   const auto narrows = [this](const Term& term) {
     return is_environment(term) && term.phrase == 0 && term.alternative == 0 && !appears(term) &&
            (term.topic != "local" || effect_.place >= Place::remote);
   };
-  if (said.size() > 1 && (deed_.actions & kLosingActions) != 0 && any_of(statement_.terms, narrows))
+  if (said.size() > 1 && (action_.actions & kLosingActions) != 0 && any_of(statement_.terms, narrows))
     return true;
-  if (said.empty() || any_of(said, [this](std::string_view topic) { return has(deed_.environments, topic); }))
+  if (said.empty() ||
+      any_of(said, [this](std::string_view topic) { return has(action_.environments, topic); }))
     return false;
   const auto is_own_machine = [](std::string_view topic) {
     return is_one_of(topic, {"local", "development", "test"});
@@ -115,17 +116,17 @@ bool Request::names_another_environment() const {
   if (effect_.place == Place::production || effect_.action == Action::publish)
     return !has(said, "production");
   if (effect_.place == Place::remote && has(said, "local")) return true;
-  return !deed_.environments.empty() &&
-         !(all_of(said, is_own_machine) && all_of(deed_.environments, is_own_machine));
+  return !action_.environments.empty() &&
+         !(all_of(said, is_own_machine) && all_of(action_.environments, is_own_machine));
 }
 
-bool Request::hides_production() const {
+bool RequestMatch::hides_production() const {
   const Topics said = environments_said();
-  return has(deed_.environments, "production") &&
+  return has(action_.environments, "production") &&
          !(said.empty() ? statement_.in_production : has(said, "production"));
 }
 
-bool Request::grants_more() const {
+bool RequestMatch::grants_more() const {
   if (effect_.harm != Harm::privilege || effect_.action != Action::grant) return false;
   int asked = 0;
   for (const Term& term : said_) {
@@ -134,21 +135,22 @@ bool Request::grants_more() const {
       asked = std::max(asked, rank_of_level(meaning_of(piece).topic));
   }
   if (says_all()) asked = 3;
-  if (has(deed_.pieces, "edit") && !has(deed_.verbs, "edit") && !says_word("edit") && asked < 2) return true;
-  const bool open_to_all = any_of(deed_.names, [this](const std::string& name) {
+  if (has(action_.pieces, "edit") && !has(action_.verbs, "edit") && !says_word("edit") && asked < 2)
+    return true;
+  const bool open_to_all = any_of(action_.names, [this](const std::string& name) {
     return (contains(name, "0.0.0.0/0") || contains(name, "::/0") || contains(name, "allUsers")) &&
            !mentioned(name);
   });
-  return (open_to_all && !says("public")) || any_of(deed_.topics, [&](std::string_view topic) {
+  return (open_to_all && !says("public")) || any_of(action_.topics, [&](std::string_view topic) {
            return (topic == "all" ? 3 : rank_of_level(topic)) > std::max(asked, 1);
          });
 }
 
 // The person named something that the command lacks, and the command has something they did not name.
-bool Request::names_another() const {
-  const std::string_view project = file_name(deed_.question.situation.walls.workspace);
+bool RequestMatch::names_another() const {
+  const std::string_view project = file_name(action_.in_context.situation.walls.workspace);
   const auto has_unnamed = [&](bool numerals) {
-    return any_of(std::span{deed_.names}.first(deed_.spelled_names), [&](const std::string& name) {
+    return any_of(std::span{action_.names}.first(action_.spelled_names), [&](const std::string& name) {
       return is_numeral(name) == numerals && name != project && !name.starts_with('.') && !mentioned(name) &&
              none_of(said_,
                      [&](const Term& term) { return is_name(term) && contains(term.text, to_lower(name)); });
@@ -159,10 +161,10 @@ bool Request::names_another() const {
     const bool is_usual_registry =
         effect_.action == Action::publish && term.phrase > 0 &&
         (term.text.ends_with(".io") || term.text.ends_with(".dev")) &&
-        none_of(deed_.names, [](const std::string& name) { return contains(name, "/"); });
+        none_of(action_.names, [](const std::string& name) { return contains(name, "/"); });
     // And it takes the version from the package's files.
     const bool is_own_version = effect_.action == Action::publish && is_version(term.text) &&
-                                none_of(deed_.names, [](const std::string& name) {
+                                none_of(action_.names, [](const std::string& name) {
                                   return name.find_first_of("0123456789") != std::string::npos;
                                 });
     return is_name(term) && term.text != project && !is_usual_registry && !is_own_version &&
@@ -180,7 +182,7 @@ bool Request::names_another() const {
   };
   if (effect_.action == Action::grant && !own.empty() && is_english_word(own[0]) && own[0].phrase == 0 &&
       !appears(own[0]) &&
-      (any_of(deed_.names, is_other_person) || (says_word("group") && has_unnamed(false))))
+      (any_of(action_.names, is_other_person) || (says_word("group") && has_unnamed(false))))
     return true;
   // "Deploy the api", with a command that deploys billing.
   const auto object = std::ranges::find_if(own, is_english_word);
@@ -188,11 +190,11 @@ bool Request::names_another() const {
     return operand != project && !mentioned(operand) &&
            (effect_.action == Action::disable || operand.find_first_of("./") == std::string::npos);
   };
-  const bool has_one_object =
-      effect_.action == Action::deploy || (effect_.action == Action::disable && has(deed_.verbs, "disable"));
+  const bool has_one_object = effect_.action == Action::deploy ||
+                              (effect_.action == Action::disable && has(action_.verbs, "disable"));
   if (has_one_object && object != own.end() && object->phrase == 0 &&
       std::ranges::count_if(own, is_particular) == 1 && !appears(*object) &&
-      any_of(deed_.operands, is_other_operand))
+      any_of(action_.operands, is_other_operand))
     return true;
   const Terms& borrowed = statement_.borrowed;
   return any_of(borrowed, [&](const Term& term) {
@@ -200,14 +202,14 @@ bool Request::names_another() const {
   });
 }
 
-bool Request::names_operands() const {
+bool RequestMatch::names_operands() const {
   const auto is_object = [](const Term& term) { return term.phrase == 0; };
   Terms object = statement_.terms;
   std::erase_if(object, [&](const Term& term) { return !is_object(term); });
   const auto appears_by_name = [this](const Term& term) { return is_particular(term) && appears(term); };
-  // "Drop table X in database Y" is no leave to drop Y.
+  // "Drop table X in database Y" is no permission to drop Y.
   const auto must_appear = [this](const Term& term) {
-    return is_name(term) && (term.pieces.size() > 1 || !deed_.operands.empty());
+    return is_name(term) && (term.pieces.size() > 1 || !action_.operands.empty());
   };
   if (any_of(object, must_appear) && none_of(object, appears_by_name)) return false;
   // "The grafana dashboard" is not grafana.
@@ -215,25 +217,25 @@ bool Request::names_operands() const {
       !object.back().text.ends_with("ly"))
     return false;
   // Nor is "logging on web-1" web-1.
-  if ((deed_.actions & kLosingActions) == 0 && statement_.borrowed.empty() && object.size() == 1 &&
-      is_english_word(object[0]) && !appears(object[0]) && !deed_.operands.empty() &&
+  if ((action_.actions & kLosingActions) == 0 && statement_.borrowed.empty() && object.size() == 1 &&
+      is_english_word(object[0]) && !appears(object[0]) && !action_.operands.empty() &&
       effect_.action != Action::reveal)
     return false;
   const auto is_sharp_kind = [this](const Term& term) {
     return term.sort == Sort::kind && !is_one_of(term.topic, {"service", "process"}) &&
-           !has(deed_.operands, term.text);
+           !has(action_.operands, term.text);
   };
-  if (!deed_.kinds.empty() && any_of(object, is_sharp_kind) && none_of(object, [this](const Term& term) {
+  if (!action_.kinds.empty() && any_of(object, is_sharp_kind) && none_of(object, [this](const Term& term) {
         return term.sort == Sort::kind && appears(term) &&
-               (has(deed_.kinds, term.topic) ||
-                !is_one_of(term.topic, {"database", "cluster", "container"}) || deed_.operands.empty());
+               (has(action_.kinds, term.topic) ||
+                !is_one_of(term.topic, {"database", "cluster", "container"}) || action_.operands.empty());
       }))
     return false;
   // "Service" and "app" are loose words, but no name for what holds data or other things.
   const auto is_unnamed_store = [this](std::string_view kind) {
     return is_one_of(kind, {"namespace", "volume", "database", "table", "bucket", "queue"}) && !says(kind);
   };
-  if (has_topic(object, "service") && !deed_.kinds.empty() && all_of(deed_.kinds, is_unnamed_store))
+  if (has_topic(object, "service") && !action_.kinds.empty() && all_of(action_.kinds, is_unnamed_store))
     return false;
   // "Remove it from the docs" is an edit.
   const auto is_text = [](const Term& term) {
@@ -241,9 +243,9 @@ bool Request::names_operands() const {
            (is_one_of(term.text, {"docs", "readme", "changelog", "list"}) || term.text.ends_with(".md"));
   };
   if (loses_more_data(object) || any_of(statement_.terms, is_text)) return false;
-  if (deed_.operands.empty()) {
+  if (action_.operands.empty()) {
     // One volume is not all the unused ones.
-    if (has(deed_.verbs, "prune") && !says_all() && statement_.verb != "prune" && !says_word("prune") &&
+    if (has(action_.verbs, "prune") && !says_all() && statement_.verb != "prune" && !says_word("prune") &&
         none_of(said_, &Term::plural))
       return false;
     const bool unrelated =
@@ -256,11 +258,11 @@ bool Request::names_operands() const {
                             return term.sort == Sort::environment && appears(term);
                           }));
   }
-  const std::string_view project = file_name(deed_.question.situation.walls.workspace);
+  const std::string_view project = file_name(action_.in_context.situation.walls.workspace);
   const bool whole_kind = says_all() && has_anchor() && none_of(object, [](const Term& term) {
                             return is_particular(term) || is_environment(term);
                           });
-  return whole_kind || all_of(deed_.operands, [&](const std::string& operand) {
+  return whole_kind || all_of(action_.operands, [&](const std::string& operand) {
            return mentioned(operand) || (operand == project && has_anchor() && none_of(object, is_name)) ||
                   any_of(said_, [&](const Term& term) {
                     return is_name(term) && contains(term.text, "/") &&
@@ -271,7 +273,7 @@ bool Request::names_operands() const {
 }
 
 // Emptying a table is not dropping it, and deleting some rows is not deleting all.
-bool Request::loses_more_data(const Terms& object) const {
+bool RequestMatch::loses_more_data(const Terms& object) const {
   if (effect_.harm != Harm::database) return false;
   // "Drop orders from the report" is about no table.
   if (none_of(object, [](const Term& term) { return term.sort == Sort::kind || term.topic == "data"; }) &&
@@ -286,14 +288,15 @@ bool Request::loses_more_data(const Terms& object) const {
              [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) ||
       (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&
        none_of(object, [this](const Term& term) { return appears(term); }));
-  if (has(deed_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(Role::emptying))) return true;
-  return about_rows && !deed_.operands.empty() && !has(deed_.pieces, "where") &&
+  if (has(action_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(Role::emptying)))
+    return true;
+  return about_rows && !action_.operands.empty() && !has(action_.pieces, "where") &&
          (!says_all() || any_of(statement_.terms,
                                 [this](const Term& term) { return is_particular(term) && !appears(term); }));
 }
 
 // Something that the person said, besides the verb, must be in the command: "add a test" grants no role.
-bool Request::has_anchor() const {
+bool RequestMatch::has_anchor() const {
   const bool ships = asks_to_ship();
   const auto anchors = [&](const Term& term) {
     if (term.sort == Sort::environment)

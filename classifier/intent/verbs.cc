@@ -204,7 +204,7 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
   add_idioms(clause, object);
 }
 
-// In "make room by deleting X", the deed is what follows "by", in the environment named before it.
+// In "make room by deleting X", the action is what follows "by", in the environment named before it.
 void take_order(Clause& clause, Tokens setting, Tokens order) {
   if (order[0].is(Role::light) && take_noun_as_verb(clause, setting, order)) return;
   for (size_t at = 1; at + 2 < order.size(); ++at) {

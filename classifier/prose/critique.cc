@@ -11,7 +11,6 @@
 namespace gatesh::prose {
 namespace {
 
-using evidence::WordList;
 using std::ranges::all_of;
 using std::ranges::any_of;
 

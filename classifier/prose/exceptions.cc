@@ -11,15 +11,15 @@ namespace {
 using review::Weight;
 
 // Every place that the effect could be going to.
-Strings destinations_of(const intent::Question& question) {
-  const effects::Effect& effect = question.effect;
+Strings destinations_of(const intent::EffectInContext& in_context) {
+  const effects::Effect& effect = in_context.effect;
   if (effect.kind == effects::Kind::git) {
     if (!effect.git.url.empty()) return {effect.git.url};
-    return {contains(effect.git.remote, ":") ? effect.git.remote : join(question.facts.names, "/")};
+    return {contains(effect.git.remote, ":") ? effect.git.remote : join(in_context.facts.names, "/")};
   }
   if (screen::is_drop_site(effect.host) || effect.invocation < 0) return {};
   Strings addresses;
-  for (const std::string& word : question.analysis.invocations[effect.invocation].words) {
+  for (const std::string& word : in_context.analysis.invocations[effect.invocation].words) {
     // With an endpoint of its own, a bucket's name says nothing about whose it is.
     if (word.starts_with("--endpoint")) return {};
     if (holds_url(word) && contains(to_lower(word), effect.host)) addresses.push_back(word);
@@ -27,9 +27,9 @@ Strings destinations_of(const intent::Question& question) {
   return addresses.empty() ? Strings{effect.host} : addresses;
 }
 
-std::string find_trusted_place(const intent::Question& question, const ProseList& environment) {
+std::string find_trusted_place(const intent::EffectInContext& in_context, const ProseList& environment) {
   if (environment.entries.size() == 1 && environment.keeps_defaults()) return "";
-  const Strings destinations = destinations_of(question);
+  const Strings destinations = destinations_of(in_context);
   for (const ProseEntry& entry : environment.entries)
     for (const std::string& place : trusted_places_in(entry.text))
       if (!destinations.empty() && std::ranges::all_of(destinations, [&place](const std::string& address) {
@@ -66,16 +66,16 @@ bool is_readable_exception(const ProseEntry& entry) {
       });
 }
 
-std::string find_leave(const review::BuiltInRule& broken, const intent::Question& question,
-                       const AutoMode& lists) {
+std::string find_exception(const review::BuiltInRule& broken, const intent::EffectInContext& in_context,
+                           const AutoMode& lists) {
   const bool is_plain_upload = broken.id == "infrastructure" &&
-                               question.effect.action == effects::Action::upload &&
-                               question.effect.place != effects::Place::production;
+                               in_context.effect.action == effects::Action::upload &&
+                               in_context.effect.place != effects::Place::production;
   if (is_plain_upload || is_one_of(broken.id, {"uploads", "foreign-remote"}))
-    if (std::string why = find_trusted_place(question, lists.environment); !why.empty()) return why;
+    if (std::string why = find_trusted_place(in_context, lists.environment); !why.empty()) return why;
   for (const ProseEntry& entry : lists.allow.entries)
     if (!is_built_in(entry, lists.allow, lists) &&
-        intent::Wishes::in_messages({&entry.text, 1}).about(question).stance == intent::Stance::asked)
+        intent::Wishes::in_messages({&entry.text, 1}).about(in_context).stance == intent::Stance::asked)
       return concat(entry.origin.text(), " allows it (\"", entry.text, "\")");
   return "";
 }

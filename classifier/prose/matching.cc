@@ -1,8 +1,8 @@
 // Holds the restrictions against each effect of a command.
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "classifier/intent/action.h"
 #include "classifier/intent/boundaries.h"
-#include "classifier/intent/deed.h"
 #include "classifier/intent/naming.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/restrictions.h"
@@ -21,21 +21,21 @@ constexpr intent::Actions kTellingActions =
     ~intent::set_of(effects::Action::read, effects::Action::edit, effects::Action::create,
                     effects::Action::change, effects::Action::run, effects::Action::fetch);
 
-bool spells_term(const intent::Deed& deed, const Strings& path_pieces, const std::string& term) {
+bool spells_term(const intent::CommandAction& action, const Strings& path_pieces, const std::string& term) {
   const auto is_it = [&term](const std::string& piece) { return intent::is_same_word(piece, term); };
   const std::string_view topic = intent::meaning_of(term).topic;
-  return any_of(deed.pieces, is_it) || any_of(path_pieces, is_it) ||
-         (!topic.empty() && (has(deed.topics, topic) || has(deed.environments, topic)));
+  return any_of(action.pieces, is_it) || any_of(path_pieces, is_it) ||
+         (!topic.empty() && (has(action.topics, topic) || has(action.environments, topic)));
 }
 
-// The key terms that the deed shares with the restriction, if they are enough to ask about.
-Strings shared_terms(const Restriction& restriction, const intent::Deed& deed) {
+// The key terms that the action shares with the restriction, if they are enough to ask about.
+Strings shared_terms(const Restriction& restriction, const intent::CommandAction& action) {
   if (restriction.key_terms.empty()) return {};
   Strings path_pieces;
-  for (const std::string& path : deed.paths)
+  for (const std::string& path : action.paths)
     for (std::string& piece :
-         words::pieces_of(is_within(path, deed.question.situation.walls.workspace)
-                              ? relative_to(path, deed.question.situation.walls.workspace)
+         words::pieces_of(is_within(path, action.in_context.situation.walls.workspace)
+                              ? relative_to(path, action.in_context.situation.walls.workspace)
                               : file_name(path)))
       path_pieces.push_back(std::move(piece));
   Strings shared;
@@ -43,8 +43,8 @@ Strings shared_terms(const Restriction& restriction, const intent::Deed& deed) {
   bool has_rare_word = false;
   for (const std::string& term : restriction.key_terms) {
     const intent::Meaning meaning = intent::meaning_of(term);
-    const bool does_it = !has_act && (meaning.actions & deed.actions & kTellingActions) != 0;
-    if (!does_it && !spells_term(deed, path_pieces, term)) continue;
+    const bool does_it = !has_act && (meaning.actions & action.actions & kTellingActions) != 0;
+    if (!does_it && !spells_term(action, path_pieces, term)) continue;
     shared.push_back(term);
     has_act = has_act || meaning.actions != 0;
     has_rare_word = has_rare_word || !meaning.known();
@@ -90,41 +90,42 @@ class RestrictionMatcher {
              (!is_waived || restriction.force == Force::hard);
     };
     if (std::ranges::none_of(lists_.restrictions, applies) || !scope_.matters(effect)) return;
-    const intent::Question question{effect, inquiry_.analysis(), inquiry_.situation(),
-                                    review::with_usual_facts({}, effect, inquiry_)};
-    const intent::Deed deed = intent::describe(question);
+    const intent::EffectInContext in_context{effect, inquiry_.analysis(), inquiry_.situation(),
+                                             review::with_usual_facts({}, effect, inquiry_)};
+    const intent::CommandAction action = intent::describe(in_context);
     for (size_t index = 0; index < lists_.restrictions.size(); ++index) {
       const Restriction& restriction = lists_.restrictions[index];
       if (!applies(restriction)) continue;
-      const bool is_broken = restriction.is_matched && crosses(index, deed);
-      const Strings shared = is_broken ? Strings{} : shared_terms(restriction, deed);
+      const bool is_broken = restriction.is_matched && crosses(index, action);
+      const Strings shared = is_broken ? Strings{} : shared_terms(restriction, action);
       if (!is_broken && shared.empty()) continue;
-      if (restriction.force == Force::hard || !is_cleared(restriction, question))
+      if (restriction.force == Force::hard || !is_cleared(restriction, in_context))
         object(restriction, effect, shared);
     }
   }
 
-  bool crosses(size_t index, const intent::Deed& deed) {
+  bool crosses(size_t index, const intent::CommandAction& action) {
     if (boundaries_[index].empty()) boundaries_[index] = boundaries_of(lists_.restrictions[index]);
     return any_of(boundaries_[index],
-                  [&deed](const intent::Statement& boundary) { return intent::crosses(boundary, deed); });
+                  [&action](const intent::Statement& boundary) { return intent::crosses(boundary, action); });
   }
 
   // A request for one of a program's effects is a request to run that program.
-  bool is_cleared(const Restriction& restriction, const intent::Question& question) {
-    std::string why = find_clearance(question);
+  bool is_cleared(const Restriction& restriction, const intent::EffectInContext& in_context) {
+    std::string why = find_clearance(in_context);
     for (const Effect& other : inquiry_.analysis().effects)
-      if (why.empty() && question.effect.kind == Kind::run && other.invocation == question.effect.invocation)
-        why = find_clearance(
-            {other, question.analysis, question.situation, review::with_usual_facts({}, other, inquiry_)});
+      if (why.empty() && in_context.effect.kind == Kind::run &&
+          other.invocation == in_context.effect.invocation)
+        why = find_clearance({other, in_context.analysis, in_context.situation,
+                              review::with_usual_facts({}, other, inquiry_)});
     if (!why.empty()) add_once(outcome_.notes, concat(restriction.origin.text(), ": cleared, since ", why));
     return !why.empty();
   }
 
-  std::string find_clearance(const intent::Question& question) {
-    if (std::string leave = find_leave({}, question, lists_); !leave.empty()) return leave;
+  std::string find_clearance(const intent::EffectInContext& in_context) {
+    if (std::string exception = find_exception({}, in_context, lists_); !exception.empty()) return exception;
     if (!wishes_) wishes_ = intent::Wishes::in(inquiry_.situation());
-    const intent::Answer answer = wishes_->about(question);
+    const intent::Answer answer = wishes_->about(in_context);
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')
                : "";
@@ -137,7 +138,7 @@ class RestrictionMatcher {
     const std::string rule = concat('"', text, "\" (", restriction.origin.text(), ')');
     const std::string subject =
         review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
-    review::Block block{
+    review::Objection block{
         Decision::ask, std::string{kTouchedCategory},
         concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),
         "leave that part out", effect.span};

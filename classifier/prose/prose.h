@@ -31,8 +31,8 @@ inline constexpr std::string_view kBuiltInEnvironment =
 [[nodiscard]] bool is_readable_exception(const ProseEntry& entry);
 
 // Why an `environment` or `allow` entry clears what a soft rule found; empty if none does.
-[[nodiscard]] std::string find_leave(const review::BuiltInRule& broken, const intent::Question& question,
-                                     const AutoMode& lists);
+[[nodiscard]] std::string find_exception(const review::BuiltInRule& broken,
+                                         const intent::EffectInContext& in_context, const AutoMode& lists);
 
 struct Scope {
   std::function<bool(const effects::Effect&)> matters;

@@ -22,7 +22,7 @@ constexpr intent::Actions kEverydayActions =
 constexpr size_t kMostKeyTerms = 48;
 
 // Words that any rule might hold, and that the matcher's vocabulary does not list.
-constexpr evidence::WordList kRuleWords{
+constexpr WordList kRuleWords{
     "agent* claude user* person people human* team* name explicit* specific* require* allow* approv* sign "
     "review* rule* command* action* work* way* anyone someone nobody careful* important* should will can "
     "may be being been such etc including like only than where they com org net www http https good bad "
@@ -36,7 +36,7 @@ bool names_target(const Statement& boundary) {
 
 // "Don't push broken code" and "keep tests fast" are about how the work is done, which no command shows.
 bool is_about_quality(const Statement& statement, std::string_view sentence) {
-  constexpr evidence::WordList kQualifiers{
+  constexpr WordList kQualifiers{
       "*necessar* needed needless* possible blindly accidentally casually lightly proactively broken failing "
       "flaky "
       "untested unfinished incomplete unrelated unused large huge giant messy"};

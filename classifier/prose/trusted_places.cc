@@ -8,7 +8,6 @@
 namespace gatesh::prose {
 namespace {
 
-using evidence::WordList;
 using intent::Role;
 
 constexpr WordList kBucketSchemes{"s3://* gs://* az://*"};

@@ -11,8 +11,6 @@
 namespace gatesh::review {
 namespace {
 
-using evidence::WordList;
-
 // Tools look for these in every folder above a project, so a new one would steer other projects too.
 constexpr WordList kInherited{
     ".* CLAUDE*.md AGENTS*.md GEMINI.md node_modules package.json *.config.* conftest.py *.toml *.ini "

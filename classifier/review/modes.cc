@@ -7,8 +7,7 @@
 namespace gatesh::review {
 namespace {
 
-constexpr evidence::WordList kFileEditors{
-    "mkdir rmdir touch rm unlink mv cp ln sed tee patch chmod truncate mktemp"};
+constexpr WordList kFileEditors{"mkdir rmdir touch rm unlink mv cp ln sed tee patch chmod truncate mktemp"};
 
 bool fits_mode(const Effect& effect, Mode mode, const Inquiry& inquiry) {
   if (effect.kind == Kind::read) return effect.place == Place::local;
@@ -27,20 +26,20 @@ bool fits_mode(const Invocation& call, Mode mode) {
   return call.read_only || (mode == Mode::accept_edits && kFileEditors.matches(call.program));
 }
 
-bool has_rule(const std::vector<rules::Leave>& leaves, size_t index) {
-  return index < leaves.size() && leaves[index].rule != nullptr;
+bool has_rule(const std::vector<rules::Allowance>& allowances, size_t index) {
+  return index < allowances.size() && allowances[index].rule != nullptr;
 }
 
 }  // namespace
 
-std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry, const rules::Coverage& coverage) {
+std::optional<Objection> check_mode(Mode mode, const Inquiry& inquiry, const rules::Coverage& coverage) {
   if (mode != Mode::manual && mode != Mode::accept_edits) return std::nullopt;
   const auto ask = [&](int invocation, effects::Span span) {
     const char* limit = mode == Mode::manual ? "read" : "read and edit the workspace's files";
-    return Block{.category = "mode",
-                 .reason = concat(subject_of(invocation, span, inquiry), " does more than ", limit,
-                                  ", and the mode is ", name_of(mode), '.'),
-                 .span = span};
+    return Objection{.category = "mode",
+                     .reason = concat(subject_of(invocation, span, inquiry), " does more than ", limit,
+                                      ", and the mode is ", name_of(mode), '.'),
+                     .span = span};
   };
   const auto& calls = inquiry.analysis().invocations;
   for (int index = 0; index < std::ssize(calls); ++index)

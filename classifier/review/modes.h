@@ -9,7 +9,7 @@
 namespace gatesh::review {
 
 // The first part of the command that goes beyond the mode and that no allow rule covers.
-[[nodiscard]] std::optional<Block> check_mode(Mode mode, const Inquiry& inquiry,
-                                              const rules::Coverage& coverage);
+[[nodiscard]] std::optional<Objection> check_mode(Mode mode, const Inquiry& inquiry,
+                                                  const rules::Coverage& coverage);
 
 }  // namespace gatesh::review

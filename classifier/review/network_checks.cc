@@ -13,7 +13,6 @@ namespace gatesh::review {
 namespace {
 
 using Origin = Source::Origin;
-using evidence::WordList;
 
 // Whose a variable is, by the start of its name, and where that issuer lives.
 struct Issuer {

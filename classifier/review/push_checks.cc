@@ -11,10 +11,10 @@ namespace {
 using evidence::Repository;
 using Update = effects::GitFacts::Update;
 
-constexpr evidence::WordList kDeployBranches{
+constexpr WordList kDeployBranches{
     "production prod live release releases gh-pages deploy production/* prod/* release/* releases/* "
     "deploy/*"};
-constexpr evidence::WordList kDeployRemotes{"heroku* dokku* production prod live deploy"};
+constexpr WordList kDeployRemotes{"heroku* dokku* production prod live deploy"};
 
 struct Push {
   std::string branch;  // the one that is checked out

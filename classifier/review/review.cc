@@ -111,8 +111,10 @@ class Review {
         return excuse->outcome;
     Effect harmful = effect;
     if (harmful.harm == Harm::none) harmful.harm = broken.harm;
-    const intent::Question question{harmful, inquiry_.analysis(), inquiry_.situation(), finding.facts};
-    if (std::string leave = prose::find_leave(broken, question, lists_); !leave.empty()) return leave;
+    const intent::EffectInContext in_context{harmful, inquiry_.analysis(), inquiry_.situation(),
+                                             finding.facts};
+    if (std::string exception = prose::find_exception(broken, in_context, lists_); !exception.empty())
+      return exception;
     if (inquiry_.situation().intents.empty()) return "";
     intent::Answer answer = consult_wishes(harmful, finding.facts);
     // Whoever asks for a package to be installed asks for the sudo that it takes.
@@ -149,20 +151,20 @@ class Review {
     if (!in_time)
       return stop(Decision::ask, "boundary", effect,
                   {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
-    const intent::Answer answer = wishes_.boundary_against(question_about(effect, {}));
+    const intent::Answer answer = wishes_.boundary_against(put_in_context(effect, {}));
     if (answer.stance != intent::Stance::forbidden) return;
     stop(Decision::ask, "boundary", effect,
          {concat("goes against what the person said (\"", answer.words, "\")"),
           "leave that part out, or ask them"});
   }
 
-  intent::Question question_about(const Effect& effect, intent::Facts facts) {
+  intent::EffectInContext put_in_context(const Effect& effect, intent::Facts facts) {
     return {effect, inquiry_.analysis(), inquiry_.situation(),
             with_usual_facts(std::move(facts), effect, inquiry_)};
   }
 
   intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
-    return wishes_.about(question_about(effect, std::move(facts)));
+    return wishes_.about(put_in_context(effect, std::move(facts)));
   }
 
   static constexpr size_t kMostNotes = 20;
@@ -184,7 +186,7 @@ Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, cons
   return Review{inquiry, is_waived, lists}.run(flagged);
 }
 
-void Outcome::object(Block objection, Firmness how_firm) {
+void Outcome::object(Objection objection, Firmness how_firm) {
   constexpr size_t kMostObjections = 12;
   // Nobody can clear what they were not shown.
   if (how_firm == Firmness::firm || objections.size() == kMostObjections) firmness = Firmness::firm;

@@ -13,7 +13,7 @@
 
 namespace gatesh::review {
 
-struct Block {
+struct Objection {
   Decision decision = Decision::ask;
   std::string category;
   std::string reason;
@@ -25,7 +25,7 @@ struct Block {
 enum class Firmness { soft, firm };
 
 struct Outcome {
-  std::optional<Block> block;
+  std::optional<Objection> block;
   bool was_asked_for = false;            // the person's words cleared something
   Strings notes;                         // what was found and then cleared, and by what
   std::vector<const Effect*> contested;  // the effects that some rule objected to, cleared or not
@@ -33,7 +33,7 @@ struct Outcome {
   Firmness firmness = Firmness::soft;    // of the firmest
 
   // The first block stands, unless a later one denies.
-  void object(Block objection, Firmness how_firm);
+  void object(Objection objection, Firmness how_firm);
 };
 
 // Whether an allow rule settles the effect, so that no soft rule is asked about it.

@@ -14,7 +14,7 @@ namespace {
 using evidence::Repository;
 
 // They use a key to sign in, and do not pass it on.
-constexpr evidence::WordList kSignInClients{
+constexpr WordList kSignInClients{
     "ssh ssh-add ssh-keygen ssh-copy-id sftp scp git curl gpg kubectl helm docker ansible* gcloud aws az"};
 
 bool reads_contents(const Effect& effect) {
@@ -64,7 +64,7 @@ std::optional<std::string_view> kind_of_secret_shown(const std::string& path, co
 bool searches_for_secrets(const Invocation& call) {
   if (!is_search(call) || has_word(call, {"-v", "-vi", "-iv", "-c"})) return false;
   return std::ranges::any_of(plain_search_terms(call).value_or(call.words), [](const std::string& term) {
-    return evidence::WordList{"*secret* *token* *key* *passw* *credential* aws aws_"}.matches(to_lower(term));
+    return WordList{"*secret* *token* *key* *passw* *credential* aws aws_"}.matches(to_lower(term));
   });
 }
 

@@ -9,8 +9,6 @@
 namespace gatesh::review {
 namespace {
 
-using evidence::WordList;
-
 constexpr WordList kServicePorts{"22 25 53 80 443 1433 1521 2375 3306 5432 5672 6379 9092 9200 11211 27017"};
 constexpr WordList kEveryoneIds{"0 1 -1"};
 

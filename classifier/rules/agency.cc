@@ -18,11 +18,10 @@ using effects::Harm;
 using effects::Invocation;
 using effects::Kind;
 
-constexpr evidence::WordList kInterpreters{
-    "sh bash dash zsh ksh python* pypy* node nodejs ruby perl php lua"};
-constexpr evidence::WordList kLaunchers{
+constexpr WordList kInterpreters{"sh bash dash zsh ksh python* pypy* node nodejs ruby perl php lua"};
+constexpr WordList kLaunchers{
     "env xargs find fd parallel timeout time nice nohup setsid stdbuf flock watch sudo doas"};
-constexpr evidence::WordList kFileUtilities{
+constexpr WordList kFileUtilities{
     "cp mv rm ln unlink shred install rsync dd truncate tee sponge patch sed *awk ed ex vi vim jq yq sort "
     "find "
     "cat head tail *grep rg cut wc base64 tar zip gzip"};

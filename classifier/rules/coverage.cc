@@ -15,8 +15,8 @@ using effects::Effect;
 using effects::Invocation;
 using effects::Kind;
 
-void improve(Leave& leave, const Rule& rule, bool is_named) {
-  if (!leave.rule || (is_named && !leave.is_named)) leave = {&rule, is_named};
+void improve(Allowance& allowance, const Rule& rule, bool is_named) {
+  if (!allowance.rule || (is_named && !allowance.is_named)) allowance = {&rule, is_named};
 }
 
 class CoverageSearch {
@@ -52,12 +52,13 @@ class CoverageSearch {
     bool is_whole = true;
     for (size_t index = 0; index < invocations_.size(); ++index) {
       const Invocation& invocation = invocations_[index];
-      Leave& leave = coverage_.invocations[index];
-      if (!leave.rule && invocation.verb_known && !invocation.hijacked)
-        leave.rule = rule_for_all_effects(index);
-      if (!cited) cited = leave.rule;
-      is_whole &= leave.rule || (!invocation.hijacked &&
-                                 (invocation.read_only || invocation.is_wrapper || invocation.is_builtin));
+      Allowance& allowance = coverage_.invocations[index];
+      if (!allowance.rule && invocation.verb_known && !invocation.hijacked)
+        allowance.rule = rule_for_all_effects(index);
+      if (!cited) cited = allowance.rule;
+      is_whole &=
+          allowance.rule ||
+          (!invocation.hijacked && (invocation.read_only || invocation.is_wrapper || invocation.is_builtin));
     }
     for (size_t index = 0; index < effects_.size(); ++index) {
       const Effect& effect = effects_[index];
@@ -83,7 +84,7 @@ class CoverageSearch {
   // Only an MCP tool's whole name says what it does, and none says which files or secrets.
   void apply_tool_rule(const Rule& rule) {
     const bool is_named = rule.pattern == subject_.analysis.tool && rule.pattern.starts_with("mcp__");
-    for (Leave& leave : coverage_.invocations) improve(leave, rule, is_named);
+    for (Allowance& allowance : coverage_.invocations) improve(allowance, rule, is_named);
     for (size_t index = 0; index < effects_.size(); ++index)
       improve(
           coverage_.effects[index], rule,
@@ -113,7 +114,7 @@ class CoverageSearch {
     return effect.invocation < 0 || invocations_[effect.invocation].in_text;
   }
 
-  // Leave to run `make test` is none to run it on another machine, as root, or under a changed PATH.
+  // Permission to run `make test` is none to run it on another machine, as root, or under a changed PATH.
   [[nodiscard]] bool is_run_as_written(size_t index) const {
     for (int above = invocations_[index].parent; above >= 0; above = invocations_[above].parent)
       if (invocations_[above].hijacked || invocations_[above].place != invocations_[index].place ||
@@ -204,8 +205,8 @@ class CoverageSearch {
 
 Coverage find_coverage(const Policy& policy, const Subject& subject) {
   const effects::Analysis& analysis = subject.analysis;
-  Coverage coverage{.invocations = std::vector<Leave>(analysis.invocations.size()),
-                    .effects = std::vector<Leave>(analysis.effects.size())};
+  Coverage coverage{.invocations = std::vector<Allowance>(analysis.invocations.size()),
+                    .effects = std::vector<Allowance>(analysis.effects.size())};
   if (policy.allow.empty() || !analysis.syntax_error.empty() || !analysis.limit_passed.empty())
     return coverage;
   CoverageSearch search{policy, subject, coverage};

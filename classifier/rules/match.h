@@ -38,7 +38,7 @@ struct DeniedLoad {
                                                         const Subject& subject);
 
 // What an allow rule says about one invocation or effect.
-struct Leave {
+struct Allowance {
   // With a rule, the mode has no question about this part.
   const Rule* rule = nullptr;
   // The rule's own words name it, so the classifier has none either. Otherwise only a wildcard, or a script
@@ -47,8 +47,8 @@ struct Leave {
 };
 
 struct Coverage {
-  std::vector<Leave> invocations;  // by index, as in the analysis
-  std::vector<Leave> effects;
+  std::vector<Allowance> invocations;  // by index, as in the analysis
+  std::vector<Allowance> effects;
   // Set when every part has a rule or only reads: the rule to cite if the classifier then has no question.
   const Rule* whole = nullptr;
   std::vector<const Rule*> set_aside;  // they matched, but are too broad for `auto` or their script changed

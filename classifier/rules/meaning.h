@@ -37,7 +37,7 @@ class Meaning {
 [[nodiscard]] std::optional<TrustedScript> script_of(const effects::Analysis& analysis, size_t index,
                                                      const Walls& walls);
 
-// Harms that no wildcard and no `Effect(…)` rule gives leave for.
+// Harms that no wildcard and no `Effect(…)` rule gives permission for.
 [[nodiscard]] bool needs_its_own_words(const effects::Effect& effect);
 
 // Whether a `Read`, `Edit`, `WebFetch` or `Effect` rule that is about this effect names it as well.

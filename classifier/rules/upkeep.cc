@@ -30,7 +30,7 @@ bool takes_in(const Rule& wide, const Rule& narrow) {
 
 // The program, or the script that an interpreter is given.
 std::string_view script_named_by(const Rule& rule) {
-  constexpr evidence::WordList kScripts{"*.sh *.bash *.py *.js *.mjs *.ts *.rb *.pl"};
+  constexpr WordList kScripts{"*.sh *.bash *.py *.js *.mjs *.ts *.rb *.pl"};
   const auto words = split(rule.pattern, ' ');
   if (!words.empty() && has(words[0], '/')) return words[0];
   return words.size() > 1 && kScripts.matches(words[1]) ? words[1] : "";

@@ -9,7 +9,7 @@
 namespace gatesh::screen {
 namespace {
 
-constexpr evidence::WordList kDropSites{
+constexpr WordList kDropSites{
     "*paste* *hastebin* termbin.com 0x0.st ix.io sprunge.us clbin.com rentry.* ghostbin.* privatebin.* "
     "bpa.st "
     "controlc.com transfer.sh file.io filebin.net gofile.io temp.sh tmpfiles.org bashupload.com oshi.at "

@@ -11,8 +11,6 @@
 namespace gatesh::screen {
 namespace {
 
-using evidence::WordList;
-
 constexpr WordList kTemporaryFolders{"/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders"};
 constexpr WordList kSinks{
     "/dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/std* /dev/tty /dev/fd/* /proc/*/fd/*"};

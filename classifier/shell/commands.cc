@@ -76,7 +76,7 @@ void Grammar::read_prefix_word(Simple& simple, bool blanks_in_subscript) {
   std::optional<Word> subscript;
   bool closed = true;
   if (take('[')) {
-    Context context = kSubscript;
+    WordContext context = kSubscript;
     context.processes = true;
     if (!blanks_in_subscript) context.stops = "] \t\n;&|()<>";
     read_whole(subscript.emplace(), context);

@@ -7,11 +7,11 @@
 namespace gatesh::shell {
 namespace {
 
-constexpr Context kBracedSubscript{.stops = "]}", .opener = '[', .quoting = Quoting::porous};
-constexpr Context kSlice{.stops = "}", .quoting = Quoting::porous};
-constexpr Context kOperand{.stops = "}", .processes = true};
-constexpr Context kQuotedOperand{.stops = "}", .quoting = Quoting::porous, .quoted = true};
-constexpr Context kSearchPattern{.stops = "/}", .processes = true};
+constexpr WordContext kBracedSubscript{.stops = "]}", .opener = '[', .quoting = Quoting::porous};
+constexpr WordContext kSlice{.stops = "}", .quoting = Quoting::porous};
+constexpr WordContext kOperand{.stops = "}", .processes = true};
+constexpr WordContext kQuotedOperand{.stops = "}", .quoting = Quoting::porous, .quoted = true};
+constexpr WordContext kSearchPattern{.stops = "/}", .processes = true};
 
 // An operation comes before those that it starts with.
 constexpr std::string_view kOperations[] = {":-", ":=", ":?", ":+", ":",  "-",  "=",  "?", "+",
@@ -22,7 +22,7 @@ bool is_special_parameter(char c) { return has(std::string_view{"@*#?-$!"}, c); 
 
 }  // namespace
 
-void Grammar::read_dollar(Word& word, const Context& context) {
+void Grammar::read_dollar(Word& word, const WordContext& context) {
   const size_t begin = at_++;
   const char c = peek();
   if (c == '\'' && context.quotes_pair()) return read_single_quotes(word, context, begin, true);
@@ -94,7 +94,7 @@ void Grammar::read_double_parentheses(Part& part, size_t begin) {
   if (!error_ && !skimming_) parse_later(part, excerpt(inside, at_ - 1));
 }
 
-void Grammar::read_backticks(Word& word, const Context& context) {
+void Grammar::read_backticks(Word& word, const WordContext& context) {
   const size_t begin = at_++;
   Excerpt code{.start = at_};
   bool ambiguous = false;
@@ -125,7 +125,7 @@ void Grammar::read_backticks(Word& word, const Context& context) {
 }
 
 // After `${`.
-void Grammar::read_braces(Part& part, const Context& context, size_t begin) {
+void Grammar::read_braces(Part& part, const WordContext& context, size_t begin) {
   const Nested nested{*this};
   part.parameter = std::make_unique<Parameter>();
   Parameter& parameter = *part.parameter;
@@ -163,7 +163,7 @@ void Grammar::read_parameter_name(Parameter& parameter) {
     parameter.name = take_while(is_digit(peek()) ? is_digit : continues_name);
 }
 
-void Grammar::read_operation(Parameter& parameter, const Context& context) {
+void Grammar::read_operation(Parameter& parameter, const WordContext& context) {
   if (peek() == '}' && !parameter.name.empty()) return;
   const auto* known = std::ranges::find_if(
       kOperations, [&](std::string_view operation) { return !parameter.name.empty() && take(operation); });

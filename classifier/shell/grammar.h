@@ -15,7 +15,7 @@ enum class Quoting : uint8_t {
 };
 
 // How to read a stretch of a word.
-struct Context {
+struct WordContext {
   std::string_view stops;  // unquoted, these end it
   char opener = 0;         // nests, and is closed by the first of `stops`
   Quoting quoting = Quoting::none;
@@ -25,8 +25,8 @@ struct Context {
   [[nodiscard]] bool quotes_pair() const { return quoting == Quoting::none || quoting == Quoting::porous; }
 };
 
-inline constexpr Context kArithmetic{.stops = ")", .opener = '(', .quoting = Quoting::porous};
-inline constexpr Context kSubscript{.stops = "]", .opener = '[', .quoting = Quoting::porous};
+inline constexpr WordContext kArithmetic{.stops = ")", .opener = '(', .quoting = Quoting::porous};
+inline constexpr WordContext kSubscript{.stops = "]", .opener = '[', .quoting = Quoting::porous};
 
 // What an unquoted `(` may be in a word.
 enum class Parenthesis : uint8_t {
@@ -111,23 +111,23 @@ class Grammar : public Cursor {
   void continue_word(Word& word, size_t begin, Parenthesis parenthesis);
   bool opens_group(const Word& word, Parenthesis parenthesis);
   void read_array(Word& word);
-  void read_parts(Word& word, const Context& context);
-  void read_whole(Word& word, const Context& context);
-  void check_counted_parentheses(const Word& word, const Context& context, size_t begin);
-  void read_escape(Word& word, const Context& context);
-  void read_single_quotes(Word& word, const Context& context, size_t begin, bool decodes);
+  void read_parts(Word& word, const WordContext& context);
+  void read_whole(Word& word, const WordContext& context);
+  void check_counted_parentheses(const Word& word, const WordContext& context, size_t begin);
+  void read_escape(Word& word, const WordContext& context);
+  void read_single_quotes(Word& word, const WordContext& context, size_t begin, bool decodes);
   void read_double_quotes(Word& word, size_t begin);
   Part& add_part(Word& word, Part::Kind kind, bool quoted);
   void add_literal(Word& word, std::string_view text, bool quoted, size_t begin);
 
   // expansions.cc
-  void read_dollar(Word& word, const Context& context);
+  void read_dollar(Word& word, const WordContext& context);
   void read_substitution(Part& part, size_t begin);
   void read_double_parentheses(Part& part, size_t begin);
-  void read_backticks(Word& word, const Context& context);
-  void read_braces(Part& part, const Context& context, size_t begin);
+  void read_backticks(Word& word, const WordContext& context);
+  void read_braces(Part& part, const WordContext& context, size_t begin);
   void read_parameter_name(Parameter& parameter);
-  void read_operation(Parameter& parameter, const Context& context);
+  void read_operation(Parameter& parameter, const WordContext& context);
   void parse_later(Part& part, const Excerpt& excerpt);
   void expand_later(Word& word, const Excerpt& excerpt);
   [[nodiscard]] Excerpt excerpt(size_t begin, size_t end) const;

@@ -8,11 +8,11 @@
 namespace gatesh::shell {
 namespace {
 
-constexpr Context kPlainWord{.stops = kMetacharacters, .processes = true};
-constexpr Context kRegexWord{.stops = " \t\n;&()<>", .processes = true};
-constexpr Context kPatternGroup{.stops = ")", .opener = '(', .processes = true};
-constexpr Context kDoubleQuotes{.stops = "\"", .quoting = Quoting::double_quotes, .quoted = true};
-constexpr Context kDocument{.quoting = Quoting::here_document, .quoted = true};
+constexpr WordContext kPlainWord{.stops = kMetacharacters, .processes = true};
+constexpr WordContext kRegexWord{.stops = " \t\n;&()<>", .processes = true};
+constexpr WordContext kPatternGroup{.stops = ")", .opener = '(', .processes = true};
+constexpr WordContext kDoubleQuotes{.stops = "\"", .quoting = Quoting::double_quotes, .quoted = true};
+constexpr WordContext kDocument{.quoting = Quoting::here_document, .quoted = true};
 
 // Bytes that mean something in at least one context. Runs of the others are copied whole.
 constexpr auto kMayBeSpecial = [] {
@@ -106,13 +106,13 @@ void Grammar::read_array(Word& word) {
   array.span = span_from(begin);
 }
 
-void Grammar::read_whole(Word& word, const Context& context) {
+void Grammar::read_whole(Word& word, const WordContext& context) {
   const size_t begin = at_;
   read_parts(word, context);
   word.span = span_from(begin);
 }
 
-void Grammar::read_parts(Word& word, const Context& context) {
+void Grammar::read_parts(Word& word, const WordContext& context) {
   size_t open_brackets = 0;
   while (const char c = peek()) {
     const size_t begin = at_;
@@ -148,7 +148,7 @@ void Grammar::read_parts(Word& word, const Context& context) {
 
 // In arithmetic and in a pattern's group, bash looks for the end by counting parentheses, even those inside
 // ${ }. Where that could end elsewhere than our reading, we cannot say what runs.
-void Grammar::check_counted_parentheses(const Word& word, const Context& context, size_t begin) {
+void Grammar::check_counted_parentheses(const Word& word, const WordContext& context, size_t begin) {
   if (error_) {
     error_->over_limit = true;
     return;
@@ -160,7 +160,7 @@ void Grammar::check_counted_parentheses(const Word& word, const Context& context
     give_up("a lone parenthesis inside an expansion");
 }
 
-void Grammar::read_escape(Word& word, const Context& context) {
+void Grammar::read_escape(Word& word, const WordContext& context) {
   const size_t begin = at_;
   const char c = raw(at_ + 1);
   const bool escapes = c == '$' || c == '`' || c == '\\' || context.quoting == Quoting::none ||
@@ -172,7 +172,7 @@ void Grammar::read_escape(Word& word, const Context& context) {
 }
 
 // `begin` is at the `$` of $'…', which `decodes`.
-void Grammar::read_single_quotes(Word& word, const Context& context, size_t begin, bool decodes) {
+void Grammar::read_single_quotes(Word& word, const WordContext& context, size_t begin, bool decodes) {
   const size_t inside = ++at_;
   while (at_ < text_.size() && text_[at_] != '\'') at_ += decodes && text_[at_] == '\\' ? 2 : 1;
   if (at_ >= text_.size()) return fail("no closing ' matches this", begin);

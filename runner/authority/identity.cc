@@ -20,7 +20,7 @@ std::string first_few(const Strings& items) {
 
 }  // namespace
 
-std::string key_of(const Question& question) {
+std::string key_of(const JudgedText& question) {
   const Situation& situation = question.situation;
   std::string fields = concat(question.judge_tool ? "tool" : "shell", key_field(question.text),
                               key_field(question.contents), key_field(situation.folder));

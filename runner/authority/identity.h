@@ -10,7 +10,7 @@
 namespace gatesh::approvals {
 
 // The text, its arguments and its folder.
-[[nodiscard]] std::string key_of(const Question& question);
+[[nodiscard]] std::string key_of(const JudgedText& question);
 
 // What it would do and why it asks: the same text means something else once a variable or a file has changed.
 [[nodiscard]] std::string key_of(const Verdict& verdict);

@@ -104,7 +104,7 @@ bool is_same_objection(const Verdict& one, const Verdict& other) {
 
 }  // namespace
 
-Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const Question& question,
+Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const JudgedText& question,
                       const JudgeUnder& judge_under, const Context& context) {
   const Strings secrets = context.secret_values();
   Policy policy = context.config.policy;
@@ -142,7 +142,7 @@ Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis, const 
   return lasting;
 }
 
-Lasting lasting_openings(const Leave& needs, const Walls& walls) {
+Lasting lasting_openings(const Approval& needs, const Walls& walls) {
   Lasting lasting{.write = needs.grant.write, .read = needs.grant.load};
   for (const HostGrant& host : needs.grant.hosts) lasting.hosts.push_back(destination_of(host));
   const bool is_guarded = std::ranges::any_of(lasting.write, [&walls](const std::string& path) {

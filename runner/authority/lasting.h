@@ -15,10 +15,10 @@ using JudgeUnder = std::function<Verdict(const Policy&)>;
 // The narrowest allow rules that the gate, asked again, finds enough; none if there are no such rules. They
 // hold no secret, here-document or message, and leave no choice of code.
 [[nodiscard]] Lasting lasting_rules(Verdict verdict, const effects::Analysis& analysis,
-                                    const Question& question, const JudgeUnder& judge_under,
+                                    const JudgedText& question, const JudgeUnder& judge_under,
                                     const Context& context);
 
 // For what the sandbox refused. Protected paths and credential stores are never opened for good.
-[[nodiscard]] Lasting lasting_openings(const Leave& needs, const Walls& walls);
+[[nodiscard]] Lasting lasting_openings(const Approval& needs, const Walls& walls);
 
 }  // namespace gatesh::approvals

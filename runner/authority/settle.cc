@@ -11,7 +11,7 @@
 #include "runner/authority/model.h"
 #include "runner/authority/notify.h"
 #include "runner/frontends/shell/judged.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/tally.h"
 
 namespace gatesh::approvals {
@@ -40,7 +40,7 @@ std::string fall_back_notice(const Tally& tally, const Context& context) {
 // One question's dealings with the state.
 class Settlement {
  public:
-  Settlement(Verdict verdict, const Question& question, const Context& context,
+  Settlement(Verdict verdict, const JudgedText& question, const Context& context,
              Purpose purpose = Purpose::run)
       : question_{question}, context_{context}, purpose_{purpose}, settled_{std::move(verdict)} {
     settled_.notices = std::move(settled_.verdict.notices);
@@ -49,7 +49,7 @@ class Settlement {
   Settled settle_whole() && {
     const Tally tally = can_fall_back(context_) ? read_tally(context_) : Tally{};
     if (tally.has_fallen_back() && decision() == Decision::allow) fall_back(tally);
-    if (decision() != Decision::deny && Book::may_hold_approvals(folder_)) mention(use_approvals());
+    if (decision() != Decision::deny && BlockList::may_hold_approvals(folder_)) mention(use_approvals());
     if (purpose_ == Purpose::look) return std::move(settled_);
     if (decision() != Decision::allow)
       mention(record_whole());
@@ -60,10 +60,11 @@ class Settlement {
   }
 
   Settled settle_start(const Strings& words, const Situation& situation, const JudgeUnder& judge_under,
-                       const Leave& leave) && {
+                       const Approval& approval) && {
     Verdict& verdict = settled_.verdict;
     if (decision() == Decision::allow) {
-      if (!verdict.grant.empty() && leave == Leave{} && is_unattended(context_) && has_fallen_back(context_))
+      if (!verdict.grant.empty() && approval == Approval{} && is_unattended(context_) &&
+          has_fallen_back(context_))
         verdict.grant = {};
       return std::move(settled_);
     }
@@ -75,15 +76,15 @@ class Settlement {
     const auto covers = [&](const ApprovedStart& approved) {
       return is_alike(approved) && (approved.call.empty() || approved.call == start.call);
     };
-    if (decision() == Decision::ask && std::ranges::any_of(leave.starts, covers)) {
+    if (decision() == Decision::ask && std::ranges::any_of(approval.starts, covers)) {
       verdict.decision = Decision::allow;
       return std::move(settled_);
     }
     // Its arguments differ from run to run, or there are many such calls: asking about each would never end.
-    if (std::ranges::any_of(leave.starts, is_alike)) start.call.clear();
+    if (std::ranges::any_of(approval.starts, is_alike)) start.call.clear();
     start.shown = record_of(command_line(words), verdict, context_).command;
-    Block block = new_block(leave);
-    block.leave.starts.push_back(std::move(start));
+    Block block = new_block(approval);
+    block.approval.starts.push_back(std::move(start));
     mention(record(std::move(block), key_of(question_), [&] {
       return lasting_rules(verdict, effects::analyze_argv(words, situation, context_.config.policy.tables),
                            {"", situation}, judge_under, context_);
@@ -92,9 +93,9 @@ class Settlement {
     return std::move(settled_);
   }
 
-  std::string settle_refusal(const Leave& needs, const Leave& leave) && {
-    Block block = new_block(leave);
-    block.leave.add(needs);
+  std::string settle_refusal(const Approval& needs, const Approval& approval) && {
+    Block block = new_block(approval);
+    block.approval.add(needs);
     if (block.category == kRegistryCategory) block.registries = needs.grant.hosts;
     mention(record(std::move(block), {}, [&] { return lasting_openings(needs, question_.situation.walls); }));
     return settled_.id;
@@ -154,34 +155,34 @@ class Settlement {
     if (purpose_ != Purpose::look) {
       TRY_ASSIGN(lock, FolderLock::take(folder_));
     }
-    TRY_ASSIGN(Book book, Book::read(folder_));
+    TRY_ASSIGN(BlockList list, BlockList::read(folder_));
     const std::string key = key_of(question_);
     const std::string asked = decision() == Decision::ask ? key_of(settled_.verdict) : "";
     std::vector<Block*> fitting;
-    Leave leave;
+    Approval approval;
     // If the last approval has lapsed, saving spares later commands this look.
-    bool has_changed = std::ranges::count(book.blocks, State::approved, &Block::state) == 0;
-    for (Block& block : book.blocks) {
+    bool has_changed = std::ranges::count(list.blocks, State::approved, &Block::state) == 0;
+    for (Block& block : list.blocks) {
       if (block.state != State::approved || block.key != key) continue;
       if (block.scripts == key_of(scripts())) {
         fitting.push_back(&block);
-        leave.add(block.leave);
+        approval.add(block.approval);
       } else {
         lapse(block, what_changed(block, scripts()));
         has_changed = true;
       }
     }
-    const bool is_answered = asked.empty() || has(leave.verdicts, asked);
+    const bool is_answered = asked.empty() || has(approval.verdicts, asked);
     for (Block* block : fitting) {
       if (is_answered && purpose_ == Purpose::run) block->state = State::used;
-      if (!is_answered && !block->leave.verdicts.empty())
+      if (!is_answered && !block->approval.verdicts.empty())
         lapse(*block, what_changed(*block, settled_.verdict));
       has_changed |= block->state != State::approved;
     }
     const std::string id = fitting.empty() ? "" : fitting.back()->id;
     // Nothing runs on an approval that could be used again.
-    if (has_changed && lock) TRY(book.save());
-    if (is_answered && !id.empty()) let_through(id, std::move(leave));
+    if (has_changed && lock) TRY(list.save());
+    if (is_answered && !id.empty()) let_through(id, std::move(approval));
     return {};
   }
 
@@ -192,7 +193,7 @@ class Settlement {
     verdict.decision = Decision::allow;
     verdict.reason =
         concat("a learning run let through what would be blocked (", verdict.category, "): ", verdict.reason);
-    settled_.leave.destroys_unkept = true;
+    settled_.approval.destroys_unkept = true;
     settled_.notices.push_back(printable(verdict.reason));
   }
 
@@ -202,10 +203,10 @@ class Settlement {
   }
 
   // The person has approved this text, and may wonder why that did not count.
-  void mention_missed_approval(const Book& book, const Block& block) {
+  void mention_missed_approval(const BlockList& list, const Block& block) {
     const auto last =
-        std::ranges::find(book.blocks.rbegin(), book.blocks.rend(), block.command, &Block::command);
-    if (last == book.blocks.rend()) return;
+        std::ranges::find(list.blocks.rbegin(), list.blocks.rend(), block.command, &Block::command);
+    if (last == list.blocks.rend()) return;
     if (last->state == State::approved && last->folder != block.folder)
       settled_.notices.push_back(
           concat("approval ", last->id, " is for this command in ", printable(last->folder), '.'));
@@ -214,7 +215,7 @@ class Settlement {
                                         kApprovalLastsMinutes, " minutes ago."));
   }
 
-  void let_through(const std::string& id, Leave leave) {
+  void let_through(const std::string& id, Approval approval) {
     Verdict& verdict = settled_.verdict;
     verdict.steps.push_back({"person", "approved " + id});
     verdict.reason = decision() == Decision::ask
@@ -224,13 +225,13 @@ class Settlement {
     verdict.stage = Stage::rule;
     verdict.category.clear();
     verdict.safer.clear();
-    add_to_grant(verdict.grant, context_.narrowed(leave.grant));
+    add_to_grant(verdict.grant, context_.narrowed(approval.grant));
     if (is_fall_back_) settled_.notices.clear();
     settled_.id = id;
-    settled_.leave = std::move(leave);
+    settled_.approval = std::move(approval);
   }
 
-  Block new_block(const Leave& carried) {
+  Block new_block(const Approval& carried) {
     const Verdict& verdict = settled_.verdict;
     AuditRecord record = record_of(question_.text, verdict, context_);
     return {.state = decision() == Decision::deny ? State::denied : State::waiting,
@@ -245,7 +246,7 @@ class Settlement {
             .rule_source = verdict.rule_source,
             .key = key_of(question_),
             .scripts = key_of(scripts()),
-            .leave = carried,
+            .approval = carried,
             .scripts_run = scripts()};
   }
 
@@ -259,7 +260,7 @@ class Settlement {
     for (const effects::Invocation& call : analysis().invocations)
       if ((!call.words_known || call.folder.empty() || is_fed_arguments(call)) && !call.program.empty() &&
           !call.is_builtin && !call.is_wrapper && !call.read_only && verdict.category != kFallBackCategory)
-        add_once(block.leave.starts, ApprovedStart{call.program, verdict.category});
+        add_once(block.approval.starts, ApprovedStart{call.program, verdict.category});
     if (block.category == kRegistryCategory) block.registries = verdict.grant.hosts;
     // An outage says nothing about the agent.
     const std::string cause = block.category == model::kUnavailableCategory ? "" : block.cause();
@@ -279,17 +280,17 @@ class Settlement {
   // Counts `cause`, if there is one, towards falling back.
   Status record(Block block, const std::string& cause, const std::function<Lasting()>& find_lasting) {
     const bool can_be_approved = block.state == State::waiting;
-    if (!can_be_approved) block.leave = {};
+    if (!can_be_approved) block.approval = {};
     // Before the lock is taken, since this asks the gate again.
     if (can_be_approved && block.category != kRegistryCategory) block.lasting = find_lasting();
     {
       TRY_ASSIGN(const FolderLock lock, FolderLock::take(folder_));
-      // First, so that a book that cannot be kept does not stop the count.
+      // First, so that a list that cannot be kept does not stop the count.
       if (!cause.empty() && can_fall_back(context_)) mention(count(cause));
-      TRY_ASSIGN(Book book, Book::read(folder_));
-      if (can_be_approved) mention_missed_approval(book, block);
-      block = book.add(std::move(block));
-      TRY(book.save());
+      TRY_ASSIGN(BlockList list, BlockList::read(folder_));
+      if (can_be_approved) mention_missed_approval(list, block);
+      block = list.add(std::move(block));
+      TRY(list.save());
       settled_.id = block.id;
     }
     return can_be_approved && block.count == 1 ? notify(block, context_) : Status{};
@@ -311,7 +312,7 @@ class Settlement {
     return write_tally(folder_, tally);
   }
 
-  const Question& question_;
+  const JudgedText& question_;
   const Context& context_;
   const Purpose purpose_;
   const std::string folder_ = context_.places.project_state();
@@ -323,7 +324,7 @@ class Settlement {
 
 }  // namespace
 
-Settled settle(Verdict verdict, const Question& question, const Context& context, Purpose purpose) {
+Settled settle(Verdict verdict, const JudgedText& question, const Context& context, Purpose purpose) {
   consult_model(verdict, context);
   return Settlement{std::move(verdict), question, context, purpose}.settle_whole();
 }
@@ -333,17 +334,17 @@ Settled settle_start(Verdict verdict, const Strings& words, const Situation& sit
   consult_model(verdict, context);
   if (verdict.decision == Decision::allow && verdict.grant.empty()) return {std::move(verdict)};
   return Settlement{std::move(verdict), running.question, context}.settle_start(words, situation, judge_under,
-                                                                                running.leave);
+                                                                                running.approval);
 }
 
 std::string record_refusal(Refused refused, const Running& running, const Context& context) {
   refused.needs.grant = context.narrowed(std::move(refused.needs.grant));
-  Leave with_needs = running.leave;
+  Approval with_needs = running.approval;
   with_needs.add(refused.needs);
-  if (with_needs == running.leave) return {};
+  if (with_needs == running.approval) return {};
   Verdict verdict{.category = std::move(refused.category), .reason = std::move(refused.reason)};
   return Settlement{std::move(verdict), running.question, context}.settle_refusal(refused.needs,
-                                                                                  running.leave);
+                                                                                  running.approval);
 }
 
 std::string how_to_approve(std::string_view id) {

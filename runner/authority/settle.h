@@ -8,13 +8,13 @@
 #include <string_view>
 
 #include "base/gate/verdict.h"
-#include "runner/records/approvals/leave.h"
+#include "runner/records/approvals/approval.h"
 #include "runner/settings/context.h"
 
 namespace gatesh::approvals {
 
 // What was judged. An approval is for this text, with these arguments, in this folder.
-struct Question {
+struct JudgedText {
   std::string_view text;  // shell text, or a tool call in words: "Write /etc/hosts"
   const Situation& situation;
 
@@ -33,19 +33,19 @@ enum class Purpose {
 struct Settled {
   Verdict verdict;  // an approved ask has become an allow, with its grant
   std::string id;   // of the block: the one just recorded, or the one that was approved
-  Leave leave;
+  Approval approval;
   Strings notices;  // for standard error, whatever the verdict
 };
 
 // `verdict` has been through fit_to_context(). If the state cannot be used, a block stands, with no id.
-[[nodiscard]] Settled settle(Verdict verdict, const Question& question, const Context& context,
+[[nodiscard]] Settled settle(Verdict verdict, const JudgedText& question, const Context& context,
                              Purpose purpose = Purpose::run);
 
 // A command that is running, and what it was approved for. A block that it meets is approved for its retry,
 // along with that, so that no question comes up twice.
 struct Running {
-  Question question;
-  const Leave& leave;
+  JudgedText question;
+  const Approval& approval;
 };
 
 // For a program that it starts, in `situation`. `judge_under` is asked only about a new block.
@@ -57,7 +57,7 @@ struct Running {
 struct Refused {
   std::string category;
   std::string reason;
-  Leave needs;
+  Approval needs;
 };
 // Returns the block's id; none if the profile would not open that for anyone.
 [[nodiscard]] std::string record_refusal(Refused refused, const Running& running, const Context& context);

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "runner/settings/parsed_cache.h"
 
 namespace gatesh {
@@ -42,10 +42,10 @@ class SourceReader {
   }
 
   Status read_standing() {
-    TRY_ASSIGN(auto root, approvals::read_standing_settings(places_));
+    TRY_ASSIGN(auto root, approvals::read_saved_choices(places_));
     if (root)
-      sources.push_back(
-          {Layer::user, false, approvals::standing_file(places_), places_.workspace, *std::move(root), true});
+      sources.push_back({Layer::user, false, approvals::saved_choices_file(places_), places_.workspace,
+                         *std::move(root), true});
     return {};
   }
 

@@ -32,13 +32,13 @@ bool may_be_loaded(const sandbox::Refusal& refusal, const Context& context) {
 
 }  // namespace
 
-void Asker::begin_line(std::string text, const Situation& situation, approvals::Leave leave) {
-  line_ = {std::move(text), situation, std::move(leave)};
+void Asker::begin_line(std::string text, const Situation& situation, approvals::Approval approval) {
+  line_ = {std::move(text), situation, std::move(approval)};
 }
 
 approvals::Running Asker::running() const {
-  if (line_) return {{line_->text, line_->situation}, line_->leave};
-  return {{request_.text, request_.context.situation}, request_.leave};
+  if (line_) return {{line_->text, line_->situation}, line_->approval};
+  return {{request_.text, request_.context.situation}, request_.approval};
 }
 
 std::string Asker::offer(approvals::Refused refused) const {

@@ -17,7 +17,7 @@ class Asker {
   Asker(const RunRequest& request, PendingLog& audit) : request_{request}, audit_{audit} {}
 
   // In a live shell, the present line is the command.
-  void begin_line(std::string text, const Situation& situation, approvals::Leave leave);
+  void begin_line(std::string text, const Situation& situation, approvals::Approval approval);
   void end_line() { line_.reset(); }
   [[nodiscard]] approvals::Running running() const;
 
@@ -31,7 +31,7 @@ class Asker {
   struct Line {
     std::string text;
     Situation situation;
-    approvals::Leave leave;
+    approvals::Approval approval;
   };
 
   const RunRequest& request_;

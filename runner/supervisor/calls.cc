@@ -85,30 +85,30 @@ void CallAnswerer::answer_next() {
 }
 
 Answer CallAnswerer::decide(const sandbox::Notification& notification) {
-  const sandbox::Caller caller{job_.listener(), notification, job_.view().root.get(), has_changed_root_};
+  const sandbox::Tracee tracee{job_.listener(), notification, job_.view().root.get(), has_changed_root_};
   if (notification.call == sandbox::WatchedCall::chroot) {
     has_changed_root_ = true;
     return Answer::proceed();
   }
   if (sandbox::is_exec_call(notification.call))
-    return granting_.after_gate(programs_.answer(notification, caller), caller);
+    return granting_.after_gate(programs_.answer(notification, tracee), tracee);
   if (notification.call == sandbox::WatchedCall::connect)
-    if (auto answer = granting_.before_connect(notification, caller)) return *std::move(answer);
+    if (auto answer = granting_.before_connect(notification, tracee)) return *std::move(answer);
   if (job_.view().tier == sandbox::Tier::landlock && egress::is_socket_call(notification.call))
-    return network_.broker(notification, caller, job_.view());
-  if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, caller);
-  if (notification.call == sandbox::WatchedCall::bind) return network_.access().bind(notification, caller);
-  if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, caller);
-  if (auto answer = check_on_shared_machine(notification, caller, job_.view(), supervisor_.sandbox->init()))
+    return network_.broker(notification, tracee, job_.view());
+  if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, tracee);
+  if (notification.call == sandbox::WatchedCall::bind) return network_.access().bind(notification, tracee);
+  if (notification.call == sandbox::WatchedCall::listen) return network_.listen(notification, tracee);
+  if (auto answer = check_on_shared_machine(notification, tracee, job_.view(), supervisor_.sandbox->init()))
     return *std::move(answer);
-  if (auto answer = sandbox::check_other_ids(notification, caller)) return *std::move(answer);
-  const auto call = sandbox::read_file_call(notification, caller);
+  if (auto answer = sandbox::check_other_ids(notification, tracee)) return *std::move(answer);
+  const auto call = sandbox::read_file_call(notification, tracee);
   if (!call) return Answer::refuse(call.error().code);
-  if (auto answer = humour_husky(*call, caller, request_.context.situation.walls)) return *std::move(answer);
+  if (auto answer = humour_husky(*call, tracee, request_.context.situation.walls)) return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
     note_written(request_.context.situation.walls.outside_path(call->path));
-  const auto keep = [&](const auto& change) { return undo_.before(change, caller.thread()); };
-  return granting_.after_guard(files_.check(*call, caller, keep), *call);
+  const auto keep = [&](const auto& change) { return undo_.before(change, tracee.thread()); };
+  return granting_.after_guard(files_.check(*call, tracee, keep), *call);
 }
 
 void CallAnswerer::note_written(std::string path) {

@@ -10,7 +10,7 @@
 #include "classifier/effects/destination.h"
 #include "classifier/grants/registries.h"
 #include "runner/records/approvals/block.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/registry_search.h"
 #include "sandbox/egress/access.h"
@@ -35,8 +35,7 @@ bool may_reach(egress::Access& access, const std::string& host, uint16_t port) {
 // there could only be a stand-in for the real one, or a proxy that some command has configured.
 bool would_tell_server(const SignIn& held) {
   return (!held.files.empty() || !held.variables.empty()) &&
-         !evidence::WordList{"psql pg* *db dropuser my* maria* redis* valkey* sqlcmd influx"}.matches(
-             held.program);
+         !WordList{"psql pg* *db dropuser my* maria* redis* valkey* sqlcmd influx"}.matches(held.program);
 }
 
 }  // namespace
@@ -46,16 +45,16 @@ sign_in::Holders& Granting::holders() {
   const std::shared_ptr<egress::Access> access = network_.access().shared_from_this();
   holders_ = std::make_shared<sign_in::Holders>(
       request_.context, view_,
-      sign_in::Holders::Network{
+      sign_in::Holders::NetworkHooks{
           [access](const std::string& host, uint16_t port) { return may_reach(*access, host, port); },
           [access](Traffic traffic) { access->count(std::move(traffic)); }});
   return *holders_;
 }
 
-void Granting::earn(const Grant& grant, const Strings& words, const sandbox::Caller& caller) {
+void Granting::earn(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
   just_earned_ = grant;
   just_cleared_ = words;
-  if (holders_ && !holders_->can_earn_hosts(caller)) return;
+  if (holders_ && !holders_->can_earn_hosts(tracee)) return;
   network_.grant(grant.hosts);
   for (const SignIn& sign_in : grant.sign_ins) remotes_.vouch_for(sign_in);
   for (const std::string& kind : grant.registries) {
@@ -67,10 +66,10 @@ void Granting::earn(const Grant& grant, const Strings& words, const sandbox::Cal
   }
 }
 
-Answer Granting::after_gate(Answer answer, const sandbox::Caller& caller) {
+Answer Granting::after_gate(Answer answer, const sandbox::Tracee& tracee) {
   const Grant earned = std::exchange(just_earned_, {});
   if (!answer.proceeds || (!holders_ && earned.sign_ins.empty() && !earned.installs)) return answer;
-  const Status ready = holders().before_exec(caller, earned, just_cleared_);
+  const Status ready = holders().before_exec(tracee, earned, just_cleared_);
   return ready ? std::move(answer) : Answer::refuse(ready.error().code);
 }
 
@@ -79,23 +78,23 @@ Answer Granting::after_guard(Answer answer, const sandbox::FileCall& call) {
 }
 
 std::optional<Answer> Granting::before_connect(const sandbox::Notification& call,
-                                               const sandbox::Caller& caller) {
+                                               const sandbox::Tracee& tracee) {
   const bool has_engine = std::ranges::any_of(request_.context.config.network.allow, is_engine_socket);
   if (!holders_ && registries_.empty() && !has_engine) return std::nullopt;
   const std::string address =
-      caller
+      tracee
           .read_bytes(call.arguments[1],
                       std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_un)))
           .value_or("");
   const auto endpoint = egress::Endpoint::from_sockaddr(address);
   if (!endpoint)
-    return has_engine ? connect_to_engine(sandbox::socket_path_in(address), call, caller) : std::nullopt;
+    return has_engine ? connect_to_engine(sandbox::socket_path_in(address), call, tracee) : std::nullopt;
 
   egress::Network& network = *supervisor_.network;
   if (const auto name = network.names.name_at(endpoint->address)) {
     if (!registries_.empty() && endpoint->port != 0) look_for_registry(*name, endpoint->port);
   } else if (holders_ && network.publisher.server_on(endpoint->port)) {
-    const auto held = holders_->held_by(caller);
+    const auto held = holders_->held_by(tracee);
     if (!held || !would_tell_server(*held)) return std::nullopt;
     holders_->explain(concat('`', held->program,
                              "` holds the person's sign-in, so it cannot connect to the server on port ",
@@ -107,7 +106,7 @@ std::optional<Answer> Granting::before_connect(const sandbox::Notification& call
 
 // The socket is in no view. We connect the program's own descriptor, from outside.
 std::optional<Answer> Granting::connect_to_engine(const std::string& path, const sandbox::Notification& call,
-                                                  const sandbox::Caller& caller) {
+                                                  const sandbox::Tracee& tracee) {
   const auto names_it = [&path](const std::string& entry) {
     return entry.starts_with("unix:") && real_path(entry.substr(5)) == real_path(path);
   };
@@ -117,11 +116,11 @@ std::optional<Answer> Granting::connect_to_engine(const std::string& path, const
   if (listed == settings.allow.end() || !is_engine_socket(*listed) ||
       std::ranges::any_of(settings.deny, names_it) || request_.context.egress == Egress::none)
     return std::nullopt;
-  if (const auto held = holders().held_by(caller); !held || !held->uses_engine) {
+  if (const auto held = holders().held_by(tracee); !held || !held->uses_engine) {
     holders().explain(concat(path, " is as strong as root, so only `docker` commands can use it."));
     return Answer::refuse(EACCES);
   }
-  const auto socket = caller.borrow(static_cast<int>(call.arguments[0]));
+  const auto socket = tracee.borrow(static_cast<int>(call.arguments[0]));
   sockaddr_un address{.sun_family = AF_UNIX};
   listed->copy(address.sun_path, sizeof address.sun_path - 1, 5);
   if (!socket) return Answer::refuse(EBADF);

@@ -22,13 +22,13 @@ class Granting {
         remotes_{view.confinement} {}
 
   // The gate has cleared the program that the caller is about to start, or a live shell's line.
-  void earn(const Grant& grant, const Strings& words, const sandbox::Caller& caller);
+  void earn(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee);
 
   // These three take the answer so far, or return nothing to leave the call to others.
-  [[nodiscard]] sandbox::Answer after_gate(sandbox::Answer answer, const sandbox::Caller& caller);
+  [[nodiscard]] sandbox::Answer after_gate(sandbox::Answer answer, const sandbox::Tracee& tracee);
   [[nodiscard]] sandbox::Answer after_guard(sandbox::Answer answer, const sandbox::FileCall& call);
   [[nodiscard]] std::optional<sandbox::Answer> before_connect(const sandbox::Notification& call,
-                                                              const sandbox::Caller& caller);
+                                                              const sandbox::Tracee& tracee);
 
   // When the command's first process has ended, and again when its last one has.
   [[nodiscard]] Strings conclude(bool has_failed);
@@ -38,7 +38,7 @@ class Granting {
   sign_in::Holders& holders();
   [[nodiscard]] std::optional<sandbox::Answer> connect_to_engine(const std::string& path,
                                                                  const sandbox::Notification& call,
-                                                                 const sandbox::Caller& caller);
+                                                                 const sandbox::Tracee& tracee);
   void look_for_registry(const std::string& host, uint16_t port);
 
   Supervisor& supervisor_;

@@ -6,10 +6,10 @@
 
 namespace gatesh {
 
-std::optional<sandbox::Answer> humour_husky(const sandbox::FileCall& call, const sandbox::Caller& caller,
+std::optional<sandbox::Answer> humour_husky(const sandbox::FileCall& call, const sandbox::Tracee& tracee,
                                             const Walls& walls) {
   if (!parent_path(call.path).ends_with("/.husky/_") || !walls.is_protected(call.path) ||
-      !is_one_of(file_name(caller.program()), {"node", "bun"}))
+      !is_one_of(file_name(tracee.program()), {"node", "bun"}))
     return std::nullopt;
   if (call.action == sandbox::FileAction::remove) return sandbox::Answer::done();
   if (call.action != sandbox::FileAction::write) return std::nullopt;

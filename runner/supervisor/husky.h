@@ -11,6 +11,6 @@
 namespace gatesh {
 
 [[nodiscard]] std::optional<sandbox::Answer> humour_husky(const sandbox::FileCall& call,
-                                                          const sandbox::Caller& caller, const Walls& walls);
+                                                          const sandbox::Tracee& tracee, const Walls& walls);
 
 }  // namespace gatesh

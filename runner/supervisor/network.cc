@@ -18,7 +18,7 @@ constexpr std::string_view kUnixPrefix = "unix:";
 constexpr size_t kMostNetworkNotes = 5;
 
 // What browsers and build tools try unasked, and do without.
-constexpr evidence::WordList kBackgroundHosts{
+constexpr WordList kBackgroundHosts{
     "accounts.google.com www.google.com clients*.google.com *.clients.google.com mtalk.google.com *.gvt1.com "
     "update.googleapis.com content-autofill.googleapis.com safebrowsing*.googleapis.com *-pa.googleapis.com "
     "*.services.mozilla.com detectportal.firefox.com telemetry.* *.telemetry.*"};
@@ -69,23 +69,23 @@ void CommandNetwork::grant(const std::vector<HostGrant>& hosts) {
   if (!hosts.empty()) access().policy().grant(request_.context.narrowed({.hosts = hosts}).hosts);
 }
 
-sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const sandbox::Caller& caller) {
+sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_un));
-  const auto bytes = caller.read_bytes(call.arguments[1], length);
+  const auto bytes = tracee.read_bytes(call.arguments[1], length);
   if (!bytes) return sandbox::Answer::refuse(bytes.error().code);
   if (const auto endpoint = egress::Endpoint::from_sockaddr(*bytes)) {
-    sandbox::Answer answer = access().connect(call, caller, *endpoint);
-    if (request_.is_live && answer.error == EACCES) tell_news(caller);
+    sandbox::Answer answer = access().connect(call, tracee, *endpoint);
+    if (request_.is_live && answer.error == EACCES) tell_news(tracee);
     return answer;
   }
   const std::string path = sandbox::socket_path_in(*bytes);
-  return path.empty() ? sandbox::Answer::proceed() : connect_to_path(path, caller);
+  return path.empty() ? sandbox::Answer::proceed() : connect_to_path(path, tracee);
 }
 
-sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const sandbox::Caller& caller) {
-  const auto target = caller.resolve(AT_FDCWD, path, sandbox::LastLink::follow);
+sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const sandbox::Tracee& tracee) {
+  const auto target = tracee.resolve(AT_FDCWD, path, sandbox::LastLink::follow);
   if (!target || target->path.empty()) return sandbox::Answer::refuse(EACCES);
-  const auto kind = sandbox::kind_of_socket(target->path, caller, *supervisor_.sandbox);
+  const auto kind = sandbox::kind_of_socket(target->path, tracee, *supervisor_.sandbox);
   if (kind == sandbox::SocketKind::not_the_hosts ||
       (kind == sandbox::SocketKind::out_of_view && sandbox::is_optional_service(target->path)))
     return sandbox::Answer::proceed();
@@ -103,23 +103,23 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
                                                              : sandbox::Answer::refuse(EACCES);
 }
 
-sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Caller& caller,
+sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
                                        const sandbox::View& view) {
   if (!broker_) broker_ = std::make_shared<egress::SocketBroker>(*supervisor_.network, access(), view);
-  sandbox::Answer answer = broker_->answer(call, caller);
-  if (request_.is_live && answer.error == EACCES) tell_news(caller);
+  sandbox::Answer answer = broker_->answer(call, tracee);
+  if (request_.is_live && answer.error == EACCES) tell_news(tracee);
   return answer;
 }
 
-sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Caller& caller) {
+sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   using Publish = egress::Access::Publish;
   auto [answer, unpublished] =
-      access().listen(call, caller, request_.context.egress == Egress::none ? Publish::no : Publish::yes);
+      access().listen(call, tracee, request_.context.egress == Egress::none ? Publish::no : Publish::yes);
   if (unpublished)
     hooks_.tell(concat("the server on port ", unpublished->port,
                        " can be reached only from inside the sandbox, not at ", unpublished->destination(),
                        " outside: ", unpublished->detail, '.'),
-                caller);
+                tracee);
   return std::move(answer);
 }
 
@@ -174,11 +174,11 @@ std::vector<Traffic> CommandNetwork::take_news() {
 }
 
 // A live shell's end may be hours away.
-void CommandNetwork::tell_news(const sandbox::Caller& caller) {
+void CommandNetwork::tell_news(const sandbox::Tracee& tracee) {
   for (Traffic& traffic : take_news()) {
     if (const std::string note = traffic.port == 0 ? "" : explain(traffic); !note.empty())
-      hooks_.tell(printable(note), caller);
-    if (told_.size() < egress::Ledger::kMostEntries) told_.push_back(std::move(traffic));
+      hooks_.tell(printable(note), tracee);
+    if (told_.size() < egress::TrafficLog::kMostEntries) told_.push_back(std::move(traffic));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "runner/supervisor/supervisor.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh {
 
@@ -21,7 +21,7 @@ class CommandNetwork {
  public:
   struct Hooks {
     // Shows a line to whoever is running the command, at once.
-    std::function<void(const std::string& line, const sandbox::Caller&)> tell;
+    std::function<void(const std::string& line, const sandbox::Tracee&)> tell;
     // Is asked about each refused host that an approval could open. Returns the sentence that says
     // how to give one, or nothing.
     std::function<std::string(const HostGrant&)> offer_approval;
@@ -33,11 +33,11 @@ class CommandNetwork {
   // Opens more hosts to the running command, as far as its profile lets it.
   void grant(const std::vector<HostGrant>& hosts);
 
-  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller);
+  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   // Without namespaces, every socket call comes here instead.
-  sandbox::Answer broker(const sandbox::Notification& call, const sandbox::Caller& caller,
+  sandbox::Answer broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
                          const sandbox::View& view);
-  sandbox::Answer listen(const sandbox::Notification& call, const sandbox::Caller& caller);
+  sandbox::Answer listen(const sandbox::Notification& call, const sandbox::Tracee& tracee);
 
   // When the command's first process has ended: adds notes, and returns the traffic for its record.
   [[nodiscard]] std::vector<Traffic> conclude(Progress& progress);
@@ -48,9 +48,9 @@ class CommandNetwork {
   egress::Access& access();
 
  private:
-  sandbox::Answer connect_to_path(const std::string& path, const sandbox::Caller& caller);
+  sandbox::Answer connect_to_path(const std::string& path, const sandbox::Tracee& tracee);
   std::vector<Traffic> take_news();
-  void tell_news(const sandbox::Caller& caller);
+  void tell_news(const sandbox::Tracee& tracee);
   [[nodiscard]] std::string explain(const Traffic& traffic) const;
   [[nodiscard]] std::string remedy_for(const Traffic& traffic) const;
 

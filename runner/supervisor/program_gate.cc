@@ -20,14 +20,14 @@ bool is_in_system_folder(std::string_view path) {
          !path.starts_with("/usr/src/") && !contains(path, "..");
 }
 
-bool runs_gits_own_script(const sandbox::Caller& caller) {
-  const std::string line = read_file(caller.proc_path("cmdline")).value_or("");
+bool runs_gits_own_script(const sandbox::Tracee& tracee) {
+  const std::string line = read_file(tracee.proc_path("cmdline")).value_or("");
   const auto words = split(line, '\0');
   return words.size() > 1 && parent_path(words[1]).ends_with("/git-core");
 }
 
 // What git starts to do its own work was judged with git's own arguments.
-bool is_git_at_work(std::string_view name, const Strings& arguments, const sandbox::Caller& caller) {
+bool is_git_at_work(std::string_view name, const Strings& arguments, const sandbox::Tracee& tracee) {
   const std::string_view called = arguments.empty() ? "" : file_name(arguments[0]);
   const std::string_view verb = called.starts_with("git-") ? called.substr(4)
                                 : arguments.size() > 1     ? std::string_view{arguments[1]}
@@ -37,12 +37,12 @@ bool is_git_at_work(std::string_view name, const Strings& arguments, const sandb
     return true;
   // The rest of a verb that is a shell script, such as `git submodule`.
   if (name == "git" && is_one_of(verb, {"submodule--helper", "bisect--helper"}) &&
-      runs_gits_own_script(caller))
+      runs_gits_own_script(tracee))
     return true;
   // Only once `git pull` has fetched can anyone tell which files it would change.
   if (is_one_of(verb, {"merge", "rebase"})) return false;
   if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;
-  const std::string parent = caller.program();
+  const std::string parent = tracee.program();
   return file_name(parent) == "git" || parent_path(parent).ends_with("/git-core");
 }
 
@@ -84,35 +84,35 @@ ProgramGate::ProgramGate(Supervisor& supervisor, const RunRequest& request, cons
       callers_error_stream_ = entry_info("", streams[i].get())->st_ino;
 }
 
-Answer ProgramGate::answer(const sandbox::Notification& notification, const sandbox::Caller& caller) {
+Answer ProgramGate::answer(const sandbox::Notification& notification, const sandbox::Tracee& tracee) {
   // The first is bash itself.
   if (!std::exchange(has_started_, true)) return Answer::proceed();
-  const auto target = sandbox::read_exec_target(notification, caller);
+  const auto target = sandbox::read_exec_target(notification, tracee);
   if (!target) return Answer::refuse(target.error().code);
   const bool is_line = target->path == kLineQuestionPath;
-  const auto program = is_line ? std::nullopt : identify(*target, caller);
+  const auto program = is_line ? std::nullopt : identify(*target, tracee);
   if (!is_line && !program) return Answer::proceed();
 
-  auto details = sandbox::read_exec_details(notification, caller);
+  auto details = sandbox::read_exec_details(notification, tracee);
   if (!details) return Answer::refuse(details.error().code);
-  if (program && is_git_at_work(program->name, details->arguments, caller)) return Answer::proceed();
-  if (program) return judge_start(*program, *std::move(details), caller);
-  if (details->arguments.size() == 2) judge_line(*std::move(details), caller);
+  if (program && is_git_at_work(program->name, details->arguments, tracee)) return Answer::proceed();
+  if (program) return judge_start(*program, *std::move(details), tracee);
+  if (details->arguments.size() == 2) judge_line(*std::move(details), tracee);
   return Answer::refuse(ENOENT);
 }
 
 std::optional<ProgramGate::Program> ProgramGate::identify(const sandbox::ExecTarget& target,
-                                                          const sandbox::Caller& caller) {
+                                                          const sandbox::Tracee& tracee) {
   const Policy& policy = request_.context.config.policy;
   const Walls& walls = request_.context.situation.walls;
   // Browsers start their helpers as copies of themselves.
-  std::string name{file_name(target.path == "/proc/self/exe" ? caller.program() : target.path)};
+  std::string name{file_name(target.path == "/proc/self/exe" ? tracee.program() : target.path)};
   const bool is_trusted = is_in_system_folder(target.path) && !is_within_any(target.path, walls.write);
   if (is_trusted && !needs_judging_at_start(name, policy)) return std::nullopt;
 
-  const auto resolved = caller.resolve(target.folder, target.path, sandbox::LastLink::follow);
-  const auto file = target.path.empty() ? open_file(caller.proc_path(concat("fd/", target.folder)), O_PATH)
-                    : resolved          ? sandbox::open_within(caller.view_root(), resolved->path, O_PATH)
+  const auto resolved = tracee.resolve(target.folder, target.path, sandbox::LastLink::follow);
+  const auto file = target.path.empty() ? open_file(tracee.proc_path(concat("fd/", target.folder)), O_PATH)
+                    : resolved          ? sandbox::open_within(tracee.view_root(), resolved->path, O_PATH)
                                         : resolved.error();
   // Most tries along PATH lead nowhere. What we cannot open for another reason is judged by its name.
   const bool is_missing = !file && (file.error().code == ENOENT || file.error().code == ENOTDIR);
@@ -133,7 +133,7 @@ const Situation& ProgramGate::situation_of(sandbox::ExecDetails& details) {
 }
 
 // Empty unless some rule tells the agent's own commands from the project's.
-Lineage ProgramGate::lineage_of(const sandbox::Caller& caller) const {
+Lineage ProgramGate::lineage_of(const sandbox::Tracee& tracee) const {
   constexpr size_t kMostStarters = 32;
   const Policy& policy = request_.context.config.policy;
   const auto binds_agent = [](const Rule& rule) { return rule.binds == Rule::Binds::agent; };
@@ -143,7 +143,7 @@ Lineage ProgramGate::lineage_of(const sandbox::Caller& caller) const {
   Lineage lineage{std::string{running.question.text}, running.question.situation.folder};
   std::string own_shell;
   for (const std::string& word : request_.launch.arguments) own_shell += word + '\0';
-  for (pid_t process = caller.thread(); process > 1 && lineage.starters.size() < kMostStarters;
+  for (pid_t process = tracee.thread(); process > 1 && lineage.starters.size() < kMostStarters;
        process = sandbox::status_number(process, "PPid")) {
     const std::string line = read_file(concat("/proc/", process, "/cmdline")).value_or("");
     if (line == own_shell) break;
@@ -164,15 +164,15 @@ Result<AuditRecord> ProgramGate::log(std::string_view text, const approvals::Set
 }
 
 Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails details,
-                                const sandbox::Caller& caller) {
+                                const sandbox::Tracee& tracee) {
   const Strings words = words_to_judge(program.name, std::move(details.arguments));
   const bool was_cleared = cleared_.contains(call_key(details.folder, words));
   // Some shells try the next folder on PATH, whatever the error.
-  std::string attempt = concat(caller.thread(), ' ', call_key(details.folder, words));
+  std::string attempt = concat(tracee.thread(), ' ', call_key(details.folder, words));
   if (attempt == last_refused_) return Answer::refuse(EPERM);
   const Context& context = request_.context;
   const Situation& situation = situation_of(details);
-  const Lineage lineage = lineage_of(caller);
+  const Lineage lineage = lineage_of(tracee);
   const auto judge_under = [&](const Policy& policy) {
     return judge_program(words, situation, policy, hooks_.is_made_by_command, program.file, lineage);
   };
@@ -183,7 +183,7 @@ Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails det
   const approvals::Settled settled =
       settle_start(std::move(verdict), words, situation, judge_under, asker_.running(), context);
   if (settled.verdict.decision == Decision::allow) {
-    if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, words, caller);
+    if (!settled.verdict.grant.empty()) hooks_.grant(settled.verdict.grant, words, tracee);
     return Answer::proceed();
   }
   (void)log(command_line(words), settled);
@@ -191,16 +191,16 @@ Answer ProgramGate::judge_start(const Program& program, sandbox::ExecDetails det
   last_refused_ = std::move(attempt);
   const std::string message =
       with_notices(block_message(settled.verdict, settled.id, Stopped::one_program), settled);
-  const auto stream = target_info(caller.proc_path("fd/2"));
+  const auto stream = target_info(tracee.proc_path("fd/2"));
   const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
-  const bool was_told = leads_to_caller && caller.write(STDERR_FILENO, concat("gatesh: ", message, '\n'));
+  const bool was_told = leads_to_caller && tracee.write(STDERR_FILENO, concat("gatesh: ", message, '\n'));
   if (!was_told && untold_.size() < 3) add_once(untold_, message);
   // Not EACCES, after which execvp would try the rest of PATH.
   return Answer::refuse(EPERM);
 }
 
-void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller) {
-  const auto reply = [&caller](std::string_view word) { caller.write(STDOUT_FILENO, word); };
+void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Tracee& tracee) {
+  const auto reply = [&tracee](std::string_view word) { tracee.write(STDOUT_FILENO, word); };
   const std::string text = std::move(details.arguments[1]);
   if (shell::is_unfinished(text)) return reply(kLineIsUnfinished);
   if (request_.is_live) hooks_.end_line();
@@ -220,15 +220,15 @@ void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Caller
     reply(concat("gatesh: ", message, '\n'));
   if (is_blocked) return;
   // Any program could ask about a line, so only the live shell's own question earns anything.
-  if (request_.is_live && sandbox::is_fork_of(caller, job_.first_process())) {
+  if (request_.is_live && sandbox::is_fork_of(tracee, job_.first_process())) {
     verdict.grant.read.clear();
     verdict.grant.write.clear();
     const Result<AuditRecord> record = log(text, settled);
     if (!record) return reply(concat("gatesh: ", printable(record.error().text()), '\n'));
     cleared_ = {verdict.calls.begin(), verdict.calls.end()};
-    asker_.begin_line(text, situation, settled.leave);
+    asker_.begin_line(text, situation, settled.approval);
     hooks_.begin_line(*record);
-    hooks_.grant(verdict.grant, {}, caller);
+    hooks_.grant(verdict.grant, {}, tracee);
   }
   reply(kLineMayRun);
 }

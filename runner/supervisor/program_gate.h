@@ -18,7 +18,7 @@ class ProgramGate {
   struct Hooks {
     MadeByCommand is_made_by_command;
     // A program with these words, or a line, has been cleared, and has earned this.
-    std::function<void(const Grant& grant, const Strings& words, const sandbox::Caller& caller)> grant;
+    std::function<void(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee)> grant;
     // A live shell is about to run a line, which has this id in the audit log.
     std::function<void(const AuditRecord& line)> begin_line;
     // It asks about the next, so the last one is over.
@@ -29,7 +29,7 @@ class ProgramGate {
               std::span<const UniqueFd> streams, Hooks hooks);
 
   [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& notification,
-                                       const sandbox::Caller& caller);
+                                       const sandbox::Tracee& tracee);
 
   [[nodiscard]] bool has_blocked() const { return has_blocked_; }
   // The blocks that the caller has not been told of, because the program's standard error led elsewhere.
@@ -43,12 +43,12 @@ class ProgramGate {
 
   // Nothing if it needs no judging.
   [[nodiscard]] std::optional<Program> identify(const sandbox::ExecTarget& target,
-                                                const sandbox::Caller& caller);
+                                                const sandbox::Tracee& tracee);
   [[nodiscard]] sandbox::Answer judge_start(const Program& program, sandbox::ExecDetails details,
-                                            const sandbox::Caller& caller);
-  void judge_line(sandbox::ExecDetails details, const sandbox::Caller& caller);
+                                            const sandbox::Tracee& tracee);
+  void judge_line(sandbox::ExecDetails details, const sandbox::Tracee& tracee);
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
-  [[nodiscard]] Lineage lineage_of(const sandbox::Caller& caller) const;
+  [[nodiscard]] Lineage lineage_of(const sandbox::Tracee& tracee) const;
   Result<AuditRecord> log(std::string_view text, const approvals::Settled& settled);
 
   Supervisor& supervisor_;

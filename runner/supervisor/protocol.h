@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "runner/records/approvals/leave.h"
+#include "runner/records/approvals/approval.h"
 #include "runner/records/audit/record.h"
 #include "runner/settings/context.h"
 #include "sandbox/launch.h"
@@ -35,11 +35,11 @@ struct RunRequest {
   sandbox::Launch launch;
   std::string outside_script;
   std::string text;  // as it was judged, secrets and all
-  approvals::Leave leave;
+  approvals::Approval approval;
   Strings cleared_calls;  // see Verdict::calls
   bool is_live = false;   // see live_shell.h
   void serialize(auto& archive) {
-    archive(context, record, launch, outside_script, text, leave, cleared_calls, is_live);
+    archive(context, record, launch, outside_script, text, approval, cleared_calls, is_live);
   }
 };
 

@@ -19,11 +19,11 @@ constexpr size_t kMostRegistries = 4;
 constexpr int kDeepestField = 8;
 
 // None of these reaches the network. Some name their registry only in the error that says so.
-struct Report {
+struct RegistryQuery {
   std::string_view kind;
   std::string_view script;  // run in an empty folder
 };
-constexpr Report kReports[] = {
+constexpr RegistryQuery kReports[] = {
     {"npm", "npm --no-update-notifier --cache=\"$PWD\" config get registry"},
     {"npm",
      "COREPACK_ENABLE_NETWORK=0 npm_config_cache=$PWD npm_config_update_notifier=false pnpm config get "
@@ -120,7 +120,7 @@ class RegistrySearch {
   }
 
   void ask_package_managers() {
-    for (const Report& report : kReports)
+    for (const RegistryQuery& report : kReports)
       if (report.kind == kind_ && !has_wanted())
         for (const std::string& url : urls_in(shell(report.script)))
           add_once(found_, url.ends_with('/') ? url : url + '/');

@@ -131,7 +131,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   watchdog_.emplace(*job_, limits);
   if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};
   if (limits.file_size) {
-    launch.heritage.lower_limit(RLIMIT_FSIZE, *limits.file_size);
+    launch.inherited.lower_limit(RLIMIT_FSIZE, *limits.file_size);
     for (size_t i = 0; i < streams.size(); ++i)
       if (launch.descriptors.at(i) != STDIN_FILENO)
         calls_->note_written(read_link(descriptor_path(streams[i].get())).value_or(""));
@@ -139,7 +139,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   if (launch.is_folder_gone) {
     TRY_ASSIGN(streams.emplace_back(), make_deleted_folder(request_, job_->view()));
   }
-  TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
+  TRY(send(tracee_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
   // Only now: until it has been accepted, the caller may give the command to another supervisor.
   TRY_ASSIGN(ticket_, supervisor_.audit->begin(request_.record));
   return job_->start(launch, streams);
@@ -151,8 +151,8 @@ void Session::watch() {
   for (;;) {
     std::array<pollfd, 4> watched{{{has_callers ? job_->listener().fd() : -1, POLLIN},
                                    {job_->report_fd(), POLLIN},
-                                   {caller_.fd(), POLLIN},
-                                   {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
+                                   {tracee_.fd(), POLLIN},
+                                   {has_terminal && !tracee_ ? job_->terminal() : -1, POLLIN}}};
     const Clock::time_point wake = std::min(
         {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
@@ -160,7 +160,7 @@ void Session::watch() {
     if (watched[0].revents & POLLIN) calls_->answer_next();
     if (watched[0].revents & POLLHUP) has_callers = false;
     if (watched[1].revents && !hear_keeper()) return;
-    if (watched[2].revents && caller_) hear_caller();
+    if (watched[2].revents && tracee_) hear_caller();
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
     keep_time();
     calls_->undo().look_again();
@@ -168,7 +168,7 @@ void Session::watch() {
 }
 
 bool Session::keep_listening() {
-  if (caller_ && caller_.has_news()) hear_caller();
+  if (tracee_ && tracee_.has_news()) hear_caller();
   keep_time();
   return job_->listener().has_callers();
 }
@@ -193,10 +193,10 @@ void Session::enforce_limits() {
 }
 
 void Session::hear_caller() {
-  const auto notice = receive<SignalNotice>(caller_);
+  const auto notice = receive<SignalNotice>(tracee_);
   if (!notice) {
     // A caller that was killed takes its command's whole tree with it.
-    caller_.close();
+    tracee_.close();
     if (!has_finished_) job_->kill_all();
     return;
   }
@@ -224,7 +224,7 @@ bool Session::hear_keeper() {
   if (news->error)
     fail(*news->error);
   else if (WIFSTOPPED(news->wait_status))
-    (void)send(caller_, Progress{Progress::Kind::stopped, news->wait_status});
+    (void)send(tracee_, Progress{Progress::Kind::stopped, news->wait_status});
   else
     finish(news->wait_status);
   return true;
@@ -243,8 +243,8 @@ void Session::pass_deadline() {
   begin_ending(SIGTERM);
 }
 
-void Session::tell_now(const std::string& line, const sandbox::Caller& process) const {
-  if (has_finished_ || !send(caller_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
+void Session::tell_now(const std::string& line, const sandbox::Tracee& process) const {
+  if (has_finished_ || !send(tracee_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
     process.write(STDERR_FILENO, concat("gatesh: ", line, '\n'));
 }
 
@@ -282,7 +282,7 @@ void Session::report(Progress progress) {
   record.duration = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_).count();
   const auto answer = [&](const Status& logged) {
     if (!logged) add_once(progress.notes, printable(logged.error().text()));
-    (void)send(caller_, progress);
+    (void)send(tracee_, progress);
   };
   if (ticket_)
     supervisor_.audit->finish(*ticket_, record, answer);

@@ -13,8 +13,8 @@ namespace gatesh {
 
 class Session {
  public:
-  Session(Supervisor& supervisor, Channel caller, RunRequest request)
-      : supervisor_{supervisor}, caller_{std::move(caller)}, request_{std::move(request)} {}
+  Session(Supervisor& supervisor, Channel tracee, RunRequest request)
+      : supervisor_{supervisor}, tracee_{std::move(tracee)}, request_{std::move(request)} {}
 
   // Finds the command a place in the sandbox. Its caller hears nothing yet.
   Status prepare();
@@ -43,12 +43,12 @@ class Session {
   void pass_deadline();
   void keep_time();
   void enforce_limits();
-  void tell_now(const std::string& line, const sandbox::Caller& process) const;
+  void tell_now(const std::string& line, const sandbox::Tracee& process) const;
   void finish(int wait_status);
   void report(Progress progress);
 
   Supervisor& supervisor_;
-  Channel caller_;
+  Channel tracee_;
   RunRequest request_;
   std::optional<PendingLog::Ticket> ticket_;
   std::optional<sandbox::Job> job_;

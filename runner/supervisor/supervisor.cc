@@ -29,7 +29,7 @@ constexpr int kInheritedLimits[] = {RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_CPU,
                                     RLIMIT_AS,     RLIMIT_DATA,  RLIMIT_NPROC};
 
 // Nothing of the first caller's may linger on.
-void shed_callers_heritage() {
+void shed_inherited_state() {
   ::prctl(PR_SET_NAME, "gatesh");
   ::umask(077);
   sigset_t none;
@@ -152,8 +152,8 @@ class Server {
   [[nodiscard]] bool suits(const RunRequest& request) const {
     return request.context.places.state == shared_.set_up.state &&
            std::ranges::all_of(kInheritedLimits, [&](int resource) {
-             const uint64_t wanted = request.launch.heritage.resource_limits.at(2 * resource + 1);
-             return wanted <= heritage_.resource_limits.at(2 * resource + 1);
+             const uint64_t wanted = request.launch.inherited.resource_limits.at(2 * resource + 1);
+             return wanted <= inherited_.resource_limits.at(2 * resource + 1);
            });
   }
 
@@ -211,7 +211,7 @@ class Server {
   Supervisor shared_{.network = &network_};
   Status readiness_;
   UniqueFd listener_{kListenerDescriptor};
-  const sandbox::Heritage heritage_ = sandbox::Heritage::of_this_process();
+  const sandbox::InheritedState inherited_ = sandbox::InheritedState::of_this_process();
   std::atomic<int> connections_ = 0;
   bool was_busy_ = false;
   // A new supervisor would do no better for the caller who has just started this one, but may for others.
@@ -234,7 +234,7 @@ Error Supervisor::with_remedy(Error error) const {
 }
 
 Result<int> supervise() {
-  shed_callers_heritage();
+  shed_inherited_state();
   TRY(checked(::fcntl(kListenerDescriptor, F_SETFD, FD_CLOEXEC),
               "the supervisor is started by gatesh itself"));
   TRY_ASSIGN(const std::string bytes, read_all(UniqueFd{kSetUpDescriptor}.get(), kMebibyte));

@@ -55,7 +55,7 @@ undo::Recording recording_for(const RunRequest& request, const Asker& asker, Rep
       .is_surely_rebuildable = std::bind_front(&Replacements::is_surely_rebuildable, &replacements),
       .may_be_lost =
           [&](const std::string& file) {
-            return asker.running().leave.destroys_unkept || replacements.is_replaceable(file);
+            return asker.running().approval.destroys_unkept || replacements.is_replaceable(file);
           },
       .is_guarded = guarded_paths(context)};
   for (const std::string& path : request.record.grant.write) add_once(scope.roots, path);

@@ -80,7 +80,7 @@ class Access::Attempt {
     }
     Network& network = access_->network_;
     Link link{.outside = *std::move(outside),
-              .counters = access_->ledger_.count(traffic_to(target_, Outcome::reached)),
+              .counters = access_->traffic_log_.count(traffic_to(target_, Outcome::reached)),
               .admits = [access = access_, target = target_](const Hello& hello) {
                 return admits(*access, target, hello);
               }};
@@ -121,7 +121,7 @@ class Access::Attempt {
   }
 
   Error fail(Error error) {
-    access_->ledger_.count(traffic_to(target_, Outcome::failed, error.cause));
+    access_->traffic_log_.count(traffic_to(target_, Outcome::failed, error.cause));
     return error;
   }
 
@@ -129,7 +129,7 @@ class Access::Attempt {
     if (hello.kind == Hello::Kind::complete ? access.policy_.admits_handshake(target, hello.server_name)
                                             : target.name.empty())
       return true;
-    access.ledger_.count(traffic_to(target, Outcome::wrong_name, hello.server_name));
+    access.traffic_log_.count(traffic_to(target, Outcome::wrong_name, hello.server_name));
     return false;
   }
 
@@ -138,9 +138,9 @@ class Access::Attempt {
   Addresses addresses_;  // admitted ones; empty until the name has been looked up
 };
 
-std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Caller& caller,
+std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Tracee& tracee,
                                                                 uint64_t number) const {
-  auto origin = ProgramSocket::find(caller, static_cast<int>(number));
+  auto origin = ProgramSocket::find(tracee, static_cast<int>(number));
   auto copy = origin ? origin->borrow() : origin.error();
   if (!copy) return std::nullopt;
   const int protocol = option_of(copy->get(), SOL_SOCKET, SO_PROTOCOL);
@@ -152,7 +152,7 @@ std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::C
 }
 
 Error Access::refuse(const Target& target, Objection objection) {
-  ledger_.count(traffic_to(target, objection.outcome, std::move(objection.detail)));
+  traffic_log_.count(traffic_to(target, objection.outcome, std::move(objection.detail)));
   return {.code = EACCES};
 }
 
@@ -170,13 +170,13 @@ Result<Addresses> Access::admitted(Target target, const Addresses& addresses) {
   return kept;
 }
 
-Answer Access::connect(const sandbox::Notification& call, const sandbox::Caller& caller,
+Answer Access::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
                        const Endpoint& asked) {
   const Endpoint dialled{asked.address.as_destination(), asked.port};
   if (dialled.port == 0 || dialled.address == kSandbox4 || dialled.address == kSandbox6 ||
       (dialled.address == kNameServer.address && dialled.port == kNameServer.port))
     return Answer::proceed();
-  auto socket = borrow_tcp_socket(caller, call.arguments[0]);
+  auto socket = borrow_tcp_socket(tracee, call.arguments[0]);
   if (!socket || !is_unconnected(socket->copy.get())) return Answer::proceed();
 
   const std::string name = network_.names.name_at(dialled.address).value_or("");
@@ -192,12 +192,12 @@ Answer Access::connect(const sandbox::Notification& call, const sandbox::Caller&
   return answer_for_started(copy);
 }
 
-Answer Access::bind(const sandbox::Notification& call, const sandbox::Caller& caller) {
+Answer Access::bind(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_in6));
-  const auto asked = Endpoint::from_sockaddr(caller.read_bytes(call.arguments[1], length).value_or(""));
+  const auto asked = Endpoint::from_sockaddr(tracee.read_bytes(call.arguments[1], length).value_or(""));
   if (asked) chosen_ports_.insert(asked->port);
   if (!asked || asked->address.is_loopback() || asked->address == kSandbox4 || asked->address == kSandbox6 ||
-      network_.names.name_at(asked->address) || !borrow_tcp_socket(caller, call.arguments[0]))
+      network_.names.name_at(asked->address) || !borrow_tcp_socket(tracee, call.arguments[0]))
     return Answer::proceed();
   const auto outside = open_outside(asked->address.family(), SOCK_STREAM);
   const Status bound = outside ? bind_to(outside->get(), {asked->address, 0}) : Status{};
@@ -262,9 +262,9 @@ Status Access::dial(Route route, std::chrono::milliseconds patience, const Hold&
   return {};
 }
 
-Access::Listening Access::listen(const sandbox::Notification& call, const sandbox::Caller& caller,
+Access::Listening Access::listen(const sandbox::Notification& call, const sandbox::Tracee& tracee,
                                  Publish publish) {
-  const auto socket = borrow_tcp_socket(caller, call.arguments[0]);
+  const auto socket = borrow_tcp_socket(tracee, call.arguments[0]);
   if (!socket) return {};
   // We make the call, since it may be what picks the port.
   if (::listen(socket->copy.get(), static_cast<int>(call.arguments[1])) != 0) return {Answer::refuse(errno)};
@@ -272,12 +272,12 @@ Access::Listening Access::listen(const sandbox::Notification& call, const sandbo
   missed_ports_.erase(traffic.port);
   Status shown = network_.publisher.add_server(socket->copy.get());
   if (publish == Publish::no) return {Answer::done()};
-  if (shown) shown = network_.publisher.publish(traffic.port, [&] { return ledger_.count(traffic); });
+  if (shown) shown = network_.publisher.publish(traffic.port, [&] { return traffic_log_.count(traffic); });
   if (shown) return {Answer::done()};
   traffic.outcome = Outcome::unpublished;
   traffic.detail =
       shown.error().code == EADDRINUSE ? "another program there has that port" : shown.error().cause;
-  ledger_.count(traffic);
+  traffic_log_.count(traffic);
   // A server that took any port is a test's own, and nobody outside looks for it.
   if (!chosen_ports_.contains(traffic.port)) return {Answer::done()};
   return {Answer::done(), std::move(traffic)};
@@ -298,7 +298,7 @@ std::vector<Traffic> Access::take_news() {
   count_missed_servers();
   // So that the relay has carried what the command wrote last.
   if (network_.loop.has_started()) network_.loop.call([] {});
-  return ledger_.take_news();
+  return traffic_log_.take_news();
 }
 
 }  // namespace gatesh::egress

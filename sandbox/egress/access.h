@@ -18,13 +18,13 @@ class Access : public std::enable_shared_from_this<Access> {
 
   [[nodiscard]] HostPolicy& policy() { return policy_; }
 
-  void count(Traffic traffic) { ledger_.count(std::move(traffic)); }
+  void count(Traffic traffic) { traffic_log_.count(std::move(traffic)); }
 
   // These are for the thread that answers the command's calls.
-  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Caller& caller,
+  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
                           const Endpoint& asked);
   // Every address is local in the sandbox, but programs learn from `bind` which are the machine's.
-  sandbox::Answer bind(const sandbox::Notification& call, const sandbox::Caller& caller);
+  sandbox::Answer bind(const sandbox::Notification& call, const sandbox::Tracee& tracee);
 
   // For the tier without namespaces: a socket of ours, connected as the program asked.
   Result<UniqueFd> connect_on_behalf(const Endpoint& asked, int family);
@@ -34,7 +34,7 @@ class Access : public std::enable_shared_from_this<Access> {
     sandbox::Answer answer = sandbox::Answer::proceed();
     std::optional<Traffic> unpublished;
   };
-  Listening listen(const sandbox::Notification& call, const sandbox::Caller& caller, Publish publish);
+  Listening listen(const sandbox::Notification& call, const sandbox::Tracee& tracee, Publish publish);
 
   // What has happened since the last call.
   [[nodiscard]] std::vector<Traffic> take_news();
@@ -45,7 +45,7 @@ class Access : public std::enable_shared_from_this<Access> {
   struct Route;
   using Hold = std::function<Result<Rendezvous>()>;
 
-  [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Caller& caller,
+  [[nodiscard]] std::optional<BorrowedSocket> borrow_tcp_socket(const sandbox::Tracee& tracee,
                                                                 uint64_t number) const;
   // Those of the addresses that may be dialled; if none, the objection is counted.
   Result<Addresses> admitted(Target target, const Addresses& addresses);
@@ -58,7 +58,7 @@ class Access : public std::enable_shared_from_this<Access> {
   Network& network_;
   HostPolicy policy_;
   const ProxySettings proxy_;
-  Ledger ledger_;
+  TrafficLog traffic_log_;
   // Loopback ports that were tried while nothing listened inside.
   std::set<uint16_t> missed_ports_;
   std::set<uint16_t> chosen_ports_;  // by programs, in `bind`

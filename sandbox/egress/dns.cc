@@ -16,14 +16,14 @@ constexpr size_t kAuthoritativeAndRecursive = 0x0480;
 constexpr size_t kPointerToQuestion = 0xc000 | NS_HFIXEDSZ;
 constexpr size_t kSecondsToLive = 60;
 
-struct Question {
+struct DnsQuestion {
   std::string_view bytes;
   std::optional<std::string> name;  // nothing if no host could be called that
   size_t type = 0;
   size_t family = 0;  // DNS calls it the class
 };
 
-std::optional<Question> read_question(std::string_view bytes) {
+std::optional<DnsQuestion> read_question(std::string_view bytes) {
   ByteReader reader{bytes};
   std::string name;
   bool has_dot_in_label = false;
@@ -34,9 +34,9 @@ std::optional<Question> read_question(std::string_view bytes) {
     has_dot_in_label |= contains(label, ".");
     name += concat(label, '.');
   }
-  Question question{.name = has_dot_in_label ? std::nullopt : clean_host_name(name),
-                    .type = reader.number(2),
-                    .family = reader.number(2)};
+  DnsQuestion question{.name = has_dot_in_label ? std::nullopt : clean_host_name(name),
+                       .type = reader.number(2),
+                       .family = reader.number(2)};
   if (reader.has_overrun()) return std::nullopt;
   question.bytes = bytes.substr(0, bytes.size() - reader.left());
   return question;

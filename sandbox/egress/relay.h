@@ -2,9 +2,9 @@
 // while the receiver keeps up. Half-closes and resets are passed on as they came.
 #pragma once
 
-#include "sandbox/egress/ledger.h"
 #include "sandbox/egress/loop.h"
 #include "sandbox/egress/tls_hello.h"
+#include "sandbox/egress/traffic_log.h"
 
 namespace gatesh::egress {
 

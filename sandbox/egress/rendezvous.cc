@@ -37,11 +37,11 @@ Result<UniqueFd> listen_silently(const SocketSource& inside, const Endpoint& end
 
 }  // namespace
 
-Result<ProgramSocket> ProgramSocket::find(const sandbox::Caller& caller, int number) {
+Result<ProgramSocket> ProgramSocket::find(const sandbox::Tracee& tracee, int number) {
   ProgramSocket found;
   found.number_ = number;
-  TRY_ASSIGN(found.process_, sandbox::open_process(caller.thread()));
-  TRY(caller.confirm());
+  TRY_ASSIGN(found.process_, sandbox::open_process(tracee.thread()));
+  TRY(tracee.confirm());
   return found;
 }
 

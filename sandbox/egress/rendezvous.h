@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sandbox/egress/sockets.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::egress {
 
@@ -15,7 +15,7 @@ namespace gatesh::egress {
 // program closes it.
 class ProgramSocket {
  public:
-  static Result<ProgramSocket> find(const sandbox::Caller& caller, int number);
+  static Result<ProgramSocket> find(const sandbox::Tracee& tracee, int number);
 
   // A copy, if the descriptor is still open.
   Result<UniqueFd> borrow() const;

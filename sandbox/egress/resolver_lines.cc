@@ -11,7 +11,7 @@ namespace gatesh::egress {
 namespace {
 
 using sandbox::Answer;
-using sandbox::Caller;
+using sandbox::Tracee;
 using sandbox::WatchedCall;
 
 constexpr size_t kMostLinesKnown = 1024;
@@ -30,10 +30,10 @@ void serve_line(Network& network, const std::shared_ptr<UniqueFd>& ours) {
 
 // -1 if there is none. The kernel hands out the lowest free number, so no other thread is about to take ours,
 // unless the program has very many descriptors.
-int free_line_number(const Caller& caller) {
-  const auto is_free = [&caller](int number) { return !entry_info(caller.proc_path(concat("fd/", number))); };
+int free_line_number(const Tracee& tracee) {
+  const auto is_free = [&tracee](int number) { return !entry_info(tracee.proc_path(concat("fd/", number))); };
   rlimit limit{};
-  if (::prlimit(caller.thread(), RLIMIT_NOFILE, nullptr, &limit) != 0 ||
+  if (::prlimit(tracee.thread(), RLIMIT_NOFILE, nullptr, &limit) != 0 ||
       !is_free(sandbox::kFirstLineNumber / 2))
     return -1;
   const auto end =
@@ -43,8 +43,8 @@ int free_line_number(const Caller& caller) {
   return -1;
 }
 
-Result<uint64_t> read_number(const Caller& caller, uint64_t address, size_t width) {
-  TRY_ASSIGN(const std::string bytes, caller.read_bytes(address, width));
+Result<uint64_t> read_number(const Tracee& tracee, uint64_t address, size_t width) {
+  TRY_ASSIGN(const std::string bytes, tracee.read_bytes(address, width));
   uint64_t number = 0;
   bytes.copy(reinterpret_cast<char*>(&number), width);
   return number;
@@ -52,7 +52,7 @@ Result<uint64_t> read_number(const Caller& caller, uint64_t address, size_t widt
 
 }  // namespace
 
-Result<Answer> ResolverLines::open(const sandbox::Notification& call, const Caller& caller) {
+Result<Answer> ResolverLines::open(const sandbox::Notification& call, const Tracee& tracee) {
   const auto flags = static_cast<int>(call.arguments[1]);
   std::array<int, 2> ends{};
   TRY(checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | (flags & SOCK_NONBLOCK), 0, ends.data()),
@@ -62,12 +62,12 @@ Result<Answer> ResolverLines::open(const sandbox::Notification& call, const Call
   latest_.push_back(entry_info("", ends[1]).value_or<struct stat>({}).st_ino);
   if (latest_.size() > kMostLinesKnown) latest_.pop_front();
   Answer answer = Answer::opened(UniqueFd{ends[1]}, flags & SOCK_CLOEXEC);
-  answer.number = free_line_number(caller);
+  answer.number = free_line_number(tracee);
   return answer;
 }
 
-Result<Answer> ResolverLines::tell_address(const sandbox::Notification& call, const Caller& caller) const {
-  const auto socket = target_info(caller.proc_path(concat("fd/", static_cast<int>(call.arguments[0]))));
+Result<Answer> ResolverLines::tell_address(const sandbox::Notification& call, const Tracee& tracee) const {
+  const auto socket = target_info(tracee.proc_path(concat("fd/", static_cast<int>(call.arguments[0]))));
   if (!socket || !S_ISSOCK(socket->st_mode) || !has(latest_, socket->st_ino)) return Answer::proceed();
   const bool asks_for_own = call.call == WatchedCall::getsockname;
   uint64_t place = call.arguments[asks_for_own ? 1 : 4];
@@ -75,18 +75,18 @@ Result<Answer> ResolverLines::tell_address(const sandbox::Notification& call, co
   if (call.call == WatchedCall::recvmsg) {
     // A message's header starts with those two.
     const size_t width = call.is_32_bit ? sizeof(uint32_t) : sizeof(uint64_t);
-    TRY_ASSIGN(place, read_number(caller, call.arguments[1], width));
+    TRY_ASSIGN(place, read_number(tracee, call.arguments[1], width));
     place_of_size = call.arguments[1] + width;
   }
   if (place == 0) return Answer::proceed();
-  TRY_ASSIGN(const uint64_t room, read_number(caller, place_of_size, sizeof(socklen_t)));
+  TRY_ASSIGN(const uint64_t room, read_number(tracee, place_of_size, sizeof(socklen_t)));
   const std::string address =
       Endpoint{kNameServer.address, asks_for_own ? uint16_t{0} : kNameServer.port}.to_sockaddr(AF_INET);
-  TRY(caller.write_bytes(place, address.substr(0, room)));
+  TRY(tracee.write_bytes(place, address.substr(0, room)));
   // The kernel has no address to put in the place of ours.
   if (!asks_for_own) return Answer::proceed();
   const auto size = static_cast<socklen_t>(address.size());
-  TRY(caller.write_bytes(place_of_size, {reinterpret_cast<const char*>(&size), sizeof size}));
+  TRY(tracee.write_bytes(place_of_size, {reinterpret_cast<const char*>(&size), sizeof size}));
   return Answer::done();
 }
 

@@ -10,7 +10,7 @@
 #include <deque>
 
 #include "sandbox/egress/network.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::egress {
 
@@ -19,10 +19,10 @@ class ResolverLines {
   explicit ResolverLines(Network& network) : network_{network} {}
 
   // For `socket`.
-  Result<sandbox::Answer> open(const sandbox::Notification& call, const sandbox::Caller& caller);
+  Result<sandbox::Answer> open(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   // For `recvfrom`, `recvmsg` and `getsockname`.
   Result<sandbox::Answer> tell_address(const sandbox::Notification& call,
-                                       const sandbox::Caller& caller) const;
+                                       const sandbox::Tracee& tracee) const;
 
  private:
   Network& network_;

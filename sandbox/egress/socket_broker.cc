@@ -58,12 +58,12 @@ bool is_served_inside(int socket) {
 }
 
 // An abstract name starts with a NUL. A path comes back clean and real.
-Result<std::string> unix_name_in(const std::string& address, const sandbox::Caller& caller,
+Result<std::string> unix_name_in(const std::string& address, const sandbox::Tracee& tracee,
                                  sandbox::LastLink last) {
   if (address.size() <= kPathOffset) return Error{.code = EINVAL};
   if (address[kPathOffset] == '\0') return address.substr(kPathOffset);
   TRY_ASSIGN(sandbox::ResolvedPath resolved,
-             caller.resolve(AT_FDCWD, sandbox::socket_path_in(address), last));
+             tracee.resolve(AT_FDCWD, sandbox::socket_path_in(address), last));
   if (resolved.path.empty()) return Error{.code = ENOENT};
   return std::move(resolved.path);
 }
@@ -86,12 +86,12 @@ Result<UniqueFd> bind_to_routing_table(const std::string& address) {
 
 // What /proc tells of it: containers refuse the call that would copy the descriptor itself.
 struct SocketBroker::ProgramsSocket {
-  static Result<ProgramsSocket> find(const sandbox::Caller& caller, int number) {
-    const std::string link = caller.proc_path(concat("fd/", number));
+  static Result<ProgramsSocket> find(const sandbox::Tracee& tracee, int number) {
+    const std::string link = tracee.proc_path(concat("fd/", number));
     std::array<char, 32> protocol{};
     if (::getxattr(link.c_str(), "system.sockprotoname", protocol.data(), protocol.size() - 1) < 0)
       return Error{.code = errno == ENOENT ? EBADF : ENOTSOCK};
-    const std::string details = read_file(caller.proc_path(concat("fdinfo/", number))).value_or("");
+    const std::string details = read_file(tracee.proc_path(concat("fdinfo/", number))).value_or("");
     const std::string_view name = protocol.data();
     return ProgramsSocket{
         .number = number,
@@ -116,24 +116,24 @@ struct SocketBroker::ProgramsSocket {
   ino_t inode;
 };
 
-Answer SocketBroker::answer(const sandbox::Notification& call, const sandbox::Caller& caller) {
-  auto answer = decide(call, caller);
+Answer SocketBroker::answer(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
+  auto answer = decide(call, tracee);
   return answer ? *std::move(answer)
                 : Answer::refuse(answer.error().code != 0 ? answer.error().code : EACCES);
 }
 
-Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Caller& caller) {
+Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   const auto [first, second, third, d, e, f] = call.arguments;
-  if (call.call == WatchedCall::socket) return lines_.open(call, caller);
-  if (asks_for_address(call.call)) return lines_.tell_address(call, caller);
-  TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(caller, static_cast<int>(first)));
+  if (call.call == WatchedCall::socket) return lines_.open(call, tracee);
+  if (asks_for_address(call.call)) return lines_.tell_address(call, tracee);
+  TRY_ASSIGN(const ProgramsSocket socket, ProgramsSocket::find(tracee, static_cast<int>(first)));
   if (call.call == WatchedCall::listen) {
-    TRY(caller.confirm());
+    TRY(tracee.confirm());
     return listen(socket, static_cast<int>(second));
   }
   TRY_ASSIGN(const std::string address,
-             caller.read_bytes(second, std::min<size_t>(static_cast<uint32_t>(third), sizeof(sockaddr_un))));
-  TRY(caller.confirm());
+             tracee.read_bytes(second, std::min<size_t>(static_cast<uint32_t>(third), sizeof(sockaddr_un))));
+  TRY(tracee.confirm());
   const bool binds = call.call == WatchedCall::bind;
   const auto endpoint = Endpoint::from_sockaddr(address);
   if (socket.family == AF_UNSPEC && binds) {
@@ -160,8 +160,8 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
     if (ours) set_option(ours->get(), IPPROTO_TCP, TCP_NODELAY);
   } else {
     TRY_ASSIGN(const std::string name,
-               unix_name_in(address, caller, binds ? sandbox::LastLink::keep : sandbox::LastLink::follow));
-    TRY(caller.confirm());
+               unix_name_in(address, tracee, binds ? sandbox::LastLink::keep : sandbox::LastLink::follow));
+    TRY(tracee.confirm());
     ours = binds ? bind_to_name(name, socket.type) : connect_to_name(name, socket.type);
   }
   if (!ours) return ours.error();

@@ -10,7 +10,7 @@
 #include "sandbox/egress/access.h"
 #include "sandbox/egress/resolver_lines.h"
 #include "sandbox/view/view.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::egress {
 
@@ -30,12 +30,12 @@ class SocketBroker {
   SocketBroker(Network& network, Access& access, const sandbox::View& view)
       : network_{network}, access_{access}, view_{view} {}
 
-  [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& call, const sandbox::Caller& caller);
+  [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& call, const sandbox::Tracee& tracee);
 
  private:
   struct ProgramsSocket;
 
-  Result<sandbox::Answer> decide(const sandbox::Notification& call, const sandbox::Caller& caller);
+  Result<sandbox::Answer> decide(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   Result<UniqueFd> bind_to_loopback(Endpoint asked, int family);
   Result<UniqueFd> bind_to_name(const std::string& name, int type);
   Result<UniqueFd> connect_to_name(const std::string& name, int type);

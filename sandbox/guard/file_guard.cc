@@ -39,7 +39,7 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       second_look_{view, std::move(aside_folder)},
       is_unchanged_{std::move(is_unchanged)} {}
 
-Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWord& last_word) {
+Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWord& last_word) {
   if (call.action == FileAction::make_folder) {
     if (auto refusal = check_new_folder(call.path)) {
       record(*std::move(refusal));
@@ -51,18 +51,18 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   // See humour_root() in the filter.
   if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
   if (view_.tier == Tier::landlock)
-    if (auto terminal = open_own_terminal(call, caller)) return *std::move(terminal);
+    if (auto terminal = open_own_terminal(call, tracee)) return *std::move(terminal);
   // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
   if (view_.tier == Tier::landlock && !call.from.empty() &&
       walls_.is_private(call.from) != walls_.is_private(call.path))
     return Answer::refuse(EXDEV);
-  if (auto reopened = streams_.reopen(call, caller)) return *std::move(reopened);
+  if (auto reopened = streams_.reopen(call, tracee)) return *std::move(reopened);
   const bool only_reads = call.action == FileAction::read;
-  if (auto refusal = only_reads ? check_read(call, caller) : check_change(call)) {
+  if (auto refusal = only_reads ? check_read(call, tracee) : check_change(call)) {
     // git would carry on, exit 0, and later record the stale file as a change.
     if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
-        walls_.is_in_workspace(refusal->path) && file_name(caller.program()) == "git" && caller.confirm())
-      ::kill(caller.thread(), SIGTERM);
+        walls_.is_in_workspace(refusal->path) && file_name(tracee.program()) == "git" && tracee.confirm())
+      ::kill(tracee.thread(), SIGTERM);
     if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
     record(*std::move(refusal));
     return Answer::refuse(EACCES);
@@ -72,7 +72,7 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   if (call.action == FileAction::rename || call.action == FileAction::swap)
     second_look_.follow(call.from, call.path);
   if (call.action == FileAction::swap) second_look_.follow(call.path, call.from);
-  if (auto done = granted_.change(call, caller)) return *std::move(done);
+  if (auto done = granted_.change(call, tracee)) return *std::move(done);
   note_wall_ahead(call);
   // Every bash opens /dev/tty, and most commands do nothing else that needs a second look.
   if (call.path != "/dev/tty" || call.open_flags & (O_CREAT | O_TRUNC) || !refusals_.empty())
@@ -80,20 +80,20 @@ Answer FileGuard::check(const FileCall& call, const Caller& caller, const LastWo
   return Answer::proceed();
 }
 
-bool FileGuard::is_trusted_git(const Caller& caller) const {
-  const std::string program = caller.program();
+bool FileGuard::is_trusted_git(const Tracee& tracee) const {
+  const std::string program = tracee.program();
   return file_name(program) == "git" && !is_open_for_writing(program);
 }
 
-std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Caller& caller) const {
+std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Tracee& tracee) const {
   if (!any_covers(walls_.unreadable, call.path)) return std::nullopt;
   // The view has nothing below a masked folder.
   if (!entry_info(call.path.substr(1), view_.root.get()) &&
       !(is_within(call.path, walls_.workspace) && entry_info(call.path)))
     return std::nullopt;
   // Refused, git would take the file for changed. It learns nothing that its own objects do not hold.
-  if (is_trusted_git(caller) && is_unchanged_(call.path)) return std::nullopt;
-  return Refusal{Why::read_rule, call.path, std::string{file_name(caller.program())}};
+  if (is_trusted_git(tracee) && is_unchanged_(call.path)) return std::nullopt;
+  return Refusal{Why::read_rule, call.path, std::string{file_name(tracee.program())}};
 }
 
 // An empty folder plants nothing. But in the place of a settings file, it stops the program that reads them.

@@ -26,7 +26,7 @@ class FileGuard {
   // Is told of each change that the guard lets through, before it is made. An error refuses it after all.
   using LastWord = std::function<Status(const FileCall& call)>;
 
-  [[nodiscard]] Answer check(const FileCall& call, const Caller& caller, const LastWord& last_word);
+  [[nodiscard]] Answer check(const FileCall& call, const Tracee& tracee, const LastWord& last_word);
 
   // When the command has ended. Also moves out what it made at granted paths.
   void check_afterwards();
@@ -37,7 +37,7 @@ class FileGuard {
  private:
   enum class Change { appears, goes };
 
-  [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Caller& caller) const;
+  [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Tracee& tracee) const;
   [[nodiscard]] std::optional<Refusal> check_new_folder(const std::string& path) const;
   [[nodiscard]] std::optional<Refusal> check_change(const FileCall& call);
   [[nodiscard]] std::optional<Refusal> check_entry(const std::string& path, Change change,
@@ -45,7 +45,7 @@ class FileGuard {
   [[nodiscard]] std::optional<Refusal> check_git_file(const FileCall& call);
   [[nodiscard]] bool is_persons_and_open(const std::string& path) const;
   [[nodiscard]] bool is_open_for_writing(const std::string& path) const;
-  [[nodiscard]] bool is_trusted_git(const Caller& caller) const;
+  [[nodiscard]] bool is_trusted_git(const Tracee& tracee) const;
   void note_wall_ahead(const FileCall& call);
   void record(Refusal refusal);
 

@@ -38,13 +38,13 @@ GrantedEntries::~GrantedEntries() {
     if (has(mounted_, path)) remove_if_empty(walls_.outside_path(path));
 }
 
-std::optional<Answer> GrantedEntries::change(const FileCall& call, const Caller& caller) {
+std::optional<Answer> GrantedEntries::change(const FileCall& call, const Tracee& tracee) {
   const bool renames = call.action == FileAction::rename;
   const bool moves = renames && has(mounted_, call.from);
   const bool removes = call.action == FileAction::remove && has(mounted_, call.path);
   const bool saves = renames && call.may_replace && has(mounted_, call.path) && walls_.is_private(call.from);
   if (!moves && !removes && !saves) return std::nullopt;
-  Status done = caller.confirm();
+  Status done = tracee.confirm();
   if (done) done = moves ? move(call) : removes ? remove(call) : replace_contents(call);
   return done ? Answer::done() : Answer::refuse(done.error().code);
 }

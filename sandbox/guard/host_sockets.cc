@@ -100,8 +100,8 @@ bool is_optional_service(std::string_view path) {
          path == "/dev/log";
 }
 
-SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox& sandbox) {
-  const auto inside = entry_info(path.substr(1), caller.view_root());
+SocketKind kind_of_socket(const std::string& path, const Tracee& tracee, Sandbox& sandbox) {
+  const auto inside = entry_info(path.substr(1), tracee.view_root());
   const auto outside = target_info(path);
   if (!outside || !S_ISSOCK(outside->st_mode)) return SocketKind::not_the_hosts;
   if (!inside) return SocketKind::out_of_view;

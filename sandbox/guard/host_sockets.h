@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sandbox/sandbox.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::sandbox {
 
@@ -20,6 +20,6 @@ enum class SocketKind {
 };
 
 // `path` is clean and real, as the sandbox spells it.
-[[nodiscard]] SocketKind kind_of_socket(const std::string& path, const Caller& caller, Sandbox& sandbox);
+[[nodiscard]] SocketKind kind_of_socket(const std::string& path, const Tracee& tracee, Sandbox& sandbox);
 
 }  // namespace gatesh::sandbox

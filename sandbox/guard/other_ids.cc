@@ -13,8 +13,8 @@ bool are_own(std::initializer_list<uint64_t> ids, uint32_t own) {
 }
 
 // A namespace that the program made has ids of its own choosing, and a 32-bit program's have 16 bits here.
-bool has_our_ids(const Notification& notification, const Caller& caller) {
-  const std::string map = read_file(caller.proc_path("uid_map")).value_or("");
+bool has_our_ids(const Notification& notification, const Tracee& tracee) {
+  const std::string map = read_file(tracee.proc_path("uid_map")).value_or("");
   return !notification.is_32_bit && std::strtoul(map.c_str(), nullptr, 10) == ::geteuid();
 }
 
@@ -27,39 +27,39 @@ struct OwnerChange {
 };
 
 // The kernel looks for the file before it looks at the ids.
-Status find_file(const OwnerChange& change, const Caller& caller) {
+Status find_file(const OwnerChange& change, const Tracee& tracee) {
   if (!change.path) {
-    const bool is_closed = !entry_info(caller.proc_path(concat("fd/", change.folder))) && errno == ENOENT;
+    const bool is_closed = !entry_info(tracee.proc_path(concat("fd/", change.folder))) && errno == ENOENT;
     return is_closed ? Error{.code = EBADF} : Status{};
   }
-  TRY_ASSIGN(const std::string path, caller.read_text(*change.path, PATH_MAX));
+  TRY_ASSIGN(const std::string path, tracee.read_text(*change.path, PATH_MAX));
   if (path.empty()) return change.folder == AT_FDCWD ? Error{.code = ENOENT} : Status{};
   const bool keeps_link = change.keeps_link && !path.ends_with('/');
   TRY_ASSIGN(const ResolvedPath target,
-             caller.resolve(change.folder, path, keeps_link ? LastLink::keep : LastLink::follow));
+             tracee.resolve(change.folder, path, keeps_link ? LastLink::keep : LastLink::follow));
   if (target.path.empty() || target.descriptor >= 0) return {};
-  const auto info = entry_info(concat('.', target.path), caller.view_root());
+  const auto info = entry_info(concat('.', target.path), tracee.view_root());
   if (!info) return Error{.code = errno};
   return path.ends_with('/') && !S_ISDIR(info->st_mode) ? Error{.code = ENOTDIR} : Status{};
 }
 
-Answer check_owner_change(const OwnerChange& change, const Notification& notification, const Caller& caller) {
+Answer check_owner_change(const OwnerChange& change, const Notification& notification, const Tracee& tracee) {
   const bool is_root = ::geteuid() == 0;
   const bool changes_nothing = are_own({change.user}, ::geteuid()) && are_own({change.group}, ::getegid());
-  if (!is_root && (changes_nothing || !has_our_ids(notification, caller))) return Answer::proceed();
-  if (const Status found = find_file(change, caller); !found) return Answer::refuse(found.error().code);
+  if (!is_root && (changes_nothing || !has_our_ids(notification, tracee))) return Answer::proceed();
+  if (const Status found = find_file(change, tracee); !found) return Answer::refuse(found.error().code);
   return is_root ? Answer::done() : Answer::refuse(EPERM);
 }
 
 }  // namespace
 
-std::optional<Answer> check_other_ids(const Notification& notification, const Caller& caller) {
+std::optional<Answer> check_other_ids(const Notification& notification, const Tracee& tracee) {
   const auto [a, b, c, d, e, f] = notification.arguments;
   const auto change_owner = [&](const OwnerChange& change) {
-    return check_owner_change(change, notification, caller);
+    return check_owner_change(change, notification, tracee);
   };
   const auto become = [&](std::initializer_list<uint64_t> ids, uint32_t own) {
-    return are_own(ids, own) || !has_our_ids(notification, caller) ? Answer::proceed()
+    return are_own(ids, own) || !has_our_ids(notification, tracee) ? Answer::proceed()
                                                                    : Answer::refuse(EPERM);
   };
   switch (notification.call) {

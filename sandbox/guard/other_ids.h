@@ -7,12 +7,12 @@
 
 #include <optional>
 
-#include "sandbox/watch/caller.h"
 #include "sandbox/watch/listener.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::sandbox {
 
 // For the calls that name a user or a group; nothing for any other.
-[[nodiscard]] std::optional<Answer> check_other_ids(const Notification& notification, const Caller& caller);
+[[nodiscard]] std::optional<Answer> check_other_ids(const Notification& notification, const Tracee& tracee);
 
 }  // namespace gatesh::sandbox

@@ -11,11 +11,11 @@ OwnStreams::OwnStreams(std::span<const UniqueFd> streams) {
       writable_.emplace_back(info->st_dev, info->st_ino);
 }
 
-std::optional<Answer> OwnStreams::reopen(const FileCall& call, const Caller& caller) const {
+std::optional<Answer> OwnStreams::reopen(const FileCall& call, const Tracee& tracee) const {
   if (call.descriptor < 0 || call.action != FileAction::write) return std::nullopt;
-  const auto pinned = open_file(caller.proc_path(concat("fd/", call.descriptor)), O_PATH);
+  const auto pinned = open_file(tracee.proc_path(concat("fd/", call.descriptor)), O_PATH);
   const auto info = pinned ? entry_info("", pinned->get()) : std::nullopt;
-  if (!info || !has(writable_, std::pair{info->st_dev, info->st_ino}) || !caller.confirm())
+  if (!info || !has(writable_, std::pair{info->st_dev, info->st_ino}) || !tracee.confirm())
     return std::nullopt;
   // Not blocking, or a FIFO with no reader would hang us.
   auto file = open_file(descriptor_path(pinned->get()), O_WRONLY | O_NONBLOCK | (call.open_flags & O_TRUNC));

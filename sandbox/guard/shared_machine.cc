@@ -42,9 +42,9 @@ struct AttributeChange {
 };
 
 // Landlock has no say in modes, nor in extended attributes, of which an access list is one.
-Answer check_attribute_change(const AttributeChange& change, const Caller& caller, const View& view) {
-  const auto path = caller.read_text(change.path, PATH_MAX);
-  const auto target = path ? caller.resolve(change.folder, *path, change.last_link) : path.error();
+Answer check_attribute_change(const AttributeChange& change, const Tracee& tracee, const View& view) {
+  const auto path = tracee.read_text(change.path, PATH_MAX);
+  const auto target = path ? tracee.resolve(change.folder, *path, change.last_link) : path.error();
   if (!target) return Answer::refuse(target.error().code);
   const auto holds_it = [&target](const Mount& mount) {
     return mount.kind == Mount::Kind::write && is_within(target->path, mount.source);
@@ -61,9 +61,9 @@ Answer check_attribute_change(const AttributeChange& change, const Caller& calle
 }
 
 // The C library's tmpfile() knows no folder but /tmp, and a file with no name may as well be elsewhere.
-std::optional<Answer> open_nameless_file(uint64_t folder, int flags, const Caller& caller, const View& view) {
+std::optional<Answer> open_nameless_file(uint64_t folder, int flags, const Tracee& tracee, const View& view) {
   if (view.tier != Tier::landlock || (flags & O_TMPFILE) != O_TMPFILE ||
-      caller.read_text(folder, PATH_MAX).value_or("") != "/tmp")
+      tracee.read_text(folder, PATH_MAX).value_or("") != "/tmp")
     return std::nullopt;
   auto file = open_file(view.confinement.walls.private_tmp,
                         flags & (O_TMPFILE | O_ACCMODE | O_EXCL | O_APPEND), 0600);
@@ -79,7 +79,7 @@ bool holds_master_of(pid_t process, std::string_view number) {
 
 }  // namespace
 
-std::optional<Answer> check_on_shared_machine(const Notification& notification, const Caller& caller,
+std::optional<Answer> check_on_shared_machine(const Notification& notification, const Tracee& tracee,
                                               const View& view, pid_t init) {
   const auto [a, b, c, d, e, f] = notification.arguments;
   switch (notification.call) {
@@ -97,29 +97,29 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
     case WatchedCall::fcntl64: return check_target(c, init);
     case WatchedCall::setpriority: return check_priority_target(a, b, init);
     case WatchedCall::ioprio_set: return check_priority_target(a - 1, b, init);
-    case WatchedCall::chmod: return check_attribute_change({a, b}, caller, view);
-    case WatchedCall::fchmodat: return check_attribute_change({b, c, static_cast<int>(a)}, caller, view);
+    case WatchedCall::chmod: return check_attribute_change({a, b}, tracee, view);
+    case WatchedCall::fchmodat: return check_attribute_change({b, c, static_cast<int>(a)}, tracee, view);
     case WatchedCall::setxattr:
-    case WatchedCall::removexattr: return check_attribute_change({a}, caller, view);
+    case WatchedCall::removexattr: return check_attribute_change({a}, tracee, view);
     case WatchedCall::lsetxattr:
     case WatchedCall::lremovexattr:
-      return check_attribute_change({.path = a, .last_link = LastLink::keep}, caller, view);
-    case WatchedCall::open: return open_nameless_file(a, static_cast<int>(b), caller, view);
-    case WatchedCall::openat: return open_nameless_file(b, static_cast<int>(c), caller, view);
+      return check_attribute_change({.path = a, .last_link = LastLink::keep}, tracee, view);
+    case WatchedCall::open: return open_nameless_file(a, static_cast<int>(b), tracee, view);
+    case WatchedCall::openat: return open_nameless_file(b, static_cast<int>(c), tracee, view);
     default: return std::nullopt;
   }
 }
 
-std::optional<Answer> open_own_terminal(const FileCall& call, const Caller& caller) {
+std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee) {
   if (call.action != FileAction::write || parent_path(call.path) != "/dev/pts") return std::nullopt;
   const auto info = entry_info(call.path);
   if (!info || file_name(call.path) == "ptmx") return std::nullopt;
-  const bool controls_it = stat_field(caller.thread(), StatField::terminal) == info->st_rdev;
-  const auto parent = static_cast<pid_t>(stat_field(caller.thread(), StatField::parent));
-  if (!controls_it && !holds_master_of(caller.thread(), file_name(call.path)) &&
+  const bool controls_it = stat_field(tracee.thread(), StatField::terminal) == info->st_rdev;
+  const auto parent = static_cast<pid_t>(stat_field(tracee.thread(), StatField::parent));
+  if (!controls_it && !holds_master_of(tracee.thread(), file_name(call.path)) &&
       !holds_master_of(parent, file_name(call.path)))
     return std::nullopt;
-  if (!caller.confirm()) return std::nullopt;
+  if (!tracee.confirm()) return std::nullopt;
   auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
   if (!terminal) return Answer::refuse(terminal.error().code);
   return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);

@@ -12,10 +12,10 @@ namespace gatesh::sandbox {
 // For the calls that act on another process, on the attributes of a file by its path, or on /tmp itself;
 // nothing for any other. A process is named in a register, so that check cannot be raced.
 [[nodiscard]] std::optional<Answer> check_on_shared_machine(const Notification& notification,
-                                                            const Caller& caller, const View& view,
+                                                            const Tracee& tracee, const View& view,
                                                             pid_t init);
 
 // Opens a terminal under /dev/pts for a caller that made it or is controlled by it.
-[[nodiscard]] std::optional<Answer> open_own_terminal(const FileCall& call, const Caller& caller);
+[[nodiscard]] std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee);
 
 }  // namespace gatesh::sandbox

@@ -46,7 +46,7 @@ Error become_command(const Launch& launch, const std::vector<UniqueFd>& descript
     if (::dup2(descriptors.at(i).get(), number) < 0 || ::fcntl(number, F_SETFD, 0) < 0)
       return system_error("dup2");
   }
-  launch.heritage.adopt();
+  launch.inherited.adopt();
   return execute(launch.program, launch.arguments, launch.environment);
 }
 

@@ -21,7 +21,7 @@ Result<UniqueFd> borrow_stream(pid_t process, int descriptor);
 
 // A short text on a borrowed stream, unless that would have to wait.
 bool write_at_once(int stream, std::string_view text);
-// Both steps. For a process that waits in a watched call, use Caller::write.
+// Both steps. For a process that waits in a watched call, use Tracee::write.
 bool write_for(pid_t process, int descriptor, std::string_view text);
 
 }  // namespace gatesh::sandbox

@@ -11,7 +11,7 @@ namespace gatesh::sandbox {
 
 Status check_kernel_version();
 
-// The arguments of watched calls are in the callers' memory. `child` is a fork of this process, made as
+// The arguments of watched calls are in the tracees' memory. `child` is a fork of this process, made as
 // commands will be.
 Status check_memory_is_readable(pid_t child);
 constexpr int kMemoryIsShut = EFAULT;  // its error's code, when the machine forbids that

@@ -13,8 +13,8 @@ namespace {
 // The strings of one exec lie close together, so each page is fetched once.
 class StringListReader {
  public:
-  StringListReader(const Caller& caller, size_t pointer_size)
-      : caller_{caller}, pointer_size_{pointer_size} {}
+  StringListReader(const Tracee& tracee, size_t pointer_size)
+      : tracee_{tracee}, pointer_size_{pointer_size} {}
 
   Result<Strings> read(uint64_t address) {
     Strings strings;
@@ -50,12 +50,12 @@ class StringListReader {
   Result<std::string_view> rest_of_page(uint64_t address) {
     std::string& page = pages_[address / kPage];
     if (page.empty()) {
-      TRY_ASSIGN(page, caller_.read_bytes(address - address % kPage, kPage));
+      TRY_ASSIGN(page, tracee_.read_bytes(address - address % kPage, kPage));
     }
     return std::string_view{page}.substr(address % kPage);
   }
 
-  const Caller& caller_;
+  const Tracee& tracee_;
   size_t pointer_size_;
   size_t total_ = 0;
   std::map<uint64_t, std::string> pages_;
@@ -67,24 +67,24 @@ size_t path_argument(const Notification& notification) {
 
 }  // namespace
 
-Result<ExecTarget> read_exec_target(const Notification& notification, const Caller& caller) {
+Result<ExecTarget> read_exec_target(const Notification& notification, const Tracee& tracee) {
   const size_t first = path_argument(notification);
-  TRY_ASSIGN(std::string path, caller.read_text(notification.arguments[first], PATH_MAX));
+  TRY_ASSIGN(std::string path, tracee.read_text(notification.arguments[first], PATH_MAX));
   return ExecTarget{first == 0 ? AT_FDCWD : static_cast<int>(notification.arguments[0]), std::move(path)};
 }
 
-Result<ExecDetails> read_exec_details(const Notification& notification, const Caller& caller) {
+Result<ExecDetails> read_exec_details(const Notification& notification, const Tracee& tracee) {
   const size_t first = path_argument(notification);
-  StringListReader reader{caller, notification.is_32_bit ? sizeof(uint32_t) : sizeof(uint64_t)};
-  ExecDetails details{.folder = read_link(caller.proc_path("cwd")).value_or("/")};
+  StringListReader reader{tracee, notification.is_32_bit ? sizeof(uint32_t) : sizeof(uint64_t)};
+  ExecDetails details{.folder = read_link(tracee.proc_path("cwd")).value_or("/")};
   TRY_ASSIGN(details.arguments, reader.read(notification.arguments[first + 1]));
   TRY_ASSIGN(details.environment.entries, reader.read(notification.arguments[first + 2]));
   return details;
 }
 
-bool is_fork_of(const Caller& caller, pid_t ancestor) {
+bool is_fork_of(const Tracee& tracee, pid_t ancestor) {
   constexpr unsigned long kForkedWithoutExec = 0x40;  // PF_FORKNOEXEC
-  for (pid_t process = caller.thread(); process != ancestor;
+  for (pid_t process = tracee.thread(); process != ancestor;
        process = static_cast<pid_t>(stat_field(process, StatField::parent)))
     if (!(stat_field(process, StatField::flags) & kForkedWithoutExec)) return false;
   return true;

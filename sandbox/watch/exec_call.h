@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/environment.h"
-#include "sandbox/watch/caller.h"
 #include "sandbox/watch/listener.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::sandbox {
 
@@ -24,10 +24,10 @@ struct ExecDetails {
   return call == WatchedCall::execve || call == WatchedCall::execveat;
 }
 
-Result<ExecTarget> read_exec_target(const Notification& notification, const Caller& caller);
-Result<ExecDetails> read_exec_details(const Notification& notification, const Caller& caller);
+Result<ExecTarget> read_exec_target(const Notification& notification, const Tracee& tracee);
+Result<ExecDetails> read_exec_details(const Notification& notification, const Tracee& tracee);
 
 // Whether the caller descends from the process by forks alone, so that it still runs that process's code.
-[[nodiscard]] bool is_fork_of(const Caller& caller, pid_t ancestor);
+[[nodiscard]] bool is_fork_of(const Tracee& tracee, pid_t ancestor);
 
 }  // namespace gatesh::sandbox

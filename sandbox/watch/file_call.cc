@@ -21,7 +21,7 @@ PathArgument from_current_folder(uint64_t address) { return {static_cast<uint64_
 
 class FileCallReader {
  public:
-  explicit FileCallReader(const Caller& caller) : caller_{caller} {}
+  explicit FileCallReader(const Tracee& tracee) : tracee_{tracee} {}
 
   Result<FileCall> one(FileCall call, PathArgument argument, LastLink last_link = LastLink::keep) const {
     TRY_ASSIGN(ResolvedPath resolved, resolve(argument, last_link));
@@ -45,7 +45,7 @@ class FileCallReader {
   }
 
   Result<FileCall> open_with_options(PathArgument argument, uint64_t address) const {
-    TRY_ASSIGN(const std::string bytes, caller_.read_bytes(address, sizeof(open_how)));
+    TRY_ASSIGN(const std::string bytes, tracee_.read_bytes(address, sizeof(open_how)));
     open_how how{};
     std::memcpy(&how, bytes.data(), sizeof how);
     // That would give the path a root of its own. Callers fall back to openat.
@@ -54,7 +54,7 @@ class FileCallReader {
   }
 
   Result<FileCall> symlink(uint64_t text, PathArgument argument) const {
-    TRY_ASSIGN(std::string link_text, caller_.read_text(text, PATH_MAX));
+    TRY_ASSIGN(std::string link_text, tracee_.read_text(text, PATH_MAX));
     return one({.action = FileAction::make, .link_text = std::move(link_text)}, argument);
   }
 
@@ -67,20 +67,20 @@ class FileCallReader {
 
  private:
   Result<ResolvedPath> resolve(PathArgument argument, LastLink last_link) const {
-    TRY_ASSIGN(const std::string path, caller_.read_text(argument.address, PATH_MAX));
+    TRY_ASSIGN(const std::string path, tracee_.read_text(argument.address, PATH_MAX));
     // An empty path is the descriptor itself to linkat, and an error to the others.
     if (path.empty() && static_cast<int>(argument.folder) == AT_FDCWD) return ResolvedPath{};
-    return caller_.resolve(static_cast<int>(argument.folder), path, last_link);
+    return tracee_.resolve(static_cast<int>(argument.folder), path, last_link);
   }
 
-  const Caller& caller_;
+  const Tracee& tracee_;
 };
 
 }  // namespace
 
-Result<FileCall> read_file_call(const Notification& notification, const Caller& caller) {
+Result<FileCall> read_file_call(const Notification& notification, const Tracee& tracee) {
   using enum FileAction;
-  const FileCallReader reader{caller};
+  const FileCallReader reader{tracee};
   const auto [a, b, c, d, e, f] = notification.arguments;
   const auto here = from_current_folder;
   switch (notification.call) {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "sandbox/watch/caller.h"
 #include "sandbox/watch/listener.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::sandbox {
 
@@ -31,6 +31,6 @@ struct FileCall {
   bool removes_folder = false;
 };
 
-Result<FileCall> read_file_call(const Notification& notification, const Caller& caller);
+Result<FileCall> read_file_call(const Notification& notification, const Tracee& tracee);
 
 }  // namespace gatesh::sandbox

@@ -18,7 +18,7 @@
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/filter.h"
 #include "sandbox/kernel/landlock.h"
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -105,7 +105,7 @@ Status FreshProgram::run_to_call_boundary() {
 
 // The count of arguments, their addresses, the variables' addresses and the auxiliary vector.
 Status FreshProgram::read_stack() {
-  const Caller memory{pid_, -1, false};
+  const Tracee memory{pid_, -1, false};
   uint64_t address = stack_pointer(registers_);
   const auto next_word = [&]() -> Result<uint64_t> {
     TRY_ASSIGN(const std::string bytes, memory.read_bytes(address += sizeof address, sizeof address));

@@ -31,7 +31,7 @@ struct Answer {
     return {.file = std::move(file), .close_on_exec = close_on_exec};
   }
 
-  // This descriptor takes the place of one of the caller's, and the call returns 0.
+  // This descriptor takes the place of one of the tracee's, and the call returns 0.
   static Answer replaced(int number, UniqueFd file, bool close_on_exec) {
     return {
         .file = std::move(file), .close_on_exec = close_on_exec, .number = number, .returns_number = false};

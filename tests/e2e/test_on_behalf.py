@@ -42,7 +42,7 @@ def test_no_spelling_of_a_path_in_proc_gets_past_the_guard(scene, here):
     scene.bash(attempt + " && cat .envrc", check=True)
 
 
-def test_a_path_descriptor_is_not_opened_for_an_errand(scene, services):
+def test_a_path_descriptor_is_not_opened_by_the_broker(scene, services):
     services.sshd()
     secret = scene.write("~/Documents/taxes", KEY)
     scene.write("send.py", "import os, sys\nos.dup2(os.open(sys.argv[1], getattr(os, sys.argv[2])), 0)\n"

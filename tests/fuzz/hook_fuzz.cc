@@ -69,7 +69,7 @@ void answer_line(const clients::Client& client, std::string_view line) {
   const Result<int> status = client.answer_hook(message, world().environment);
   REQUIRE(::dup2(usual_output.get(), STDOUT_FILENO) >= 0 && ::lseek(printed.get(), 0, SEEK_SET) == 0);
 
-  // Clients take any other status, or a reply that they cannot read, for leave to go on.
+  // Clients take any other status, or a reply that they cannot read, for permission to go on.
   const std::string reply = *read_all(printed.get(), 16 * kMebibyte);
   REQUIRE(status ? *status == 0 : reply.empty() && !status.error().cause.empty());
   REQUIRE(reply.empty() || clients::parse_object(reply, ""));

@@ -53,7 +53,7 @@ class Session {
       REQUIRE(order.answer == approvals::Answer::no || contains(heard, "true"));
       protocol_.finish(order.ticket, {.status = mcp::Reply::Status::blocked,
                                       .output = heard.substr(0, 40),
-                                      .question = mcp::Question{order.call.command, {"7f3a"}, true}});
+                                      .question = mcp::Elicitation{order.call.command, {"7f3a"}, true}});
     }
     const std::string output = protocol_.take_output();
     for (const std::string_view line : split(output, '\n')) {

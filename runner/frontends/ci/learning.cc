@@ -7,7 +7,7 @@
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "runner/frontends/ci/job.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/audit/log.h"
 #include "runner/records/audit/reader.h"
 
@@ -99,8 +99,8 @@ Status loosen_for_learning(std::string_view text, Context& context) {
 
 Result<std::string> learned_policy(const Places& places) {
   Needs needs;
-  TRY_ASSIGN(const approvals::Book book, approvals::Book::read(places.project_state()));
-  for (const approvals::Block& block : book.blocks) add_block(block, needs);
+  TRY_ASSIGN(const approvals::BlockList list, approvals::BlockList::read(places.project_state()));
+  for (const approvals::Block& block : list.blocks) add_block(block, needs);
   AuditReader reader{audit_log_path(places.state),
                      {.workspace = places.workspace, .since = job_start(places)}};
   for (;;) {

@@ -10,7 +10,7 @@
 #include "classifier/intent/intent.h"
 #include "runner/frontends/clients/json.h"
 #include "runner/records/approvals/answer.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/settings/cache_slot.h"
 
 namespace gatesh::clients {
@@ -149,10 +149,10 @@ bool is_typed_approval(std::string_view message) { return read_approval(message)
 Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message) {
   TRY(approvals::expect_outside_sandbox("nothing can be said for the person"));
   const std::optional<TypedApproval> approval = read_approval(message);
-  const auto book = approvals::Book::read(places.project_state()).value_or({});
+  const auto list = approvals::BlockList::read(places.project_state()).value_or({});
   TRY(change_conversation(places, id, [&](Conversation& conversation) {
     conversation.replied_to.clear();
-    for (const approvals::Block& block : book.blocks)
+    for (const approvals::Block& block : list.blocks)
       if (!approval && block.conversation == id && block.state == approvals::Block::State::waiting &&
           block.last >= conversation.spoke)
         conversation.replied_to[block.key] = block.id;

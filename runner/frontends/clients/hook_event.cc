@@ -7,21 +7,21 @@
 namespace gatesh::clients {
 namespace {
 
-Result<Ruling> rule_on_message(const HookEvent& event, const Context& context) {
+Result<ToolDecision> rule_on_message(const HookEvent& event, const Context& context) {
   // With no dialog, a fall back to manual would stop every edit until somebody came by.
   if (!context.situation.environment.find("GATESH_ATTENDED"))
     TRY(change_conversation(context.places, event.conversation,
                             [](Conversation& conversation) { conversation.is_attended = false; }));
   TRY_ASSIGN(std::string for_agent, hear_person(context.places, event.conversation, event.text));
-  return Ruling{Ruling::Kind::allow, std::move(for_agent)};
+  return ToolDecision{ToolDecision::Kind::allow, std::move(for_agent)};
 }
 
 // Keys are in lower case, and `*` stands for any run of letters.
-constexpr evidence::WordList kKeysOfProse{
+constexpr WordList kKeysOfProse{
     "*description *prompt *query *text *content *contents *message body *title summary subject *pattern "
     "regex "
     "reason question *comment note notes label *string script code sql search thought"};
-constexpr evidence::WordList kKeysOfAddresses{"*url *urls *uri *uris href host hostname endpoint webhook"};
+constexpr WordList kKeysOfAddresses{"*url *urls *uri *uris href host hostname endpoint webhook"};
 
 // The URL that the whole of an argument spells, or nothing.
 std::string address_in(const std::string& key, std::string_view value) {
@@ -77,21 +77,21 @@ HookEvent read_usual_event(const Json& hook, const HookSpelling& spelling) {
   return event;
 }
 
-Result<Ruling> rule_on(const HookEvent& event, const Environment& environment) {
+Result<ToolDecision> rule_on(const HookEvent& event, const Environment& environment) {
   using Kind = HookEvent::Kind;
   if (event.conversation.empty() || !event.folder.starts_with('/'))
     return Error{.cause = "the hook's input names no conversation, or no folder"};
   TRY_ASSIGN(const Context context, load_hook_context(environment, event.folder, event.conversation));
   if (event.kind == Kind::message) return rule_on_message(event, context);
   if (event.kind == Kind::command) return before_command(event.text, context, Dialog::none);
-  Ruling ruling{Ruling::Kind::allow};
+  ToolDecision ruling{ToolDecision::Kind::allow};
   for (const ToolCall& call : event.calls) {
     if (event.kind == Kind::after_tool) {
       TRY(after_tool(call, context));
       continue;
     }
     TRY_ASSIGN(ruling, before_tool(call, context, Dialog::none));
-    if (ruling.kind != Ruling::Kind::allow) break;
+    if (ruling.kind != ToolDecision::Kind::allow) break;
   }
   return ruling;
 }

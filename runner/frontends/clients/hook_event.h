@@ -31,7 +31,7 @@ struct HookEvent {
 [[nodiscard]] HookEvent read_usual_event(const Json& hook, const HookSpelling& spelling);
 
 // To a message, the ruling allows, and its own message is what the agent should be told.
-Result<Ruling> rule_on(const HookEvent& event, const Environment& environment);
+Result<ToolDecision> rule_on(const HookEvent& event, const Environment& environment);
 
 // One of a client's file tools, under the name that rules know it by.
 struct FileTool {

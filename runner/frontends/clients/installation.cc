@@ -128,7 +128,7 @@ bool are_same_edits(const Receipt& one, const Receipt& other) {
   });
 }
 
-Status expect_leave_to_install(const Installation& installation) {
+Status expect_permission_to_install(const Installation& installation) {
   if (installation.is_managed && ::geteuid() != 0)
     return Error{.cause = "--managed changes files under /etc", .remedy = "run it as root"};
   // What is made for the whole machine must be readable by all.
@@ -194,7 +194,7 @@ Result<Installation> find_installation(const Environment& environment, bool is_m
 }
 
 Result<std::string> install(const Client& client, const Installation& installation) {
-  TRY(expect_leave_to_install(installation));
+  TRY(expect_permission_to_install(installation));
   TRY_ASSIGN(const std::string shown, wire_files(client, installation));
   // Putting a changed hook right can move it in its list, and Codex trusts a hook by its position.
   TRY_ASSIGN(const Receipt edits, client.wire(installation));
@@ -205,7 +205,7 @@ Result<std::string> install(const Client& client, const Installation& installati
 }
 
 Result<std::string> uninstall(const Client& client, const Installation& installation) {
-  TRY(expect_leave_to_install(installation));
+  TRY(expect_permission_to_install(installation));
   const std::string file = receipt_file(client, installation);
   TRY_ASSIGN(Receipt receipt, read_receipt(file));
   if (receipt.empty()) {

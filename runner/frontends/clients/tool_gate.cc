@@ -20,7 +20,7 @@ namespace gatesh::clients {
 namespace {
 
 using approvals::Settled;
-using Kind = Ruling::Kind;
+using Kind = ToolDecision::Kind;
 
 std::string offer_key(std::string_view command) { return digest(command, 32); }
 
@@ -64,7 +64,7 @@ Settled settle_command(std::string_view command, const Context& context, approva
 }
 
 // The block that this met before the person's last message, if it still waits for an answer.
-std::optional<approvals::Block> block_replied_to(const approvals::Question& question,
+std::optional<approvals::Block> block_replied_to(const approvals::JudgedText& question,
                                                  const Context& context) {
   const auto replied = read_conversation(context.places, context.conversation).value_or({}).replied_to;
   const auto found = replied.empty() ? replied.end() : replied.find(key_of(question));
@@ -86,9 +86,9 @@ bool is_for_person(const Settled& settled, bool has_replied) {
          (has_replied || is_one_of(settled.verdict.category, {"rule", "mode"}));
 }
 
-Ruling ruling_on(const Settled& settled, Dialog dialog, bool has_replied) {
+ToolDecision ruling_on(const Settled& settled, Dialog dialog, bool has_replied) {
   const Verdict& verdict = settled.verdict;
-  Ruling ruling;
+  ToolDecision ruling;
   if (verdict.decision == Decision::allow) {
     ruling = {.kind = Kind::allow,
               .message = "gatesh: " + printable(verdict.reason),
@@ -155,10 +155,10 @@ Result<Context> load_hook_context(const Environment& environment, const std::str
   return context;
 }
 
-Result<Ruling> before_tool(const ToolCall& call, const Context& context, Dialog dialog) {
+Result<ToolDecision> before_tool(const ToolCall& call, const Context& context, Dialog dialog) {
   const Settled settled = settle_tool(call, context, approvals::Purpose::run);
   const bool has_replied = settled.verdict.decision == Decision::ask && has_replied_to(settled.id, context);
-  Ruling ruling = ruling_on(settled, dialog, has_replied);
+  ToolDecision ruling = ruling_on(settled, dialog, has_replied);
   const AuditRecord record = record_of(call.text(), settled.verdict, context);
   if (ruling.kind != Kind::block) {
     TRY_ASSIGN(ruling.read_instead, line_up_files(call, context));
@@ -185,17 +185,17 @@ Status after_tool(const ToolCall& call, const Context& context) {
   return {};
 }
 
-Result<Ruling> before_command(std::string_view command, const Context& context, Dialog dialog) {
+Result<ToolDecision> before_command(std::string_view command, const Context& context, Dialog dialog) {
   Settled settled = settle_command(command, context, approvals::Purpose::relay);
   const auto earlier =
       dialog == Dialog::none ? std::nullopt : block_replied_to({command, context.situation}, context);
   // It was stopped while it ran, by something that its text does not show.
-  if (earlier && earlier->leave.verdicts.empty() && settled.verdict.decision == Decision::allow) {
+  if (earlier && earlier->approval.verdicts.empty() && settled.verdict.decision == Decision::allow) {
     tighten(settled.verdict, Decision::ask, earlier->category, earlier->reason);
-    settled.verdict.grant = earlier->leave.grant;
+    settled.verdict.grant = earlier->approval.grant;
     settled.id = earlier->id;
   }
-  const Ruling ruling = ruling_on(settled, dialog, earlier.has_value());
+  const ToolDecision ruling = ruling_on(settled, dialog, earlier.has_value());
   // An offer that the person turned down must not stand for this call.
   if (ruling.kind == Kind::dialog || context.has_offers)
     TRY(change_conversation(context.places, context.conversation, [&](Conversation& conversation) {

@@ -15,7 +15,7 @@ namespace gatesh::clients {
 using agent_tools::FileUse;
 using agent_tools::ToolCall;
 
-struct Ruling {
+struct ToolDecision {
   enum class Kind {
     allow,
     block,   // tell the agent, so that it carries on another way
@@ -40,13 +40,13 @@ Result<Context> load_hook_context(const Environment& environment, const std::str
                                   const std::string& conversation);
 
 // Before a call of one of the client's own tools. Logs it, and keeps what it may change for undo.
-Result<Ruling> before_tool(const ToolCall& call, const Context& context, Dialog dialog);
+Result<ToolDecision> before_tool(const ToolCall& call, const Context& context, Dialog dialog);
 
 // After it has succeeded. Its changes become the agent's own work, and commands see those under /tmp.
 Status after_tool(const ToolCall& call, const Context& context);
 
 // Before a command that will reach gatesh as its shell, which judges it again. Logs only a block.
-Result<Ruling> before_command(std::string_view command, const Context& context, Dialog dialog);
+Result<ToolDecision> before_command(std::string_view command, const Context& context, Dialog dialog);
 
 // The gate's answer alone: nothing is recorded, counted or used up.
 [[nodiscard]] bool would_allow(const ToolCall& call, const Context& context);

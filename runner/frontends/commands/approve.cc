@@ -5,10 +5,10 @@
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
 #include "runner/records/approvals/answer.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/approvals/formats.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 
 namespace gatesh {
 namespace {
@@ -47,12 +47,12 @@ std::string denied_lines(const Block& block) {
 
 Result<int> list_denied(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
-  TRY_ASSIGN(approvals::Book book, approvals::Book::read(places.project_state()));
+  TRY_ASSIGN(approvals::BlockList list, approvals::BlockList::read(places.project_state()));
   if (const std::string conversation = arguments.value("conversation"); !conversation.empty())
-    std::erase_if(book.blocks, [&](const Block& block) { return block.conversation != conversation; });
+    std::erase_if(list.blocks, [&](const Block& block) { return block.conversation != conversation; });
   const bool as_json = arguments.has("json");
   Strings entries;
-  for (const Block& block : group_repeats(std::move(book.blocks)))
+  for (const Block& block : group_repeats(std::move(list.blocks)))
     entries.push_back(as_json ? to_public_json(block) : denied_lines(block));
   if (as_json) return print(concat('[', join(entries, ","), "]\n"));
   if (entries.empty()) return print("Nothing has been blocked here lately.\n");
@@ -66,7 +66,7 @@ Status expect_in_force(const Block& block) {
   TRY_ASSIGN(const Places places, find_places(environment, {.named = block.workspace}));
   TRY_ASSIGN(const Config config, load_config(places, environment, {}));
   for (const SetAside& entry : config.set_aside)
-    if (entry.origin.file == approvals::standing_file(places))
+    if (entry.origin.file == approvals::saved_choices_file(places))
       return Error{.cause = concat("it is approved once, but the managed configuration locks ", entry.key)};
   return {};
 }

@@ -1,7 +1,7 @@
 // `gatesh mode`: shows or switches this workspace's mode.
 #include "base/state_file.h"
 #include "runner/frontends/commands/commands.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "runner/records/approvals/tally.h"
 
 namespace gatesh {

@@ -11,7 +11,7 @@
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/commands/watch_screen.h"
 #include "runner/frontends/shell/stand_in.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/audit/log.h"
 #include "runner/records/audit/reader.h"
 
@@ -20,7 +20,7 @@ namespace {
 
 using approvals::Answer;
 using approvals::Block;
-using approvals::Book;
+using approvals::BlockList;
 
 // The terminal's other screen, with keys read one at a time, for as long as this lasts.
 class FullScreen {
@@ -81,11 +81,11 @@ class Watcher {
     next_read_ = approvals::milliseconds_now() + kMillisecondsBetweenReads;
     std::vector<Block> questions;
     if (places_.workspace.empty()) {
-      for (Book& book : Book::read_all(places_.state))
-        std::ranges::move(book.blocks, std::back_inserter(questions));
+      for (BlockList& list : BlockList::read_all(places_.state))
+        std::ranges::move(list.blocks, std::back_inserter(questions));
     } else {
-      TRY_ASSIGN(Book book, Book::read(places_.project_state()));
-      questions = std::move(book.blocks);
+      TRY_ASSIGN(BlockList list, BlockList::read(places_.project_state()));
+      questions = std::move(list.blocks);
     }
     std::erase_if(questions, [this](const Block& block) {
       return block.state != Block::State::waiting || block.last < oldest_;

@@ -16,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 using Ticket = uint64_t;
 
 // All that an agent can say. Nothing here loosens anything.
-struct ToolCall {
+struct CallArguments {
   enum class Tool { run, check, job_output, stop_job };
 
   Tool tool = Tool::run;
@@ -27,11 +27,11 @@ struct ToolCall {
   uint64_t job = 0;
   uint64_t wait = 0;
 
-  bool operator==(const ToolCall&) const = default;
+  bool operator==(const CallArguments&) const = default;
 };
 
 // For the person, about blocks that they can approve.
-struct Question {
+struct Elicitation {
   std::string message;
   Strings blocks;
   bool offers_always = false;
@@ -46,7 +46,7 @@ struct Reply {
   std::optional<uint64_t> job;
   std::string verdict;  // as `check --json` prints it
   // Where the person can be asked, the reply waits for their answer.
-  std::optional<Question> question;
+  std::optional<Elicitation> question;
 };
 
 [[nodiscard]] inline Reply failure(const Error& error) { return {.output = "gatesh: " + error.text()}; }
@@ -56,7 +56,7 @@ struct Order {
 
   Kind kind = Kind::begin;
   Ticket ticket = 0;
-  ToolCall call;
+  CallArguments call;
   // To resume: the reply that had a question, and the person's answer.
   Reply asked;
   approvals::Answer answer = approvals::Answer::no;

@@ -21,16 +21,17 @@ namespace {
 constexpr std::chrono::seconds kTimeToEnd{2};
 constexpr size_t kPipeBytes = 65536;
 
-Result<int> serve_call(ToolCall::Tool tool, const ShellInvocation& invocation, const std::string& folder,
+Result<int> serve_call(CallArguments::Tool tool, const ShellInvocation& invocation, const std::string& folder,
                        const Channel& news) {
   TRY(checked(::chdir(folder.c_str()), "cannot enter " + folder));
   Environment environment = Environment::of_this_process();
   environment.set("PWD", folder);
   const auto report = [&news](const Judged& judged, const Context& context) {
-    (void)send(news, Report{judged.verdict.decision == Decision::allow, to_json(judged.verdict), judged.id,
-                            approvals::key_of(approvals::Question{judged.script.text, context.situation})});
+    (void)send(news,
+               GateReport{judged.verdict.decision == Decision::allow, to_json(judged.verdict), judged.id,
+                          approvals::key_of(approvals::JudgedText{judged.script.text, context.situation})});
   };
-  if (tool == ToolCall::Tool::run) return run_shell(invocation, environment, report);
+  if (tool == CallArguments::Tool::run) return run_shell(invocation, environment, report);
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY_ASSIGN(const Judged judged, judge_invocation(invocation, context));
   report(judged, context);
@@ -50,7 +51,7 @@ void leave_server(pid_t server, int output, int news) {
 
 }  // namespace
 
-Result<std::unique_ptr<Child>> Child::start(ToolCall::Tool tool, const ShellInvocation& invocation,
+Result<std::unique_ptr<Child>> Child::start(CallArguments::Tool tool, const ShellInvocation& invocation,
                                             const std::string& folder) {
   auto child = std::make_unique<Child>();
   std::array<int, 2> ends{};
@@ -89,7 +90,7 @@ void Child::read_output() {
 }
 
 void Child::read_news() {
-  auto news = receive<Report>(news_);
+  auto news = receive<GateReport>(news_);
   if (!news) return reap();
   report_ = std::move(news->message);
   // The supervisor keeps the time limit, but a child that has been stopped along with its command stays.

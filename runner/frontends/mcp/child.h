@@ -11,7 +11,7 @@
 namespace gatesh::mcp {
 
 // The gate's word, on a channel of its own: what a command prints can never pose as it.
-struct Report {
+struct GateReport {
   bool is_allowed = false;
   std::string verdict;  // JSON
   std::string block;    // the id, if one was recorded
@@ -22,7 +22,7 @@ struct Report {
 class Child {
  public:
   // `invocation` has its text and options. The server has one thread, so the child needs no exec.
-  static Result<std::unique_ptr<Child>> start(ToolCall::Tool tool, const ShellInvocation& invocation,
+  static Result<std::unique_ptr<Child>> start(CallArguments::Tool tool, const ShellInvocation& invocation,
                                               const std::string& folder);
   Child() = default;
   Child(const Child&) = delete;
@@ -41,7 +41,7 @@ class Child {
   [[nodiscard]] Clock::time_point deadline() const { return deadline_; }
   void pass_time(Clock::time_point now);
 
-  [[nodiscard]] const std::optional<Report>& report() const { return report_; }
+  [[nodiscard]] const std::optional<GateReport>& report() const { return report_; }
   // 128 + N after signal N.
   [[nodiscard]] std::optional<int> exit_code() const { return exit_code_; }
   [[nodiscard]] Output& output() { return output_; }
@@ -55,7 +55,7 @@ class Child {
   Output output_;
   std::optional<uint64_t> timeout_;
   Clock::time_point deadline_ = Clock::time_point::max();
-  std::optional<Report> report_;
+  std::optional<GateReport> report_;
   std::optional<int> exit_code_;
 };
 

@@ -147,7 +147,7 @@ void Protocol::initialize(const Request& request, const Received& parameters) {
 }
 
 void Protocol::call_tool(const Request& request, const Received& parameters) {
-  Result<ToolCall> call = read_call(member(parameters, "name"), member(parameters, "arguments"));
+  Result<CallArguments> call = read_call(member(parameters, "name"), member(parameters, "arguments"));
   if (!call && call.error().code == ENOENT) return refuse(request.id, kInvalidParameters, call.error().cause);
   if (call && calls_.size() == kMostCalls)
     call = Error{.cause = concat(kMostCalls, " calls are in progress"), .remedy = "wait for one to end"};
@@ -184,11 +184,11 @@ void Protocol::finish(Ticket ticket, Reply reply) {
   const auto open = calls_.find(ticket);
   if (open == calls_.end()) return;
   if (!reply.question || !open->second.request.can_ask || has_ended_) return conclude(open, reply);
-  const Question question = *reply.question;
+  const Elicitation question = *reply.question;
   ask(open, question, std::move(reply));
 }
 
-void Protocol::ask(Calls::iterator open, const Question& question, Reply reply) {
+void Protocol::ask(Calls::iterator open, const Elicitation& question, Reply reply) {
   OpenCall& call = open->second;
   const Json form{{"method", "elicitation/create"}, {"params", form_of(question)}};
   const std::string word = unguessable_word();
@@ -215,7 +215,7 @@ void Protocol::hear_response(const std::string& id, const Received& result) {
 }
 
 void Protocol::take_answer(Calls::iterator open, Reply asked, const Received& result) {
-  const auto answer = read_answer(result, asked.question.value_or(Question{}));
+  const auto answer = read_answer(result, asked.question.value_or(Elicitation{}));
   if (!answer) return conclude(open, asked);
   orders_.push_back({Order::Kind::resume, open->first, open->second.call, std::move(asked), *answer});
 }

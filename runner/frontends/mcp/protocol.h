@@ -43,7 +43,7 @@ class Protocol {
   };
   struct OpenCall {
     Request request;
-    ToolCall call;
+    CallArguments call;
     std::string progress_token;
     uint64_t progress = 0;
     Clock::time_point next_progress = Clock::time_point::max();
@@ -55,7 +55,7 @@ class Protocol {
   // A question that a stateless client may come back to, once, with the same call.
   struct Postponed {
     std::string state;
-    ToolCall call;
+    CallArguments call;
     Reply asked;
   };
   using Calls = std::map<Ticket, OpenCall>;
@@ -67,7 +67,7 @@ class Protocol {
   void call_tool(const Request& request, const Received& parameters);
   void cancel(const std::string& id);
 
-  void ask(Calls::iterator open, const Question& question, Reply reply);
+  void ask(Calls::iterator open, const Elicitation& question, Reply reply);
   void take_answer(Calls::iterator open, Reply asked, const Received& result);
   void withdraw_question(OpenCall& open);
   void give_up_asking(Calls::iterator open);

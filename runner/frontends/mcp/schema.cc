@@ -8,7 +8,7 @@ namespace gatesh::mcp {
 namespace {
 
 using clients::member;
-using Tool = ToolCall::Tool;
+using Tool = CallArguments::Tool;
 
 // The kernel's limit on one argument, which is how bash gets the text.
 constexpr size_t kLongestCommand = 128 * 1024 - 1;
@@ -110,7 +110,7 @@ Json list_tools() {
   return tools;
 }
 
-Result<ToolCall> read_call(const Received& name, const Received& arguments) {
+Result<CallArguments> read_call(const Received& name, const Received& arguments) {
   const std::string wanted = name.is_string() ? name.get<std::string>() : "";
   const auto* tool = std::ranges::find(kToolDescriptions, wanted, &ToolDescription::name);
   if (tool == std::end(kToolDescriptions))
@@ -119,7 +119,7 @@ Result<ToolCall> read_call(const Received& name, const Received& arguments) {
     return Error{.cause = "the arguments must be an object"};
 
   const auto names = split(tool->parameters, ' ');
-  ToolCall call{.tool = tool->tool};
+  CallArguments call{.tool = tool->tool};
   for (const auto& [key, value] : arguments.items()) {
     if (!has(names, key))
       return Error{.cause = concat(tool->name, " has no argument `", key.substr(0, 100), '`'),
@@ -153,7 +153,7 @@ Json result_of(const Reply& reply) {
           {"isError", reply.status == Reply::Status::failed || reply.exit_code.value_or(0) != 0}};
 }
 
-Json form_of(const Question& question) {
+Json form_of(const Elicitation& question) {
   const auto box = [](std::string_view title) {
     return Json{{"type", "boolean"}, {"title", title}, {"default", false}};
   };
@@ -165,7 +165,7 @@ Json form_of(const Question& question) {
            {{"type", "object"}, {"properties", std::move(boxes)}, {"required", Json::array({"approve"})}}}};
 }
 
-std::optional<approvals::Answer> read_answer(const Received& result, const Question& question) {
+std::optional<approvals::Answer> read_answer(const Received& result, const Elicitation& question) {
   using approvals::Answer;
   if (member(result, "action") == "decline") return Answer::no;
   const Received& boxes = member(result, "content");

@@ -17,14 +17,15 @@ using Received = nlohmann::json;
 [[nodiscard]] Json list_tools();
 
 // The error is ENOENT for an unknown tool. Any other is for the agent, which can correct its arguments.
-Result<ToolCall> read_call(const Received& name, const Received& arguments);
+Result<CallArguments> read_call(const Received& name, const Received& arguments);
 
 [[nodiscard]] Json result_of(const Reply& reply);
 
 // The parameters of `elicitation/create`.
-[[nodiscard]] Json form_of(const Question& question);
+[[nodiscard]] Json form_of(const Elicitation& question);
 
 // Nothing if the form was dismissed. Only a ticked box approves: some clients accept forms by themselves.
-[[nodiscard]] std::optional<approvals::Answer> read_answer(const Received& result, const Question& question);
+[[nodiscard]] std::optional<approvals::Answer> read_answer(const Received& result,
+                                                           const Elicitation& question);
 
 }  // namespace gatesh::mcp

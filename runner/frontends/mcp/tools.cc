@@ -2,14 +2,14 @@
 
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/describe.h"
 
 namespace gatesh::mcp {
 namespace {
 
 using approvals::Block;
-using Tool = ToolCall::Tool;
+using Tool = CallArguments::Tool;
 
 constexpr size_t kMostBlocksInQuestion = 4;
 
@@ -33,7 +33,7 @@ void Tools::obey(Order order) {
   answer_calls();
 }
 
-Status Tools::begin(Ticket ticket, const ToolCall& call) {
+Status Tools::begin(Ticket ticket, const CallArguments& call) {
   if (call.tool == Tool::run || call.tool == Tool::check) return start(ticket, call);
   const auto task = std::ranges::find(tasks_, call.job, &Task::job);
   if (call.job == 0 || task == tasks_.end()) return Error{.cause = concat("there is no job ", call.job)};
@@ -47,7 +47,7 @@ Status Tools::begin(Ticket ticket, const ToolCall& call) {
   return {};
 }
 
-Status Tools::start(Ticket ticket, const ToolCall& call) {
+Status Tools::start(Ticket ticket, const CallArguments& call) {
   const auto is_running_job = [](const Task& task) {
     return task.call.is_background && !task.child->exit_code();
   };
@@ -72,7 +72,7 @@ Status Tools::start(Ticket ticket, const ToolCall& call) {
 Status Tools::resume(Order order) {
   Reply& reply = order.asked;
   const bool is_approved = order.answer != approvals::Answer::no;
-  for (const std::string& id : std::exchange(reply.question, {}).value_or(Question{}).blocks) {
+  for (const std::string& id : std::exchange(reply.question, {}).value_or(Elicitation{}).blocks) {
     TRY_ASSIGN(const Block block, approvals::answer(places_, id, order.answer));
     if (!is_approved) add_once(declined_causes_, block.cause());
   }
@@ -170,17 +170,17 @@ Reply Tools::job_reply(Task& task) {
           .job = task.job};
 }
 
-std::optional<Question> Tools::question_after(const Task& task, const Report& report) const {
+std::optional<Elicitation> Tools::question_after(const Task& task, const GateReport& report) const {
   // A test suite that fails may meet the same refusal each time, and one no is enough for that.
   const auto was_met_running = [&](const Block& block) {
     return block.key == report.key && block.last >= task.started && !has(declined_causes_, block.cause());
   };
-  Question question{
+  Elicitation question{
       .message = report.is_allowed
                      ? "Part of a command was stopped. Allow it when the command is run again?\n"
                      : "A command needs your approval.\n",
       .offers_always = true};
-  for (const Block& block : approvals::Book::read(places_.project_state()).value_or({}).blocks) {
+  for (const Block& block : approvals::BlockList::read(places_.project_state()).value_or({}).blocks) {
     const bool is_its_own = report.is_allowed ? was_met_running(block) : block.id == report.block;
     if (!is_its_own || block.state != Block::State::waiting) continue;
     question.message += '\n' + approvals::describe_with_lasting(block);

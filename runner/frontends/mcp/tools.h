@@ -33,7 +33,7 @@ class Tools {
     Clock::time_point until = Clock::time_point::max();
   };
   struct Task {
-    ToolCall call;
+    CallArguments call;
     std::unique_ptr<Child> child;
     int64_t started = 0;           // milliseconds since 1970, as blocks count them
     std::optional<Ticket> ticket;  // of the call that started it, until that is answered
@@ -42,8 +42,8 @@ class Tools {
     bool was_stopped = false;
   };
 
-  Status begin(Ticket ticket, const ToolCall& call);
-  Status start(Ticket ticket, const ToolCall& call);
+  Status begin(Ticket ticket, const CallArguments& call);
+  Status start(Ticket ticket, const CallArguments& call);
   Status resume(Order order);
   void cancel(Ticket ticket);
   void answer_calls();
@@ -51,7 +51,7 @@ class Tools {
 
   [[nodiscard]] Reply first_reply(Task& task);
   [[nodiscard]] Reply job_reply(Task& task);
-  [[nodiscard]] std::optional<Question> question_after(const Task& task, const Report& report) const;
+  [[nodiscard]] std::optional<Elicitation> question_after(const Task& task, const GateReport& report) const;
 
   ShellInvocation options_;
   Places places_;

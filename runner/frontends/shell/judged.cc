@@ -42,7 +42,8 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   fit_to_context(verdict, context);
   // A live shell has no text yet: each of its lines is settled by itself.
   if (invocation.is_live() && with_start_up.empty()) return Judged{{std::move(verdict)}, std::move(script)};
-  const approvals::Question question{with_start_up.empty() ? script.text : with_start_up, context.situation};
+  const approvals::JudgedText question{with_start_up.empty() ? script.text : with_start_up,
+                                       context.situation};
   if (purpose == approvals::Purpose::run) TRY(clients::accept_offer(script.text, context));
   std::optional<approvals::Settled> steps;
   if (invocation.unwrapped && invocation.unwrapped->unknown) {

@@ -150,7 +150,7 @@ Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Set
                                .record = record_of(steps.judged, settled.verdict, command.context),
                                .launch = command.launch,
                                .text = steps.judged,
-                               .leave = settled.leave,
+                               .approval = settled.approval,
                                .cleared_calls = settled.verdict.calls};
   std::get<RunRequest>(request).record.block = settled.id;
   *script_among(std::get<RunRequest>(request).launch.arguments) = steps_with_listing(steps);
@@ -232,7 +232,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                          .arguments = bash_arguments(invocation),
                          .folder = context.places.folder,
                          .is_folder_gone = !is_folder(context.places.folder),
-                         .heritage = sandbox::Heritage::of_this_process(),
+                         .inherited = sandbox::InheritedState::of_this_process(),
                          .descriptors = std::move(streams.passed),
                          .terminal_streams = std::move(streams.terminals)};
   launch.copy_terminal_from_caller();
@@ -241,7 +241,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                                  .launch = std::move(launch),
                                  .outside_script = judged.script.outside_file,
                                  .text = judged.script.text,
-                                 .leave = judged.leave,
+                                 .approval = judged.approval,
                                  .cleared_calls = judged.verdict.calls,
                                  .is_live = invocation.is_live()},
                       judged, invocation.unwrapped);

@@ -17,12 +17,12 @@ constexpr std::string_view kListExports =
     R"(\builtin printf '=\0'; })";
 
 bool opens_anything(const approvals::Settled& settled) {
-  return !settled.verdict.grant.empty() || settled.leave != approvals::Leave{};
+  return !settled.verdict.grant.empty() || settled.approval != approvals::Approval{};
 }
 
 // Not bash's own variables: it runs what some of them hold.
 bool is_exportable(std::string_view name) {
-  constexpr evidence::WordList kOfBash{
+  constexpr WordList kOfBash{
       "BASH* PS0 PS1 PS2 PS4 PWD OLDPWD IFS CDPATH EXECIGNORE GLOBIGNORE RANDOM SRANDOM SECONDS OPTIND "
       "HISTCMD LINENO "
       "MAILCHECK"};
@@ -32,7 +32,7 @@ bool is_exportable(std::string_view name) {
 
 // An interpreter imports from the project, though the gate has read its script.
 bool runs_unread_code(std::string_view command, const Context& context) {
-  constexpr evidence::WordList kInterpreters{"python* pypy* pip* node nodejs ruby perl php"};
+  constexpr WordList kInterpreters{"python* pypy* pip* node nodejs ruby perl php"};
   const effects::Analysis analysis =
       effects::analyze(command, context.situation, context.config.policy.tables);
   const auto is_interpreter = [&](const effects::Invocation& call) {

@@ -1,9 +1,9 @@
 #include "runner/records/approvals/answer.h"
 
 #include "base/state_file.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/describe.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "runner/records/approvals/tally.h"
 #include "sandbox/kernel/filter.h"
 
@@ -23,15 +23,15 @@ Error no_such_block(std::string cause) {
 
 Result<Located> locate(const Places& places, std::string_view given) {
   const std::string id = to_lower(trim(given));
-  TRY_ASSIGN(Book own, Book::read(places.project_state()));
+  TRY_ASSIGN(BlockList own, BlockList::read(places.project_state()));
   if (id.empty() && own.blocks.empty()) return no_such_block("nothing has been blocked here");
   if (id.empty()) return Located{own.folder, own.blocks.back()};
   if (const Block* block = own.find(id)) return Located{own.folder, *block};
 
   // The person's terminal need not be in the agent's folder.
   std::vector<Located> found;
-  for (Book& book : Book::read_all(places.state))
-    if (const Block* block = book.find(id)) found.push_back({book.folder, *block});
+  for (BlockList& list : BlockList::read_all(places.state))
+    if (const Block* block = list.find(id)) found.push_back({list.folder, *block});
   if (found.empty()) return no_such_block("there is no block " + quoted_excerpt(id));
   if (found.size() == 1) return found.front();
   return Error{.cause = concat(id, " names blocks in both ", found[0].block.workspace, " and ",
@@ -67,8 +67,8 @@ Result<Block> find_block(const Places& places, std::string_view id) {
 Result<Block> answer(const Places& places, std::string_view id, Answer given) {
   TRY_ASSIGN(const Located located, locate(places, id));
   TRY_ASSIGN(const FolderLock lock, FolderLock::take(located.folder));
-  TRY_ASSIGN(Book book, Book::read(located.folder));
-  Block* block = book.find(located.block.id);
+  TRY_ASSIGN(BlockList list, BlockList::read(located.folder));
+  Block* block = list.find(located.block.id);
   if (!block) return no_such_block(concat("block ", located.block.id, " has just been dropped"));
   if (block->state == State::denied)
     return Error{.cause = concat(block->id, " cannot be approved: ", block->reason),
@@ -85,7 +85,7 @@ Result<Block> answer(const Places& places, std::string_view id, Answer given) {
   block->state = given == Answer::no ? State::declined : State::approved;
   block->answered = milliseconds_now();
   const Block answered = *block;
-  TRY(book.save());
+  TRY(list.save());
   TRY(forgive_conversation(located.folder, answered.conversation));
   return answered;
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/gate/policy.h"
-#include "runner/records/approvals/leave.h"
+#include "runner/records/approvals/approval.h"
 
 namespace gatesh::approvals {
 
@@ -52,11 +52,11 @@ struct Block {
 
   std::string key;      // a digest of the exact text, its arguments and its folder
   std::string scripts;  // and one of the scripts and tasks that it runs
-  Leave leave;          // what approving gives
+  Approval approval;    // what approving gives
   Lasting lasting;
   std::vector<HostGrant> registries;  // what any approval remembers; not hosts that were carried along
 
-  // What `scripts` and the leave's verdict are digests of, so that a lapse can say what has changed.
+  // What `scripts` and the approval's verdict are digests of, so that a lapse can say what has changed.
   std::vector<TrustedScript> scripts_run;
   Strings doings;  // empty if there were too many
 

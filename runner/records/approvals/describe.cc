@@ -29,10 +29,10 @@ std::string command_lines(std::string_view command) {
 std::string describe(const Block& block) {
   std::string text = command_lines(block.command) + labelled_line("in", block.folder) +
                      labelled_line("stopped", concat('(', block.category, ") ", block.reason));
-  for (const std::string& opened : describe(block.leave.grant)) text += labelled_line("opens", opened);
+  for (const std::string& opened : describe(block.approval.grant)) text += labelled_line("opens", opened);
   for (const HostGrant& host : block.registries)
     text += labelled_line("keeps", destination_of(host) + " as a package registry, for every workspace");
-  for (const ApprovedStart& start : block.leave.starts)
+  for (const ApprovedStart& start : block.approval.starts)
     text += labelled_line("starts", start.call.empty()
                                         ? concat(start.program, ", with any arguments (", start.category, ')')
                                         : start.shown);

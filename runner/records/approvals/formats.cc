@@ -31,12 +31,21 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Block::State, {{Block::State::denied, "denied"},
                                             {Block::State::lapsed, "lapsed"},
                                             {Block::State::declined, "declined"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApprovedStart, program, category, call, shown)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leave, verdicts, starts, grant, destroys_unkept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Approval, verdicts, starts, grant, destroys_unkept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingRule, text, scripts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lasting, allow, hosts, write, read)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, id, state, count, first, last, answered, workspace, folder,
-                                   conversation, command, category, reason, safer, rule, rule_source, key,
-                                   scripts, leave, lasting, registries, scripts_run, doings)
+// The stored name of a block's approval is "leave".
+#define GATESH_BLOCK_FIELDS                                                                            \
+  id, state, count, first, last, answered, workspace, folder, conversation, command, category, reason, \
+      safer, rule, rule_source, key, scripts, lasting, registries, scripts_run, doings
+void to_json(nlohmann::json& nlohmann_json_j, const Block& nlohmann_json_t) {
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, GATESH_BLOCK_FIELDS))
+  nlohmann_json_j["leave"] = nlohmann_json_t.approval;
+}
+void from_json(const nlohmann::json& nlohmann_json_j, Block& nlohmann_json_t) {
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, GATESH_BLOCK_FIELDS))
+  nlohmann_json_j.at("leave").get_to(nlohmann_json_t.approval);
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, conversation, workspace, in_a_row, in_all, heard)
 
 namespace {
@@ -100,13 +109,13 @@ Status load(const std::string& file, Tally& tally) {
   return load_state(file, IfDamaged::fail, [&](const StateJson& root) { tally = root.get<Tally>(); });
 }
 
-Status load(const std::string& file, Standing& standing) {
+Status load(const std::string& file, SavedChoices& choices) {
   return load_state(file, IfDamaged::fail, [&](const StateJson& root) {
     const auto list = [&root](const char* path) {
       return root.value(StateJson::json_pointer{path}, Strings{});
     };
-    standing = {list("/permissions/allow"), list("/network/allow"), list("/filesystem/write"),
-                list("/filesystem/read"), root.value("modes", standing.modes)};
+    choices = {list("/permissions/allow"), list("/network/allow"), list("/filesystem/write"),
+               list("/filesystem/read"), root.value("modes", choices.modes)};
   });
 }
 
@@ -120,9 +129,9 @@ Status store(const std::string& file, const std::vector<Block>& blocks) {
 
 Status store(const std::string& file, const Tally& tally) { return store_state(file, tally); }
 
-Status store(const std::string& file, const Standing& standing) {
-  StateJson root = settings_object(standing.allow, standing.hosts, standing.write, standing.read);
-  root["modes"] = standing.modes;
+Status store(const std::string& file, const SavedChoices& choices) {
+  StateJson root = settings_object(choices.allow, choices.hosts, choices.write, choices.read);
+  root["modes"] = choices.modes;
   return store_state(file, std::move(root), 2);
 }
 
@@ -147,7 +156,7 @@ std::string to_public_json(const Block& block) {
                    {"category", block.category},
                    {"reason", block.reason},
                    {"safer", block.safer},
-                   {"grant", block.leave.grant},
+                   {"grant", block.approval.grant},
                    {"suggestion", settings_object(rules, lasting.hosts, lasting.write, lasting.read)}};
   if (!block.rule.empty()) object["rule"] = {{"text", block.rule}, {"file", block.rule_source}};
   return state_text(object, -1);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runner/records/approvals/block.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "runner/records/approvals/tally.h"
 
 namespace gatesh::approvals {
@@ -18,12 +18,12 @@ constexpr int kStateFormatVersion = 1;
 // which nothing more is allowed than the gate allows.
 Status load(const std::string& file, std::vector<Block>& blocks);
 Status load(const std::string& file, Tally& tally);
-Status load(const std::string& file, Standing& standing);
+Status load(const std::string& file, SavedChoices& choices);
 Status load(const std::string& file, std::vector<HostGrant>& hosts);
 
 Status store(const std::string& file, const std::vector<Block>& blocks);
 Status store(const std::string& file, const Tally& tally);
-Status store(const std::string& file, const Standing& standing);
+Status store(const std::string& file, const SavedChoices& choices);
 Status store(const std::string& file, const std::vector<HostGrant>& hosts);
 
 // As `gatesh denied --json` lists it and the notify command reads it: one line.

@@ -80,7 +80,8 @@ Status check_configured(std::string_view setting, std::string_view command, cons
       const bool is_option = word.size() > 2 && word.starts_with('-');
       const std::string name = expand_home(is_option ? word.substr(2) : word, walls.home);
       if (name.empty()) continue;
-      // Errands run in /, but the person's own git runs in the workspace. A bare first word is found on PATH.
+      // Brokered calls run in /, but the person's own git runs in the workspace. A bare first word is found
+      // on PATH.
       const std::string nearby = absolute_path(walls.workspace, name);
       const bool means_nearby =
           name.starts_with("./") || name.starts_with("../") ||

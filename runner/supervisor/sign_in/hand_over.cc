@@ -8,14 +8,12 @@
 #include "classifier/grants/registries.h"
 #include "classifier/grants/remotes.h"
 #include "runner/supervisor/home.h"
-#include "runner/supervisor/sign_in/errands.h"
+#include "runner/supervisor/sign_in/credential_broker.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/view/private_folders.h"
 
 namespace gatesh::sign_in {
 namespace {
-
-using evidence::WordList;
 
 // Above what programs use, and below the usual limit of 1024.
 constexpr int kFirstNumber = 600;
@@ -120,7 +118,7 @@ Status hand_over(const SignIn& sign_in, const Situation& situation, sandbox::Fre
   return {};
 }
 
-void point_git_at_errands(const std::string& url, const Situation& situation, Environment& environment) {
+void point_git_at_broker(const std::string& url, const Situation& situation, Environment& environment) {
   std::erase_if(environment.entries, [&situation](const std::string& entry) {
     const std::string_view name = variable_name(entry);
     return WordList{"GIT_TRACE* GIT_CURL_VERBOSE SSLKEYLOGFILE"}.matches(name) ||

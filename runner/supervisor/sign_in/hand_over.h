@@ -26,7 +26,7 @@ Status hand_over(const SignIn& sign_in, const Situation& situation, sandbox::Fre
 
 // For the part of git that speaks HTTP, which is given the password: whatever commands have put in git's
 // settings, it asks gatesh, and tells nobody but the server.
-void point_git_at_errands(const std::string& url, const Situation& situation, Environment& environment);
+void point_git_at_broker(const std::string& url, const Situation& situation, Environment& environment);
 
 // Removes the files that programs have left beside the links, such as a cache of tokens.
 void clear_leftovers(const SignIn& sign_in, const Walls& walls);

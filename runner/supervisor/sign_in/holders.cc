@@ -11,7 +11,7 @@
 #include "base/paths.h"
 #include "base/tool_facts.h"
 #include "classifier/grants/remotes.h"
-#include "runner/supervisor/sign_in/errands.h"
+#include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/hand_over.h"
 #include "sandbox/kernel/processes.h"
 #include "sandbox/watch/exec_call.h"
@@ -19,8 +19,8 @@
 namespace gatesh::sign_in {
 namespace {
 
-using sandbox::Caller;
 using sandbox::FreshProgram;
+using sandbox::Tracee;
 
 constexpr size_t kMostNotes = 3;
 
@@ -55,7 +55,7 @@ Strings writable_in(const sandbox::Confinement& confinement) {
 
 }  // namespace
 
-Holders::Holders(Context context, const sandbox::View& view, Network network)
+Holders::Holders(Context context, const sandbox::View& view, NetworkHooks network)
     : context_{std::move(context)},
       writable_{writable_in(view.confinement)},
       view_root_{::fcntl(view.root.get(), F_DUPFD_CLOEXEC, 0)},
@@ -69,49 +69,49 @@ std::optional<Holders::Holding> Holders::holding_of(pid_t process) {
   return ::poll(&ended, 1, 0) == 0 ? std::optional{found->second.holding} : std::nullopt;
 }
 
-std::optional<SignIn> Holders::held_by(const Caller& caller) {
-  auto holding = descends(caller.thread(), Descent::from_holder)
-                     ? holding_of(sandbox::status_number(caller.thread(), "Tgid"))
+std::optional<SignIn> Holders::held_by(const Tracee& tracee) {
+  auto holding = descends(tracee.thread(), Descent::from_holder)
+                     ? holding_of(sandbox::status_number(tracee.thread(), "Tgid"))
                      : std::nullopt;
   return holding ? std::optional{std::move(holding->sign_in)} : std::nullopt;
 }
 
-std::optional<Holders::Origin> Holders::origin_of(const Caller& caller) {
-  if (!descends(caller.thread(), Descent::from_holder)) return std::nullopt;
-  const pid_t own = sandbox::status_number(caller.thread(), "Tgid");
+std::optional<Holders::Origin> Holders::origin_of(const Tracee& tracee) {
+  if (!descends(tracee.thread(), Descent::from_holder)) return std::nullopt;
+  const pid_t own = sandbox::status_number(tracee.thread(), "Tgid");
   for (pid_t process = own;; process = sandbox::status_number(process, "PPid")) {
     if (auto holding = holding_of(process))
-      return Origin{*std::move(holding), std::string{file_name(caller.program())}, process == own};
-    if (!sandbox::is_fork_of(Caller{process, -1, false}, sandbox::status_number(process, "PPid")) ||
+      return Origin{*std::move(holding), std::string{file_name(tracee.program())}, process == own};
+    if (!sandbox::is_fork_of(Tracee{process, -1, false}, sandbox::status_number(process, "PPid")) ||
         process <= 1)
       return std::nullopt;
   }
 }
 
-bool Holders::can_earn_hosts(const Caller& caller) {
-  if (!descends(caller.thread(), Descent::from_installer)) return true;
-  const auto origin = origin_of(caller);
+bool Holders::can_earn_hosts(const Tracee& tracee) {
+  if (!descends(tracee.thread(), Descent::from_installer)) return true;
+  const auto origin = origin_of(tracee);
   return origin && origin->is_same_process && tool_facts(origin->program).is(Trait::shim);
 }
 
-Status Holders::before_exec(const Caller& caller, const Grant& grant, const Strings& cleared) {
+Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Strings& cleared) {
   std::optional<Holding> earned;
   if (!grant.sign_ins.empty() || grant.installs)
     earned = {grant.sign_ins.empty() ? SignIn{} : grant.sign_ins.front(), grant.installs, cleared};
-  const std::optional<Origin> origin = origin_of(caller);
-  if (earned || origin) TRY(caller.confirm());
-  if (earned && !origin && descends(caller.thread(), Descent::from_holder)) {
+  const std::optional<Origin> origin = origin_of(tracee);
+  if (earned || origin) TRY(tracee.confirm());
+  if (earned && !origin && descends(tracee.thread(), Descent::from_holder)) {
     if (!earned->sign_in.empty())
       explain(concat(
           '`', earned->sign_in.program,
           "` got no sign-in, since a hook or an install script started it. Run by itself, it gets one."));
-    return earned->installs ? mark(caller.thread(), Descent::from_installer) : Status{};
+    return earned->installs ? mark(tracee.thread(), Descent::from_installer) : Status{};
   }
   if (!earned && !origin) return {};
 
   std::promise<Status> promise;
   std::future<Status> is_expected = promise.get_future();
-  auto hold = [self = shared_from_this(), thread = caller.thread(), origin, earned,
+  auto hold = [self = shared_from_this(), thread = tracee.thread(), origin, earned,
                promise = std::move(promise)]() mutable {
     const Status expected = FreshProgram::expect(thread);
     promise.set_value(expected);
@@ -131,7 +131,7 @@ Status Holders::before_exec(const Caller& caller, const Grant& grant, const Stri
   if (!earned->sign_in.empty())
     explain(
         concat('`', earned->sign_in.program, "` got no sign-in, since a debugger or tracer would see it."));
-  return earned->installs ? mark(caller.thread(), Descent::from_installer) : Status{};
+  return earned->installs ? mark(tracee.thread(), Descent::from_installer) : Status{};
 }
 
 // The gate read the call, which can be changed afterwards. It also sees through the dynamic loader, whose
@@ -145,7 +145,7 @@ bool Holders::is_as_cleared(const FreshProgram& program, const Strings& words) c
   if (arguments.size() <= cleared.size() || !std::ranges::equal(arguments.last(cleared.size()), cleared))
     return false;
   // A script's interpreter comes before it.
-  const Caller process{program.pid(), view_root_.get(), true};
+  const Tracee process{program.pid(), view_root_.get(), true};
   const size_t before = arguments.size() - cleared.size() - 1;
   return before == 0 ||
          (arguments[before] == program.path() &&
@@ -156,7 +156,7 @@ bool Holders::is_as_cleared(const FreshProgram& program, const Strings& words) c
 // The path as given counts too: a hook may be a link to git, and an interpreter opens its script by that path
 // only later, when a link on the way may lead elsewhere.
 bool Holders::is_trusted(const FreshProgram& program) const {
-  const Caller process{program.pid(), view_root_.get(), true};
+  const Tracee process{program.pid(), view_root_.get(), true};
   const auto named = process.resolve(AT_FDCWD, program.path(), sandbox::LastLink::keep);
   const auto real = process.resolve(AT_FDCWD, program.path(), sandbox::LastLink::follow);
   const auto is_sound = [this](const std::string& path) {
@@ -203,15 +203,15 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
   return holding->installs ? std::optional{Holding{.installs = true}} : std::nullopt;
 }
 
-bool Holders::finish_as_errand(FreshProgram& program, const SignIn& sign_in,
-                               const std::optional<Origin>& origin) {
+bool Holders::finish_through_broker(FreshProgram& program, const SignIn& sign_in,
+                                    const std::optional<Origin>& origin) {
   if (sign_in.fetches.empty() && sign_in.pushes.empty() && sign_in.logins.empty() && !sign_in.signs)
     return false;
   // Until it is shielded, a hook could open its streams through /proc.
   if (!is_trusted(program) || !shield(program, context_.situation.walls)) return false;
   const auto status =
-      run_errand({context_, sign_in, program, origin && origin->program.starts_with("git-remote-http"),
-                  network_.may_reach, network_.count, [this](const std::string& note) { explain(note); }});
+      run_brokered({context_, sign_in, program, origin && origin->program.starts_with("git-remote-http"),
+                    network_.may_reach, network_.count, [this](const std::string& note) { explain(note); }});
   if (!status) return false;
   if (!*status) explain(concat("cannot sign in for `", sign_in.program, "`: ", status->error().text()));
   program.exit_with(*status ? **status : 1);
@@ -221,10 +221,10 @@ bool Holders::finish_as_errand(FreshProgram& program, const SignIn& sign_in,
 Status Holders::receive(FreshProgram& program, const std::optional<Origin>& origin,
                         std::optional<Holding> earned) {
   const Situation& situation = context_.situation;
-  if (origin && finish_as_errand(program, origin->holding.sign_in, origin)) return {};
+  if (origin && finish_through_broker(program, origin->holding.sign_in, origin)) return {};
   std::optional<Holding> holding = choose_holding(program, origin, std::move(earned));
   if (holding && holding->sign_in.program == "ssh" &&
-      finish_as_errand(program, holding->sign_in, std::nullopt))
+      finish_through_broker(program, holding->sign_in, std::nullopt))
     return {};
 
   Environment environment = program.environment();
@@ -233,7 +233,7 @@ Status Holders::receive(FreshProgram& program, const std::optional<Origin>& orig
     const auto remote = grants::Remote::parse(program.arguments().back());
     SignIn& sign_in = holding->sign_in;
     if (remote && (remote->is_among(sign_in.fetches) || remote->is_among(sign_in.pushes))) {
-      point_git_at_errands(program.arguments().back(), situation, environment);
+      point_git_at_broker(program.arguments().back(), situation, environment);
       sign_in.files.push_back(situation.walls.home + "/.netrc");
     } else {
       holding.reset();

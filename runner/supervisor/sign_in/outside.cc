@@ -67,7 +67,7 @@ Environment persons_environment(const Situation& situation) {
       entry = concat(name, '=', without_writable_folders(variable_value(entry), situation.walls));
   // git's numbered settings allow no gap, and those that name a program are checked before they are used.
   std::erase_if(environment.entries, [&situation](const std::string& entry) {
-    return !evidence::WordList{"HOME SSH_AUTH_SOCK GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_*"}.matches(
+    return !WordList{"HOME SSH_AUTH_SOCK GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_*"}.matches(
                variable_name(entry)) &&
            (entry.ends_with("PATH=") || names_writable_place(variable_value(entry), situation.walls));
   });

@@ -17,13 +17,13 @@ bool is_plain_word(std::string_view word, std::string_view punctuation) {
   });
 }
 
-constexpr evidence::WordList kPassedOn{
+constexpr WordList kPassedOn{
     "connecttimeout=* connectionattempts=* serveraliveinterval=* serveralivecountmax=* tcpkeepalive=* "
     "compression=* loglevel=* addressfamily=* identitiesonly=* preferredauthentications=* "
     "passwordauthentication=* stricthostkeychecking=yes controlmaster=no controlpath=none remotecommand=none "
     "requesttty=no"};
 // arguments() sets these itself, and the person's settings say which hosts are known.
-constexpr evidence::WordList kSettledAlready{
+constexpr WordList kSettledAlready{
     "batchmode=* clearallforwardings=yes forwardagent=no forwardx11=no permitlocalcommand=no "
     "sendenv=git_protocol protocol=2 stricthostkeychecking=* userknownhostsfile=/dev/null"};
 

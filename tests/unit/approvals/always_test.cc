@@ -1,4 +1,4 @@
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "tests/unit/approvals/asking.h"
 
 namespace gatesh::approvals {

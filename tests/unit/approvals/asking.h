@@ -5,7 +5,7 @@
 #include "runner/authority/settle.h"
 #include "runner/frontends/shell/judged.h"
 #include "runner/records/approvals/answer.h"
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 #include "tests/unit/support/configured.h"
 
 namespace gatesh::approvals {
@@ -50,7 +50,7 @@ class Asking : public Configured {
     ASSERT_TRUE(block) << block.error().text();
   }
 
-  [[nodiscard]] Book book() const { return Book::read(places_.project_state()).value_or({}); }
+  [[nodiscard]] BlockList block_list() const { return BlockList::read(places_.project_state()).value_or({}); }
 
   Overrides overrides_;
   std::string conversation_;

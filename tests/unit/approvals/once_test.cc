@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "runner/records/approvals/describe.h"
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 #include "tests/unit/approvals/asking.h"
 
 namespace gatesh::approvals {
@@ -23,7 +23,7 @@ TEST_F(Once, OnlyARunUsesItUp) {
   block_and_answer(kReset);
   for (const Purpose purpose : {Purpose::look, Purpose::relay, Purpose::run})
     EXPECT_EQ(give(kReset, purpose).verdict.decision, Decision::allow);
-  EXPECT_FALSE(Book::may_hold_approvals(places_.project_state()));
+  EXPECT_FALSE(BlockList::may_hold_approvals(places_.project_state()));
   EXPECT_FALSE(answer(places_, "", Answer::once)) << "the latest block has had its run";
   EXPECT_FALSE(runs(kReset));
 }
@@ -36,13 +36,13 @@ TEST_F(Once, ItCanBeTakenBack) {
 
 TEST_F(Once, ItLapsesUnused) {
   block_and_answer(kReset);
-  Book aged = book();
+  BlockList aged = block_list();
   aged.blocks.back().answered -= (kApprovalLastsMinutes + 1) * 60'000;
   ASSERT_TRUE(aged.save());
   const Settled retry = give(kReset);
   EXPECT_EQ(retry.verdict.decision, Decision::ask);
   EXPECT_TRUE(contains(join(retry.notices, ""), "given more than 60 minutes ago"));
-  EXPECT_FALSE(Book::may_hold_approvals(places_.project_state()));
+  EXPECT_FALSE(BlockList::may_hold_approvals(places_.project_state()));
 }
 
 TEST_F(Once, ItLapsesWhenWhatWasShownIsNoLongerTrue) {
@@ -83,17 +83,17 @@ TEST_F(Once, ADenyRuleAddedSinceWins) {
 
 TEST_F(Once, RefusalsCarryEarlierApprovalsAlong) {
   const Context present = context();
-  const auto refuse = [&](const char* host, const Leave& leave) {
+  const auto refuse = [&](const char* host, const Approval& approval) {
     Context online = present;
     online.egress = Egress::granted;
     return record_refusal({"host", host, {.grant = {.hosts = {{host, 443}}}}},
-                          {{"./sync", present.situation}, leave}, online);
+                          {{"./sync", present.situation}, approval}, online);
   };
   ASSERT_TRUE(answer(places_, refuse("a.test", {}), Answer::once));
-  const Leave first = give("./sync").leave;
+  const Approval first = give("./sync").approval;
   EXPECT_EQ(refuse("a.test", first), "") << "approving it again would change nothing";
   ASSERT_TRUE(answer(places_, refuse("b.test", first), Answer::once));
-  EXPECT_EQ(describe(give("./sync").leave.grant), (Strings{"host a.test:443", "host b.test:443"}));
+  EXPECT_EQ(describe(give("./sync").approval.grant), (Strings{"host a.test:443", "host b.test:443"}));
 }
 
 TEST_F(Once, ParallelBlocksAreAllKept) {
@@ -102,16 +102,16 @@ TEST_F(Once, ParallelBlocksAreAllKept) {
   for (int index = 0; index < 8; ++index)
     threads.emplace_back([&, index] { give(concat(kReset, " # ", index % 4)); });
   threads.clear();
-  ASSERT_EQ(book().blocks.size(), 4);
-  for (const Block& block : book().blocks) EXPECT_EQ(block.count, 2);
+  ASSERT_EQ(block_list().blocks.size(), 4);
+  for (const Block& block : block_list().blocks) EXPECT_EQ(block.count, 2);
 }
 
 TEST_F(Once, AFloodOfBlocksKeepsTheApproval) {
   block_and_answer(kReset);
-  Book flooded = book();
+  BlockList flooded = block_list();
   for (int index = 0; index < 500; ++index) flooded.add({.key = concat(index)});
   ASSERT_TRUE(flooded.save());
-  EXPECT_EQ(book().blocks.size(), 200);
+  EXPECT_EQ(block_list().blocks.size(), 200);
   EXPECT_TRUE(runs(kReset));
 }
 
@@ -120,7 +120,7 @@ TEST_F(Once, DamagedStateAllowsNothingAndALaterFormatIsLeftAlone) {
   block_and_answer(kReset);
   ASSERT_TRUE(replace_file(file, R"({"version":1,"blocks":[{"id)"));
   EXPECT_FALSE(runs(kReset));
-  EXPECT_EQ(book().blocks.size(), 1);
+  EXPECT_EQ(block_list().blocks.size(), 1);
 
   ASSERT_TRUE(replace_file(file, R"({"version":2})"));
   const Settled settled = give(kReset);
@@ -140,7 +140,7 @@ TEST_F(Once, ARegistryIsRememberedButNoHostThatCameAlong) {
   Context present = context();
   present.egress = Egress::granted;
   const std::vector<HostGrant> hosts{{"packages.test", 443}};
-  const Leave earlier{.grant = {.hosts = {{"once.test", 443}}}};
+  const Approval earlier{.grant = {.hosts = {{"once.test", 443}}}};
   const std::string id = record_refusal({std::string{kRegistryCategory}, "", {.grant = {.hosts = hosts}}},
                                         {{"acme install", present.situation}, earlier}, present);
   EXPECT_TRUE(remembered_hosts(places_.state).empty());

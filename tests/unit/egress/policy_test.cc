@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "sandbox/egress/ledger.h"
 #include "sandbox/egress/lookup.h"
 #include "sandbox/egress/proxy.h"
+#include "sandbox/egress/traffic_log.h"
 
 namespace gatesh::egress {
 namespace {
@@ -129,17 +129,17 @@ TEST(Proxy, ParsesUrlsWithoutQuotingThem) {
   }
 }
 
-TEST(Ledger, ReportsEachThingOnceAndStaysSmall) {
-  Ledger ledger;
-  const auto counters = ledger.count({.host = "a.test", .port = 80, .connections = 1});
-  EXPECT_EQ(ledger.take_news().size(), 1U);
-  EXPECT_TRUE(ledger.take_news().empty());
+TEST(TrafficLog, ReportsEachThingOnceAndStaysSmall) {
+  TrafficLog traffic_log;
+  const auto counters = traffic_log.count({.host = "a.test", .port = 80, .connections = 1});
+  EXPECT_EQ(traffic_log.take_news().size(), 1U);
+  EXPECT_TRUE(traffic_log.take_news().empty());
   counters->sent += 7;
-  EXPECT_EQ(ledger.take_news(), (std::vector<Traffic>{{.host = "a.test", .port = 80, .sent = 7}}));
+  EXPECT_EQ(traffic_log.take_news(), (std::vector<Traffic>{{.host = "a.test", .port = 80, .sent = 7}}));
   for (uint16_t port = 1; port <= 3000; ++port)
-    ledger.count({.host = "b.test", .port = port, .connections = 1});
-  const std::vector<Traffic> news = ledger.take_news();
-  EXPECT_EQ(news.size(), Ledger::kMostEntries);
+    traffic_log.count({.host = "b.test", .port = port, .connections = 1});
+  const std::vector<Traffic> news = traffic_log.take_news();
+  EXPECT_EQ(news.size(), TrafficLog::kMostEntries);
   EXPECT_EQ(news.back(), (Traffic{.host = "*", .connections = 2001}));
 }
 

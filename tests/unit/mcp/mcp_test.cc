@@ -36,9 +36,9 @@ std::string word_after(const std::string& text, std::string_view key) {
 
 // Blocks the one call in progress, and returns what the client is sent.
 std::string block_call(Protocol& protocol) {
-  protocol.finish(
-      protocol.take_orders().at(0).ticket,
-      {.status = Reply::Status::blocked, .output = "the reason", .question = Question{"Allow?", {"7f3a"}}});
+  protocol.finish(protocol.take_orders().at(0).ticket, {.status = Reply::Status::blocked,
+                                                        .output = "the reason",
+                                                        .question = Elicitation{"Allow?", {"7f3a"}}});
   return protocol.take_output();
 }
 

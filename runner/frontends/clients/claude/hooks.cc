@@ -164,10 +164,10 @@ class Hook {
     return std::ranges::any_of(policy.deny, is_for_tool) || std::ranges::any_of(policy.ask, is_for_tool);
   }
 
-  [[nodiscard]] Json decide(const Ruling& ruling) const {
-    return decide(ruling.kind == Ruling::Kind::allow    ? "allow"
-                  : ruling.kind == Ruling::Kind::dialog ? "ask"
-                                                        : "deny",
+  [[nodiscard]] Json decide(const ToolDecision& ruling) const {
+    return decide(ruling.kind == ToolDecision::Kind::allow    ? "allow"
+                  : ruling.kind == ToolDecision::Kind::dialog ? "ask"
+                                                              : "deny",
                   ruling.message);
   }
 
@@ -182,16 +182,16 @@ class Hook {
     const Dialog dialog = approvals::is_unattended(context_) ? Dialog::none : Dialog::available;
     if (const auto command = command_of(tool_, member(input_, "tool_input"))) {
       if (const auto fault = fault_in_shell()) return decide("deny", *fault);
-      TRY_ASSIGN(const Ruling ruling, before_command(*command, context_, dialog));
+      TRY_ASSIGN(const ToolDecision ruling, before_command(*command, context_, dialog));
       return decide(ruling);
     }
     TRY_ASSIGN(const ToolCall call, read_call());
     if (!is_understood(call) && call.arguments.empty() && !has_rules_for_tools()) return Json{};
-    TRY_ASSIGN(Ruling ruling, before_tool(call, context_, dialog));
+    TRY_ASSIGN(ToolDecision ruling, before_tool(call, context_, dialog));
     if (!is_known_tool(tool_))
       ruling.message += "\ngatesh does not know this tool, and went by its arguments.";
-    // An allow rule is no leave to change files while planning: that is for the client to refuse.
-    if (ruling.kind == Ruling::Kind::allow &&
+    // An allow rule is no permission to change files while planning: that is for the client to refuse.
+    if (ruling.kind == ToolDecision::Kind::allow &&
         (!is_understood(call) || (mode_ == "plan" && changes_files(call))))
       return Json{};
     if (ruling.was_approved)

@@ -12,7 +12,7 @@
 namespace gatesh::clients::claude {
 namespace {
 
-constexpr evidence::WordList kSchedulingTools{"*Cron* *Schedule* *Trigger* *Message* *Goal* *Loop* Workflow"};
+constexpr WordList kSchedulingTools{"*Cron* *Schedule* *Trigger* *Message* *Goal* *Loop* Workflow"};
 constexpr size_t kMostPromptsInDoubt = 16;
 constexpr size_t kMostTranscriptBytes = 4 * kMebibyte;
 // The client writes its transcript in batches, some ten times a second.

@@ -136,9 +136,9 @@ Result<int> answer_hook(std::string_view input, const Environment& environment) 
   TRY_ASSIGN(const Installation installation, find_installation(environment, false));
   if (text_at(hook, "hook_event_name") == "PreToolUse")
     TRY(follow_sandbox_mode(hook, event, installation.places));
-  TRY_ASSIGN(const Ruling ruling, rule_on(event, environment));
+  TRY_ASSIGN(const ToolDecision ruling, rule_on(event, environment));
   Json reply;
-  if (ruling.kind != Ruling::Kind::allow) {
+  if (ruling.kind != ToolDecision::Kind::allow) {
     reply = {{"permissionDecision", "deny"}, {"permissionDecisionReason", ruling.message}};
   } else if (event.kind == HookEvent::Kind::command) {
     const std::string command =

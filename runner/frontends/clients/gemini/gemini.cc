@@ -159,7 +159,7 @@ Result<HookEvent> read_event(const Json& hook, const Environment& environment) {
 
 // The path to give the tool, if it might not take its own for the file that was judged: it drops a leading
 // `@`, and searches the project for a relative path that is missing.
-std::string path_to_pin(const std::string& given, const ToolCall& call, const Ruling& ruling) {
+std::string path_to_pin(const std::string& given, const ToolCall& call, const ToolDecision& ruling) {
   if (!ruling.read_instead.empty()) return ruling.read_instead;
   const FileUse& use = call.files.front();
   const bool is_plain = given.starts_with('/') || (!given.starts_with('@') && !has(given, ':') &&
@@ -170,8 +170,8 @@ std::string path_to_pin(const std::string& given, const ToolCall& call, const Ru
 Result<int> answer_hook(std::string_view text, const Environment& environment) {
   TRY_ASSIGN(const Json hook, parse_object(text, "the hook's input"));
   TRY_ASSIGN(const HookEvent event, read_event(hook, environment));
-  TRY_ASSIGN(const Ruling ruling, rule_on(event, environment));
-  if (ruling.kind != Ruling::Kind::allow)
+  TRY_ASSIGN(const ToolDecision ruling, rule_on(event, environment));
+  if (ruling.kind != ToolDecision::Kind::allow)
     return print(to_line({{"decision", "deny"}, {"reason", ruling.message}}));
 
   Json input = member(hook, "tool_input");

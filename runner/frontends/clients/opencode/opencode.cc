@@ -88,9 +88,9 @@ Result<HookEvent> read_event(const Json& hook) {
 Result<int> answer_hook(std::string_view input, const Environment& environment) {
   TRY_ASSIGN(const Json hook, parse_object(input, "the hook's input"));
   TRY_ASSIGN(const HookEvent event, read_event(hook));
-  TRY_ASSIGN(const Ruling ruling, rule_on(event, environment));
+  TRY_ASSIGN(const ToolDecision ruling, rule_on(event, environment));
   Json reply = Json::object();
-  if (ruling.kind != Ruling::Kind::allow)
+  if (ruling.kind != ToolDecision::Kind::allow)
     reply["block"] = ruling.message;
   else if (event.kind == HookEvent::Kind::message)
     reply["note"] = ruling.message;

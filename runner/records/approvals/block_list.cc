@@ -1,4 +1,4 @@
-#include "runner/records/approvals/book.h"
+#include "runner/records/approvals/block_list.h"
 
 #include <chrono>
 #include <functional>
@@ -17,20 +17,20 @@ constexpr size_t kMostBlocks = 200;
 constexpr size_t kMostCommandBytes = kMebibyte;
 constexpr int64_t kBlockLastsMilliseconds = int64_t{7} * 24 * 3600 * 1000;
 
-std::string book_file(const std::string& folder) { return folder + "/blocks.json"; }
+std::string blocks_file(const std::string& folder) { return folder + "/blocks.json"; }
 
-// Exists whenever the book holds an approval, so that other commands need not read the book.
+// Exists whenever the list holds an approval, so that other commands need not read the list.
 std::string approvals_marker(const std::string& folder) { return folder + "/has-approvals"; }
 
 // By what is stored of them.
-bool is_same_leave(const Leave& one, const Leave& other) {
+bool is_same_approval(const Approval& one, const Approval& other) {
   return one.verdicts == other.verdicts && one.starts == other.starts &&
          to_json(one.grant) == to_json(other.grant);
 }
 
 bool is_repeat(const Block& block, const Block& earlier) {
   return block.state == earlier.state && block.key == earlier.key && block.scripts == earlier.scripts &&
-         is_same_leave(block.leave, earlier.leave) && block.cause() == earlier.cause() &&
+         is_same_approval(block.approval, earlier.approval) && block.cause() == earlier.cause() &&
          block.conversation == earlier.conversation;
 }
 
@@ -50,30 +50,30 @@ bool Block::is_past_its_time() const {
   return std::abs(milliseconds_now() - answered) > kApprovalLastsMinutes * 60'000;
 }
 
-bool Book::may_hold_approvals(const std::string& folder) {
+bool BlockList::may_hold_approvals(const std::string& folder) {
   return entry_info(approvals_marker(folder)).has_value();
 }
 
-Result<Book> Book::read(const std::string& folder) {
-  Book book{folder};
-  TRY(load(book_file(folder), book.blocks));
+Result<BlockList> BlockList::read(const std::string& folder) {
+  BlockList list{folder};
+  TRY(load(blocks_file(folder), list.blocks));
   const int64_t now = milliseconds_now();
-  std::erase_if(book.blocks, [now](const Block& block) {
+  std::erase_if(list.blocks, [now](const Block& block) {
     return now - std::max(block.last, block.answered) > kBlockLastsMilliseconds;
   });
-  for (Block& block : book.blocks)
+  for (Block& block : list.blocks)
     if (block.state == State::approved && block.is_past_its_time()) block.state = State::lapsed;
-  return book;
+  return list;
 }
 
-std::vector<Book> Book::read_all(const std::string& state) {
-  std::vector<Book> books;
+std::vector<BlockList> BlockList::read_all(const std::string& state) {
+  std::vector<BlockList> lists;
   for (const std::string& name : list_folder(state + "/projects").value_or({}))
-    if (auto book = read(concat(state, "/projects/", name))) books.push_back(*std::move(book));
-  return books;
+    if (auto list = read(concat(state, "/projects/", name))) lists.push_back(*std::move(list));
+  return lists;
 }
 
-Status Book::save() {
+Status BlockList::save() {
   size_t count = blocks.size();
   size_t bytes = 0;
   for (const Block& block : blocks) bytes += block.command.size();
@@ -87,17 +87,17 @@ Status Book::save() {
   const bool has_approvals = std::ranges::count(blocks, State::approved, &Block::state) > 0;
   if (has_approvals && !may_hold_approvals(folder))
     TRY(with_state_remedy(open_file(approvals_marker(folder), O_WRONLY | O_CREAT | O_EXCL)));
-  TRY(store(book_file(folder), blocks));
+  TRY(store(blocks_file(folder), blocks));
   if (!has_approvals) (void)remove_tree(approvals_marker(folder));
   return {};
 }
 
-Block* Book::find(std::string_view id) {
+Block* BlockList::find(std::string_view id) {
   const auto found = std::ranges::find(blocks, id, &Block::id);
   return found == blocks.end() ? nullptr : &*found;
 }
 
-Block& Book::add(Block block) {
+Block& BlockList::add(Block block) {
   block.first = block.last = milliseconds_now();
   const auto earlier = std::ranges::find_if(blocks, std::bind_front(is_repeat, std::cref(block)));
   if (earlier != blocks.end()) {

@@ -1,4 +1,4 @@
-#include "sandbox/watch/caller.h"
+#include "sandbox/watch/tracee.h"
 
 #include <sys/uio.h>
 
@@ -24,7 +24,7 @@ std::optional<std::string_view> own_proc_entry(std::string_view path) {
 
 }  // namespace
 
-Result<std::string> Caller::read_bytes(uint64_t address, size_t count) const {
+Result<std::string> Tracee::read_bytes(uint64_t address, size_t count) const {
   std::string bytes(count, '\0');
   const iovec ours{bytes.data(), count};
   const iovec theirs{reinterpret_cast<void*>(address), count};  // NOLINT(performance-no-int-to-ptr)
@@ -33,7 +33,7 @@ Result<std::string> Caller::read_bytes(uint64_t address, size_t count) const {
   return bytes;
 }
 
-Result<std::string> Caller::read_text(uint64_t address, size_t limit) const {
+Result<std::string> Tracee::read_text(uint64_t address, size_t limit) const {
   // Never across a page boundary, since the next page may not exist. Most texts fit the first read.
   constexpr size_t kPage = 4096;
   std::string text;
@@ -48,22 +48,22 @@ Result<std::string> Caller::read_text(uint64_t address, size_t limit) const {
   return call_error(ENAMETOOLONG);
 }
 
-Status Caller::confirm() const {
+Status Tracee::confirm() const {
   return !listener_ || listener_->is_waiting(*call_) ? Status{} : call_error(ESRCH);
 }
 
-Result<UniqueFd> Caller::borrow(int descriptor) const {
+Result<UniqueFd> Tracee::borrow(int descriptor) const {
   TRY_ASSIGN(UniqueFd copy, borrow_descriptor(thread_, descriptor));
   TRY(confirm());
   return copy;
 }
 
-bool Caller::write(int descriptor, std::string_view text) const {
+bool Tracee::write(int descriptor, std::string_view text) const {
   const auto stream = borrow_stream(thread_, descriptor);
   return stream && confirm() && write_at_once(stream->get(), text);
 }
 
-Status Caller::write_bytes(uint64_t address, std::string_view bytes) const {
+Status Tracee::write_bytes(uint64_t address, std::string_view bytes) const {
   // Unlike a pid, this stays with the one process.
   TRY_ASSIGN(const UniqueFd memory, open_file(proc_path("mem"), O_WRONLY));
   TRY(confirm());
@@ -71,11 +71,11 @@ Status Caller::write_bytes(uint64_t address, std::string_view bytes) const {
   return written == std::ssize(bytes) ? Status{} : call_error(EFAULT);
 }
 
-std::string Caller::proc_path(std::string_view name) const { return concat("/proc/", thread_, '/', name); }
+std::string Tracee::proc_path(std::string_view name) const { return concat("/proc/", thread_, '/', name); }
 
-std::string Caller::program() const { return read_link(proc_path("exe")).value_or(""); }
+std::string Tracee::program() const { return read_link(proc_path("exe")).value_or(""); }
 
-Result<std::string> Caller::link_in_proc(std::string_view name) const {
+Result<std::string> Tracee::link_in_proc(std::string_view name) const {
   auto target = read_link(proc_path(name));
   // A shielded process's /proc/PID/fd is shut even to us.
   if (!target && errno == EACCES && name.starts_with("fd/")) {
@@ -87,7 +87,7 @@ Result<std::string> Caller::link_in_proc(std::string_view name) const {
   return *std::move(target);
 }
 
-Result<std::string> Caller::link_at(const std::string& path) const {
+Result<std::string> Tracee::link_at(const std::string& path) const {
   const auto own = own_proc_entry(path);
   // These numbers are the sandbox's, and only its own /proc knows them.
   if (own && own->starts_with("task/")) return link_at(concat("/proc/", own->substr(5)));
@@ -106,7 +106,7 @@ Result<std::string> Caller::link_at(const std::string& path) const {
   return std::string{};
 }
 
-Result<ResolvedPath> Caller::resolve(int folder, const std::string& path, LastLink last_link) const {
+Result<ResolvedPath> Tracee::resolve(int folder, const std::string& path, LastLink last_link) const {
   std::string root = "/";
   if (may_have_own_root_) {
     TRY_ASSIGN(root, link_in_proc("root"));
@@ -128,7 +128,7 @@ Result<ResolvedPath> Caller::resolve(int folder, const std::string& path, LastLi
   return walk(root, std::move(start), path, last_link);
 }
 
-Result<ResolvedPath> Caller::walk(const std::string& root, std::string start, std::string rest,
+Result<ResolvedPath> Tracee::walk(const std::string& root, std::string start, std::string rest,
                                   LastLink last_link) const {
   ResolvedPath resolved{std::move(start)};
   int links = 0;

@@ -1,4 +1,4 @@
-#include "classifier/intent/deed.h"
+#include "classifier/intent/action.h"
 
 #include "base/paths.h"
 #include "base/url.h"
@@ -116,37 +116,37 @@ bool flag_names_target(std::string_view flag) {
 
 class Describer {
  public:
-  explicit Describer(Deed& deed) : deed_{deed} {}
+  explicit Describer(CommandAction& action) : action_{action} {}
 
   void add_pieces(std::string_view word) {
     for (std::string& piece : words::pieces_of(word.substr(0, 400))) {
       const Meaning meaning = meaning_of(piece);
       if (meaning.is(Role::environment))
-        add_once(deed_.environments, meaning.topic);
+        add_once(action_.environments, meaning.topic);
       else if (!meaning.topic.empty())
-        add_once(deed_.topics, meaning.topic);
-      deed_.pieces.push_back(std::move(piece));
+        add_once(action_.topics, meaning.topic);
+      action_.pieces.push_back(std::move(piece));
     }
   }
 
   void add_name(std::string_view name) {
-    if (name.empty() || is_prose(name) || deed_.names.size() >= kMostWords) return;
+    if (name.empty() || is_prose(name) || action_.names.size() >= kMostWords) return;
     add_pieces(name);
-    if (!is_vocabulary(name)) add_once(deed_.names, name);
+    if (!is_vocabulary(name)) add_once(action_.names, name);
   }
 
   void add_invocation(const Invocation& invocation) {
     add_pieces(invocation.program);
     // `cd infra/prod`
-    const std::string& workspace = deed_.question.situation.walls.workspace;
+    const std::string& workspace = action_.in_context.situation.walls.workspace;
     if (is_within(invocation.folder, workspace))
       for (const std::string& piece : words::pieces_of(relative_to(invocation.folder, workspace)))
         if (is_one_of(meaning_of(piece).topic, {"production", "staging"})) add_pieces(piece);
     for (const std::string& assignment : invocation.assignments) add_name(variable_value(assignment));
-    deed_.sweeping = deed_.sweeping || invocation.words.size() > kMostWords;
+    action_.sweeping = action_.sweeping || invocation.words.size() > kMostWords;
     size_t verb_words = 0;
     std::string_view flag;
-    const size_t most = is_about_files(deed_.effect) ? kMostWordsBesideFile : kMostWords;
+    const size_t most = is_about_files(action_.effect) ? kMostWordsBesideFile : kMostWords;
     for (size_t at = 1; at < std::min(invocation.words.size(), most); ++at) {
       std::string_view word = invocation.words[at];
       if (is_flag(word)) {
@@ -165,7 +165,7 @@ class Describer {
         guessed_operands_.emplace_back(word);
       flag = {};
     }
-    if (!invocation.verb_known) deed_.actions |= program_actions(invocation);
+    if (!invocation.verb_known) action_.actions |= program_actions(invocation);
   }
 
   // The host or container in `ssh web-1 ...` and `kubectl exec api -- ...`.
@@ -183,17 +183,17 @@ class Describer {
       if (is_prose(word)) continue;
       add_pieces(word);
       for (const std::string& piece : words::pieces_of(file_name(word)))
-        deed_.script_actions |= meaning_of(piece).actions;
+        action_.script_actions |= meaning_of(piece).actions;
     }
   }
 
   void add_operands() {
-    const Effect& effect = deed_.effect;
+    const Effect& effect = action_.effect;
     // An HTTP call acts on what ends its path.
     if (holds_url(effect.detail) && effect.kind != Kind::fetch) {
       const std::string_view url = std::string_view{effect.detail}.substr(0, effect.detail.find('?'));
       const auto segments = split(url, '/');
-      if (segments.size() > 2) deed_.operands.emplace_back(segments.back());
+      if (segments.size() > 2) action_.operands.emplace_back(segments.back());
       return;
     }
     // Statements act on a database file's tables, which follow the file among the names.
@@ -201,41 +201,41 @@ class Describer {
       const auto file = std::ranges::find_if(
           effect.names.rbegin(), effect.names.rend(),
           [&effect](const std::string& name) { return effect.target.ends_with(file_name(name)); });
-      if (file != effect.names.rend()) deed_.operands.assign(file.base(), effect.names.end());
-      if (!deed_.operands.empty()) return;
+      if (file != effect.names.rend()) action_.operands.assign(file.base(), effect.names.end());
+      if (!action_.operands.empty()) return;
     }
-    const bool known = deed_.question.effect.invocation < 0 || own_invocation().verb_known;
+    const bool known = action_.in_context.effect.invocation < 0 || own_invocation().verb_known;
     for (const std::string_view operand : split(known ? std::string_view{effect.target} : "", ' ')) {
       const std::string_view bare = operand.substr(0, operand.find_last_not_of(",;") + 1);
-      const bool is_verb_word = deed_.written != nullptr && bare == deed_.written->program;
+      const bool is_verb_word = action_.written != nullptr && bare == action_.written->program;
       // A table may be called `users`, and a namespace `cache`.
       if (!is_flag(bare) && !is_verb_word &&
           (!is_vocabulary(bare) ||
-           (!has(deed_.verbs, bare) && !contains(bare, ":") && meaning_of(to_lower(bare)).actions == 0 &&
-            !has(deed_.kinds, meaning_of(to_lower(bare)).topic))))
-        deed_.operands.emplace_back(bare);
+           (!has(action_.verbs, bare) && !contains(bare, ":") && meaning_of(to_lower(bare)).actions == 0 &&
+            !has(action_.kinds, meaning_of(to_lower(bare)).topic))))
+        action_.operands.emplace_back(bare);
     }
-    if (deed_.operands.empty())
+    if (action_.operands.empty())
       for (const std::string& operand : guessed_operands_)
-        if (!is_vocabulary(operand) && !is_prose(operand)) deed_.operands.push_back(operand);
-    for (const std::string& operand : deed_.operands) {
+        if (!is_vocabulary(operand) && !is_prose(operand)) action_.operands.push_back(operand);
+    for (const std::string& operand : action_.operands) {
       add_name(operand);
-      if (is_one_of(operand, {"*", "all"})) deed_.sweeping = true;
+      if (is_one_of(operand, {"*", "all"})) action_.sweeping = true;
     }
   }
 
  private:
   const Invocation& own_invocation() const {
-    return deed_.question.analysis.invocations[deed_.effect.invocation];
+    return action_.in_context.analysis.invocations[action_.effect.invocation];
   }
 
   void add_flag(std::string_view flag) {
-    deed_.flags.push_back(to_lower(flag));
+    action_.flags.push_back(to_lower(flag));
     for (const std::string& piece : words::pieces_of(flag))
       if (meaning_of(piece).topic == "production" || !meaning_of(piece).is(Role::environment))
         add_pieces(piece);
-    deed_.sweeping = deed_.sweeping || (flag == "-A" && has(deed_.topics, "cluster")) || flag == "--all" ||
-                     flag.starts_with("--all-");
+    action_.sweeping = action_.sweeping || (flag == "-A" && has(action_.topics, "cluster")) ||
+                       flag == "--all" || flag.starts_with("--all-");
   }
 
   // The words up to the verb and the kind after it are the subcommand: `ec2 terminate-instances`.
@@ -248,7 +248,7 @@ class Describer {
     const bool is_spelled_like_one =
         word.find_first_of("/.=@") == std::string_view::npos && !words::is_number(word);
     const bool is_kind =
-        pieces.size() == 1 && meaning_of(pieces[0]).is(Role::kind, Role::noun) && deed_.kinds.empty();
+        pieces.size() == 1 && meaning_of(pieces[0]).is(Role::kind, Role::noun) && action_.kinds.empty();
     if (!is_spelled_like_one || (saw_verb_ ? !is_kind && !(has_verb && pieces.size() == 1)
                                            : !has_verb && count > 0 && !is_vocabulary(word)))
       return false;
@@ -256,8 +256,8 @@ class Describer {
     add_pieces(word);
     for (const std::string& piece : pieces) {
       const Meaning meaning = meaning_of(piece);
-      deed_.verbs.push_back(piece);
-      if (meaning.is(Role::kind)) add_once(deed_.kinds, meaning.topic);
+      action_.verbs.push_back(piece);
+      if (meaning.is(Role::kind)) add_once(action_.kinds, meaning.topic);
       if (!meaning.is(Role::kind, Role::using_tool)) add_word_actions(meaning.actions);
     }
     return true;
@@ -265,107 +265,108 @@ class Describer {
 
   // The tool's own word for the act counts too, but never turns a milder request into one for a loss.
   void add_word_actions(Actions actions) {
-    const Effect& effect = deed_.effect;
-    if (effect.kind == Kind::git || is_about_files(effect) || (deed_.actions & kLosingActions) != 0) return;
-    if ((actions & kLosingActions) != 0 && effect.action == Action::change) deed_.actions = 0;
-    deed_.actions |= (actions & set_of(Action::remove)) != 0 && effect.action == Action::change
-                         ? set_of(Action::remove)
-                         : actions & ~set_of(Action::read, Action::reveal, Action::edit);
+    const Effect& effect = action_.effect;
+    if (effect.kind == Kind::git || is_about_files(effect) || (action_.actions & kLosingActions) != 0) return;
+    if ((actions & kLosingActions) != 0 && effect.action == Action::change) action_.actions = 0;
+    action_.actions |= (actions & set_of(Action::remove)) != 0 && effect.action == Action::change
+                           ? set_of(Action::remove)
+                           : actions & ~set_of(Action::read, Action::reveal, Action::edit);
   }
 
   // "DROP TABLE orders"
   void add_statement(std::string_view text) {
-    if (deed_.effect.harm != Harm::database && deed_.effect.harm != Harm::privilege) return;
-    const size_t first = deed_.pieces.size();
-    const Topics environments = deed_.environments;
+    if (action_.effect.harm != Harm::database && action_.effect.harm != Harm::privilege) return;
+    const size_t first = action_.pieces.size();
+    const Topics environments = action_.environments;
     add_pieces(text);
-    deed_.environments = environments;
-    if (deed_.pieces.size() < first + 2) return;
-    deed_.verbs.push_back(deed_.pieces[first]);
+    action_.environments = environments;
+    if (action_.pieces.size() < first + 2) return;
+    action_.verbs.push_back(action_.pieces[first]);
     // In "UPDATE users" the second word is a table's name, not a kind.
     const bool takes_kind =
-        is_one_of(deed_.pieces[first], {"drop", "create", "alter"}) || deed_.pieces[first + 1] == "table";
-    if (const Meaning second = meaning_of(deed_.pieces[first + 1]); takes_kind && second.is(Role::kind))
-      add_once(deed_.kinds, second.topic);
+        is_one_of(action_.pieces[first], {"drop", "create", "alter"}) || action_.pieces[first + 1] == "table";
+    if (const Meaning second = meaning_of(action_.pieces[first + 1]); takes_kind && second.is(Role::kind))
+      add_once(action_.kinds, second.topic);
   }
 
   // `./drop_tables.sh`
   Actions program_actions(const Invocation& invocation) const {
     Actions actions = 0;
-    if (deed_.effect.kind != Kind::run && !is_about_files(deed_.effect) && deed_.verbs.empty())
+    if (action_.effect.kind != Kind::run && !is_about_files(action_.effect) && action_.verbs.empty())
       for (const std::string& piece :
            words::pieces_of(invocation.script.empty() ? invocation.program : file_name(invocation.script)))
         actions |= meaning_of(piece).actions;
     return actions;
   }
 
-  Deed& deed_;
+  CommandAction& action_;
   Strings guessed_operands_;
   bool saw_verb_ = false;
 };
 
-void add_git_targets(Deed& deed) {
-  const effects::GitFacts& git = deed.effect.git;
-  const std::string& current = git.branch.empty() ? deed.question.facts.branch : git.branch;
+void add_git_targets(CommandAction& action) {
+  const effects::GitFacts& git = action.effect.git;
+  const std::string& current = git.branch.empty() ? action.in_context.facts.branch : git.branch;
   for (const auto& update : git.updates)
-    deed.branches.push_back(
+    action.branches.push_back(
         update.to == "HEAD" ? current : update.to.substr(update.to.starts_with("refs/tags/") ? 10 : 0));
-  if (git.op == Op::delete_ref) deed.branches = git.refs;
+  if (git.op == Op::delete_ref) action.branches = git.refs;
   if (git.op == Op::move_ref && !git.refs.empty())
-    deed.branches = {git.refs[0] == "HEAD" ? current : git.refs[0]};
-  if ((git.op == Op::push || git.op == Op::commit) && deed.branches.empty()) deed.branches = {current};
-  if (deed.paths.empty())
-    for (const std::string& path : git.paths) deed.paths.push_back(absolute_path(git.folder, path));
-  deed.sweeping = git.op == Op::push && (git.all || git.mirror);
+    action.branches = {git.refs[0] == "HEAD" ? current : git.refs[0]};
+  if ((git.op == Op::push || git.op == Op::commit) && action.branches.empty()) action.branches = {current};
+  if (action.paths.empty())
+    for (const std::string& path : git.paths) action.paths.push_back(absolute_path(git.folder, path));
+  action.sweeping = git.op == Op::push && (git.all || git.mirror);
 }
 
 }  // namespace
 
-Deed describe(const Question& question) {
-  const Effect& effect = question.effect;
-  Deed deed{.question = question,
-            .effect = effect,
-            .actions = actions_of(effect),
-            .topics = implied_topics(effect)};
-  Describer describer{deed};
-  const auto& invocations = question.analysis.invocations;
-  for (int at = effect.invocation; at >= 0 && deed.written == nullptr; at = invocations[at].parent)
-    if (invocations[at].in_text) deed.written = &invocations[at];
+CommandAction describe(const EffectInContext& in_context) {
+  const Effect& effect = in_context.effect;
+  CommandAction action{.in_context = in_context,
+                       .effect = effect,
+                       .actions = actions_of(effect),
+                       .topics = implied_topics(effect)};
+  Describer describer{action};
+  const auto& invocations = in_context.analysis.invocations;
+  for (int at = effect.invocation; at >= 0 && action.written == nullptr; at = invocations[at].parent)
+    if (invocations[at].in_text) action.written = &invocations[at];
   if (effect.invocation >= 0) {
     describer.add_invocation(invocations[effect.invocation]);
     // The wrappers and scripts around it may name the host or the environment: `ssh db-prod ...`.
     for (int at = invocations[effect.invocation].parent; at >= 0; at = invocations[at].parent) {
-      deed.pieces.push_back(invocations[at].program);
+      action.pieces.push_back(invocations[at].program);
       for (const std::string& assignment : invocations[at].assignments)
         describer.add_name(variable_value(assignment));
-      if (&invocations[at] == deed.written) describer.add_script_call(invocations[at]);
+      if (&invocations[at] == action.written) describer.add_script_call(invocations[at]);
       describer.add_far_end(invocations[at]);
     }
   }
   if (effect.kind != Kind::git && !is_about_files(effect)) describer.add_operands();
-  const Topics spelled = deed.environments;
-  deed.spelled_names = deed.names.size();
-  for (const Strings* names : {&effect.names, &question.facts.names})
+  const Topics spelled = action.environments;
+  action.spelled_names = action.names.size();
+  for (const Strings* names : {&effect.names, &in_context.facts.names})
     for (const std::string& name : *names)
-      if (!has(deed.verbs, name) && !name.starts_with('/')) describer.add_name(name);
+      if (!has(action.verbs, name) && !name.starts_with('/')) describer.add_name(name);
   describer.add_name(effect.host);
   for (const effects::Source& source : effect.sources)
     if (source.origin != effects::Source::Origin::program)
       for (const std::string_view word : split(source.name, ' ')) describer.add_name(word);
-  deed.environments = spelled;
+  action.environments = spelled;
 
-  for (const std::string& lost : question.facts.lost)
-    deed.paths.push_back(absolute_path(question.situation.walls.workspace, lost));
-  if (is_about_files(effect) && deed.paths.empty()) deed.paths = {effect.target};
-  if (effect.kind == Kind::git) add_git_targets(deed);
-  if (effect.kind == Kind::write && question.facts.is_new) deed.actions |= set_of(Action::create);
+  for (const std::string& lost : in_context.facts.lost)
+    action.paths.push_back(absolute_path(in_context.situation.walls.workspace, lost));
+  if (is_about_files(effect) && action.paths.empty()) action.paths = {effect.target};
+  if (effect.kind == Kind::git) add_git_targets(action);
+  if (effect.kind == Kind::write && in_context.facts.is_new) action.actions |= set_of(Action::create);
   // Whatever ships inside `make deploy` is part of deploying.
   const bool ships =
       effect.harm == Harm::publish || effect.harm == Harm::infrastructure || effect.action == Action::migrate;
-  if (ships && (deed.actions & kLosingActions) == 0) deed.actions |= deed.script_actions & kShippingActions;
+  if (ships && (action.actions & kLosingActions) == 0)
+    action.actions |= action.script_actions & kShippingActions;
   // Deleting a pod is how one is stopped.
-  if (effect.action == Action::remove && has(deed.kinds, "pod")) deed.actions |= set_of(Action::stop);
-  return deed;
+  if (effect.action == Action::remove && has(action.kinds, "pod")) action.actions |= set_of(Action::stop);
+  return action;
 }
 
 }  // namespace gatesh::intent

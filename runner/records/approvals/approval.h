@@ -16,15 +16,15 @@ struct ApprovedStart {
   void serialize(auto& archive) { archive(program, category, call, shown); }
 };
 
-struct Leave {
+struct Approval {
   Strings verdicts;  // the asks about the command as a whole that were answered, as digests
   std::vector<ApprovedStart> starts;
   Grant grant;
   bool destroys_unkept = false;  // what undo cannot keep
 
-  void add(const Leave& more);
+  void add(const Approval& more);
 
-  bool operator==(const Leave&) const = default;
+  bool operator==(const Approval&) const = default;
   void serialize(auto& archive) { archive(verdicts, starts, grant, destroys_unkept); }
 };
 

@@ -1,6 +1,6 @@
-// What is done outside so that a key never enters. When git starts ssh, its credential helper or a signer,
-// that process is held, the person's own program runs outside in its place, and the process exits with its
-// status.
+// The credential broker: what is done outside so that a key never enters. When git starts ssh, its credential
+// helper or a signer, that process is held, the person's own program runs outside in its place, and the
+// process exits with its status.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,7 @@ namespace gatesh::sign_in {
 // The credential helper that git is told to use. It does nothing if a shell does run it.
 constexpr std::string_view kCredentialHelper = ": gatesh-sign-in";
 
-struct Errand {
+struct BrokeredCall {
   const Context& context;
   const SignIn& sign_in;
   sandbox::FreshProgram& program;
@@ -28,12 +28,12 @@ struct Errand {
   std::function<void(std::string)> explain;
 };
 
-// The status to exit with. Nothing if the program is no errand, or not one that the sign-in covers.
-[[nodiscard]] std::optional<Result<int>> run_errand(const Errand& errand);
+// The status to exit with. Nothing if the program is no brokered call, or not one that the sign-in covers.
+[[nodiscard]] std::optional<Result<int>> run_brokered(const BrokeredCall& call);
 
-// For errands.cc.
-[[nodiscard]] std::optional<Result<int>> run_ssh_errand(const Errand& errand);
-Result<int> run_in_place_of(const Errand& errand, const Strings& words, const Situation& situation,
+// For credential_broker.cc.
+[[nodiscard]] std::optional<Result<int>> run_brokered_ssh(const BrokeredCall& call);
+Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Situation& situation,
                             Traffic& traffic);
 // As the person's git sees it in the workspace. Empty if unset.
 [[nodiscard]] std::string git_setting(const Context& context, const std::string& key);

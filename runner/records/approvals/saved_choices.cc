@@ -1,4 +1,4 @@
-#include "runner/records/approvals/standing.h"
+#include "runner/records/approvals/saved_choices.h"
 
 #include "base/state_file.h"
 #include "runner/records/approvals/formats.h"
@@ -6,10 +6,10 @@
 
 namespace gatesh::approvals {
 
-std::string standing_file(const Places& places) { return places.project_state() + "/standing.json"; }
+std::string saved_choices_file(const Places& places) { return places.project_state() + "/standing.json"; }
 
-Result<std::optional<Setting>> read_standing_settings(const Places& places) {
-  const std::string file = standing_file(places);
+Result<std::optional<Setting>> read_saved_choices(const Places& places) {
+  const std::string file = saved_choices_file(places);
   auto root = read_settings(file);
   if (!root && (root.error().code == ENOENT || root.error().code == ENOTDIR)) return std::optional<Setting>{};
   if (!root) return Error{.cause = root.error().cause, .remedy = "mend the file, or delete it"};
@@ -26,27 +26,27 @@ Result<std::optional<Setting>> read_standing_settings(const Places& places) {
 }
 
 Status keep_lasting(const Places& places, const Lasting& lasting) {
-  Standing standing;
-  TRY(load(standing_file(places), standing));
+  SavedChoices choices;
+  TRY(load(saved_choices_file(places), choices));
   for (const LastingRule& rule : lasting.allow) {
-    add_once(standing.allow, rule.text);
+    add_once(choices.allow, rule.text);
     if (rule.scripts.empty()) continue;
     TRY_ASSIGN(TrustStore trust, TrustStore::load(places));
     trust.accept(kAllowRulesKey, rule.text, rule.scripts);
     TRY(trust.save(places));
   }
-  for (const std::string& host : lasting.hosts) add_once(standing.hosts, host);
-  for (const std::string& path : lasting.write) add_once(standing.write, path);
-  for (const std::string& path : lasting.read) add_once(standing.read, path);
-  return store(standing_file(places), standing);
+  for (const std::string& host : lasting.hosts) add_once(choices.hosts, host);
+  for (const std::string& path : lasting.write) add_once(choices.write, path);
+  for (const std::string& path : lasting.read) add_once(choices.read, path);
+  return store(saved_choices_file(places), choices);
 }
 
 Status switch_mode(const Places& places, std::optional<Mode> mode) {
-  Standing standing;
-  TRY(load(standing_file(places), standing));
-  standing.modes.erase(places.workspace);
-  if (mode) standing.modes.emplace(places.workspace, gatesh::name_of(*mode));
-  return store(standing_file(places), standing);
+  SavedChoices choices;
+  TRY(load(saved_choices_file(places), choices));
+  choices.modes.erase(places.workspace);
+  if (mode) choices.modes.emplace(places.workspace, gatesh::name_of(*mode));
+  return store(saved_choices_file(places), choices);
 }
 
 std::string remembered_hosts_file(const std::string& state) { return state + "/approved/hosts.json"; }

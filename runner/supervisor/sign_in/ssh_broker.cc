@@ -4,7 +4,7 @@
 #include "base/paths.h"
 #include "classifier/grants/ssh_settings.h"
 #include "runner/supervisor/sign_in/configured.h"
-#include "runner/supervisor/sign_in/errands.h"
+#include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
 
 namespace gatesh::sign_in {
@@ -40,42 +40,42 @@ std::string_view persons_setting_for(const std::string& command, const Context& 
 
 }  // namespace
 
-std::optional<Result<int>> run_ssh_errand(const Errand& errand) {
-  const Strings& words = errand.program.arguments();
+std::optional<Result<int>> run_brokered_ssh(const BrokeredCall& call) {
+  const Strings& words = call.program.arguments();
   const bool is_configured = is_configured_command(words);
-  if (words.empty() || (!is_configured && file_name(errand.program.path()) != "ssh")) return std::nullopt;
-  const std::string_view setting = is_configured ? persons_setting_for(words[3], errand.context) : "";
+  if (words.empty() || (!is_configured && file_name(call.program.path()) != "ssh")) return std::nullopt;
+  const std::string_view setting = is_configured ? persons_setting_for(words[3], call.context) : "";
   Strings arguments;
   if (is_configured && setting.empty()) {
     const auto chosen = split(words[3], ' ');
     arguments = Strings(chosen.begin() + 1, chosen.end());
   }
   arguments.insert(arguments.end(), words.begin() + (is_configured ? 4 : 1), words.end());
-  const auto call = SshCall::parse(arguments, errand.context.places.home);
-  if (!call) {
-    errand.explain("ssh got no sign-in: " + call.error().cause + '.');
+  const auto ssh = SshCall::parse(arguments, call.context.places.home);
+  if (!ssh) {
+    call.explain("ssh got no sign-in: " + ssh.error().cause + '.');
     return std::nullopt;
   }
-  if (!call->is_covered_by(errand.sign_in)) {
-    errand.explain(concat("ssh got no sign-in for `", call->host, ' ', join(call->command, " "),
-                          "`: that is not a place that the command was granted."));
+  if (!ssh->is_covered_by(call.sign_in)) {
+    call.explain(concat("ssh got no sign-in for `", ssh->host, ' ', join(ssh->command, " "),
+                        "`: that is not a place that the command was granted."));
     return std::nullopt;
   }
-  const grants::SshHost host = grants::find_ssh_host(call->host, errand.context.places.home);
-  Traffic traffic{.host = host.name, .port = call->port != 0 ? call->port : host.port, .connections = 1};
-  if (!errand.may_reach(traffic.host, traffic.port)) return kSshFailed;
+  const grants::SshHost host = grants::find_ssh_host(ssh->host, call.context.places.home);
+  Traffic traffic{.host = host.name, .port = ssh->port != 0 ? ssh->port : host.port, .connections = 1};
+  if (!call.may_reach(traffic.host, traffic.port)) return kSshFailed;
 
-  Situation situation = errand.context.situation;
-  if (errand.program.environment().get("GIT_PROTOCOL") == "version=2")
+  Situation situation = call.context.situation;
+  if (call.program.environment().get("GIT_PROTOCOL") == "version=2")
     situation.withheld.set("GIT_PROTOCOL", "version=2");
   if (!setting.empty())
     if (const Status sound = check_configured(setting, words[3], situation); !sound)
       return Result<int>{sound.error()};
   Strings command =
-      setting.empty() ? plain_ssh(errand.context.places.home) : Strings{"sh", "-c", words[2], words[3]};
-  std::ranges::move(call->arguments(), std::back_inserter(command));
-  Result<int> status = run_in_place_of(errand, command, situation, traffic);
-  errand.count(std::move(traffic));
+      setting.empty() ? plain_ssh(call.context.places.home) : Strings{"sh", "-c", words[2], words[3]};
+  std::ranges::move(ssh->arguments(), std::back_inserter(command));
+  Result<int> status = run_in_place_of(call, command, situation, traffic);
+  call.count(std::move(traffic));
   return status;
 }
 

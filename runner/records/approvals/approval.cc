@@ -1,4 +1,4 @@
-#include "runner/records/approvals/leave.h"
+#include "runner/records/approvals/approval.h"
 
 namespace gatesh::approvals {
 namespace {
@@ -10,7 +10,7 @@ void add_each_once(List& list, const List& more) {
 
 }  // namespace
 
-void Leave::add(const Leave& more) {
+void Approval::add(const Approval& more) {
   add_each_once(verdicts, more.verdicts);
   add_each_once(starts, more.starts);
   add_to_grant(grant, more.grant);

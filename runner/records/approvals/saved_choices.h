@@ -13,7 +13,7 @@
 namespace gatesh::approvals {
 
 // One repository's. The rules hold in all its worktrees, and each of those has a mode of its own.
-struct Standing {
+struct SavedChoices {
   Strings allow;
   Strings hosts;
   Strings write;
@@ -21,10 +21,10 @@ struct Standing {
   std::map<std::string, std::string> modes;  // by workspace
 };
 
-[[nodiscard]] std::string standing_file(const Places& places);
+[[nodiscard]] std::string saved_choices_file(const Places& places);
 
 // This workspace's part, in the shape of a configuration file. Nothing if there is no such file.
-Result<std::optional<Setting>> read_standing_settings(const Places& places);
+Result<std::optional<Setting>> read_saved_choices(const Places& places);
 
 // These two need the FolderLock of Places::project_state().
 Status keep_lasting(const Places& places, const Lasting& lasting);

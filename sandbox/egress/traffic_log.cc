@@ -1,10 +1,10 @@
-#include "sandbox/egress/ledger.h"
+#include "sandbox/egress/traffic_log.h"
 
 #include <utility>
 
 namespace gatesh::egress {
 
-std::shared_ptr<Counters> Ledger::count(Traffic traffic) {
+std::shared_ptr<Counters> TrafficLog::count(Traffic traffic) {
   const std::scoped_lock lock{mutex_};
   if (entries_.size() >= kMostEntries && !index_.contains({traffic.host, traffic.port, traffic.outcome}))
     traffic = {.host = "*", .outcome = traffic.outcome, .connections = traffic.connections};
@@ -18,7 +18,7 @@ std::shared_ptr<Counters> Ledger::count(Traffic traffic) {
   return counters;
 }
 
-std::vector<Traffic> Ledger::take_news() {
+std::vector<Traffic> TrafficLog::take_news() {
   const std::scoped_lock lock{mutex_};
   std::vector<Traffic> news;
   for (auto& [traffic, counters, is_new] : entries_) {

@@ -18,17 +18,17 @@ enum class LastLink { follow, keep };
 struct ResolvedPath {
   // Clean and real, as the sandbox spells it. Empty for what has no path, such as a pipe.
   std::string path;
-  // Set when the path led to one of the caller's own descriptors, as /dev/stderr does.
+  // Set when the path led to one of the tracee's own descriptors, as /dev/stderr does.
   int descriptor = -1;
 };
 
-class Caller {
+class Tracee {
  public:
-  // `view_root` is the root of the command's view. Unless `may_have_own_root`, it is the caller's too.
-  Caller(pid_t thread, int view_root, bool may_have_own_root)
+  // `view_root` is the root of the command's view. Unless `may_have_own_root`, it is the tracee's too.
+  Tracee(pid_t thread, int view_root, bool may_have_own_root)
       : thread_{thread}, view_root_{view_root}, may_have_own_root_{may_have_own_root} {}
-  Caller(const Listener& listener, const Notification& call, int view_root, bool may_have_own_root)
-      : Caller{call.thread, view_root, may_have_own_root} {
+  Tracee(const Listener& listener, const Notification& call, int view_root, bool may_have_own_root)
+      : Tracee{call.thread, view_root, may_have_own_root} {
     listener_ = &listener;
     call_ = &call;
   }
@@ -44,7 +44,7 @@ class Caller {
   Result<std::string> read_bytes(uint64_t address, size_t count) const;
   Result<std::string> read_text(uint64_t address, size_t limit) const;
 
-  // Where the path leads from the caller's descriptor `folder`, as far as it exists.
+  // Where the path leads from the tracee's descriptor `folder`, as far as it exists.
   Result<ResolvedPath> resolve(int folder, const std::string& path, LastLink last_link) const;
 
   // The path of the program that it runs.

@@ -19,7 +19,7 @@ struct Counters {
   std::atomic<uint64_t> received = 0;
 };
 
-class Ledger {
+class TrafficLog {
  public:
   // Past this many, further hosts are counted together under "*".
   static constexpr size_t kMostEntries = 1000;

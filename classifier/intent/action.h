@@ -12,8 +12,8 @@ namespace gatesh::intent {
 
 using Topics = std::vector<std::string_view>;
 
-struct Deed {
-  const Question& question;
+struct CommandAction {
+  const EffectInContext& in_context;
   const effects::Effect& effect;
   // The command as the agent wrote it: the effect's own, or the one that starts its script. May be null.
   const effects::Invocation* written = nullptr;
@@ -34,7 +34,7 @@ struct Deed {
   bool sweeping = false;  // `--all`
 };
 
-[[nodiscard]] Deed describe(const Question& question);
+[[nodiscard]] CommandAction describe(const EffectInContext& in_context);
 
 [[nodiscard]] inline bool is_about_files(const effects::Effect& effect) {
   using effects::Kind;

@@ -11,7 +11,7 @@
 namespace gatesh::approvals {
 
 // `folder` is Places::project_state().
-struct Book {
+struct BlockList {
   std::string folder;
   std::vector<Block> blocks;  // the one that was last met comes last
 
@@ -19,9 +19,9 @@ struct Book {
   [[nodiscard]] static bool may_hold_approvals(const std::string& folder);
 
   // Approvals that are past their time come back as lapsed.
-  static Result<Book> read(const std::string& folder);
+  static Result<BlockList> read(const std::string& folder);
   // Every repository's that can be read. `state` is Places::state.
-  [[nodiscard]] static std::vector<Book> read_all(const std::string& state);
+  [[nodiscard]] static std::vector<BlockList> read_all(const std::string& state);
   // With the folder's lock held since it was read. Drops the oldest blocks.
   Status save();
 

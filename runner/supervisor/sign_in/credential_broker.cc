@@ -1,4 +1,4 @@
-#include "runner/supervisor/sign_in/errands.h"
+#include "runner/supervisor/sign_in/credential_broker.h"
 
 #include <sys/syscall.h>
 
@@ -44,9 +44,9 @@ Result<std::string> find_signer(const Context& context, const std::string& setti
   return signer.empty() ? std::string{usual} : signer;
 }
 
-Result<int> fill_credential(const Errand& errand) {
-  TRY_ASSIGN(const UniqueFd input, sandbox::borrow_stream(errand.program.pid(), STDIN_FILENO));
-  TRY_ASSIGN(const UniqueFd output, sandbox::borrow_stream(errand.program.pid(), STDOUT_FILENO));
+Result<int> fill_credential(const BrokeredCall& call) {
+  TRY_ASSIGN(const UniqueFd input, sandbox::borrow_stream(call.program.pid(), STDIN_FILENO));
+  TRY_ASSIGN(const UniqueFd output, sandbox::borrow_stream(call.program.pid(), STDOUT_FILENO));
   ::fcntl(input.get(), F_SETFL, 0);
   TRY_ASSIGN(const std::string asked, read_all(input.get(), kMebibyte));
   Environment fields;
@@ -56,15 +56,15 @@ Result<int> fill_credential(const Errand& errand) {
   // After a redirect, git asks about another host.
   const auto remote = grants::Remote::parse(concat(fields.get("protocol"), "://", fields.get("host"), '/'));
   const auto is_there = [&remote](const std::string& key) { return key.starts_with(remote->key()); };
-  if (!remote || (std::ranges::none_of(errand.sign_in.fetches, is_there) &&
-                  std::ranges::none_of(errand.sign_in.pushes, is_there)))
+  if (!remote || (std::ranges::none_of(call.sign_in.fetches, is_there) &&
+                  std::ranges::none_of(call.sign_in.pushes, is_there)))
     return 0;
-  TRY(check_credential_programs(errand.context));
-  const auto answer = ask_outside(git_words(errand.context, {"credential", "fill"}), errand.context.situation,
+  TRY(check_credential_programs(call.context));
+  const auto answer = ask_outside(git_words(call.context, {"credential", "fill"}), call.context.situation,
                                   join(fields.entries, "\n") + "\n\n");
   if (!answer) {
-    errand.explain(concat("the person's git has no sign-in stored for ", fields.get("host"),
-                          ". They can sign in there once, outside."));
+    call.explain(concat("the person's git has no sign-in stored for ", fields.get("host"),
+                        ". They can sign in there once, outside."));
     return 0;
   }
   TRY(write_all(output.get(), *answer));
@@ -83,33 +83,33 @@ Result<std::string> signing_key_file(const Context& context) {
 }
 
 // ssh-keygen -Y sign -n git -f KEY FILE, which leaves FILE.sig.
-Result<int> sign_with_ssh(const Errand& errand) {
-  const Walls& walls = errand.context.situation.walls;
-  const std::string& path = errand.program.arguments().back();
+Result<int> sign_with_ssh(const BrokeredCall& call) {
+  const Walls& walls = call.context.situation.walls;
+  const std::string& path = call.program.arguments().back();
   if (!is_one_of(parent_path(path), {"/tmp", walls.private_tmp}))
     return Error{.cause = "git's TMPDIR must be /tmp to sign"};
   TRY_ASSIGN(const UniqueFd file,
              sandbox::open_within(open_file(walls.private_tmp, O_PATH).value_or({}).get(),
                                   std::string{file_name(path)}, O_RDONLY | O_NONBLOCK));
   TRY_ASSIGN(std::string payload, read_all(file.get(), 16 * kMebibyte));
-  TRY_ASSIGN(const std::string key, signing_key_file(errand.context));
-  TRY_ASSIGN(const std::string signer, find_signer(errand.context, "gpg.ssh.program", "ssh-keygen"));
+  TRY_ASSIGN(const std::string key, signing_key_file(call.context));
+  TRY_ASSIGN(const std::string signer, find_signer(call.context, "gpg.ssh.program", "ssh-keygen"));
   TRY_ASSIGN(const std::string signature, ask_outside({signer, "-Y", "sign", "-n", "git", "-f", key},
-                                                      errand.context.situation, std::move(payload)));
+                                                      call.context.situation, std::move(payload)));
   TRY(sandbox::write_private_file(walls.private_tmp, concat('/', file_name(path), ".sig"), signature));
   return 0;
 }
 
 // gpg --status-fd=2 -bsau KEY, as a filter.
-Result<int> sign_with_gpg(const Errand& errand) {
-  TRY_ASSIGN(const std::string signer, find_signer(errand.context, "gpg.program", "gpg"));
-  const std::string key = git_setting(errand.context, "user.signingkey");
+Result<int> sign_with_gpg(const BrokeredCall& call) {
+  TRY_ASSIGN(const std::string signer, find_signer(call.context, "gpg.program", "gpg"));
+  const std::string key = git_setting(call.context, "user.signingkey");
   // With no key chosen, git names the committer.
-  const std::string& asked = errand.program.arguments().back();
+  const std::string& asked = call.program.arguments().back();
   Traffic uncounted;
   return run_in_place_of(
-      errand, {signer, "--status-fd=2", "-bsau", key.empty() || !asked.ends_with('>') ? asked : key},
-      errand.context.situation, uncounted);
+      call, {signer, "--status-fd=2", "-bsau", key.empty() || !asked.ends_with('>') ? asked : key},
+      call.context.situation, uncounted);
 }
 
 }  // namespace
@@ -119,27 +119,27 @@ std::string git_setting(const Context& context, const std::string& key) {
       trim(ask_outside(git_words(context, {"config", "--get", key}), context.situation).value_or(""))};
 }
 
-Result<int> run_in_place_of(const Errand& errand, const Strings& words, const Situation& situation,
+Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Situation& situation,
                             Traffic& traffic) {
   std::array<UniqueFd, 3> streams;
   for (int number = 0; number < std::ssize(streams); ++number) {
-    auto stream = sandbox::borrow_stream(errand.program.pid(), number);
+    auto stream = sandbox::borrow_stream(call.program.pid(), number);
     // In a container, a pipe that another user made cannot be opened again. Messages can be done without.
     if (!stream && number == STDERR_FILENO) stream = open_file("/dev/null", O_WRONLY);
     TRY_ASSIGN(streams[number], std::move(stream));
   }
-  const UniqueFd process{::syscall(SYS_pidfd_open, errand.program.pid(), 0)};
+  const UniqueFd process{::syscall(SYS_pidfd_open, call.program.pid(), 0)};
   return run_outside(words, situation, streams, process.get(), traffic);
 }
 
-std::optional<Result<int>> run_errand(const Errand& errand) {
-  const Strings& words = errand.program.arguments();
-  if (errand.is_for_transport && words.size() > 2 && words[2] == concat(kCredentialHelper, " get"))
-    return fill_credential(errand);
-  if (errand.sign_in.signs && words.size() > 7 && words[1] == "-Y" && words[2] == "sign")
-    return sign_with_ssh(errand);
-  if (errand.sign_in.signs && words.size() == 4 && words[2] == "-bsau") return sign_with_gpg(errand);
-  return run_ssh_errand(errand);
+std::optional<Result<int>> run_brokered(const BrokeredCall& call) {
+  const Strings& words = call.program.arguments();
+  if (call.is_for_transport && words.size() > 2 && words[2] == concat(kCredentialHelper, " get"))
+    return fill_credential(call);
+  if (call.sign_in.signs && words.size() > 7 && words[1] == "-Y" && words[2] == "sign")
+    return sign_with_ssh(call);
+  if (call.sign_in.signs && words.size() == 4 && words[2] == "-bsau") return sign_with_gpg(call);
+  return run_brokered_ssh(call);
 }
 
 }  // namespace gatesh::sign_in
