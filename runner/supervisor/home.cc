@@ -61,6 +61,21 @@ class SettingsCopier {
   const Walls& walls_;
 };
 
+// pnpm cannot link from the private home, and would move its store into node_modules. It then refuses to
+// change what the person installed, which names the usual store.
+Status pin_pnpm_store(const Situation& situation) {
+  const Walls& walls = situation.walls;
+  const std::string_view chosen = situation.environment.get("PNPM_HOME");
+  const std::string store =
+      chosen.empty() ? walls.home + "/.local/share/pnpm/store" : join_path(chosen, "store");
+  if (!walls.replaces_folders || !walls.is_private(store)) return {};
+  for (const auto& [file, key] : {std::pair{"/.config/pnpm/config.yaml", "storeDir: "},
+                                  std::pair{"/.config/pnpm/rc", "store-dir="}})  // before pnpm 11
+    if (!entry_info(walls.private_home + file))
+      TRY(sandbox::write_private_file(walls.private_home, file, concat(key, store, '\n')));
+  return {};
+}
+
 }  // namespace
 
 std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
@@ -95,7 +110,7 @@ Status copy_package_settings(std::string_view kind, const Situation& situation) 
   for (const PackageSettings& settings : credential_uses().package_settings)
     if (settings.kind == kind)
       TRY(copier.copy_package_settings(persons_file(settings, grants::person_of(situation))));
-  return {};
+  return kind == "npm" ? pin_pnpm_store(situation) : Status{};
 }
 
 bool is_replaced_in_home(std::string_view path, const Walls& walls) {

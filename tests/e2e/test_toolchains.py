@@ -64,6 +64,15 @@ def test_install_from_a_private_registry_and_test(scene, services, manager):
     works(scene, f"{manager} install --offline")
 
 
+def test_pnpm_changes_what_the_person_installed(scene, services):
+    put_on_path(scene, "pnpm")
+    services.npm_registry({name: ({}, {"index.js": ""}) for name in ("tally", "pad")})
+    scene.write("package.json", json.dumps({"dependencies": {"tally": "1"}}))
+    scene.bash("pnpm install", check=True)
+    works(scene, "pnpm add pad")
+    scene.bash("pnpm remove tally && test -e node_modules/pad/index.js", check=True)
+
+
 @pytest.mark.parametrize("hooks_are_set_up", [False, True])
 def test_a_prepare_script_that_installs_hooks(scene, services, hooks_are_set_up):
     need("npm")
