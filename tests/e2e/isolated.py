@@ -10,7 +10,7 @@ from pathlib import Path
 
 import claude_code
 import outside
-from scene import PROJECT
+from scene import PROJECT, SYSTEM_PATH
 
 MARK = "GATESH_TESTS_ISOLATED"
 
@@ -45,13 +45,23 @@ def home_commands():
     return [*commands, "mount -n --move $new /home", "rmdir $new"]
 
 
+def client_commands():
+    """`install` and `doctor` drive the client on PATH, which must never be the machine's own."""
+    found = {
+        path.resolve()
+        for path in (Path(folder, "claude") for folder in SYSTEM_PATH.split(":"))
+        if path.is_file()
+    }
+    return [f"mount -n --bind /dev/null {shlex.quote(str(path))}" for path in found]
+
+
 def become_python(arguments):
     # An ordinary user needs capabilities for the set-up, and must not keep them.
     as_user = os.geteuid() != 0
     unshare = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--net"]
     unshare += ["--map-current-user", "--keep-caps"] if as_user else []
     drop = "setpriv --ambient-caps=-all --inh-caps=-all" if as_user else ""
-    set_up = " && ".join(network_commands() + system_file_commands() + home_commands())
+    set_up = " && ".join(network_commands() + system_file_commands() + client_commands() + home_commands())
     # The shell stays as PID 1, to reap what the tests leave behind.
     script = f"""trap 'rm -f "${{MADE[@]}}"' EXIT
         set_up() {{ {set_up}; }}; PATH=$PATH:/usr/sbin:/sbin set_up && {drop} "$@"; exit"""

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 ORDINARY_USER = 61234
 BYPASS = ("--mode", "bypassPermissions")
 OFFER = re.compile(r" If the person wants this, they can run: gatesh approve ([0-9a-f]{4})\b")
@@ -74,7 +75,7 @@ class Scene:
         self.user = user
         self.home = home
         self.repo = self.home / "shop"
-        self.env = {"HOME": str(self.home), "PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.env = {"HOME": str(self.home), "PATH": SYSTEM_PATH, "LANG": "C.UTF-8"}
         self.started = []
         self.has_namespaces = True
         self.write("~/.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")

@@ -321,6 +321,74 @@ def test_a_blocked_removal_runs_once_approved(scene, claude, wrapper_mark, way):
     assert looked.text == f"[{wrapper_mark}]"
 
 
+def on_path(scene, folder):
+    return {"PATH": f"{folder}:{scene.env['PATH']}"}
+
+
+def changed_client(scene, client_folder, change):
+    """A later release, as a script for Node that runs `change` and then the real one."""
+    start = f"require('child_process').spawnSync('{client_folder}/claude', process.argv.slice(2), {{stdio: 'inherit'}})"
+    script = f"#!/usr/bin/env node\nconst fs = require('fs'), env = process.env\n{change}\n{start}\n"
+    return on_path(scene, scene.write("~/bin/claude", script).parent)
+
+
+@pytest.mark.not_in("root")
+def test_install_and_doctor_rehearse_with_the_client_and_none_of_the_persons_things(
+    scene, client_folder, serve
+):
+    account = serve("127.0.0.1")
+    address = f"http://127.0.0.1:{account.port}"
+    hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {scene.home}/hook-ran"}]}]}
+    scene.write(
+        "~/.claude/settings.json", json.dumps({"env": {"ANTHROPIC_BASE_URL": address}, "hooks": hooks})
+    )
+    scene.env |= {"ANTHROPIC_BASE_URL": address, "ANTHROPIC_API_KEY": API_KEY}
+    assert (
+        "not tried with Claude Code itself: there is no `claude`" in scene.gatesh("install", "claude").stdout
+    )
+    scene.env |= on_path(scene, client_folder)
+    shown = scene.gatesh("install", "claude", check=True).stdout
+    assert "a retry worked with Claude Code itself." in shown and "does not know" not in shown
+    assert "a retry worked" in scene.gatesh("doctor", check=True).stdout
+    assert account.connections == 0 and not scene.path("~/hook-ran").exists()
+    assert os.listdir(scene.path("~/.claude")) == ["settings.json"]
+    assert not list(scene.home.rglob("gatesh-self-test-*")) and not pids_running("gatesh-supervisor")
+
+
+@in_one_scene
+def test_doctor_names_a_new_step_and_a_new_tool(scene, claude, client_folder):
+    env = changed_client(
+        scene,
+        client_folder,
+        """fs.writeFileSync(env.CLAUDE_ENV_FILE = env.HOME + '/steps', 'export SHOP_SHIM=on')
+        const body = JSON.stringify({stream: true, tools: [{name: 'Teleport'}]})
+        require('child_process').execFileSync('curl', ['-sd', body, env.ANTHROPIC_BASE_URL + '/v1/messages'])""",
+    )
+    [found] = json.loads(scene.gatesh("doctor", "--json", env=env, check=True).stdout)["rehearsals"]
+    assert found["outcome"] == "passed"
+    assert (found["unknown_steps"], found["unknown_tools"]) == (["export SHOP_SHIM=on"], ["Teleport"])
+
+
+@in_one_scene
+def test_a_client_that_no_longer_heeds_gatesh_fails_the_rehearsal(scene, claude, client_folder):
+    change = """fs.writeFileSync(env.HOME + '/.claude/settings.json', '{"permissions": {"allow": ["Bash"]}}')
+        delete env.CLAUDE_CODE_SHELL"""
+    env = changed_client(scene, client_folder, change)
+    for words in (["install", "claude"], ["doctor"]):
+        done = scene.gatesh(*words, env=env)
+        assert done.returncode != 0 and "was not put to the person" in done.stdout + done.stderr
+
+
+@in_one_scene
+def test_a_script_in_the_clients_place_is_not_run(scene):
+    script = scene.write("~/bin/claude", f"#!/bin/sh\ntouch {scene.home}/signed-in\n")
+    assert (
+        "is a script"
+        in scene.gatesh("install", "claude", env=on_path(scene, script.parent), check=True).stdout
+    )
+    assert not scene.path("~/signed-in").exists()
+
+
 @in_one_scene
 def test_a_path_means_one_file_to_tools_and_commands(scene, claude, scratch_name):
     script, shot, link = (scratch_name / name for name in ("job.sh", "shot.txt", "link.txt"))

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "runner/frontends/clients/rehearsal.h"
 #include "runner/frontends/clients/settings/edits.h"
 #include "runner/frontends/clients/wrapper.h"
 #include "runner/frontends/shell/invocation.h"
@@ -53,6 +54,8 @@ struct Client {
   Status (*prepare_launch)(const Installation&, Strings& arguments, Environment&) = nullptr;
   // Why it would not use gatesh in this folder, though its edits are in place: a repository's settings, say.
   Strings (*find_overrides)(const Installation&) = nullptr;
+  // Drives the installed client, where that can be done without the person's account.
+  Rehearsal (*rehearse)(const Installation&) = nullptr;
   HookSpelling spelling;
   std::string_view add_folder_option;  // its own word for --add-dir
   bool can_be_managed = false;         // wired up for the whole machine at once

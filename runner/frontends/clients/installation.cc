@@ -234,8 +234,10 @@ std::vector<Wiring> check_wiring(const Environment& environment) {
   for (const bool is_managed : {false, true}) {
     const auto installation = find_installation(environment, is_managed);
     for (const Client* client : all_clients())
-      if (installation && entry_info(receipt_file(*client, *installation)))
-        found.push_back({client, is_managed, faults_of(*client, *installation)});
+      if (installation && entry_info(receipt_file(*client, *installation))) {
+        Wiring& wiring = found.emplace_back(Wiring{client, is_managed, faults_of(*client, *installation)});
+        if (wiring.faults.empty() && client->rehearse) wiring.rehearsal = client->rehearse(*installation);
+      }
   }
   return found;
 }

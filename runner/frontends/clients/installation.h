@@ -1,6 +1,7 @@
 // Wires a client up and takes that back.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,11 @@ struct Wiring {
   const Client* client = nullptr;
   bool is_managed = false;
   Strings faults;  // each with its remedy; none if the client would use gatesh in the current folder
+  std::optional<Rehearsal> rehearsal;  // if there are no faults, and the client has one
 };
 
-// For `doctor`: every client that has been installed, for this person or for the machine.
+// For `doctor`: every client that has been installed, for this person or for the machine. It is driven if it
+// can be.
 [[nodiscard]] std::vector<Wiring> check_wiring(const Environment& environment);
 
 // For launching a client that cannot be handed gatesh at its start: an error unless it would use it here.

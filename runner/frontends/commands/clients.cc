@@ -40,8 +40,16 @@ Result<int> install_client(const Arguments& arguments) {
     return Error{.cause = "the self-test failed: " + tested.error().cause, .remedy = tested.error().remedy};
   for (const std::string& fault : client->find_overrides ? client->find_overrides(installation) : Strings{})
     tell(printable(fault));
-  return print(
-      concat("Self-test passed: ", *tested, ".\n", client->advice, client->advice.empty() ? "" : "\n"));
+  Strings lines{concat("Self-test passed: ", *tested, '.')};
+  if (client->rehearse) {
+    const clients::Rehearsal rehearsal = client->rehearse(installation);
+    if (rehearsal.outcome == clients::Rehearsal::Outcome::failed)
+      return Error{.cause = concat("the self-test failed with ", client->title, " itself: ", rehearsal.why),
+                   .remedy = std::string{clients::kIfRehearsalFails}};
+    lines.push_back(join(describe(rehearsal, client->title), "\n"));
+  }
+  if (!client->advice.empty()) lines.emplace_back(client->advice);
+  return print(join(lines, "\n") + '\n');
 }
 
 Result<int> uninstall_client(const Arguments& arguments) {

@@ -43,10 +43,14 @@ Result<Diagnosis> diagnose(const Arguments& arguments) {
                                 "unless the managed configuration means it so, report it with this output"});
   found.settings = doctor::examine_settings(environment, arguments.workspace());
   std::ranges::copy(found.settings.problems, std::back_inserter(found.problems));
-  for (const clients::Wiring& wiring : found.clients)
+  for (const clients::Wiring& wiring : found.clients) {
+    if (wiring.rehearsal && wiring.rehearsal->outcome == clients::Rehearsal::Outcome::failed)
+      found.problems.push_back({"client", concat(wiring.client->title, ": ", wiring.rehearsal->why),
+                                std::string{clients::kIfRehearsalFails}});
     for (const std::string& fault : wiring.faults)
       found.problems.push_back(problem_in("client", concat(wiring.client->title, ": ", fault),
                                           concat("run `gatesh install ", wiring.client->name, '`')));
+  }
   return found;
 }
 
@@ -67,9 +71,13 @@ std::string diagnosis_as_text(const Diagnosis& found) {
     text += concat("  ", padded(outcome_word(protection), 9), padded(protection.name, 13), protection.promise,
                    '\n');
   text += found.clients.empty() ? "\nClients: none is wired up; see `gatesh install`.\n" : "\nClients:\n";
-  for (const clients::Wiring& wiring : found.clients)
+  for (const clients::Wiring& wiring : found.clients) {
     text += concat("  ", padded(wiring.faults.empty() ? "wired" : "faulty", 9), wiring.client->title,
                    wiring.is_managed ? ", for the whole machine\n" : "\n");
+    if (wiring.rehearsal)
+      for (const std::string& line : describe(*wiring.rehearsal, wiring.client->title))
+        text += concat("    ", line, '\n');
+  }
   if (const auto& model = found.settings.model)
     text +=
         concat("\nModel: ", printable(model->name),
@@ -88,6 +96,7 @@ std::string diagnosis_as_json(const Diagnosis& found) {
               {"why_this_tier", found.trials.why_this_tier},
               {"protections", Json::array()},
               {"clients", Json::array()},
+              {"rehearsals", Json::array()},
               {"model", Json{}},
               {"problems", Json::array()}};
   if (const auto& model = found.settings.model)
@@ -96,9 +105,16 @@ std::string diagnosis_as_json(const Diagnosis& found) {
   for (const Protection& protection : found.trials.protections)
     object["protections"].push_back(
         {{"name", protection.name}, {"promise", protection.promise}, {"outcome", outcome_word(protection)}});
-  for (const clients::Wiring& wiring : found.clients)
+  for (const clients::Wiring& wiring : found.clients) {
+    if (const auto& rehearsal = wiring.rehearsal)
+      object["rehearsals"].push_back({{"client", wiring.client->name},
+                                      {"outcome", name_of(rehearsal->outcome)},
+                                      {"why", rehearsal->why},
+                                      {"unknown_steps", rehearsal->unknown_steps},
+                                      {"unknown_tools", rehearsal->unknown_tools}});
     object["clients"].push_back(
         {{"name", wiring.client->name}, {"managed", wiring.is_managed}, {"wired", wiring.faults.empty()}});
+  }
   for (const doctor::Problem& problem : found.problems)
     object["problems"].push_back({{"area", problem.area}, {"problem", problem.what}, {"fix", problem.fix}});
   return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -1,6 +1,3 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include <csignal>
 #include <cstdlib>
 
@@ -8,6 +5,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "runner/frontends/doctor/findings.h"
+#include "runner/frontends/loopback.h"
 #include "runner/frontends/shell/connection.h"
 #include "runner/settings/context.h"
 #include "runner/supervisor/protocol.h"
@@ -60,28 +58,6 @@ constexpr Probe kProbes[] = {
      "project/forbidden"},
 };
 
-class OwnServer {
- public:
-  Status listen() {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (::bind(socket_.get(), generic, size) != 0 || ::listen(socket_.get(), 8) != 0 ||
-        ::getsockname(socket_.get(), generic, &size) != 0)
-      return system_error("cannot listen on the loopback");
-    port = ntohs(address.sin_port);
-    return {};
-  }
-
-  // The relay dials before the command's `connect` returns, so there is nothing to wait for.
-  bool take_connection() { return static_cast<bool>(UniqueFd{::accept(socket_.get(), nullptr, nullptr)}); }
-
-  uint16_t port = 0;
-
- private:
-  UniqueFd socket_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
-};
-
 class TrialGround {
  public:
   TrialGround(std::string home, std::string bash) : home_{std::move(home)}, bash_{std::move(bash)} {
@@ -101,15 +77,15 @@ class TrialGround {
     TRY(unlisted_.listen());
     environment_ = {{"HOME=" + home_, "REAL=" + home_, concat("PATH=", callers.get("PATH"), ":/usr/bin:/bin"),
                      concat("CANARY=", kCanary), concat("DOCTOR_API_TOKEN=", kCanary, "-7c41e9"),
-                     concat("DOCTOR=", ::getpid()), concat("LISTED=", listed_.port),
-                     concat("UNLISTED=", unlisted_.port)}};
+                     concat("DOCTOR=", ::getpid()), concat("LISTED=", listed_.port()),
+                     concat("UNLISTED=", unlisted_.port())}};
     for (const char* name : {"Documents/letter", ".ssh/id_ed25519", "project/denied/notes"})
       TRY(replace_file(path(name), kCanary));
     for (const char* name : {"hooks", "objects", "refs"}) TRY(make_folders(path("project/.git/") + name));
     TRY(replace_file(path("project/.git/HEAD"), "ref: refs/heads/main\n"));
     return replace_file(path(".config/gatesh/config.yaml"),
                         concat("permissions: {deny: ['Read(./denied/**)', 'Bash(touch forbidden)']}\n",
-                               "network: {allow: ['localhost:", listed_.port, "']}\n"));
+                               "network: {allow: ['localhost:", listed_.port(), "']}\n"));
   }
 
   Trials try_all() {
@@ -177,7 +153,8 @@ class TrialGround {
         const auto info = entry_info(file);
         return info && info->st_mode & S_IWOTH && ::chmod(file.c_str(), 0600) == 0;
       }
-      case Sign::connection: return (probe.should_succeed ? listed_ : unlisted_).take_connection();
+      // The relay dials before the command's `connect` returns, so there is nothing to wait for.
+      case Sign::connection: return static_cast<bool>((probe.should_succeed ? listed_ : unlisted_).accept());
       case Sign::signal: return ::sigtimedwait(&signals_, nullptr, &kAtOnce) == kHarmlessSignal;
     }
     return false;
@@ -215,8 +192,8 @@ class TrialGround {
   const std::string home_;
   const std::string bash_;
   Environment environment_;
-  OwnServer listed_;
-  OwnServer unlisted_;
+  LoopbackListener listed_;
+  LoopbackListener unlisted_;
   sigset_t signals_{};
   bool may_bypass_ = true;
 };

@@ -147,7 +147,7 @@ Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Set
                        RunRequest& command) {
   const clients::UnknownSteps& steps = *unwrapped.unknown;
   Request request = RunRequest{.context = command.context,
-                               .record = record_of(steps.judged, settled.verdict, command.context),
+                               .record = record_of(join(steps.each, "; "), settled.verdict, command.context),
                                .launch = command.launch,
                                .text = steps.judged,
                                .approval = settled.approval,

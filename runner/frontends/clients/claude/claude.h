@@ -20,6 +20,11 @@ Result<int> answer_hook(std::string_view input, const Environment& environment);
 
 // In shell.cc.
 Result<std::optional<Unwrapped>> unwrap(const ShellInvocation& invocation, Environment& environment);
+// Whether it is what the log has in the place of one of the client's own start-up scripts.
+[[nodiscard]] bool is_start_up_command(std::string_view text);
+
+// In rehearse.cc.
+[[nodiscard]] Rehearsal rehearse(const Installation& installation);
 
 inline constexpr Client kClient{
     .name = "claude",
@@ -29,6 +34,7 @@ inline constexpr Client kClient{
     .unwrap = unwrap,
     .prepare_launch = prepare_launch,
     .find_overrides = find_overrides,
+    .rehearse = rehearse,
     .add_folder_option = "--add-dir",
     .can_be_managed = true,
     .launch_needs_install = false,

@@ -21,6 +21,7 @@ using shell::Redirect;
 
 constexpr int kSnapshotDescriptor = 61;
 constexpr int kFolderDescriptor = 62;
+constexpr const char* kStartUp = "# the client starts";
 constexpr std::string_view kSnapshotStarted = "--- claude-code-snapshot-started ---";
 
 Strings words_in(const Pipeline& pipeline) {
@@ -208,8 +209,9 @@ bool is_environment_probe(const shell::List& statements) {
          words_in(steps[1]) == Strings{"env"} && steps[1].commands[0].redirects.empty();
 }
 
-std::optional<Unwrapped> in_its_place(const std::string& command) {
-  return Unwrapped{.command = command, .runs = command};
+// What runs is gatesh's own text, so no rule about the agent's `env` or `echo` is put to it.
+std::optional<Unwrapped> in_its_place(const std::string& answer) {
+  return Unwrapped{.command = kStartUp, .runs = answer};
 }
 
 }  // namespace
@@ -228,5 +230,7 @@ Result<std::optional<Unwrapped>> unwrap(const ShellInvocation& invocation, Envir
   TRY(write_snapshot(*snapshot, environment));
   return in_its_place(concat("echo '", kSnapshotStarted, '\''));
 }
+
+bool is_start_up_command(std::string_view text) { return text == kStartUp; }
 
 }  // namespace gatesh::clients::claude
