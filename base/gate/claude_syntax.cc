@@ -64,6 +64,8 @@ std::optional<Flaw> find_idleness(const Rule& rule, const RuleContext& context) 
     return Flaw{"has a stray blank", "take it out"};
   if (!std::isupper(static_cast<unsigned char>(text[0])) && !text.starts_with("mcp__") && text[0] != '*')
     return Flaw{"does not start with a tool's name", "write it as in `Bash(…)`, with a capital letter"};
+  if (rule.kind == Rule::Kind::tool && has(text, ':'))
+    return Flaw{"has no parentheses around its pattern", "write it as Tool(pattern)"};
   if (has(text, '(') && trim(specifier).empty())
     return Flaw{"has nothing in its parentheses", "leave them out to name the whole tool"};
   if (!rule.paths.empty() && contains(specifier, ":*")) return Flaw{"has `:*` in a path", "use `*` or `/**`"};

@@ -18,7 +18,14 @@ using effects::Harm;
 using effects::Invocation;
 using effects::Kind;
 
-constexpr WordList kInterpreters{"sh bash dash zsh ksh python* pypy* node nodejs ruby perl php lua"};
+struct Interpreter {
+  WordList programs;
+  WordList code_options;  // what follows one is the program
+};
+constexpr Interpreter kInterpreters[] = {{{"sh bash dash zsh ksh python* pypy*"}, {"-*c"}},
+                                         {{"node nodejs"}, {"-e -p -pe --eval --print"}},
+                                         {{"ruby perl lua"}, {"-*e -E"}},
+                                         {{"php"}, {"-r"}}};
 constexpr WordList kLaunchers{
     "env xargs find fd parallel timeout time nice nohup setsid stdbuf flock watch sudo doas"};
 constexpr WordList kFileUtilities{
@@ -30,10 +37,12 @@ constexpr WordList kFileUtilities{
 bool passes_on_code(const Strings& words) {
   if (words.empty()) return false;
   const std::string_view program = file_name(words.front());
-  if (!kInterpreters.matches(program)) return kLaunchers.matches(program);
+  const auto* interpreter = std::ranges::find_if(
+      kInterpreters, [program](const Interpreter& one) { return one.programs.matches(program); });
+  if (interpreter == std::end(kInterpreters)) return kLaunchers.matches(program);
   for (const std::string& word : std::span{words}.subspan(1)) {
     if (!word.starts_with('-') || word == "-m") return false;
-    if (is_one_of(word, {"-", "-c", "-lc", "-e", "-p", "-r", "--eval"})) return true;
+    if (word == "-" || interpreter->code_options.matches(word)) return true;
   }
   return true;
 }
@@ -167,7 +176,8 @@ bool Agency::is_behind(std::string_view program, const std::vector<Strings>& sta
   for (size_t index = 0; index < calls_.size(); ++index) {
     const Invocation& call = calls_[index];
     const bool has_code = !call.is_wrapper && call.script.empty() && passes_on_code(call.words);
-    if ((call.program == program || call.program.empty() || has_code) && is_agents(index)) return true;
+    const bool may_be_it = call.program.empty() || (call.program == program && !call.words_known);
+    if ((may_be_it || has_code) && is_agents(index)) return true;
   }
   return std::ranges::any_of(subject_.analysis.effects, [this](const Effect& effect) {
     return effect.access == Access::unseen && effect.invocation >= 0 && is_agents(effect.invocation);

@@ -110,6 +110,8 @@ class Hook {
       faults.push_back("gatesh: " + printable(loaded.error().text()));
     else
       std::ranges::move(describe_folders_left_out(context_), std::back_inserter(faults));
+    for (const std::string& line : describe_idle_rules(context_.config))
+      faults.push_back("gatesh: " + printable(line));
     if (const auto fault = fault_in_shell()) faults.push_back(*fault);
     return faults.empty() ? Json{} : Json{{"systemMessage", join(faults, "\n")}};
   }
