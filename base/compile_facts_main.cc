@@ -69,11 +69,8 @@ Result<CredentialStores> read_stores(const Setting& root, const Tools& tools, co
   TRY_ASSIGN(stores.mixed, root["mixed"].texts());
   TRY_ASSIGN(stores.public_parts, root["public"].texts());
   for (const auto& [name, tool] : tools)
-    for (const std::string& path : tool.credential_files) {
-      const auto holds = [&path](const PackageSettings& one) { return is_within("~/" + one.file, path); };
-      if (!has(stores.mixed, path) && std::ranges::none_of(uses.package_settings, holds))
-        add_once(paths, path);
-    }
+    for (const std::string& path : tool.credential_files)
+      if (is_store(path, stores, uses)) add_once(paths, path);
   for (const std::string& path : paths) {
     const auto covers = [&path](const std::string& other) { return other != path && is_within(path, other); };
     if (std::ranges::none_of(paths, covers)) stores.secret.push_back(path);

@@ -10,6 +10,7 @@
 
 #include "base/environment.h"
 #include "base/grant.h"
+#include "base/paths.h"
 #include "base/tool_facts.h"
 #include "base/walls.h"
 
@@ -70,6 +71,15 @@ struct CredentialUses {
   void serialize(auto& archive) { archive(uses, registries, package_settings); }
 };
 [[nodiscard]] const CredentialUses& credential_uses();
+
+// Whether a file in a table's `credentials` is hidden whole. Not so one that holds settings which programs
+// need.
+[[nodiscard]] inline bool is_store(const std::string& file, const CredentialStores& stores,
+                                   const CredentialUses& uses) {
+  const auto holds = [&file](const PackageSettings& one) { return is_within("~/" + one.file, file); };
+  return (file.starts_with("~/") || file.starts_with('/')) && !has(stores.mixed, file) &&
+         std::ranges::none_of(uses.package_settings, holds);
+}
 
 // One with nothing set, for a kind that has no entry.
 [[nodiscard]] const RegistryKind& registry_kind(std::string_view name);

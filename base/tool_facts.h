@@ -10,7 +10,7 @@
 // Which remotes and ssh hosts are the person's is no fact about a tool: git's and ssh's settings say that.
 // Hosts marked `is_from_table` are among facts.hosts, and kinds of registry among facts.registries.
 //
-// The person's own tables have the same form. load_tool_facts reads them, and they add to the built-in facts.
+// The person's own tables have the same form. They add to the built-in facts: see Policy::tool_facts.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,9 @@ struct Setting;
 // A table's `traits`. docs/tool-tables.md describes them.
 enum class Trait : uint8_t {
   only_starts_others,  // whatever harm it does, it does through another program or a file that undo keeps
+  only_builds,         // likewise, but a rule about its files holds for it
+  launcher,            // what it starts is the command that its arguments spell out
+  adds_arguments,      // to that command, from its input or the disk
   runs_operand,        // its first operand is code, or a program to start
   shim,                // may only find the program that was meant, and become it
   loads_project_code,  // into the process that would hold the secret

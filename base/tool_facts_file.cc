@@ -22,9 +22,10 @@ Status read_needs(const Setting& section, ToolFacts& facts) {
 Status read_traits(const Setting& table, ToolFacts& facts) {
   TRY_ASSIGN(const auto items, table["traits"].list());
   for (const Setting& item : items) {
-    TRY_ASSIGN(const size_t index, item.choice({"only-starts-others", "runs-operand", "shim",
-                                                "loads-project-code", "signs-in-to-registry-only",
-                                                "forge-client", "git", "ssh-client", "engine-client"}));
+    TRY_ASSIGN(const size_t index,
+               item.choice({"only-starts-others", "only-builds", "launcher", "adds-arguments", "runs-operand",
+                            "shim", "loads-project-code", "signs-in-to-registry-only", "forge-client", "git",
+                            "ssh-client", "engine-client"}));
     add_once(facts.traits, static_cast<Trait>(index));
   }
   // What holds for every call need not be said twice.
@@ -32,7 +33,11 @@ Status read_traits(const Setting& table, ToolFacts& facts) {
   const auto takes_operands = [](const Setting& role) {
     return role.value == "all" || role.value.find_first_of("123456789") == 0;
   };
-  if (is_wrapper) add_once(facts.traits, Trait::only_starts_others);
+  if (is_wrapper) add_once(facts.traits, Trait::launcher);
+  // What it starts elsewhere never comes to the gate by itself, and nor does its own harm.
+  const auto does_more = [](const Setting& rule) { return rule["does"] || rule["inside"]; };
+  if (is_wrapper && !does_more(table) && std::ranges::none_of(table["rules"].children, does_more))
+    add_once(facts.traits, Trait::only_starts_others);
   if (is_wrapper || takes_operands(table["runs"]) || takes_operands(table["shell"]))
     add_once(facts.traits, Trait::runs_operand);
   return {};

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/git_config.h"
+#include "base/git_quirks.h"
 #include "base/paths.h"
 #include "classifier/effects/effects.h"
 #include "classifier/rules/agency.h"
@@ -12,32 +13,6 @@ namespace {
 
 using effects::Effect;
 using effects::Kind;
-
-// Whatever harm these do, they do through another program or a file that undo keeps.
-bool only_starts_others(std::string_view program) {
-  return is_one_of(
-      program, {"sh", "bash", "dash", "zsh", "ksh", "env", "xargs", "make", "gmake", "ninja", "nice", "nohup",
-                "timeout", "time", "stdbuf", "setsid", "flock", "ccache", "sccache"});
-}
-
-// A hook's name says when it runs, and nothing of what it does.
-bool is_git_hook(std::string_view program) {
-  return program.starts_with("pre-") || program.starts_with("post-") || program == "push-to-checkout";
-}
-
-// git's settings are the walls' business: a scratch repository's are free, and the person's are guarded.
-// husky copes with a refusal there, while a block would fail the whole install.
-bool is_left_to_walls(const Effect& effect, const effects::Invocation& call) {
-  return contains(effect.target, "/.husky/_/") ||
-         (call.program == "git" && call.normal.size() > 1 && call.normal[1] == "config");
-}
-
-bool only_builds(std::string_view program) {
-  return is_one_of(program,
-                   {"as",    "ar",  "c++", "cc",   "cc1",    "cc1plus", "clang",   "clang++", "collect2",
-                    "g++",   "gcc", "ld",  "lto1", "ranlib", "rustc",   "strip",   "mkdir",   "mktemp",
-                    "touch", "cp",  "mv",  "ln",   "sed",    "tee",     "install", "chmod"});
-}
 
 // Whether some rule's first word could be this program. Wrappers and paths in a rule count as any.
 bool may_meet_rule(std::string_view program, const std::vector<Rule>& rules) {
@@ -61,7 +36,7 @@ bool is_started_by_agent(std::string_view program, const Lineage& lineage, Situa
   situation.folder = lineage.folder;
   const effects::Analysis whole = effects::analyze(lineage.command, situation, policy.tables);
   const rules::Subject subject{lineage.command, whole, situation};
-  return rules::Agency{subject}.is_behind(program, lineage.starters);
+  return rules::Agency{subject}.is_behind(program, lineage.starters, policy.tool_facts);
 }
 
 class RunningScene {
@@ -141,8 +116,9 @@ class RunningScene {
 
 bool needs_judging_at_start(std::string_view program, const Policy& policy) {
   if (may_meet_rule(program, policy.deny) || may_meet_rule(program, policy.ask)) return true;
-  return !only_starts_others(program) && !is_git_hook(program) && !only_builds(program) &&
-         effects::can_do_harm(program, policy.tables);
+  const ToolFacts facts = tool_facts(program, policy.tool_facts);
+  return !facts.is(Trait::only_starts_others) && !facts.is(Trait::only_builds) &&
+         !quirks::is_git_hook(program) && effects::can_do_harm(program, policy.tables);
 }
 
 Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
@@ -153,10 +129,12 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   analysis.limit_passed.clear();
   analysis.syntax_error.clear();
   const RunningScene scene{situation.walls, is_made_by_command};
-  const bool starts_others = only_starts_others(words.front()) || is_git_hook(words.front());
+  const bool starts_others = tool_facts(words.front(), policy.tool_facts).is(Trait::only_starts_others) ||
+                             quirks::is_git_hook(words.front());
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
     if (effect.detail == screen::kLearnedGuess && scene.is_under_test(file, situation.folder)) return false;
-    return call.in_text && !starts_others && scene.matters(effect) && !is_left_to_walls(effect, call);
+    return call.in_text && !starts_others && scene.matters(effect) &&
+           !quirks::is_left_to_walls(call.normal, effect.target);
   };
   const std::string program = analysis.invocations.empty() ? "" : analysis.invocations.front().program;
   analysis.starter = effects::Analysis::Starter::agent;

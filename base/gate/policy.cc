@@ -10,6 +10,16 @@ constexpr std::array<std::string_view, 5> kLayerNames{"built in", "managed", "us
 
 }  // namespace
 
+void Policy::add_tables(std::vector<tools::Table> more) {
+  for (tools::Table& table : more) {
+    // It takes on the other table's rules, and so what they need, but is not that sort of program.
+    ToolFacts extended = gatesh::tool_facts(table.extends);
+    extended.traits.clear();
+    tool_facts.emplace_back(table.facts).add(extended);
+    tables.push_back(std::move(table));
+  }
+}
+
 std::string_view name_of(Mode mode) { return kModeNames.at(static_cast<size_t>(mode)); }
 std::string_view name_of(Layer layer) { return kLayerNames.at(static_cast<size_t>(layer)); }
 

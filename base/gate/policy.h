@@ -127,9 +127,12 @@ struct Policy {
   std::vector<Rule> ask;
   std::vector<Rule> allow;
   AutoMode auto_mode;
-  std::vector<tools::Table> tables;  // the person's own
+  std::vector<tools::Table> tables;   // the person's own
+  std::vector<ToolFacts> tool_facts;  // of those: `own` for gatesh::tool_facts
 
-  void serialize(auto& archive) { archive(mode, deny, ask, allow, auto_mode, tables); }
+  void add_tables(std::vector<tools::Table> more);
+
+  void serialize(auto& archive) { archive(mode, deny, ask, allow, auto_mode, tables, tool_facts); }
 };
 
 }  // namespace gatesh

@@ -29,6 +29,6 @@ Result<std::optional<Rule>> parse_rule(std::string_view text, const RuleContext&
 [[nodiscard]] bool is_host_pattern(std::string_view host);
 
 // Whether an allow rule is wide enough to run any code: `Bash(*)`, `Bash(python:*)`, `Bash(npm run *)`.
-[[nodiscard]] bool is_broad(const Rule& rule);
+[[nodiscard]] bool is_broad(const Rule& rule, std::span<const ToolFacts> own = {});
 
 }  // namespace gatesh::rules

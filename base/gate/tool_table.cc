@@ -230,8 +230,7 @@ Status read_document(std::string_view yaml, const std::string& file, std::vector
     TRY(check_keys(rule, {"verb", "if", "unless", "also"}));
     TRY(read_rule(rule, table.rules.emplace_back()));
   }
-  TRY_ASSIGN(ToolFacts facts, read_tool_facts(root));
-  table.traits = std::move(facts.traits);
+  TRY_ASSIGN(table.facts, read_tool_facts(root));
   tables.push_back(std::move(table));
   return {};
 }

@@ -117,10 +117,10 @@ struct Table {
   std::string extends;       // a built-in table whose rules are tried after these
   Rule common;               // holds for every call
   std::vector<Rule> rules;
-  std::vector<Trait> traits;
+  ToolFacts facts;
 
   void serialize(auto& archive) {
-    archive(names, single_dash, ignore_case, attached, extends, common, rules, traits);
+    archive(names, single_dash, ignore_case, attached, extends, common, rules, facts);
   }
 };
 

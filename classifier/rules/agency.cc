@@ -26,20 +26,18 @@ constexpr Interpreter kInterpreters[] = {{{"sh bash dash zsh ksh python* pypy*"}
                                          {{"node nodejs"}, {"-e -p -pe --eval --print"}},
                                          {{"ruby perl lua"}, {"-*e -E"}},
                                          {{"php"}, {"-r"}}};
-constexpr WordList kLaunchers{
-    "env xargs find fd parallel timeout time nice nohup setsid stdbuf flock watch sudo doas"};
 constexpr WordList kFileUtilities{
     "cp mv rm ln unlink shred install rsync dd truncate tee sponge patch sed *awk ed ex vi vim jq yq sort "
     "find "
     "cat head tail *grep rg cut wc base64 tar zip gzip"};
 
 // It runs what its own arguments or standard input say.
-bool passes_on_code(const Strings& words) {
+bool passes_on_code(const Strings& words, std::span<const ToolFacts> own) {
   if (words.empty()) return false;
   const std::string_view program = file_name(words.front());
   const auto* interpreter = std::ranges::find_if(
       kInterpreters, [program](const Interpreter& one) { return one.programs.matches(program); });
-  if (interpreter == std::end(kInterpreters)) return kLaunchers.matches(program);
+  if (interpreter == std::end(kInterpreters)) return tool_facts(program, own).is(Trait::launcher);
   for (const std::string& word : std::span{words}.subspan(1)) {
     if (!word.starts_with('-') || word == "-m") return false;
     if (word == "-" || interpreter->code_options.matches(word)) return true;
@@ -148,7 +146,7 @@ bool Agency::is_by_hand(const Effect& effect) {
   if (effect.redirection) return true;
   if (!call.script.empty()) return writing_of(call.script).is_whole;
   return effect.access == Access::show || effect.kind == Kind::send || call.read_only ||
-         kFileUtilities.matches(call.program) || passes_on_code(call.words);
+         kFileUtilities.matches(call.program) || passes_on_code(call.words, {});
 }
 
 bool Agency::leaves_machine(size_t invocation, bool or_its_steps) const {
@@ -162,9 +160,10 @@ bool Agency::leaves_machine(size_t invocation, bool or_its_steps) const {
          });
 }
 
-bool Agency::is_behind(std::string_view program, const std::vector<Strings>& starters) {
+bool Agency::is_behind(std::string_view program, const std::vector<Strings>& starters,
+                       std::span<const ToolFacts> own) {
   for (const Strings& words : starters) {
-    if (passes_on_code(words)) continue;
+    if (passes_on_code(words, own)) continue;
     return std::ranges::any_of(calls_, [&](const Invocation& call) {
       const auto names_it = [&call](const std::string& word) {
         return file_name(word) == file_name(call.script);
@@ -175,7 +174,7 @@ bool Agency::is_behind(std::string_view program, const std::vector<Strings>& sta
   // The command's own shell starts it. So does a sourced file, or a function of the person's.
   for (size_t index = 0; index < calls_.size(); ++index) {
     const Invocation& call = calls_[index];
-    const bool has_code = !call.is_wrapper && call.script.empty() && passes_on_code(call.words);
+    const bool has_code = !call.is_wrapper && call.script.empty() && passes_on_code(call.words, own);
     const bool may_be_it = call.program.empty() || (call.program == program && !call.words_known);
     if ((may_be_it || has_code) && is_agents(index)) return true;
   }

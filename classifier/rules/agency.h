@@ -25,7 +25,8 @@ class Agency {
 
   // Whether a program that the running command starts comes from the agent's own code, in a way that the text
   // did not show. `starters` are the command lines of the processes in between, the nearest first.
-  [[nodiscard]] bool is_behind(std::string_view program, const std::vector<Strings>& starters);
+  [[nodiscard]] bool is_behind(std::string_view program, const std::vector<Strings>& starters,
+                               std::span<const ToolFacts> own);
 
  private:
   // What this conversation has done to a script or task file.

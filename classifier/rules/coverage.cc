@@ -76,7 +76,7 @@ class CoverageSearch {
   bool is_in_force(const Rule& rule) {
     const bool is_classified = rule.kind == Rule::Kind::bash && policy_.auto_mode.classify_all_shell;
     // bypassPermissions asks nothing, but grants only what `auto` would.
-    if (policy_.mode < Mode::automatic || !(is_classified || is_broad(rule))) return true;
+    if (policy_.mode < Mode::automatic || !(is_classified || is_broad(rule, policy_.tool_facts))) return true;
     add_once(coverage_.set_aside, &rule);
     return false;
   }

@@ -15,6 +15,16 @@ traits: loads-project-code
 name: [sh, bash, dash, zsh, ksh, env, xargs]
 traits: [only-starts-others, runs-operand]
 ---
+name: [env, sudo, doas]
+traits: launcher
+---
+name: [xargs, find, fd, parallel]
+traits: [launcher, adds-arguments]
+---
+name: [as, ar, c++, cc, cc1, cc1plus, clang, clang++, collect2, g++, gcc, ld, lto1, ranlib, rustc, strip,
+       mkdir, mktemp, touch, cp, mv, ln, sed, tee, install, chmod]
+traits: only-builds
+---
 name: [make, gmake, ninja, ccache, sccache]
 traits: only-starts-others
 ---

@@ -60,7 +60,7 @@ std::string rule_for_call(const Invocation& call, const Context& context) {
   if (plain.empty() || (is_quoted && has_message) || words.find_first_of("*$`") != std::string::npos)
     return {};
   const auto widened = parse_allow_rule(bash_rule(join(plain, " ") + " *"), context);
-  if (!widened || rules::is_broad(*widened)) return {};
+  if (!widened || rules::is_broad(*widened, context.config.policy.tool_facts)) return {};
   return has_message ? widened->text : bash_rule(words);
 }
 

@@ -25,7 +25,8 @@ constexpr std::string_view kFallBackCategory = "mode";
 Policy fallen_back_policy(Policy policy) {
   policy.mode = Mode::manual;
   std::erase_if(policy.allow, [&policy](const Rule& rule) {
-    return rules::is_broad(rule) || (rule.kind == Rule::Kind::bash && policy.auto_mode.classify_all_shell);
+    return rules::is_broad(rule, policy.tool_facts) ||
+           (rule.kind == Rule::Kind::bash && policy.auto_mode.classify_all_shell);
   });
   return policy;
 }
@@ -274,7 +275,8 @@ class Settlement {
 
   bool is_fed_arguments(const effects::Invocation& call) {
     return call.parent >= 0 &&
-           is_one_of(analysis().invocations[call.parent].program, {"xargs", "find", "parallel", "fd"});
+           tool_facts(analysis().invocations[call.parent].program, context_.config.policy.tool_facts)
+               .is(Trait::adds_arguments);
   }
 
   // Counts `cause`, if there is one, towards falling back.

@@ -1,6 +1,7 @@
 #include "runner/supervisor/program_gate.h"
 
 #include "base/files.h"
+#include "base/git_quirks.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "classifier/shell/unfinished.h"
@@ -20,30 +21,9 @@ bool is_in_system_folder(std::string_view path) {
          !path.starts_with("/usr/src/") && !contains(path, "..");
 }
 
-bool runs_gits_own_script(const sandbox::Tracee& tracee) {
-  const std::string line = read_file(tracee.proc_path("cmdline")).value_or("");
-  const auto words = split(line, '\0');
-  return words.size() > 1 && parent_path(words[1]).ends_with("/git-core");
-}
-
-// What git starts to do its own work was judged with git's own arguments.
-bool is_git_at_work(std::string_view name, const Strings& arguments, const sandbox::Tracee& tracee) {
-  const std::string_view called = arguments.empty() ? "" : file_name(arguments[0]);
-  const std::string_view verb = called.starts_with("git-") ? called.substr(4)
-                                : arguments.size() > 1     ? std::string_view{arguments[1]}
-                                                           : "";
-  // The far end of a local remote, which git starts through a shell.
-  if (name.starts_with("git") && is_one_of(verb, {"upload-pack", "upload-archive", "receive-pack"}))
-    return true;
-  // The rest of a verb that is a shell script, such as `git submodule`.
-  if (name == "git" && is_one_of(verb, {"submodule--helper", "bisect--helper"}) &&
-      runs_gits_own_script(tracee))
-    return true;
-  // Only once `git pull` has fetched can anyone tell which files it would change.
-  if (is_one_of(verb, {"merge", "rebase"})) return false;
-  if (name != "git" && !name.starts_with("git-") && name != "ssh") return false;
-  const std::string parent = tracee.program();
-  return file_name(parent) == "git" || parent_path(parent).ends_with("/git-core");
+quirks::Starter as_starter(const sandbox::Tracee& tracee) {
+  return {.program = [&tracee] { return tracee.program(); },
+          .command_line = [&tracee] { return read_file(tracee.proc_path("cmdline")).value_or(""); }};
 }
 
 Strings words_to_judge(const std::string& name, Strings arguments) {
@@ -56,8 +36,8 @@ Strings words_to_judge(const std::string& name, Strings arguments) {
       return word.starts_with('/') || word.starts_with('.');
     });
     if (program != arguments.end()) arguments.erase(arguments.begin(), program);
-  } else if ((name == "git" || name == called) && called.starts_with("git-")) {
-    arguments.front() = called.substr(4);
+  } else if (auto verb = quirks::git_verb_in_name(name, called)) {
+    arguments.front() = *std::move(verb);
     arguments.insert(arguments.begin(), "git");
   }
   return arguments;
@@ -95,7 +75,8 @@ Answer ProgramGate::answer(const sandbox::Notification& notification, const sand
 
   auto details = sandbox::read_exec_details(notification, tracee);
   if (!details) return Answer::refuse(details.error().code);
-  if (program && is_git_at_work(program->name, details->arguments, tracee)) return Answer::proceed();
+  if (program && quirks::is_git_at_work(program->name, details->arguments, as_starter(tracee)))
+    return Answer::proceed();
   if (program) return judge_start(*program, *std::move(details), tracee);
   if (details->arguments.size() == 2) judge_line(*std::move(details), tracee);
   return Answer::refuse(ENOENT);

@@ -55,7 +55,7 @@ bool misses_project(const Rule& rule, const Places& places) {
 ListedRule list_rule(std::string_view list, const Rule& rule, const Policy& policy, const Places& places,
                      const LastMatches& matches) {
   ListedRule listed{list, rule.text, rule.origin};
-  if (list == "allow" && rules::is_broad(rule))
+  if (list == "allow" && rules::is_broad(rule, policy.tool_facts))
     listed.marks.push_back({"broad", "it could run any code, so `auto` sets it aside"});
   if (const Rule* shadow = rules::find_shadow(rule, policy))
     listed.marks.push_back(

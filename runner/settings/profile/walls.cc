@@ -2,6 +2,7 @@
 
 #include "base/credentials.h"
 #include "base/files.h"
+#include "base/git_quirks.h"
 #include "base/paths.h"
 
 namespace gatesh {
@@ -73,18 +74,25 @@ void add_git_folders(Walls& walls, const Places& places, Strings& workspace_acce
     const std::string path =
         absolute_path(is_include ? common : places.workspace, expand_home(value, places.home));
     if (path == places.workspace || !is_within(path, places.workspace)) continue;
-    // husky's hooks only call the scripts one folder up.
-    walls.protect.emplace_back(path.ends_with("/.husky/_") ? parent_path(path) : path, "");
+    walls.protect.emplace_back(quirks::folder_of_hook_code(path), "");
   }
 }
 
-void hide_credential_stores(Walls& walls) {
+void hide_credential_stores(Walls& walls, const Policy& policy) {
   Strings open = walls.write;
   open.insert(open.end(), walls.read.begin(), walls.read.end());
   std::erase_if(open, [&walls](const std::string& path) {
     return !is_within(path, walls.home) && !is_within(walls.home, path);
   });
   walls.hidden = credential_store_paths(walls.home, open);
+  for (const ToolFacts& tool : policy.tool_facts)
+    for (const std::string& file : tool.credential_files) {
+      const std::string path = absolute_path("/", expand_home(file, walls.home));
+      const bool is_projects = walls.is_in_workspace(path) || is_within(walls.workspace, path);
+      if (is_store(file, credential_stores(), credential_uses()) && !is_projects &&
+          !is_within_any(path, walls.hidden))
+        walls.hidden.push_back(path);
+    }
   // Some tools install themselves beside their token, as in ~/.fly/bin.
   for (const std::string& folder : walls.read) {
     const std::string store{folder.ends_with("/bin") ? parent_path(folder) : ""};
@@ -119,7 +127,7 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
   add_paths(walls.read, config.filesystem.read, places);
   add_toolchains(walls, places, callers);
 
-  hide_credential_stores(walls);
+  hide_credential_stores(walls, config.policy);
   add_paths(walls.hidden, profile.hidden, places);
   // The person may open a credential store by naming it.
   std::erase_if(walls.hidden, [&](const std::string& store) {

@@ -91,7 +91,8 @@ std::optional<Holders::Origin> Holders::origin_of(const Tracee& tracee) {
 bool Holders::can_earn_hosts(const Tracee& tracee) {
   if (!descends(tracee.thread(), Descent::from_installer)) return true;
   const auto origin = origin_of(tracee);
-  return origin && origin->is_same_process && tool_facts(origin->program).is(Trait::shim);
+  return origin && origin->is_same_process &&
+         tool_facts(origin->program, context_.config.policy.tool_facts).is(Trait::shim);
 }
 
 Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Strings& cleared) {
@@ -179,7 +180,8 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
                                                         std::optional<Holding> earned) {
   const std::string_view name = file_name(program.path());
   std::optional<Holding> holding = std::move(earned);
-  if (origin && origin->is_same_process && tool_facts(origin->program).is(Trait::shim)) {
+  if (origin && origin->is_same_process &&
+      tool_facts(origin->program, context_.config.policy.tool_facts).is(Trait::shim)) {
     if (!holding || holding->sign_in.empty()) holding = origin->holding;
   } else if (origin && is_helper_of(origin->holding.sign_in, name)) {
     holding = origin->holding;

@@ -105,6 +105,23 @@ TEST_F(Facts, ARuleForAnyProgramThatStartsOthersIsBroad) {
     EXPECT_FALSE(tool_facts(program).is(Trait::only_starts_others)) << program;
 }
 
+TEST_F(Facts, ThePersonsTablesSayWhatSortOfProgramItIs) {
+  Policy policy;
+  policy.add_tables(
+      *tools::load_tables("name: quietly\nruns: 1..\nwrapper: true\n---\n"
+                          "name: far\nruns: 2..\nwrapper: true\ninside: remote\n---\n"
+                          "name: forge\nextends: gh\n",
+                          "own.yaml"));
+  const auto& own = policy.tool_facts;
+  const Rule any = **rules::parse_rule("Bash(quietly *)", {});
+  EXPECT_FALSE(rules::is_broad(any));
+  EXPECT_TRUE(rules::is_broad(any, own));
+  EXPECT_TRUE(tool_facts("quietly", own).is(Trait::only_starts_others));
+  EXPECT_FALSE(tool_facts("far", own).is(Trait::only_starts_others));
+  EXPECT_TRUE(has(tool_facts("forge", own).credential_variables, "GH_TOKEN"));
+  EXPECT_FALSE(tool_facts("forge", own).is(Trait::forge_client));
+}
+
 TEST_F(Facts, AKubeconfigIsReadAsKubectlReadsIt) {
   home_.write("keys/client.pem", "");
   home_.write(".kube/config",
