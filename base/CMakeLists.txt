@@ -1,6 +1,7 @@
 set(with_facts "/(compiled_facts|credentials|gate/.*)\\.cc$")
 gatesh_library(base EXCEPT ${with_facts}
                USES static::boost_filesystem static::sodium static::yaml-cpp Threads::Threads)
+target_compile_definitions(gatesh_base PRIVATE GATESH_VERSION="${PROJECT_VERSION}")
 
 # The facts from the tool tables stand apart, because a program that uses the rest of base/ compiles them.
 add_executable(compile-facts compile_facts_main.cc)

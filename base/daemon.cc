@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <array>
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/paths.h"
@@ -75,6 +76,7 @@ Result<UniqueFd> start_and_connect(int folder, const std::string& path, const st
 }  // namespace
 
 Status start_detached(const std::string& program, const std::string& name, std::vector<int> descriptors) {
+  diagnostics::note("starting ", name);
   const pid_t child = ::fork();
   if (child < 0) return cannot_start(name, errno);
   if (child == 0) become_daemon(program, name, descriptors);

@@ -1,5 +1,6 @@
 #include "base/exit_status.h"
 
+#include "base/diagnostics.h"
 #include "base/files.h"
 
 namespace gatesh {
@@ -17,6 +18,7 @@ int print(std::string_view text) {
 void tell(std::string_view message) { (void)write_all(STDERR_FILENO, concat("gatesh: ", message, '\n')); }
 
 int fail(const Error& error) {
+  diagnostics::note("failed", error.code != 0 ? concat(" with error ", error.code) : "", ": ", error.cause);
   tell(printable(error.text()));
   return kExitFailed;
 }

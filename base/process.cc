@@ -30,6 +30,7 @@ namespace bp = boost::process::v1;
 namespace bp = boost::process;
 #endif
 
+#include "base/diagnostics.h"
 #include "base/paths.h"
 
 namespace gatesh {
@@ -113,6 +114,8 @@ Result<Helper> Helper::start(const HelperStart& start) {
   std::error_code failure;
   bp::child child{bp::exe = start.program, bp::args = start.arguments, environment,
                   ChildSetUp{start, descriptors}, failure};
+  diagnostics::note("helper ", start.program, ": ",
+                    failure ? failure.message() : concat("process ", child.id()));
   if (failure) return system_error(start.program, failure.value());
   child.detach();
 
@@ -145,7 +148,9 @@ Result<int> Helper::wait() {
   const pid_t pid = std::exchange(pid_, -1);
   int status = 0;
   TRY(checked(TEMP_FAILURE_RETRY(::waitpid(pid, &status, 0)), "waitpid"));
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  diagnostics::note("helper ", pid, " ended with status ", status);
+  return status;
 }
 
 Result<HelperOutput> run_helper(const HelperCall& call) {
@@ -165,6 +170,7 @@ Result<HelperOutput> run_helper(const HelperCall& call) {
                                            .descriptors = {input.get(), childs_output.get(), -1}}));
   childs_output.reset();
   auto text = collect_output(output.get(), helper, call);
+  if (!text) diagnostics::note("helper ", helper.pid(), ' ', text.error().cause);
   if (!text) return Error{.cause = concat(call.program, ' ', text.error().cause), .code = text.error().code};
   TRY_ASSIGN(const int status, helper.wait());
   return HelperOutput{.status = status, .text = *std::move(text)};

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include <array>
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/state_file.h"
@@ -62,6 +63,7 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
   if (started.error().code == kMemoryIsShut) return cannot_confine(started.error());
   sandbox->tier_ = Tier::landlock;
   const Error obstacle = explain_lack_of_namespaces(started.error());
+  diagnostics::note("no namespaces: ", started.error().cause);
   sandbox->why_this_tier_ = obstacle.text();
   sandbox->rootless_mapping_.reset();
   if (landlock_version() < kOldestSufficientLandlock)
@@ -130,6 +132,7 @@ Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confin
   } else {
     TRY(furnish_private_home(view->plan.mounts, confinement.walls));
   }
+  diagnostics::note("new view in the tier ", name_of(tier_), ", with ", view->plan.mounts.size(), " mounts");
   view->identities = identify(view->plan.watched);
 
   OpenView request{view->plan.mounts, view->plan.landlock, capabilities_for(confinement.walls)};

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "base/daemon.h"
+#include "base/diagnostics.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -23,7 +24,7 @@ Status start_model_service(const std::string& /*name*/, int listener) {
   for (const char* folder : {".", "../libexec/gatesh"})
     if (const std::string path = absolute_path(parent_path(own), join_path(folder, model::kServiceName));
         ::access(path.c_str(), X_OK) == 0)
-      return start_detached(path, model::kServiceName, {listener, -1, -1});
+      return start_detached(path, model::kServiceName, {listener, -1, -1, diagnostics::descriptor()});
   return Error{.cause = concat(model::kServiceName, " is neither beside ", own, " nor in ../libexec/gatesh")};
 }
 

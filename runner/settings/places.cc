@@ -3,6 +3,7 @@
 #include <array>
 #include <climits>
 
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
@@ -138,6 +139,7 @@ Result<Places> find_places(const Environment& environment, const WorkspaceChoice
   if (environment.get("XDG_STATE_HOME").empty() && !can_be_made(places.state)) {
     TRY_ASSIGN(places.state, state_for_read_only_home(places.home));
   }
+  diagnostics::follow(places.state);
 
   TRY_ASSIGN(places.folder, current_folder());
 

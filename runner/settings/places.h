@@ -46,7 +46,7 @@ struct WorkspaceChoice {
 // A `.git` file is the workspace's own word, so it counts only if the folder that it names points back.
 [[nodiscard]] std::optional<GitFolders> confirmed_git_folders(const std::string& workspace);
 
-// Makes and changes nothing.
+// Makes and changes no file. The diagnostic log starts here, if it is switched on.
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice);
 
 // Ties the conversation to this workspace, unless it has one already.

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/state_file.h"
@@ -108,6 +109,7 @@ class Server {
   }
 
   void refuse_caller(const Channel& caller, const Error& error) const {
+    diagnostics::note("refused a caller: ", error.cause);
     (void)send(caller, Progress{Progress::Kind::failed, 0, {printable(shared_.with_remedy(error).text())}});
   }
 
@@ -117,6 +119,7 @@ class Server {
   }
 
   void serve(Channel caller) {
+    diagnostics::follow(shared_.set_up.state);
     auto request = receive<Request>(caller);
     if (!request && request.error().code == EMFILE) run_short(caller, request.error());
     if (!request) return;
@@ -195,6 +198,7 @@ class Server {
 
   [[noreturn]] void end() {
     ending_.lock();
+    diagnostics::note("ending");
     remove_socket();
     if (shared_.sandbox) shared_.sandbox->stop();
     // Each session logs how its command ended.
@@ -239,6 +243,7 @@ Result<int> supervise() {
               "the supervisor is started by gatesh itself"));
   TRY_ASSIGN(const std::string bytes, read_all(UniqueFd{kSetUpDescriptor}.get(), kMebibyte));
   TRY_ASSIGN(SupervisorSetUp set_up, from_wire<SupervisorSetUp>(bytes));
+  diagnostics::follow(set_up.state);
   Server{std::move(set_up)}.run();
 }
 

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/messages.h"
 #include "classifier/model/service/adviser.h"
@@ -19,6 +20,7 @@ namespace {
 
 constexpr int kIdleMilliseconds = 15 * 60 * 1000;
 constexpr int kSecondsForRequest = 10;
+constexpr int kLogDescriptor = 3;
 
 // Those who are in the queue are still answered. The connection closes with the process, which tells the
 // caller.
@@ -35,6 +37,7 @@ void answer(const Channel& caller, Adviser& adviser, int listener) {
     if (const auto consultation = request ? from_wire<Consultation>(request->message) : request.error())
       (void)send(caller, adviser.advise(*consultation));
   } catch (const std::exception& problem) {
+    diagnostics::note("internal error: ", problem.what());
     (void)send(caller, Advice{.failure = problem.what()});
   }
 }
@@ -71,6 +74,7 @@ int main() {
     return 2;
   }
   ::prctl(PR_SET_DUMPABLE, 0);  // keys pass through its memory
+  gatesh::diagnostics::adopt(gatesh::UniqueFd{gatesh::model::kLogDescriptor}.get());
   sigset_t none;
   ::sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -5,6 +5,7 @@
 #include <spdlog/sinks/sink.h>
 #include <sys/file.h>
 
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
@@ -103,10 +104,16 @@ Status write_audit_line(HeldLog log, std::string_view line) {
   return sink->status ? Status{} : audit_failure(sink->status.error());
 }
 
-// A collector that is down must not stop the work; `gatesh doctor` tells of it.
-void copy_to_syslog(const AuditRecord& record, std::string_view line) {
-  for (const std::string& socket : record.syslog)
-    std::ignore = send_to_syslog(socket, line, record.verdict != Decision::allow);
+// Once the file's lock has been released, since a collector may be slow.
+void send_copies(const AuditRecord& record, std::string_view line) {
+  diagnostics::note("command ", record.id, ": ", name_of(record.verdict),
+                    record.exit_status ? concat(", status ", *record.exit_status) : "",
+                    record.signal ? concat(", signal ", *record.signal) : "");
+  if (record.syslog.empty()) return;
+  spdlog::logger logger{"gatesh"};
+  for (const std::string& socket : record.syslog) logger.sinks().push_back(make_syslog_sink(socket));
+  logger.log(record.verdict == Decision::allow ? spdlog::level::info : spdlog::level::warn,
+             spdlog::string_view_t{line});
 }
 
 bool is_in_audit_log(const AuditRecord& record, const std::string& path) {
@@ -126,7 +133,7 @@ Status AuditLog::prepare() const {
 Status AuditLog::append(const AuditRecord& record, std::string_view line) const {
   auto log = HeldLog::take(path_);
   Status written = log ? write_audit_line(*std::move(log), line) : audit_failure(log.error());
-  copy_to_syslog(record, line);
+  send_copies(record, line);
   return written;
 }
 
@@ -136,7 +143,7 @@ Status AuditLog::append_unless_logged(const AuditRecord& record) const {
   if (is_in_audit_log(record, path_)) return {};
   const std::string line = to_json(record);
   TRY(write_audit_line(*std::move(log), line));
-  copy_to_syslog(record, line);
+  send_copies(record, line);
   return {};
 }
 

@@ -1,6 +1,8 @@
 // Copies of the audit log's lines for syslog or journald, both of which listen on /dev/log.
 #pragma once
 
+#include <spdlog/common.h>
+
 #include <string>
 #include <string_view>
 
@@ -14,6 +16,6 @@ constexpr std::string_view kUsualSyslogSocket = "/dev/log";
 Result<UniqueFd> connect_to_syslog(const std::string& socket);
 
 // A daemon that has fallen behind is waited for only briefly: the file has the line anyway.
-Status send_to_syslog(const std::string& socket, std::string_view line, bool is_warning);
+[[nodiscard]] spdlog::sink_ptr make_syslog_sink(std::string socket);
 
 }  // namespace gatesh
