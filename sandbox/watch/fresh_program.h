@@ -1,5 +1,11 @@
-// A program that the kernel has just loaded, held before its first instruction. Nothing else runs in its
-// memory yet, so what is seen here is what will run, and what is given here reaches no other process.
+// A program that the kernel has just loaded, held before its first instruction. Unlike the arguments of a
+// watched call, what is seen here cannot be changed by the process that called exec: the kernel has ended its
+// other threads and given it new memory and a table of descriptors of its own, so what is given here is
+// shared with nobody either. Until shield(), a process that may trace it can still look in.
+//
+// It is made to call the kernel by putting a system call instruction over its first one, in its private copy
+// of that page, and running it just that far. Such calls pass its seccomp filter and its Landlock domain like
+// any other, so they can do nothing that it could not. release() restores the registers.
 //
 // This rests on ptrace, which ties it to one thread: call everything from the same one, and start no child
 // there before await(). If that thread ends while it holds the program, the program is killed.

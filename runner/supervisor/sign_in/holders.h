@@ -1,6 +1,29 @@
 // Which of one command's processes hold a sign-in. A program becomes a holder as it starts, if the gate has
 // cleared it and the sandbox cannot have written it. Its own helpers hold the same; nothing else that it
 // starts does, and nothing below that can earn one.
+//
+// Why a secret reaches no other program. The gate clears an exec by reading the tracee's memory, which
+// another thread can rewrite before the kernel reads it. So clearing gives nothing. It only makes us attach
+// with ptrace while the call still waits, so that the kernel stops the process again once the new program is
+// loaded and before any of it has run. By then its other threads are gone and its memory is new, so the path,
+// arguments and environment that we read are the ones that it will use, and everything is decided again from
+// those:
+//  - neither the file, nor its interpreter, nor a folder on the way is one that commands can write
+//  (is_trusted);
+//  - the words are those that were cleared (is_as_cleared);
+//  - the command changed no variable that loads code (find_hijack).
+// Only then is it shielded from tracing and given the secret, in its own memory and in descriptors that close
+// at its next exec. That next exec, and those of its forks, are held in the same way, and take the variables
+// back unless the new program is the tool's own helper. Descent from a holder is marked in a resource limit,
+// which is inherited and cannot be raised, so a hook that orphans itself is still known, and earns nothing.
+//
+// Each failure falls on the safe side. A process that a debugger has cannot be attached, so it gets no
+// secret, and if it holds one already its exec is refused. If our thread gives up or dies while it holds a
+// process, the kernel kills that process (PTRACE_O_EXITKILL).
+//
+// What this does not stop: a job in the same Landlock domain can open the program's memory in the instant
+// between the exec and the shield, and at any time in the tier without namespaces, which has no shield. And a
+// genuine tool can be told to print its token. docs/threat-model.md lists these among the best efforts.
 #pragma once
 
 #include <functional>
