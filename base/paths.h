@@ -1,6 +1,8 @@
 // Paths as strings. A "clean" path is absolute, with no `.`, `..`, or repeated or trailing slash.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,5 +28,12 @@ namespace gatesh {
 
 // The clean path with symlinks followed as far as it exists, dangling ones included.
 [[nodiscard]] std::string real_path(std::string_view path);
+
+// The target of the link at a clean path; nothing if it is no link, or is not to be followed.
+using LinkReader = std::function<std::optional<std::string>(const std::string& path, bool is_last_name)>;
+
+// The clean path that `path` leads to from `folder`, which is clean and holds no link.
+[[nodiscard]] std::string follow_links(std::string_view folder, std::string_view path,
+                                       const LinkReader& target_of);
 
 }  // namespace gatesh

@@ -3,7 +3,6 @@
 #include <dirent.h>
 
 #include "base/files.h"
-#include "base/links.h"
 #include "base/paths.h"
 
 namespace gatesh::effects {
