@@ -28,7 +28,7 @@ Result<Job> Job::seat(const std::shared_ptr<const View>& view, bool has_terminal
   job.keeper_.limit_waiting(10);  // a command may have stopped the launcher
   const FilterChoice filter{.watches_reads = !view->confinement.walls.unreadable.empty(),
                             .for_root = ::geteuid() == 0,
-                            .shares_machine = view->tier == Tier::landlock};
+                            .shares_machine = view->tier->shares_machine()};
   std::vector<int> descriptors{ends.second.fd()};
   UniqueFd commands_terminal;
   if (has_terminal) {

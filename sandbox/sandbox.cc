@@ -1,7 +1,6 @@
 #include "sandbox/sandbox.h"
 
 #include <grp.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -17,7 +16,6 @@
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/obstacles.h"
 #include "sandbox/kernel/processes.h"
-#include "sandbox/view/unmounted.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -70,8 +68,6 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
     return cannot_confine(
         {concat(obstacle.cause, ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
          obstacle.remedy});
-  // In case init is killed.
-  TRY(checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "prctl"));
   started = sandbox->start_init(stage);
   if (!started) return cannot_confine(started.error());
   return sandbox;
@@ -80,14 +76,14 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
 Status Sandbox::start_init(const std::string& stage) {
   init_process_.reset();
   TRY_ASSIGN(auto ends, Channel::make_pair());
-  TRY_ASSIGN(init_pid_, tier_ == Tier::namespaces ? fork_into_namespaces() : Result<pid_t>{::fork()});
+  TRY_ASSIGN(init_pid_, tier_->fork_init());
   TRY(checked(init_pid_, "fork"));
-  if (init_pid_ == 0) run_init(tier_, ends.second, stage, devices_);
+  if (init_pid_ == 0) run_init(*tier_, ends.second, stage, devices_);
   ends.second.close();
   init_ = std::move(ends.first);
   init_process_ = UniqueFd{::syscall(SYS_pidfd_open, init_pid_, 0)};
   TRY(checked(init_process_.get(), "pidfd_open"));
-  if (tier_ == Tier::namespaces) TRY(map_identities(init_pid_));
+  TRY(tier_->admit_init(init_pid_));
   TRY(check_memory_is_readable(init_pid_));  // before init shuts itself off
   TRY(send(init_, Reply{}));
   TRY(await_reply(init_));
@@ -125,22 +121,14 @@ Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confin
   auto view = std::make_shared<View>();
   view->tier = tier_;
   view->confinement = confinement;
-  if (tier_ == Tier::landlock) make_granted_paths(confinement);
-  view->plan = plan_view(confinement, is_tracked);
-  if (tier_ == Tier::namespaces) {
-    TRY_ASSIGN(view->leases, mount_points_.prepare(confinement.walls, view->plan));
-  } else {
-    TRY(furnish_private_home(view->plan.mounts, confinement.walls));
-  }
-  diagnostics::note("new view in the tier ", name_of(tier_), ", with ", view->plan.mounts.size(), " mounts");
+  TRY(tier_->lay_out(*view, is_tracked, mount_points_));
+  diagnostics::note("new view in the tier ", tier_->name(), ", with ", view->plan.mounts.size(), " mounts");
   view->identities = identify(view->plan.watched);
 
-  OpenView request{view->plan.mounts, view->plan.landlock, capabilities_for(confinement.walls)};
+  OpenView request{view->plan.mounts, {}, capabilities_for(confinement.walls)};
   const std::vector<UniqueFd> trees =
       ::geteuid() == 0 ? hide_roots_files(request.mounts) : std::vector<UniqueFd>{};
-  if (tier_ == Tier::landlock) {
-    TRY_ASSIGN(request.landlock, rules_for(request.mounts, confinement.walls, devices_));
-  }
+  TRY_ASSIGN(request.landlock, tier_->landlock_rules(*view, request.mounts, devices_));
   TRY_ASSIGN(auto ends, Channel::make_pair());
   std::vector<int> descriptors{ends.second.fd()};
   for (const UniqueFd& tree : trees) descriptors.push_back(tree.get());
@@ -203,7 +191,7 @@ void Sandbox::kill_strays(const Job& job) const {
 void Sandbox::stop() const {
   ::syscall(SYS_pidfd_send_signal, init_process_.get(), SIGKILL, nullptr, 0);
   ::waitpid(init_pid_, nullptr, 0);
-  if (tier_ == Tier::landlock) kill_descendants(::getpid());
+  tier_->end_commands();
 }
 
 }  // namespace gatesh::sandbox

@@ -37,7 +37,7 @@ class Sandbox {
   // Ends every process inside, and returns when they have gone.
   void stop() const;
 
-  [[nodiscard]] Tier tier() const { return tier_; }
+  [[nodiscard]] const Tier* tier() const { return tier_; }
   // Why the stronger tier could not be had, as "cause; remedy".
   [[nodiscard]] const std::string& why_this_tier() const { return why_this_tier_; }
   [[nodiscard]] pid_t init() const { return init_pid_; }
@@ -51,7 +51,7 @@ class Sandbox {
                                                 const TrackedTest& is_tracked);
   std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;
 
-  Tier tier_ = Tier::namespaces;
+  const Tier* tier_ = Tier::namespaces;
   std::string why_this_tier_;
   Strings devices_;
   pid_t init_pid_ = 0;

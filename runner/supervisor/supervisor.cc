@@ -73,7 +73,7 @@ class Server {
   Status get_ready() {
     TRY_ASSIGN(shared_.sandbox,
                sandbox::Sandbox::start(shared_.set_up.folder + "/stage", shared_.set_up.devices));
-    TRY(shared_.sandbox->tier() == sandbox::Tier::landlock
+    TRY(shared_.sandbox->tier()->shares_machine()
             ? network_.open_on_shared_machine()
             : network_.open([this](int family, int type) {
                 return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK);
@@ -180,7 +180,7 @@ class Server {
   SandboxSummary summary() {
     SandboxSummary summary{.supervisor = ::getpid(), .profile = shared_.set_up.profile};
     if (shared_.sandbox) {
-      summary.tier = name_of(shared_.sandbox->tier());
+      summary.tier = shared_.sandbox->tier()->name();
       summary.why_this_tier = shared_.sandbox->why_this_tier();
     }
     const std::scoped_lock lock{shared_.mutex};

@@ -8,23 +8,18 @@
 #include <csignal>
 
 #include "base/messages.h"
-#include "sandbox/egress/routes.h"
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
-#include "sandbox/view/build.h"
 
 namespace gatesh::sandbox {
 namespace {
 
-Status set_up_init(Tier tier, const Channel& supervisor, const std::string& stage, const Strings& devices) {
+Status set_up_init(const Tier& tier, const Channel& supervisor, const std::string& stage,
+                   const Strings& devices) {
   close_all_except({supervisor.fd()});
   // If the supervisor has died already, the wait for its word ends us.
-  TRY(checked(
-      tier == Tier::namespaces ? ::prctl(PR_SET_PDEATHSIG, SIGKILL) : ::prctl(PR_SET_CHILD_SUBREAPER, 1),
-      "prctl"));
-  // Were we stopped then, nobody would continue us.
-  if (tier == Tier::landlock) ::prctl(PR_SET_PDEATHSIG, SIGCONT);
+  TRY(tier.tie_init_to_supervisor());
   TRY(receive<Reply>(supervisor));
   // Only now: the id maps of a process that cannot be traced belong to root.
   TRY(checked(::prctl(PR_SET_DUMPABLE, 0), "prctl"));
@@ -37,10 +32,7 @@ Status set_up_init(Tier tier, const Channel& supervisor, const std::string& stag
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
   for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, signal == SIGCHLD ? SIG_IGN : SIG_DFL);
 
-  if (tier == Tier::landlock) return {};
-  TRY(raise_loopback());
-  TRY(egress::route_everything_to_loopback());
-  return mount_shared_parts(stage, devices);
+  return tier.furnish(stage, devices);
 }
 
 void answer_with_socket(const Channel& supervisor, const OpenSocket& request) {
@@ -56,7 +48,7 @@ void give_up(const Channel& supervisor, const Error& error) {
   ::_exit(1);
 }
 
-void run_init(Tier tier, const Channel& supervisor, const std::string& stage, const Strings& devices) {
+void run_init(const Tier& tier, const Channel& supervisor, const std::string& stage, const Strings& devices) {
   if (const Status ready = set_up_init(tier, supervisor, stage, devices); !ready)
     give_up(supervisor, ready.error());
   (void)send(supervisor, Reply{});
@@ -68,7 +60,7 @@ void run_init(Tier tier, const Channel& supervisor, const std::string& stage, co
       run_launcher(tier, stage, std::get<OpenView>(request->message), std::move(request->descriptors));
     }
   }
-  if (tier == Tier::landlock) kill_descendants(::getpid());
+  tier.end_commands();
   ::_exit(0);
 }
 

@@ -7,23 +7,22 @@
 #include "base/messages.h"
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/namespaces.h"
-#include "sandbox/view/build.h"
 
 namespace gatesh::sandbox {
 namespace {
 
 // Each step needs a power that the next one takes away.
-Status confine_launcher(Tier tier, const Channel& supervisor, const std::string& stage, const OpenView& view,
-                        std::span<const UniqueFd> ready_trees) {
-  if (tier == Tier::namespaces) TRY(enter_view(stage, view.mounts, ready_trees));
+Status confine_launcher(const Tier& tier, const Channel& supervisor, const std::string& stage,
+                        const OpenView& view, std::span<const UniqueFd> ready_trees) {
+  TRY(tier.enter(stage, view.mounts, ready_trees));
   // The streams that we came with lead to the machine's own /dev.
   TRY_ASSIGN(const UniqueFd null, open_file("/dev/null", O_RDWR));
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null.get(), stream);
   // If the machine does run out of memory, a command should go before the person's own programs.
   if (const auto score = open_file("/proc/self/oom_score_adj", O_WRONLY))
     (void)write_all(score->get(), "500");
-  // The mounts confine files by themselves. Without Landlock, only grants need keeping apart some other way.
-  const bool has_landlock = tier == Tier::landlock || landlock_version() >= kOldestUsableLandlock;
+  // Without Landlock, grants need keeping apart some other way.
+  const bool has_landlock = tier.uses_landlock();
   if (!has_landlock) TRY(enter_own_user_namespace());
   TRY(drop_capabilities(view.capabilities));
   if (has_landlock) TRY(enter_landlock_domain(view.landlock));
@@ -33,7 +32,7 @@ Status confine_launcher(Tier tier, const Channel& supervisor, const std::string&
 
 }  // namespace
 
-void run_launcher(Tier tier, const std::string& stage, const OpenView& view,
+void run_launcher(const Tier& tier, const std::string& stage, const OpenView& view,
                   std::vector<UniqueFd> descriptors) {
   ::prctl(PR_SET_NAME, "gatesh-launcher");
   Channel supervisor{std::move(descriptors.at(0))};

@@ -11,10 +11,10 @@
 
 namespace gatesh::sandbox {
 
-[[noreturn]] void run_init(Tier tier, const Channel& supervisor, const std::string& stage,
+[[noreturn]] void run_init(const Tier& tier, const Channel& supervisor, const std::string& stage,
                            const Strings& devices);
 
-[[noreturn]] void run_launcher(Tier tier, const std::string& stage, const OpenView& view,
+[[noreturn]] void run_launcher(const Tier& tier, const std::string& stage, const OpenView& view,
                                std::vector<UniqueFd> descriptors);
 
 [[noreturn]] void run_keeper(const Channel& supervisor, OpenSeat seat, UniqueFd terminal);

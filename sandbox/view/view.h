@@ -26,7 +26,7 @@ struct FileIdentity {
 [[nodiscard]] std::vector<FileIdentity> identify(const Strings& paths);
 
 struct View {
-  Tier tier = Tier::namespaces;
+  const Tier* tier = Tier::namespaces;
   Confinement confinement;
   ViewPlan plan;
   std::vector<MountPointLease> leases;

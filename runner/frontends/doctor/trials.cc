@@ -101,7 +101,7 @@ class TrialGround {
     for (const Probe& probe : kProbes) {
       Outcome outcome = try_probe(probe);
       if (outcome == Outcome::broken && probe.needs_namespaces &&
-          trials.tier != name_of(sandbox::Tier::namespaces))
+          trials.tier != sandbox::Tier::namespaces->name())
         outcome = Outcome::weaker;
       trials.protections.push_back({probe.name, probe.promise, outcome});
     }
