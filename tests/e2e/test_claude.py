@@ -49,12 +49,14 @@ class Claude:
         assert not self.model.steps and not self.model.awaited, self.model.outcomes
         return self.model.outcomes
 
-    def converse(self, steps):
+    def converse(self, steps, *other_folders):
         """Starts it on a terminal, as a person who has used it here before."""
         known = {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
-            "projects": {str(self.scene.repo): {"hasTrustDialogAccepted": True}},
+            "projects": {
+                str(one): {"hasTrustDialogAccepted": True} for one in (self.scene.repo, *other_folders)
+            },
         }
         self.scene.write("~/.claude.json", json.dumps(known))
         self.script(steps)

@@ -1,9 +1,11 @@
 """The real Claude Code, on files that it has not read and in folders that the person has added."""
 
+import json
+
 from claude_code import bash
 from scene import in_one_scene
 from test_added_folders import lib
-from test_claude import claude, client_folder, edit, read, write
+from test_claude import claude, client_folder, edit, press_enter, read, write
 
 __all__ = ["claude", "client_folder", "lib"]
 pytestmark = in_one_scene
@@ -38,3 +40,23 @@ def test_add_dir_opens_a_second_repository(scene, claude, lib):
     assert scene.bash("git -C ../lib log -1 --format=%s").stdout == "more\n"
     # The next conversation has no such folder.
     assert claude.run([write(lib / "util.py", "print('again')\n")])[0].failed
+
+
+def test_additional_directories_open_it_too(scene, claude, lib):
+    file = scene.path("~/.claude/settings.json")
+    listed = {"permissions": {"additionalDirectories": [str(lib)]}}
+    file.write_text(json.dumps(json.loads(file.read_text()) | listed))
+    claude.succeeds([write(lib / "new.py", "print('new')\n"), bash("rm ../lib/util.py")])
+    assert (lib / "new.py").exists() and not (lib / "util.py").exists()
+
+
+def test_a_folder_can_be_added_while_the_conversation_goes_on(scene, claude, lib):
+    remove = bash("rm ../lib/util.py")
+    terminal = claude.converse([remove, None, remove], lib)
+    terminal.expect(b"Finished.")
+    assert claude.model.outcomes[0].failed
+    terminal.type(f"/add-dir {lib}".encode())
+    press_enter(terminal, lambda: any(scene.home.glob(".local/state/gatesh/conversations/*/added-folders")))
+    terminal.type(b"Carry on.")
+    press_enter(terminal, lambda: len(claude.model.outcomes) > 1)
+    assert not (lib / "util.py").exists()
