@@ -84,9 +84,9 @@ def program():
     with tempfile.TemporaryDirectory(prefix="gatesh-program-") as folder:
         os.chmod(folder, 0o755)
         built = Path(os.environ.get("GATESH", PROJECT / "build/gatesh"))
-        for service in (built.parent, built.parent.parent / "libexec/gatesh"):
-            if (service / "gatesh-model").exists():
-                shutil.copy(service / "gatesh-model", folder)
+        for place in (built.parent, built.parent.parent / "libexec/gatesh"):
+            for companion in place.glob("gatesh-*"):
+                shutil.copy(companion, folder)
         yield Path(shutil.copy(built, folder))
 
 

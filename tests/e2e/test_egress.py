@@ -156,7 +156,7 @@ def with_grant(scene, command):
 
 def test_a_job_cannot_use_another_commands_grant(scene, serve):
     server = serve(PUBLIC)
-    fetch = f"curl -s api.shop.test:{server.port}"
+    fetch = f"curl -4s api.shop.test:{server.port}"  # on a slow machine curl would also try IPv6
     scene.confined(f"(until [ -e granted ]; do sleep 0.02; done; {fetch}; touch tried) &>/dev/null &")
     holder = f"{fetch} && touch granted && until [ -e tried ]; do sleep 0.02; done"
     assert with_grant(scene, holder).stdout == "hello\n"
