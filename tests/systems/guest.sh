@@ -53,10 +53,10 @@ sockets_need_no_module() {
 
 # Root sets each scene up, and an ordinary user runs gatesh in it.
 end_to_end() {
-  local tests left_out='root or hits_a_wall or thousands_of' # those two need npm, and a processor at full speed
+  local tests left_out=root
   has_landlock_tier || left_out+=' or container'
   read -ra tests </home/tests
-  GATESH=/usr/local/bin/gatesh env -C /home/ada/gatesh/tests/e2e \
+  GATESH=/usr/local/bin/gatesh GATESH_TESTS_MUST_RUN=1 env -C /home/ada/gatesh/tests/e2e \
     python3 -m pytest -q -rsf --color=no --tb=short --durations=8 -k "not ($left_out)" "${tests[@]}"
 }
 
