@@ -149,6 +149,12 @@ def test_an_unknown_step_has_an_approval_of_its_own(scene, session):
     assert session.shell("echo two", before="rm -r notes").stdout == "two\n" and not notes.exists()
 
 
+def test_the_step_that_comes_with_no_snapshot_is_known(scene, session):
+    scene.configure("permissions: {deny: [Bash(echo *)]}")
+    step = r"{ { \builtin echo 0x33 >| /proc/self/coredump_filter; } 2>/dev/null || :; }"
+    assert session.shell("cat README.md", before=step).stdout == "# shop\n"
+
+
 def test_an_unknown_step_asks_nothing_in_manual_mode(scene, session):
     scene.configure("mode: manual")
     assert session.shell("touch made").returncode == 126

@@ -74,15 +74,26 @@ bool is_library_path_repair(std::span<const std::string> words) {
           words[1].ends_with("esac"));
 }
 
+// Through braces, and past what follows `&&` or `||`.
+const Pipeline& first_within(const Pipeline& step) {
+  const shell::Command* command = lone_command(step);
+  const auto* group = command ? std::get_if<shell::Group>(&command->node) : nullptr;
+  return group && group->body.size() == 1 ? first_within(group->body[0].pipelines[0]) : step;
+}
+
 // The client's stand-in for rm, which it tests and puts first on PATH. Its folder is not in the sandbox, and
 // the gate judges each rm as it starts, so the step is left out and never run.
 bool is_rm_guard(const Pipeline& step, const Environment& environment) {
-  const shell::Command* command = lone_command(step);
-  if (const auto* group = command ? std::get_if<shell::Group>(&command->node) : nullptr)
-    return group->body.size() == 1 && is_rm_guard(group->body[0].pipelines[0], environment);
-  const Strings words = words_in(step);
+  const Strings words = words_in(first_within(step));
   return words.size() == 4 && words[1] == "test" &&
          is_within(words[3], own_folder(environment) + "/rm-guard");
+}
+
+// With no snapshot, the client sets what a core dump holds before each command. That is left out too.
+bool is_dump_filter(const Pipeline& step) {
+  const shell::Command* command = lone_command(first_within(step));
+  return command && command->redirects.size() == 1 &&
+         shell::literal_text(command->redirects[0].target) == "/proc/self/coredump_filter";
 }
 
 // The file that the last step writes the folder to.
@@ -162,7 +173,8 @@ class CommandWrapper {
       replace(step, hand_snapshot(words[1]));
     else if (is_made_of(step, is_tidying))
       replace(step, source_of(step, text_));
-    else if (is_made_of(step, is_library_path_repair) || is_rm_guard(step, environment_))
+    else if (is_made_of(step, is_library_path_repair) || is_rm_guard(step, environment_) ||
+             is_dump_filter(step))
       replace(step, ":");
     else
       unknown_.each.emplace_back(source_of(step, text_));
