@@ -35,6 +35,8 @@ def state_of(process):
 def test_no_call_reaches_a_process_outside(scene):
     for way, code in WAYS_TO_HARM.items():
         host = scene.spawn(["sleep", "446"])
+        if os.geteuid() == 0:  # the tests themselves may run at the lowest priority
+            os.setpriority(os.PRIO_PROCESS, host.pid, 0)
         before = wait_until(lambda host=host: state_of(host))
         scene.write("harm.py", f"{PRELUDE}pid = {host.pid}\n{code}")
         scene.confined("python3 harm.py")

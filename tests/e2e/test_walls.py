@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from scene import BYPASS, wait_until
+from services import need
 
 KEY = "made-up-key-5521"
 
@@ -259,9 +260,9 @@ def test_folders_can_be_renamed_in_the_workspace(scene):
     scene.run("""python3 -c 'import os; os.mkdir("lib"); os.rename("src", "lib/src")'""", *BYPASS, check=True)
 
 
+@pytest.mark.usefixtures("services")  # ssh wants an account
 def test_ssh_accepts_its_system_settings(scene):
-    if scene.bash("ssh -G git.test").returncode != 0:
-        pytest.skip("no ssh client")
+    need("ssh")
     scene.confined("ssh -G git.test", check=True)
     owners = scene.confined("stat -c %u /etc/ssh/ssh_config.d/* 2>/dev/null; id -u").stdout.split()
     assert set(owners) <= {"0", owners[-1]}
