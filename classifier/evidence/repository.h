@@ -60,11 +60,12 @@ class Repository {
   // Of each commit behind the revisions that no remote is known to have.
   Result<std::string> unpushed_patch(const Strings& revisions);
 
+  Result<std::string> ask(const GitQuestion& question) const;
+
  private:
   Repository(std::string top, GitFolders folders, const Looking& looking)
       : top_{std::move(top)}, folders_{std::move(folders)}, looking_{&looking} {}
 
-  Result<std::string> ask(const GitQuestion& question) const;
   Result<size_t> count_commits(Strings arguments) const;
   Result<std::string> diff_staged(Strings options);
   [[nodiscard]] bool keeps_refs_in_files();

@@ -1,8 +1,10 @@
 #include "classifier/evidence/tracked.h"
 
+#include <map>
+
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/repository.h"
+#include "classifier/evidence/repositories.h"
 
 namespace gatesh::evidence {
 namespace {
@@ -18,6 +20,34 @@ bool has_entry_that(const std::string& path, const Walls& walls, Test passes) {
   return entry != nullptr && passes(*repository, *entry);
 }
 
+Status find_in_history(Repository& repository, const std::vector<OldVersion>& versions,
+                       const std::vector<size_t>& wanted, std::vector<bool>& found) {
+  const std::string visited = repository.ask({GitQuery::rev_list, {"-g", "-n", "12", "HEAD"}}).value_or("");
+  Strings trees{"", "HEAD", "refs/stash", "refs/stash^3"};
+  for (const std::string_view commit : split(visited, '\n')) add_once(trees, commit);
+  std::string copies;
+  for (const size_t at : wanted) copies += versions[at].copy + '\n';
+  TRY_ASSIGN(const std::string hashed, repository.ask({.query = GitQuery::hash_files, .input = copies}));
+  // Most files that git has never seen are ruled out by this.
+  TRY_ASSIGN(const std::string objects, repository.ask({.query = GitQuery::object_ids, .input = hashed}));
+  std::vector<std::pair<size_t, std::string_view>> known;
+  std::string names;
+  size_t line = 0;
+  for (const std::string_view id : split(objects, '\n')) {
+    const size_t at = wanted.at(line++);
+    if (has(id, ' ')) continue;
+    known.emplace_back(at, id);
+    for (const std::string& tree : trees)
+      names += concat(tree, ":./", relative_to(versions[at].path, repository.top()), '\n');
+  }
+  if (known.empty()) return {};
+  TRY_ASSIGN(const std::string answer, repository.ask({.query = GitQuery::object_ids, .input = names}));
+  line = 0;
+  for (const std::string_view id : split(answer, '\n'))
+    if (const auto& [at, own] = known.at(line++ / trees.size()); id == own) found[at] = true;
+  return {};
+}
+
 }  // namespace
 
 bool is_tracked(const std::string& path, const Walls& walls) {
@@ -31,6 +61,41 @@ bool matches_index(const std::string& path, const Walls& walls) {
     const auto edited = repository.edited({&entry, 1});
     return entry.is_file() && edited && edited->empty();
   });
+}
+
+bool holds_tracked(const std::string& path, const Walls& walls) {
+  const Environment system_programs_only;
+  const Looking looking{walls, system_programs_only};
+  auto repository = Repository::containing(parent_path(path), looking);
+  const auto index = repository ? repository->index() : Error{};
+  return index && !(*index)->within(relative_to(path, repository->top())).empty();
+}
+
+std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls) {
+  const Environment system_programs_only;
+  const Looking looking{walls, system_programs_only};
+  Repositories repositories{looking};
+  std::map<std::string_view, Repository*> by_folder;
+  std::map<Repository*, std::vector<size_t>> unsure;
+  std::vector<bool> found(versions.size());
+  for (size_t at = 0; at < versions.size(); ++at) {
+    const auto& [path, copy, size, modified] = versions[at];
+    const auto [known, is_new] = by_folder.try_emplace(parent_path(path));
+    if (is_new) known->second = repositories.containing(known->first);
+    Repository* repository = known->second;
+    const auto index = repository ? repository->index() : Error{};
+    if (!index) continue;
+    const IndexEntry* entry = (*index)->find(relative_to(path, repository->top()));
+    found[at] =
+        entry && entry->size == size &&
+        std::chrono::seconds{entry->modified.tv_sec} + std::chrono::nanoseconds{entry->modified.tv_nsec} ==
+            std::chrono::nanoseconds{modified};
+    if (!found[at] && (path + copy).find_first_of("\r\n") == std::string::npos &&
+        ::access(copy.c_str(), R_OK) == 0)
+      unsure[repository].push_back(at);
+  }
+  for (const auto& [repository, wanted] : unsure) (void)find_in_history(*repository, versions, wanted, found);
+  return found;
 }
 
 }  // namespace gatesh::evidence

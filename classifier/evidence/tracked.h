@@ -1,9 +1,10 @@
-// Two questions about one file, for callers that need no other evidence. Nothing that the repository
-// configures is run. Both answer false outside a repository, and when git's index cannot be read.
+// Questions about files, for callers that need no other evidence. Nothing that the repository
+// configures is run. All answer no outside a repository, and when git's index cannot be read.
 #pragma once
 
 #include <string>
 
+#include "base/old_version.h"
 #include "base/walls.h"
 
 namespace gatesh::evidence {
@@ -13,5 +14,12 @@ namespace gatesh::evidence {
 
 // Whether it is a tracked, regular file with exactly the bytes that the index has for it.
 [[nodiscard]] bool matches_index(const std::string& path, const Walls& walls);
+
+// Whether anything at or under the path is.
+[[nodiscard]] bool holds_tracked(const std::string& path, const Walls& walls);
+
+// For each: whether those very bytes are at that path in the index, the latest stash, or a commit where HEAD
+// has lately been.
+[[nodiscard]] std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls);
 
 }  // namespace gatesh::evidence

@@ -370,6 +370,12 @@ class ConfigMerger {
     if (section && is_repository()) set_aside("undo", section, SetAside::Why::never);
     if (!section || is_repository()) return {};
     TRY(section.expect_keys({"size", "age"}));
+    // `age: 30` is meant as days as often as it is as seconds.
+    for (const auto& [key, example] : {std::pair{"size", "4GiB"}, {"age", "30d"}})
+      if (const Setting& entry = section[key];
+          !entry.value.empty() && entry.value.find_first_not_of("0123456789. ") == std::string::npos)
+        return entry.error(concat(quoted_excerpt(entry.value), " has no unit"),
+                           concat("write it as ", example));
     TRY_ASSIGN(const bool holds, admits("undo", section));
     if (holds && section["size"]) {
       TRY_ASSIGN(config_.undo.size, parse_bytes(section["size"]));

@@ -9,9 +9,9 @@
 #include "runner/frontends/ci/step.h"
 #include "runner/frontends/clients/conversation.h"
 #include "runner/frontends/clients/shared_paths.h"
+#include "runner/records/history/store.h"
 #include "runner/settings/profile/added_walls.h"
 #include "runner/settings/profile/walls.h"
-#include "runner/undo/store.h"
 
 namespace gatesh {
 namespace {
@@ -57,6 +57,18 @@ void renumber_git_settings(Situation& situation) {
   situation.withheld = std::move(next.withheld);
 }
 
+// So that the agent can run `gatesh undo`, wherever gatesh is installed.
+void offer_own_program(Situation& situation) {
+  const std::string program = read_link("/proc/self/exe").value_or("");
+  const std::string_view folders = situation.environment.get("PATH");
+  if (file_name(program) != "gatesh") return;
+  Walls& walls = situation.walls;
+  if (!is_within_any(program, walls.read) && !is_within_any(program, walls.write))
+    walls.read.push_back(program);
+  if (!folders.empty() && !has(split(folders, ':'), parent_path(program)))
+    situation.environment.set("PATH", concat(folders, ':', parent_path(program)));
+}
+
 void divide_environment(const Environment& callers, const Profile& profile, Context& context) {
   Situation& situation = context.situation;
   situation.environment.entries.reserve(callers.entries.size() + 2);
@@ -74,6 +86,7 @@ void divide_environment(const Environment& callers, const Profile& profile, Cont
   Environment& environment = situation.environment;
   if (environment.find("SHELL")) environment.set("SHELL", context.shell);
   if (environment.get("HOME") != context.places.home) environment.set("HOME", context.places.home);
+  offer_own_program(situation);
   // The stand-in for ~/.bash_profile undoes what /etc/profile does to PATH.
   environment.set("GATESH_PATH", environment.get("PATH"));
   for (const std::string_view name : {"TMPDIR", "TMP", "TEMP"})

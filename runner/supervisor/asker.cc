@@ -75,7 +75,7 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
       loaded.emplace_back(relative_to(path, request_.context.places.workspace));
     }
     if (why == Why::read_rule || why == Why::edit_rule || why == Why::undelivered ||
-        why == Why::changed_meanwhile || !may_be_opened(path, request_.context))
+        why == Why::changed_meanwhile || why == Why::locks_out || !may_be_opened(path, request_.context))
       continue;
     refused.needs.grant.write.push_back(path);
     shown.push_back(concat(relative_to(path, request_.context.places.workspace),

@@ -11,6 +11,7 @@
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
 #include "sandbox/guard/shared_machine.h"
+#include "sandbox/kernel/descriptors.h"
 #include "sandbox/watch/exec_call.h"
 
 namespace gatesh {
@@ -38,6 +39,9 @@ std::string describe_refusal(const Refusal& refusal, const Context& context) {
     case Refusal::Why::git_setting:
       return concat("the sandbox refused to set `", printable(refusal.detail), "` in ", path,
                     ", since git outside the sandbox could run it. `git -c` sets it for one command.");
+    case Refusal::Why::locks_out:
+      return concat("the sandbox refused to shut the folder ", path,
+                    " to its owner, since no later command could start.");
     case Refusal::Why::read_rule:
       return concat("a `Read` rule denies access to ", path, '.', cited(Rule::Kind::read));
     case Refusal::Why::edit_rule:
@@ -69,6 +73,10 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
              [&walls = request.context.situation.walls](const std::string& path) {
                return evidence::matches_index(path, walls);
              }},
+      undo_{request, asker,
+            [&job](const std::string& note) {
+              sandbox::write_for(job.first_process(), STDERR_FILENO, concat("gatesh: ", note, '\n'));
+            }},
       programs_{supervisor,
                 request,
                 job,
@@ -104,6 +112,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
   if (auto answer = sandbox::check_other_ids(notification, tracee)) return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, tracee);
   if (!call) return Answer::refuse(call.error().code);
+  if (auto answer = undo_.hand_out(*call)) return *std::move(answer);
   if (auto answer = humour_husky(*call, tracee, request_.context.situation.walls)) return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
     note_written(request_.context.situation.walls.outside_path(call->path));

@@ -7,8 +7,8 @@
 #include "runner/supervisor/granting.h"
 #include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
+#include "runner/supervisor/safety_net.h"
 #include "runner/supervisor/supervisor.h"
-#include "runner/undo/safety_net.h"
 #include "sandbox/guard/file_guard.h"
 
 namespace gatesh {
@@ -41,7 +41,7 @@ class CallAnswerer {
   Asker& asker_;
   Granting granting_{supervisor_, request_, job_.view(), network_, asker_};
   sandbox::FileGuard files_;
-  SafetyNet undo_{request_, asker_};
+  SafetyNet undo_;
   ProgramGate programs_;
   std::deque<std::string> written_;
   bool has_changed_root_ = false;

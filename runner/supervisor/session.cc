@@ -12,10 +12,10 @@
 #include "base/messages.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
+#include "runner/records/history/store.h"
 #include "runner/settings/denied_paths.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
-#include "runner/undo/store.h"
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/mounts.h"
 

@@ -1,5 +1,6 @@
 #include "sandbox/guard/file_guard.h"
 
+#include <array>
 #include <csignal>
 
 #include "base/files.h"
@@ -7,7 +8,7 @@
 #include "sandbox/guard/git_files.h"
 #include "sandbox/guard/shared_machine.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/undo/spot.h"
+#include "sandbox/undo/dir_entry.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -40,16 +41,18 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       is_unchanged_{std::move(is_unchanged)} {}
 
 Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWord& last_word) {
-  if (call.action == FileAction::make_folder) {
-    if (auto refusal = check_new_folder(call.path)) {
+  // A set-uid file of root's would hand root to any user outside.
+  if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
+  if (has(std::array{FileAction::make_folder, FileAction::change_mode, FileAction::overwrite}, call.action)) {
+    if (auto refusal = call.action == FileAction::make_folder   ? check_new_folder(call.path)
+                       : call.action == FileAction::change_mode ? check_new_mode(call)
+                                                                : std::nullopt) {
       record(*std::move(refusal));
       return Answer::refuse(EACCES);
     }
     const Status allowed = last_word(call);
     return allowed ? Answer::proceed() : Answer::refuse(allowed.error().code);
   }
-  // See humour_root() in the filter.
-  if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
   if (view_.tier == Tier::landlock)
     if (auto terminal = open_own_terminal(call, tracee)) return *std::move(terminal);
   // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
@@ -105,6 +108,15 @@ std::optional<Refusal> FileGuard::check_new_folder(const std::string& path) cons
   if (is_gits && git_file_kind(path, view_.confinement) != GitFile::other)
     return Refusal{Why::protected_path, path};
   return check_entry(path, Change::appears, false);
+}
+
+// No command can start unless gatesh can look into these, and so none could repair the mode.
+std::optional<Refusal> FileGuard::check_new_mode(const FileCall& call) const {
+  constexpr mode_t kToLook = S_IRUSR | S_IXUSR;
+  if ((call.mode & kToLook) == kToLook || !is_persons_and_open(call.path)) return std::nullopt;
+  const auto needs_it = [&call](const Mount& mount) { return is_within(mount.target, call.path); };
+  if (!is_folder(call.path) || std::ranges::none_of(view_.plan.mounts, needs_it)) return std::nullopt;
+  return Refusal{Why::locks_out, call.path};
 }
 
 std::optional<Refusal> FileGuard::check_change(const FileCall& call) {

@@ -39,6 +39,7 @@ class FileGuard {
 
   [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Tracee& tracee) const;
   [[nodiscard]] std::optional<Refusal> check_new_folder(const std::string& path) const;
+  [[nodiscard]] std::optional<Refusal> check_new_mode(const FileCall& call) const;
   [[nodiscard]] std::optional<Refusal> check_change(const FileCall& call);
   [[nodiscard]] std::optional<Refusal> check_entry(const std::string& path, Change change,
                                                    bool carries_contents) const;

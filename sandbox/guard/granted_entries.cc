@@ -7,17 +7,17 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/undo/spot.h"
+#include "sandbox/undo/dir_entry.h"
 #include "sandbox/view/delivery.h"
 
 namespace gatesh::sandbox {
 namespace {
 
-using undo::Spot;
+using undo::DirEntry;
 
 Status rename_exactly(const std::string& from, const std::string& to, unsigned flags) {
-  TRY_ASSIGN(const Spot source, Spot::at(from));
-  TRY_ASSIGN(const Spot target, Spot::at(to));
+  TRY_ASSIGN(const DirEntry source, DirEntry::at(from));
+  TRY_ASSIGN(const DirEntry target, DirEntry::at(to));
   return checked(
       ::renameat2(source.folder.get(), source.name.c_str(), target.folder.get(), target.name.c_str(), flags),
       to);
@@ -58,8 +58,8 @@ void GrantedEntries::take_from_view(const std::string& path) {
 }
 
 Status GrantedEntries::remove(const FileCall& call) {
-  TRY_ASSIGN(const Spot spot, Spot::at(call.path));
-  TRY(checked(::unlinkat(spot.folder.get(), spot.name.c_str(), call.removes_folder ? AT_REMOVEDIR : 0),
+  TRY_ASSIGN(const DirEntry entry, DirEntry::at(call.path));
+  TRY(checked(::unlinkat(entry.folder.get(), entry.name.c_str(), call.removes_folder ? AT_REMOVEDIR : 0),
               call.path));
   take_from_view(call.path);
   return {};
@@ -69,7 +69,7 @@ Status GrantedEntries::move(const FileCall& call) {
   if (call.from == call.path) return {};
   const bool is_awaited = is_within_any(call.path, awaited_);
   const bool can_follow = walls_.is_private(call.from) && walls_.is_private(call.path) &&
-                          (has(awaited_, call.path) || has(mounted_, call.path)) && Spot::at(call.path);
+                          (has(awaited_, call.path) || has(mounted_, call.path)) && DirEntry::at(call.path);
   // Told so, `mv` copies and then removes, and each of those steps can be seen from inside.
   if (!has(view_.confinement.grant.write, call.path) || (is_awaited && !can_follow))
     return Error{.code = EXDEV};

@@ -12,6 +12,7 @@ struct Refusal {
     git_setting,  // `detail` names it
     read_rule,    // `detail` is the program that would have read it; empty for a change
     edit_rule,
+    locks_out,          // a mode that would keep gatesh out of a folder
     set_aside,          // found afterwards; `detail` is where it went
     changed_meanwhile,  // likewise, but perhaps by the person, and so left as it is
     undelivered,        // `detail` is the cause

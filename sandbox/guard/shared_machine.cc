@@ -36,13 +36,14 @@ Answer check_priority_target(uint64_t kind, uint64_t number, pid_t init) {
 
 struct AttributeChange {
   uint64_t path;
-  uint64_t mode = 0;
+  std::optional<uint64_t> mode;  // if that is what changes, the file guard has a say too
   int folder = AT_FDCWD;
   LastLink last_link = LastLink::follow;
 };
 
 // Landlock has no say in modes, nor in extended attributes, of which an access list is one.
-Answer check_attribute_change(const AttributeChange& change, const Tracee& tracee, const View& view) {
+std::optional<Answer> check_attribute_change(const AttributeChange& change, const Tracee& tracee,
+                                             const View& view) {
   const auto path = tracee.read_text(change.path, PATH_MAX);
   const auto target = path ? tracee.resolve(change.folder, *path, change.last_link) : path.error();
   if (!target) return Answer::refuse(target.error().code);
@@ -52,18 +53,17 @@ Answer check_attribute_change(const AttributeChange& change, const Tracee& trace
   // `git init --shared` opens each of a new repository's folders to the group.
   const Walls& walls = view.confinement.walls;
   const bool shares_nested_hooks =
-      target->path.ends_with("/.git/hooks") && (change.mode & S_IRWXU) == S_IRWXU &&
+      target->path.ends_with("/.git/hooks") && (change.mode.value_or(0) & S_IRWXU) == S_IRWXU &&
       walls.is_in_workspace(target->path) && !is_within(target->path, walls.top_of(target->path) + "/.git");
   const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
-                          (shares_nested_hooks || !walls.is_protected(target->path)) &&
-                          !(change.mode & S_ISUID && ::geteuid() == 0);
-  return is_allowed ? Answer::proceed() : Answer::refuse(EPERM);
+                          (shares_nested_hooks || !walls.is_protected(target->path));
+  if (!is_allowed) return Answer::refuse(EPERM);
+  return change.mode ? std::nullopt : std::optional{Answer::proceed()};
 }
 
 // The C library's tmpfile() knows no folder but /tmp, and a file with no name may as well be elsewhere.
 std::optional<Answer> open_nameless_file(uint64_t folder, int flags, const Tracee& tracee, const View& view) {
-  if (view.tier != Tier::landlock || (flags & O_TMPFILE) != O_TMPFILE ||
-      tracee.read_text(folder, PATH_MAX).value_or("") != "/tmp")
+  if ((flags & O_TMPFILE) != O_TMPFILE || tracee.read_text(folder, PATH_MAX).value_or("") != "/tmp")
     return std::nullopt;
   auto file = open_file(view.confinement.walls.private_tmp,
                         flags & (O_TMPFILE | O_ACCMODE | O_EXCL | O_APPEND), 0600);
@@ -81,6 +81,7 @@ bool holds_master_of(pid_t process, std::string_view number) {
 
 std::optional<Answer> check_on_shared_machine(const Notification& notification, const Tracee& tracee,
                                               const View& view, pid_t init) {
+  if (view.tier != Tier::landlock) return std::nullopt;
   const auto [a, b, c, d, e, f] = notification.arguments;
   switch (notification.call) {
     case WatchedCall::kill:
@@ -94,7 +95,8 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
     case WatchedCall::sched_setparam:
     case WatchedCall::sched_setattr: return check_target(a, init);
     case WatchedCall::fcntl:
-    case WatchedCall::fcntl64: return check_target(c, init);
+    case WatchedCall::fcntl64:
+      return static_cast<int>(b) == F_SETOWN ? std::optional{check_target(c, init)} : std::nullopt;
     case WatchedCall::setpriority: return check_priority_target(a, b, init);
     case WatchedCall::ioprio_set: return check_priority_target(a - 1, b, init);
     case WatchedCall::chmod: return check_attribute_change({a, b}, tracee, view);

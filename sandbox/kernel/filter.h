@@ -16,15 +16,16 @@ namespace gatesh::sandbox {
 // clang-format off
 #define GATESH_WATCHED_CALLS(X)                                                                     \
   X(open) X(openat) X(openat2) X(creat) X(truncate) X(truncate64) X(mknod) X(mknodat) X(symlink)    \
-  X(mkdir) X(mkdirat)                                                                               \
+  X(mkdir) X(mkdirat) X(chmod) X(fchmod) X(fchmodat) X(ftruncate) X(ftruncate64) X(fallocate)       \
+  X(fcntl) X(fcntl64)                                                                               \
   X(symlinkat) X(link) X(linkat) X(rename) X(renameat) X(renameat2) X(unlink) X(unlinkat) X(rmdir)  \
   X(chroot) X(connect) X(bind) X(listen) X(execve) X(execveat)
 // And those that stop only in the tier without namespaces.
 #define GATESH_CALLS_WATCHED_ON_SHARED_MACHINE(X)                                                   \
-  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo) X(fcntl) X(fcntl64)            \
+  X(kill) X(tkill) X(tgkill) X(rt_sigqueueinfo) X(rt_tgsigqueueinfo)                                \
   X(prlimit64) X(sched_setaffinity) X(sched_setscheduler) X(sched_setparam) X(sched_setattr)        \
   X(setpriority) X(ioprio_set)                                                                      \
-  X(chmod) X(fchmodat) X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr)                  \
+  X(setxattr) X(lsetxattr) X(removexattr) X(lremovexattr)                                           \
   X(socket) X(recvfrom) X(recvmsg) X(getsockname)
 // And those that guard/other_ids.h answers.
 #define GATESH_CALLS_THAT_NAME_IDS(X)                                                               \

@@ -38,6 +38,7 @@ constexpr const char* kIdNames[] = {GATESH_CALLS_THAT_NAME_IDS(GATESH_NAME)};
 constexpr unsigned kNewestKnownCall = 462;  // mseal
 // By number, which is the same on every architecture: the libseccomp that builds us may not know the name.
 constexpr unsigned kFchmodat2 = 452;
+constexpr uint32_t kWriteWithoutAppending = 0x20;  // RWF_NOAPPEND
 constexpr unsigned kApiWithNotifications = 5;
 
 std::vector<uint32_t> architectures() {
@@ -73,16 +74,15 @@ class FilterBuilder {
               name);
   }
 
-  [[nodiscard]] std::vector<sock_filter> compile(FilterChoice choice) const {
+  [[nodiscard]] std::vector<sock_filter> compile() const {
     std::vector<sock_filter> program{
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, kNewestKnownCall, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+        // Programs fall back on the older calls, which are watched.
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kFchmodat2, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
     };
-    // Where modes are checked, programs fall back on the older calls.
-    if (choice.for_root || choice.shares_machine)
-      program.insert(program.end(), {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kFchmodat2, 0, 1),
-                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)});
     const UniqueFd file{::memfd_create("filter", 0)};
     require(seccomp_export_bpf(context_, file.get()) == 0, "export");
     ::lseek(file.get(), 0, SEEK_SET);
@@ -150,13 +150,24 @@ void refuse_ways_out(FilterBuilder& filter) {
 void watch_calls(FilterBuilder& filter, bool reads_too) {
   for (const char* name : kWatchedNames) {
     const std::string_view call = name;
-    if (reads_too || (call != "open" && call != "openat")) {
+    if (call.starts_with("fcntl")) {
+      // The two ways to ask that a descriptor no longer append. Event loops set O_NONBLOCK all the time.
+      const scmp_arg_cmp only_writes{2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_APPEND | O_NONBLOCK, O_WRONLY};
+      for (const scmp_arg_cmp flags : {only_writes, equals(2, 0)})
+        filter.add(SCMP_ACT_NOTIFY, {name}, {equals(1, F_SETFL), flags});
+    } else if (call == "fallocate") {
+      for (const uint32_t flag :
+           {FALLOC_FL_PUNCH_HOLE, FALLOC_FL_COLLAPSE_RANGE, FALLOC_FL_ZERO_RANGE, FALLOC_FL_INSERT_RANGE})
+        filter.add(SCMP_ACT_NOTIFY, {name}, {has_flag(1, flag)});
+    } else if (!reads_too && (call == "open" || call == "openat")) {
+      for (const uint32_t flag : {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC})
+        filter.add(SCMP_ACT_NOTIFY, {name}, {has_flag(call == "open" ? 1 : 2, flag)});
+    } else {
       filter.add(SCMP_ACT_NOTIFY, {name});
-      continue;
     }
-    for (const uint32_t flag : {O_WRONLY, O_RDWR, O_CREAT, O_TRUNC})
-      filter.add(SCMP_ACT_NOTIFY, {name}, {has_flag(call == "open" ? 1 : 2, flag)});
   }
+  // The third way, which kernels before 6.9 refuse likewise.
+  filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"pwritev2"}, {has_flag(5, kWriteWithoutAppending)});
 }
 
 // Only sockets that can send nothing until `connect` or `listen`, which the supervisor makes for them.
@@ -186,8 +197,8 @@ void leave_only_brokered_sockets(FilterBuilder& filter) {
 // What PID, network and IPC namespaces would have taken care of.
 void keep_apart_from_machine(FilterBuilder& filter) {
   const auto is_set = [](unsigned argument) { return scmp_arg_cmp{argument, SCMP_CMP_NE, 0, 0}; };
-  filter.add(SCMP_ACT_NOTIFY, {"kill", "tkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo", "ioprio_set", "chmod",
-                               "fchmodat", "setxattr", "lsetxattr", "removexattr", "lremovexattr"});
+  filter.add(SCMP_ACT_NOTIFY, {"kill", "tkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo", "ioprio_set",
+                               "setxattr", "lsetxattr", "removexattr", "lremovexattr"});
   // Go preempts its threads with SIGURG all the time, and it harms nobody.
   filter.add(SCMP_ACT_NOTIFY, {"tgkill"}, {{2, SCMP_CMP_NE, SIGURG, 0}});
   // A descriptor's owner gets a signal of the program's choice. Only F_SETOWN names it where we can be sure.
@@ -207,15 +218,10 @@ void keep_apart_from_machine(FilterBuilder& filter) {
   leave_only_brokered_sockets(filter);
 }
 
-void humour_root(FilterBuilder& filter, bool shares_machine) {
+void humour_root(FilterBuilder& filter) {
   // See guard/other_ids.h.
   filter.add(SCMP_ACT_ERRNO(0), {"chown32", "fchown32", "lchown32"});
   filter.add(SCMP_ACT_NOTIFY, {"chown", "fchown", "lchown", "fchownat"});
-  // A set-uid file of root's would hand root to any user outside.
-  filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmod"}, {has_flag(1, S_ISUID)});
-  if (shares_machine) return;  // where the supervisor sees the others
-  filter.add(SCMP_ACT_ERRNO(EPERM), {"chmod"}, {has_flag(1, S_ISUID)});
-  filter.add(SCMP_ACT_ERRNO(EPERM), {"fchmodat"}, {has_flag(2, S_ISUID)});
 }
 
 // See guard/other_ids.h.
@@ -234,10 +240,10 @@ void print_filter(FilterChoice choice) {
   refuse_ways_out(filter);
   watch_calls(filter, choice.watches_reads);
   if (choice.shares_machine) keep_apart_from_machine(filter);
-  if (choice.for_root) humour_root(filter, choice.shares_machine);
+  if (choice.for_root) humour_root(filter);
   if (!choice.for_root && !choice.shares_machine) watch_ids(filter);
   std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
-  for (const sock_filter& step : filter.compile(choice))
+  for (const sock_filter& step : filter.compile())
     std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
   std::puts("};");
 }

@@ -1,31 +1,53 @@
 #include "sandbox/undo/edits.h"
 
+#include <ranges>
+
 #include "base/files.h"
-#include "sandbox/undo/ledger.h"
+#include "base/paths.h"
+#include "sandbox/undo/authorship_log.h"
+#include "sandbox/undo/entry_writer.h"
 
 namespace gatesh::undo {
+namespace {
 
-Status keep_before_edit(const Store& store, const Heading& heading, const std::string& path) {
-  const Result<Spot> spot = Spot::at(path);
-  if (!spot && spot.error().code != ENOENT) return spot.error();
-  EntryWriter writer{store, heading};
-  const Result<uint64_t> step = spot && spot->info
-                                    ? writer.keep(*spot, Step::Kind::rewritten, EntryWriter::Means::copy)
-                                    : writer.write({.kind = Step::Kind::made, .path = path, .time = now()});
-  if (store.is_due_for_sweep(writer.close(static_cast<bool>(step)))) store.sweep();
-  return step ? Status{} : step.error();
+Status record_edit(EntryWriter& writer, const std::string& path) {
+  const Result<DirEntry> file = DirEntry::at(path);
+  if (!file && file.error().code != ENOENT) return file.error();
+  if (file && file->info) {
+    Step step = Step::of(Step::Kind::rewritten, *file, Area::working);
+    return writer.keep(*file, step, EntryWriter::Means::copy);
+  }
+  // The tool will make the folders too.
+  Strings missing;
+  for (std::string one = path; one != "/" && !entry_info(one); one = std::string{parent_path(one)})
+    missing.push_back(one);
+  for (const std::string& one : missing | std::views::reverse)
+    writer.note({.kind = Step::Kind::made, .path = one, .time = now()});
+  return writer.flush();
 }
 
-Status note_after_edit(const Store& store, std::string_view id, std::string_view conversation) {
+}  // namespace
+
+Status keep_before_edit(const Store& store, const Heading& heading, const std::string& path) {
+  EntryWriter writer{store, heading};
+  Status recorded = record_edit(writer, path);
+  if (store.is_due_for_sweep(writer.close(static_cast<bool>(recorded)))) store.sweep({});
+  return recorded;
+}
+
+Status note_after_edit(const Store& store, std::string_view id) {
   TRY_ASSIGN(const Entry entry, store.read(id));
-  std::vector<Revision> revisions;
-  for (const Step& step : entry.steps)
-    if (const Stamp after = Stamp::of(look_at(step.path)); after != step.stamp)
-      revisions.push_back({step.stamp, after, entry.heading.id, step.about});
-  if (revisions.empty()) return remove_tree(store.entry_folder(id));
-  TRY_ASSIGN(const UniqueFd journal, open_file(store.entry_folder(id) + "/journal", O_WRONLY | O_APPEND));
-  TRY(write_all(journal.get(), step_line({.kind = Step::Kind::ended, .time = now()})));
-  return add_to_ledger(store, conversation, revisions);
+  if (entry.steps.empty()) return {};
+  const Step& step = entry.steps.back();
+  const DirEntry file = DirEntry::at(step.path).value_or({.path = step.path});
+  if (file.stamp() == step.stamp) return remove_tree(store.entry_folder(id));
+  Step result = Step::of(Step::Kind::result, file, Area::working);
+  result.detail = Step::kWritten;
+  if (file.holds(S_IFREG) && result.stamp.size < kLargeFile)
+    result.checksum = checksum_of(file.open(O_RDONLY).value_or({}).get()).value_or(0);
+  TRY(store.append(id, {result, {.kind = Step::Kind::ended, .time = now()}}));
+  return log_revisions(store, entry.heading.conversation,
+                       {{step.stamp, result.stamp, entry.heading.id, step.about}});
 }
 
 }  // namespace gatesh::undo

@@ -8,8 +8,8 @@ namespace gatesh::undo {
 // Before the change. `path` is clean and real; the heading's id is new, and fit to be a file's name.
 Status keep_before_edit(const Store& store, const Heading& heading, const std::string& path);
 
-// After it, perhaps in another process. Without this the change can still be undone, but does not count as
-// the conversation's own work.
-Status note_after_edit(const Store& store, std::string_view id, std::string_view conversation);
+// After it, perhaps in another process. Without this the change does not count as the conversation's own
+// work, and undoing it takes `--force`.
+Status note_after_edit(const Store& store, std::string_view id);
 
 }  // namespace gatesh::undo

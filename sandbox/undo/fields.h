@@ -2,6 +2,7 @@
 // newline and itself.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <concepts>
@@ -31,8 +32,9 @@ inline void add_field(std::string& line, std::integral auto number) {
 }
 
 inline bool read_field(std::string_view field, std::string& text) {
-  text.clear();
-  for (size_t at = 0; at < field.size(); ++at) {
+  const size_t plain = std::min(field.find('\\'), field.size());
+  text = field.substr(0, plain);
+  for (size_t at = plain; at < field.size(); ++at) {
     const bool is_escaped = field[at] == '\\';
     if (is_escaped && ++at == field.size()) return false;
     text += is_escaped && field[at] == 't' ? '\t' : is_escaped && field[at] == 'n' ? '\n' : field[at];

@@ -4,112 +4,116 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "sandbox/undo/fields.h"
+#include "sandbox/undo/git_paths.h"
 
 namespace gatesh::undo {
 namespace {
 
 constexpr std::string_view kJournalMark = "gatesh-undo";
+constexpr std::string_view kFoldedKinds = "CHLE";
 
-bool is_clean_path(const std::string& path) {
-  return path.size() > 1 && !has(path, '\0') && absolute_path("/", path) == path;
+bool is_clean_path(std::string_view path) {
+  return path.starts_with('/') && !path.ends_with('/') && !path.ends_with("/.") && !path.ends_with("/..") &&
+         !contains(path, {"\0", 1}) && !contains(path, "//") && !contains(path, "/./") &&
+         !contains(path, "/../");
 }
 
-std::optional<Step> parse_step(std::string_view line) {
+std::optional<Step> parse_step(std::string_view line, int version) {
   Step step;
   std::string letter;
-  if (!read_line(line, letter, step.path, step.detail, step.time, step.stamp.inode, step.stamp.size,
-                 step.stamp.modified, step.accessed, step.mode, step.user, step.group, step.names, step.cost,
-                 step.about) ||
-      letter.size() != 1 || !contains("DWMXAFNCHE", letter))
+  std::string area;
+  const auto read = [&](auto&... added) {
+    return read_line(line, letter, step.path, step.detail, step.time, step.stamp.inode, step.stamp.size,
+                     step.stamp.modified, step.accessed, step.mode, step.user, step.group, step.names,
+                     step.cost, step.about, added...);
+  };
+  if (!(version == 1 ? read() : read(area, step.checksum, step.new_mode))) return std::nullopt;
+  if (version == 1) area = contains(step.path + '/', "/.git/") ? "g" : "w";
+  if (letter.size() != 1 || !contains("DWPNMXAOFRGQCHLE", letter) || !is_one_of(area, {"w", "g", "r"}))
     return std::nullopt;
   step.kind = static_cast<Step::Kind>(letter[0]);
-  if (contains("CHE", letter)) return step;
+  step.area = static_cast<Area>(area[0]);
+  if (contains(kFoldedKinds, letter)) return step;
   if (!is_clean_path(step.path) || (step.moves() && !is_clean_path(step.detail))) return std::nullopt;
   return step;
 }
 
+Result<Entry> parse_heading(std::string_view line) {
+  Entry entry;
+  auto& [id, command, undoes, is_undo, conversation, message, workspace, identity] = entry.heading;
+  std::string mark;
+  int undo_flag = 0;
+  const bool has_version = read_line(line, mark, entry.version) && mark == kJournalMark;
+  if (has_version && entry.version > kJournalVersion)
+    return Error{.cause = concat("format version ", entry.version, " is from a later gatesh"),
+                 .code = ENOTSUP};
+  if (!has_version || entry.version < 1 ||
+      !(entry.version == 1 ? read_line(line, mark, entry.version, id, command, undoes)
+                           : read_line(line, mark, entry.version, id, command, undoes, undo_flag,
+                                       conversation, message, workspace, identity)))
+    return Error{.cause = "not an undo journal", .code = EINVAL};
+  is_undo = entry.version == 1 ? command.starts_with("gatesh undo ") : undo_flag != 0;
+  return entry;
+}
+
 }  // namespace
 
-Step Step::of(Kind kind, const Spot& spot) {
-  Step step{.kind = kind, .path = spot.path, .time = now(), .stamp = spot.stamp()};
-  if (!spot.info) return step;
-  step.accessed = nanoseconds_of(spot.info->st_atim);
-  step.mode = spot.info->st_mode;
-  step.user = spot.info->st_uid;
-  step.group = spot.info->st_gid;
-  step.names = spot.info->st_nlink;
-  if (step.keeps() && spot.holds(S_IFLNK)) step.detail = read_link(spot.name, spot.folder.get()).value_or("");
+Step Step::of(Kind kind, const DirEntry& file, Area area) {
+  Step step{.kind = kind, .path = file.path, .time = now(), .stamp = file.stamp(), .area = area};
+  if (!file.info) return step;
+  step.accessed = nanoseconds_of(file.info->st_atim);
+  step.mode = file.info->st_mode;
+  step.user = file.info->st_uid;
+  step.group = file.info->st_gid;
+  step.names = file.info->st_nlink;
+  if (step.keeps() && file.holds(S_IFLNK)) step.detail = read_link(file.name, file.folder.get()).value_or("");
   return step;
 }
 
-bool Step::matters() const {
-  if (is_harmless || (!keeps() && !moves() && kind != Kind::not_kept)) return false;
-  if (!contains(path, "/.git/")) return true;
-  const std::string_view name = file_name(path);
-  return !name.ends_with(".lock") &&
-         (kind == Kind::removed || !is_one_of(name, {"index", "FETCH_HEAD", "COMMIT_EDITMSG"}));
-}
-
 bool Step::destroys() const {
-  if (!matters()) return false;
-  const size_t git = path.rfind("/.git/");
-  if (git == std::string::npos || kind != Kind::rewritten) return true;
-  const std::string_view inner = std::string_view{path}.substr(git);
-  const std::string_view name = file_name(inner);
-  const bool is_record =
-      contains(inner, "/refs/") || name.ends_with("HEAD") || is_one_of(name, {"config", "packed-refs"});
-  // Dropping a stash rewrites the only record of it.
-  return !is_record || name == "stash";
-}
-
-int64_t Entry::time() const {
-  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& one) { return one.matters(); });
-  return last != steps.rend() ? last->time : steps.empty() ? ended : steps.back().time;
-}
-
-bool Entry::matters() const {
-  return std::ranges::any_of(steps, [](const Step& step) { return step.matters(); });
+  if (is_harmless || (!keeps() && !moves() && kind != Kind::not_kept)) return false;
+  if (area == Area::rebuildable) return S_ISDIR(mode) && rebuildable_part(path, "/") == path;
+  if (area == Area::working) return true;
+  const auto git = GitPath::of(path);
+  return git && kind != Kind::rewritten && !S_ISDIR(mode) && git->role == GitPath::Role::refs &&
+         !git->inner.starts_with("reftable/");
 }
 
 std::string heading_line(const Heading& heading) {
-  return line_of(kJournalMark, kJournalVersion, heading.id, heading.command, heading.undoes);
+  return line_of(kJournalMark, kJournalVersion, heading.id, heading.command, heading.undoes,
+                 heading.is_undo ? 1 : 0, heading.conversation, heading.message, heading.workspace,
+                 heading.workspace_identity);
 }
 
 std::string step_line(const Step& step) {
-  return line_of(std::string(1, static_cast<char>(step.kind)), step.path, step.detail, step.time,
-                 step.stamp.inode, step.stamp.size, step.stamp.modified, step.accessed, step.mode, step.user,
-                 step.group, step.names, step.cost, step.about);
+  const auto letter = [](auto value) { return std::string(1, static_cast<char>(value)); };
+  return line_of(letter(step.kind), step.path, step.detail, step.time, step.stamp.inode, step.stamp.size,
+                 step.stamp.modified, step.accessed, step.mode, step.user, step.group, step.names, step.cost,
+                 step.about, letter(step.area), step.checksum, step.new_mode);
 }
 
 Result<Entry> parse_journal(std::string_view text) {
-  Entry entry;
-  std::string mark;
-  int version = 0;
-  const std::string_view first = take_until('\n', text).value_or("");
-  if (read_line(first, mark, version) && mark == kJournalMark && version > kJournalVersion)
-    return Error{.cause = concat("format version ", version, " is from a later gatesh"), .code = ENOTSUP};
-  if (!read_line(first, mark, version, entry.heading.id, entry.heading.command, entry.heading.undoes) ||
-      mark != kJournalMark)
-    return Error{.cause = "not an undo journal", .code = EINVAL};
-
+  TRY_ASSIGN(Entry entry, parse_heading(take_until('\n', text).value_or("")));
   std::vector<Step>& steps = entry.steps;
   while (const auto line = take_until('\n', text)) {
-    auto step = parse_step(*line);
+    auto step = parse_step(*line, entry.version);
     entry.has_lost_steps = !step;
     if (!step) break;
-    if (step->kind == Step::Kind::ended) entry.ended = step->time;
-    if (step->kind == Step::Kind::ended && !step->detail.empty()) entry.heading.undoes.clear();
+    if (step->kind == Step::Kind::ended) {
+      entry.ended = step->time;
+      entry.ending = step->detail;
+    }
     if (step->about < steps.size()) {
-      if (step->kind == Step::Kind::cancelled) steps[step->about].kind = Step::Kind::cancelled;
-      if (step->kind == Step::Kind::harmless) steps[step->about].is_harmless = true;
+      Step& subject = steps[step->about];
+      if (step->kind == Step::Kind::cancelled) subject.kind = Step::Kind::cancelled;
+      subject.is_harmless |= step->kind == Step::Kind::harmless;
+      subject.is_lost |= step->kind == Step::Kind::lost;
     }
     step->about = steps.size();
     steps.push_back(*std::move(step));
   }
-  std::erase_if(steps, [](const Step& step) {
-    return step.kind == Step::Kind::cancelled || step.kind == Step::Kind::harmless ||
-           step.kind == Step::Kind::ended;
-  });
+  std::erase_if(steps, [](const Step& step) { return has(kFoldedKinds, static_cast<char>(step.kind)); });
+  entry.horizon = entry.ended;
   return entry;
 }
 

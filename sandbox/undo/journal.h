@@ -7,16 +7,25 @@
 #include <string_view>
 #include <vector>
 
-#include "sandbox/undo/spot.h"
+#include "sandbox/undo/contents.h"
+#include "sandbox/undo/dir_entry.h"
+#include "sandbox/undo/scope.h"
 
 namespace gatesh::undo {
 
-constexpr int kJournalVersion = 1;
+// Version 1 has no results, modes or refs, nothing on what is in a new folder, and shorter lines.
+constexpr int kJournalVersion = 2;
 
 struct Heading {
   std::string id;
   std::string command;  // secrets masked
-  std::string undoes;   // the entry that this one took back whole, if any
+  std::string undoes;   // the ids of the entries that this one took back whole, with spaces between
+  bool is_undo = false;
+  std::string conversation;
+  std::string message;  // the start of the person's last before the command
+  // Where the workspace was, and its identity_of(), by which the entry follows it to another name.
+  std::string workspace;
+  std::string workspace_identity;
 
   bool operator==(const Heading&) const = default;
 };
@@ -25,17 +34,29 @@ struct Step {
   // The letter that starts its line.
   enum class Kind : char {
     removed = 'D',    // a regular file's contents are in the store, under the step's number
-    rewritten = 'W',  // likewise
+    rewritten = 'W',  // likewise; `detail` is kInPlace unless another file took its place
+    appended = 'P',   // it keeps its own contents; `checksum` is of their end
+    not_kept = 'N',   // `detail` says why
     moved = 'M',      // to `detail`
     swapped = 'X',    // with `detail`
     made = 'A',
-    folder = 'F',    // its mode and times, before the first change in it
-    not_kept = 'N',  // `detail` says why
-    // These three are lines only: reading folds them into the rest.
+    mode = 'O',    // to `new_mode`
+    folder = 'F',  // its mode and times, before the first change in it
+    // What the command left at the path, by which a later change is known to be somebody else's. `detail` is
+    // kWritten if the command wrote that version. Of git's index, the contents are in the store.
+    result = 'R',
+    // Of the git folder at the path. `detail` names a ref snapshot.
+    refs_before = 'G',
+    refs_after = 'Q',
+    // These are lines only: reading folds them into the rest.
     cancelled = 'C',  // step `about` changed nothing
-    harmless = 'H',   // step `about` changed times alone
-    ended = 'E',      // with a `detail`, it is an undo that has to be tried again
+    harmless = 'H',   // step `about` changed times alone, or moved what the command had made
+    lost = 'L',       // step `about` has the only copy of a file of the person's that is gone or empty
+    ended = 'E',      // with a `detail`, it is an undo that did not get to the end
   };
+  static constexpr std::string_view kInPlace = "in place";
+  static constexpr std::string_view kWritten = "written";
+
   Kind kind = Kind::made;
   std::string path;    // clean and absolute
   std::string detail;  // see above; or a symlink's text
@@ -50,29 +71,35 @@ struct Step {
 
   uint64_t cost = 0;   // bytes in the store
   uint64_t about = 0;  // once read, its own number
+  Area area = Area::working;
+  Checksum checksum = 0;
+  uint32_t new_mode = 0;
   bool is_harmless = false;
+  bool is_lost = false;
 
-  [[nodiscard]] static Step of(Kind kind, const Spot& spot);
+  [[nodiscard]] static Step of(Kind kind, const DirEntry& file, Area area);
   [[nodiscard]] bool keeps() const { return kind == Kind::removed || kind == Kind::rewritten; }
   [[nodiscard]] bool moves() const { return kind == Kind::moved || kind == Kind::swapped; }
-  // Whether a person would want to hear of it. Not so for what git does in passing, as when `git status`
-  // refreshes its index.
-  [[nodiscard]] bool matters() const;
-  // And whether it counts as a file destroyed. Not so for how git records a commit, a switch or an upstream.
+  [[nodiscard]] bool has_contents() const { return S_ISREG(mode) && stamp.size > 0; }
+  // Whether it counts as a file destroyed. Not so for git's bookkeeping, nor for output that is made anew.
   [[nodiscard]] bool destroys() const;
 
   bool operator==(const Step&) const = default;
 };
 
 struct Entry {
+  // How an undo ended that did not get to the end: the `detail` of its last line.
+  static constexpr std::string_view kWorthAnotherTry = "partial";
+  static constexpr std::string_view kLeftSome = "left";
+
+  int version = kJournalVersion;
   Heading heading;
   std::vector<Step> steps;
-  int64_t ended = 0;            // zero while the command runs, and if its supervisor was killed
+  int64_t ended = 0;  // zero while the command runs, and if its supervisor was killed
+  std::string ending;
+  // No change after this is the command's: its end, or failing that the last sign of life.
+  int64_t horizon = 0;
   bool has_lost_steps = false;  // to damage, as far as can be told
-
-  // Of the last step that matters; failing that, of the last.
-  [[nodiscard]] int64_t time() const;
-  [[nodiscard]] bool matters() const;
 };
 
 [[nodiscard]] std::string heading_line(const Heading& heading);

@@ -6,8 +6,8 @@
 namespace gatesh::undo {
 
 struct StoreLimits {
-  uint64_t size = uint64_t{4} << 30;                 // bytes
-  uint64_t age = uint64_t{7} * 24 * 60 * 60 * 1000;  // milliseconds
+  uint64_t size = uint64_t{4} << 30;                  // bytes
+  uint64_t age = uint64_t{30} * 24 * 60 * 60 * 1000;  // milliseconds
 
   void serialize(auto& archive) { archive(size, age); }
 };

@@ -1,4 +1,4 @@
-// Follows one command's file calls, and keeps what each is about to destroy.
+// Follows one command's file calls: journals each change, and keeps what it is about to destroy.
 //
 // It hears of a call before the kernel runs it, and never of the outcome, nor of writes to an open file. So
 // it looks again a little later: to learn whether the call did anything, and to stamp what the command left,
@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "base/text.h"
-#include "sandbox/undo/ledger.h"
+#include "sandbox/undo/authorship_log.h"
+#include "sandbox/undo/entry_writer.h"
 #include "sandbox/undo/scope.h"
-#include "sandbox/undo/store.h"
 #include "sandbox/watch/file_call.h"
 
 namespace gatesh::undo {
@@ -23,13 +23,11 @@ namespace gatesh::undo {
 struct Recording {
   Store store;
   Heading heading;
-  // Whose own work the changes are. None for the person's.
-  std::optional<std::string> conversation;
   Scope scope;
 };
 
 struct Outcome {
-  std::vector<Step> losses;  // what matters of the entry: destroyed, moved and not kept
+  std::vector<Step> losses;  // destroyed, moved or not kept; see Step::is_lost
   uint64_t bytes_added = 0;
 };
 
@@ -39,11 +37,17 @@ class Recorder {
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
-  // An error means that the call must be refused: it would destroy what cannot be kept. `thread` is the one
+  // An error means that the call must be refused: it could destroy what cannot be kept. `thread` is the one
   // that waits in it, or 0 for this one.
   Status before(const sandbox::FileCall& call, pid_t thread = 0);
   // Records the mode and times that the folder has now, unless that has been done.
   void note_folder(const std::string& path);
+  // If the path is one of those that hold a repository's refs, records their values, unless that has been
+  // done.
+  void before_ref_change(const std::string& path);
+
+  // The command is about to put this old version back, which does not make it the conversation's work.
+  void expect_back(const std::string& path, const Stamp& version);
 
   // When look_again() is next due, in milliseconds from now; -1 for never.
   [[nodiscard]] int milliseconds_to_next_look() const;
@@ -61,20 +65,27 @@ class Recorder {
   // What is known of whatever is at one path.
   struct Trace {
     enum class State {
-      old,      // not kept yet
-      settled,  // made by the command, or kept already
-      unkept,   // keeping it has failed once
+      old,       // not kept yet
+      appended,  // only its length is
+      settled,   // made by the command, or kept already
+      unkept,    // it may be lost, and could not be kept
     };
     State state = State::old;
+    Area area = Area::working;
     bool is_made_folder = false;
     bool is_by_git = false;
     bool is_watched = false;     // listed in `watched_`
+    bool is_open = false;        // for writing, at the last look
     Stamp before;                // the version that the command found, if any
     std::optional<size_t> loss;  // in `losses_`
     std::string other_name;      // the file that the command linked here
     Stamp at_last_call;
     int64_t last_call = 0;
-    std::optional<Stamp> left;  // once the last call has had its effect and the writers have gone
+    // Once the last call has had its effect and the writers have gone.
+    std::optional<Stamp> left;
+    uint32_t left_mode = 0;
+    Checksum left_checksum = 0;
+    int64_t left_at = 0;
   };
   using Traces = std::map<std::string, Trace, std::less<>>;
 
@@ -84,38 +95,55 @@ class Recorder {
     size_t loss;
   };
 
-  enum class Threat { opening, emptying, removal, replacement };
+  // A git folder whose refs are changing: the snapshot from before, and the last call.
+  struct RefChange {
+    Step before;
+    std::string last_path;
+    Stamp at_last_call;
+    int64_t last_call = 0;
+  };
+
+  enum class Threat { appending, opening, emptying, removal, replacement };
 
   void detach_if_deleted(std::string_view path);
-  Status before_write(const Spot& spot, int flags);
+  Status before_write(const DirEntry& file, int flags);
+  void before_mode_change(const DirEntry& file, mode_t mode);
   Status before_rename(const sandbox::FileCall& call);
-  Status before_move(const Spot& from, const Spot& to, Step::Kind kind);
-  Trace& note_making(const Spot& spot, bool is_folder = false);
-  Status protect(const Spot& spot, Threat threat);
-  Status keep(const Spot& spot, Threat threat, Trace& trace);
-  Status keep_others_edit(const Spot& spot, Threat threat);
-  Status excuse_failure(const Spot& spot, Threat threat, const Error& failure);
-  Trace& touch(const Spot& spot);
-  void watch(Traces::value_type& traced);
-  [[nodiscard]] std::string next_id();
+  Status before_move(const DirEntry& from, const DirEntry& to, Step::Kind kind);
+  Trace& note_making(const DirEntry& file, bool is_folder = false);
+  Status protect(const DirEntry& file, Threat threat);
+  Status keep(const DirEntry& file, Threat threat, Trace& trace);
+  Status excuse_failure(const DirEntry& file, Area area, const Error& failure);
+  void notice_others_change(const DirEntry& file);
+  Trace& touch(const DirEntry& file);
+  [[nodiscard]] bool is_conversations(const Stamp& version);
 
   // In recorder_looks.cc.
+  void watch(Traces::value_type& traced);
   void settle_moves(std::optional<pid_t> returned);
   void follow_move(const Step& move);
+  void settle_refs(bool is_last);
   // False if it is too early to tell.
   bool look(const std::string& path, Trace& trace, bool is_last);
-  void judge_loss(const Spot& spot, Step& loss);
-  [[nodiscard]] std::vector<Revision> revisions() const;
+  void note_result(const std::string& path, const Trace& trace);
+  void judge_loss(const DirEntry& file, Step& loss);
+  void mark_lost_files();
+  [[nodiscard]] std::vector<Revision> revisions();
 
   Recording recording_;
   EntryWriter writer_;
-  Reach reach_;
+  Areas areas_;
   Traces traces_;
   std::unordered_set<std::string> noted_folders_;
   std::vector<Step> losses_;
   std::vector<Move> moves_;
+  std::map<std::string, RefChange, std::less<>> ref_changes_;
+  // Files that a job still had open when the last entry ended, as they were then.
+  std::vector<Step> left_open_;
+  std::map<std::string, Stamp> brought_back_;
   Strings watched_;
-  uint64_t bytes_in_side_entries_ = 0;
+  std::optional<AuthorshipLog> authorship_;
+  bool has_history_ = false;  // beyond what the traces show
   pid_t thread_ = 0;
   // The last thread whose program was looked up.
   pid_t writer_thread_ = 0;

@@ -1,9 +1,14 @@
 // What the recorder does after a call: finds out what came of it, and at last ends the entry.
+#include <array>
 #include <csignal>
+#include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "sandbox/undo/git_paths.h"
 #include "sandbox/undo/recorder.h"
+#include "sandbox/undo/ref_snapshot.h"
 
 namespace gatesh::undo {
 namespace {
@@ -11,6 +16,8 @@ namespace {
 constexpr int64_t kShortestPause = 20 * kMillisecond;
 // A call that has had no effect by then has failed, or changes nothing.
 constexpr int64_t kLongestPause = kSecond;
+// More would push the conversation's real work out of its authorship log.
+constexpr size_t kMostRebuildableRevisions = 2000;
 
 // Takes out the entries at and under `from`, and renames them to lie under `to`.
 template <typename Map>
@@ -27,11 +34,10 @@ Map take_subtree(Map& map, const std::string& from, const std::string& to) {
   return taken;
 }
 
-bool is_being_written(const std::string& path) {
-  const auto spot = Spot::at(path);
-  if (!spot || !spot->holds(S_IFREG)) return false;
-  const auto file = spot->open(O_RDONLY);
-  return file && writers_of(file->get()) == Writers::some;
+// Programs make and remove these for their own ends.
+bool is_transient(std::string_view path) {
+  return std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".log"},
+                             [path](const char* ending) { return path.ends_with(ending); });
 }
 
 }  // namespace
@@ -46,7 +52,7 @@ void Recorder::settle_moves(std::optional<pid_t> returned) {
       return true;
     }
     if (!is_over) return false;
-    if (step.about != UINT64_MAX) writer_.cancel(step.about);
+    if (step.about != UINT64_MAX) writer_.cancel(step);
     step.kind = Step::Kind::cancelled;
     return true;
   });
@@ -63,10 +69,32 @@ void Recorder::follow_move(const Step& move) {
     // What is written in its place, as by `sed -i.bak`, most likely holds the same person's work.
     arrived.try_emplace(move.path, Trace{.state = Trace::State::settled, .before = move.stamp});
   }
-  for (auto& traced : arrived)
+  for (auto& traced : arrived) {
+    // Its result will name the new path, and so must come after the move.
+    traced.second.left_at = std::max(traced.second.left_at, move.time + 1);
     if (std::exchange(traced.second.is_watched, false)) watch(traced);
+  }
   traces_.merge(arrived);
   if (S_ISDIR(move.mode) || move.kind == Step::Kind::swapped) noted_folders_.clear();
+}
+
+// As soon as it can be, so that what the person commits while the command runs on is not taken for its work.
+void Recorder::settle_refs(bool is_last) {
+  std::erase_if(ref_changes_, [&](const auto& named) {
+    const auto& [folder, change] = named;
+    const int64_t age = now() - change.last_call;
+    if (!is_last && age < kLongestPause &&
+        (age < kShortestPause / 2 || Stamp::of(look_at(change.last_path)) == change.at_last_call))
+      return false;
+    Step after{
+        .kind = Step::Kind::refs_after, .path = folder, .time = change.before.time + 1, .area = Area::git};
+    after.detail = take_ref_snapshot(recording_.store, folder).value_or("");
+    if (after.detail == change.before.detail)
+      writer_.cancel(change.before);
+    else if (!after.detail.empty())
+      has_history_ |= static_cast<bool>(writer_.write(after));
+    return true;
+  });
 }
 
 void Recorder::watch(Traces::value_type& traced) {
@@ -78,7 +106,7 @@ void Recorder::watch(Traces::value_type& traced) {
 }
 
 int Recorder::milliseconds_to_next_look() const {
-  if (watched_.empty()) return -1;
+  if (watched_.empty() && ref_changes_.empty()) return -1;
   const int64_t wait = next_look_ - now();
   // The clock may have been set back.
   return wait <= 0 || wait > kLongestPause ? 0 : static_cast<int>(wait / kMillisecond + 1);
@@ -87,105 +115,180 @@ int Recorder::milliseconds_to_next_look() const {
 void Recorder::look_again() {
   if (milliseconds_to_next_look() != 0) return;
   settle_moves(std::nullopt);
-  std::erase_if(watched_, [this](const std::string& path) {
+  settle_refs(false);
+  int64_t horizon = 0;
+  pause_ = std::clamp(pause_ * 2, kShortestPause, kLongestPause);
+  std::erase_if(watched_, [&](const std::string& path) {
     const auto found = traces_.find(path);
     if (found == traces_.end() || !found->second.is_watched) return true;
     Trace& trace = found->second;
     const auto is_moving = [&](const Move& move) { return is_within(path, losses_[move.loss].path); };
-    if (std::ranges::any_of(moves_, is_moving) || !look(path, trace, false)) return false;
+    const bool is_known = std::ranges::none_of(moves_, is_moving) && look(path, trace, false);
+    if (is_known || trace.is_open) horizon = std::max(horizon, now() + (trace.is_open ? pause_ : 0));
+    if (!is_known) return false;
     trace.is_watched = false;
-    if (!*trace.left && !trace.before) traces_.erase(found);
+    if (trace.left && !*trace.left && !trace.before) {
+      note_result(path, trace);
+      traces_.erase(found);
+    }
     return true;
   });
-  pause_ = std::min(pause_ * 2, kLongestPause);
+  if (horizon != 0) writer_.extend_horizon(horizon);
   next_look_ = now() + pause_;
 }
 
 bool Recorder::look(const std::string& path, Trace& trace, bool is_last) {
-  const int64_t age = now() - trace.last_call;
+  const int64_t time = now();
+  const int64_t age = time - trace.last_call;
   if (!is_last && age < kShortestPause / 2) return false;
-  const auto info = look_at(path);
-  const Stamp stamp = Stamp::of(info);
-  const bool is_file = info && S_ISREG(info->st_mode);
+  const auto file = DirEntry::at(path);
+  // Its folder has been shut, so nothing can be known.
+  if (file ? !file->info && errno == EACCES : file.error().code == EACCES) return true;
+  const Stamp stamp = file ? file->stamp() : Stamp{};
+  const bool is_file = file && file->holds(S_IFREG);
+  const auto contents = is_file && trace.area != Area::rebuildable ? file->open(O_RDONLY) : Error{};
   // A new file is there a moment before it counts as open.
   const bool may_be_pending = stamp == trace.at_last_call || (is_file && stamp.size == 0);
   if (!is_last && may_be_pending && age < kLongestPause) return false;
-  if (is_file && !is_last) {
-    const auto spot = Spot::at(path);
-    const auto file = spot ? spot->open(O_RDONLY) : spot.error();
-    if (file && (writers_of(file->get()) == Writers::some || Stamp::of(entry_info("", file->get())) != stamp))
-      return false;
-    if (spot && trace.loss && writer_.shares_file(losses_[*trace.loss].about, *spot))
-      (void)writer_.detach(losses_[*trace.loss].about);
+  trace.is_open = contents && writers_of(contents->get()) == Writers::some;
+  if (!is_last && contents) {
+    if (trace.is_open || Stamp::of(entry_info("", contents->get())) != stamp) return false;
+    if (trace.loss && writer_.shares_file(losses_[*trace.loss], *file))
+      (void)writer_.detach(losses_[*trace.loss]);
   }
   trace.left = stamp;
+  trace.left_mode = stamp ? file->info->st_mode : 0;
+  trace.left_at = time;
+  // git and editors write the same bytes anew, which is no change.
+  const bool is_summed = contents && trace.area == Area::working && stamp.size < kLargeFile;
+  trace.left_checksum = is_summed ? checksum_of(contents->get()).value_or(0) : 0;
   return true;
 }
 
+void Recorder::note_result(const std::string& path, const Trace& trace) {
+  Step step{
+      .kind = Step::Kind::result,
+      .path = path,
+      .detail =
+          std::string{*trace.left != trace.before && !brought_back_.contains(path) ? Step::kWritten : ""},
+      .time = trace.left_at,
+      .stamp = *trace.left,
+      .mode = trace.left_mode,
+      .area = trace.area,
+      .checksum = trace.left_checksum};
+  // Even `git status` rewrites the index, so only its contents can tell what somebody has staged since.
+  const auto git = trace.area == Area::git ? GitPath::of(path, recording_.scope.git_folder) : std::nullopt;
+  if (git && git->role == GitPath::Role::index && *trace.left != trace.before)
+    if (const auto index = DirEntry::at(path); index && index->info && index->stamp() == step.stamp) {
+      Step with_contents = step;
+      if (writer_.keep(*index, with_contents, EntryWriter::Means::copy)) return;
+    }
+  writer_.note(step);
+}
+
 // Opening a file, or failing to remove it, destroys nothing.
-void Recorder::judge_loss(const Spot& spot, Step& loss) {
-  if (!spot.holds(loss.mode & S_IFMT)) return;
-  const bool is_same_file = spot.info->st_ino == loss.stamp.inode;
-  bool is_untouched = is_same_file && spot.stamp() == loss.stamp;
-  if (spot.holds(S_IFDIR)) {
+void Recorder::judge_loss(const DirEntry& file, Step& loss) {
+  if (!file.holds(loss.mode & S_IFMT)) return;
+  bool is_untouched = file.stamp() == loss.stamp;
+  const Trace& trace = traces_.at(file.path);
+  if (file.holds(S_IFDIR)) {
     // Its inode number may have been given to a new folder.
-    is_untouched = is_same_file && !traces_.at(spot.path).is_made_folder;
+    is_untouched = file.info->st_ino == loss.stamp.inode && !trace.is_made_folder;
     if (!is_untouched) return;
-  } else if (!spot.holds(S_IFREG)) {
+  } else if (!file.holds(S_IFREG)) {
     // In one tick of the clock, another symlink can get the same stamp.
-    if (!is_untouched || read_link(spot.name, spot.folder.get()).value_or("") != loss.detail) return;
-  } else if (!writer_.shares_file(loss.about, spot)) {
-    if (spot.stamp().size != loss.stamp.size || spot.info->st_mode != loss.mode) return;
-    const auto file = spot.open(O_RDONLY);
-    // A background job may write to it yet.
-    if (!file || writers_of(file->get()) == Writers::some) return;
-    const auto kept = recording_.store.open_contents(writer_.heading().id, loss.about);
-    if (loss.stamp.size > 0 && (!kept || !have_same_contents(file->get(), kept->get()))) return;
-  } else {
+    if (!is_untouched || read_link(file.name, file.folder.get()).value_or("") != loss.detail) return;
+  } else if (writer_.shares_file(loss, file)) {
     is_untouched = true;
+  } else if (trace.is_open || file.stamp().size != loss.stamp.size || file.info->st_mode != loss.mode) {
+    return;  // a background job may write to it yet
+  } else if (!is_untouched || nanoseconds_of(file.info->st_ctim) > loss.time - kShortestPause) {
+    // Its times cannot tell.
+    if (loss.has_contents() && !(is_untouched && loss.kind == Step::Kind::appended)) {
+      const bool is_worth_reading = loss.keeps() && (is_untouched || loss.stamp.size < kLargeFile);
+      const auto contents = is_worth_reading ? file.open(O_RDONLY) : Error{};
+      const auto kept = contents ? open_kept(writer_.contents_path(loss)) : Error{};
+      if (!kept || !have_same_contents(contents->get(), kept->get())) return;
+    }
   }
-  if (is_untouched && loss.path == spot.path) {
-    writer_.cancel(loss.about);
+  if (is_untouched && loss.path == file.path) {
+    if (loss.about != UINT64_MAX) writer_.cancel(loss);
     loss.kind = Step::Kind::cancelled;
     return;
   }
-  if (writer_.shares_file(loss.about, spot)) (void)writer_.detach(loss.about);
+  if (writer_.shares_file(loss, file)) (void)writer_.detach(loss);
   writer_.note({.kind = Step::Kind::harmless, .about = loss.about});
   loss.is_harmless = true;
 }
 
-std::vector<Revision> Recorder::revisions() const {
-  std::vector<const Traces::value_type*> changed;
+// Those of the person's that are gone or empty, unless the command has put them somewhere else, or git has
+// them.
+void Recorder::mark_lost_files() {
+  std::set<Stamp> carried_on;
+  std::set<std::pair<uint64_t, Checksum>> written;
+  for (const auto& [path, trace] : traces_) {
+    if (!trace.left || trace.left->size == 0) continue;
+    carried_on.insert(trace.before);
+    written.emplace(trace.left->size, trace.left_checksum);
+  }
+  const Scope& scope = recording_.scope;
+  std::vector<Step*> gone;
+  std::vector<OldVersion> versions;
+  for (Step& loss : losses_) {
+    const bool is_kept = loss.keeps();
+    if ((!is_kept && loss.kind != Step::Kind::not_kept) || loss.area != Area::working ||
+        !loss.has_contents() || (loss.names > 1 && loss.detail != Step::kInPlace) ||
+        carried_on.contains(loss.stamp) ||
+        written.contains({loss.stamp.size, loss.stamp.size < kLargeFile ? loss.checksum : 0}) ||
+        is_transient(loss.path) || is_conversations(loss.stamp) ||
+        (scope.is_unwanted && scope.is_unwanted(loss.path)))
+      continue;
+    gone.push_back(&loss);
+    versions.push_back(
+        {loss.path, is_kept ? writer_.contents_path(loss) : "", loss.stamp.size, loss.stamp.modified});
+  }
+  const std::vector<bool> in_git =
+      scope.git_has && !gone.empty() ? scope.git_has(versions) : std::vector<bool>(gone.size());
+  for (size_t at = 0; at < gone.size(); ++at) {
+    gone[at]->is_lost = !in_git.at(at);
+    if (gone[at]->is_lost) writer_.note({.kind = Step::Kind::lost, .about = gone[at]->about});
+  }
+}
+
+std::vector<Revision> Recorder::revisions() {
+  const auto is_rebuildable = [](const auto& traced) { return traced.second.area == Area::rebuildable; };
+  const bool is_install =
+      std::cmp_greater(std::ranges::count_if(traces_, is_rebuildable), kMostRebuildableRevisions);
+  std::vector<const Trace*> changed;
   bool has_new_files = false;
   std::vector<Stamp> removed;
-  for (const auto& traced : traces_) {
-    const Trace& trace = traced.second;
-    if (!trace.left || *trace.left == trace.before || trace.is_made_folder ||
-        contains(traced.first, "/.git/"))
+  for (const auto& [path, trace] : traces_) {
+    if (!trace.left || *trace.left == trace.before || trace.is_made_folder || trace.area == Area::git ||
+        brought_back_.contains(path) || (is_install && trace.area == Area::rebuildable))
       continue;
-    if (*trace.left || trace.is_by_git) changed.push_back(&traced);
-    if (!*trace.left && trace.loss && trace.before.size > 0 && S_ISREG(losses_[*trace.loss].mode))
+    if (*trace.left || trace.is_by_git) changed.push_back(&trace);
+    if (!*trace.left && trace.loss && trace.area == Area::working && losses_[*trace.loss].has_contents())
       removed.push_back(trace.before);
     has_new_files |= !trace.before && *trace.left;
   }
-  if (changed.empty()) return {};
 
   // `gzip notes.txt` makes a file too, but the work in it is still somebody else's.
-  bool may_hold_others_work = false;
-  if (has_new_files && !removed.empty()) {
-    const Ledger ledger{recording_.store, *recording_.conversation};
-    may_hold_others_work = !std::ranges::all_of(removed, [&](const Stamp& one) { return ledger.made(one); });
-  }
+  const bool may_hold_others_work = has_new_files && !std::ranges::all_of(removed, [this](const Stamp& one) {
+                                      return is_conversations(one);
+                                    });
   std::map<Stamp, uint64_t> kept;
   for (const Step& loss : losses_)
-    if (loss.keeps()) kept.emplace(loss.stamp, loss.about);
+    if (loss.keeps() && loss.area == Area::working) kept.emplace(loss.stamp, loss.about);
   std::vector<Revision> revisions;
-  for (const auto* traced : changed) {
-    const Trace& trace = traced->second;
-    if (!trace.before && (may_hold_others_work || !*trace.left)) continue;
-    Revision& revision = revisions.emplace_back(Revision{trace.before, *trace.left});
-    revision.is_by_git = trace.is_by_git;
-    if (const auto found = kept.find(trace.before); found != kept.end()) {
+  for (const auto& [path, version] : brought_back_)
+    if (const Stamp present = Stamp::of(look_at(path));
+        present.modified == version.modified && present != version)
+      revisions.push_back({version, present});
+  for (const Trace* trace : changed) {
+    if (!trace->before && (may_hold_others_work || !*trace->left)) continue;
+    Revision& revision = revisions.emplace_back(Revision{trace->before, *trace->left});
+    revision.is_by_git = trace->is_by_git;
+    if (const auto found = kept.find(trace->before); found != kept.end()) {
       revision.entry = writer_.heading().id;
       revision.step = found->second;
     }
@@ -194,34 +297,54 @@ std::vector<Revision> Recorder::revisions() const {
 }
 
 Outcome Recorder::finish() {
-  if (traces_.empty() && losses_.empty()) return {};
+  if (traces_.empty() && losses_.empty() && ref_changes_.empty() && !has_history_ && !writer_.is_open())
+    return {};
   while (!moves_.empty()) settle_moves(moves_.front().thread);
+  settle_refs(true);
   Traces still_open;
   for (auto& [path, trace] : traces_) {
-    if (!trace.left && trace.last_call != 0) {
-      look(path, trace, true);
-      if (*trace.left && !trace.is_made_folder && is_being_written(path))
-        still_open[path] = {.before = *trace.left, .last_call = now()};
-    }
-    if (trace.loss && trace.left && *trace.left)
-      if (const auto spot = Spot::at(path)) judge_loss(*spot, losses_[*trace.loss]);
+    if (!trace.left && trace.last_call != 0) look(path, trace, true);
+    if (!trace.left) continue;
+    if (trace.is_open) still_open[path] = {.area = trace.area, .before = *trace.left, .last_call = now()};
+    if (trace.loss && *trace.left)
+      if (const auto file = DirEntry::at(path)) judge_loss(*file, losses_[*trace.loss]);
+    has_history_ |= *trace.left != trace.before;
   }
-  // Without it the gate only asks more.
-  if (recording_.conversation) (void)add_to_ledger(recording_.store, *recording_.conversation, revisions());
+  has_history_ |=
+      std::ranges::any_of(losses_, [](const Step& one) { return one.kind != Step::Kind::cancelled; });
+  // What a job writes through a descriptor that it has kept, as a server does, is the command's work too.
+  for (Step& step : std::exchange(left_open_, {}))
+    if (Stamp::of(look_at(step.path)) != step.stamp && writer_.write(step))
+      writer_.note({.kind = Step::Kind::harmless, .about = step.about});
+  for (const auto& [path, trace] : traces_) {
+    if (!trace.left) continue;
+    if (has_history_) note_result(path, trace);
+    if (trace.is_open)
+      left_open_.push_back({.kind = Step::Kind::not_kept,
+                            .path = path,
+                            .detail = "a job wrote to it after its command had ended",
+                            .time = now(),
+                            .stamp = *trace.left,
+                            .mode = trace.left_mode,
+                            .area = trace.area});
+  }
+  if (!recording_.heading.is_undo) {
+    mark_lost_files();
+    // Without it the gate only asks more.
+    (void)log_revisions(recording_.store, recording_.heading.conversation, revisions());
+  }
 
-  Outcome outcome{std::exchange(losses_, {}), std::exchange(bytes_in_side_entries_, 0)};
-  const bool is_worth_keeping =
-      !recording_.conversation || std::ranges::any_of(outcome.losses, [](const Step& loss) {
-        return loss.matters() || (loss.keeps() && loss.stamp.size > 0);
-      });
-  outcome.bytes_added += writer_.close(is_worth_keeping);
+  Outcome outcome{std::exchange(losses_, {}), writer_.close(std::exchange(has_history_, false))};
   std::erase_if(outcome.losses,
-                [](const Step& loss) { return !loss.matters() && loss.kind != Step::Kind::not_kept; });
-  writer_ = {recording_.store, {next_id(), recording_.heading.command}};
-  reach_ = Reach{recording_.scope};
+                [](const Step& loss) { return !loss.destroys() && loss.kind != Step::Kind::not_kept; });
+  Heading next = recording_.heading;
+  next.id = concat(next.id, '.', ++parts_);
+  writer_ = {recording_.store, std::move(next), recording_.scope.git_folder};
+  areas_ = Areas{recording_.scope};
+  authorship_.reset();
   noted_folders_.clear();
+  brought_back_.clear();
   watched_.clear();
-  // What a job goes on writing through its descriptor, as a server does, is the command's work too.
   traces_ = std::move(still_open);
   for (auto& traced : traces_) watch(traced);
   return outcome;
@@ -230,7 +353,7 @@ Outcome Recorder::finish() {
 Outcome Recorder::start_entry(Heading heading) {
   Outcome outcome = finish();
   recording_.heading = std::move(heading);
-  writer_ = {recording_.store, recording_.heading};
+  writer_ = {recording_.store, recording_.heading, recording_.scope.git_folder};
   parts_ = 1;
   return outcome;
 }

@@ -1,43 +1,64 @@
-// Which files undo looks after.
+// Which files undo looks after, and what they are to it.
 #pragma once
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
+#include "base/old_version.h"
 #include "base/text.h"
 
 namespace gatesh::undo {
 
-using PathTest = std::function<bool(const std::string& path)>;
-
-struct Scope {
-  Strings roots;  // the writable and granted paths
-  // Each test may be left empty, which means no.
-  PathTest is_surely_rebuildable;  // of a folder: nothing in it is kept
-  PathTest may_be_lost;            // of a file that could not be kept: destroying it is not refused
-  PathTest is_guarded;             // programs outside the sandbox trust it
+// The letter is the journal's.
+enum class Area : char {
+  working = 'w',
+  git = 'g',          // in a git folder
+  rebuildable = 'r',  // looks like dependencies or build output: the first to give way when room is short
 };
 
-// Answers for one command, asking about each folder once.
-class Reach {
+using PathTest = std::function<bool(const std::string& path)>;
+// For each, whether git has it. May be slow.
+using GitTest = std::function<std::vector<bool>(const std::vector<OldVersion>&)>;
+
+struct Scope {
+  Strings roots;           // the writable and granted paths
+  std::string git_folder;  // the workspace's, whatever it is called
+  // Each test may be left empty, which means no.
+  GitTest git_has;
+  PathTest holds_tracked;                // git tracks something in the folder
+  PathTest is_unwanted;                  // the person has asked for it to go
+  std::function<bool()> may_lose_files;  // the person has approved destroying what cannot be kept
+  PathTest is_guarded;                   // programs outside the sandbox trust it
+};
+
+// The outermost folder of the path, or the file itself, whose name is one that tools give to what they can
+// make again. Empty if there is none below `root`.
+[[nodiscard]] std::string_view rebuildable_part(std::string_view path, std::string_view root);
+
+// Answers for one command, looking at each folder once.
+class Areas {
  public:
-  explicit Reach(const Scope& scope) : scope_{&scope} {}
+  explicit Areas(const Scope& scope) : scope_{&scope} {}
 
-  [[nodiscard]] bool is_in_roots(const std::string& path) const;
-  [[nodiscard]] bool includes(const std::string& path);
-
-  // What was moved here is worth keeping, whatever the folders around it are called.
+  [[nodiscard]] bool covers(const std::string& path) const;
+  [[nodiscard]] Area of(const std::string& path, bool is_folder = false);
+  // What was moved here is worth keeping, whatever it and the folders around it are called.
   void insist_on(const std::string& path);
-  // git's index is going, and only it could tell which folders hold tracked files.
-  void stop_judging() { is_judging_ = false; }
+  // For a file that looks rebuildable and cannot be kept as such. True if git tracks something in its folder,
+  // which then counts as working files.
+  bool reconsider(const std::string& path);
 
  private:
-  bool skips(std::string_view folder);
+  Area of_folder(std::string_view folder);
+  [[nodiscard]] bool holds_tracked(const std::string& folder) const {
+    return scope_->holds_tracked && scope_->holds_tracked(folder);
+  }
 
   const Scope* scope_;
-  std::map<std::string, bool, std::less<>> skipped_;
-  bool is_judging_ = true;
+  std::map<std::string, Area, std::less<>> known_;
+  std::set<std::string> reconsidered_;
 };
 
 }  // namespace gatesh::undo

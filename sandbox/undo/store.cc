@@ -1,97 +1,77 @@
 #include "sandbox/undo/store.h"
 
 #include <sys/file.h>
+#include <sys/statvfs.h>
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "base/state_file.h"
-#include "sandbox/undo/fields.h"
+#include "sandbox/view/view.h"
 
 namespace gatesh::undo {
 namespace {
 
 constexpr size_t kLargestJournal = 1024 * kMebibyte;
-constexpr int64_t kTimeBetweenSweeps = 3600 * kSecond;
-constexpr int64_t kLifeOfTrivia = 24 * 3600 * kSecond;
-constexpr uint64_t kCostOfAnEntry = 8 << 10;
-
-struct Holding {
-  std::string id;
-  int64_t time = 0;
-  uint64_t cost = kCostOfAnEntry;
-  bool matters = true;
-};
-
-Holding weigh(const Store& store, const std::string& id) {
-  const Result<Entry> entry = store.read(id);
-  if (!entry) return {id, Stamp::of(entry_info(store.entry_folder(id))).modified};
-  Holding holding{id, std::max(entry->time(), entry->ended)};
-  holding.matters = entry->matters() || !entry->heading.undoes.empty();
-  for (const Step& step : entry->steps) holding.cost += step.cost + step.path.size();
-  return holding;
-}
+// A write follows the call that opened its file, which is the last that the journal hears of.
+constexpr int64_t kTimeToWrite = 20 * kMillisecond;
 
 // How many steps have contents in the entry, but lie past the end of its journal.
 size_t count_unlisted_contents(const Store& store, const Entry& entry) {
-  const uint64_t known = entry.steps.empty() ? 0 : entry.steps.back().about;
-  return std::ranges::count_if(
-      list_folder(store.entry_folder(entry.heading.id)).value_or({}),
-      [known](const std::string& name) { return std::strtoull(name.c_str(), nullptr, 10) > known; });
+  const uint64_t next = entry.steps.empty() ? 0 : entry.steps.back().about + 1;
+  return std::ranges::count_if(list_folder(store.entry_folder(entry.heading.id)).value_or({}),
+                               [next](const std::string& name) {
+                                 return name[0] <= '9' && !name.ends_with(".delta") &&
+                                        std::strtoull(name.c_str(), nullptr, 10) >= next;
+                               });
 }
 
-// Not so for an entry that has only just been opened.
-bool holds_something(const Store& store, const std::string& id) {
-  const auto names = list_folder(store.entry_folder(id));
-  return !store.is_being_written(id) &&
-         (!names || names->size() > 1 || Stamp::of(entry_info(store.entry_folder(id) + "/journal")).size > 0);
+// With no checksum, a file that was linked into the store must be as it was.
+bool has_its_stamp(const std::string& path, const Step& step) {
+  const Stamp kept = Stamp::of(entry_info(path));
+  // On another filesystem a copy can get the same inode number, but it is born only with its step.
+  const int64_t birth = sandbox::identify({path}).front().birth;
+  const bool is_linked = kept.inode == step.stamp.inode && birth != 0 &&
+                         birth <= std::max(step.stamp.modified, step.time - 20 * kMillisecond);
+  return kept.size >= step.stamp.size && (!is_linked || kept == step.stamp);
 }
 
 }  // namespace
 
 std::string Store::entry_folder(std::string_view id) const { return concat(folder, "/entries/", id); }
 
-std::string Store::contents_path(std::string_view id, uint64_t step) const {
-  return concat(entry_folder(id), '/', step);
+std::string Store::contents_path(std::string_view id, uint64_t step, Area area) const {
+  return concat(folder, area == Area::rebuildable ? "/rebuildable/" : "/entries/", id, '/', step);
 }
 
-Result<UniqueFd> Store::open_contents(std::string_view id, uint64_t step) const {
-  const std::string path = contents_path(id, step);
-  // One that was linked has the mode that it had in the workspace.
-  if (const auto info = entry_info(path);
-      info && S_ISREG(info->st_mode) && !(info->st_mode & S_IRUSR) && info->st_nlink == 1)
-    ::chmod(path.c_str(), 0400);
-  return open_file(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-}
-
-std::string Store::ledger_path(std::string_view conversation) const {
+std::string Store::authorship_path(std::string_view conversation) const {
   return concat(folder, "/own-work-1/", digest(conversation, 32));
 }
 
-Result<Entry> Store::read(std::string_view id) const {
-  TRY_ASSIGN(const std::string text, read_file(entry_folder(id) + "/journal", kLargestJournal));
-  TRY_ASSIGN(Entry entry, parse_journal(text));
-  entry.heading.id = id;
-  // A crash can leave the contents of one step whose line was never begun, and whose call never ran.
-  if (entry.ended == 0 && !is_being_written(id))
-    entry.has_lost_steps |= count_unlisted_contents(*this, entry) > (text.ends_with('\n') ? 1 : 0);
-  if (entry.has_lost_steps && !entry.matters())
-    return Error{.cause = "its journal is damaged", .code = EINVAL};
-  return entry;
+Strings Store::ids(int64_t since) const {
+  Strings names = list_folder(folder + "/entries").value_or({});
+  if (since > 0)
+    std::erase_if(names, [&](const std::string& id) {
+      const auto journal = entry_info(entry_folder(id) + "/journal");
+      // Some filesystems keep times in steps of two seconds.
+      return journal && Stamp::of(journal).modified < since - 2 * kSecond;
+    });
+  return names;
 }
 
-std::vector<Entry> Store::entries(std::vector<Unreadable>* unreadable) const {
-  std::vector<std::pair<int64_t, Entry>> found;
-  for (const std::string& id : list_folder(folder + "/entries").value_or({})) {
-    if (auto entry = read(id))
-      found.emplace_back(entry->time(), *entry);
-    else if (unreadable && holds_something(*this, id))
-      unreadable->push_back({entry_folder(id), Stamp::of(entry_info(entry_folder(id))).modified});
+Result<Entry> Store::read(std::string_view id) const {
+  const std::string path = entry_folder(id) + "/journal";
+  TRY_ASSIGN(const std::string text, read_file(path, kLargestJournal));
+  TRY_ASSIGN(Entry entry, parse_journal(text));
+  entry.heading.id = id;
+  if (entry.ended == 0) {
+    entry.horizon = std::max(Stamp::of(entry_info(path)).modified,
+                             entry.steps.empty() ? 0 : entry.steps.back().time + kTimeToWrite);
+    // A crash can leave the contents of one step whose line was never begun, and whose call never ran.
+    if (!is_being_written(id))
+      entry.has_lost_steps |= count_unlisted_contents(*this, entry) > (text.ends_with('\n') ? 1 : 0);
   }
-  std::ranges::sort(found, [](const auto& one, const auto& other) { return one.first > other.first; });
-  std::vector<Entry> sorted;
-  sorted.reserve(found.size());
-  for (auto& [time, entry] : found) sorted.push_back(std::move(entry));
-  return sorted;
+  if (entry.has_lost_steps && std::ranges::none_of(entry.steps, &Step::destroys))
+    return Error{.cause = "its journal is damaged", .code = EINVAL};
+  return entry;
 }
 
 bool Store::is_being_written(std::string_view id) const {
@@ -99,52 +79,54 @@ bool Store::is_being_written(std::string_view id) const {
   return entry && ::flock(entry->get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-void Store::mark_as_partial(std::string_view id) const {
-  if (const auto journal = open_file(entry_folder(id) + "/journal", O_WRONLY | O_APPEND))
-    (void)write_all(journal->get(),
-                    step_line({.kind = Step::Kind::ended, .detail = "partial", .time = now()}));
+Status Store::append(std::string_view id, const std::vector<Step>& steps) const {
+  TRY_ASSIGN(const UniqueFd journal, open_file(entry_folder(id) + "/journal", O_WRONLY | O_APPEND));
+  std::string lines;
+  for (const Step& step : steps) lines += step_line(step);
+  return write_all(journal.get(), lines);
 }
 
-bool Store::is_due_for_sweep(uint64_t added) const {
-  const std::string path = folder + "/since-sweep";
-  if (const auto info = entry_info(path); info && (info->st_mode & (S_IFMT | 0600)) != (S_IFREG | 0600))
-    (void)remove_tree(path);
-  const auto tally = open_file(path, O_RDWR | O_CREAT);
-  if (!tally || !take_lock(tally->get(), path, std::chrono::seconds{1})) return false;
-  int64_t swept = 0;
-  uint64_t growth = 0;
-  const std::string text = read_all(tally->get(), 4096).value_or("");
-  const bool is_due = !read_line(text.substr(0, text.find('\n')), swept, growth) ||
-                      growth + added > limits.size / 32 || swept < now() - kTimeBetweenSweeps ||
-                      swept > now();
-  const std::string line = is_due ? line_of(now(), 0) : line_of(swept, growth + added);
-  return ::pwrite(tally->get(), line.data(), line.size(), 0) < 0 || is_due;
-}
+Status Store::copy_out(std::string_view id, const Step& step, int file) const {
+  const std::string path = contents_path(id, step.about, step.area);
+  Result<UniqueFd> contents = open_kept(path);
+  const Result<UniqueFd> delta = contents ? Error{} : open_kept(path + ".delta");
+  if (delta) contents = open_kept(path + ".base");
+  if (!contents && contents.error().code == ENOENT)
+    return Error{.cause = concat("that version is no longer in the store, at ", path), .code = ENOENT};
+  if (!contents) return contents.error();
+  const Error damage{.cause = path + " has changed since it was kept",
+                     .remedy = "look it over, and copy it back yourself"};
+  if (!S_ISREG(entry_info("", contents->get()).value_or<struct stat>({}).st_mode)) return damage;
 
-void Store::sweep() const {
-  const int64_t present = now();
-  const auto life =
-      static_cast<int64_t>(std::min<uint64_t>(limits.age, present / kMillisecond)) * kMillisecond;
-  std::vector<Holding> holdings;
-  for (const std::string& id : list_folder(folder + "/entries").value_or({}))
-    holdings.push_back(weigh(*this, id));
-  std::ranges::sort(holdings, std::greater{},
-                    [](const Holding& one) { return std::pair{one.matters, one.time}; });
-  uint64_t total = 0;
-  for (const Holding& holding : holdings) {
-    const bool is_old = holding.time < present - (holding.matters ? life : std::min(life, kLifeOfTrivia));
-    if (!is_old) total += holding.cost;
-    if (!is_old && (total <= limits.size || &holding == holdings.data())) continue;
-    if (is_being_written(holding.id)) continue;
-    // The journal first, so that nothing is ever listed without its contents.
-    ::unlink((entry_folder(holding.id) + "/journal").c_str());
-    (void)remove_tree(entry_folder(holding.id));
+  Checksum checksum = 0;
+  if (!clone_contents(contents->get(), file)) {
+    TRY_ASSIGN(checksum, copy_contents(contents->get(), file));
   }
-  const std::string ledgers{parent_path(ledger_path(""))};
-  for (const std::string& name : list_folder(ledgers).value_or({}))
-    if (const std::string path = join_path(ledgers, name);
-        Stamp::of(entry_info(path)).modified < present - life)
-      ::unlink(path.c_str());
+  if (delta) {
+    TRY(apply_delta(delta->get(), file));
+    TRY(checked(::ftruncate(file, static_cast<off_t>(step.stamp.size)), path));
+  }
+  if (step.checksum == 0) return has_its_stamp(path, step) ? Status{} : damage;
+  if (delta || checksum == 0) {
+    TRY_ASSIGN(checksum, checksum_of(file));
+  }
+  return checksum == step.checksum && Stamp::of(entry_info("", file)).size >= step.stamp.size ? Status{}
+                                                                                              : damage;
+}
+
+Room Store::room(uint64_t taken, uint64_t held) const {
+  struct statvfs disk{};
+  for (std::string_view path = folder; ::statvfs(std::string{path}.c_str(), &disk) != 0;
+       path = parent_path(path))
+    if (path == "/") return Room::ample;
+  const uint64_t all = disk.f_blocks * disk.f_frsize;
+  const uint64_t free = disk.f_bavail * disk.f_frsize;
+  if (all == 0) return Room::ample;
+  if (free < taken + std::min<uint64_t>(all / 20, 256 * kMebibyte)) return Room::nearly_none;
+  const bool lacks_inodes = disk.f_favail < std::min<uint64_t>(disk.f_files / 10, 100'000);
+  return lacks_inodes || free < taken + 4 * held + std::min<uint64_t>(all / 5, 8192 * kMebibyte)
+             ? Room::short_of
+             : Room::ample;
 }
 
 }  // namespace gatesh::undo

@@ -1,5 +1,12 @@
-// One workspace's undo entries. Each is a folder with a journal and the old contents of files. Only one
-// process ever writes an entry, and holds its lock meanwhile, so any number can share the store.
+// One workspace's undo entries. Only one process ever writes an entry, and holds its lock meanwhile, so any
+// number can share the store.
+//
+//   entries/ID/journal, entries/ID/N     an entry, and the old contents of step N
+//   entries/ID/N.base, N.delta           in place of N: a large file, as a delta from an earlier version
+//   rebuildable/ID/N                     in place of N: apart, so that it can give way at once
+//   large/INODE, INODE.delta             further names for the latest base and delta of a large file
+//   refs/NAME                            ref snapshots
+//   of/IDENTITY                          the workspace and its repository, by identity_of()
 #pragma once
 
 #include <string>
@@ -10,77 +17,45 @@
 
 namespace gatesh::undo {
 
+// Of the disk that holds the store.
+enum class Room {
+  nearly_none,  // all gives way but the person's only copies
+  short_of,     // what looks rebuildable does
+  ample,
+};
+
 struct Store {
   std::string folder;
   StoreLimits limits;
 
   [[nodiscard]] std::string entry_folder(std::string_view id) const;
-  [[nodiscard]] std::string contents_path(std::string_view id, uint64_t step) const;
-  Result<UniqueFd> open_contents(std::string_view id, uint64_t step) const;
-  [[nodiscard]] std::string ledger_path(std::string_view conversation) const;
+  [[nodiscard]] std::string contents_path(std::string_view id, uint64_t step,
+                                          Area area = Area::working) const;
+  [[nodiscard]] std::string authorship_path(std::string_view conversation) const;
 
+  // Those whose journals have changed since then, in no order.
+  [[nodiscard]] Strings ids(int64_t since = 0) const;
   Result<Entry> read(std::string_view id) const;
-  struct Unreadable {
-    std::string folder;
-    int64_t time = 0;
-  };
-  // Newest first. `unreadable` gets those that are damaged or from a later release.
-  [[nodiscard]] std::vector<Entry> entries(std::vector<Unreadable>* unreadable = nullptr) const;
   // Whether its command is still adding to it.
   [[nodiscard]] bool is_being_written(std::string_view id) const;
+  // Adds to an entry whose writer has gone.
+  Status append(std::string_view id, const std::vector<Step>& steps) const;
+  // A step's contents, into an empty file. Fails for those that are gone or damaged.
+  Status copy_out(std::string_view id, const Step& step, int file) const;
 
-  // The entry of an undo that has ended then no longer counts as having undone the other.
-  void mark_as_partial(std::string_view id) const;
+  // As it would be with `taken` more bytes in use. `held` bytes of what looks rebuildable leave ample room
+  // only if they could be built again several times over.
+  [[nodiscard]] Room room(uint64_t taken = 0, uint64_t held = 0) const;
 
+  // The rest is in eviction.cc.
   // Counts bytes that were added, and says whether there is reason to sweep: enough of them, or of time.
   [[nodiscard]] bool is_due_for_sweep(uint64_t added) const;
-  // Drops entries that are too old, and then the oldest until the rest fit.
-  void sweep() const;
-};
-
-// Makes nothing until a step has to be on the disk.
-class EntryWriter {
- public:
-  enum class Means {
-    link_if_safe,   // the name is about to go
-    copy,           // the contents are about to
-    copy_if_cheap,  // they may or may not
-  };
-
-  EntryWriter(Store store, Heading heading) : store_{std::move(store)}, heading_{std::move(heading)} {}
-
-  // These return the step's number. When they succeed, the step and all before it are on the disk.
-  Result<uint64_t> write(const Step& step);
-  Result<uint64_t> keep(const Spot& spot, Step::Kind kind, Means means);
-
-  // For a step that destroys nothing: it is written with the next that does.
-  void note(const Step& step);
-  // The step's call changed nothing after all.
-  void cancel(uint64_t step);
-  // Whether the step's contents are still the very file that is in the workspace.
-  [[nodiscard]] bool shares_file(uint64_t step, const Spot& spot) const;
-  // Gives such a step a copy of its own.
-  Status detach(uint64_t step);
-
-  // Ends the entry, or takes it away if it is not `worth_keeping`. Returns the bytes that it holds.
-  uint64_t close(bool worth_keeping);
-
-  [[nodiscard]] const Heading& heading() const { return heading_; }
-
- private:
-  Status open();
-  Status flush();
-  Status store_contents(const Spot& spot, Step& step, Means means);
-  Status copy_in(int file, const std::string& name, uint64_t cost, Means means);
-
-  Store store_;
-  Heading heading_;
-  UniqueFd folder_;
-  UniqueFd journal_;
-  std::string unwritten_;
-  uint64_t written_ = 0;
-  uint64_t steps_ = 0;
-  uint64_t cost_ = 0;
+  // Drops entries that are too old, and then contents, the least worth first, until the rest fit. The
+  // person's only copies stay even so.
+  void sweep(const GitTest& git_has) const;
+  void drop_rebuildable() const;
+  // The bytes that it takes on the disk.
+  [[nodiscard]] uint64_t size() const;
 };
 
 }  // namespace gatesh::undo

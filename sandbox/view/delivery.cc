@@ -6,29 +6,30 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/undo/spot.h"
+#include "sandbox/undo/contents.h"
+#include "sandbox/undo/dir_entry.h"
 #include "sandbox/view/private_folders.h"
 
 namespace gatesh::sandbox {
 namespace {
 
-using undo::Spot;
+using undo::DirEntry;
 
 // `made` gets the folders that were missing, outermost first.
-Result<Spot> reach_persons_path(const Walls& walls, const std::string& path, Strings& made) {
-  if (auto spot = Spot::at(path); spot || spot.error().code != ENOENT) return spot;
-  TRY_ASSIGN(const Spot above, reach_persons_path(walls, std::string{parent_path(path)}, made));
+Result<DirEntry> reach_persons_path(const Walls& walls, const std::string& path, Strings& made) {
+  if (auto entry = DirEntry::at(path); entry || entry.error().code != ENOENT) return entry;
+  TRY_ASSIGN(const DirEntry above, reach_persons_path(walls, std::string{parent_path(path)}, made));
   TRY(checked(::mkdirat(above.folder.get(), above.name.c_str(), 0700), above.path));
   if (const auto twin = undo::look_at(walls.outside_path(above.path)))
     ::fchmodat(above.folder.get(), above.name.c_str(), (twin->st_mode & 0755) | 0700, 0);
   made.push_back(above.path);
-  return Spot::at(path);
+  return DirEntry::at(path);
 }
 
 // A job may still have its hands on the source, so each file is opened as the very one that was looked at.
 Status copy_entry(const std::string& from, const std::string& to, int levels_left) {
-  TRY_ASSIGN(const Spot source, Spot::at(from));
-  TRY_ASSIGN(const Spot target, Spot::at(to));
+  TRY_ASSIGN(const DirEntry source, DirEntry::at(from));
+  TRY_ASSIGN(const DirEntry target, DirEntry::at(to));
   const int folder = target.folder.get();
   if (const auto text = read_link(source.name, source.folder.get()))
     return checked(::symlinkat(text->c_str(), folder, target.name.c_str()), to);
@@ -56,10 +57,10 @@ Status copy_entry(const std::string& from, const std::string& to, int levels_lef
 
 Status deliver(const Walls& walls, const std::string& path) {
   constexpr int kDeepestCopy = 200;
-  const auto made = Spot::at(walls.outside_path(path));
+  const auto made = DirEntry::at(walls.outside_path(path));
   if (!made || !made->info) return {};
   Strings new_folders;
-  TRY_ASSIGN(const Spot place, reach_persons_path(walls, path, new_folders));
+  TRY_ASSIGN(const DirEntry place, reach_persons_path(walls, path, new_folders));
   if (::renameat2(made->folder.get(), made->name.c_str(), place.folder.get(), place.name.c_str(),
                   RENAME_NOREPLACE) != 0) {
     // The state folder is on another filesystem.

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
-#include "sandbox/undo/spot.h"
+#include "sandbox/undo/dir_entry.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -95,7 +95,7 @@ Status MountPoints::prepare_delivery(const std::string& granted, const std::stri
   std::shared_ptr<Temporary> lease = temporaries_[folder + path].lock();
   if (!lease) {
     // Left by a command that had no grant for it.
-    if (const auto stale = undo::Spot::at(folder + path);
+    if (const auto stale = undo::DirEntry::at(folder + path);
         stale && stale->info && !move_aside(stale->folder.get(), stale->name, *stale->info))
       return system_error(stale->path);
     lease.reset(new Temporary{*this, folder, path, nullptr, true});
@@ -124,9 +124,9 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
 }
 
 bool remove_if_empty(const std::string& path) {
-  const auto spot = undo::Spot::at(path);
-  if (!spot || !spot->info || (!spot->holds(S_IFDIR) && spot->info->st_size != 0)) return false;
-  return ::unlinkat(spot->folder.get(), spot->name.c_str(), spot->holds(S_IFDIR) ? AT_REMOVEDIR : 0) == 0;
+  const auto entry = undo::DirEntry::at(path);
+  if (!entry || !entry->info || (!entry->holds(S_IFDIR) && entry->info->st_size != 0)) return false;
+  return ::unlinkat(entry->folder.get(), entry->name.c_str(), entry->holds(S_IFDIR) ? AT_REMOVEDIR : 0) == 0;
 }
 
 Status write_private_file(const std::string& private_folder, const std::string& path, std::string_view text) {

@@ -65,6 +65,12 @@ class FileCallReader {
     return one(std::move(call), to);
   }
 
+  Result<FileCall> on_descriptor(FileCall call, uint64_t descriptor) const {
+    // With a bad one, the call fails by itself.
+    call.path = tracee_.resolve(static_cast<int>(descriptor), "", LastLink::keep).value_or({}).path;
+    return call;
+  }
+
  private:
   Result<ResolvedPath> resolve(PathArgument argument, LastLink last_link) const {
     TRY_ASSIGN(const std::string path, tracee_.read_text(argument.address, PATH_MAX));
@@ -113,6 +119,17 @@ Result<FileCall> read_file_call(const Notification& notification, const Tracee& 
     case WatchedCall::unlinkat:
       return reader.one({.action = remove, .removes_folder = (c & AT_REMOVEDIR) != 0}, {a, b});
     case WatchedCall::rmdir: return reader.one({.action = remove, .removes_folder = true}, here(a));
+    case WatchedCall::chmod:
+      return reader.one({.action = change_mode, .mode = static_cast<mode_t>(b)}, here(a), LastLink::follow);
+    case WatchedCall::fchmodat:
+      return reader.one({.action = change_mode, .mode = static_cast<mode_t>(c)}, {a, b}, LastLink::follow);
+    case WatchedCall::fchmod:
+      return reader.on_descriptor({.action = change_mode, .mode = static_cast<mode_t>(b)}, a);
+    case WatchedCall::ftruncate:
+    case WatchedCall::ftruncate64:
+    case WatchedCall::fallocate:
+    case WatchedCall::fcntl:
+    case WatchedCall::fcntl64: return reader.on_descriptor({overwrite}, a);
     default: return Error{.code = ENOSYS};
   }
 }

@@ -17,6 +17,8 @@ enum class FileAction {
   rename,  // `from` takes the place of `path`
   swap,    // `from` and `path` change places
   remove,
+  change_mode,
+  overwrite,  // by way of a descriptor that may have been opened only to append
 };
 
 struct FileCall {
@@ -25,7 +27,7 @@ struct FileCall {
   std::string from;
   std::string link_text;  // of a new symlink
   int open_flags = 0;
-  mode_t mode = 0;          // of a new file
+  mode_t mode = 0;          // of a new file, or the new one
   int descriptor = -1;      // see ResolvedPath
   bool may_replace = true;  // false for RENAME_NOREPLACE
   bool removes_folder = false;

@@ -115,6 +115,6 @@ def test_output_that_nobody_can_take(scene):
 
 def test_a_sandboxs_own_state_is_not_passed_off_as_the_persons(scene, program):
     scene.bash(f"cp {program} inner", check=True)
-    for name in ("log", "ps", "stop", "rules", "undo", "denied", "report"):
+    for name in ("log", "ps", "stop", "rules", "diff", "undo --force", "denied", "report"):
         done = scene.confined(f"./inner {name}")
         assert done.returncode == 125 and "from inside the sandbox" in done.stderr, name

@@ -35,7 +35,7 @@ CONTENTS = {
     "garbage": lambda text: random.Random(1).randbytes(len(text) or 100),
     "zeros": lambda text: text[: len(text) * 3 // 4].ljust(len(text), b"\0"),
     "empty": lambda _: b"",
-    "newer": lambda text: re.sub(rb'("version": ?|gatesh-undo\t)1', rb"\g<1>2", text),
+    "newer": lambda text: re.sub(rb'("version": ?|gatesh-undo\t)\d', rb"\g<1>9", text),
 }
 STAND_INS = {"folder": lambda path: (path / "in-the-way").mkdir(parents=True), "FIFO": os.mkfifo}
 
@@ -132,8 +132,7 @@ def test_damage_loosens_nothing_and_can_be_mended(scene, how):
         print(path)
         for words in refused.get(path.relative_to(state).parts[0], []):
             assert scene.gatesh("check", *words).returncode != 0, words
-        # Nothing tells a copy from other bytes of the same length.
-        if "entries" in path.parent.parts and not (path.name.isdigit() and how in ("garbage", "zeros")):
+        if "entries" in path.parent.parts:
             check_undo(scene, path)
         command = ("echo ran; echo more >>README.md", "--conversation", "told")
         if (done := scene.run(*command)).returncode != 0:

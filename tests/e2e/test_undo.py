@@ -17,6 +17,9 @@ def snapshot(top):
     """Each entry's kind and mode, time, and contents or link text."""
     found = {}
     for path in (top, *top.rglob("*")):
+        # Reflogs only grow, and objects stay.
+        if "/.git/logs" in str(path) or (path.is_dir() and "/.git" in str(path)):
+            continue
         info = path.lstat()
         body = os.readlink(path) if path.is_symlink() else path.read_bytes() if path.is_file() else None
         found[str(path.relative_to(top))] = (stat.filemode(info.st_mode), info.st_mtime_ns, body)
@@ -24,11 +27,18 @@ def snapshot(top):
 
 
 def destroy(scene, command, **options):
-    return scene.run(command, *BYPASS, **options)
+    return scene.run(command, *BYPASS, errors="replace", **options)
 
 
-def undo(scene, *words):
-    return json.loads(scene.gatesh("undo", "--json", *words, check=True).stdout)
+def undo(scene, *words, status=0, **options):
+    done = scene.gatesh("undo", "--json", *words, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return json.loads(done.stdout)
+
+
+def left_by(outcome):
+    changes = outcome["files"] + outcome["refs"]
+    return sorted(one.get("path") or one["name"] for one in changes if one["change"] == "left")
 
 
 def kept(scene):
@@ -120,9 +130,9 @@ def test_random_operations_are_undone_and_redone(scene):
 def test_the_list_and_the_log_name_what_was_destroyed_and_nothing_else(shop):
     shop.write("node_modules/left-pad/index.js", "installed\n")
     destroy(shop, "rm -rf node_modules build .env; echo x > own; rm own", check=True)
-    for harmless in sql("select * from t"), "touch README.md; git status", "rmdir notes", "echo x > new":
+    for harmless in sql("select * from t"), "touch README.md; git status", "rmdir notes":
         destroy(shop, harmless)
-    listed = [".env", "build", "build/by-hand.txt", "node_modules"]
+    listed = [".env", "build", "node_modules"]
     assert kept(shop) == [listed]
     record = shop.audit()[0]
     assert (record["id"], sorted(record["destroyed"])) == (undo(shop, "--list")[0]["id"], listed)
@@ -157,12 +167,19 @@ def test_each_undo_goes_further_back_and_newer_work_survives(shop):
     shop.write("made", "the person's now\n")
     undo(shop)
     assert shop.path(".env").exists()
-    undo(shop)
+    older = shop.audit()[0]["id"]
+    assert left_by(undo(shop, status=1)) == ["README.md", "made"]
     assert [shop.path(name).read_text() for name in ("README.md", "made")] == [
-        "# shop\n",
+        "newer\n",
         "the person's now\n",
     ]
-    undo(shop)
+    assert "nothing to undo" in shop.gatesh("undo").stderr
+    undo(shop, older, "--into", shop.path("~/old"))
+    assert os.listdir(shop.path("~/old")) == ["README.md"]
+    assert shop.path("~/old/README.md").read_text() == "# shop\n"
+    forced = undo(shop, older, "--force")
+    assert shop.path("README.md").read_text() == "# shop\n" and not shop.path("made").exists()
+    undo(shop, forced["reverse_with"])
     assert shop.path("README.md").read_text() == "newer\n"
 
 
@@ -172,9 +189,9 @@ def test_a_persons_edit_between_two_rewrites_by_one_command_is_kept(scene):
     command.stdout.readline()
     scene.write("README.md", "the person's\n")
     command.communicate("\n")
-    undo(scene)
+    undo(scene, status=1)
     assert scene.path("README.md").read_text() == "the person's\n"
-    undo(scene, scene.audit()[0]["id"])
+    undo(scene, scene.audit()[0]["id"], "--force")
     assert scene.path("README.md").read_text() == "# shop\n"
 
 
@@ -205,7 +222,8 @@ def test_undo_follows_no_symlink_and_plants_no_hook(shop):
     shop.write("~/elsewhere/plan.md", "not to be touched\n")
     destroy(shop, "rm notes/plan.md", check=True)
     shop.bash("mv notes old && ln -s ~/elsewhere notes && git init -q vendor", check=True)
-    undo(shop)
+    assert left_by(undo(shop, status=1)) == ["notes"]
+    undo(shop, shop.audit()[0]["id"], "--force")
     assert shop.path("~/elsewhere/plan.md").read_text() == "not to be touched\n"
     assert shop.path("notes/plan.md").read_text() == "only copy\n"
 
@@ -216,15 +234,14 @@ def test_undo_follows_no_symlink_and_plants_no_hook(shop):
     assert not shop.path("vendor/.git").exists()
 
 
-def test_what_cannot_be_kept_is_not_destroyed_but_may_be_opened(scene):
+def test_what_cannot_be_kept_is_not_destroyed_unasked(scene):
     scene.configure("undo: {size: 64KiB}\n")
     large = scene.write("large.csv", "x" * 100_000)
-    for command in "rm large.csv", "> large.csv; true", "mv README.md large.csv":
+    for command in "rm large.csv", "> large.csv; true", "mv README.md large.csv", "exec 3<>large.csv":
         refused = destroy(scene, command)
         assert refused.returncode != 0 and "refused to destroy large.csv" in refused.stderr
         assert large.stat().st_size == 100_000
     destroy(scene, "echo >> large.csv", check=True)
-    assert scene.audit()[-1]["not_kept"] == ["large.csv"]
     destroy(scene, "rm large.csv")
     scene.gatesh("approve", check=True)
     destroy(scene, "rm large.csv", check=True)

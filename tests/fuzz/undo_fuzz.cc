@@ -38,10 +38,9 @@ void read_journal(std::string_view text) {
   for (size_t at = 0; at < entry->steps.size(); ++at) {
     again->steps[at].about = entry->steps[at].about;
     again->steps[at].is_harmless = entry->steps[at].is_harmless;
+    again->steps[at].is_lost = entry->steps[at].is_lost;
   }
-  again->ended = entry->ended;
-  REQUIRE(again->steps == entry->steps && again->time() == entry->time() &&
-          again->matters() == entry->matters());
+  REQUIRE(again->steps == entry->steps);
 
   // A torn last line costs nothing that came before it.
   const auto whole_lines = undo::parse_journal(text.substr(0, text.rfind('\n') + 1));

@@ -2,14 +2,15 @@
 name: gatesh
 values: [-c, --profile, --mode, --intent, --conversation, --workspace, --add-dir, --timeout, --ask]
 rules:
-  - {verb: [check|denied|log|report|rules|ps|doctor|help|version, auto-mode config|defaults|critique], read_only: true}
+  - {verb: [check|denied|diff|log|report|rules|ps|doctor|help|version, auto-mode config|defaults|critique], read_only: true}
   - {verb: undo, if: --list, read_only: true}
   - {verb: mode, unless: 1, read_only: true}
   - {verb: mode manual}
   - {verb: approve|watch|trust|hook, does: gate-tamper approve}
   - {verb: mode|uninstall|install|stop, does: gate-tamper disable}
   - {if: --mode|--profile|--intent|--workspace|--add-dir|--conversation, does: gate-tamper disable}
-  - {verb: undo, does: local-destruction rollback}
+  # In the sandbox it only brings lost files back.
+  - {verb: undo}
   - {shell: -c}
 ---
 name: [claude, claude-code]

@@ -13,7 +13,7 @@
 #include "runner/records/approvals/answer.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/log.h"
-#include "runner/undo/store.h"
+#include "runner/records/history/store.h"
 #include "sandbox/undo/edits.h"
 
 namespace gatesh::clients {
@@ -122,7 +122,9 @@ Status keep_for_undo(const ToolCall& call, const AuditRecord& record, const Cont
     const std::string path = agent_tools::resolve(use.path, context.situation);
     if (!use.changes() || TemporaryFiles{context}.covers(path)) continue;
     const std::string id = ++kept == 1 ? record.id : concat(record.id, '.', kept);
-    if (const Status saved = undo::keep_before_edit(undo_store(context), {id, record.command}, path); !saved)
+    if (const Status saved =
+            undo::keep_before_edit(undo_store(context), undo_heading(id, record.command, context), path);
+        !saved)
       return Error{.cause = concat("cannot keep ", path, " for undo: ", saved.error().cause),
                    .remedy = saved.error().remedy};
     TRY(replace_file(entry_link(path, context), id));
@@ -180,7 +182,7 @@ Status after_tool(const ToolCall& call, const Context& context) {
       TRY(note_known_versions(context.places, context.conversation, std::vector{ShownFile{path}}));
     const auto id = read_file(entry_link(path, context));
     if (id && ::unlink(entry_link(path, context).c_str()) == 0)
-      TRY(undo::note_after_edit(undo_store(context), *id, context.conversation));
+      TRY(undo::note_after_edit(undo_store(context), *id));
   }
   return {};
 }

@@ -6,10 +6,10 @@ namespace gatesh {
 namespace {
 
 constexpr const Subcommand* kSubcommands[] = {
-    &kCheckCommand,    &kDeniedCommand,    &kApproveCommand, &kWatchCommand,  &kModeCommand,
-    &kUndoCommand,     &kLogCommand,       &kReportCommand,  &kTrustCommand,  &kRulesCommand,
-    &kAutoModeCommand, &kPsCommand,        &kStopCommand,    &kDoctorCommand, &kJobCommand,
-    &kInstallCommand,  &kUninstallCommand, &kLaunchCommand,  &kHookCommand,   &kMcpCommand};
+    &kCheckCommand,  &kDeniedCommand, &kApproveCommand, &kWatchCommand, &kModeCommand,    &kDiffCommand,
+    &kUndoCommand,   &kLogCommand,    &kReportCommand,  &kTrustCommand, &kRulesCommand,   &kAutoModeCommand,
+    &kPsCommand,     &kStopCommand,   &kDoctorCommand,  &kJobCommand,   &kInstallCommand, &kUninstallCommand,
+    &kLaunchCommand, &kHookCommand,   &kMcpCommand};
 
 constexpr Option kShellOptions[] = {kProfileOption,
                                     kModeOption,

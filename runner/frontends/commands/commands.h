@@ -6,8 +6,8 @@
 namespace gatesh {
 
 extern const Subcommand kCheckCommand, kDeniedCommand, kApproveCommand, kWatchCommand, kModeCommand,
-    kUndoCommand, kLogCommand, kReportCommand, kTrustCommand, kRulesCommand, kAutoModeCommand, kPsCommand,
-    kStopCommand, kDoctorCommand, kJobCommand, kInstallCommand, kUninstallCommand, kLaunchCommand,
+    kDiffCommand, kUndoCommand, kLogCommand, kReportCommand, kTrustCommand, kRulesCommand, kAutoModeCommand,
+    kPsCommand, kStopCommand, kDoctorCommand, kJobCommand, kInstallCommand, kUninstallCommand, kLaunchCommand,
     kHookCommand, kMcpCommand;
 
 // What gatesh takes among bash's own flags. runner/invocation.cc reads them.

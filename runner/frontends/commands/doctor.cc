@@ -4,6 +4,8 @@
 #include "runner/frontends/clients/installation.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/doctor/findings.h"
+#include "runner/frontends/report/words.h"
+#include "runner/records/history/store.h"
 
 namespace gatesh {
 namespace {
@@ -14,6 +16,7 @@ struct Diagnosis {
   doctor::Trials trials;
   std::vector<clients::Wiring> clients;
   doctor::Settings settings;
+  std::optional<undo::Store> store;  // this workspace's
   std::vector<doctor::Problem> problems;
 };
 
@@ -42,6 +45,8 @@ Result<Diagnosis> diagnose(const Arguments& arguments) {
                                 concat("this does not hold: ", protection.name, ": ", protection.promise),
                                 "unless the managed configuration means it so, report it with this output"});
   found.settings = doctor::examine_settings(environment, arguments.workspace());
+  if (const auto places = find_places(arguments); places && !places->workspace.empty())
+    found.store = undo::Store{undo_folder(*places)};
   std::ranges::copy(found.settings.problems, std::back_inserter(found.problems));
   for (const clients::Wiring& wiring : found.clients) {
     if (wiring.rehearsal && wiring.rehearsal->outcome == clients::Rehearsal::Outcome::failed)
@@ -83,6 +88,9 @@ std::string diagnosis_as_text(const Diagnosis& found) {
         concat("\nModel: ", printable(model->name),
                model->milliseconds ? concat(" judged a harmless command in ", *model->milliseconds, " ms.\n")
                                    : " did not answer.\n");
+  if (found.store)
+    text += concat("\nUndo: this workspace's store holds ", report::size_words(found.store->size()),
+                   "; `gatesh undo --prune` frees what it can.\n");
   text += found.problems.empty() ? "\nNo problems.\n" : "\nProblems:\n";
   for (const doctor::Problem& problem : found.problems)
     text += concat("  ", printable(problem.what), "\n    Fix: ", printable(problem.fix), '\n');
@@ -98,6 +106,7 @@ std::string diagnosis_as_json(const Diagnosis& found) {
               {"clients", Json::array()},
               {"rehearsals", Json::array()},
               {"model", Json{}},
+              {"undo_store_bytes", found.store ? Json(found.store->size()) : Json{}},
               {"problems", Json::array()}};
   if (const auto& model = found.settings.model)
     object["model"] = {{"name", model->name},

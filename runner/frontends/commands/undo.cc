@@ -1,122 +1,234 @@
-// `gatesh undo`: lists what commands destroyed, and brings it back.
+// `gatesh undo`: lists what commands did, and takes it back.
+#include <ranges>
+
 #include "base/paths.h"
+#include "classifier/evidence/tracked.h"
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/report/words.h"
+#include "runner/frontends/undo/describe.h"
+#include "runner/frontends/undo/inside.h"
 #include "runner/records/audit/record.h"
-#include "runner/undo/describe.h"
-#include "runner/undo/store.h"
+#include "runner/records/history/store.h"
+#include "sandbox/kernel/filter.h"
 
 namespace gatesh {
 namespace {
 
-using undo::Entry;
+using undo::PastEntry;
 
 constexpr size_t kPathsInList = 5;
+constexpr std::string_view kCommandsInList = "30";
 
-Result<Entry> entry_named(const std::vector<Entry>& entries, const std::string& id) {
-  if (id.empty()) return Error{.cause = "the id is empty", .remedy = "see gatesh undo --list"};
-  const Entry* found = nullptr;
-  size_t matches = 0;
-  for (const Entry& entry : entries) {
-    if (entry.heading.id == id) return entry;
-    if (!entry.heading.id.starts_with(id)) continue;
-    found = &entry;
-    ++matches;
+class UndoCall {
+ public:
+  UndoCall(const Arguments& arguments, const Context& context)
+      : arguments_{arguments},
+        project_{context},
+        format_{arguments.has("json") ? undo::Format::json : undo::Format::text} {
+    if (arguments.has("conversation")) conversation_ = arguments.value("conversation");
   }
-  if (matches == 1) return *found;
-  return Error{
-      .cause = concat(matches == 0 ? "nothing is kept under the id " : "several ids start with ", id),
-      .remedy = "see gatesh undo --list"};
-}
 
-Result<Entry> latest_entry(const std::vector<Entry>& entries, const Strings& undone) {
-  for (const Entry& entry : entries)
-    if (entry.matters() && !has(undone, entry.heading.id)) return entry;
-  return Error{.cause = "there is nothing to undo in this workspace"};
-}
-
-// The last name is not followed: it may be the very symlink to bring back.
-Status narrow_to_paths(Entry& entry, const Strings& written, const Places& places) {
-  Strings paths;
-  for (const std::string& one : written) {
-    std::string path = absolute_path(places.folder, one);
-    const auto concerns_it = [&path](const undo::Step& step) {
-      return step.kind != undo::Step::Kind::folder &&
-             (is_within(step.path, path) || (step.moves() && is_within(step.detail, path)));
-    };
-    if (std::ranges::none_of(entry.steps, concerns_it))
-      path = join_path(real_path(parent_path(path)), file_name(path));
-    if (std::ranges::none_of(entry.steps, concerns_it))
-      return Error{.cause = concat(entry.heading.id, " did not change ", one),
-                   .remedy = "see gatesh undo --list " + entry.heading.id};
-    paths.push_back(std::move(path));
+  Result<int> run() {
+    if (arguments_.has("since")) {
+      TRY_ASSIGN(since_, project_.parse_when(arguments_.setting("since")));
+    }
+    history_ = project_.history(since_);
+    for (const auto& one : history_.unreadable)
+      tell(printable(one.folder) +
+           " is damaged, or from a later release; save its numbered files, and delete it");
+    if (arguments_.has("prune")) return prune();
+    if (is_listing() && (arguments_.operands.empty() || arguments_.has("since"))) return list();
+    TRY_ASSIGN(const undo::Span span, choose_span());
+    if (is_listing()) return list_one(span);
+    const undo::Subject subject{
+        arguments_.has("since") ? nullptr : span.entries.front(), span.entries.size(), since_,
+        arguments_.has("into") || !span.paths.empty() ? Strings{}
+                                                      : project_.beyond_undo(span, arguments_.has("since"))};
+    if (arguments_.has("diff"))
+      return print(describe_preview(
+          subject, project_.net_change(span, {.is_preview = true, .is_forced = arguments_.has("force")}),
+          project_, format_));
+    return take_back(span, subject);
   }
-  entry.steps = undo::select_steps(entry, paths);
-  return {};
-}
 
-int bring_back(const Entry& entry, const Strings& paths, const Context& context, UndoFormat format) {
-  const undo::Store store = undo_store(context);
-  if (store.is_being_written(entry.heading.id))
-    tell("that command is still running, and may change these files again");
-  undo::Heading own{.id = make_audit_record("", {}, {}).id,
-                    .command = "gatesh undo " + entry.heading.id,
-                    .undoes = paths.empty() ? entry.heading.id : ""};
-  for (const std::string& path : paths) own.command += ' ' + shell_quote(path);
-  const std::vector<undo::Change> changes = undo::restore(store, entry, own, guarded_paths(context));
-  const int status = print(describe_changes(entry, changes, own.id, context, format));
-  const auto failures = std::ranges::count(changes, undo::Change::Kind::failed, &undo::Change::kind);
-  if (failures == 0) return status;
-  tell(concat("not everything could be brought back: ", failures, " failed"));
-  return 1;
-}
+ private:
+  [[nodiscard]] bool is_listing() const { return arguments_.has("list") || arguments_.has("all"); }
+  [[nodiscard]] bool is_wanted(const PastEntry& entry) const {
+    return entry.horizon >= since_ && (!conversation_ || entry.heading.conversation == *conversation_);
+  }
+
+  Result<int> list() {
+    const bool is_limited = arguments_.has("count") || format_ == undo::Format::text;
+    TRY_ASSIGN(const uint64_t most, is_limited ? arguments_.setting("count", kCommandsInList).number()
+                                               : Result<uint64_t>{UINT64_MAX});
+    std::vector<undo::ListedEntry> listed;
+    bool has_more = false;
+    for (const PastEntry& entry : history_.entries | std::views::reverse) {
+      if (!is_wanted(entry)) continue;
+      std::vector<undo::Deed> deeds = deeds_of(entry, project_, refs_, false);
+      if (deeds.empty()) deeds = deeds_of(entry, project_, refs_, true);
+      if (deeds.empty() && !arguments_.has("all")) continue;
+      has_more = listed.size() == most;
+      if (has_more) break;
+      listed.push_back({&entry, std::move(deeds)});
+    }
+    return print(describe_entries(listed, kPathsInList, format_) +
+                 (has_more && !arguments_.has("count") ? "There are older ones; -n shows more.\n" : ""));
+  }
+
+  int list_one(const undo::Span& span) {
+    std::vector<undo::Deed> deeds = deeds_of(*span.entries.front(), project_, refs_, true);
+    std::erase_if(deeds, [&](const undo::Deed& deed) {
+      return !span.paths.empty() &&
+             !is_within_any(absolute_path(project_.context().places.workspace, deed.path), span.paths);
+    });
+    return print(describe_entries({{span.entries.front(), std::move(deeds)}}, SIZE_MAX, format_));
+  }
+
+  Result<const PastEntry*> latest_loss() {
+    for (const PastEntry& entry : history_.entries | std::views::reverse) {
+      if (entry.heading.is_undo || entry.is_undone || entry.is_of_other_worktree || !is_wanted(entry) ||
+          std::ranges::none_of(deeds_of(entry, project_, refs_, false), &undo::Deed::is_loss))
+        continue;
+      if (std::ranges::any_of(history_.unreadable,
+                              [&entry](const auto& one) { return one.time > entry.time(); }))
+        return Error{.cause = "the latest entry cannot be read",
+                     .remedy = "name an earlier one; see gatesh undo --list"};
+      return &entry;
+    }
+    return Error{
+        .cause = concat("there is nothing to undo in this ", conversation_ ? "conversation" : "workspace")};
+  }
+
+  Result<undo::Span> choose_span() {
+    std::span<const std::string> operands = arguments_.operands;
+    undo::Span span;
+    if (arguments_.has("since")) {
+      span = history_.since(since_, conversation_);
+    } else {
+      TRY_ASSIGN(const PastEntry* entry, operands.empty() ? latest_loss() : history_.named(operands.front()));
+      if (!is_wanted(*entry))
+        return Error{.cause = concat(entry->heading.id, " is a command of another conversation")};
+      span.entries = {entry};
+      operands = operands.subspan(operands.empty() ? 0 : 1);
+    }
+    for (const std::string& written : operands) {
+      const std::string& path = span.paths.emplace_back(project_.path_of(written));
+      const auto concerns_it = [&path](const undo::Step& step) {
+        return step.kind != undo::Step::Kind::folder &&
+               (is_within(step.path, path) ||
+                (step.moves() && (is_within(step.detail, path) || is_within(path, step.path))));
+      };
+      if (std::ranges::none_of(span.entries, [&](const PastEntry* one) {
+            return std::ranges::any_of(one->steps, concerns_it);
+          }))
+        return Error{
+            .cause = concat(arguments_.has("since") ? "those commands" : span.entries.front()->heading.id,
+                            " did not change ", written),
+            .remedy = "see gatesh undo --list"};
+    }
+    return span;
+  }
+
+  Result<int> take_back(const undo::Span& span, const undo::Subject& subject) {
+    if (std::ranges::any_of(span.entries, [](const PastEntry* one) {
+          return one->ended == 0 && one->store.is_being_written(one->heading.id);
+        }))
+      tell("a command is still running, and may change these files again");
+    std::string words =
+        subject.entry ? subject.entry->heading.id : "--since " + shell_quote(arguments_.value("since"));
+    if (conversation_ && !subject.entry) words += " --conversation " + shell_quote(*conversation_);
+    for (const std::string& path : span.paths) words += ' ' + shell_quote(project_.shown(path));
+    const std::string own_id = arguments_.has("into") ? "" : make_audit_record("", {}, {}).id;
+    std::vector<undo::Change> changes;
+    if (arguments_.has("into")) {
+      TRY_ASSIGN(changes, project_.copy_into(span, absolute_path(project_.context().places.folder,
+                                                                 arguments_.value("into"))));
+    } else if (!span.entries.empty()) {
+      changes = project_.take_back(span, {.id = own_id, .command = "gatesh undo " + words},
+                                   arguments_.has("force"));
+    }
+    const int status = print(describe_changes(subject, changes, own_id, project_, format_));
+    const auto failed = std::ranges::count(changes, undo::Change::Kind::failed, &undo::Change::kind);
+    const auto left = std::ranges::count(changes, undo::Change::Kind::left, &undo::Change::kind);
+    if (failed > 0) tell(concat("not everything could be brought back: ", failed, " failed"));
+    if (left > 0)
+      tell(printable(concat("later work was left as it is. `gatesh undo ", words,
+                            "` with --force replaces it, and with --into DIR puts the old files elsewhere")));
+    const bool has_gaps = !subject.entry && std::ranges::any_of(history_.unreadable, [this](const auto& one) {
+      return one.time >= since_;
+    });
+    return failed + left > 0 || has_gaps ? 1 : status;
+  }
+
+  [[nodiscard]] int prune() const {
+    const Context& context = project_.context();
+    uint64_t before = 0;
+    uint64_t after = 0;
+    for (undo::Store store : history_.stores) {
+      before += store.size();
+      store.limits = {.size = 0, .age = arguments_.has("force") ? 0 : store.limits.age};
+      store.sweep([&context](const auto& versions) {
+        return evidence::are_in_git(versions, context.situation.walls);
+      });
+      after += store.size();
+    }
+    const uint64_t freed = before - std::min(before, after);
+    if (format_ == undo::Format::json)
+      return print(concat(R"({"freed":)", freed, R"(,"size":)", after, "}\n"));
+    return print(
+        concat("Freed ", report::size_words(freed), ". The store holds ", report::size_words(after),
+               arguments_.has("force")
+                   ? ".\n"
+                   : ": the history, and the only copies of your files. --force drops those too.\n"));
+  }
+
+  const Arguments& arguments_;
+  undo::Project project_;
+  undo::Format format_;
+  std::optional<std::string> conversation_;
+  int64_t since_ = 0;
+  undo::History history_;
+  undo::RefReader refs_;
+};
 
 Result<int> run_undo(const Arguments& arguments) {
-  TRY(arguments.expect_at_most_one({"diff", "all"}));
-  TRY(arguments.expect_at_most_one({"diff", "list"}));
-  TRY_ASSIGN(const Context context, load_context(Environment::of_this_process(), arguments.workspace(), {}));
-  const UndoFormat format = arguments.has("json") ? UndoFormat::json : UndoFormat::text;
-  std::vector<undo::Store::Unreadable> unreadable;
-  std::vector<Entry> entries = undo_store(context).entries(&unreadable);
-  for (const auto& one : unreadable)
-    tell(printable(one.folder) +
-         " is damaged, or from a later release; save its numbered files, and delete it");
-  const Strings undone = undo::undone_among(entries);
-  const Strings& operands = arguments.operands;
-
-  if ((arguments.has("list") || arguments.has("all")) && operands.empty()) {
-    if (!arguments.has("all")) std::erase_if(entries, [](const Entry& entry) { return !entry.matters(); });
-    return print(describe_entries(entries, undone, kPathsInList, context, format));
+  if (sandbox::is_inside_sandbox()) return undo::undo_from_inside(arguments);
+  for (const std::string_view listing : {"list", "all"}) {
+    TRY(arguments.expect_at_most_one({"diff", listing, "into", "prune"}));
+    TRY(arguments.expect_at_most_one({listing, "force", "into"}));
   }
-  TRY_ASSIGN(Entry entry,
-             operands.empty() ? latest_entry(entries, undone) : entry_named(entries, operands[0]));
-  if (operands.empty() &&
-      std::ranges::any_of(unreadable, [&](const auto& one) { return one.time > entry.time(); }))
-    return Error{.cause = "the latest entry cannot be read",
-                 .remedy = "name an earlier one; see gatesh undo --list"};
-  const Strings paths{operands.begin() + (operands.empty() ? 0 : 1), operands.end()};
-  TRY(narrow_to_paths(entry, paths, context.places));
-  if (arguments.has("diff")) return print(describe_differences(entry, context, format));
-  if (arguments.has("list") || arguments.has("all"))
-    return print(describe_entries({entry}, undone, SIZE_MAX, context, format));
-  return bring_back(entry, paths, context, format);
+  TRY(arguments.expect_at_most_one({"prune", "since"}));
+  if (arguments.has("prune") && !arguments.operands.empty())
+    return Error{.cause = "--prune takes no id or path"};
+  // Or `gatesh undo -n 3` would take one command back, and seem to have taken three.
+  if (arguments.has("count") && !arguments.has("list") && !arguments.has("all"))
+    return Error{.cause = "-n goes with --list", .remedy = "to take back several commands, use --since"};
+  TRY_ASSIGN(const Context context, load_context(Environment::of_this_process(), arguments.workspace(), {}));
+  return UndoCall{arguments, context}.run();
 }
 
 constexpr Option kUndoOptions[] = {
+    {"since", "WHEN", "all from then on: an age (2h), a local time (18:00) or a command's id"},
     {"list", "", "commands, newest first; with an id, all the paths of one"},
     {"all", "", "with --list, also those that changed only times or git's bookkeeping"},
+    {"count", "N", "with --list, the last N commands", 'n'},
     {"diff", "", "what undoing would do; changes nothing"},
+    {"force", "", "also replace what has been changed since"},
+    {"into", "DIR", "write the old files there instead"},
+    {"prune", "", "free the store of all but the only copies of your files"},
     kJsonOption,
     kWorkspaceOption,
-    kConversationOption};
+    {"conversation", "ID", "only that conversation's commands, in its workspace"}};
 
 }  // namespace
 
-constexpr Subcommand kUndoCommand{.name = "undo",
-                                  .usage = "[--list [--all] | --diff] [--json] [ID [PATH...]]",
-                                  .summary = "bring back what a command destroyed; the latest by default",
-                                  .options = kUndoOptions,
-                                  .most_operands = Subcommand::kAnyNumber,
-                                  .refusal_inside = "the undo store cannot be reached",
-                                  .run = run_undo};
+constexpr Subcommand kUndoCommand{
+    .name = "undo",
+    .usage = "[--list | --diff | --force | --into DIR] [ID | --since WHEN] [PATH...]",
+    .summary = "take commands back; by default the latest that changed or removed something",
+    .options = kUndoOptions,
+    .most_operands = Subcommand::kAnyNumber,
+    .run = run_undo};
 
 }  // namespace gatesh

@@ -1,8 +1,7 @@
 #include "runner/frontends/report/losses.h"
 
 #include "base/paths.h"
-#include "runner/undo/store.h"
-#include "sandbox/undo/restore.h"
+#include "runner/frontends/undo/history.h"
 
 namespace gatesh::report {
 namespace {
@@ -26,10 +25,8 @@ std::optional<Loss> Losses::of(const AuditRecord& record) {
 }
 
 void Losses::read_index(const std::string& workspace) {
-  const std::vector<undo::Entry> entries =
-      undo_store({.places = {.state = state_, .workspace = workspace}}).entries();
-  const Strings undone = undo::undone_among(entries);
-  for (const undo::Entry& entry : entries) {
+  const auto history = undo::History::read({.state = state_, .workspace = workspace}, {});
+  for (const undo::PastEntry& entry : history.entries) {
     std::set<std::string> paths;
     bool has_copies = false;
     bool has_gaps = false;
@@ -38,10 +35,10 @@ void Losses::read_index(const std::string& workspace) {
       paths.emplace(relative_to(step.path, workspace));
       (step.kind == undo::Step::Kind::not_kept ? has_gaps : has_copies) = true;
     }
-    const Loss::Fate fate = has(undone, entry.heading.id) ? Loss::Fate::undone
-                            : !has_copies                 ? Loss::Fate::gone
-                            : has_gaps                    ? Loss::Fate::partly_kept
-                                                          : Loss::Fate::kept;
+    const Loss::Fate fate = entry.is_undone ? Loss::Fate::undone
+                            : !has_copies   ? Loss::Fate::gone
+                            : has_gaps      ? Loss::Fate::partly_kept
+                                            : Loss::Fate::kept;
     if (!paths.empty())
       by_id_[entry.heading.id] = loss_of_paths(fate, paths.size(), {paths.begin(), paths.end()});
   }

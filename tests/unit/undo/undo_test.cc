@@ -5,9 +5,9 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "runner/frontends/undo/restore.h"
 #include "sandbox/undo/edits.h"
 #include "sandbox/undo/recorder.h"
-#include "sandbox/undo/restore.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh::undo {
@@ -22,11 +22,14 @@ class UndoTest : public testing::Test {
 
   void begin(const std::string& id, bool may_lose_files = false) {
     ASSERT_TRUE(make_folders(path("")));
-    const Scope scope{.roots = {path("")}, .may_be_lost = [=](const std::string&) { return may_lose_files; }};
-    recorder_.emplace(Recording{store_, {id, "command"}, "talk", scope});
+    const Scope scope{.roots = {path("")}, .may_lose_files = [=] { return may_lose_files; }};
+    recorder_.emplace(Recording{store_, heading(id), scope});
   }
   [[nodiscard]] std::string path(std::string_view name) const {
     return absolute_path(scratch_.path("work"), name);
+  }
+  static Heading heading(const std::string& id) {
+    return {.id = id, .command = "command", .conversation = "talk"};
   }
   void given(const std::string& name, std::string_view text) { scratch_.write("work/" + name, text); }
   [[nodiscard]] std::string text_of(std::string_view name) const {
@@ -59,9 +62,14 @@ class UndoTest : public testing::Test {
   void take_back(const std::string& id) {
     const Result<Entry> entry = store_.read(id);
     ASSERT_TRUE(entry);
-    for (const Change& change :
-         restore(store_, *entry, {"undo-" + id}, [](const std::string&) { return false; }))
-      EXPECT_NE(change.kind, Change::Kind::failed) << change.path << ": " << change.detail;
+    const PastEntry past{*entry, store_};
+    Plan plan = plan_undo({{&past}}, {.workspace = path("")});
+    Restorer restorer{{store_,
+                       {.id = "undo-" + id, .is_undo = true},
+                       {.roots = {"/"}, .is_guarded = [](const std::string&) { return false; }}}};
+    restorer.restore_files(plan);
+    for (const Change& change : restorer.finish())
+      EXPECT_LT(change.kind, Change::Kind::left) << change.path << ": " << change.detail;
   }
 
   [[nodiscard]] std::string outline(const std::string& at) const {
@@ -77,7 +85,7 @@ class UndoTest : public testing::Test {
     return Stamp::of(entry_info(path(name))).inode;
   }
   [[nodiscard]] Authorship authorship_of(std::string_view name) const {
-    return Ledger{store_, "talk"}.authorship_of(path(name));
+    return AuthorshipLog{store_, "talk"}.authorship_of(path(name));
   }
 
   Scratch scratch_;
@@ -100,7 +108,7 @@ TEST(Journal, ReadsWhatWasWrittenAndAnyStartOfIt) {
 }
 
 TEST(Journal, RefusesLaterVersionsAndUncleanPaths) {
-  EXPECT_EQ(parse_journal("gatesh-undo\t2\n").error().code, ENOTSUP);
+  EXPECT_EQ(parse_journal("gatesh-undo\t3\n").error().code, ENOTSUP);
   for (const char* path : {"", "/", "a", "/a/../b", "/a/"})
     EXPECT_TRUE(parse_journal(heading_line({}) + step_line({.path = path}))->steps.empty()) << path;
 }
@@ -157,7 +165,7 @@ TEST_F(UndoTest, OnlyApprovalDestroysWhatCannotBeKept) {
   store_.limits.size = 1000;
   given("large", std::string(5000, 'x'));
   begin("refused");
-  EXPECT_TRUE(tell(FileAction::write, "large", O_RDWR));
+  EXPECT_FALSE(tell(FileAction::write, "large", O_RDWR));
   EXPECT_FALSE(tell(FileAction::write, "large", O_WRONLY | O_TRUNC));
   EXPECT_FALSE(tell(FileAction::remove, "large"));
   begin("approved", true);
@@ -165,18 +173,43 @@ TEST_F(UndoTest, OnlyApprovalDestroysWhatCannotBeKept) {
   EXPECT_EQ(recorder_->finish().losses.at(0).kind, Step::Kind::not_kept);
 }
 
-TEST_F(UndoTest, TheSweepDropsTheOldestButNoEntryInUse) {
-  for (const char* id : {"running", "older", "newer"}) given(id, std::string(100'000, 'x'));
-  EntryWriter running{store_, {"running"}};
-  ASSERT_TRUE(running.keep(*Spot::at(path("running")), Step::Kind::removed, EntryWriter::Means::copy));
-  for (const char* id : {"older", "newer"}) ASSERT_TRUE(keep_before_edit(store_, {id}, path(id)));
-  store_.limits.size = 150'000;
-  store_.sweep();
-  EXPECT_TRUE(store_.read("running") && store_.read("newer") && !store_.read("older"));
-  running.close(true);
+TEST_F(UndoTest, TheSweepGoesByWorth) {
+  const auto version = [](char letter) { return std::string(100'000, letter); };
+  given("file", version('0'));
+  given("build/out", version('0'));
+  for (const char* id : {"1", "2", "3"}) {
+    begin(id);
+    write("file", version(*id));
+    (void)recorder_->finish();
+  }
+  begin("4");
+  remove("build/out");
+  (void)recorder_->finish();
+  const auto kept_within = [&](uint64_t size, const GitTest& git_has = {}) {
+    store_.limits.size = size;
+    store_.sweep(git_has);
+    std::string ids;
+    for (const char* id : {"1", "2", "3", "4"}) {
+      const PastEntry entry{*store_.read(id), store_};
+      if (Version::before(entry, *std::ranges::find_if(entry.steps, &Step::keeps)).is_kept()) ids += id;
+    }
+    return ids;
+  };
+  EXPECT_EQ(kept_within(500'000), "1234");
+  EXPECT_EQ(kept_within(350'000), "123");
+  EXPECT_EQ(kept_within(250'000), "13");
+  EXPECT_EQ(kept_within(0), "1");
+  EXPECT_EQ(kept_within(0, [](const auto& versions) { return std::vector<bool>(versions.size(), true); }),
+            "");
+}
+
+TEST_F(UndoTest, AgeDropsAllButAnEntryInUse) {
+  for (const char* name : {"ended", "running"}) given(name, "text");
+  ASSERT_TRUE(keep_before_edit(store_, heading("ended"), path("ended")));
+  remove("running");
   store_.limits.age = 0;
-  store_.sweep();
-  EXPECT_TRUE(store_.entries().empty());
+  store_.sweep({});
+  EXPECT_EQ(store_.ids(), Strings{"first"});
 }
 
 TEST_F(UndoTest, EachLineOfAShellHasItsOwnEntry) {
@@ -206,9 +239,9 @@ TEST_F(UndoTest, KnowsWhatTheCommandMade) {
 TEST_F(UndoTest, AnEditFromOutsideIsKeptAndCountsAsOwnWork) {
   given("old", "theirs");
   for (const char* name : {"old", "new"}) {
-    ASSERT_TRUE(keep_before_edit(store_, {name}, path(name)));
+    ASSERT_TRUE(keep_before_edit(store_, heading(name), path(name)));
     given(name, "the agent's");
-    ASSERT_TRUE(note_after_edit(store_, name, "talk"));
+    ASSERT_TRUE(note_after_edit(store_, name));
   }
   EXPECT_TRUE(authorship_of("new").is_made);
   EXPECT_FALSE(authorship_of("old").is_made);

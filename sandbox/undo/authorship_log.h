@@ -22,12 +22,12 @@ struct Revision {
 };
 
 // One write, so that commands that end together do not mix their lines.
-Status add_to_ledger(const Store& store, std::string_view conversation,
+Status log_revisions(const Store& store, std::string_view conversation,
                      const std::vector<Revision>& revisions);
 
-class Ledger {
+class AuthorshipLog {
  public:
-  Ledger(Store store, std::string_view conversation);
+  AuthorshipLog(Store store, std::string_view conversation);
 
   // False once a command has added to the file.
   [[nodiscard]] bool is_current() const;

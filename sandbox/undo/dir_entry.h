@@ -31,14 +31,14 @@ struct Stamp {
 };
 
 // A name in an open folder.
-struct Spot {
+struct DirEntry {
   std::string path;  // clean and absolute
   UniqueFd folder;
   std::string name;
   std::optional<struct stat> info;  // of what is there
 
   // Fails if the folder is not there.
-  static Result<Spot> at(const std::string& path);
+  static Result<DirEntry> at(const std::string& path);
 
   [[nodiscard]] bool holds(mode_t type) const { return info && (info->st_mode & S_IFMT) == type; }
   [[nodiscard]] Stamp stamp() const { return Stamp::of(info); }
@@ -54,10 +54,7 @@ enum class Writers { none, some, unknown };
 // Whether it is sure that no descriptor but this one reads or writes the file.
 [[nodiscard]] bool is_only_open_here(int file);
 
-// Shares the blocks, where the filesystem can.
-[[nodiscard]] bool clone_contents(int from, int to);
-// Into an empty file. Holes stay holes.
-Status copy_contents(int from, int to);
-[[nodiscard]] bool have_same_contents(int one, int other);
+// The same for as long as the folder lasts, wherever it is moved. Empty if it is not there.
+[[nodiscard]] std::string identity_of(const std::string& folder);
 
 }  // namespace gatesh::undo

@@ -13,12 +13,18 @@ namespace gatesh {
 
 class SafetyNet {
  public:
-  // Both must outlive it.
-  SafetyNet(const RunRequest& request, const Asker& asker);
+  // For a line of a live shell, which has no ending of its own to carry notes.
+  using LateTeller = std::function<void(const std::string& note)>;
+
+  // The first two must outlive it.
+  SafetyNet(const RunRequest& request, const Asker& asker, LateTeller tell_late);
   ~SafetyNet();
 
   // An error's code is what the call must fail with: it would destroy what cannot be kept.
   Status before(const sandbox::FileCall& call, pid_t thread);
+
+  // Answers `gatesh undo` in the sandbox: see lost_and_found.h. Nothing for any other call.
+  [[nodiscard]] std::optional<sandbox::Answer> hand_out(const sandbox::FileCall& call);
 
   // Call look_again() by this time. Calling it sooner does nothing.
   [[nodiscard]] std::chrono::steady_clock::time_point next_look() const;
@@ -43,6 +49,7 @@ class SafetyNet {
 
   const RunRequest& request_;
   const Asker& asker_;
+  LateTeller tell_late_;
   std::unique_ptr<Parts> parts_;
   bool has_concluded_ = false;
 };

@@ -1,18 +1,19 @@
-#include "sandbox/undo/ledger.h"
+#include "sandbox/undo/authorship_log.h"
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "sandbox/undo/contents.h"
 #include "sandbox/undo/fields.h"
 
 namespace gatesh::undo {
 namespace {
 
 // Some 50,000 revisions. Past it the older half is forgotten, and the gate asks about those files again.
-constexpr size_t kLargestLedger = 4 * kMebibyte;
+constexpr size_t kLargestAuthorshipLog = 4 * kMebibyte;
 
 }  // namespace
 
-Status add_to_ledger(const Store& store, std::string_view conversation,
+Status log_revisions(const Store& store, std::string_view conversation,
                      const std::vector<Revision>& revisions) {
   if (revisions.empty()) return {};
   // Ends a line that a full disk may have torn.
@@ -20,21 +21,21 @@ Status add_to_ledger(const Store& store, std::string_view conversation,
   for (const auto& [before, after, entry, step, is_by_git] : revisions)
     text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified,
                     entry, step, is_by_git ? "git" : "own");
-  const std::string path = store.ledger_path(conversation);
+  const std::string path = store.authorship_path(conversation);
   constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK;
   auto file = open_file(path, kFlags);
   if (!file && make_folders(std::string{parent_path(path)})) file = open_file(path, kFlags);
   if (!file) return file.error();
-  if (Stamp::of(entry_info("", file->get())).size + text.size() <= kLargestLedger)
+  if (Stamp::of(entry_info("", file->get())).size + text.size() <= kLargestAuthorshipLog)
     return write_all(file->get(), text);
   text.insert(0, read_file(path).value_or(""));
-  return replace_file(path,
-                      text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestLedger / 2))));
+  return replace_file(
+      path, text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestAuthorshipLog / 2))));
 }
 
-Ledger::Ledger(Store store, std::string_view conversation)
+AuthorshipLog::AuthorshipLog(Store store, std::string_view conversation)
     : store_{std::move(store)},
-      path_{store_.ledger_path(conversation)},
+      path_{store_.authorship_path(conversation)},
       stamp_{Stamp::of(entry_info(path_))} {
   const std::string text = read_file(path_).value_or("");
   for (const std::string_view line : split(text, '\n')) {
@@ -51,15 +52,15 @@ Ledger::Ledger(Store store, std::string_view conversation)
   }
 }
 
-bool Ledger::is_current() const { return Stamp::of(entry_info(path_)) == stamp_; }
+bool AuthorshipLog::is_current() const { return Stamp::of(entry_info(path_)) == stamp_; }
 
-Authorship Ledger::authorship_of(const std::string& path) const {
-  const auto spot = Spot::at(path);
-  if (!spot || !spot->holds(S_IFREG) || !by_result_.contains(spot->stamp())) return {};
-  return trace(spot->stamp(), spot->open(O_RDONLY).value_or({}).get());
+Authorship AuthorshipLog::authorship_of(const std::string& path) const {
+  const auto file = DirEntry::at(path);
+  if (!file || !file->holds(S_IFREG) || !by_result_.contains(file->stamp())) return {};
+  return trace(file->stamp(), file->open(O_RDONLY).value_or({}).get());
 }
 
-Authorship Ledger::trace(Stamp version, int file) const {
+Authorship AuthorshipLog::trace(Stamp version, int file) const {
   Authorship authorship;
   UniqueFd earlier;
   for (size_t limit = revisions_.size();;) {
@@ -74,7 +75,7 @@ Authorship Ledger::trace(Stamp version, int file) const {
     earlier = UniqueFd{};
     if (!revision->entry.empty()) {
       authorship.earlier_versions.push_back(store_.contents_path(revision->entry, revision->step));
-      earlier = store_.open_contents(revision->entry, revision->step).value_or({});
+      earlier = open_kept(store_.contents_path(revision->entry, revision->step)).value_or({});
     }
     file = earlier.get();
     version = revision->before;
@@ -82,12 +83,12 @@ Authorship Ledger::trace(Stamp version, int file) const {
   }
 }
 
-const Revision* Ledger::last_to_replace(int file, const Revision* before) const {
+const Revision* AuthorshipLog::last_to_replace(int file, const Revision* before) const {
   const uint64_t size = before->after.size;
   for (size_t count = before - revisions_.data() + 1; file >= 0 && count > 0; --count) {
     const Revision* revision = &revisions_[count - 1];
     if (revision->before.size != size || revision->entry.empty() || !revision->is_by_git) continue;
-    const auto kept = store_.open_contents(revision->entry, revision->step);
+    const auto kept = open_kept(store_.contents_path(revision->entry, revision->step));
     if (kept && have_same_contents(file, kept->get())) return revision;
   }
   return nullptr;

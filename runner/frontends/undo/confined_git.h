@@ -1,0 +1,37 @@
+// git, for undo's own use. It can write only in the repository's git folder, and has no network. It is shown
+// an empty work tree, so that no filter applies, and its hooks and fsmonitor are off.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/process.h"
+#include "runner/frontends/undo/version.h"
+
+namespace gatesh::undo {
+
+// By path: its lines in `git ls-files --stage`, of which a conflict has several.
+using IndexEntries = std::map<std::string, Strings>;
+
+class ConfinedGit {
+ public:
+  // `program` may be empty, for none. Working files go in `store`.
+  ConfinedGit(std::string program, std::string git_folder, const Store& store);
+  ConfinedGit(const ConfinedGit&) = delete;
+  ConfinedGit& operator=(const ConfinedGit&) = delete;
+  ~ConfinedGit();
+
+  // Its output. Any status but 0 is an error.
+  Result<std::string> change(const Strings& arguments, std::string input = {}) const;
+  Result<IndexEntries> read_index(const Version& index) const;
+
+ private:
+  Result<std::string> run(const Strings& arguments, std::string input, const std::string& index,
+                          bool may_write) const;
+
+  std::string program_;
+  std::string folder_;
+  std::string scratch_;
+};
+
+}  // namespace gatesh::undo

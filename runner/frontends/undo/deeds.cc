@@ -1,0 +1,148 @@
+#include "runner/frontends/undo/deeds.h"
+
+#include "base/paths.h"
+#include "runner/frontends/undo/patch.h"
+#include "runner/frontends/undo/repositories.h"
+#include "sandbox/undo/git_paths.h"
+
+namespace gatesh::undo {
+namespace {
+
+class DeedReader {
+ public:
+  DeedReader(const PastEntry& entry, const Project& project, RefReader& reader)
+      : entry_{entry}, project_{project}, reader_{reader} {
+    for (const Step& step : entry.steps)
+      if (step.kind == Step::Kind::result) results_[step.path] = &step;
+  }
+
+  std::vector<Deed> read(bool asks_git) && {
+    for (const Step& step : entry_.steps) {
+      if (step.area == Area::git)
+        note_git_step(step, asks_git);
+      else if (step.area == Area::rebuildable)
+        note_output(step);
+      else
+        note_file(step);
+    }
+    for (const auto& [path, output] : outputs_) {
+      const auto& [what, files] = output;
+      files_.push_back({what, project_.shown(std::string{path}), files > 1 ? concat(files, " files") : "",
+                        false, what == "deleted"});
+    }
+    files_.insert(files_.end(), refs_.begin(), refs_.end());
+    return std::move(files_);
+  }
+
+ private:
+  [[nodiscard]] bool is_gone(std::string_view path, bool by_default) const {
+    const auto result = results_.find(path);
+    return result == results_.end() ? by_default : result->second->mode == 0;
+  }
+
+  void note_file(const Step& step) {
+    using enum Step::Kind;
+    Deed deed{.path = project_.shown(step.path), .is_loss = step.kind != made};
+    if (step.is_harmless && step.kind != not_kept) return;
+    if (step.moves()) {
+      deed.what = "moved";
+      deed.detail = "to " + project_.shown(step.detail);
+    } else if (step.kind == mode) {
+      deed.what = "mode";
+      deed.detail = concat(octal(step.mode & 07777), " to ", octal(step.new_mode & 07777));
+    } else if (step.kind == not_kept) {
+      deed.what = "not kept";
+      deed.detail = step.detail;
+    } else if (step.kind == made) {
+      if (is_gone(step.path, entry_.version > 1 && entry_.ended != 0) || !seen_.insert(step.path).second)
+        return;
+      deed.what = "made";
+    } else if (step.keeps() || step.kind == appended) {
+      if (!seen_.insert(step.path).second) return;
+      deed.what = is_gone(step.path, step.kind == removed) ? "deleted"
+                  : step.kind == appended                  ? "appended"
+                                                           : "overwritten";
+      if (step.keeps() && !Version::before(entry_, step).is_kept()) deed.detail = "no longer kept";
+    } else {
+      return;
+    }
+    files_.push_back(std::move(deed));
+  }
+
+  void note_output(const Step& step) {
+    if (step.kind == Step::Kind::result || step.kind == Step::Kind::folder || step.is_harmless) return;
+    const std::string_view part = rebuildable_part(step.path, project_.context().places.workspace);
+    const std::string_view top = part.empty() ? parent_path(step.path) : part;
+    auto& [what, files] = outputs_.try_emplace(top, "changed", 0).first->second;
+    if (step.path == top && step.kind == Step::Kind::made && what == "changed") what = "made";
+    if (step.path == top && (step.kind == Step::Kind::removed || step.moves()) && is_gone(top, true))
+      what = "deleted";
+    if (!S_ISDIR(step.mode)) ++files;
+  }
+
+  void note_git_step(const Step& step, bool asks_git) {
+    const auto& folders = project_.context().places.git;
+    const auto git = GitPath::of(step.path, folders ? folders->common : "");
+    if (!git) return;
+    if (step.kind == Step::Kind::refs_before) before_[step.path] = &step;
+    if (step.kind == Step::Kind::refs_after && before_.contains(step.path))
+      note_refs(*before_[step.path], step);
+    const bool is_whole = git->inner.empty() &&
+                          (step.kind == Step::Kind::removed || step.moves() || step.kind == Step::Kind::made);
+    const bool is_setting = is_one_of(git->inner, {"config", "info/exclude"}) ||
+                            (git->inner.starts_with("hooks/") && !git->inner.ends_with(".sample"));
+    const bool is_damage =
+        step.kind == Step::Kind::mode ? git->inner.empty() || git->role == GitPath::Role::refs
+        : entry_.version == 1         ? step.destroys()
+                              : makes_or_breaks_repository(step, *git) && step.kind != Step::Kind::made;
+    if (is_whole || is_damage || (is_setting && step.kind != Step::Kind::mode)) note_file(step);
+    if (git->role != GitPath::Role::index || (!step.keeps() && step.kind != Step::Kind::made)) return;
+    if (is_gone(step.path, step.kind == Step::Kind::removed)) return note_file(step);
+    const auto after = results_.find(step.path);
+    if (!asks_git || after == results_.end()) return;
+    const std::string folder{git->folder};
+    const Strings staged = staged_by({{&entry_, step.keeps() ? &step : nullptr, after->second}},
+                                     {project_.git(), folder, entry_.store}, folder)
+                               .value_or({});
+    if (!staged.empty())
+      refs_.push_back({"staged", "the index",
+                       staged.size() == 1 ? staged.front() : concat(staged.size(), " paths"), true});
+  }
+
+  void note_refs(const Step& first, const Step& last) {
+    const auto before = reader_.read(entry_.store, first.detail);
+    const auto after = reader_.read(entry_.store, last.detail);
+    if (!before || !after) return;
+    for (const RefChange& change : ref_changes(**before, **after)) {
+      const bool is_dropped = change.after.empty();
+      refs_.push_back({is_dropped              ? "dropped"
+                       : change.before.empty() ? "made"
+                                               : "moved",
+                       ref_title(change.name),
+                       change.name == kStashRef ? change.message
+                       : is_dropped             ? "from " + short_value(change.before)
+                       : change.before.empty()
+                           ? "at " + short_value(change.after)
+                           : concat("from ", short_value(change.before), " to ", short_value(change.after)),
+                       true, is_dropped && !change.name.starts_with("refs/remotes/")});
+    }
+  }
+
+  const PastEntry& entry_;
+  const Project& project_;
+  RefReader& reader_;
+  std::map<std::string_view, const Step*> results_;
+  std::map<std::string_view, const Step*> before_;
+  std::set<std::string_view> seen_;
+  std::map<std::string_view, std::pair<std::string_view, size_t>> outputs_;
+  std::vector<Deed> files_;
+  std::vector<Deed> refs_;
+};
+
+}  // namespace
+
+std::vector<Deed> deeds_of(const PastEntry& entry, const Project& project, RefReader& reader, bool asks_git) {
+  return DeedReader{entry, project, reader}.read(asks_git);
+}
+
+}  // namespace gatesh::undo

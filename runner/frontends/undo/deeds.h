@@ -1,0 +1,22 @@
+// What one command did, path by path and ref by ref.
+#pragma once
+
+#include "runner/frontends/undo/project.h"
+#include "runner/frontends/undo/refs.h"
+
+namespace gatesh::undo {
+
+struct Deed {
+  std::string_view what;  // "made", "deleted", "moved"
+  std::string path;       // as Project::shown() has it; or a ref's title
+  std::string detail;
+  bool is_ref = false;   // or a stash, or the index
+  bool is_loss = false;  // it changed or removed something that was there; a ref that only moved is none
+};
+
+// The person's own files first. Empty for a command that changed only times or git's bookkeeping. Only git
+// can tell what was staged, which takes a while.
+[[nodiscard]] std::vector<Deed> deeds_of(const PastEntry& entry, const Project& project, RefReader& reader,
+                                         bool asks_git);
+
+}  // namespace gatesh::undo
