@@ -25,7 +25,9 @@ std::optional<Json> read_message_request(int connection) {
     const ssize_t count = ::read(connection, chunk.data(), chunk.size());
     if (count <= 0) return std::nullopt;
     bytes.append(chunk.data(), count);
-    if (body != std::string::npos || (body = bytes.find("\r\n\r\n")) == std::string::npos) continue;
+    if (body != std::string::npos) continue;
+    body = bytes.find("\r\n\r\n");
+    if (body == std::string::npos) continue;
     body += 4;
     const size_t length = to_lower(bytes.substr(0, body)).find(kLength);
     if (length == std::string::npos) return std::nullopt;
