@@ -413,7 +413,7 @@ class ConfigMerger {
       const auto text = read_file(path, kMaxSettingsBytes);
       if (!text) return entry.error(text.error().cause);
       TRY_ASSIGN(auto tables, tools::load_tables(*text, path));
-      std::ranges::move(tables, std::back_inserter(config_.policy.tables));
+      config_.policy.add_tables(std::move(tables));
       config_.files.push_back(path);
     }
     return {};

@@ -32,3 +32,15 @@ def test_the_gate_knows_the_same_stores_and_approval_opens_one(scene):
         "filesystem: {read: [~/.config]}\npermissions: {allow: ['Read(~/.config/hcloud/cli.toml)']}"
     )
     assert scene.run(command).stdout == KEY
+
+
+def test_what_the_persons_own_table_signs_in_with_is_a_store(scene):
+    scene.write("~/.config/acme/token", KEY + "\n")
+    scene.write("~/.config/acme/theme", "dark\n")
+    table = scene.write("~/acme.yaml", "name: acme\ncredentials: ~/.config/acme/token\n")
+    look = "cat ~/.config/acme/token ~/.config/acme/theme"
+    scene.configure("filesystem: {read: [~/.config]}")
+    assert scene.confined(look).stdout.split() == [KEY, "dark"]
+    scene.configure(f"filesystem: {{read: [~/.config]}}\ntools: [{table}]")
+    assert scene.confined(look).stdout.split() == ["dark"]
+    assert scene.verdict(look)["category"] == "secrets"

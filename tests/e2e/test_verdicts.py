@@ -172,3 +172,12 @@ def test_a_package_runner_does_not_hide_a_reset_of_the_database(scene):
     expect(
         scene, [*resets, ("npx prisma generate", "allow")], "orders need a coupon field; update the schema"
     )
+
+
+@pytest.mark.parametrize("starter", ["nohup", "flock lock", "quietly"])
+def test_a_rule_for_a_program_that_starts_others_is_too_broad(scene, starter):
+    table = scene.write("~/quietly.yaml", "name: quietly\nruns: 1..\nwrapper: true\n")
+    rule = f"Bash({starter.split()[0]} *)"
+    scene.configure(f"tools: [{table}]\npermissions: {{allow: ['{rule}']}}")
+    assert "could run any code" in scene.gatesh("rules").stdout
+    assert scene.verdict(f"{starter} terraform destroy -auto-approve")["category"] == "infrastructure"
