@@ -116,7 +116,7 @@ Status Session::prepare() {
     return evidence::is_tracked(path, situation.walls);
   };
   TRY(copy_persons_settings(request_.context));
-  if (supervisor_.sandbox->tier() == sandbox::Tier::landlock)
+  if (supervisor_.sandbox->tier()->shares_machine())
     TRY(redirect_private_folders(request_.context.situation, request_.record.grant));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !request_.launch.terminal_streams.empty()));

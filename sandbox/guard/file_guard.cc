@@ -53,12 +53,7 @@ Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWo
     const Status allowed = last_word(call);
     return allowed ? Answer::proceed() : Answer::refuse(allowed.error().code);
   }
-  if (view_.tier == Tier::landlock)
-    if (auto terminal = open_own_terminal(call, tracee)) return *std::move(terminal);
-  // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
-  if (view_.tier == Tier::landlock && !call.from.empty() &&
-      walls_.is_private(call.from) != walls_.is_private(call.path))
-    return Answer::refuse(EXDEV);
+  if (auto answer = check_on_shared_machine(call, tracee, view_)) return *std::move(answer);
   if (auto reopened = streams_.reopen(call, tracee)) return *std::move(reopened);
   const bool only_reads = call.action == FileAction::read;
   if (auto refusal = only_reads ? check_read(call, tracee) : check_change(call)) {

@@ -77,11 +77,27 @@ bool holds_master_of(pid_t process, std::string_view number) {
   });
 }
 
+// For a tracee that made the terminal or is controlled by it.
+std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee) {
+  if (call.action != FileAction::write || parent_path(call.path) != "/dev/pts") return std::nullopt;
+  const auto info = entry_info(call.path);
+  if (!info || file_name(call.path) == "ptmx") return std::nullopt;
+  const bool controls_it = stat_field(tracee.thread(), StatField::terminal) == info->st_rdev;
+  const auto parent = static_cast<pid_t>(stat_field(tracee.thread(), StatField::parent));
+  if (!controls_it && !holds_master_of(tracee.thread(), file_name(call.path)) &&
+      !holds_master_of(parent, file_name(call.path)))
+    return std::nullopt;
+  if (!tracee.confirm()) return std::nullopt;
+  auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
+  if (!terminal) return Answer::refuse(terminal.error().code);
+  return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);
+}
+
 }  // namespace
 
 std::optional<Answer> check_on_shared_machine(const Notification& notification, const Tracee& tracee,
                                               const View& view, pid_t init) {
-  if (view.tier != Tier::landlock) return std::nullopt;
+  if (!view.tier->shares_machine()) return std::nullopt;
   const auto [a, b, c, d, e, f] = notification.arguments;
   switch (notification.call) {
     case WatchedCall::kill:
@@ -112,19 +128,13 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
   }
 }
 
-std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee) {
-  if (call.action != FileAction::write || parent_path(call.path) != "/dev/pts") return std::nullopt;
-  const auto info = entry_info(call.path);
-  if (!info || file_name(call.path) == "ptmx") return std::nullopt;
-  const bool controls_it = stat_field(tracee.thread(), StatField::terminal) == info->st_rdev;
-  const auto parent = static_cast<pid_t>(stat_field(tracee.thread(), StatField::parent));
-  if (!controls_it && !holds_master_of(tracee.thread(), file_name(call.path)) &&
-      !holds_master_of(parent, file_name(call.path)))
-    return std::nullopt;
-  if (!tracee.confirm()) return std::nullopt;
-  auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
-  if (!terminal) return Answer::refuse(terminal.error().code);
-  return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);
+std::optional<Answer> check_on_shared_machine(const FileCall& call, const Tracee& tracee, const View& view) {
+  if (!view.tier->shares_machine()) return std::nullopt;
+  // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
+  const Walls& walls = view.confinement.walls;
+  if (!call.from.empty() && walls.is_private(call.from) != walls.is_private(call.path))
+    return Answer::refuse(EXDEV);
+  return open_own_terminal(call, tracee);
 }
 
 }  // namespace gatesh::sandbox

@@ -15,7 +15,8 @@ namespace gatesh::sandbox {
                                                             const Tracee& tracee, const View& view,
                                                             pid_t init);
 
-// Opens a terminal under /dev/pts for a caller that made it or is controlled by it.
-[[nodiscard]] std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee);
+// For a move between the private folders and the person's, and the opening of a terminal under /dev/pts.
+[[nodiscard]] std::optional<Answer> check_on_shared_machine(const FileCall& call, const Tracee& tracee,
+                                                            const View& view);
 
 }  // namespace gatesh::sandbox
