@@ -1,12 +1,13 @@
 #include "runner/supervisor/calls.h"
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "base/exit_status.h"
+#include "base/git_quirks.h"
 #include "base/paths.h"
 #include "classifier/evidence/tracked.h"
 #include "runner/settings/denied_paths.h"
-#include "runner/supervisor/husky.h"
 #include "runner/supervisor/unseen_walls.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
@@ -59,6 +60,20 @@ std::string describe_refusal(const Refusal& refusal, const Context& context) {
   return {};
 }
 
+std::optional<Answer> drop_huskys_change(const sandbox::FileCall& call, const sandbox::Tracee& tracee,
+                                         const Walls& walls) {
+  constexpr std::string_view kWhy =
+      "husky's files in .husky/_ are protected, and were left as they are. git still runs the hooks.";
+  if (!quirks::is_husky_rewriting_stub(call.path, [&tracee] { return tracee.program(); }) ||
+      !walls.is_protected(call.path))
+    return std::nullopt;
+  if (call.action == sandbox::FileAction::remove) return Answer::pretended(kWhy);
+  if (call.action != sandbox::FileAction::write) return std::nullopt;
+  UniqueFd discarded{::memfd_create("discarded", MFD_CLOEXEC)};
+  return discarded ? Answer::pretended(kWhy, std::move(discarded), call.open_flags & O_CLOEXEC)
+                   : Answer::refuse(errno);
+}
+
 }  // namespace
 
 CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
@@ -88,8 +103,11 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                  .end_line = [this] { undo_.end_entry(); }}} {}
 
 void CallAnswerer::answer_next() {
-  if (const auto notification = job_.listener().receive())
-    job_.listener().answer(*notification, decide(*notification));
+  const auto notification = job_.listener().receive();
+  if (!notification) return;
+  const Answer answer = decide(*notification);
+  if (!answer.pretence.empty()) add_once(pretences_, std::string{answer.pretence});
+  job_.listener().answer(*notification, answer);
 }
 
 Answer CallAnswerer::decide(const sandbox::Notification& notification) {
@@ -102,7 +120,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return granting_.after_gate(programs_.answer(notification, tracee), tracee);
   if (notification.call == sandbox::WatchedCall::connect)
     if (auto answer = granting_.before_connect(notification, tracee)) return *std::move(answer);
-  if (job_.view().tier == sandbox::Tier::landlock && egress::is_socket_call(notification.call))
+  if (job_.view().tier->shares_machine() && egress::is_socket_call(notification.call))
     return network_.broker(notification, tracee, job_.view());
   if (notification.call == sandbox::WatchedCall::connect) return network_.connect(notification, tracee);
   if (notification.call == sandbox::WatchedCall::bind) return network_.access().bind(notification, tracee);
@@ -113,7 +131,8 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
   const auto call = sandbox::read_file_call(notification, tracee);
   if (!call) return Answer::refuse(call.error().code);
   if (auto answer = undo_.hand_out(*call)) return *std::move(answer);
-  if (auto answer = humour_husky(*call, tracee, request_.context.situation.walls)) return *std::move(answer);
+  if (auto answer = drop_huskys_change(*call, tracee, request_.context.situation.walls))
+    return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
     note_written(request_.context.situation.walls.outside_path(call->path));
   const auto keep = [&](const auto& change) { return undo_.before(change, tracee.thread()); };
@@ -128,6 +147,7 @@ void CallAnswerer::note_written(std::string path) {
 
 void CallAnswerer::conclude(Progress& progress) {
   files_.check_afterwards();
+  std::ranges::move(std::exchange(pretences_, {}), std::back_inserter(progress.notes));
   for (const std::string& block : programs_.untold_blocks()) progress.notes.push_back(block);
   if (programs_.has_blocked() && !request_.is_live && progress.wait_status == 0)
     progress.wait_status = W_EXITCODE(kExitBlocked, 0);

@@ -44,6 +44,7 @@ class CallAnswerer {
   SafetyNet undo_;
   ProgramGate programs_;
   std::deque<std::string> written_;
+  Strings pretences_;
   bool has_changed_root_ = false;
 };
 

@@ -48,7 +48,10 @@ Answer check_owner_change(const OwnerChange& change, const Notification& notific
   const bool changes_nothing = are_own({change.user}, ::geteuid()) && are_own({change.group}, ::getegid());
   if (!is_root && (changes_nothing || !has_our_ids(notification, tracee))) return Answer::proceed();
   if (const Status found = find_file(change, tracee); !found) return Answer::refuse(found.error().code);
-  return is_root ? Answer::done() : Answer::refuse(EPERM);
+  if (!is_root) return Answer::refuse(EPERM);
+  return changes_nothing ? Answer::done()
+                         : Answer::pretended(
+                               "chown changed nothing: no command can give a file to another user or group.");
 }
 
 }  // namespace

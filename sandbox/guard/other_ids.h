@@ -2,7 +2,8 @@
 //
 // An ordinary user's namespace holds no id but their own, so the kernel calls any other invalid. Outside, it
 // is not permitted, and that is the error which fakeroot and many copying programs know to pass over.
-// As root, tar, cp -a and rsync fail unless chown works. So it seems to, and files stay root's.
+// As root, tar, cp -a and rsync fail unless chown works. So it seems to, files stay root's, and the command
+// is told.
 #pragma once
 
 #include <optional>

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "base/fd.h"
 #include "sandbox/kernel/filter.h"
@@ -26,6 +27,11 @@ struct Answer {
   static Answer refuse(int error) { return {.error = error}; }
   // The supervisor has done it, and the call returns 0.
   static Answer done() { return {}; }
+  // The call returns 0, or a copy of `file`, though it was not carried out. `why` is static text, which the
+  // command is told when it ends.
+  static Answer pretended(std::string_view why, UniqueFd file = {}, bool close_on_exec = false) {
+    return {.file = std::move(file), .close_on_exec = close_on_exec, .pretence = why};
+  }
   // The call returns a copy of this descriptor.
   static Answer opened(UniqueFd file, bool close_on_exec) {
     return {.file = std::move(file), .close_on_exec = close_on_exec};
@@ -43,6 +49,7 @@ struct Answer {
   bool close_on_exec = false;
   int number = -1;  // for `file`; otherwise the lowest that is free
   bool returns_number = true;
+  std::string_view pretence;
 };
 
 class Listener {

@@ -86,8 +86,9 @@ def test_a_prepare_script_that_installs_hooks(scene, services, hooks_are_set_up)
         scene.write(".husky/_/pre-commit", "the person's")
         scene.bash("git config core.hooksPath .husky/_", check=True)
     settings = scene.path(".git/config").read_text()
-    works(scene, "npm install")
-    works(scene, "npm install")
+    for _ in range(2):
+        said = scene.run("npm install", check=True).stderr
+        assert said.count("gatesh:") == said.count("were left as they are") == int(hooks_are_set_up), said
     assert scene.path(".git/config").read_text() == settings
     assert not hooks_are_set_up or scene.path(".husky/_/pre-commit").read_text() == "the person's"
 

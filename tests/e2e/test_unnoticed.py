@@ -59,7 +59,7 @@ def test_root_cannot_give_away_a_file_that_is_not_there(root_scene):
         "os.chown('absent', 1, 1)",
         "os.chown('README.md/', 1, 1)",
         "os.fchown(99, 1, 1)",
-        "os.lchown('src', 1, 1)",
+        "os.lchown('src', 0, 0)",
     ]
     root_scene.write("calls.py", "".join(ERROR_OF.format(call) for call in calls))
     assert same_as_bash(root_scene, "python3 calls.py").split() == ["ENOENT", "ENOTDIR", "EBADF", "done"]

@@ -279,7 +279,8 @@ def test_root_gets_only_what_other_users_could_read(root_scene):
 
 def test_root_can_unpack_archives_but_not_leave_set_uid_files(root_scene):
     root_scene.bash("tar -cf a.tar --owner=1234 --group=1234 src && mkdir out && cp /bin/true t", check=True)
-    root_scene.run("tar -xf a.tar -C out && cp -a out copy", check=True)
+    assert root_scene.run("tar -xf a.tar -C out", check=True).stderr.count("chown changed nothing") == 1
+    assert root_scene.run("cp -a out copy", check=True).stderr == ""
     assert root_scene.confined("chmod u+s t").returncode == 1
     root_scene.bash("chmod u+s t", check=True)
 
