@@ -39,7 +39,7 @@ class LossSearch {
   }
 
   static Result<bool> confirm(Rebuildable guess, const std::string& path, Repository* repository) {
-    if (guess == Rebuildable::if_ignored && repository)
+    if (guess != Rebuildable::no && guess != Rebuildable::yes && repository)
       return repository->is_ignored(relative_to(path, repository->top()));
     return guess == Rebuildable::yes;
   }
@@ -54,7 +54,7 @@ class LossSearch {
     const Rebuildable guess = rebuildable_folder(path);
     if (guess == Rebuildable::no) return false;
     if (!repository)
-      return guess == Rebuildable::yes || is_one_of(file_name(path), {"build", "dist", "target"});
+      return guess > Rebuildable::if_ignored || is_one_of(file_name(path), {"build", "dist", "target"});
     TRY_ASSIGN(const bool tracked, holds_tracked_files(path, repository));
     return tracked ? false : confirm(guess, path, repository);
   }
