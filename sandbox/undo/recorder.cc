@@ -64,6 +64,7 @@ Status Recorder::before(const FileCall& call, pid_t thread) {
     made.state = Trace::State::old;
     made.before = Stamp::of(look_at(call.from));
     made.other_name = call.from;
+    has_history_ = true;
   }
   return {};
 }

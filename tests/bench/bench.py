@@ -6,6 +6,7 @@ import os
 
 import agents
 import commands
+import history
 import jobs
 import peers
 import real_projects
@@ -18,6 +19,7 @@ PARTS = {
     "agents": agents.measure,
     "scale": scale.measure,
     "jobs": jobs.measure,
+    "history": history.measure,
     "projects": real_projects.measure,
     "relay": relay.measure,
 }

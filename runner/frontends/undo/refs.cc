@@ -146,16 +146,19 @@ Result<RefPlan> plan_refs(const Refs& present, const std::vector<GitMove>& moves
                           bool is_forced, const std::set<const PastEntry*>& unfinished) {
   RefPlan plan{present};
   Refs& refs = plan.target;
+  const Refs* next = &present;
   for (const auto& [entry, first, last] : moves) {
     TRY_ASSIGN(const Refs* before, reader.read(entry->store, first->detail));
-    const Refs guessed = last ? Refs{} : refs_left_by(*entry, *before, refs);
+    const Refs guessed = last ? Refs{} : refs_left_by(*entry, *before, *next);
+    next = before;
     TRY_ASSIGN(const Refs* after, last ? reader.read(entry->store, last->detail) : &guessed);
     for (const RefChange& change : ref_changes(*before, *after)) {
       const std::string value = refs.value_of(change.name);
       if (change.name == kStashRef && change.before.empty()) {
         const Stash made{change.after};
-        if (unfinished.contains(entry) && has(refs.stashes, made))
-          plan.left[change.name] = "not all that it put away could come back: " + change.message;
+        if (unfinished.contains(entry) && has(present.stashes, made))
+          plan.left[concat(kStashRef, ' ', short_value(made.commit))] =
+              "not all that it put away could come back: " + change.message;
         else
           std::erase(refs.stashes, made);
       } else if (change.name == kStashRef) {
@@ -174,8 +177,9 @@ Result<RefPlan> plan_refs(const Refs& present, const std::vector<GitMove>& moves
         refs.by_name.erase(change.name);
         if (!change.before.empty()) refs.by_name[change.name] = before->by_name.at(change.name);
       } else {
-        plan.left[change.name] = concat("it has moved since, to ", short_value(value), "; before, it was at ",
-                                        short_value(change.before));
+        plan.left[change.name] =
+            concat("somebody else has ", value.empty() ? "deleted it" : "moved it to " + short_value(value),
+                   change.before.empty() ? "" : "; before, it was at " + short_value(change.before));
       }
     }
   }
@@ -190,7 +194,7 @@ Result<RefPlan> plan_refs(const Refs& present, const std::vector<GitMove>& moves
 }
 
 std::string ref_title(std::string_view name) {
-  if (name == kStashRef) return "stash";
+  if (name.substr(0, name.find(' ')) == kStashRef) return std::string{name.substr(5)};
   if (name.starts_with("refs/heads/")) return concat("branch ", name.substr(11));
   if (name.starts_with("refs/tags/")) return concat("tag ", name.substr(10));
   return std::string{name};

@@ -39,6 +39,7 @@ struct IndexPlan {
   Version file;
   std::optional<IndexEntries> entries;
   std::set<std::string> left;
+  bool has_gap = false;  // nothing says how some command left it
 };
 
 Result<IndexPlan> plan_index(const Version& present, const std::vector<GitMove>& moves,
@@ -48,15 +49,17 @@ Result<IndexPlan> plan_index(const Version& present, const std::vector<GitMove>&
     // A run of moves with nobody else's in between counts as one.
     const GitMove& last = *move;
     Version before = index_before(last);
-    while (++move != moves.end() && is_left_by(*move, before)) before = index_before(*move);
+    while (++move != moves.end() && (last.after || is_left_by(last, plan.file)) && is_left_by(*move, before))
+      before = index_before(*move);
     if (is_forced || (!plan.entries && is_left_by(last, plan.file))) {
       plan.file = before;
       continue;
     }
-    if (!last.after) return Error{.cause = "it has changed since a command that was killed"};
     if (!plan.entries) {
       TRY_ASSIGN(plan.entries, git.read_index(plan.file));
     }
+    plan.has_gap |= !last.after;
+    if (!last.after) continue;
     TRY_ASSIGN(const IndexEntries older, git.read_index(before));
     TRY_ASSIGN(const IndexEntries newer, git.read_index(Version::before(*last.entry, *last.after)));
     for (const std::string& path : paths_that_differ(older, newer)) {
@@ -117,8 +120,13 @@ class RepositoryRestorer {
       report(Change::Kind::left, "the index", "it goes with HEAD, which has moved since");
       return {};
     }
-    for (const std::string& file : plan.left)
-      report(Change::Kind::left, "the index", concat("somebody else has staged ", file, " since"));
+    if (plan.has_gap)
+      report(Change::Kind::left, "the index",
+             "a command was killed, and what it staged cannot be told from later work");
+    else if (!plan.left.empty())
+      report(Change::Kind::left, "the index",
+             concat("somebody else has staged ", *plan.left.begin(),
+                    plan.left.size() > 1 ? concat(" and ", plan.left.size() - 1, " more") : "", " since"));
     if (!plan.entries) {
       if (plan.file.is_on_disk() || has_head_moved_on || !restorer_.put(path, plan.file, path)) return {};
     } else if (!is_same) {
