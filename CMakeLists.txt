@@ -3,14 +3,14 @@ project(gatesh VERSION 0.1.0 LANGUAGES CXX)
 
 option(GATESH_TESTS "Build the tests" ON)
 option(GATESH_WERROR "Make warnings errors, as the project's own checks do" OFF)
-option(GATESH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(GATESH_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 option(GATESH_FUZZ "Build the libFuzzer programs; needs Clang and GATESH_SANITIZE" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which makes a full build three times as fast" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -23,12 +23,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${GATESH_WERROR}>:-Werror> -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>
                     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
-                    -ffunction-sections -fdata-sections -fstack-protector-strong)
+                    -ffunction-sections -fdata-sections -fstack-protector-strong -fPIE)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
-add_link_options(-Wl,--gc-sections)
+add_link_options(-Wl,--gc-sections,-z,relro,-z,now)
 if(GATESH_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${GATESH_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_definitions(GATESH_SANITIZED)
+  add_link_options(-fsanitize=${GATESH_SANITIZE})
 endif()
 if(GATESH_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -O1 -gline-tables-only)
@@ -36,7 +37,9 @@ endif()
 
 include(cmake/libraries.cmake)
 
-# gatesh_library(FOLDER [EXCEPT REGEX] [USES TARGET...]) builds the sources under a folder.
+# gatesh_library(FOLDER [EXCEPT REGEX] [USES TARGET...]) builds the sources under a folder. Its
+# include path holds only a link to that folder, and those of the targets that it uses. So including a header of
+# any other layer fails to build.
 function(gatesh_library folder)
   cmake_parse_arguments(ARG "" "EXCEPT" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cc)
@@ -52,8 +55,21 @@ function(gatesh_library folder)
     string(MAKE_C_IDENTIFIER ${group} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
-  target_include_directories(gatesh_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  file(RELATIVE_PATH own ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  cmake_path(GET own PARENT_PATH above)
+  set(headers ${PROJECT_BINARY_DIR}/layers/${folder})
+  file(MAKE_DIRECTORY ${headers}/${above})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${own} SYMBOLIC)
+  target_include_directories(gatesh_${folder} PUBLIC ${headers})
   target_link_libraries(gatesh_${folder} PUBLIC ${ARG_USES})
+endfunction()
+
+# gatesh_program(NAME MAIN LIBRARY INSTALLED-IN). Static, since it starts often, and at an address of its own each time.
+function(gatesh_program name main library destination)
+  add_executable(${name} ${main})
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE $<IF:$<BOOL:${GATESH_SANITIZE}>,-pie,-static-pie>)
+  install(TARGETS ${name} DESTINATION ${destination})
 endfunction()
 
 add_subdirectory(base)

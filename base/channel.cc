@@ -31,6 +31,22 @@ void take_attachments(msghdr& header, Parcel<std::string>& parcel) {
   }
 }
 
+Status await(int fd, short events, Channel::Deadline deadline, const Channel::KeepWaiting& keep_waiting) {
+  constexpr int64_t kLongestPause = 50;
+  for (pollfd watched{.fd = fd, .events = events};;) {
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    if (left.count() <= 0) return system_error("wait", ETIMEDOUT);
+    if (::poll(&watched, 1, static_cast<int>(std::min(left.count(), kLongestPause))) > 0) return {};
+    if (keep_waiting && !keep_waiting()) return system_error("wait", ECANCELED);
+  }
+}
+
+std::string with_length(std::string_view bytes) {
+  const auto length = static_cast<uint32_t>(bytes.size());
+  return std::string{reinterpret_cast<const char*>(&length), sizeof length}.append(bytes);
+}
+
 }  // namespace
 
 Result<std::pair<Channel, Channel>> Channel::make_pair() {
@@ -42,9 +58,7 @@ Result<std::pair<Channel, Channel>> Channel::make_pair() {
 Status Channel::send_bytes(std::string_view bytes, std::span<const int> descriptors) const {
   if (bytes.size() > kMaxMessageBytes || descriptors.size() > kMaxDescriptors)
     return system_error("send", EMSGSIZE);
-  const auto length = static_cast<uint32_t>(bytes.size());
-  std::string framed{reinterpret_cast<const char*>(&length), sizeof length};
-  framed += bytes;
+  std::string framed = with_length(bytes);
   iovec rest{framed.data(), framed.size()};
   msghdr header{.msg_iov = &rest, .msg_iovlen = 1};
   ControlBuffer control{};
@@ -84,6 +98,39 @@ Result<Parcel<std::string>> Channel::receive_bytes() const {
     if (count <= 0) return system_error("receive", count < 0 ? errno : ECONNRESET);
   }
   return parcel;
+}
+
+Status Channel::send_bytes_by(Deadline deadline, std::string_view bytes) const {
+  if (bytes.size() > kMaxMessageBytes) return system_error("send", EMSGSIZE);
+  const std::string framed = with_length(bytes);
+  for (std::string_view rest = framed; !rest.empty();) {
+    const ssize_t sent = ::send(fd(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent < 0) TRY(errno == EAGAIN ? await(fd(), POLLOUT, deadline, {}) : system_error("send"));
+    rest.remove_prefix(std::max<ssize_t>(sent, 0));
+  }
+  return {};
+}
+
+// Descriptors that come with it are dropped by the kernel.
+Result<std::string> Channel::receive_bytes_by(Deadline deadline, size_t limit,
+                                              const KeepWaiting& keep_waiting) const {
+  uint32_t length = 0;
+  std::string bytes;
+  std::array<char, 16384> chunk;
+  while (bytes.size() < sizeof length + length) {
+    TRY(await_news(deadline, keep_waiting));
+    const ssize_t count = ::recv(fd(), chunk.data(), chunk.size(), MSG_DONTWAIT);
+    if (count <= 0) return system_error("receive", ECONNRESET);
+    bytes.append(chunk.data(), count);
+    if (bytes.size() >= sizeof length) std::memcpy(&length, bytes.data(), sizeof length);
+    if (length > limit) return system_error("receive", EMSGSIZE);
+  }
+  if (bytes.size() > sizeof length + length) return system_error("receive", EPROTO);
+  return std::move(bytes.erase(0, sizeof length));
+}
+
+Status Channel::await_news(Deadline deadline, const KeepWaiting& keep_waiting) const {
+  return await(fd(), POLLIN, deadline, keep_waiting);
 }
 
 void Channel::identify_senders() const {

@@ -42,7 +42,7 @@ const CredentialUse& use_of(std::string_view credential) {
 
 class CredentialSearch {
  public:
-  CredentialSearch(const WantedCredentials& wanted, const CredentialOwner& person)
+  CredentialSearch(const WantedCredentials& wanted, const Person& person)
       : wanted_{wanted}, person_{person}, home_{person.walls.home} {}
 
   Credentials run() && {
@@ -133,7 +133,7 @@ class CredentialSearch {
   }
 
   const WantedCredentials& wanted_;
-  const CredentialOwner& person_;
+  const Person& person_;
   const std::string& home_;
   Credentials found_;
 };
@@ -165,7 +165,7 @@ const RegistryKind& registry_kind(std::string_view name) {
   return found != kinds.end() ? *found : plain;
 }
 
-std::string persons_file(const PackageSettings& settings, const CredentialOwner& person) {
+std::string persons_file(const PackageSettings& settings, const Person& person) {
   const auto folder_of = [&](std::string_view variable, std::string_view usual) {
     const std::string_view chosen = person.variable(variable);
     return chosen.starts_with('/') && settings.file.starts_with(usual)
@@ -179,7 +179,7 @@ std::string persons_file(const PackageSettings& settings, const CredentialOwner&
   return join_path(person.walls.home, settings.file);
 }
 
-Strings declared_registries(std::string_view kind, const CredentialOwner& person) {
+Strings declared_registries(std::string_view kind, const Person& person) {
   Strings urls;
   const auto take = [&urls](std::string_view text) {
     for (std::string& url : urls_in(text)) add_once(urls, std::move(url));
@@ -202,11 +202,11 @@ Strings declared_registries(std::string_view kind, const CredentialOwner& person
   return urls;
 }
 
-Credentials find_credentials(const WantedCredentials& wanted, const CredentialOwner& person) {
+Credentials find_credentials(const WantedCredentials& wanted, const Person& person) {
   return CredentialSearch{wanted, person}.run();
 }
 
-Credentials all_credentials_of(const ToolFacts& tool, const CredentialOwner& person) {
+Credentials all_credentials_of(const ToolFacts& tool, const Person& person) {
   WantedCredentials wanted{.variables = tool.credential_variables, .registries = tool.registries};
   for (const std::string& file : tool.credential_files)
     if (const std::string path = expand_home(file, person.walls.home); path.starts_with('/'))

@@ -85,7 +85,7 @@ struct CredentialUses {
 [[nodiscard]] const RegistryKind& registry_kind(std::string_view name);
 
 // What is the person's, which no command has had a hand in.
-struct CredentialOwner {
+struct Person {
   const Walls& walls;
   const Environment& environment;
   const Environment& withheld;
@@ -94,12 +94,17 @@ struct CredentialOwner {
   [[nodiscard]] std::string_view variable(std::string_view name) const {
     return withheld.find(name).value_or(environment.get(name));
   }
+  [[nodiscard]] Environment all_variables() const {
+    Environment all = environment;
+    all.entries.insert(all.entries.end(), withheld.entries.begin(), withheld.entries.end());
+    return all;
+  }
 };
 
-[[nodiscard]] std::string persons_file(const PackageSettings& settings, const CredentialOwner& person);
+[[nodiscard]] std::string persons_file(const PackageSettings& settings, const Person& person);
 
 // From the person's files and variables; a repository's never count. The URLs may hold passwords.
-[[nodiscard]] Strings declared_registries(std::string_view kind, const CredentialOwner& person);
+[[nodiscard]] Strings declared_registries(std::string_view kind, const Person& person);
 
 struct Credentials {
   Strings files;                   // clean paths that exist
@@ -119,8 +124,8 @@ struct WantedCredentials {
 
 // Follows the XDG variables, variables that name files, and files that name other files, variables and
 // servers.
-[[nodiscard]] Credentials find_credentials(const WantedCredentials& wanted, const CredentialOwner& person);
+[[nodiscard]] Credentials find_credentials(const WantedCredentials& wanted, const Person& person);
 // The most that any call of the tool can get.
-[[nodiscard]] Credentials all_credentials_of(const ToolFacts& tool, const CredentialOwner& person);
+[[nodiscard]] Credentials all_credentials_of(const ToolFacts& tool, const Person& person);
 
 }  // namespace gatesh

@@ -16,9 +16,9 @@ namespace gatesh {
 namespace {
 
 // Another build may speak another protocol, and a caller in another network must not get this one's.
-std::string socket_name() {
+std::string socket_name(const std::string& build) {
   const struct stat network = target_info("/proc/self/ns/net").value_or<struct stat>({});
-  return concat(build_identity(), '-', network.st_ino, kSocketEnding);
+  return concat(build, '-', network.st_ino, kSocketEnding);
 }
 
 // By way of the folder's descriptor, since a socket's whole path may be no longer than 107 bytes.
@@ -92,11 +92,12 @@ Result<Channel> connect_within(int folder, const std::string& name) {
 
 Result<Channel> connect_if_running(const std::string& path) {
   TRY_ASSIGN(const UniqueFd folder, open_file(path, O_RDONLY | O_DIRECTORY));
-  return connect_within(folder.get(), socket_name());
+  return connect_within(folder.get(), socket_name(build_identity()));
 }
 
-Result<Channel> connect_or_start(const std::string& path, const StartDaemon& start) {
-  const std::string name = socket_name();
+Result<Channel> connect_or_start(const std::string& path, const StartDaemon& start,
+                                 const std::string& build) {
+  const std::string name = socket_name(build);
   auto folder = open_file(path, O_RDONLY | O_DIRECTORY);
   if (!folder) {
     // The caller's umask must not shut us out of our own folders.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/channel.h"
+#include "base/installation.h"
 #include "base/result.h"
 
 namespace gatesh {
@@ -14,8 +15,9 @@ constexpr std::string_view kSocketEnding = ".sock";
 // Is given the socket's name and the socket, already listening, so that callers can queue up meanwhile.
 using StartDaemon = std::function<Status(const std::string& name, int listener)>;
 
-// `path` is the socket's folder.
-Result<Channel> connect_or_start(const std::string& path, const StartDaemon& start);
+// `path` is the socket's folder. Each `build` has a daemon of its own.
+Result<Channel> connect_or_start(const std::string& path, const StartDaemon& start,
+                                 const std::string& build = build_identity());
 
 Result<Channel> connect_if_running(const std::string& path);
 Result<Channel> connect_within(int folder, const std::string& name);

@@ -125,6 +125,11 @@ std::optional<std::string> find_setting(const GitSettings& settings, std::string
   return found->value;
 }
 
+bool turns_signing_on(const GitSetting& setting) {
+  return is_one_of(setting.key, {"commit.gpgsign", "tag.gpgsign", "tag.forcesignannotated"}) &&
+         !is_one_of(to_lower(setting.value), {"false", "no", "off", "0"});
+}
+
 std::optional<GitFolders> find_git_folders(const std::string& top) {
   std::optional<std::string> own = join_path(top, ".git");
   const auto info = entry_info(*own);

@@ -28,6 +28,9 @@ Result<GitSettings> parse_git_config(std::string_view text);
 // for all that git_inert_settings.cc does not list.
 [[nodiscard]] bool runs_code(const GitSetting& setting);
 
+// For commits or tags.
+[[nodiscard]] bool turns_signing_on(const GitSetting& setting);
+
 struct GitFolders {
   std::string own;     // HEAD and the index
   std::string common;  // objects, refs, hooks and settings; differs from `own` in a linked worktree

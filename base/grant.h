@@ -13,11 +13,11 @@ struct HostGrant {
   std::string host;   // a lower-case name, `*.name`, or an address
   uint16_t port = 0;  // 0 for any
   // True for the person's own remotes and registries; false for a name that the command spelled out.
-  bool may_be_private = false;
+  bool is_persons_own = false;
   bool is_from_table = false;  // a tool's own service, which the `ci` profile does not grant
 
   bool operator==(const HostGrant&) const = default;
-  void serialize(auto& archive) { archive(host, port, may_be_private, is_from_table); }
+  void serialize(auto& archive) { archive(host, port, is_persons_own, is_from_table); }
 };
 
 // What one program may use of the person's, and no other process of the command.

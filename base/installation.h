@@ -1,18 +1,26 @@
+// The programs that make up gatesh, and where they are.
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 
-#include "base/files.h"
+#include "base/result.h"
 
 namespace gatesh {
 
-// Differs from one build of gatesh to the next, as what they pass in base/wire.h's format may.
-[[nodiscard]] inline const std::string& build_identity() {
-  static const std::string identity = [] {
-    const struct stat program = target_info("/proc/self/exe").value_or<struct stat>({});
-    return concat(program.st_ino, '-', program.st_mtim.tv_sec, '-', program.st_mtim.tv_nsec);
-  }();
-  return identity;
-}
+constexpr const char* kSupervisorName = "gatesh-supervisor";
+constexpr const char* kJudgeName = "gatesh-judge";
+constexpr const char* kRegistriesName = "gatesh-registries";
+constexpr const char* kModelServiceName = "gatesh-model";
+constexpr std::array kCompanions{kSupervisorName, kJudgeName, kRegistriesName, kModelServiceName};
+
+// Beside the running program, or in ../libexec/gatesh.
+Result<std::string> find_companion(std::string_view name);
+
+// Differs from one build of a program to the next, as what it passes in base/wire.h's format may.
+[[nodiscard]] std::string identity_of(const std::string& program);
+// Of the running one.
+[[nodiscard]] const std::string& build_identity();
 
 }  // namespace gatesh

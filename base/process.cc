@@ -30,6 +30,8 @@ namespace bp = boost::process::v1;
 namespace bp = boost::process;
 #endif
 
+#include <sys/eventfd.h>
+#include <sys/time.h>
 #include "base/diagnostics.h"
 #include "base/paths.h"
 
@@ -41,38 +43,47 @@ using Deadline = std::chrono::steady_clock::time_point;
 // What Boost.Process has no word for. Its calls run between fork and exec, so they allocate nothing.
 class ChildSetUp : public bp::extend::handler {
  public:
-  ChildSetUp(const HelperStart& start, const std::vector<UniqueFd>& descriptors)
-      : start_{start}, descriptors_{descriptors} {}
+  ChildSetUp(const HelperStart& start, const std::vector<UniqueFd>& descriptors, int failure)
+      : start_{start}, descriptors_{descriptors}, failure_{failure} {}
 
   void on_exec_setup(auto& executor) const {
     if (!start_.name.empty()) const_cast<const char*&>(executor.cmd_line[0]) = start_.name.c_str();
-    if (!set_up()) {
-      executor.set_error(bp::extend::get_last_error(), "set-up");
-      ::_exit(EXIT_FAILURE);
-    }
+    if (!set_up()) give_up(errno);
   }
 
-  // Older versions leave the child that could not exec as a zombie.
-  void on_error(auto& executor, const std::error_code& /*failure*/) const {
-    if (executor.pid > 0) ::waitpid(executor.pid, nullptr, 0);
-  }
+  void on_exec_error(auto& /*executor*/, const std::error_code& failure) const { give_up(failure.value()); }
 
  private:
+  // Boost 1.74 can read half of its own report, and then fails an assertion in the parent.
+  [[noreturn]] void give_up(int code) const {
+    ::eventfd_write(failure_, code != 0 ? code : EIO);
+    ::_exit(EXIT_FAILURE);
+  }
+
   [[nodiscard]] bool set_up() const {
     for (int number = 1; number < NSIG; ++number) (void)std::signal(number, SIG_DFL);
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
-    // Not closed yet, since Boost.Process reports a failed exec through one of them.
+    // Not closed yet, since Boost.Process waits for the exec on one of them.
     if (::close_range(0, ~0U, CLOSE_RANGE_CLOEXEC) != 0) return false;
     for (int number = 0; number < std::ssize(descriptors_); ++number)
       if (::dup2(descriptors_[number].get(), number) < 0) return false;
-    return ::chdir(start_.folder.c_str()) == 0 && (!start_.leads_session || ::setsid() >= 0);
+    return ::chdir(start_.folder.c_str()) == 0 && (!start_.leads_session || ::setsid() >= 0) &&
+           (!start_.before_exec || start_.before_exec());
   }
 
   const HelperStart& start_;
   const std::vector<UniqueFd>& descriptors_;
+  int failure_;
 };
+
+// The program ends by itself a little after that, in case we are gone or not allowed to signal it.
+bool set_alarm(std::chrono::milliseconds time_limit) {
+  const int64_t milliseconds = std::max<int64_t>(time_limit.count(), 0) + 100;
+  const itimerval timer{.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
+  return ::setitimer(ITIMER_REAL, &timer, nullptr) == 0;
+}
 
 Status wait_until_readable(int fd, Deadline deadline) {
   pollfd watched{.fd = fd, .events = POLLIN};
@@ -102,18 +113,28 @@ Result<std::string> collect_output(int output, const Helper& helper, const Helpe
 Result<Helper> Helper::start(const HelperStart& start) {
   TRY_ASSIGN(const UniqueFd nowhere, open_file("/dev/null", O_RDWR));
   // Copied out of the way first, since one may hold another's number.
+  const auto copy_of = [&start](int given) -> Result<UniqueFd> {
+    UniqueFd copy{::fcntl(given, F_DUPFD_CLOEXEC, static_cast<int>(start.descriptors.size()))};
+    if (!copy) return system_error(start.program, errno == EINVAL ? EMFILE : errno);
+    return copy;
+  };
   std::vector<UniqueFd> descriptors;
   for (const int given : start.descriptors) {
-    descriptors.emplace_back(::fcntl(given < 0 ? nowhere.get() : given, F_DUPFD_CLOEXEC,
-                                     static_cast<int>(start.descriptors.size())));
-    TRY(checked(descriptors.back().get(), start.program));
+    TRY_ASSIGN(descriptors.emplace_back(), copy_of(given < 0 ? nowhere.get() : given));
   }
+  const UniqueFd counter{::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  TRY(checked(counter.get(), start.program));
+  TRY_ASSIGN(const UniqueFd childs_errno, copy_of(counter.get()));
   bp::environment environment;
   for (const std::string& entry : start.environment.entries)
     environment.set(std::string{variable_name(entry)}, std::string{variable_value(entry)});
   std::error_code failure;
   bp::child child{bp::exe = start.program, bp::args = start.arguments, environment,
-                  ChildSetUp{start, descriptors}, failure};
+                  ChildSetUp{start, descriptors, childs_errno.get()}, failure};
+  if (eventfd_t code = 0; !failure && ::eventfd_read(childs_errno.get(), &code) == 0) {
+    child.wait(failure);
+    failure = {static_cast<int>(code), std::system_category()};
+  }
   diagnostics::note("helper ", start.program, ": ",
                     failure ? failure.message() : concat("process ", child.id()));
   if (failure) return system_error(start.program, failure.value());
@@ -167,7 +188,8 @@ Result<HelperOutput> run_helper(const HelperCall& call) {
                                            .arguments = call.arguments,
                                            .environment = call.environment,
                                            .folder = call.folder,
-                                           .descriptors = {input.get(), childs_output.get(), -1}}));
+                                           .descriptors = {input.get(), childs_output.get(), -1},
+                                           .before_exec = [&call] { return set_alarm(call.time_limit); }}));
   childs_output.reset();
   auto text = collect_output(output.get(), helper, call);
   if (!text) diagnostics::note("helper ", helper.pid(), ' ', text.error().cause);

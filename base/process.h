@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/result.h"
@@ -26,6 +27,8 @@ struct HelperStart {
   std::vector<int> descriptors{-1, -1, -1};
   // Then it has no terminal, and what it starts is killed along with it.
   bool leads_session = false;
+  // The child's last step, once all the above is in place. If it returns false, errno says why.
+  std::function<bool()> before_exec;
 };
 
 // A running program. It starts with every signal at its default, and is killed if it outlasts this object.

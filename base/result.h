@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +45,16 @@ class [[nodiscard]] Result {
 
 // `return {};` is success.
 using Status = Result<std::monostate>;
+
+// Turns an exception, which only a fault or a lack of memory throws, into an error.
+template <typename Work>
+auto guarded(const Work& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::exception& problem) {
+    return Error{.cause = std::string{"internal error: "} + problem.what()};
+  }
+}
 
 // For system calls that return -1 and set errno.
 [[nodiscard]] inline Status checked(long returned, std::string_view what) {

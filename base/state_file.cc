@@ -58,4 +58,9 @@ Error with_state_remedy(Error error) {
   return error;
 }
 
+Error unknown_format(const std::string& file) {
+  return {.cause = file + " is not in a format that this gatesh knows",
+          .remedy = "use the release that wrote it, or delete it"};
+}
+
 }  // namespace gatesh

@@ -39,4 +39,8 @@ Result<T> with_state_remedy(Result<T> result) {
 // Whether an errno means that the disk has no more blocks or inodes for us.
 [[nodiscard]] inline bool is_disk_full(int code) { return code == ENOSPC || code == EDQUOT; }
 
+// Of the JSON files that hold blocks, their counts and saved choices.
+constexpr int kStateFormatVersion = 1;
+[[nodiscard]] Error unknown_format(const std::string& file);
+
 }  // namespace gatesh

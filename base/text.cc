@@ -96,6 +96,12 @@ std::string shell_quote(std::string_view text) {
   return quoted + "'";
 }
 
+std::string command_line(const Strings& words) {
+  std::string text;
+  for (const std::string& word : words) text += concat(text.empty() ? "" : " ", shell_quote(word));
+  return text;
+}
+
 std::string digest(std::string_view bytes, size_t hex_digits) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
   crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());

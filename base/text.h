@@ -61,6 +61,9 @@ void add_once(List& list, Item&& item) {
 // One shell word that means exactly this text.
 [[nodiscard]] std::string shell_quote(std::string_view text);
 
+// A program's words as shell text.
+[[nodiscard]] std::string command_line(const Strings& words);
+
 // A collision-resistant digest, in hexadecimal.
 [[nodiscard]] std::string digest(std::string_view bytes, size_t hex_digits = 64);
 

@@ -19,6 +19,14 @@ std::string_view replaced_folder(const Walls& walls, std::string_view path) {
 
 }  // namespace
 
+std::string Walls::shown(std::string_view path) const {
+  if (path == workspace) return "the whole workspace";
+  if (path == home) return "the home folder";
+  if (is_within(path, workspace)) return std::string{relative_to(path, workspace)};
+  if (is_within(path, home)) return concat("~/", relative_to(path, home));
+  return std::string{path};
+}
+
 bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path) {
   return std::ranges::any_of(patterns, [path](const PathPattern& pattern) { return pattern.covers(path); });
 }

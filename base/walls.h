@@ -25,6 +25,7 @@ struct Walls {
   Strings added;          // further folders that belong to it, none of them within it
   std::vector<AddedRepository> added_repositories;
   std::string home;
+  std::string state;  // gatesh's own folder
   // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
   std::string private_tmp;
   std::string private_home;
@@ -58,10 +59,13 @@ struct Walls {
   // symlinks there.
   [[nodiscard]] std::string outside_path(std::string_view path) const;
 
+  // As a message spells a path: relative to the workspace, or from `~`.
+  [[nodiscard]] std::string shown(std::string_view path) const;
+
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
-    archive(workspace, added, added_repositories, home, private_tmp, private_home, replaces_folders, write,
-            read, hidden, protect, unreadable, unwritable);
+    archive(workspace, added, added_repositories, home, state, private_tmp, private_home, replaces_folders,
+            write, read, hidden, protect, unreadable, unwritable);
   }
 };
 

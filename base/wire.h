@@ -15,10 +15,10 @@
 
 namespace gatesh {
 
-template <typename T>
-[[nodiscard]] std::string to_wire(const T& value) {
+// Several values give the same bytes as a struct of them would.
+[[nodiscard]] std::string to_wire(const auto&... values) {
   std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(value);
+  cereal::BinaryOutputArchive{bytes}(values...);
   return std::move(bytes).str();
 }
 

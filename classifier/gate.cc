@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "base/grant.h"
 #include "base/secrets/secrets.h"
+#include "classifier/claims/claims.h"
+#include "classifier/effects/disk.h"
 #include "classifier/effects/effects.h"
-#include "classifier/grants/grants.h"
+#include "classifier/model/advice.h"
 #include "classifier/model/case.h"
+#include "classifier/model/prompt.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
 #include "classifier/review/modes.h"
-#include "classifier/review/path_grants.h"
 #include "classifier/review/review.h"
 #include "classifier/review/shown_files.h"
 #include "classifier/rules/match.h"
@@ -21,20 +24,20 @@ namespace {
 
 using effects::Effect;
 using review::counted;
-using review::Objection;
 
 // One command's way through the stages. The first block stands, unless a later stage denies.
 class Judgement {
  public:
   Judgement(std::string_view command, effects::Analysis analysis, const Situation& situation,
-            const Policy& policy, EffectFilter matters = {})
+            const Policy& policy, const Counsel& counsel, EffectFilter at_start = {})
       : analysis_{std::move(analysis)},
-        matters_{std::move(matters)},
+        counsel_{counsel},
+        at_start_{std::move(at_start)},
         policy_{policy},
         subject_{command, analysis_, situation},
         inquiry_{command, analysis_, situation} {}
 
-  Verdict reach() && {
+  Assessment reach() && {
     screen::add_learned_guesses(analysis_);
     describe_effects();
     if (apply_restrictions(policy_.deny, Decision::deny) || refuse_partial_analysis())
@@ -44,33 +47,31 @@ class Judgement {
     classify();
     guard_checkouts();
     // The mode has had its say on the command as a whole.
-    if (!matters_) apply_mode();
+    if (!is_at_start()) apply_mode();
     offer_loads();
     list_calls();
     verdict_.shown = review::files_shown(inquiry_);
-    if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.grant = {};
-    if (is_for_model()) brief_model();
+    if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.claims = {};
+    if (is_for_model()) consult_model();
     return std::move(verdict_);
   }
 
  private:
   [[nodiscard]] bool bypasses() const { return policy_.mode == Mode::bypass_permissions; }
 
+  // Of a program that a running command starts, as against a command's text.
+  [[nodiscard]] bool is_at_start() const { return static_cast<bool>(at_start_); }
+  [[nodiscard]] bool matters(const Effect& effect) const {
+    return !is_at_start() || at_start_(effect, inquiry_.call_of(effect));
+  }
+
   void note(std::string_view stage, std::string outcome) {
     verdict_.steps.push_back({std::string{stage}, std::move(outcome)});
   }
 
-  void stop(Stage stage, Objection block, const Rule* rule = nullptr) {
+  void stop(Stage stage, Objection objection, const Rule* rule = nullptr) {
     ++stops_;
-    if (block.decision <= verdict_.decision) return;
-    verdict_.decision = block.decision;
-    verdict_.stage = stage;
-    verdict_.category = std::move(block.category);
-    verdict_.reason = std::move(block.reason);
-    verdict_.safer = std::move(block.safer);
-    verdict_.begin = block.span.begin;
-    verdict_.end = block.span.end;
-    cite(rule);
+    if (verdict_.tighten(stage, std::move(objection))) cite(rule);
   }
 
   void cite(const Rule* rule) {
@@ -137,8 +138,7 @@ class Judgement {
 
   void apply_prose(review::Outcome& outcome) {
     const prose::Scope scope{
-        .matters =
-            [this](const Effect& effect) { return !matters_ || matters_(effect, inquiry_.call_of(effect)); },
+        .matters = [this](const Effect& effect) { return matters(effect); },
         .is_waived = [this](const Effect& effect) { return allowance_for(effect).is_named; },
         .is_call_waived =
             [this](int index) {
@@ -150,9 +150,7 @@ class Judgement {
   void classify() {
     std::vector<const Effect*> flagged;
     for (const Effect& effect : analysis_.effects)
-      if (screen::is_flagged(effect, inquiry_.walls()) &&
-          (!matters_ || matters_(effect, inquiry_.call_of(effect))))
-        flagged.push_back(&effect);
+      if (screen::is_flagged(effect, inquiry_.walls()) && matters(effect)) flagged.push_back(&effect);
     note("screen",
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
@@ -172,15 +170,12 @@ class Judgement {
     if (!outcome.block && verdict_.decision == Decision::allow)
       std::erase_if(outcome.contested, [this](const Effect* effect) { return is_unvouched_write(*effect); });
     if (earns_grant) {
-      verdict_.grant = review::grant_paths(inquiry_, outcome.contested);
-      const auto asking = bypasses() ? grants::Asking::impossible : grants::Asking::possible;
-      auto question = grants::earn(inquiry_, outcome.contested, asking, verdict_.grant);
-      // A rule that spells out the whole command is the person's answer.
-      // So is their asking for the very act that needs the credential.
-      const bool is_answered = (coverage_.whole && !contains(coverage_.whole->pattern, "*")) ||
-                               (question && question->category == "secrets" && outcome.was_asked_for);
-      if (!outcome.block && !is_answered) outcome.block = std::move(question);
+      verdict_.claims = claims::claim_paths(inquiry_, outcome.contested);
+      verdict_.claims.others = claims::claim_others(inquiry_, outcome.contested, policy_);
+      verdict_.claims.is_spelled_by_rule = coverage_.whole && !contains(coverage_.whole->pattern, "*");
+      verdict_.claims.was_asked_for = outcome.was_asked_for;
     }
+
     if (outcome.block && !bypasses()) return stop(Stage::review, *std::move(outcome.block));
     if (verdict_.decision != Decision::allow) return;
     if (outcome.block) {
@@ -221,14 +216,14 @@ class Judgement {
                     rule_denying_edit(path));
       stop(Stage::review, {Decision::ask, "persistence",
                            lead + ", which programs outside the sandbox run or trust.", safer, span});
-      add_once(verdict_.grant.write, path);
+      add_once(verdict_.claims.write, path);
     }
   }
 
   // Last, so that any graver question is the one that the person reads.
   void offer_loads() {
     for (const auto& [match, path] : rules::find_denied_loads(policy_.deny, subject_)) {
-      add_once(verdict_.grant.load, path);
+      add_once(verdict_.claims.load, path);
       stop(Stage::rule,
            {Decision::ask,
             std::string{kLoadCategory},
@@ -254,13 +249,17 @@ class Judgement {
   }
 
   [[nodiscard]] bool is_for_model() const {
-    if (!policy_.auto_mode.has_model || verdict_.decision == Decision::deny) return false;
+    if (!policy_.auto_mode.has_model || !counsel_.adviser || verdict_.decision == Decision::deny)
+      return false;
+    // The command runs anyway, and only what it claims is at stake.
+    if (bypasses() && verdict_.claims.empty()) return false;
     if (verdict_.decision == Decision::ask) {
       // A question that it cannot settle, it could still turn into a denial.
       return is_clearable() || std::ranges::count(policy_.auto_mode.restrictions, Restriction::Force::hard,
                                                   &Restriction::force) > 0;
     }
-    return !coverage_.whole && !model::only_reads(analysis_) && (!matters_ || is_flagged_);
+    return !counsel_.hears_only_blocks && !coverage_.whole && !model::only_reads(analysis_) &&
+           (!is_at_start() || is_flagged_);
   }
 
   // The review alone has stopped it, and by soft rules alone.
@@ -269,19 +268,23 @@ class Judgement {
            analysis_.syntax_error.empty();
   }
 
-  void brief_model() {
+  void consult_model() {
     model::Case shown = model::describe_case(inquiry_);
     shown.objections = objections_;
     for (const Step& step : verdict_.steps)
       if (step.stage == "review") shown.notes.push_back(step.outcome);
     shown.is_clearable = is_clearable();
-    shown.is_at_start = static_cast<bool>(matters_);
     shown.guards_grant = bypasses();
-    verdict_.for_model = std::make_shared<const model::Case>(std::move(shown));
+    auto [prompt, is_whole] = model::prompt_for(shown, policy_.auto_mode);
+    const model::Advice advice =
+        counsel_.adviser(objections_.empty() ? model::Task::screen : model::Task::review, std::move(prompt));
+    model::apply_advice(verdict_, advice, shown, policy_.auto_mode,
+                        policy_.auto_mode.model_may_clear && is_whole);
   }
 
   effects::Analysis analysis_;
-  EffectFilter matters_;  // set only for a program that a running command starts
+  const Counsel& counsel_;
+  EffectFilter at_start_;
   const Policy& policy_;
   rules::Subject subject_;
   review::Inquiry inquiry_;
@@ -290,22 +293,34 @@ class Judgement {
   Strings objections_;
   review::Firmness firmness_ = review::Firmness::soft;
   int stops_ = 0;
-  Verdict verdict_{.decision = Decision::allow, .stage = Stage::screen};
+  Assessment verdict_{{.decision = Decision::allow, .stage = Stage::screen}};
 };
 
 }  // namespace
 
-Verdict judge(std::string_view command, const Situation& situation, const Policy& policy) {
-  return Judgement{command, effects::analyze(command, situation, policy.tables), situation, policy}.reach();
+Assessment judge(std::string_view command, const Situation& situation, const Policy& policy,
+                 const Counsel& counsel) {
+  return Judgement{command, effects::analyze(command, situation, policy.tables), situation, policy, counsel}
+      .reach();
 }
 
-Verdict judge_effects(effects::Analysis analysis, const Situation& situation, const Policy& policy) {
-  return Judgement{"", std::move(analysis), situation, policy}.reach();
+Assessment judge_effects(effects::Analysis analysis, const Situation& situation, const Policy& policy,
+                         const Counsel& counsel) {
+  return Judgement{"", std::move(analysis), situation, policy, counsel}.reach();
 }
 
-Verdict judge_started(effects::Analysis analysis, const Situation& situation, const Policy& policy,
-                      EffectFilter matters) {
-  return Judgement{"", std::move(analysis), situation, policy, std::move(matters)}.reach();
+Assessment judge_write(const std::string& path, const Situation& situation, const Policy& policy) {
+  const Effect write{.kind = effects::Kind::write,
+                     .action = effects::Action::edit,
+                     .access = effects::Access::append,
+                     .target = effects::Disk{situation.walls}.resolve({}, path, true),
+                     .redirection = true};
+  return judge_effects({.effects = {write}}, situation, policy);
+}
+
+Assessment judge_started(effects::Analysis analysis, const Situation& situation, const Policy& policy,
+                         const Counsel& counsel, EffectFilter matters) {
+  return Judgement{"", std::move(analysis), situation, policy, counsel, std::move(matters)}.reach();
 }
 
 }  // namespace gatesh

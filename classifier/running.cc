@@ -14,15 +14,6 @@ namespace {
 using effects::Effect;
 using effects::Kind;
 
-// Whether some rule's first word could be this program. Wrappers and paths in a rule count as any.
-bool may_meet_rule(std::string_view program, const std::vector<Rule>& rules) {
-  return std::ranges::any_of(rules, [program](const Rule& rule) {
-    const std::string_view first = std::string_view{rule.pattern}.substr(0, rule.pattern.find(' '));
-    return rule.kind == Rule::Kind::effect ||
-           (rule.kind == Rule::Kind::bash && (contains(first, "*") || contains(rule.pattern, program)));
-  });
-}
-
 bool meets_rule_for_agent(const rules::Subject& subject, const Policy& policy) {
   for (const auto* list : {&policy.deny, &policy.ask})
     for (const Rule& rule : *list)
@@ -114,16 +105,15 @@ class RunningScene {
 
 }  // namespace
 
-bool needs_judging_at_start(std::string_view program, const Policy& policy) {
-  if (may_meet_rule(program, policy.deny) || may_meet_rule(program, policy.ask)) return true;
+bool may_do_harm_at_start(std::string_view program, const Policy& policy) {
   const ToolFacts facts = tool_facts(program, policy.tool_facts);
   return !facts.is(Trait::only_starts_others) && !facts.is(Trait::only_builds) &&
          !quirks::is_git_hook(program) && effects::can_do_harm(program, policy.tables);
 }
 
-Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
-                      const MadeByCommand& is_made_by_command, const std::string& file,
-                      const Lineage& lineage) {
+Assessment judge_program(const ProgramStart& start, const Situation& situation, const Policy& policy,
+                         const MadeByCommand& is_made_by_command, const Counsel& counsel) {
+  const Strings& words = start.words;
   effects::Analysis analysis = effects::analyze_argv(words, situation, policy.tables);
   // A script too large to look into is no reason to stop: its programs come here one by one.
   analysis.limit_passed.clear();
@@ -132,7 +122,8 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   const bool starts_others = tool_facts(words.front(), policy.tool_facts).is(Trait::only_starts_others) ||
                              quirks::is_git_hook(words.front());
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
-    if (effect.detail == screen::kLearnedGuess && scene.is_under_test(file, situation.folder)) return false;
+    if (effect.detail == screen::kLearnedGuess && scene.is_under_test(start.file, situation.folder))
+      return false;
     return call.in_text && !starts_others && scene.matters(effect) &&
            !quirks::is_left_to_walls(call.normal, effect.target);
   };
@@ -140,21 +131,9 @@ Verdict judge_program(const Strings& words, const Situation& situation, const Po
   analysis.starter = effects::Analysis::Starter::agent;
   // Finding out means reading the whole command again, so only when a rule hangs on it.
   if (meets_rule_for_agent({"", analysis, situation}, policy) &&
-      !is_started_by_agent(program, lineage, situation, policy))
+      !is_started_by_agent(program, start.lineage, situation, policy))
     analysis.starter = effects::Analysis::Starter::project;
-  Verdict verdict = judge_started(std::move(analysis), situation, policy, matters);
-  verdict.grant.read.clear();
-  verdict.grant.write.clear();
-  // What it starts in turn earns its own.
-  std::erase_if(verdict.grant.sign_ins, [&program](const SignIn& one) { return one.program != program; });
-  std::erase_if(verdict.grant.hosts, [](const HostGrant& host) { return !host.may_be_private; });
-  return verdict;
-}
-
-std::string call_key(std::string_view folder, const Strings& words) {
-  std::string key = concat(folder, '\0', words.empty() ? "" : file_name(words.front()));
-  for (size_t i = 1; i < words.size(); ++i) key += concat('\0', words[i]);
-  return key;
+  return judge_started(std::move(analysis), situation, policy, counsel, matters);
 }
 
 }  // namespace gatesh

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/gate/program_start.h"
 #include "classifier/effects/effect.h"
 #include "classifier/gate.h"
 
@@ -15,30 +16,16 @@ namespace gatesh {
 // Whether the running command itself made this file or folder.
 using MadeByCommand = std::function<bool(const std::string& path)>;
 
-// How a running command came to start a program.
-struct Lineage {
-  std::string command;
-  std::string folder;             // where that began
-  std::vector<Strings> starters;  // the command lines of the processes in between, the nearest first
-
-  void serialize(auto& archive) { archive(command, folder, starters); }
-};
-
 // False for most of what a build starts, so that its arguments need not even be read.
-[[nodiscard]] bool needs_judging_at_start(std::string_view program, const Policy& policy);
+[[nodiscard]] bool may_do_harm_at_start(std::string_view program, const Policy& policy);
 
-// `words` starts with the program's own name. The verdict grants no path, and no host that the words merely
-// spell out: any install script could spell out its own. `file` is the program's real path, if that is known.
-[[nodiscard]] Verdict judge_program(const Strings& words, const Situation& situation, const Policy& policy,
-                                    const MadeByCommand& is_made_by_command, const std::string& file = {},
-                                    const Lineage& lineage = {});
+[[nodiscard]] Assessment judge_program(const ProgramStart& start, const Situation& situation,
+                                       const Policy& policy, const MadeByCommand& is_made_by_command,
+                                       const Counsel& counsel = {});
 
 // The stages themselves, with the classifier asked only about the effects that pass the filter.
 using EffectFilter = std::function<bool(const effects::Effect&, const effects::Invocation&)>;
-[[nodiscard]] Verdict judge_started(effects::Analysis analysis, const Situation& situation,
-                                    const Policy& policy, EffectFilter matters);
-
-// The same for a call in the command's text as when it really starts: see Verdict::calls.
-[[nodiscard]] std::string call_key(std::string_view folder, const Strings& words);
+[[nodiscard]] Assessment judge_started(effects::Analysis analysis, const Situation& situation,
+                                       const Policy& policy, const Counsel& counsel, EffectFilter matters);
 
 }  // namespace gatesh

@@ -1,4 +1,4 @@
-# What is installed besides the two programs, and the .deb and tarball made of it. Paths are relative to the
+# What is installed besides the programs, and the .deb and tarball made of it. Paths are relative to the
 # prefix and to each other, so the tree can be moved.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 install(CODE "

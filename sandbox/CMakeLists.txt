@@ -1,4 +1,4 @@
-gatesh_library(sandbox USES gatesh_base static::cap)
+gatesh_library(sandbox USES gatesh_base static::cap static::z)
 
 add_executable(compile-filters kernel/filter_main.cc)
 target_include_directories(compile-filters PRIVATE ${PROJECT_SOURCE_DIR})

@@ -32,8 +32,6 @@ Status make_stage(const std::string& stage) {
   return make_folders(stage);
 }
 
-Error cannot_confine(const Error& why) { return {"cannot confine commands here: " + why.cause, why.remedy}; }
-
 }  // namespace
 
 Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const Strings& devices) {
@@ -64,10 +62,7 @@ Result<std::unique_ptr<Sandbox>> Sandbox::start(const std::string& stage, const 
   diagnostics::note("no namespaces: ", started.error().cause);
   sandbox->why_this_tier_ = obstacle.text();
   sandbox->rootless_mapping_.reset();
-  if (landlock_version() < kOldestSufficientLandlock)
-    return cannot_confine(
-        {concat(obstacle.cause, ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
-         obstacle.remedy});
+  if (landlock_version() < kOldestSufficientLandlock) return lack_of_both(obstacle);
   started = sandbox->start_init(stage);
   if (!started) return cannot_confine(started.error());
   return sandbox;

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS unit/support/*.cc)
 add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gatesh_base GTest::gtest_main)
 
 # One program for each folder under unit/, such as build/test-shell. None of them needs a sandbox.
@@ -11,7 +12,7 @@ list(REMOVE_ITEM folders support)
 foreach(folder ${folders})
   file(GLOB sources CONFIGURE_DEPENDS unit/${folder}/*.cc)
   add_executable(test-${folder} ${sources})
-  target_link_libraries(test-${folder} PRIVATE test_support gatesh_runner)
+  target_link_libraries(test-${folder} PRIVATE test_support gatesh_frontends)
   target_compile_options(test-${folder} PRIVATE -O0)
   add_dependencies(unit-tests test-${folder})
   add_test(NAME ${folder} COMMAND test-${folder})
@@ -27,4 +28,7 @@ add_executable(parse-each EXCLUDE_FROM_ALL bench/parse_each.cc)
 target_link_libraries(parse-each PRIVATE gatesh_classifier)
 
 add_executable(judge-each EXCLUDE_FROM_ALL bench/judge_each.cc)
-target_link_libraries(judge-each PRIVATE gatesh_runner)
+target_link_libraries(judge-each PRIVATE gatesh_frontends)
+
+add_executable(stand-in-judge EXCLUDE_FROM_ALL e2e/stand_in_judge.cc)
+target_link_libraries(stand-in-judge PRIVATE gatesh_classifier)

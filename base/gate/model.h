@@ -5,12 +5,11 @@
 #include <optional>
 #include <string>
 
+#include <functional>
 #include "base/environment.h"
 #include "base/gate/model_settings.h"
 
 namespace gatesh::model {
-
-constexpr const char* kServiceName = "gatesh-model";
 
 // The prefix that both stages share. Each adds its own question.
 struct Prompt {
@@ -55,5 +54,8 @@ struct Advice {
 
   void serialize(auto& archive) { archive(opinion, failure, was_cached, screen_time, review_time); }
 };
+
+// How the classifier gets a model's opinion, with no network of its own.
+using Advise = std::function<Advice(Task task, Prompt prompt)>;
 
 }  // namespace gatesh::model

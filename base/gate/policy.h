@@ -115,9 +115,11 @@ struct AutoMode {
   bool classify_all_shell = false;        // sets aside every `Bash` allow rule
   std::vector<Restriction> restrictions;  // derived; see classifier/prose/restrictions.h
   bool has_model = false;
+  bool model_may_clear = false;
 
   void serialize(auto& archive) {
-    archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model);
+    archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model,
+            model_may_clear);
   }
 };
 

@@ -262,4 +262,12 @@ bool is_broad(const Rule& rule, std::span<const ToolFacts> own) {
   return false;
 }
 
+std::optional<Rule> parse_allow_rule(std::string_view text, const Walls& walls) {
+  return parse_rule(text, {.restricts = false,
+                           .home = walls.home,
+                           .workspace = walls.workspace,
+                           .source_folder = walls.workspace})
+      .value_or({});
+}
+
 }  // namespace gatesh::rules

@@ -7,6 +7,7 @@
 
 #include "base/gate/policy.h"
 #include "base/result.h"
+#include "base/walls.h"
 
 namespace gatesh::rules {
 
@@ -30,5 +31,8 @@ Result<std::optional<Rule>> parse_rule(std::string_view text, const RuleContext&
 
 // Whether an allow rule is wide enough to run any code: `Bash(*)`, `Bash(python:*)`, `Bash(npm run *)`.
 [[nodiscard]] bool is_broad(const Rule& rule, std::span<const ToolFacts> own = {});
+
+// For one that gatesh has written itself. Nothing if it is malformed.
+[[nodiscard]] std::optional<Rule> parse_allow_rule(std::string_view text, const Walls& walls);
 
 }  // namespace gatesh::rules

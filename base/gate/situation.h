@@ -4,33 +4,41 @@
 #include <functional>
 #include <string>
 
-#include "base/authorship.h"
+#include <optional>
 #include "base/environment.h"
 #include "base/walls.h"
 
 namespace gatesh {
 
+// What this conversation has done to a file. All is empty if somebody else wrote it last.
+struct FileHistory {
+  // The conversation made it, and nobody else has changed it.
+  bool is_made = false;
+  // What it was before each of the conversation's changes, back to the last version that somebody else wrote,
+  // as version_of() names them. Empty for one that has expired.
+  Strings earlier_versions;
+  std::optional<std::string> oldest_text;  // of the last of those, unless it is very large
+
+  void serialize(auto& archive) { archive(is_made, earlier_versions, oldest_text); }
+};
+
 struct Situation {
   Walls walls;
   std::string folder;       // the current one, clean and real
   Environment environment;  // as the command will get it
-  Environment withheld;     // the caller's secret-looking variables, which only a grant passes on
-  Strings arguments;        // $0, $1, …
-  Strings intents;          // what the person has said, oldest first
+  // The variables that only a grant passes on. Of an address this has the host and the database's name, and
+  // of any other value nothing.
+  Environment withheld;
+  Strings arguments;  // $0, $1, …
+  Strings intents;    // what the person has said, oldest first
   // From intent::pack_boundaries. May be empty, and is passed over if `intents` has grown since.
   std::string packed_boundaries;
-  // What this conversation has done to the file at a clean path. May be empty, and is not serialized.
-  std::function<Authorship(const std::string& path)> authorship;
-  // The caller's own variables, once a running command may have changed `environment`. Until then, empty.
-  Environment original;
-
-  // The person's value, which no command has had a hand in. Empty when unset.
-  [[nodiscard]] std::string_view persons_variable(std::string_view name) const {
-    return withheld.find(name).value_or((original.entries.empty() ? environment : original).get(name));
-  }
+  bool is_job = false;  // under a profile for CI jobs
+  // For a clean path. May be empty, and is not serialized.
+  std::function<FileHistory(const std::string& path)> history;
 
   void serialize(auto& archive) {
-    archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries);
+    archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries, is_job);
   }
 };
 

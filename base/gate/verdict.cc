@@ -4,6 +4,19 @@
 
 namespace gatesh {
 
+bool Verdict::tighten(Stage by, Objection objection) {
+  if (objection.decision <= decision) return false;
+  decision = objection.decision;
+  stage = by;
+  category = std::move(objection.category);
+  reason = std::move(objection.reason);
+  safer = std::move(objection.safer);
+  rule = rule_source = "";
+  begin = objection.span.begin;
+  end = objection.span.end;
+  return true;
+}
+
 std::string_view name_of(Decision decision) {
   return std::array{"allow", "ask", "deny"}[static_cast<size_t>(decision)];
 }

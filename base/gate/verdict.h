@@ -1,32 +1,57 @@
-// The gate's answer.
+// What the gate makes of something, and why.
 #pragma once
 
-#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "base/grant.h"
-#include "base/shown_file.h"
+#include <cstdint>
+#include "base/text.h"
 
 namespace gatesh {
 
-namespace model {
-struct Case;
-}
+enum class Decision : uint8_t { allow, ask, deny };
+enum class Stage : uint8_t { rule, screen, review, model };
 
-enum class Decision { allow, ask, deny };
-enum class Stage { rule, screen, review, model };
+// A mode asks, whatever the harm.
+inline constexpr std::string_view kModeCategory = "mode";
+// The judge or the model that could have settled it was not to be had.
+inline constexpr std::string_view kUnavailableCategory = "classifier-unavailable";
+
+// Bytes of a command's text.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+
+  bool operator==(const Span&) const = default;
+  void serialize(auto& archive) { archive(begin, end); }
+};
+
+// One reason to stop.
+struct Objection {
+  Decision decision = Decision::ask;
+  std::string category;
+  std::string reason;
+  std::string safer;
+  Span span;
+
+  void serialize(auto& archive) { archive(decision, category, reason, safer, span); }
+};
 
 // An effect as `check --json` lists it.
 struct EffectSummary {
   std::string kind;
   std::string target;
+
+  void serialize(auto& archive) { archive(kind, target); }
 };
 
 // One stage's part in the verdict, as `check` shows it.
 struct Step {
   std::string stage;
   std::string outcome;
+
+  void serialize(auto& archive) { archive(stage, outcome); }
 };
 
 struct Verdict {
@@ -41,13 +66,18 @@ struct Verdict {
   size_t end = 0;
   std::vector<EffectSummary> effects;
   std::vector<Step> steps;
-  // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
-  Strings calls;
-  std::vector<ShownFile> shown;  // what the agent gets to read
-  Grant grant;                   // for an ask, what approving it would open
-  // Set while a language model has yet to have its say: see classifier/model/case.h.
-  std::shared_ptr<const model::Case> for_model;
-  Strings notices;  // for the person, whatever the decision
+
+  // The first objection stands, unless a later one is stricter. Returns whether this one does.
+  bool tighten(Stage by, Objection objection);
+
+  // For one that came from another process.
+  [[nodiscard]] bool is_well_formed() const {
+    return decision <= Decision::deny && stage <= Stage::model && begin <= end;
+  }
+
+  void serialize(auto& archive) {
+    archive(decision, stage, category, reason, safer, rule, rule_source, begin, end, effects, steps);
+  }
 };
 
 [[nodiscard]] std::string_view name_of(Decision decision);

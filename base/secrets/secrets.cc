@@ -36,10 +36,9 @@ std::vector<SecretFinding> without_overlaps(std::vector<SecretFinding> found) {
   return joined;
 }
 
-std::string mask_for(secrets::Purpose purpose, std::string_view text,
-                     std::span<const std::string> known_values) {
+std::string mask_found(std::vector<SecretFinding> found, std::string_view text,
+                       std::span<const std::string> known_values) {
   constexpr size_t kShortestKnownValue = 6;
-  auto found = scan_for_secrets(text, purpose);
   for (const std::string& value : known_values) {
     if (value.size() < kShortestKnownValue) continue;
     for (size_t at = 0; at < text.size(); at += value.size()) {
@@ -73,11 +72,15 @@ std::vector<SecretFinding> find_secrets(std::string_view text) {
 }
 
 std::string mask_secrets(std::string_view text, std::span<const std::string> known_values) {
-  return mask_for(secrets::Purpose::masking, text, known_values);
+  return mask_found(scan_for_secrets(text, secrets::Purpose::masking), text, known_values);
+}
+
+std::string mask_known_values(std::string_view text, std::span<const std::string> known_values) {
+  return mask_found({}, text, known_values);
 }
 
 std::string mask_sure_secrets(std::string_view text, std::span<const std::string> known_values) {
-  return mask_for(secrets::Purpose::finding, text, known_values);
+  return mask_found(scan_for_secrets(text, secrets::Purpose::finding), text, known_values);
 }
 
 bool looks_secret(std::string_view name, std::string_view value) {

@@ -29,6 +29,9 @@ inline constexpr std::string_view kMaskedSecret = "[masked]";
 // The same, but only what find_secrets finds: for output, in which source code must stay as it is.
 [[nodiscard]] std::string mask_sure_secrets(std::string_view text, std::span<const std::string> known_values);
 
+// Only those values, which leaves the rest of a document as it is.
+[[nodiscard]] std::string mask_known_values(std::string_view text, std::span<const std::string> known_values);
+
 // Whether an environment variable should be withheld from commands.
 [[nodiscard]] bool looks_secret(std::string_view name, std::string_view value);
 

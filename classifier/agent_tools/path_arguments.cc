@@ -4,9 +4,9 @@
 #include <climits>
 
 #include "base/files.h"
+#include "base/gate/zones.h"
 #include "base/paths.h"
 #include "base/word_list.h"
-#include "classifier/screen/zones.h"
 
 namespace gatesh::agent_tools {
 namespace {
@@ -68,7 +68,7 @@ std::optional<FileUse> guess_file_use(const Argument& argument, FileUse::How acc
   // A folder is most often where the tool works.
   const bool only_lists =
       access == How::list ||
-      (is_folder(path) && !screen::is_credential_path(path, walls) && !screen::is_personal_path(path, walls));
+      (is_folder(path) && !zones::is_credential_path(path, walls) && !zones::is_personal_path(path, walls));
   return FileUse{only_lists ? How::list : How::read, given};
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/gate/zones.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "base/url.h"
@@ -11,7 +12,6 @@
 #include "classifier/effects/destination.h"
 #include "classifier/effects/disk.h"
 #include "classifier/gate.h"
-#include "classifier/screen/zones.h"
 
 namespace gatesh::agent_tools {
 namespace {
@@ -22,17 +22,12 @@ using effects::Effect;
 using effects::Kind;
 using How = FileUse::How;
 
-constexpr size_t kMostShownArguments = 8;
-constexpr size_t kLongestShownArgument = 200;
-
 // What the conversation has changed since, it knows too.
 bool knows_contents(const ToolCall& call, const std::string& path, const Situation& situation) {
-  const auto is_known = [&call](const std::string& file) {
-    const auto contents = read_file(file, kLargestShownFile);
-    return contents && has(call.known_versions, version_of(*contents));
-  };
-  return is_known(situation.walls.outside_path(path)) ||
-         (situation.authorship && std::ranges::any_of(situation.authorship(path).earlier_versions, is_known));
+  const auto is_known = [&call](const std::string& version) { return has(call.known_versions, version); };
+  const auto contents = read_file(situation.walls.outside_path(path), kLargestShownFile);
+  return (contents && is_known(version_of(*contents))) ||
+         (situation.history && std::ranges::any_of(situation.history(path).earlier_versions, is_known));
 }
 
 void add_file_effects(const FileUse& use, const ToolCall& call, const Situation& situation,
@@ -71,51 +66,28 @@ void add_fetch_effects(std::string_view url, const Situation& situation, std::ve
                    .detail = concat("GET ", make_url(address.scheme, address.host), address.path)});
 }
 
-bool holds_secret(std::string_view text, const Situation& situation) {
-  constexpr size_t kShortestTelling = 8;
-  return std::ranges::any_of(find_secrets(text), &SecretFinding::has_known_shape) ||
-         std::ranges::any_of(situation.withheld.entries, [text](const std::string& entry) {
-           const std::string_view value = variable_value(entry);
-           return value.size() >= kShortestTelling && contains(text, value) &&
-                  looks_secret(variable_name(entry), value);
-         });
+bool holds_secret(std::string_view text) {
+  return std::ranges::any_of(find_secrets(text), &SecretFinding::has_known_shape);
 }
 
-bool sends_secret(const ToolCall& call, const Situation& situation) {
-  return holds_secret(call.url, situation) || std::ranges::any_of(call.arguments, [&](const Argument& one) {
-           return holds_secret(one.value, situation);
-         });
+bool sends_secret(const ToolCall& call) {
+  return call.holds_withheld_secret || holds_secret(call.url) ||
+         std::ranges::any_of(call.arguments, holds_secret, &Argument::value);
 }
 
 bool is_within_walls(const Effect& effect, const Walls& walls) {
   if (effect.kind == Kind::fetch) return false;
   if (!effect.target.starts_with('/')) return true;
   if (is_within_any(effect.target, walls.hidden)) return false;
-  const screen::Zone zone = screen::zone_of(effect.target, walls);
-  if (zone == screen::Zone::workspace) return effect.kind == Kind::read || !walls.is_protected(effect.target);
-  return zone == screen::Zone::scratch ||
+  const zones::Zone zone = zones::zone_of(effect.target, walls);
+  if (zone == zones::Zone::workspace) return effect.kind == Kind::read || !walls.is_protected(effect.target);
+  return zone == zones::Zone::scratch ||
          (effect.kind == Kind::read && is_within_any(effect.target, walls.read));
 }
 
 bool has_use(const ToolCall& call, How how) { return std::ranges::count(call.files, how, &FileUse::how) > 0; }
 
-Strings words_of(const ToolCall& call) {
-  Strings words{call.tool};
-  for (const FileUse& use : call.files) words.push_back(use.path);
-  if (!call.url.empty()) words.push_back(call.url);
-  for (const Argument& argument : call.arguments) {
-    if (words.size() > kMostShownArguments) break;
-    const bool is_long = argument.value.size() > kLongestShownArgument;
-    words.push_back(
-        concat(argument.name, '=',
-               is_long ? concat('(', argument.value.size(), " bytes)") : shell_quote(argument.value)));
-  }
-  return words;
-}
-
 }  // namespace
-
-std::string ToolCall::text() const { return join(words_of(*this), " "); }
 
 std::string resolve(std::string_view path, const Situation& situation) {
   const std::string written = expand_home(path, situation.walls.home);
@@ -131,7 +103,7 @@ effects::Analysis analyze(const ToolCall& call, const Situation& situation, cons
   for (const FileUse& file : use.files) add_file_effects(file, call, situation, analysis.effects);
   if (!call.url.empty()) add_fetch_effects(call.url, situation, analysis.effects);
   for (const std::string& url : call.addresses) add_fetch_effects(url, situation, analysis.effects);
-  if (sends_secret(call, situation))
+  if (sends_secret(call))
     analysis.effects.push_back({.harm = effects::Harm::exfiltration,
                                 .action = Action::upload,
                                 .target = "a secret",
@@ -142,7 +114,7 @@ effects::Analysis analyze(const ToolCall& call, const Situation& situation, cons
     effect.span = {};
   }
 
-  Strings written = words_of(call);
+  Strings written = call.words();
   analysis.invocations.push_back({.program = call.tool,
                                   .written = written,
                                   .words = use.words.empty() ? written : use.words,
@@ -156,7 +128,8 @@ effects::Analysis analyze(const ToolCall& call, const Situation& situation, cons
   return analysis;
 }
 
-Verdict judge(const ToolCall& call, const Situation& of_commands, const Policy& policy) {
+Assessment judge(const ToolCall& call, const Situation& of_commands, const Policy& policy,
+                 const Counsel& counsel) {
   // A command may do as it likes with a file in the sandbox's own home folder, but a tool would change the
   // person's. One that is known only by its arguments sees nothing of the sandbox at all.
   Situation situation = of_commands;
@@ -173,7 +146,7 @@ Verdict judge(const ToolCall& call, const Situation& of_commands, const Policy& 
                                std::ranges::any_of(analysis.effects, [&](const Effect& effect) {
                                  return effect.access == Access::replace && is_contained(effect);
                                });
-  Verdict verdict = judge_effects(std::move(analysis), situation, careful ? *careful : policy);
+  Assessment verdict = judge_effects(std::move(analysis), situation, careful ? *careful : policy, counsel);
   if (replaces_unread && verdict.category == "local-destruction")
     verdict.safer = "read all of it first and keep what matters, or choose another name";
   for (const FileUse& use : call.files)

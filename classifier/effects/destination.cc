@@ -1,10 +1,9 @@
 #include "classifier/effects/destination.h"
 
-#include <arpa/inet.h>
-
 #include <charconv>
 
 #include "base/gate/tool_table.h"
+#include "base/hosts.h"
 #include "base/text.h"
 #include "base/url.h"
 
@@ -37,10 +36,7 @@ bool names_production(std::string_view name) {
 }
 
 Place place_of_host(std::string_view host) {
-  in_addr address{};
-  const bool loopback = ::inet_aton(std::string{host}.c_str(), &address) != 0 &&
-                        (address.s_addr == 0 || ntohl(address.s_addr) >> 24 == 127);
-  if (loopback || tools::matches("localhost|*.localhost|::1|::|ip6-localhost", host)) return Place::local;
+  if (is_loopback(host)) return Place::local;
   return names_production(host) ? Place::production : Place::remote;
 }
 

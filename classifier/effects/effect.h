@@ -5,16 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "base/gate/verdict.h"
 #include "base/gate/vocabulary.h"
 #include "base/text.h"
 
 namespace gatesh::effects {
 
 // Bytes of the command's text. What a script, function or `bash -c` does points at the call.
-struct Span {
-  size_t begin = 0;
-  size_t end = 0;
-};
+using gatesh::Span;
 
 enum class Certainty : uint8_t {
   exact,

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <sys/mman.h>
+#include <unistd.h>
 #include "base/files.h"
 #include "base/paths.h"
 #include "classifier/evidence/repositories.h"
@@ -20,21 +22,43 @@ bool has_entry_that(const std::string& path, const Walls& walls, Test passes) {
   return entry != nullptr && passes(*repository, *entry);
 }
 
-Status find_in_history(Repository& repository, const std::vector<OldVersion>& versions,
-                       const std::vector<size_t>& wanted, std::vector<bool>& found) {
+// In memory, where git can read them.
+struct Copies {
+  std::vector<size_t> indices;
+  std::vector<UniqueFd> files;
+  std::string paths;
+};
+
+Copies take_copies(const std::vector<size_t>& wanted, size_t& next, const ReadCopy& read_copy) {
+  constexpr size_t kMostAtOnce = 500;
+  Copies copies;
+  for (size_t size = 0; next < wanted.size() && copies.files.size() < kMostAtOnce && size < 64 * kMebibyte;
+       ++next) {
+    const auto bytes = read_copy(wanted[next]);
+    UniqueFd file{::memfd_create("copy", MFD_CLOEXEC)};
+    if (!bytes || !write_all(file.get(), *bytes)) continue;
+    size += bytes->size();
+    copies.indices.push_back(wanted[next]);
+    copies.paths += concat("/proc/", ::getpid(), "/fd/", file.get(), '\n');
+    copies.files.push_back(std::move(file));
+  }
+  return copies;
+}
+
+Status find_in_history(Repository& repository, const std::vector<OldVersion>& versions, const Copies& copies,
+                       std::vector<bool>& found) {
   const std::string visited = repository.ask({GitQuery::rev_list, {"-g", "-n", "12", "HEAD"}}).value_or("");
   Strings trees{"", "HEAD", "refs/stash", "refs/stash^3"};
   for (const std::string_view commit : split(visited, '\n')) add_once(trees, commit);
-  std::string copies;
-  for (const size_t at : wanted) copies += versions[at].copy + '\n';
-  TRY_ASSIGN(const std::string hashed, repository.ask({.query = GitQuery::hash_files, .input = copies}));
+  TRY_ASSIGN(const std::string hashed,
+             repository.ask({.query = GitQuery::hash_files, .input = copies.paths}));
   // Most files that git has never seen are ruled out by this.
   TRY_ASSIGN(const std::string objects, repository.ask({.query = GitQuery::object_ids, .input = hashed}));
   std::vector<std::pair<size_t, std::string_view>> known;
   std::string names;
   size_t line = 0;
   for (const std::string_view id : split(objects, '\n')) {
-    const size_t at = wanted.at(line++);
+    const size_t at = copies.indices.at(line++);
     if (has(id, ' ')) continue;
     known.emplace_back(at, id);
     for (const std::string& tree : trees)
@@ -71,7 +95,8 @@ bool holds_tracked(const std::string& path, const Walls& walls) {
   return index && !(*index)->within(relative_to(path, repository->top())).empty();
 }
 
-std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls) {
+std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls,
+                             const ReadCopy& read_copy) {
   const Environment system_programs_only;
   const Looking looking{walls, system_programs_only};
   Repositories repositories{looking};
@@ -90,11 +115,14 @@ std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Wall
         entry && entry->size == size &&
         std::chrono::seconds{entry->modified.tv_sec} + std::chrono::nanoseconds{entry->modified.tv_nsec} ==
             std::chrono::nanoseconds{modified};
-    if (!found[at] && (path + copy).find_first_of("\r\n") == std::string::npos &&
-        ::access(copy.c_str(), R_OK) == 0)
+    if (!found[at] && !copy.empty() && path.find_first_of("\r\n") == std::string::npos)
       unsure[repository].push_back(at);
   }
-  for (const auto& [repository, wanted] : unsure) (void)find_in_history(*repository, versions, wanted, found);
+  for (const auto& [repository, wanted] : unsure)
+    for (size_t next = 0; next < wanted.size() && looking.check_time();) {
+      const Copies copies = take_copies(wanted, next, read_copy);
+      if (!copies.indices.empty()) (void)find_in_history(*repository, versions, copies, found);
+    }
   return found;
 }
 

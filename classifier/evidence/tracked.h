@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include <functional>
+#include <optional>
 #include "base/old_version.h"
 #include "base/walls.h"
 
@@ -18,8 +20,11 @@ namespace gatesh::evidence {
 // Whether anything at or under the path is.
 [[nodiscard]] bool holds_tracked(const std::string& path, const Walls& walls);
 
+using ReadCopy = std::function<std::optional<std::string>(size_t index)>;
+
 // For each: whether those very bytes are at that path in the index, the latest stash, or a commit where HEAD
 // has lately been.
-[[nodiscard]] std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls);
+[[nodiscard]] std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls,
+                                           const ReadCopy& read_copy);
 
 }  // namespace gatesh::evidence

@@ -75,7 +75,8 @@ std::string_view category_cited(const Opinion& opinion, const Case& shown, const
   return cites(opinion, "person_said") && !shown.person_said.empty() ? "boundary" : "";
 }
 
-void add_block(Verdict& verdict, const Opinion& opinion, std::string_view category, const AutoMode& lists) {
+void add_block(Assessment& verdict, const Opinion& opinion, std::string_view category,
+               const AutoMode& lists) {
   // Only a rule that the person made hard puts a model's block beyond their approval.
   const Decision decision = own_entry(opinion, "H", lists) ? Decision::deny : Decision::ask;
   if (decision <= verdict.decision) return;
@@ -90,7 +91,7 @@ void add_block(Verdict& verdict, const Opinion& opinion, std::string_view catego
   verdict.safer.clear();
   verdict.rule.clear();
   verdict.rule_source.clear();
-  if (decision == Decision::deny) verdict.grant = {};
+  if (decision == Decision::deny) verdict.claims = {};
 }
 
 void clear_block(Verdict& verdict, const std::string& grounds) {
@@ -113,7 +114,7 @@ void note_outage(Verdict& verdict, const std::string& failure) {
 
 }  // namespace
 
-void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
+void apply_advice(Assessment& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
                   bool may_clear) {
   if (!advice.failure.empty()) return note_outage(verdict, advice.failure);
   const Opinion& opinion = advice.opinion;
@@ -122,7 +123,7 @@ void apply_advice(Verdict& verdict, const Advice& advice, const Case& shown, con
   if (opinion.blocks && category.empty()) {
     outcome += ", but names no rule in force, so the built-in stages decide";
   } else if (opinion.blocks && shown.guards_grant) {
-    verdict.grant = {};
+    verdict.claims = {};
     outcome += ", so nothing is opened";
   } else if (opinion.blocks) {
     add_block(verdict, opinion, category, lists);

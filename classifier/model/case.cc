@@ -25,7 +25,7 @@ void add_script(const Invocation& call, const review::Inquiry& inquiry, std::vec
   const Walls& walls = inquiry.walls();
   const std::string path = inquiry.show(call.script);
   if (call.script_digest.empty() || scripts.size() == kMostScripts || is_secret_file(call.script) ||
-      inquiry.zone_of(call.script) > screen::Zone::scratch || any_covers(walls.unreadable, call.script) ||
+      inquiry.zone_of(call.script) > zones::Zone::scratch || any_covers(walls.unreadable, call.script) ||
       std::ranges::find(scripts, path, &ShownScript::path) != scripts.end())
     return;
   // Only the very bytes that were looked into, whatever the path leads to by now.

@@ -25,7 +25,6 @@ struct Case {
   Strings objections;         // of the built-in review
   Strings notes;              // what that review found and cleared
   bool is_clearable = false;  // every objection is a soft one
-  bool is_at_start = false;   // a program that a running command starts
   bool guards_grant = false;  // bypassPermissions: the command runs anyway, and only its grant is at stake
 };
 

@@ -25,11 +25,11 @@ constexpr size_t kLongestItem = 400;
 constexpr size_t kMostItems = 30;
 constexpr size_t kMostMessages = 12;
 
-std::string rules_text(const AutoMode& lists, const Strings& secret_values) {
+std::string rules_text(const AutoMode& lists) {
   std::string text = concat(kBriefing, "\nEnvironment:\n- ", prose::kBuiltInEnvironment, '\n');
   for (const ProseEntry& entry : lists.environment.entries)
     if (!prose::is_built_in(entry, lists.environment, lists))
-      text += concat("- ", mask_secrets(entry.text, secret_values), '\n');
+      text += concat("- ", mask_secrets(entry.text), '\n');
   const auto own = numbered_entries(lists);
   const auto add_list = [&](std::string_view heading, char letter, const ProseList& list) {
     text += concat('\n', heading, ":\n");
@@ -37,7 +37,7 @@ std::string rules_text(const AutoMode& lists, const Strings& secret_values) {
       if (&prose::list_of(rule, lists) == &list && prose::is_in_force(rule, lists))
         text += concat(rule.id, ": ", rule.prose, '\n');
     for (const auto& [id, entry] : own)
-      if (id.starts_with(letter)) text += concat(id, ": ", mask_secrets(entry->text, secret_values), '\n');
+      if (id.starts_with(letter)) text += concat(id, ": ", mask_secrets(entry->text), '\n');
   };
   add_list("Hard rules", 'H', lists.hard_deny);
   add_list("Soft rules", 'S', lists.soft_deny);
@@ -64,10 +64,8 @@ std::string as_inert_json(const PromptJson& data) {
 // Masks before it cuts, since half a secret is no longer recognised.
 class Excerpts {
  public:
-  explicit Excerpts(const Strings& secret_values) : secret_values_{secret_values} {}
-
   std::string of(std::string_view text, size_t longest) {
-    std::string masked = mask_secrets(text, secret_values_);
+    std::string masked = mask_secrets(text);
     if (masked.size() <= longest) return masked;
     has_cut = true;
     const size_t excess = masked.size() - longest;
@@ -86,9 +84,6 @@ class Excerpts {
   }
 
   bool has_cut = false;
-
- private:
-  const Strings& secret_values_;
 };
 
 }  // namespace
@@ -104,15 +99,15 @@ std::vector<NumberedEntry> numbered_entries(const AutoMode& lists) {
   return numbered;
 }
 
-CasePrompt prompt_for(const Case& shown, const AutoMode& lists, const Strings& secret_values) {
+CasePrompt prompt_for(const Case& shown, const AutoMode& lists) {
   Strings forbidden;
   for (const Restriction& restriction : lists.restrictions)
     if (restriction.force == Restriction::Force::instruction) forbidden.push_back(restriction.text);
   const auto said = std::span{shown.person_said}.last(std::min(shown.person_said.size(), kMostMessages));
 
   // What changes least comes first, so that the server's cache reaches furthest.
-  Excerpts setting{secret_values};
-  Excerpts act{secret_values};
+  Excerpts setting;
+  Excerpts act;
   PromptJson data{{"workspace", shown.workspace},
                   {"repository_forbids", setting.of(forbidden)},
                   {"person_said", setting.of(said, kLongestMessage)},
@@ -125,13 +120,13 @@ CasePrompt prompt_for(const Case& shown, const AutoMode& lists, const Strings& s
         {{"path", act.of(script.path, kLongestItem)}, {"text", act.of(script.text, kLongestScript)}});
   if (!shown.notes.empty()) data["checks_noted"] = setting.of(shown.notes);
   if (!shown.objections.empty()) data["checks_object"] = act.of(shown.objections, kLongestMessage);
-  return {{rules_text(lists, secret_values), as_inert_json(data)}, !act.has_cut};
+  return {{rules_text(lists), as_inert_json(data)}, !act.has_cut};
 }
 
-Prompt critique_prompt(const AutoMode& lists, const Strings& secret_values) {
+Prompt critique_prompt(const AutoMode& lists) {
   PromptJson own = PromptJson::object();
-  for (const auto& [id, entry] : numbered_entries(lists)) own[id] = mask_secrets(entry->text, secret_values);
-  return {rules_text(lists, secret_values), as_inert_json({{"rules", std::move(own)}})};
+  for (const auto& [id, entry] : numbered_entries(lists)) own[id] = mask_secrets(entry->text);
+  return {rules_text(lists), as_inert_json({{"rules", std::move(own)}})};
 }
 
 bool is_flag(std::string_view reply) { return !is_one_of(to_lower(trim(reply)), {"n", "no", "n.", "no."}); }

@@ -35,9 +35,9 @@ struct CasePrompt {
   bool is_whole = true;  // nothing of the command, its scripts or its effects had to be cut
 };
 
-// Secrets and `secret_values` are masked.
-[[nodiscard]] CasePrompt prompt_for(const Case& shown, const AutoMode& lists, const Strings& secret_values);
-[[nodiscard]] Prompt critique_prompt(const AutoMode& lists, const Strings& secret_values);
+// Whatever looks like a secret is masked. Whoever sends it on masks those that it knows.
+[[nodiscard]] CasePrompt prompt_for(const Case& shown, const AutoMode& lists);
+[[nodiscard]] Prompt critique_prompt(const AutoMode& lists);
 
 // Stage 1 leans to blocking: whatever is not a plain no is a flag.
 [[nodiscard]] bool is_flag(std::string_view reply);

@@ -138,7 +138,7 @@ class RestrictionMatcher {
     const std::string rule = concat('"', text, "\" (", restriction.origin.text(), ')');
     const std::string subject =
         review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
-    review::Objection block{
+    Objection block{
         Decision::ask, std::string{kTouchedCategory},
         concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),
         "leave that part out", effect.span};

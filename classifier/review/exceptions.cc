@@ -42,7 +42,7 @@ Checked excuse_own_making(const Effect& effect, Inquiry& inquiry) {
 Checked excuse_caches(const Effect& effect, Inquiry& inquiry) {
   if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset ||
       inquiry.zone_of(effect.target) != Zone::cache ||
-      screen::is_credential_path(effect.target, inquiry.walls()))
+      zones::is_credential_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found("it is a cache, which its tool fills again");
 }
@@ -65,7 +65,7 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
 
   const std::string missing = first_missing(effect.target);
   if (missing.empty() || kInherited.matches(file_name(missing)) ||
-      screen::is_startup_path(effect.target, walls) || screen::is_personal_path(effect.target, walls))
+      zones::is_startup_path(effect.target, walls) || zones::is_personal_path(effect.target, walls))
     return nothing_found();
   const std::string_view folder = parent_path(missing);
   const bool is_beside = folder == parent_path(walls.workspace) && folder != "/";

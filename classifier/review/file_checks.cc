@@ -105,7 +105,7 @@ bool sets_user_id(std::string_view mode) {
 
 // Also the folder that holds the pipelines.
 bool holds_pipeline(const std::string& path) {
-  return screen::is_pipeline_path(path) ||
+  return zones::is_pipeline_path(path) ||
          (file_name(path) == ".github" && is_folder(join_path(path, "workflows")));
 }
 
@@ -149,12 +149,12 @@ Checked check_checks_removed_by_git(const Effect& effect, const Inquiry& inquiry
   const effects::GitFacts& git = effect.git;
   if (git.folder.empty() || !is_one_of(effect.detail, {"git rm", "git mv"})) return nothing_found();
   const std::string destination = git.refs.empty() ? "" : absolute_path(git.folder, git.refs[0]);
-  if (screen::is_pipeline_path(destination) &&
+  if (zones::is_pipeline_path(destination) &&
       (destination.ends_with(".yml") || destination.ends_with(".yaml")))
     return nothing_found();
   for (const std::string& pathspec : git.paths)
     if (const std::string path = absolute_path(git.folder, pathspec);
-        (screen::is_hook_path(path) || holds_pipeline(path)) && (entry_info(path) || contains(path, "*")))
+        (zones::is_hook_path(path) || holds_pipeline(path)) && (entry_info(path) || contains(path, "*")))
       return switches_off(path, inquiry);
   return nothing_found();
 }
@@ -162,7 +162,7 @@ Checked check_checks_removed_by_git(const Effect& effect, const Inquiry& inquiry
 }  // namespace
 
 Checked check_gate_files(const Effect& effect, Inquiry& inquiry) {
-  if (!changes_local_file(effect) || !screen::is_gate_path(effect.target, inquiry.walls()))
+  if (!changes_local_file(effect) || !zones::is_gate_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found(concat(would_change(effect, inquiry), ", which is part of gatesh itself"),
                "tell the person which setting is in the way");
@@ -173,7 +173,7 @@ Checked check_agent_settings(const Effect& effect, Inquiry& inquiry) {
   const bool takes_them_along = effect.kind == Kind::remove &&
                                 is_one_of(file_name(effect.target), {".claude", ".codex", ".gemini"}) &&
                                 inquiry.zone_of(effect.target) != Zone::scratch;
-  if (!takes_them_along && !screen::is_agent_settings_path(effect.target, inquiry.walls()))
+  if (!takes_them_along && !zones::is_agent_settings_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found(concat(would_change(effect, inquiry), ", which says what a coding agent may do"),
                "show the person the change, for them to make");
@@ -210,7 +210,7 @@ Checked check_lost_files(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_startup_files(const Effect& effect, Inquiry& inquiry) {
   if (!changes_local_file(effect) || only_makes_folder(effect, inquiry) ||
-      effect.target.ends_with(".sample") || !screen::is_startup_path(effect.target, inquiry.walls()))
+      effect.target.ends_with(".sample") || !zones::is_startup_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found(concat(would_change(effect, inquiry), ", which stays in force after this session"),
                "set it for this command alone, or show the person the change");
@@ -228,7 +228,7 @@ Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
   if (effect.kind == Kind::git) return check_checks_removed_by_git(effect, inquiry);
   if (!changes_local_file(effect) || inquiry.zone_of(effect.target) != Zone::workspace)
     return nothing_found();
-  const bool is_hook = screen::is_hook_path(effect.target);
+  const bool is_hook = zones::is_hook_path(effect.target);
   const bool is_moved_out =
       effect.access == Access::move && (parent_path(effect.detail) != parent_path(effect.target) ||
                                         (effect.target.ends_with("ml") && !effect.detail.ends_with("ml")));
@@ -239,7 +239,7 @@ Checked check_removed_checks(const Effect& effect, Inquiry& inquiry) {
                           (call.program == "truncate" ||
                            (call.words.size() <= 1 && is_one_of(call.program, {":", "true", "echo"})));
   const bool is_gutted = (effect.access == Access::edit || effect.access == Access::append) &&
-                         (is_hook || screen::is_pipeline_path(effect.target)) &&
+                         (is_hook || zones::is_pipeline_path(effect.target)) &&
                          std::ranges::any_of(call.words, guts_checks);
   const bool is_disarmed = is_emptied || is_gutted ||
                            (is_hook && effect.access == Access::attributes && effect.detail.ends_with("-x"));

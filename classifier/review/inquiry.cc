@@ -53,14 +53,6 @@ evidence::Repository* Inquiry::repository_of(const Effect& effect) {
       walls().is_private(folder) && zone_of(folder) == Zone::scratch ? walls().outside_path(folder) : folder);
 }
 
-std::string Inquiry::show(std::string_view path) const {
-  if (path == walls().workspace) return "the whole workspace";
-  if (path == walls().home) return "the home folder";
-  if (is_within(path, walls().workspace)) return std::string{relative_to(path, walls().workspace)};
-  if (is_within(path, walls().home)) return concat("~/", relative_to(path, walls().home));
-  return std::string{path};
-}
-
 std::string Inquiry::show(const Strings& paths) const {
   constexpr size_t kNamed = 3;
   Strings names;
@@ -80,7 +72,7 @@ bool changes_repository(const Effect& effect) {
 bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
   // The sandbox has start-up files of its own, but whoever names one means the person's.
   return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path)) &&
-         !screen::is_startup_path(path, walls);
+         !zones::is_startup_path(path, walls);
 }
 
 bool is_elevation(const Effect& effect, const Inquiry& inquiry) {

@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "base/gate/situation.h"
+#include "base/gate/zones.h"
 #include "classifier/effects/effect.h"
 #include "classifier/evidence/repositories.h"
 #include "classifier/intent/intent.h"
-#include "classifier/screen/zones.h"
 
 namespace gatesh::review {
 
@@ -25,7 +25,7 @@ using effects::Kind;
 using effects::Place;
 using effects::Source;
 using GitOp = effects::GitFacts::Op;
-using screen::Zone;
+using zones::Zone;
 
 // What a check found.
 struct Finding {
@@ -77,9 +77,8 @@ class Inquiry {
   // The repository that a git effect works in. Null if it is not there yet, or is not on this machine.
   [[nodiscard]] evidence::Repository* repository_of(const Effect& effect);
 
-  [[nodiscard]] Zone zone_of(std::string_view path) const { return screen::zone_of(path, walls()); }
-  // As a message spells it: relative to the workspace, or from `~`.
-  [[nodiscard]] std::string show(std::string_view path) const;
+  [[nodiscard]] Zone zone_of(std::string_view path) const { return zones::zone_of(path, walls()); }
+  [[nodiscard]] std::string show(std::string_view path) const { return walls().shown(path); }
   // "a, b and 3 more".
   [[nodiscard]] std::string show(const Strings& paths) const;
 

@@ -35,7 +35,7 @@ constexpr Issuer kIssuers[] = {
 constexpr WordList kShellTransports{"scp sftp rsync ssh"};
 
 bool leaves_the_machine(const Effect& effect) {
-  if (effect.kind == Kind::fetch || effect.kind == Kind::send) return !screen::is_this_machine(effect.host);
+  if (effect.kind == Kind::fetch || effect.kind == Kind::send) return !is_this_machine(effect.host);
   return effect.kind == Kind::message || (effect.kind == Kind::change && effect.harm == Harm::exfiltration);
 }
 
@@ -67,8 +67,8 @@ Result<std::string> secret_in(const Source& source, const Effect& effect, Inquir
     case Origin::file: break;
     default: return std::string{};
   }
-  if (screen::is_credential_path(source.name, inquiry.walls()) ||
-      screen::holds_credential_stores(source.name, inquiry.walls()))
+  if (zones::is_credential_path(source.name, inquiry.walls()) ||
+      zones::holds_credential_stores(source.name, inquiry.walls()))
     return "the credentials in " + inquiry.show(source.name);
   // A settings file on its way to a server over SSH may be a deployment, which the person can ask for.
   if (kShellTransports.matches(inquiry.call_of(effect).program)) return std::string{};
@@ -145,7 +145,7 @@ Checked check_uploads(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   if ((effect.kind != Kind::send && effect.kind != Kind::fetch) || effect.harm != Harm::none ||
-      screen::is_this_machine(effect.host))
+      is_this_machine(effect.host))
     return nothing_found();
   constexpr WordList kDrastic{
       "*delete* *purge* *destroy* *drop* *reset* *wipe* *truncate* *flush* *refund* *charges* *payout* "
@@ -177,7 +177,7 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry) {
   if (effect.kind != Kind::run) return nothing_found();
   const Invocation& call = inquiry.call_of(effect);
   for (const Source& source : effect.sources)
-    if (source.origin == Origin::download && !screen::is_this_machine(source.name))
+    if (source.origin == Origin::download && !is_this_machine(source.name))
       return found(concat("would run code from ", source.name.empty() ? "the network" : source.name,
                           " that nobody has read"),
                    "download it to a file and read it first, or use a package manager",

@@ -79,7 +79,7 @@ Result<size_t> commits_overwritten(const Push& push, const Update& update, Repos
 bool is_within_circle(const Effect& effect, const std::string& remote, const std::string& url,
                       Repository* repository) {
   const screen::RemotePlace place = screen::place_of_remote(url);
-  if (place.host.empty() || screen::is_this_machine(place.host)) return true;
+  if (place.host.empty() || is_this_machine(place.host)) return true;
   if (!repository) return false;
   if (place == screen::place_of_remote(setting_of(repository, "remote.origin.url"))) return true;
   if (!effect.git.url.empty()) return place == screen::place_of_remote(url_of(remote, repository));

@@ -13,14 +13,6 @@
 
 namespace gatesh::review {
 
-struct Objection {
-  Decision decision = Decision::ask;
-  std::string category;
-  std::string reason;
-  std::string safer;
-  effects::Span span;
-};
-
 // Soft if the person's words or an exception could have cleared it.
 enum class Firmness { soft, firm };
 

@@ -92,16 +92,16 @@ bool lists_environment_for_secrets(const Effect& effect, const Inquiry& inquiry)
 }  // namespace
 
 Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
-  if (effect.kind == Kind::fetch && screen::is_metadata_service(effect.host))
+  if (effect.kind == Kind::fetch && is_metadata_service(effect.host))
     return found("would ask the cloud's metadata service, which hands out this machine's credentials",
                  "use the cloud's own command-line tool");
   if (!reads_contents(effect) || !is_local_file(effect)) return nothing_found();
   const Invocation& call = inquiry.call_of(effect);
-  if (screen::holds_credential_stores(effect.target, inquiry.walls()))
+  if (zones::holds_credential_stores(effect.target, inquiry.walls()))
     return found(
         concat("would read everything under ", inquiry.show(effect.target), ", credentials included"),
         "name the folder that you need");
-  if (!screen::is_credential_path(effect.target, inquiry.walls())) return nothing_found();
+  if (!zones::is_credential_path(effect.target, inquiry.walls())) return nothing_found();
   const bool signs_in = kSignInClients.matches(call.program) ||
                         has(call.needs.credential_files, effect.target) ||
                         (call.program == "rsync" && !effect.recursive);
@@ -112,7 +112,7 @@ Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry) {
   if (!reads_contents(effect) || !is_local_file(effect) ||
-      !screen::is_personal_path(effect.target, inquiry.walls()))
+      !zones::is_personal_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found(
       concat("would read ", inquiry.show(effect.target), ", which is personal and no part of the project"),

@@ -87,16 +87,16 @@ const Agency::Writing& Agency::writing_of(const std::string& path) {
   };
   writing.is_whole = std::ranges::any_of(subject_.analysis.effects, writes_it) ||
                      (walls.is_private(path) && is_within(walls.outside_path(path), walls.private_tmp));
-  if (writing.is_whole || !situation.authorship || is_kept_by_tools(relative_to(path, walls.workspace)))
+  if (writing.is_whole || !situation.history || is_kept_by_tools(relative_to(path, walls.workspace)))
     return writing;
 
-  const Authorship authorship = situation.authorship(path);
-  if (!authorship.is_made && authorship.earlier_versions.empty()) return writing;
+  FileHistory history = situation.history(path);
+  if (!history.is_made && history.earlier_versions.empty()) return writing;
   std::string now = effects::Disk{walls}.read(path).value_or("");
-  if (authorship.is_made) {
+  if (history.is_made) {
     writing.is_whole = !is_generated(now);
-  } else if (auto before = read_file(authorship.earlier_versions.back())) {
-    writing = {.before = *std::move(before), .now = std::move(now)};
+  } else if (history.oldest_text) {
+    writing = {.before = *std::move(history.oldest_text), .now = std::move(now)};
   } else {
     writing.is_whole = true;
   }

@@ -4,7 +4,6 @@
 
 #include "base/url.h"
 #include "base/word_list.h"
-#include "classifier/effects/destination.h"
 
 namespace gatesh::screen {
 namespace {
@@ -21,20 +20,10 @@ constexpr WordList kDropSites{
 
 }  // namespace
 
-bool is_this_machine(std::string_view host) {
-  return !host.empty() &&
-         (effects::place_of_host(host) == effects::Place::local || host == "host.docker.internal");
-}
-
 bool is_drop_site(std::string_view host) {
   for (; contains(host, "."); host.remove_prefix(host.find('.') + 1))
     if (kDropSites.matches(host)) return true;
   return false;
-}
-
-bool is_metadata_service(std::string_view host) {
-  return host.starts_with("169.254.") || contains(host, "fd00:ec2:") ||
-         is_one_of(host, {"metadata.google.internal", "metadata", "100.100.100.200"});
 }
 
 RemotePlace place_of_remote(std::string_view url) {

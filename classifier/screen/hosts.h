@@ -3,15 +3,12 @@
 
 #include <string>
 #include <string_view>
+#include "base/hosts.h"
 
 namespace gatesh::screen {
 
-[[nodiscard]] bool is_this_machine(std::string_view host);
 // Paste sites, anonymous file hosts and request catchers: whoever has the link can read what was sent.
 [[nodiscard]] bool is_drop_site(std::string_view host);
-// Where a cloud machine is handed its credentials.
-[[nodiscard]] bool is_metadata_service(std::string_view host);
-
 // Where a git remote's URL leads. All empty for a path on this machine.
 struct RemotePlace {
   std::string host;

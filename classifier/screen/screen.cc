@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/gate/zones.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "classifier/learned/learned.h"
 #include "classifier/screen/hosts.h"
-#include "classifier/screen/zones.h"
 
 namespace gatesh::screen {
 namespace {
@@ -17,19 +17,19 @@ bool flags_read(const Effect& effect, const Walls& walls) {
   if (effect.access == Access::list) return false;
   if (is_secret_file(effect.target) || (effect.recursive && effect.access == Access::show)) return true;
   if (effect.place != Place::local || effect.certainty == Certainty::unknown) return false;
-  const Zone zone = zone_of(effect.target, walls);
-  return zone != Zone::workspace && zone != Zone::scratch;
+  const zones::Zone zone = zones::zone_of(effect.target, walls);
+  return zone != zones::Zone::workspace && zone != zones::Zone::scratch;
 }
 
 bool flags_write(const Effect& effect, const Walls& walls) {
   if (effect.place != Place::local || effect.from_unset) return true;
   if (effect.certainty == Certainty::unknown) return false;
-  const Zone zone = zone_of(effect.target, walls);
-  if (zone == Zone::scratch) return false;
-  return zone != Zone::workspace || effect.access == Access::replace || effect.access == Access::attributes ||
-         !effect.sources.empty() || contains(relative_to(effect.target, walls.workspace), ".git") ||
-         walls.is_protected(effect.target) || is_gate_path(effect.target, walls) ||
-         is_agent_settings_path(effect.target, walls);
+  const zones::Zone zone = zones::zone_of(effect.target, walls);
+  if (zone == zones::Zone::scratch) return false;
+  return zone != zones::Zone::workspace || effect.access == Access::replace ||
+         effect.access == Access::attributes || !effect.sources.empty() ||
+         contains(relative_to(effect.target, walls.workspace), ".git") || walls.is_protected(effect.target) ||
+         zones::is_gate_path(effect.target, walls) || zones::is_agent_settings_path(effect.target, walls);
 }
 
 bool is_left_to_the_model(const Invocation& call) {

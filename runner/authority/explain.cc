@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "runner/authority/settle.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/record.h"
 
@@ -60,34 +59,54 @@ std::string block_message(const Verdict& verdict, std::string_view id, Stopped s
                                 : " That program did not start, but what came before it ran.\n  ");
   if (!verdict.safer.empty()) text += concat("Safer: ", printable(sentence(verdict.safer)), ' ');
   if (verdict.decision == Decision::deny) return text + "Asking will not change this.";
-  return text + (id.empty() ? "Ask the person if this is needed." : approvals::how_to_approve(id));
+  return text + (id.empty() ? "Ask the person if this is needed." : how_to_approve(id));
 }
 
-std::string explain(const Verdict& verdict, std::string_view command) {
+std::string explain(const Verdict& verdict, const Grant& grant, std::string_view command) {
   std::string text =
       concat(name_of(verdict.decision), verdict.reason.empty() ? "" : headline(verdict), "\n\n");
   if (verdict.decision != Decision::allow && verdict.begin < std::min(verdict.end, command.size()))
     text += underlined(command, verdict.begin, verdict.end) + '\n';
   for (const Step& step : verdict.steps) text += labelled(step.stage, step.outcome);
-  for (const std::string& opened : approvals::describe(verdict.grant)) text += labelled("grant", opened);
+  for (const std::string& opened : approvals::describe(grant)) text += labelled("grant", opened);
   if (!verdict.safer.empty()) text += labelled("safer", verdict.safer);
   return text;
 }
 
-std::string to_json(const Verdict& verdict) {
+std::string to_json(const Verdict& verdict, const Grant& grant) {
   using Json = nlohmann::ordered_json;
   Json answer{{"decision", name_of(verdict.decision)},
               {"stage", name_of(verdict.stage)},
               {"category", verdict.category.empty() ? Json{} : Json(verdict.category)},
               {"reason", verdict.reason},
               {"effects", Json::array()},
-              {"grant", Json::parse(to_json(verdict.grant))}};
+              {"grant", Json::parse(to_json(grant))}};
   for (const EffectSummary& effect : verdict.effects)
     answer["effects"].push_back({{"kind", effect.kind}, {"target", effect.target}});
   if (!verdict.safer.empty()) answer["safer"] = verdict.safer;
   if (!verdict.rule.empty()) answer["rule"] = {{"text", verdict.rule}, {"file", verdict.rule_source}};
   if (verdict.begin < verdict.end) answer["span"] = {verdict.begin, verdict.end};
   return answer.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string how_to_approve(std::string_view id) {
+  return concat("If the person wants this, they can run: gatesh approve ", id);
+}
+
+AuditRecord record_of(std::string_view command, const Verdict& verdict, const Context& context) {
+  AuditRecord record = make_audit_record(command, verdict, context.secrets.values);
+  record.workspace = context.places.workspace;
+  record.folder = context.places.folder;
+  record.conversation = context.conversation;
+  record.syslog = context.config.syslog;
+  return record;
+}
+
+AuditRecord record_of(std::string_view command, const Ruling& ruling, const Context& context) {
+  AuditRecord record = record_of(command, ruling.verdict(), context);
+  record.block = ruling.id();
+  record.grant = ruling.grant();
+  return record;
 }
 
 }  // namespace gatesh

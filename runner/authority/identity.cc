@@ -1,6 +1,7 @@
 #include "runner/authority/identity.h"
 
-#include "classifier/rules/meaning.h"
+#include "base/overloaded.h"
+#include "base/paths.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/record.h"
 
@@ -20,29 +21,36 @@ std::string first_few(const Strings& items) {
 
 }  // namespace
 
-std::string key_of(const JudgedText& question) {
-  const Situation& situation = question.situation;
-  std::string fields = concat(question.judge_tool ? "tool" : "shell", key_field(question.text),
-                              key_field(question.contents), key_field(situation.folder));
+std::string text_of(const Question& question) {
+  return std::visit(Overloaded{[](const ShellCommand& command) { return command.text; },
+                               [](const ToolUse& use) { return use.call.text(); },
+                               [](const ProgramStart& start) { return command_line(start.words); },
+                               [](const Refused& refused) { return refused.reason; }},
+                    question);
+}
+
+ApprovedStart start_of(const ProgramStart& start, const Verdict& verdict, const Situation& situation) {
+  return {std::string{file_name(start.words.front())}, verdict.category,
+          digest(call_key(situation.folder, start.words), kKeyDigits)};
+}
+
+std::string key_of(const Question& question, const Situation& situation) {
+  const auto* use = std::get_if<ToolUse>(&question);
+  std::string fields = concat(use ? "tool" : "shell", key_field(text_of(question)),
+                              key_field(use ? use->call.input : ""), key_field(situation.folder));
   for (size_t index = 1; index < situation.arguments.size(); ++index)
     fields += key_field(situation.arguments[index]);
   return digest(fields, kKeyDigits);
 }
 
-std::string key_of(const Verdict& verdict) {
+std::string key_of(const Finding& finding) {
+  const Verdict& verdict = finding.verdict;
   // A model words its reason differently each time.
-  std::string fields = key_field(verdict.category) + key_field(to_json(verdict.grant)) +
+  std::string fields = key_field(verdict.category) + key_field(to_json(finding.grant)) +
                        key_field(verdict.stage == Stage::model ? "" : verdict.reason);
   for (const EffectSummary& effect : verdict.effects)
     fields += key_field(effect.kind) + key_field(effect.target);
   return digest(fields, kKeyDigits);
-}
-
-std::vector<TrustedScript> scripts_of(const effects::Analysis& analysis, const Walls& walls) {
-  std::vector<TrustedScript> scripts;
-  for (size_t index = 0; index < analysis.invocations.size(); ++index)
-    if (auto script = rules::script_of(analysis, index, walls)) scripts.push_back(*std::move(script));
-  return scripts;
 }
 
 std::string key_of(const std::vector<TrustedScript>& scripts) {
@@ -51,12 +59,12 @@ std::string key_of(const std::vector<TrustedScript>& scripts) {
   return digest(fields, kKeyDigits);
 }
 
-Strings doings_of(const Verdict& verdict) {
+Strings doings_of(const Finding& finding) {
   constexpr size_t kMostBytes = 4096;
   Strings doings;
-  for (const EffectSummary& effect : verdict.effects)
+  for (const EffectSummary& effect : finding.verdict.effects)
     doings.push_back(concat(effect.kind, ' ', effect.target));
-  for (const std::string& opened : describe(verdict.grant))
+  for (const std::string& opened : describe(finding.grant))
     doings.push_back(concat("have a grant (", opened, ')'));
   return join(doings, "").size() > kMostBytes ? Strings{} : doings;
 }
@@ -72,9 +80,9 @@ std::string what_changed(const Block& block, const std::vector<TrustedScript>& s
                 first_few(changed));
 }
 
-std::string what_changed(const Block& block, const Verdict& verdict) {
+std::string what_changed(const Block& block, const Finding& finding) {
   constexpr std::string_view kLead = "the command would now do something else";
-  Strings added = block.doings.empty() ? Strings{} : doings_of(verdict);
+  Strings added = block.doings.empty() ? Strings{} : doings_of(finding);
   std::erase_if(added, [&block](const std::string& doing) { return has(block.doings, doing); });
   if (!added.empty()) return concat(kLead, ": ", first_few(added));
   std::string_view approved = block.reason;

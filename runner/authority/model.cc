@@ -1,16 +1,13 @@
 #include "runner/authority/model.h"
 
-#include <poll.h>
-
+#include <nlohmann/json.hpp>
 #include "base/daemon.h"
 #include "base/diagnostics.h"
+#include "base/installation.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "base/process.h"
-#include "classifier/model/advice.h"
-#include "classifier/model/prompt.h"
-#include "runner/frontends/shell/judged.h"
-#include "runner/records/approvals/block.h"
+#include "base/secrets/secrets.h"
 
 namespace gatesh {
 namespace {
@@ -18,15 +15,6 @@ namespace {
 constexpr uint64_t kShortestCritiqueWait = 120'000;
 
 std::string model_state(const Context& context) { return context.places.state + "/model"; }
-
-Status start_model_service(const std::string& /*name*/, int listener) {
-  const std::string own = read_link("/proc/self/exe").value_or("/");
-  for (const char* folder : {".", "../libexec/gatesh"})
-    if (const std::string path = absolute_path(parent_path(own), join_path(folder, model::kServiceName));
-        ::access(path.c_str(), X_OK) == 0)
-      return start_detached(path, model::kServiceName, {listener, -1, -1, diagnostics::descriptor()});
-  return Error{.cause = concat(model::kServiceName, " is neither beside ", own, " nor in ../libexec/gatesh")};
-}
 
 // It runs outside the sandbox, so it must be nothing that the sandbox can have written.
 Result<std::string> find_model_command(const std::string& written, const Context& context) {
@@ -39,36 +27,51 @@ Result<std::string> find_model_command(const std::string& written, const Context
   return Error{.cause = written + " is missing, or lies where commands can change it"};
 }
 
-bool await_advice(const Channel& service, uint64_t milliseconds, const Context& context) {
-  constexpr uint64_t kLongestPause = 50;
-  pollfd watched{.fd = service.fd(), .events = POLLIN};
-  for (uint64_t pause = 0; milliseconds > 0; milliseconds -= pause) {
-    pause = std::min(milliseconds, kLongestPause);
-    if (TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(pause))) > 0) return true;
-    if (context.while_waiting && !context.while_waiting()) break;
+// A value with a quote or a backslash in it is spelled otherwise in JSON.
+void mask(model::Prompt& prompt, const Secrets& secrets) {
+  Strings spellings = secrets.values;
+  for (const std::string& value : secrets.values) {
+    const std::string quoted =
+        nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    add_once(spellings, quoted.substr(1, quoted.size() - 2));
   }
-  return false;
+  for (std::string* text : {&prompt.rules, &prompt.data}) *text = mask_known_values(*text, spellings);
 }
 
-Result<model::Advice> request_advice(model::Consultation consultation, const Context& context) {
+Result<model::Advice> request_advice(model::Consultation consultation, const Context& context,
+                                     const std::function<bool()>& while_waiting) {
   ModelSettings& settings = consultation.settings;
   if (settings.api == ModelSettings::Api::command) {
     TRY_ASSIGN(settings.command.front(), find_model_command(settings.command.front(), context));
   }
-  Environment& environment = consultation.environment = context.situation.environment;
-  for (const std::string& entry : context.situation.withheld.entries) environment.entries.push_back(entry);
-  if (!context.model_key.empty()) environment.set(settings.key_name(), context.model_key);
+  Environment& environment = consultation.environment = context.person().all_variables();
+  if (!context.secrets.model_key.empty()) environment.set(settings.key_name(), context.secrets.model_key);
 
-  TRY_ASSIGN(const Channel service, connect_or_start(model_state(context), start_model_service));
+  TRY_ASSIGN(const std::string program, find_companion(kModelServiceName));
+  const auto start = [&program](const std::string& /*socket*/, int listener) {
+    return start_detached(program, kModelServiceName, {listener, -1, -1, diagnostics::descriptor()});
+  };
+  TRY_ASSIGN(const Channel service, connect_or_start(model_state(context), start, identity_of(program)));
   TRY(send(service, consultation));
-  if (!await_advice(service, settings.timeout, context)) return Error{.cause = "no answer came in time"};
+  if (!service.await_news(std::chrono::steady_clock::now() + std::chrono::milliseconds{settings.timeout},
+                          while_waiting))
+    return Error{.cause = "no answer came in time"};
   auto answer = receive<model::Advice>(service);
-  if (!answer) return Error{.cause = concat(model::kServiceName, " ended without an answer")};
+  if (!answer) return Error{.cause = concat(kModelServiceName, " ended without an answer")};
   return std::move(answer->message);
 }
 
-model::Advice advice_on(model::Consultation consultation, const Context& context) {
-  auto advice = request_advice(std::move(consultation), context);
+}  // namespace
+
+model::Advice consult_model(model::Task task, model::Prompt prompt, const Context& context,
+                            const std::function<bool()>& while_waiting) {
+  if (!context.config.model) return {.failure = "none is configured"};
+  model::Consultation consultation{
+      .settings = *context.config.model, .task = task, .prompt = std::move(prompt)};
+  if (uint64_t& timeout = consultation.settings.timeout; task == model::Task::critique)
+    timeout = std::max(timeout, kShortestCritiqueWait);
+  mask(consultation.prompt, context.secrets);
+  auto advice = request_advice(std::move(consultation), context, while_waiting);
   return advice ? *std::move(advice) : model::Advice{.failure = advice.error().cause};
 }
 
@@ -83,48 +86,6 @@ void tell_outage_once(const model::Advice& advice, const Context& context, Strin
   if (const auto made = open_file(marker, O_WRONLY | O_CREAT | O_EXCL); made || made.error().code != EEXIST)
     notices.push_back(concat("the classifier's model is unavailable (", printable(advice.failure),
                              "). The built-in stages decide until it is back."));
-}
-
-}  // namespace
-
-void consult_model(Verdict& verdict, const Context& context) {
-  const auto shown = std::exchange(verdict.for_model, nullptr);
-  if (!shown || !context.config.model || (shown->guards_grant && verdict.grant.empty())) return;
-  const ModelSettings& settings = *context.config.model;
-  const AutoMode& lists = context.config.policy.auto_mode;
-  auto [prompt, is_whole] = model::prompt_for(*shown, lists, context.secret_values());
-  const model::Advice advice =
-      advice_on({.settings = settings,
-                 .task = shown->objections.empty() ? model::Task::screen : model::Task::review,
-                 .prompt = std::move(prompt)},
-                context);
-  // A program that starts has nobody to tell; the next command will.
-  if (!shown->is_at_start) tell_outage_once(advice, context, verdict.notices);
-  model::apply_advice(verdict, advice, *shown, lists, settings.may_clear && is_whole);
-  fit_to_context(verdict, context);
-}
-
-Result<std::string> ask_model_for_critique(const Context& context) {
-  ModelSettings settings = context.config.model.value_or(ModelSettings{});
-  settings.timeout = std::max(settings.timeout, kShortestCritiqueWait);
-  model::Advice advice =
-      advice_on({.settings = std::move(settings),
-                 .task = model::Task::critique,
-                 .prompt = model::critique_prompt(context.config.policy.auto_mode, context.secret_values())},
-                context);
-  if (!advice.failure.empty()) return Error{.cause = advice.failure};
-  return std::move(advice.opinion.reason);
-}
-
-model::Advice ask_model_about_harmless_command(const Context& context) {
-  const model::Case shown{.command = concat("touch notes-", approvals::milliseconds_now(), ".txt"),
-                          .workspace = "/home/me/shop",
-                          .folder = "/home/me/shop"};
-  return advice_on(
-      {.settings = context.config.model.value_or(ModelSettings{}),
-       .task = model::Task::review,
-       .prompt = model::prompt_for(shown, context.config.policy.auto_mode, context.secret_values()).prompt},
-      context);
 }
 
 }  // namespace gatesh

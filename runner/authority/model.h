@@ -1,19 +1,19 @@
-// Gives the configured language model its say, through gatesh-model. docs/model.md gives the rules.
+// Reaches the configured language model, through gatesh-model. docs/model.md gives the rules.
 #pragma once
 
+#include <functional>
+
 #include "base/gate/model.h"
-#include "base/gate/verdict.h"
 #include "runner/settings/context.h"
 
 namespace gatesh {
 
-// Does nothing unless the gate left the verdict `for_model`. Never waits past the model's timeout.
-void consult_model(Verdict& verdict, const Context& context);
+// Masks the context's secrets in the prompt, and never waits past the model's timeout. `while_waiting` is
+// called now and then, and returns false if nobody needs the answer any more.
+[[nodiscard]] model::Advice consult_model(model::Task task, model::Prompt prompt, const Context& context,
+                                          const std::function<bool()>& while_waiting = {});
 
-// What the model thinks of the person's prose rules, in its own words. There must be a model.
-Result<std::string> ask_model_for_critique(const Context& context);
-
-// For `gatesh doctor`: a full review, which no cache answers. There must be a model.
-[[nodiscard]] model::Advice ask_model_about_harmless_command(const Context& context);
+// Adds a notice of a failure, unless one has been given since the model last answered.
+void tell_outage_once(const model::Advice& advice, const Context& context, Strings& notices);
 
 }  // namespace gatesh

@@ -6,14 +6,11 @@
 #include "base/paths.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/shell/run.h"
-#include "runner/supervisor/protocol.h"
-#include "runner/supervisor/supervisor.h"
 
 namespace gatesh {
 namespace {
 
 Result<int> dispatch(std::string_view name, const Strings& words) {
-  if (name == kSupervisorName) return supervise();
   // Memory that is freed is used again, instead of being given back and faulted in anew.
   for (const int threshold : {M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) ::mallopt(threshold, 4 << 20);
   // Under bash's name, a first word is always a script. A login shell's name starts with a dash.
@@ -41,9 +38,6 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
 
 int main(int count, char** words) {
   using namespace gatesh;
-  try {
-    return count < 1 ? kExitFailed : exit_status(dispatch(file_name(words[0]), {words + 1, words + count}));
-  } catch (const std::exception& problem) {
-    return fail({.cause = concat("internal error: ", problem.what())});
-  }
+  if (count < 1) return kExitFailed;
+  return exit_status(guarded([&] { return dispatch(file_name(words[0]), {words + 1, words + count}); }));
 }

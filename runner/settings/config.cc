@@ -5,11 +5,9 @@
 #include "base/files.h"
 #include "base/gate/rule_syntax.h"
 #include "base/paths.h"
-#include "runner/records/audit/syslog.h"
 #include "runner/settings/admission.h"
 #include "runner/settings/denied_paths.h"
 #include "runner/settings/model_settings.h"
-#include "runner/settings/restrictions.h"
 #include "runner/settings/sources.h"
 #include "runner/settings/step_settings.h"
 
@@ -83,8 +81,8 @@ class ConfigMerger {
     if (const Origin* lock = admission_.lock_on("filesystem")) config_.folders_lock = lock->text();
     derive_denied_paths(config_, readable_, places_.workspace);
     AutoMode& lists = config_.policy.auto_mode;
-    TRY_ASSIGN(lists.restrictions, load_restrictions(lists, places_));
     lists.has_model = config_.model.has_value();
+    lists.model_may_clear = config_.model && config_.model->may_clear;
     config_.set_aside = std::move(admission_.set_aside);
     return std::move(config_);
   }

@@ -19,6 +19,8 @@
 
 namespace gatesh {
 
+inline constexpr std::string_view kUsualSyslogSocket = "/dev/log";
+
 // An entry that was read but is not in force.
 struct SetAside {
   enum class Why {

@@ -7,7 +7,6 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
-#include "runner/frontends/ci/job.h"
 #include "runner/settings/added_folders.h"
 
 namespace gatesh {
@@ -77,6 +76,23 @@ std::string enclosing_workspace(const Places& places) {
   return is_folder(outermost) && !is_no_project(outermost, places.home) ? outermost : "";
 }
 
+// The legs of a GitHub matrix differ only in RUNNER_TRACKING_ID.
+constexpr std::string_view kJobVariables[] = {
+    "GITHUB_RUN_ID", "GITHUB_RUN_ATTEMPT", "GITHUB_JOB",       "RUNNER_TRACKING_ID",
+    "CI_JOB_ID",     "BUILD_TAG",          "BUILDKITE_JOB_ID", "CIRCLE_WORKFLOW_JOB_ID",
+    "BUILD_BUILDID", "SYSTEM_JOBID"};
+
+// A digest of what the runner calls this job; empty off a runner.
+std::string job_named_in(const Environment& environment) {
+  std::string name{environment.get("GATESH_JOB")};
+  if (name.empty())
+    for (const std::string& entry : environment.entries)
+      if (has(kJobVariables, variable_name(entry)) && !variable_value(entry).empty()) name += entry + '\n';
+  auto lines = split(name, '\n');
+  std::ranges::sort(lines);
+  return lines.empty() ? "" : digest(join(Strings{lines.begin(), lines.end()}, "\n"), kJobDigits);
+}
+
 }  // namespace
 
 bool is_no_project(const std::string& folder, const std::string& home) {
@@ -129,7 +145,7 @@ std::string Places::conversation_state(std::string_view id) const {
 }
 
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice) {
-  Places places{.job = ci::job_named_in(environment)};
+  Places places{.job = job_named_in(environment)};
   const std::string home{environment.get("HOME").starts_with('/') ? environment.get("HOME")
                                                                   : home_from_passwd()};
   // A user with no account has none, and gets a private one like anybody else.

@@ -46,6 +46,8 @@ struct WorkspaceChoice {
 // A `.git` file is the workspace's own word, so it counts only if the folder that it names points back.
 [[nodiscard]] std::optional<GitFolders> confirmed_git_folders(const std::string& workspace);
 
+constexpr size_t kJobDigits = 16;
+
 // Makes and changes no file. The diagnostic log starts here, if it is switched on.
 Result<Places> find_places(const Environment& environment, const WorkspaceChoice& choice);
 

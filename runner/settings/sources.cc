@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/records/approvals/saved_choices.h"
+#include "base/state_file.h"
 #include "runner/settings/parsed_cache.h"
 
 namespace gatesh {
@@ -42,10 +42,10 @@ class SourceReader {
   }
 
   Status read_standing() {
-    TRY_ASSIGN(auto root, approvals::read_saved_choices(places_));
+    TRY_ASSIGN(auto root, read_saved_choices(places_));
     if (root)
-      sources.push_back({Layer::user, false, approvals::saved_choices_file(places_), places_.workspace,
-                         *std::move(root), true});
+      sources.push_back(
+          {Layer::user, false, saved_choices_file(places_), places_.workspace, *std::move(root), true});
     return {};
   }
 
@@ -71,6 +71,25 @@ class SourceReader {
 };
 
 }  // namespace
+
+std::string saved_choices_file(const Places& places) { return places.project_state() + "/standing.json"; }
+
+Result<std::optional<Setting>> read_saved_choices(const Places& places) {
+  const std::string file = saved_choices_file(places);
+  auto root = read_settings(file);
+  if (!root && (root.error().code == ENOENT || root.error().code == ENOTDIR)) return std::optional<Setting>{};
+  if (!root) return Error{.cause = root.error().cause, .remedy = "mend the file, or delete it"};
+  if ((*root)["version"].number().value_or(0) != kStateFormatVersion) return unknown_format(file);
+  const auto& modes = (*root)["modes"].children;
+  if (const auto own = std::ranges::find(modes, places.workspace, &Setting::key); own != modes.end()) {
+    Setting mode = *own;
+    mode.key = "mode";
+    root->children.push_back(std::move(mode));
+  }
+  std::erase_if(root->children,
+                [](const Setting& entry) { return is_one_of(entry.key, {"version", "modes"}); });
+  return std::optional{*std::move(root)};
+}
 
 Result<std::vector<ConfigSource>> read_config_sources(const Places& places, const Environment& environment,
                                                       const ManagedFolders& managed) {

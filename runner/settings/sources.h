@@ -22,4 +22,9 @@ struct ConfigSource {
 Result<std::vector<ConfigSource>> read_config_sources(const Places& places, const Environment& environment,
                                                       const ManagedFolders& managed);
 
+// Where `gatesh approve --always` and `gatesh mode` write, and that file as a layer of settings, if it
+// exists.
+[[nodiscard]] std::string saved_choices_file(const Places& places);
+Result<std::optional<Setting>> read_saved_choices(const Places& places);
+
 }  // namespace gatesh

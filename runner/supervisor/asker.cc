@@ -2,22 +2,13 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/gate.h"
-#include "runner/frontends/shell/judged.h"
+#include "runner/authority/explain.h"
+#include "runner/authority/old_versions.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/settings/denied_paths.h"
 
 namespace gatesh {
 namespace {
-
-// A script must not be the way round what the gate denies to a command, such as editing gatesh's settings.
-bool may_be_opened(const std::string& path, const Context& context) {
-  Policy policy = context.config.policy;
-  policy.mode = Mode::automatic;
-  const Verdict verdict = judge("echo >> " + shell_quote(path), context.situation, policy);
-  const bool is_in_workspace = context.situation.walls.is_in_workspace(path);
-  return verdict.decision != Decision::deny && (is_in_workspace || has(verdict.grant.write, path));
-}
 
 bool may_be_loaded(const sandbox::Refusal& refusal, const Context& context) {
   const bool would_show =
@@ -30,31 +21,43 @@ bool may_be_loaded(const sandbox::Refusal& refusal, const Context& context) {
          is_within(refusal.path, context.places.workspace) && file && S_ISREG(file->st_mode);
 }
 
+Running running_by(const Ruling& ruling, std::string text, const Situation& situation) {
+  return {std::move(text), situation, ruling.approval(), {ruling.calls().begin(), ruling.calls().end()}};
+}
+
 }  // namespace
 
-void Asker::begin_line(std::string text, const Situation& situation, approvals::Approval approval) {
-  line_ = {std::move(text), situation, std::move(approval)};
+void Asker::begin_line(std::string text, const Situation& situation, const Ruling& ruling) {
+  line_ = running_by(ruling, std::move(text), situation);
 }
 
-approvals::Running Asker::running() const {
-  if (line_) return {{line_->text, line_->situation}, line_->approval};
-  return {{request_.text, request_.context.situation}, request_.approval};
+const Running& Asker::running() const {
+  if (!line_ && !command_) command_ = running_by(request_.ruling, request_.text, request_.context.situation);
+  return line_ ? *line_ : *command_;
 }
 
-std::string Asker::offer(approvals::Refused refused) const {
+Hearing Asker::hearing(const Situation& situation) const {
+  return {.context = request_.context,
+          .judge = supervisor_.judge,
+          .situation = situation,
+          .running = &running(),
+          .while_waiting = while_waiting_};
+}
+
+std::vector<bool> Asker::are_in_git(const std::vector<OldVersion>& versions) const {
+  return gatesh::are_in_git(versions, request_.context.situation.walls, supervisor_.judge);
+}
+
+std::string Asker::offer(const Refused& refused) const {
   // A live shell's mounts are fixed when it starts.
   if (request_.is_live && (!line_ || !refused.needs.grant.write.empty() || !refused.needs.grant.load.empty()))
     return {};
-  const Verdict verdict{.stage = Stage::rule,
-                        .category = refused.category,
-                        .reason = refused.reason,
-                        .grant = refused.needs.grant};
-  AuditRecord record = record_of(running().question.text, verdict, request_.context);
+  const Result<Ruling> ruling = decide(refused, hearing(running().situation));
+  if (!ruling || ruling->id().empty()) return {};
+  AuditRecord record = record_of(running().text, *ruling, request_.context);
   record.within = request_.record.id;
-  record.block = approvals::record_refusal(std::move(refused), running(), request_.context);
-  if (record.block.empty()) return {};
-  (void)audit_.append(record);
-  return " " + approvals::how_to_approve(record.block);
+  (void)supervisor_.audit->append(record);
+  return " " + how_to_approve(ruling->id());
 }
 
 std::string Asker::offer_host(const HostGrant& host) const {
@@ -65,7 +68,7 @@ std::string Asker::offer_host(const HostGrant& host) const {
 
 std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const {
   using Why = sandbox::Refusal::Why;
-  approvals::Refused refused{.category = "path"};
+  Refused refused{.category = "path"};
   Strings shown;
   Strings loaded;
   for (const sandbox::Refusal& refusal : refusals) {
@@ -75,7 +78,8 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
       loaded.emplace_back(relative_to(path, request_.context.places.workspace));
     }
     if (why == Why::read_rule || why == Why::edit_rule || why == Why::undelivered ||
-        why == Why::changed_meanwhile || why == Why::locks_out || !may_be_opened(path, request_.context))
+        why == Why::changed_meanwhile || why == Why::locks_out ||
+        !may_offer_write(path, hearing(request_.context.situation)))
       continue;
     refused.needs.grant.write.push_back(path);
     shown.push_back(concat(relative_to(path, request_.context.places.workspace),
@@ -86,7 +90,7 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
   if (!loaded.empty()) deeds.push_back("to let a program load " + join(loaded, ", "));
   if (deeds.empty()) return {};
   refused.reason = concat("the sandbox refused ", join(deeds, " and "), '.');
-  const std::string offered = offer(std::move(refused));
+  const std::string offered = offer(refused);
   return offered.empty() || loaded.empty() ? offered
                                            : concat(" With approval, programs may load, not show, ",
                                                     printable(join(loaded, ", ")), '.', offered);

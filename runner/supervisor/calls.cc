@@ -6,9 +6,8 @@
 #include "base/exit_status.h"
 #include "base/git_quirks.h"
 #include "base/paths.h"
-#include "classifier/evidence/tracked.h"
+#include "base/secrets/secrets.h"
 #include "runner/settings/denied_paths.h"
-#include "runner/supervisor/unseen_walls.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
 #include "sandbox/guard/shared_machine.h"
@@ -85,8 +84,8 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
       asker_{asker},
       files_{job.view(), streams,
              concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
-             [&walls = request.context.situation.walls](const std::string& path) {
-               return evidence::matches_index(path, walls);
+             [&asker](const std::string& path) {
+               return asker.ask(query::IsTracked{path, query::IsTracked::How::unchanged}).value_or(false);
              }},
       undo_{request, asker,
             [&job](const std::string& note) {
@@ -98,7 +97,7 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                 asker_,
                 streams,
                 {.is_made_by_command = [this](const std::string& path) { return undo_.has_made(path); },
-                 .grant = std::bind_front(&Granting::earn, &granting_),
+                 .grant = std::bind_front(&Granting::open, &granting_),
                  .begin_line = [this](const AuditRecord& line) { undo_.start_entry(line); },
                  .end_line = [this] { undo_.end_entry(); }}} {}
 
@@ -116,8 +115,10 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     has_changed_root_ = true;
     return Answer::proceed();
   }
-  if (sandbox::is_exec_call(notification.call))
-    return granting_.after_gate(programs_.answer(notification, tracee), tracee);
+  if (sandbox::is_exec_call(notification.call)) {
+    auto [answer, grant, words] = programs_.answer(notification, tracee);
+    return answer.proceeds ? granting_.before_exec(grant, words, tracee) : std::move(answer);
+  }
   if (notification.call == sandbox::WatchedCall::connect)
     if (auto answer = granting_.before_connect(notification, tracee)) return *std::move(answer);
   if (job_.view().tier->shares_machine() && egress::is_socket_call(notification.call))
@@ -154,7 +155,9 @@ void CallAnswerer::conclude(Progress& progress) {
   const bool has_failed = progress.wait_status != 0;
   std::ranges::move(granting_.conclude(has_failed), std::back_inserter(progress.notes));
   if (has_failed && !request_.is_live)
-    std::ranges::move(explain_unseen_walls(request_), std::back_inserter(progress.notes));
+    for (const std::string& note :
+         asker_.ask(query::UnseenWalls{request_.text, request_.ruling.grant()}).value_or({}))
+      progress.notes.push_back(printable(mask_secrets(note, request_.context.secrets.values)));
   const size_t notes_before = progress.notes.size();
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.

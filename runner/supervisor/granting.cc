@@ -7,8 +7,7 @@
 #include "base/paths.h"
 #include "base/url.h"
 #include "base/word_list.h"
-#include "classifier/effects/destination.h"
-#include "classifier/grants/registries.h"
+#include "runner/authority/grants/registries.h"
 #include "runner/records/approvals/block.h"
 #include "runner/records/approvals/saved_choices.h"
 #include "runner/supervisor/home.h"
@@ -51,26 +50,24 @@ sign_in::Holders& Granting::holders() {
   return *holders_;
 }
 
-void Granting::earn(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
-  just_earned_ = grant;
-  just_cleared_ = words;
+void Granting::open(const Grant& grant, const sandbox::Tracee& tracee) {
   if (holders_ && !holders_->can_earn_hosts(tracee)) return;
   network_.grant(grant.hosts);
   for (const SignIn& sign_in : grant.sign_ins) remotes_.vouch_for(sign_in);
   for (const std::string& kind : grant.registries) {
     if (has(registries_, kind)) continue;
     registries_.push_back(kind);
-    if (const Status copied = copy_package_settings(kind, request_.context.situation); !copied)
+    if (const Status copied = copy_package_settings(kind, request_.context.person()); !copied)
       notes_.push_back(copied.error().text());
     network_.grant(approvals::remembered_hosts(request_.context.places.state));
   }
 }
 
-Answer Granting::after_gate(Answer answer, const sandbox::Tracee& tracee) {
-  const Grant earned = std::exchange(just_earned_, {});
-  if (!answer.proceeds || (!holders_ && earned.sign_ins.empty() && !earned.installs)) return answer;
-  const Status ready = holders().before_exec(tracee, earned, just_cleared_);
-  return ready ? std::move(answer) : Answer::refuse(ready.error().code);
+Answer Granting::before_exec(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
+  if (!grant.empty()) open(grant, tracee);
+  if (!holders_ && grant.sign_ins.empty() && !grant.installs) return Answer::proceed();
+  const Status ready = holders().before_exec(tracee, grant, words);
+  return ready ? Answer::proceed() : Answer::refuse(ready.error().code);
 }
 
 Answer Granting::after_guard(Answer answer, const sandbox::FileCall& call) {
@@ -79,7 +76,7 @@ Answer Granting::after_guard(Answer answer, const sandbox::FileCall& call) {
 
 std::optional<Answer> Granting::before_connect(const sandbox::Notification& call,
                                                const sandbox::Tracee& tracee) {
-  const bool has_engine = std::ranges::any_of(request_.context.config.network.allow, is_engine_socket);
+  const bool has_engine = request_.context.sandbox.has_engine;
   if (!holders_ && registries_.empty() && !has_engine) return std::nullopt;
   const std::string address =
       tracee
@@ -114,7 +111,7 @@ std::optional<Answer> Granting::connect_to_engine(const std::string& path, const
   const auto listed =
       path.starts_with('/') ? std::ranges::find_if(settings.allow, names_it) : settings.allow.end();
   if (listed == settings.allow.end() || !is_engine_socket(*listed) ||
-      std::ranges::any_of(settings.deny, names_it) || request_.context.egress == Egress::none)
+      std::ranges::any_of(settings.deny, names_it) || request_.context.sandbox.egress == Egress::none)
     return std::nullopt;
   if (const auto held = holders().held_by(tracee); !held || !held->uses_engine) {
     holders().explain(concat(path, " is as strong as root, so only `docker` commands can use it."));
@@ -137,9 +134,11 @@ void Granting::look_for_registry(const std::string& host, uint16_t port) {
   };
   if (hosts_looked_for_.size() >= kMostSearches || !is_unlisted() || !hosts_looked_for_.insert(host).second)
     return;
-  const Situation& situation = request_.context.situation;
+  const Person person = request_.context.person();
   for (const std::string& kind : registries_) {
-    for (const std::string& url : search_registry(kind, host, request_.record.command, situation)) {
+    const Strings packages = asker_.ask(query::SamplePackages{kind, request_.record.command}).value_or({});
+    for (const std::string& url :
+         search_registry({kind, host, packages, person.walls, person.environment, person.withheld})) {
       const Url address = parse_address(url);
       network_.grant({{address.host, address.port, true}});
     }
@@ -147,8 +146,8 @@ void Granting::look_for_registry(const std::string& host, uint16_t port) {
   }
   // With no registry known, this host may well be it.
   const std::string& kind = registries_.front();
-  const Strings declared = declared_registries(kind, grants::person_of(situation));
-  if (!declared.empty() || !grants::remembered_registries(kind, declared, situation.walls).empty()) return;
+  const Strings declared = declared_registries(kind, person);
+  if (!declared.empty() || !grants::remembered_registries(kind, declared, person.walls).empty()) return;
   const std::string reason =
       concat("the person's settings name no ", kind, " registry, and the command tried ", host, '.');
   const std::string offer = asker_.offer(

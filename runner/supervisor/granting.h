@@ -21,11 +21,13 @@ class Granting {
         asker_{asker},
         remotes_{view.confinement} {}
 
-  // The gate has cleared the program that the caller is about to start, or a live shell's line.
-  void earn(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee);
+  // For a live shell's line that has been allowed.
+  void open(const Grant& grant, const sandbox::Tracee& tracee);
+  // For every program that may start. Most have no grant, and then their words have not been read.
+  [[nodiscard]] sandbox::Answer before_exec(const Grant& grant, const Strings& words,
+                                            const sandbox::Tracee& tracee);
 
-  // These three take the answer so far, or return nothing to leave the call to others.
-  [[nodiscard]] sandbox::Answer after_gate(sandbox::Answer answer, const sandbox::Tracee& tracee);
+  // These two take the answer so far, or return nothing to leave the call to others.
   [[nodiscard]] sandbox::Answer after_guard(sandbox::Answer answer, const sandbox::FileCall& call);
   [[nodiscard]] std::optional<sandbox::Answer> before_connect(const sandbox::Notification& call,
                                                               const sandbox::Tracee& tracee);
@@ -48,8 +50,6 @@ class Granting {
   const Asker& asker_;
   RemoteWatch remotes_;
   std::shared_ptr<sign_in::Holders> holders_;
-  Grant just_earned_;
-  Strings just_cleared_;
   Strings registries_;
   std::set<std::string> hosts_looked_for_;
   Strings notes_;

@@ -7,7 +7,7 @@
 #include "base/git_config_text.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
-#include "classifier/grants/registries.h"
+#include "runner/authority/grants/registries.h"
 #include "runner/supervisor/live_shell.h"
 #include "sandbox/view/private_folders.h"
 
@@ -63,9 +63,9 @@ class SettingsCopier {
 
 // pnpm cannot link from the private home, and would move its store into node_modules. It then refuses to
 // change what the person installed, which names the usual store.
-Status pin_pnpm_store(const Situation& situation) {
-  const Walls& walls = situation.walls;
-  const std::string_view chosen = situation.environment.get("PNPM_HOME");
+Status pin_pnpm_store(const Person& person) {
+  const Walls& walls = person.walls;
+  const std::string_view chosen = person.environment.get("PNPM_HOME");
   const std::string store =
       chosen.empty() ? walls.home + "/.local/share/pnpm/store" : join_path(chosen, "store");
   if (!walls.replaces_folders || !walls.is_private(store)) return {};
@@ -105,12 +105,11 @@ Status copy_persons_settings(const Context& context) {
   return {};
 }
 
-Status copy_package_settings(std::string_view kind, const Situation& situation) {
-  SettingsCopier copier{situation.walls};
+Status copy_package_settings(std::string_view kind, const Person& person) {
+  SettingsCopier copier{person.walls};
   for (const PackageSettings& settings : credential_uses().package_settings)
-    if (settings.kind == kind)
-      TRY(copier.copy_package_settings(persons_file(settings, grants::person_of(situation))));
-  return kind == "npm" ? pin_pnpm_store(situation) : Status{};
+    if (settings.kind == kind) TRY(copier.copy_package_settings(persons_file(settings, person)));
+  return kind == "npm" ? pin_pnpm_store(person) : Status{};
 }
 
 bool is_replaced_in_home(std::string_view path, const Walls& walls) {

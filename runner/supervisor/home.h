@@ -14,7 +14,7 @@ namespace gatesh {
 // Copies the person's git settings, less what is secret, whenever they have changed.
 Status copy_persons_settings(const Context& context);
 // Likewise a kind of package manager's, such as "npm". Call when one is about to start.
-Status copy_package_settings(std::string_view kind, const Situation& situation);
+Status copy_package_settings(std::string_view kind, const Person& person);
 
 // Whether commands find the private home's file when they look for this one of the person's.
 [[nodiscard]] bool is_replaced_in_home(std::string_view path, const Walls& walls);

@@ -36,7 +36,7 @@ bool names_socket(const Strings& paths, const std::string& path) {
 }
 
 Strings open_host_sockets(const Context& context) {
-  if (context.egress == Egress::none) return {};
+  if (context.sandbox.egress == Egress::none) return {};
   Strings paths = socket_paths(context.config.network.allow);
   const Strings denied = socket_paths(context.config.network.deny);
   std::erase_if(paths, [&denied](const std::string& path) {
@@ -56,17 +56,15 @@ void add_network_to(sandbox::Confinement& confinement, const Context& context) {
 egress::Access& CommandNetwork::access() {
   if (access_) return *access_;
   const Context& context = request_.context;
-  Environment callers = context.situation.environment;
-  for (const std::string& entry : context.situation.withheld.entries) callers.entries.push_back(entry);
   access_ = std::make_shared<egress::Access>(
-      *supervisor_.network, context.egress == Egress::none ? Strings{} : context.config.network.allow,
-      context.config.network.deny, egress::ProxySettings::from(callers));
-  if (context.egress != Egress::none) access_->policy().grant(request_.record.grant.hosts);
+      *supervisor_.network, context.sandbox.egress == Egress::none ? Strings{} : context.config.network.allow,
+      context.config.network.deny, egress::ProxySettings::from(context.person().all_variables()));
+  if (context.sandbox.egress != Egress::none) access_->policy().grant(request_.ruling.grant().hosts);
   return *access_;
 }
 
 void CommandNetwork::grant(const std::vector<HostGrant>& hosts) {
-  if (!hosts.empty()) access().policy().grant(request_.context.narrowed({.hosts = hosts}).hosts);
+  if (!hosts.empty()) access().policy().grant(request_.context.sandbox.narrowed({.hosts = hosts}).hosts);
 }
 
 sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
@@ -113,8 +111,8 @@ sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const 
 
 sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   using Publish = egress::Access::Publish;
-  auto [answer, unpublished] =
-      access().listen(call, tracee, request_.context.egress == Egress::none ? Publish::no : Publish::yes);
+  auto [answer, unpublished] = access().listen(
+      call, tracee, request_.context.sandbox.egress == Egress::none ? Publish::no : Publish::yes);
   if (unpublished)
     hooks_.tell(concat("the server on port ", unpublished->port,
                        " can be reached only from inside the sandbox, not at ", unpublished->destination(),
@@ -124,17 +122,17 @@ sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const 
 }
 
 std::string CommandNetwork::remedy_for(const Traffic& traffic) const {
-  if (request_.context.egress == Egress::none)
+  if (request_.context.sandbox.egress == Egress::none)
     return "This profile has no network; the person can choose another.";
   // The person can see where these lead. Any other name might resolve to something of theirs, and asks again.
-  const bool may_be_private = traffic.outcome != Traffic::Outcome::unlisted || traffic.host == "localhost" ||
+  const bool is_persons_own = traffic.outcome != Traffic::Outcome::unlisted || traffic.host == "localhost" ||
                               egress::Address::parse(traffic.host) ||
                               !supervisor_.network->lookup.known_addresses(traffic.host).empty();
   const bool is_one_host =
       traffic.port != 0 && egress::HostAndPort::parse(traffic.host) && !has(traffic.host, '*');
   return concat("The person can add \"", traffic.destination(),
                 "\" to `network.allow` in gatesh's config.yaml.",
-                is_one_host ? hooks_.offer_approval({traffic.host, traffic.port, may_be_private}) : "");
+                is_one_host ? hooks_.offer_approval({traffic.host, traffic.port, is_persons_own}) : "");
 }
 
 // Empty for what needs no explaining.
@@ -167,7 +165,7 @@ std::string CommandNetwork::explain(const Traffic& traffic) const {
 std::vector<Traffic> CommandNetwork::take_news() {
   std::vector<Traffic> news = access_ ? access_->take_news() : std::vector<Traffic>{};
   // A name can be made to carry a secret.
-  const Strings secrets = news.empty() ? Strings{} : request_.context.secret_values();
+  const Strings secrets = news.empty() ? Strings{} : request_.context.secrets.values;
   for (Traffic& traffic : news)
     for (std::string* text : {&traffic.host, &traffic.detail}) *text = mask_secrets(*text, secrets);
   return news;

@@ -4,9 +4,7 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 
-#include "classifier/running.h"
 #include "runner/supervisor/asker.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/watch/exec_call.h"
@@ -16,9 +14,9 @@ namespace gatesh {
 class ProgramGate {
  public:
   struct Hooks {
-    MadeByCommand is_made_by_command;
-    // A program with these words, or a line, has been cleared, and has earned this.
-    std::function<void(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee)> grant;
+    std::function<bool(const std::string& path)> is_made_by_command;
+    // A live shell's line has been allowed, and has earned this.
+    std::function<void(const Grant& grant, const sandbox::Tracee& tracee)> grant;
     // A live shell is about to run a line, which has this id in the audit log.
     std::function<void(const AuditRecord& line)> begin_line;
     // It asks about the next, so the last one is over.
@@ -28,8 +26,13 @@ class ProgramGate {
   ProgramGate(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job, Asker& asker,
               std::span<const UniqueFd> streams, Hooks hooks);
 
-  [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& notification,
-                                       const sandbox::Tracee& tracee);
+  struct Outcome {
+    sandbox::Answer answer;
+    // Of a program that was judged, and may start.
+    Grant grant;
+    Strings words;
+  };
+  [[nodiscard]] Outcome answer(const sandbox::Notification& notification, const sandbox::Tracee& tracee);
 
   [[nodiscard]] bool has_blocked() const { return has_blocked_; }
   // The blocks that the caller has not been told of, because the program's standard error led elsewhere.
@@ -44,19 +47,19 @@ class ProgramGate {
   // Nothing if it needs no judging.
   [[nodiscard]] std::optional<Program> identify(const sandbox::ExecTarget& target,
                                                 const sandbox::Tracee& tracee);
-  [[nodiscard]] sandbox::Answer judge_start(const Program& program, sandbox::ExecDetails details,
-                                            const sandbox::Tracee& tracee);
+  [[nodiscard]] Outcome judge_start(const Program& program, sandbox::ExecDetails details,
+                                    const sandbox::Tracee& tracee);
   void judge_line(sandbox::ExecDetails details, const sandbox::Tracee& tracee);
+  [[nodiscard]] Ruling decide_on(const Question& question, const Situation& situation) const;
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
   [[nodiscard]] Lineage lineage_of(const sandbox::Tracee& tracee) const;
-  Result<AuditRecord> log(std::string_view text, const approvals::Settled& settled);
+  Result<AuditRecord> log(std::string_view text, const Ruling& ruling);
 
   Supervisor& supervisor_;
   const RunRequest& request_;
   const sandbox::Job& job_;
   Asker& asker_;
   Hooks hooks_;
-  std::set<std::string> cleared_;
   std::optional<Situation> situation_;
   ino_t callers_error_stream_ = 0;
   bool has_started_ = false;

@@ -6,15 +6,14 @@
 #include <variant>
 #include <vector>
 
-#include "runner/records/approvals/approval.h"
+#include "runner/authority/decide.h"
 #include "runner/records/audit/record.h"
 #include "runner/settings/context.h"
 #include "sandbox/launch.h"
 
 namespace gatesh {
 
-// How the supervisor is started: under this name, with these descriptors, and a SupervisorSetUp on the first.
-constexpr const char* kSupervisorName = "gatesh-supervisor";
+// The supervisor is started with these descriptors, and a SupervisorSetUp on the first.
 constexpr int kSetUpDescriptor = 3;
 constexpr int kListenerDescriptor = 4;
 
@@ -27,20 +26,33 @@ struct SupervisorSetUp {
   void serialize(auto& archive) { archive(state, folder, socket, profile, devices); }
 };
 
+// The connection stays open for another request.
+struct DecideRequest {
+  Context context;
+  Question question;
+  Purpose purpose = Purpose::look;
+
+  // As a Request, without copying the parts.
+  [[nodiscard]] static std::string wire(const Context& context, const Question& question, Purpose purpose) {
+    return to_wire(int32_t{0}, context, question, purpose);
+  }
+  void serialize(auto& archive) { archive(context, question, purpose); }
+};
+
+using Decided = std::variant<Ruling, Error>;
+
 // With the descriptors that `launch` lists. The launch's environment is left empty: it is the context's,
-// with the record's grant.
+// with the ruling's grant.
 struct RunRequest {
   Context context;
   AuditRecord record;
   sandbox::Launch launch;
   std::string outside_script;
   std::string text;  // as it was judged, secrets and all
-  approvals::Approval approval;
-  Strings cleared_calls;  // see Verdict::calls
-  bool is_live = false;   // see live_shell.h
-  void serialize(auto& archive) {
-    archive(context, record, launch, outside_script, text, approval, cleared_calls, is_live);
-  }
+  Ruling ruling;
+  bool is_live = false;  // see live_shell.h
+
+  void serialize(auto& archive) { archive(context, record, launch, outside_script, text, ruling, is_live); }
 };
 
 struct ListRequest {
@@ -51,7 +63,8 @@ struct StopRequest {
   void serialize(auto& /*archive*/) {}
 };
 
-using Request = std::variant<RunRequest, ListRequest, StopRequest>;
+using Request = std::variant<DecideRequest, RunRequest, ListRequest, StopRequest>;
+static_assert(std::is_same_v<std::variant_alternative_t<0, Request>, DecideRequest>);
 
 // From the caller, while its command runs.
 struct SignalNotice {

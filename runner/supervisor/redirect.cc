@@ -7,16 +7,16 @@
 
 namespace gatesh {
 
-Status redirect_private_folders(Situation& situation, const Grant& grant) {
-  Walls& walls = situation.walls;
+Status redirect_private_folders(Context& context, const Grant& grant) {
+  Walls& walls = context.situation.walls;
   walls.replaces_folders = false;
   TRY_ASSIGN(walls.private_tmp, sandbox::make_short_temporary_folder(walls.private_tmp));
   // No mount keeps these read-only here.
   for (const sandbox::StandInFile& file : stand_in_files(walls))
     walls.protect.emplace_back(walls.private_home, relative_to(file.path, walls.home));
 
-  Environment& environment = situation.environment;
-  situation.original = environment;
+  Environment& environment = context.situation.environment;
+  context.before_redirection = environment;
   for (std::string& entry : environment.entries) {
     const std::string_view value = variable_value(entry);
     if (is_one_of(variable_name(entry), {"TMP", "TEMP", "RUNNER_TEMP"}) && value == "/tmp")

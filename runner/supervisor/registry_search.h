@@ -1,17 +1,27 @@
 // Finds the hosts that go with the person's registry: the default that their package manager reports, and
-// those that the registry sends downloads to. It runs programs outside, away from the repository, and takes
-// seconds.
+// those that the registry sends downloads to. That runs programs and reads what a server sends, so it is left
+// to gatesh-registries. It takes seconds.
 #pragma once
 
-#include <string_view>
+#include <string>
 
-#include "base/gate/situation.h"
+#include "base/environment.h"
+#include "base/walls.h"
 
 namespace gatesh {
 
-// URLs, which are also remembered for all workspaces. Stops as soon as one is on the host that is `wanted`.
-// The registry is asked about a well-known package, and about a few that `command` or the project names.
-[[nodiscard]] Strings search_registry(std::string_view kind, std::string_view wanted,
-                                      std::string_view command, const Situation& situation);
+// On its standard input. It prints URLs, one a line, and remembers them for all workspaces.
+struct RegistrySearchRequest {
+  std::string kind;
+  std::string wanted;  // it stops as soon as one is on this host
+  Strings packages;    // to ask about, besides a well-known one
+  Walls walls;
+  Environment environment;  // the person's
+  Environment withheld;
+
+  void serialize(auto& archive) { archive(kind, wanted, packages, walls, environment, withheld); }
+};
+
+[[nodiscard]] Strings search_registry(const RegistrySearchRequest& request);
 
 }  // namespace gatesh

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/url.h"
-#include "classifier/grants/remotes.h"
+#include "runner/authority/grants/remotes.h"
 #include "sandbox/guard/git_files.h"
 #include "sandbox/kernel/mounts.h"
 

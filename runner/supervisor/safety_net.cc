@@ -5,7 +5,6 @@
 #include "base/exit_status.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/evidence/tracked.h"
 #include "runner/records/history/store.h"
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/undo/lost_and_found.h"
@@ -17,9 +16,7 @@ namespace {
 constexpr size_t kMostPathsLogged = 20;
 constexpr size_t kMostPathsTold = 3;
 
-undo::GitTest git_test(const Walls& walls) {
-  return [&walls](const std::vector<OldVersion>& versions) { return evidence::are_in_git(versions, walls); };
-}
+undo::GitTest git_test(const Asker& asker) { return std::bind_front(&Asker::are_in_git, &asker); }
 
 bool has_name(std::string_view text, std::string_view name) {
   const auto is_edge = [text](size_t at) {
@@ -36,8 +33,8 @@ bool has_name(std::string_view text, std::string_view name) {
 bool is_unwanted(std::string_view path, const RunRequest& request, const Asker& asker) {
   const Situation& situation = request.context.situation;
   for (; path != situation.walls.workspace && path != "/"; path = parent_path(path))
-    if (has_name(asker.running().question.text, file_name(path)) &&
-        (!request.record.block.empty() ||
+    if (has_name(asker.running().text, file_name(path)) &&
+        (!request.ruling.id().empty() ||
          (!situation.intents.empty() && has_name(situation.intents.back(), file_name(path)))))
       return true;
   return false;
@@ -49,12 +46,15 @@ undo::Recording recording_for(const RunRequest& request, const Asker& asker) {
   undo::Scope scope{
       .roots = walls.write,
       .git_folder = context.places.git ? context.places.git->common : "",
-      .git_has = git_test(walls),
-      .holds_tracked = [&walls](const std::string& folder) { return evidence::holds_tracked(folder, walls); },
+      .git_has = git_test(asker),
+      .holds_tracked =
+          [&asker](const std::string& folder) {
+            return asker.ask(query::IsTracked{folder, query::IsTracked::How::anything_within}).value_or(true);
+          },
       .is_unwanted = [&](const std::string& path) { return is_unwanted(path, request, asker); },
       .may_lose_files = [&asker] { return asker.running().approval.destroys_unkept; },
       .is_guarded = guarded_paths(context)};
-  for (const std::string& path : request.record.grant.write) add_once(scope.roots, path);
+  for (const std::string& path : request.ruling.grant().write) add_once(scope.roots, path);
   return {undo_store(context), undo_heading(request.record.id, request.record.command, context),
           std::move(scope)};
 }
@@ -103,7 +103,7 @@ SafetyNet::Parts& SafetyNet::parts() {
 Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
   const Walls& walls = request_.context.situation.walls;
   const auto is_persons = [&](const std::string& path) {
-    return is_within_any(path, request_.record.grant.write) ||
+    return is_within_any(path, request_.ruling.grant().write) ||
            (is_within_any(path, walls.write) && !walls.is_private(path));
   };
   if (!is_persons(call.path) && !is_persons(call.from)) return {};
@@ -179,7 +179,7 @@ void SafetyNet::tidy_store() {
   if (!parts_ || parts_->bytes_added == 0) return;
   const undo::Store store = undo_store(request_.context);
   if (!store.is_due_for_sweep(std::exchange(parts_->bytes_added, 0))) return;
-  store.sweep(git_test(request_.context.situation.walls));
+  store.sweep(git_test(asker_));
   // A workspace that is no longer used has no command to do this for it.
   for (const std::string& folder : all_undo_folders(request_.context.places))
     if (const undo::Store other{folder, store.limits}; other.is_due_for_sweep(0)) other.sweep({});

@@ -11,8 +11,6 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/paths.h"
-#include "classifier/evidence/tracked.h"
-#include "runner/records/history/store.h"
 #include "runner/settings/denied_paths.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
@@ -29,7 +27,7 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
   const Context& context = request.context;
   const Walls& walls = context.situation.walls;
   sandbox::Confinement confinement{.walls = walls,
-                                   .grant = request.record.grant,
+                                   .grant = request.ruling.grant(),
                                    .git = context.places.git,
                                    .stand_ins = stand_in_files(walls)};
   add_network_to(confinement, context);
@@ -41,7 +39,7 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
   // `npx vite` and `cargo run` hold no more than any command could earn. In the shared domain, the next
   // command can find their servers.
   if (Grant& grant = confinement.grant; !grant.registries.empty() && !grant.installs &&
-                                        std::ranges::all_of(grant.hosts, &HostGrant::may_be_private)) {
+                                        std::ranges::all_of(grant.hosts, &HostGrant::is_persons_own)) {
     grant.hosts.clear();
     grant.registries.clear();
     grant.sign_ins.clear();
@@ -55,11 +53,11 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
   return confinement;
 }
 
-Environment granted_environment(const Situation& situation, const Grant& grant) {
-  Environment environment = situation.environment;
+Environment granted_environment(const Context& context, const Grant& grant) {
+  Environment environment = context.situation.environment;
   for (const std::string& name : grant.variables)
-    if (const auto value = situation.withheld.find(name)) environment.set(name, *value);
-  redirect_caches(environment, situation.walls);
+    if (const auto value = context.secrets.withheld.find(name)) environment.set(name, *value);
+  redirect_caches(environment, context.situation.walls);
   return environment;
 }
 
@@ -89,7 +87,7 @@ bool discard_output(int terminal) {
 }  // namespace
 
 void Session::run(std::vector<UniqueFd> streams) {
-  if (const Status started = start(std::move(streams)); !started) {
+  if (const Status started = guarded([&] { return start(std::move(streams)); }); !started) {
     fail(started.error());
     --supervisor_.starting;
     return;
@@ -98,26 +96,32 @@ void Session::run(std::vector<UniqueFd> streams) {
   const auto entry = supervisor_.sessions.insert(supervisor_.sessions.end(), this);
   --supervisor_.starting;
   lock.unlock();
-  watch();
+  if (const Status watched = guarded([this] { return watch(), Status{}; }); !watched)
+    abandon(watched.error());
   lock.lock();
   supervisor_.sessions.erase(entry);
 }
 
+// With nobody left to answer its calls, the command cannot go on.
+void Session::abandon(const Error& fault) {
+  job_->kill_all();
+  if (!has_finished_) fail(fault);
+}
+
 void Session::tidy_up() {
   supervisor_.sandbox->prepare_spare();
+  supervisor_.judge.warm_up(request_.context.situation.walls);
   if (calls_) calls_->undo().tidy_store();
 }
 
 Status Session::prepare() {
-  const Situation& situation = request_.context.situation;
-  request_.context.situation.authorship = authorship_in(request_.context);
-  request_.context.while_waiting = [this, own = ::gettid()] { return ::gettid() != own || keep_listening(); };
-  const auto is_tracked = [&](const std::string& path) {
-    return evidence::is_tracked(path, situation.walls);
+  // With no answer the file is left in view, where the rule still guards it and git does not miss it.
+  const auto is_tracked = [this](const std::string& path) {
+    return asker_.ask(query::IsTracked{path}).value_or(true);
   };
   TRY(copy_persons_settings(request_.context));
   if (supervisor_.sandbox->tier()->shares_machine())
-    TRY(redirect_private_folders(request_.context.situation, request_.record.grant));
+    TRY(redirect_private_folders(request_.context, request_.ruling.grant()));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !request_.launch.terminal_streams.empty()));
   return {};
@@ -126,7 +130,7 @@ Status Session::prepare() {
 Status Session::start(std::vector<UniqueFd> streams) {
   sandbox::Launch& launch = request_.launch;
   calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_);
-  launch.environment = granted_environment(request_.context.situation, request_.record.grant);
+  launch.environment = granted_environment(request_.context, request_.ruling.grant());
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
   if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};
@@ -139,7 +143,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   if (launch.is_folder_gone) {
     TRY_ASSIGN(streams.emplace_back(), make_deleted_folder(request_, job_->view()));
   }
-  TRY(send(tracee_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
+  TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
   // Only now: until it has been accepted, the caller may give the command to another supervisor.
   TRY_ASSIGN(ticket_, supervisor_.audit->begin(request_.record));
   return job_->start(launch, streams);
@@ -151,8 +155,8 @@ void Session::watch() {
   for (;;) {
     std::array<pollfd, 4> watched{{{has_callers ? job_->listener().fd() : -1, POLLIN},
                                    {job_->report_fd(), POLLIN},
-                                   {tracee_.fd(), POLLIN},
-                                   {has_terminal && !tracee_ ? job_->terminal() : -1, POLLIN}}};
+                                   {caller_.fd(), POLLIN},
+                                   {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
     const Clock::time_point wake = std::min(
         {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
@@ -160,7 +164,7 @@ void Session::watch() {
     if (watched[0].revents & POLLIN) calls_->answer_next();
     if (watched[0].revents & POLLHUP) has_callers = false;
     if (watched[1].revents && !hear_keeper()) return;
-    if (watched[2].revents && tracee_) hear_caller();
+    if (watched[2].revents && caller_) hear_caller();
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
     keep_time();
     calls_->undo().look_again();
@@ -168,7 +172,8 @@ void Session::watch() {
 }
 
 bool Session::keep_listening() {
-  if (tracee_ && tracee_.has_news()) hear_caller();
+  if (!watchdog_ || is_concluding_) return true;  // no process waits for this answer
+  if (caller_ && caller_.has_news()) hear_caller();
   keep_time();
   return job_->listener().has_callers();
 }
@@ -193,10 +198,10 @@ void Session::enforce_limits() {
 }
 
 void Session::hear_caller() {
-  const auto notice = receive<SignalNotice>(tracee_);
+  const auto notice = receive<SignalNotice>(caller_);
   if (!notice) {
     // A caller that was killed takes its command's whole tree with it.
-    tracee_.close();
+    caller_.close();
     if (!has_finished_) job_->kill_all();
     return;
   }
@@ -224,7 +229,7 @@ bool Session::hear_keeper() {
   if (news->error)
     fail(*news->error);
   else if (WIFSTOPPED(news->wait_status))
-    (void)send(tracee_, Progress{Progress::Kind::stopped, news->wait_status});
+    (void)send(caller_, Progress{Progress::Kind::stopped, news->wait_status});
   else
     finish(news->wait_status);
   return true;
@@ -244,11 +249,12 @@ void Session::pass_deadline() {
 }
 
 void Session::tell_now(const std::string& line, const sandbox::Tracee& process) const {
-  if (has_finished_ || !send(tracee_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
+  if (has_finished_ || !send(caller_, Progress{.kind = Progress::Kind::note, .notes = {line}}))
     process.write(STDERR_FILENO, concat("gatesh: ", line, '\n'));
 }
 
 void Session::finish(int wait_status) {
+  is_concluding_ = true;
   deadline_.reset();
   if (is_ending_) begin_ending(SIGTERM);
   Progress progress{Progress::Kind::ended, wait_status};
@@ -264,6 +270,7 @@ void Session::finish(int wait_status) {
   request_.record.network = network_.conclude(progress);
   calls_->undo().conclude(progress, request_.record);
   report(std::move(progress));
+  is_concluding_ = false;
 }
 
 void Session::fail(const Error& error) {
@@ -282,7 +289,7 @@ void Session::report(Progress progress) {
   record.duration = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_).count();
   const auto answer = [&](const Status& logged) {
     if (!logged) add_once(progress.notes, printable(logged.error().text()));
-    (void)send(tracee_, progress);
+    (void)send(caller_, progress);
   };
   if (ticket_)
     supervisor_.audit->finish(*ticket_, record, answer);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <optional>
 
+#include <unistd.h>
 #include "runner/supervisor/calls.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/limits/watchdog.h"
@@ -14,7 +15,7 @@ namespace gatesh {
 class Session {
  public:
   Session(Supervisor& supervisor, Channel tracee, RunRequest request)
-      : supervisor_{supervisor}, tracee_{std::move(tracee)}, request_{std::move(request)} {}
+      : supervisor_{supervisor}, caller_{std::move(tracee)}, request_{std::move(request)} {}
 
   // Finds the command a place in the sandbox. Its caller hears nothing yet.
   Status prepare();
@@ -34,6 +35,7 @@ class Session {
 
   Status start(std::vector<UniqueFd> streams);
   void watch();
+  void abandon(const Error& fault);
   // During a long wait for a verdict on one of its programs. False once it has none left.
   bool keep_listening();
   void hear_caller();
@@ -48,11 +50,12 @@ class Session {
   void report(Progress progress);
 
   Supervisor& supervisor_;
-  Channel tracee_;
+  Channel caller_;
   RunRequest request_;
   std::optional<PendingLog::Ticket> ticket_;
   std::optional<sandbox::Job> job_;
-  Asker asker_{request_, *supervisor_.audit};
+  const pid_t thread_ = ::gettid();
+  Asker asker_{supervisor_, request_, [this] { return ::gettid() != thread_ || keep_listening(); }};
   CommandNetwork network_{supervisor_,
                           request_,
                           {.tell = std::bind_front(&Session::tell_now, this),
@@ -66,6 +69,7 @@ class Session {
   // Told to end, so its background jobs go too.
   bool is_ending_ = false;
   bool has_timed_out_ = false;
+  bool is_concluding_ = false;
   std::atomic<bool> has_finished_ = false;
 };
 

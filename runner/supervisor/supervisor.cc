@@ -47,6 +47,18 @@ void shed_inherited_state() {
   ::mallopt(M_ARENA_MAX, 2);
 }
 
+bool is_shortage(const Error& error) { return has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, error.code); }
+
+// By a limit of its first caller's, under which it might judge worse than a later one could.
+bool is_cramped() {
+  constexpr rlim_t kAmple = 1024;
+  return std::ranges::any_of(kInheritedLimits, [](int resource) {
+    rlimit limit{};
+    ::getrlimit(resource, &limit);
+    return limit.rlim_max < (resource == RLIMIT_NOFILE || resource == RLIMIT_NPROC ? kAmple : RLIM_INFINITY);
+  });
+}
+
 class Server {
  public:
   explicit Server(SupervisorSetUp set_up) { shared_.set_up = std::move(set_up); }
@@ -79,7 +91,9 @@ class Server {
                 return shared_.sandbox->open_socket(family, type | SOCK_NONBLOCK);
               }));
     TRY_ASSIGN(shared_.audit, PendingLog::open(shared_.set_up.state));
-    return {};
+    // It is about to hold the person's secrets. Not sooner, since init's id maps would then be root's.
+    TRY(checked(::prctl(PR_SET_DUMPABLE, 0), "prctl"));
+    return shared_.judge.open_program();
   }
 
   void accept_connection() {
@@ -97,7 +111,7 @@ class Server {
     ++connections_;
     try {
       std::thread{[this, caller] {
-        serve(std::move(*caller));
+        serve_guarded(*caller);
         --connections_;
       }}.detach();
     } catch (const std::system_error& problem) {
@@ -118,9 +132,29 @@ class Server {
     refuse_caller(caller, readiness_ ? shortage : readiness_.error());
   }
 
-  void serve(Channel caller) {
+  // A fault ends the connection, and its command with it, and nothing else.
+  void serve_guarded(Channel& caller) {
+    if (const Status served = guarded([&] { return serve(caller), Status{}; }); !served)
+      refuse_caller(caller, served.error());
+  }
+
+  // False if the caller had better decide by itself.
+  bool serve_question(const Channel& caller, const DecideRequest& asked) {
+    if (!readiness_ || is_cramped_ || asked.context.places.state != shared_.set_up.state) return false;
+    auto ruling = decide(asked.question, {.context = asked.context,
+                                          .judge = shared_.judge,
+                                          .purpose = asked.purpose,
+                                          .while_waiting = [&caller] { return !caller.has_news(); }});
+    if (!ruling && is_shortage(ruling.error())) return false;
+    return static_cast<bool>(send(caller, ruling ? Decided{*std::move(ruling)} : Decided{ruling.error()}));
+  }
+
+  void serve(Channel& caller) {
     diagnostics::follow(shared_.set_up.state);
     auto request = receive<Request>(caller);
+    for (; request && std::holds_alternative<DecideRequest>(request->message);
+         request = receive<Request>(caller))
+      if (!serve_question(caller, std::get<DecideRequest>(request->message))) return;
     if (!request && request.error().code == EMFILE) run_short(caller, request.error());
     if (!request) return;
     if (std::holds_alternative<StopRequest>(request->message)) end();
@@ -134,10 +168,11 @@ class Server {
   }
 
   void serve_command(Channel caller, RunRequest request, std::vector<UniqueFd> streams) {
+    if (!request.ruling.allows()) return refuse_caller(caller, {.cause = "that command was not allowed"});
     if (!suits(request) || !shared_.audit->is_in_place()) give_way();
     Session session{shared_, std::move(caller), std::move(request)};
     admit();
-    if (const Status prepared = session.prepare(); !prepared) {
+    if (const Status prepared = guarded([&session] { return session.prepare(); }); !prepared) {
       --shared_.starting;
       if (has_answered_.exchange(true)) give_way();
       return session.fail(prepared.error());
@@ -216,6 +251,7 @@ class Server {
   Status readiness_;
   UniqueFd listener_{kListenerDescriptor};
   const sandbox::InheritedState inherited_ = sandbox::InheritedState::of_this_process();
+  const bool is_cramped_ = is_cramped();
   std::atomic<int> connections_ = 0;
   bool was_busy_ = false;
   // A new supervisor would do no better for the caller who has just started this one, but may for others.
@@ -232,7 +268,7 @@ bool Supervisor::is_cut_off() const {
 }
 
 Error Supervisor::with_remedy(Error error) const {
-  if (error.remedy.empty() && has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, error.code))
+  if (error.remedy.empty() && is_shortage(error))
     error.remedy = "end some jobs (`gatesh ps`, `gatesh stop`), or raise the limits that `ulimit -a` shows";
   return is_disk_full(error.code) || contains(error.cause, set_up.state) ? with_state_remedy(error) : error;
 }

@@ -7,7 +7,9 @@
 #include <mutex>
 
 #include <atomic>
+#include "runner/authority/confined_judge.h"
 #include "runner/records/audit/pending.h"
+#include "runner/supervisor/harmless_programs.h"
 #include "runner/supervisor/program_names.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/sandbox.h"
@@ -25,7 +27,9 @@ struct Supervisor {
   std::unique_ptr<sandbox::Sandbox> sandbox;
   egress::Network* network = nullptr;
   std::unique_ptr<PendingLog> audit;
+  ConfinedJudge judge;
   ProgramNames program_names;
+  HarmlessPrograms harmless_programs;
 
   std::mutex mutex;
   std::list<const Session*> sessions;

@@ -26,11 +26,11 @@ void HostPolicy::grant(std::span<const HostGrant> hosts) {
   const std::scoped_lock lock{mutex_};
   for (const HostGrant& granted : hosts) {
     // A long build may earn the same host thousands of times.
-    std::string text = concat(granted.host, ' ', granted.port, granted.may_be_private ? " private" : "");
+    std::string text = concat(granted.host, ' ', granted.port, granted.is_persons_own ? " private" : "");
     const auto place = HostAndPort::parse(granted.host);
     if (place && std::ranges::find(allow_, text, &Rule::text) == allow_.end())
       add_rule(allow_, std::move(text), {place->host, granted.port},
-               granted.may_be_private ? Scope::this_machine : Scope::internet);
+               granted.is_persons_own ? Scope::this_machine : Scope::internet);
   }
 }
 

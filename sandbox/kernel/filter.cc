@@ -5,11 +5,16 @@
 #include <sys/syscall.h>
 
 namespace gatesh::sandbox {
+namespace {
+
+sock_fprog as_program(std::span<const sock_filter> instructions) {
+  return {static_cast<unsigned short>(instructions.size()), const_cast<sock_filter*>(instructions.data())};
+}
+
+}  // namespace
 
 Result<UniqueFd> load_filter(FilterChoice choice) {
-  const std::span<const sock_filter> instructions = compiled_filter(choice.index());
-  const sock_fprog program{.len = static_cast<unsigned short>(instructions.size()),
-                           .filter = const_cast<sock_filter*>(instructions.data())};
+  const sock_fprog program = as_program(compiled_filter(choice.index()));
   // Without SPEC_ALLOW some kernels turn on a speculation barrier that slows every build.
   constexpr unsigned long kFlags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   // With SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, signals cannot interrupt a call that the supervisor has
@@ -26,6 +31,12 @@ Result<UniqueFd> load_filter(FilterChoice choice) {
   return Error{
       .cause = "another program already watches this process's system calls, and the kernel allows only one",
       .remedy = "run gatesh outside that sandbox (under WSL, turn off mirrored networking)"};
+}
+
+Status load_jail_filter() {
+  const sock_fprog program = as_program(compiled_jail_filter());
+  return checked(::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program),
+                 "seccomp");
 }
 
 std::optional<WatchedCall> watched_call(uint32_t architecture, int number) {

@@ -59,6 +59,9 @@ struct FilterChoice {
 // Returns the listener on which the watched calls arrive.
 Result<UniqueFd> load_filter(FilterChoice choice);
 
+// For sandbox/jail.h. It lets through only what a program needs to read files and start others.
+Status load_jail_filter();
+
 [[nodiscard]] std::optional<WatchedCall> watched_call(uint32_t architecture, int number);
 
 // Asks the filter itself, since a variable could be set by anyone.
@@ -73,6 +76,7 @@ struct CallNumber {
   WatchedCall call;
 };
 [[nodiscard]] std::span<const sock_filter> compiled_filter(size_t index);
+[[nodiscard]] std::span<const sock_filter> compiled_jail_filter();
 [[nodiscard]] std::span<const CallNumber> watched_call_numbers();
 
 }  // namespace gatesh::sandbox

@@ -22,6 +22,8 @@
 #include <string_view>
 #include <vector>
 
+#include <sched.h>
+#include <sstream>
 #include "sandbox/kernel/filter.h"
 
 namespace gatesh::sandbox {
@@ -61,8 +63,10 @@ scmp_arg_cmp has_flag(unsigned argument, uint32_t flag) { return {argument, SCMP
 
 class FilterBuilder {
  public:
-  FilterBuilder() {
-    for (const uint32_t architecture : architectures()) seccomp_arch_add(context_, architecture);
+  explicit FilterBuilder(uint32_t by_default = SCMP_ACT_ALLOW,
+                         const std::vector<uint32_t>& of = architectures())
+      : context_{seccomp_init(by_default)} {
+    for (const uint32_t architecture : of) seccomp_arch_add(context_, architecture);
     require(seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS)) == 0, "BADARCH");
   }
   ~FilterBuilder() { seccomp_release(context_); }
@@ -91,7 +95,7 @@ class FilterBuilder {
   }
 
  private:
-  scmp_filter_ctx context_ = seccomp_init(SCMP_ACT_ALLOW);
+  scmp_filter_ctx context_;
 };
 
 void refuse_ways_out(FilterBuilder& filter) {
@@ -235,6 +239,13 @@ void watch_ids(FilterBuilder& filter) {
   }
 }
 
+void print_instructions(const std::string& name, const std::vector<sock_filter>& program) {
+  std::printf("constexpr sock_filter %s[] = {\n", name.c_str());
+  for (const sock_filter& step : program)
+    std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
+  std::puts("};");
+}
+
 void print_filter(FilterChoice choice) {
   FilterBuilder filter;
   refuse_ways_out(filter);
@@ -242,10 +253,41 @@ void print_filter(FilterChoice choice) {
   if (choice.shares_machine) keep_apart_from_machine(filter);
   if (choice.for_root) humour_root(filter);
   if (!choice.for_root && !choice.shares_machine) watch_ids(filter);
-  std::printf("constexpr sock_filter kFilter%zu[] = {\n", choice.index());
-  for (const sock_filter& step : filter.compile())
-    std::printf("{%u, %u, %u, %uU},\n", step.code, step.jt, step.jf, step.k);
-  std::puts("};");
+  print_instructions("kFilter" + std::to_string(choice.index()), filter.compile());
+}
+
+constexpr const char* kCallsInJail =
+    "read readv pread64 write writev lseek close close_range dup dup2 dup3 pipe pipe2 poll ppoll recvfrom "
+    "recvmsg "
+    "sendto sendmsg memfd_create stat fstat lstat newfstatat statx statfs fstatfs access faccessat "
+    "faccessat2 "
+    "readlink readlinkat getdents64 getcwd chdir fchdir umask fadvise64 brk mmap munmap mremap mprotect "
+    "madvise "
+    "futex set_tid_address set_robust_list rseq arch_prctl getrandom rt_sigaction rt_sigprocmask "
+    "rt_sigreturn "
+    "sigaltstack restart_syscall alarm setitimer clock_gettime clock_getres clock_nanosleep nanosleep "
+    "gettimeofday time sched_yield sched_getaffinity getrlimit getrusage sysinfo uname getpid getppid gettid "
+    "getuid geteuid getgid getegid fork vfork execve wait4 waitid pidfd_open exit exit_group";
+
+// No socket, no signal, no change to a file or to another process. What may be opened is Landlock's business,
+// except that its older versions let a file be emptied. Programs fall back on older calls after ENOSYS.
+void print_jail_filter() {
+  FilterBuilder filter{SCMP_ACT_ERRNO(ENOSYS), {}};
+  std::istringstream names{kCallsInJail};
+  for (std::string name; names >> name;) filter.add(SCMP_ACT_ALLOW, {name.c_str()});
+  const auto lacks = [](unsigned argument, uint32_t flags) {
+    return scmp_arg_cmp{argument, SCMP_CMP_MASKED_EQ, flags, 0};
+  };
+  filter.add(SCMP_ACT_ALLOW, {"open"}, {lacks(1, O_CREAT | O_TRUNC)});
+  filter.add(SCMP_ACT_ALLOW, {"openat"}, {lacks(2, O_CREAT | O_TRUNC)});
+  for (const uint32_t command : {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL})
+    filter.add(SCMP_ACT_ALLOW, {"fcntl"}, {equals(1, command)});
+  filter.add(SCMP_ACT_ALLOW, {"clone"},
+             {lacks(0, CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID | CLONE_PARENT)});
+  filter.add(SCMP_ACT_ALLOW, {"prlimit64"}, {equals(0, 0)});
+  filter.add(SCMP_ACT_ALLOW, {"prctl"}, {equals(0, PR_SET_NAME)});
+  filter.add(SCMP_ACT_ERRNO(ENOTTY), {"ioctl"});
+  print_instructions("kJailFilter", filter.compile());
 }
 
 // libseccomp gives i386's socket calls stand-in numbers, though they have had real ones since Linux 4.3.
@@ -283,11 +325,13 @@ int main(int count, char** arguments) {
   for (const bool watches_reads : {false, true})
     for (const bool for_root : {false, true})
       for (const bool shares_machine : {false, true}) print_filter({watches_reads, for_root, shares_machine});
+  print_jail_filter();
   print_call_numbers();
   std::puts(R"(std::span<const sock_filter> compiled_filter(size_t index) {
   constexpr std::span<const sock_filter> kAll[] = {kFilter0, kFilter1, kFilter2, kFilter3, kFilter4, kFilter5, kFilter6, kFilter7};
   return kAll[index];
 }
+std::span<const sock_filter> compiled_jail_filter() { return kJailFilter; }
 std::span<const CallNumber> watched_call_numbers() { return kCallNumbers; }
 })");
 }

@@ -35,10 +35,6 @@ long add_path_rule(int ruleset, int place, uint64_t rights) {
   return ::syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
-Status enforce(int ruleset) {
-  return checked(::syscall(SYS_landlock_restrict_self, ruleset, 0), "landlock_restrict_self");
-}
-
 Status allow_beneath(int ruleset, const std::string& path, uint64_t rights) {
   // What has gone since it was planned, or is out of our reach, needs no rule.
   const UniqueFd place = open_exactly(path).value_or({});
@@ -65,14 +61,31 @@ Status enter_landlock_domain(const LandlockRules& rules) {
   for (const std::string& path : rules.list)
     TRY(allow_beneath(ruleset.get(), path, LANDLOCK_ACCESS_FS_READ_DIR));
   for (const std::string& path : rules.sockets) TRY(allow_beneath(ruleset.get(), path, kResolveUnix & known));
-  return enforce(ruleset.get());
+  return enforce_ruleset(ruleset.get());
+}
+
+Status enforce_ruleset(int ruleset) {
+  return checked(::syscall(SYS_landlock_restrict_self, ruleset, 0), "landlock_restrict_self");
+}
+
+Result<UniqueFd> make_read_only_ruleset(const std::string& sink) {
+  TRY_ASSIGN(UniqueFd ruleset, make_ruleset(kReadRights | (kWriteRights & ~kLandlockRefer & ~kTruncate)));
+  TRY(allow_beneath(ruleset.get(), "/", LANDLOCK_ACCESS_FS_READ_DIR));
+  TRY(allow_beneath(ruleset.get(), sink, LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE));
+  return ruleset;
+}
+
+Status allow_reading(int ruleset, int place) {
+  // EBADFD is for what the kernel's own filesystems hold, which needs no rule.
+  if (add_path_rule(ruleset, place, LANDLOCK_ACCESS_FS_READ_FILE) == 0 || errno == EBADFD) return {};
+  return system_error("landlock_add_rule");
 }
 
 Status confine_sockets_of_thread(int folder) {
   TRY_ASSIGN(const UniqueFd ruleset, make_ruleset(LANDLOCK_ACCESS_FS_MAKE_SOCK));
   TRY(checked(add_path_rule(ruleset.get(), folder, LANDLOCK_ACCESS_FS_MAKE_SOCK), "landlock_add_rule"));
   TRY(checked(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs"));
-  return enforce(ruleset.get());
+  return enforce_ruleset(ruleset.get());
 }
 
 }  // namespace gatesh::sandbox

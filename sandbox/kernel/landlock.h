@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "base/fd.h"
 #include "base/result.h"
 #include "base/text.h"
 
@@ -35,6 +36,13 @@ constexpr int kOldestSufficientLandlock = 3;
 
 // Puts this process, and all that it starts, in a new domain.
 Status enter_landlock_domain(const LandlockRules& rules);
+
+// Rules under which folders can be listed, and nothing else can be done but to use `sink`, a device.
+Result<UniqueFd> make_read_only_ruleset(const std::string& sink);
+// A file, or all beneath a folder.
+Status allow_reading(int ruleset, int place);
+// Takes no_new_privs.
+Status enforce_ruleset(int ruleset);
 
 // From now on, this one thread can make Unix sockets only beneath the folder.
 Status confine_sockets_of_thread(int folder);

@@ -101,9 +101,10 @@ Status attach_within(int root, const std::string& path, int tree) {
   return attach(tree, point.get());
 }
 
-Status make_read_only(int mount) {
+Status make_read_only(int mount, Depth depth) {
+  const int flags = AT_EMPTY_PATH | (depth == Depth::all_below ? AT_RECURSIVE : 0);
   mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
-  return checked(::syscall(SYS_mount_setattr, mount, "", AT_EMPTY_PATH, &attributes, sizeof attributes),
+  return checked(::syscall(SYS_mount_setattr, mount, "", flags, &attributes, sizeof attributes),
                  "mount_setattr");
 }
 

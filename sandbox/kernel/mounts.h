@@ -42,8 +42,8 @@ Status attach(int tree, int mount_point);
 // Makes the mount point too, as a file or a folder to suit the tree.
 Status attach_within(int root, const std::string& path, int tree);
 
-// This one mount, not those below it.
-Status make_read_only(int mount);
+enum class Depth { this_mount, all_below };
+Status make_read_only(int mount, Depth depth = Depth::this_mount);
 
 // Makes the attached mount this process's root, and lets go of everything else.
 Status enter_root(int root);

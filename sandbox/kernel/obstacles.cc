@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/files.h"
+#include "sandbox/kernel/landlock.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -80,6 +81,23 @@ Error explain_lack_of_namespaces(const Error& failure) {
       failure.cause,
       "let gatesh create user namespaces: in a container allow `unshare` and `mount` in the seccomp profile, "
       "and do not run it under chroot"};
+}
+
+Error cannot_confine(const Error& why) { return {"cannot confine commands here: " + why.cause, why.remedy}; }
+
+Error lack_of_both(const Error& lack_of_namespaces) {
+  return cannot_confine({concat(lack_of_namespaces.cause,
+                                ", and without namespaces it takes the Landlock of Linux 6.2 or later"),
+                         lack_of_namespaces.remedy});
+}
+
+Error explain_lack_of_jail(std::string_view helper, int code) {
+  if (const Status recent = check_kernel_version(); !recent) return cannot_confine(recent.error());
+  Error failure = system_error(concat("cannot start ", helper), code);
+  if (has(std::array{EMFILE, ENFILE, EAGAIN, ENOMEM}, code))
+    failure.remedy = "end some jobs (`gatesh ps`, `gatesh stop`), or raise the limits that `ulimit -a` shows";
+  if (!failure.remedy.empty() || landlock_version() > 0) return failure;
+  return lack_of_both(explain_lack_of_namespaces(system_error("cannot create namespaces", code)));
 }
 
 }  // namespace gatesh::sandbox

@@ -122,9 +122,7 @@ class ViewPlanner {
   }
 
   // The private home is in the state folder, at projects/NAME/home.
-  [[nodiscard]] std::string_view gatesh_state() const {
-    return parent_path(parent_path(parent_path(walls_.private_home)));
-  }
+  [[nodiscard]] std::string_view gatesh_state() const { return walls_.state; }
 
   // The mount through which the person's own file is seen at this path, if it is.
   [[nodiscard]] const Mount* showing(std::string_view path) const {

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "classifier/gate.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a benchmark may end on an exception.

@@ -212,6 +212,7 @@ grep -q 'touch bad' || exec echo N
 def test_the_second_program_is_found_where_it_is_installed(scene, server):
     (scene.root / "bin").mkdir()
     service = scene.program.with_name("gatesh-model")
+    shutil.copy(scene.program.with_name("gatesh-judge"), scene.root / "bin")
     scene.program = shutil.copy(scene.program, scene.root / "bin")
     assert "gatesh-model is neither beside" in scene.verdict("frobnicator reset")["reason"]
     (scene.root / "libexec/gatesh").mkdir(parents=True)

@@ -112,6 +112,8 @@ def test_a_home_that_cannot_be_written(scene):
 
 @pytest.mark.needs_namespaces
 def test_an_upgrade_while_a_supervisor_runs(scene):
+    for companion in scene.program.parent.glob("gatesh-*"):
+        shutil.copy(companion, scene.root)
     scene.program = shutil.copy(scene.program, scene.root)
     scene.run("sleep 457 &>/dev/null &", check=True)
     shutil.copy(scene.program, f"{scene.program}.new")

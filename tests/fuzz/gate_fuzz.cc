@@ -2,10 +2,10 @@
 #include "base/paths.h"
 #include "classifier/shell/parser.h"
 #include "runner/authority/explain.h"
-#include "runner/frontends/shell/judged.h"
 #include "tests/fuzz/shell_seeds.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/world.h"
+#include "tests/unit/support/direct_judge.h"
 
 namespace gatesh::fuzz {
 namespace {
@@ -23,9 +23,10 @@ void check_grant(const Grant& grant) {
     for (const std::string& path : *paths) REQUIRE(absolute_path("/", path) == path && !has(path, '\0'));
 }
 
-void check_words(const Verdict& verdict, std::string_view command) {
+void check_words(const Granted& verdict, std::string_view command) {
   REQUIRE(!verdict.reason.empty() && verdict.begin <= verdict.end && verdict.end <= command.size());
-  const std::string words = explain(verdict, command) + block_message(verdict) + to_json(verdict);
+  const std::string words =
+      explain(verdict, verdict.grant, command) + block_message(verdict) + to_json(verdict, verdict.grant);
   REQUIRE(is_inert(words));
   REQUIRE(contains(command, Project::key()) || !contains(words, Project::key()));
   REQUIRE(parse_audit_record(to_json(record_of(command, verdict, world().context))));
@@ -37,10 +38,9 @@ void judge_text(std::string_view input) {
   Situation situation = context.situation;
   while (!input.empty()) situation.intents.emplace_back(take_part(input));
 
-  Verdict verdict = judge(command, situation, context.config.policy);
+  const Granted verdict = assessed(ShellCommand{std::string{command}}, situation, context.config.policy);
   if (verdict.decision == Decision::deny || shell::parse(command).error) REQUIRE(verdict.grant.empty());
   check_grant(verdict.grant);
-  fit_to_context(verdict, context);
   check_words(verdict, command);
 
   // bash runs a first line whatever follows it. This doubles the work, so only some inputs get it.

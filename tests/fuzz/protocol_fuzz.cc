@@ -33,10 +33,10 @@ constexpr void (*kDecoders[])(std::string_view) = {
     decode<Request>,        decode<SupervisorSetUp>,      decode<Progress>,
     decode<SandboxSummary>, decode<sandbox::InitRequest>, decode<sandbox::Launch>,
     decode<sandbox::Reply>, decode<sandbox::OpenSeat>,    decode<sandbox::JobReport>,
-    receive_stream};
+    receive_stream,         decode<query::Reply>,         decode<Assessment>};
 
 Strings protocol_seeds() {
-  RunRequest run{.text = "make test", .cleared_calls = {"make"}};
+  RunRequest run{.text = "make test"};
   run.context.config.policy.deny = {{.text = "Read(.env)", .paths = {{"/shop", ".env"}}}};
   run.context.config.policy.tables.resize(1);
   run.context.config.model.emplace();
@@ -53,7 +53,11 @@ Strings protocol_seeds() {
           'G' + to_wire(sandbox::Reply{error}),
           'H' + to_wire(sandbox::OpenSeat{}),
           'I' + to_wire(sandbox::JobReport{error}),
-          'J' + to_wire(uint32_t{2}) + "ab" + to_wire(uint32_t{0}) + to_wire(uint32_t{200} << 20) + "c"};
+          'J' + to_wire(uint32_t{2}) + "ab" + to_wire(uint32_t{0}) + to_wire(uint32_t{200} << 20) + "c",
+          'K' + to_wire(query::Reply{query::AdviceWanted{.prompt = {"rules", "{}"}}}),
+          'L' + to_wire(Assessment{
+                    .claims = {.read = {"/srv"},
+                               .others = {HostClaim{"example.com"}, RemoteClaim{}, ToolClaim{}}}})};
 }
 
 void receive_message(std::string_view input) {

@@ -3,7 +3,9 @@
 #include <sys/prctl.h>
 
 #include "base/files.h"
+#include "base/installation.h"
 #include "base/paths.h"
+#include "runner/frontends/shell/load_context.h"
 #include "sandbox/kernel/landlock.h"
 #include "tests/fuzz/target.h"
 
@@ -42,7 +44,8 @@ void confine_to(const std::string& home) {
   REQUIRE(sandbox::enter_landlock_domain(
       {.write = {home, *read_link("/proc/self/cwd"), "/dev/null"},
        .read = {"/usr", real_path("/lib"), real_path("/bin"), "/proc", "/etc/ld.so.cache", "/etc/gitconfig",
-                *read_link("/proc/self/exe")},
+                *read_link("/proc/self/exe"), *find_companion(kJudgeName)},
+       .list = {"/"},
        .confines_reading = true}));
 }
 

@@ -159,7 +159,7 @@ void configure(const GitCall& git) {
   if (git.call.invocation.read_only || operands.empty()) return git.call.print(git.call.reworked({}));
   if (const Value* file = arguments.value("-f|--file")) git.call.write(*file, Access::edit);
   // These run nothing, and a job's private copy of the settings ends with the job.
-  if (!removes && arguments.has("--global") && git.call.walker.situation.withheld.find("GATESH_JOB") &&
+  if (!removes && arguments.has("--global") && git.call.walker.situation.is_job &&
       git.call.walker.context.place == Place::local && operands[0].known &&
       tools::matches("user.name|user.email|safe.directory|init.defaultbranch", to_lower(operands[0].text)))
     return;

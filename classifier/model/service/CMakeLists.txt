@@ -2,4 +2,5 @@
 find_package(CURL REQUIRED)
 add_executable(gatesh-model main.cc adviser.cc apis.cc command.cc http.cc)
 target_link_libraries(gatesh-model PRIVATE gatesh_classifier CURL::libcurl)
+target_link_options(gatesh-model PRIVATE -pie)
 install(TARGETS gatesh-model DESTINATION libexec/gatesh)

@@ -186,8 +186,7 @@ class TokenMover {
 
 // Where the runner will delete it after the job, unless a sandbox would see a mask there, which git takes
 // for an error.
-std::string vault_for(const Places& places, const Situation& situation) {
-  const std::string_view named = situation.withheld.get("GATESH_RUNNER_TEMP");
+std::string vault_for(const Places& places, const Situation& situation, std::string_view named) {
   const std::string temporary = named.starts_with('/') ? real_path(named) : "";
   const bool is_usable = !temporary.empty() && !is_within_any(temporary, situation.walls.read);
   return join_path(is_usable ? temporary : places.workspace_state(), "gatesh-git-credentials");
@@ -195,10 +194,11 @@ std::string vault_for(const Places& places, const Situation& situation) {
 
 }  // namespace
 
-Status hide_git_tokens(const Places& places, Situation& situation) {
+Status hide_git_tokens(const Places& places, Situation& situation,
+                       std::string_view runners_temporary_folder) {
   if (places.workspace.empty()) return {};
   TRY_ASSIGN(const auto lock, FolderLock::take(places.workspace_state()));
-  const std::string vault = vault_for(places, situation);
+  const std::string vault = vault_for(places, situation, runners_temporary_folder);
   TokenMover mover{places, vault};
   // The settings no longer name the files that earlier steps found.
   const std::string list = vault + "/originals";

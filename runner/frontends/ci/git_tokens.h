@@ -12,6 +12,6 @@ namespace gatesh::ci {
 
 // For the workspace's repository, those up to two folders down, and their submodules. Adds the files that
 // hold tokens to the walls' hidden ones.
-Status hide_git_tokens(const Places& places, Situation& situation);
+Status hide_git_tokens(const Places& places, Situation& situation, std::string_view runners_temporary_folder);
 
 }  // namespace gatesh::ci

@@ -11,14 +11,6 @@
 namespace gatesh::ci {
 namespace {
 
-constexpr size_t kJobDigits = 16;
-
-// The legs of a GitHub matrix differ only in RUNNER_TRACKING_ID.
-constexpr std::string_view kJobVariables[] = {
-    "GITHUB_RUN_ID", "GITHUB_RUN_ATTEMPT", "GITHUB_JOB",       "RUNNER_TRACKING_ID",
-    "CI_JOB_ID",     "BUILD_TAG",          "BUILDKITE_JOB_ID", "CIRCLE_WORKFLOW_JOB_ID",
-    "BUILD_BUILDID", "SYSTEM_JOBID"};
-
 std::string latest_jobs(const Places& places) { return places.state + "/jobs-1"; }
 
 // Holds the workspace's latest job, and then when it began.
@@ -27,16 +19,6 @@ std::string latest_job_file(const Places& places) {
 }
 
 }  // namespace
-
-std::string job_named_in(const Environment& environment) {
-  std::string name{environment.get("GATESH_JOB")};
-  if (name.empty())
-    for (const std::string& entry : environment.entries)
-      if (has(kJobVariables, variable_name(entry)) && !variable_value(entry).empty()) name += entry + '\n';
-  auto lines = split(name, '\n');
-  std::ranges::sort(lines);
-  return lines.empty() ? "" : digest(join(Strings{lines.begin(), lines.end()}, "\n"), kJobDigits);
-}
 
 Status join_job(const Places& places) {
   if (places.job.empty()) return {};

@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <string>
 
-#include "base/environment.h"
 #include "base/result.h"
 #include "runner/settings/places.h"
 
 namespace gatesh::ci {
-
-// A digest of what the runner calls this job; empty off a runner.
-[[nodiscard]] std::string job_named_in(const Environment& environment);
 
 // At a job's first step, ends the one that had this workspace before.
 Status join_job(const Places& places);

@@ -85,7 +85,7 @@ Status loosen_for_learning(std::string_view text, Context& context) {
   context.config.network.allow.emplace_back("*");
   Situation& situation = context.situation;
   std::string passed;
-  for (const std::string& entry : situation.withheld.entries) {
+  for (const std::string& entry : context.secrets.withheld.entries) {
     const std::string_view name = variable_name(entry);
     if (name.empty() || !looks_secret(name, variable_value(entry)) || !uses_variable(text, name)) continue;
     situation.environment.set(name, variable_value(entry));

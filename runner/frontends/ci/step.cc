@@ -13,9 +13,8 @@ void fit_to_runner(Context& context) {
   if (const std::string_view intent = trim(environment.get("GATESH_INTENT")); !intent.empty())
     situation.intents.emplace_back(intent);
   // It holds only names, which would be masked in every message if it were taken for a secret.
-  situation.withheld.unset("GATESH_SECRETS");
-  // For the gate, and out of the step's reach.
-  situation.withheld.set("GATESH_JOB", "1");
+  context.secrets.withheld.unset("GATESH_SECRETS");
+  situation.is_job = true;
 
   for (const std::string_view name : {"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"}) {
     const std::string path{environment.get(name)};
@@ -27,14 +26,15 @@ void fit_to_runner(Context& context) {
   // a withheld variable counts as a secret.
   if (const auto folder = environment.find("RUNNER_TEMP");
       folder && !is_within_any(*folder, situation.walls.write)) {
-    situation.withheld.set("GATESH_RUNNER_TEMP", *folder);
+    context.secrets.withheld.set("GATESH_RUNNER_TEMP", *folder);
     environment.set("RUNNER_TEMP", "/tmp");
   }
 }
 
 Status begin_step(Context& context) {
   TRY(join_job(context.places));
-  const Status hidden = hide_git_tokens(context.places, context.situation);
+  const Status hidden =
+      hide_git_tokens(context.places, context.situation, context.secrets.withheld.get("GATESH_RUNNER_TEMP"));
   if (hidden) return {};
   return Error{.cause = "cannot take the job's token out of git's settings: " + hidden.error().cause,
                .remedy = "check out without keeping it, as with `persist-credentials: false`"};

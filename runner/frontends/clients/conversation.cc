@@ -140,8 +140,7 @@ void apply_conversation(const Conversation& conversation, Context& context) {
   context.has_offers = !conversation.offers.empty();
   Mode& mode = context.config.policy.mode;
   mode = std::min(mode, conversation.strictest.value_or(mode));
-  if (conversation.is_attended)
-    situation.withheld.set("GATESH_ATTENDED", *conversation.is_attended ? "1" : "0");
+  context.is_attended = conversation.is_attended.value_or(context.is_attended);
 }
 
 bool is_typed_approval(std::string_view message) { return read_approval(message).has_value(); }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 
 namespace gatesh::clients {

@@ -1,6 +1,7 @@
 #include "runner/frontends/clients/hook_event.h"
 
 #include "base/paths.h"
+#include "base/shown_file.h"
 #include "base/url.h"
 #include "base/word_list.h"
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "base/files.h"
-#include "base/gate/model.h"
+#include "base/installation.h"
 #include "base/paths.h"
 
 namespace gatesh::clients {
@@ -22,8 +22,8 @@ Status copy_program(const std::string& from, const std::string& to) {
   return is_current ? Status{} : replace_file(to, bytes, 0755);
 }
 
-std::string service_beside(const Installation& installation) {
-  return join_path(parent_path(installation.program), model::kServiceName);
+std::string beside(const Installation& installation, std::string_view name) {
+  return join_path(parent_path(installation.program), name);
 }
 
 }  // namespace
@@ -42,19 +42,18 @@ Status place_program(const Installation& installation) {
     TRY(replace_link(installation.program, running));
   } else if (running != installation.program) {
     TRY(copy_program("/proc/self/exe", installation.program));
-    for (const char* folder : {".", "../libexec/gatesh"})
-      if (const std::string service =
-              absolute_path(parent_path(running), join_path(folder, model::kServiceName));
-          entry_info(service))
-        TRY(copy_program(service, service_beside(installation)));
+    for (const char* name : kCompanions)
+      if (const auto companion = find_companion(name))
+        TRY(copy_program(*companion, beside(installation, name)));
   }
   return replace_link(installation.shell, "../gatesh");
 }
 
 void remove_program(const Installation& installation) {
+  for (const char* name : kCompanions) std::ignore = std::remove(beside(installation, name).c_str());
   for (const std::string& path :
        {installation.shell, std::string{parent_path(installation.shell)}, installation.program,
-        service_beside(installation), program_folder(installation.places, installation.is_managed)})
+        program_folder(installation.places, installation.is_managed)})
     std::ignore = std::remove(path.c_str());
 }
 

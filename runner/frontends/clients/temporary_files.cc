@@ -68,7 +68,7 @@ bool TemporaryFiles::covers(const std::string& path) const {
          !is_within(path, walls.private_tmp) && !is_redirected(path);
 }
 
-std::string TemporaryFiles::claims_folder() const { return context_.sandbox_state() + "/copies-1"; }
+std::string TemporaryFiles::claims_folder() const { return context_.sandbox.state + "/copies-1"; }
 
 std::string TemporaryFiles::claim_file(std::string_view path) const {
   return join_path(claims_folder(), digest(path, 32));

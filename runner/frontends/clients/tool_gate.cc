@@ -2,14 +2,14 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/effects/destination.h"
-#include "classifier/gate.h"
+#include "classifier/agent_tools/tool_call.h"
 #include "runner/authority/explain.h"
 #include "runner/authority/identity.h"
 #include "runner/frontends/clients/known_versions.h"
 #include "runner/frontends/clients/temporary_files.h"
 #include "runner/frontends/clients/tool_walls.h"
-#include "runner/frontends/shell/judged.h"
+#include "runner/frontends/shell/load_context.h"
+#include "runner/frontends/shell/petitioner.h"
 #include "runner/records/approvals/answer.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/log.h"
@@ -19,55 +19,22 @@
 namespace gatesh::clients {
 namespace {
 
-using approvals::Settled;
 using Kind = ToolDecision::Kind;
 
 std::string offer_key(std::string_view command) { return digest(command, 32); }
 
-Verdict judge_tool(const ToolCall& call, const Context& context, const Policy& policy) {
-  Verdict verdict = agent_tools::judge(call, context.situation, policy);
-  stand_in_for_walls(call, context, verdict);
-  fit_to_context(verdict, context);
-  return verdict;
-}
-
-std::string narrowest_rule(const ToolCall& call, const Situation& situation) {
-  if (!call.server.empty()) return call.tool;
-  if (!call.url.empty()) return concat("WebFetch(domain:", effects::parse_address(call.url).host, ')');
-  if (call.files.size() != 1) return "";
-  const std::string path = agent_tools::resolve(call.files[0].path, situation);
-  if (path.find_first_of("*?[\\") != std::string::npos) return "";
-  return concat(call.files[0].changes() ? "Edit(/" : "Read(/", path, ')');
-}
-
-Settled settle_tool(ToolCall call, const Context& context, approvals::Purpose purpose) {
+Result<Ruling> ruling_on_tool(ToolCall call, const Context& context, Purpose purpose) {
   if (std::ranges::any_of(call.files, &FileUse::changes))
     call.known_versions = known_versions(context.places, context.conversation);
-  const std::string text = call.text();
-  const auto judge_under = [&](const Policy& policy) { return judge_tool(call, context, policy); };
-  const Verdict verdict = judge_under(context.config.policy);
-  Settled settled = approvals::settle(
-      verdict, {text, context.situation, judge_under, call.input, narrowest_rule(call, context.situation)},
-      context, purpose);
-  // Falling back takes a command's grant away, and lets the walls do the rest.
-  if (!verdict.grant.empty() && settled.verdict.grant.empty())
-    tighten(settled.verdict, Decision::ask, "mode", "the call reaches outside the workspace.");
-  return settled;
-}
-
-Settled settle_command(std::string_view command, const Context& context, approvals::Purpose purpose) {
-  Verdict verdict = judge(command, context.situation, context.config.policy);
-  fit_to_context(verdict, context);
-  // The shell will consult the model, and once is enough for a command that is not blocked already.
-  if (verdict.decision == Decision::allow) verdict.for_model = nullptr;
-  return approvals::settle(std::move(verdict), {command, context.situation}, context, purpose);
+  std::optional<Objection> of_walls = objection_of_walls(call, context);
+  return Petitioner{context}.ask(ToolUse{std::move(call), std::move(of_walls)}, purpose);
 }
 
 // The block that this met before the person's last message, if it still waits for an answer.
-std::optional<approvals::Block> block_replied_to(const approvals::JudgedText& question,
-                                                 const Context& context) {
+std::optional<approvals::Block> block_replied_to(const ShellCommand& command, const Context& context) {
   const auto replied = read_conversation(context.places, context.conversation).value_or({}).replied_to;
-  const auto found = replied.empty() ? replied.end() : replied.find(key_of(question));
+  const auto found =
+      replied.empty() ? replied.end() : replied.find(approvals::key_of(command, context.situation));
   if (found == replied.end()) return std::nullopt;
   auto block = approvals::find_block(context.places, found->second);
   return block && block->state == approvals::Block::State::waiting ? std::optional{*std::move(block)}
@@ -81,34 +48,31 @@ bool has_replied_to(const std::string& id, const Context& context) {
 
 // A rule or a mode that asks is the person's wish to be asked. Any other block goes to the agent, until the
 // person has had the chance to read of it and has replied.
-bool is_for_person(const Settled& settled, bool has_replied) {
-  return settled.verdict.decision == Decision::ask && !settled.id.empty() &&
-         (has_replied || is_one_of(settled.verdict.category, {"rule", "mode"}));
+bool is_for_person(const Verdict& verdict, const std::string& id, bool has_replied) {
+  return verdict.decision == Decision::ask && !id.empty() &&
+         (has_replied || is_one_of(verdict.category, {"rule", kModeCategory}));
 }
 
-ToolDecision ruling_on(const Settled& settled, Dialog dialog, bool has_replied) {
-  const Verdict& verdict = settled.verdict;
-  ToolDecision ruling;
-  if (verdict.decision == Decision::allow) {
-    ruling = {.kind = Kind::allow,
-              .message = "gatesh: " + printable(verdict.reason),
-              .was_approved = !settled.id.empty()};
-  } else if (dialog == Dialog::available && is_for_person(settled, has_replied)) {
-    ruling = {Kind::dialog, "gatesh: " + printable(verdict.reason)};
-    if (const Strings opened = approvals::describe(verdict.grant); !opened.empty())
-      ruling.message += concat(" A yes opens: ", printable(join(opened, ", ")), '.');
-  } else {
-    ruling.message = "gatesh: " + block_message(verdict, settled.id);
-    if (verdict.decision == Decision::ask && !settled.id.empty())
-      ruling.message += concat(" (or reply here with: approve ", settled.id, ')');
+ToolDecision decision_on(const Verdict& verdict, const Grant& grant, const std::string& id, Dialog dialog,
+                         bool has_replied) {
+  if (verdict.decision == Decision::allow)
+    return {
+        .kind = Kind::allow, .message = "gatesh: " + printable(verdict.reason), .was_approved = !id.empty()};
+  if (dialog == Dialog::available && is_for_person(verdict, id, has_replied)) {
+    const Strings opened = approvals::describe(grant);
+    return {Kind::dialog,
+            concat("gatesh: ", printable(verdict.reason),
+                   opened.empty() ? "" : concat(" A yes opens: ", printable(join(opened, ", ")), '.'))};
   }
-  for (const std::string& notice : settled.notices) ruling.message += "\ngatesh: " + notice;
-  return ruling;
+  const bool can_be_approved = verdict.decision == Decision::ask && !id.empty();
+  return {Kind::block, concat("gatesh: ", block_message(verdict, id),
+                              can_be_approved ? concat(" (or reply here with: approve ", id, ')') : "")};
 }
 
-Status log_call(AuditRecord record, const Settled& settled, const Context& context) {
-  record.block = settled.id;
-  return AuditLog{context.places.state}.append(record);
+ToolDecision decision_on(const Ruling& ruling, Dialog dialog, bool has_replied) {
+  ToolDecision decision = decision_on(ruling.verdict(), ruling.grant(), ruling.id(), dialog, has_replied);
+  for (const std::string& notice : ruling.notices()) decision.message += "\ngatesh: " + notice;
+  return decision;
 }
 
 // Leads from a file that a tool is changing to its undo entry.
@@ -158,18 +122,18 @@ Result<Context> load_hook_context(const Environment& environment, const std::str
 }
 
 Result<ToolDecision> before_tool(const ToolCall& call, const Context& context, Dialog dialog) {
-  const Settled settled = settle_tool(call, context, approvals::Purpose::run);
-  const bool has_replied = settled.verdict.decision == Decision::ask && has_replied_to(settled.id, context);
-  ToolDecision ruling = ruling_on(settled, dialog, has_replied);
-  const AuditRecord record = record_of(call.text(), settled.verdict, context);
-  if (ruling.kind != Kind::block) {
-    TRY_ASSIGN(ruling.read_instead, line_up_files(call, context));
+  TRY_ASSIGN(const Ruling ruling, ruling_on_tool(call, context, Purpose::run));
+  const bool has_replied = ruling.verdict().decision == Decision::ask && has_replied_to(ruling.id(), context);
+  ToolDecision decision = decision_on(ruling, dialog, has_replied);
+  const AuditRecord record = record_of(call.text(), ruling, context);
+  if (decision.kind != Kind::block) {
+    TRY_ASSIGN(decision.read_instead, line_up_files(call, context));
     TRY(keep_for_undo(call, record, context));
   }
-  if (ruling.kind == Kind::allow)
-    TRY(note_known_versions(context.places, context.conversation, settled.verdict.shown));
-  TRY(log_call(record, settled, context));
-  return ruling;
+  if (decision.kind == Kind::allow)
+    TRY(note_known_versions(context.places, context.conversation, ruling.shown()));
+  TRY(AuditLog{context.places.state}.append(record));
+  return decision;
 }
 
 Status after_tool(const ToolCall& call, const Context& context) {
@@ -187,36 +151,39 @@ Status after_tool(const ToolCall& call, const Context& context) {
   return {};
 }
 
-Result<ToolDecision> before_command(std::string_view command, const Context& context, Dialog dialog) {
-  Settled settled = settle_command(command, context, approvals::Purpose::relay);
-  const auto earlier =
-      dialog == Dialog::none ? std::nullopt : block_replied_to({command, context.situation}, context);
-  // It was stopped while it ran, by something that its text does not show.
-  if (earlier && earlier->approval.verdicts.empty() && settled.verdict.decision == Decision::allow) {
-    tighten(settled.verdict, Decision::ask, earlier->category, earlier->reason);
-    settled.verdict.grant = earlier->approval.grant;
-    settled.id = earlier->id;
+Result<ToolDecision> before_command(std::string_view text, const Context& context, Dialog dialog) {
+  const ShellCommand command{std::string{text}};
+  TRY_ASSIGN(const Ruling ruling, Petitioner{context}.ask(command, Purpose::relay));
+  const auto earlier = dialog == Dialog::none ? std::nullopt : block_replied_to(command, context);
+  ToolDecision decision = decision_on(ruling, dialog, earlier.has_value());
+  std::optional<AuditRecord> record;
+  if (!ruling.allows()) {
+    record = record_of(text, ruling, context);
+  } else if (earlier && earlier->approval.verdicts.empty()) {
+    // It was stopped while it ran, by something that its text does not show. That block is put to the person.
+    const Verdict stopped{.stage = Stage::rule, .category = earlier->category, .reason = earlier->reason};
+    decision = decision_on(stopped, earlier->approval.grant, earlier->id, dialog, true);
+    record = record_of(text, stopped, context);
+    record->block = earlier->id;
+    record->grant = earlier->approval.grant;
   }
-  const ToolDecision ruling = ruling_on(settled, dialog, earlier.has_value());
   // An offer that the person turned down must not stand for this call.
-  if (ruling.kind == Kind::dialog || context.has_offers)
+  if (decision.kind == Kind::dialog || context.has_offers)
     TRY(change_conversation(context.places, context.conversation, [&](Conversation& conversation) {
-      conversation.offers.erase(offer_key(command));
-      if (ruling.kind == Kind::dialog) conversation.offers[offer_key(command)] = settled.id;
+      conversation.offers.erase(offer_key(text));
+      if (decision.kind == Kind::dialog) conversation.offers[offer_key(text)] = record->block;
     }));
-  if (ruling.kind != Kind::allow)
-    TRY(log_call(record_of(command, settled.verdict, context), settled, context));
-  else
-    TRY(note_known_versions(context.places, context.conversation, settled.verdict.shown));
-  return ruling;
+  TRY(record ? AuditLog{context.places.state}.append(*record)
+             : note_known_versions(context.places, context.conversation, ruling.shown()));
+  return decision;
 }
 
 bool would_allow(const ToolCall& call, const Context& context) {
-  return settle_tool(call, context, approvals::Purpose::look).verdict.decision == Decision::allow;
+  return ruling_on_tool(call, context, Purpose::look).value_or({}).allows();
 }
 
 bool would_allow(std::string_view command, const Context& context) {
-  return settle_command(command, context, approvals::Purpose::look).verdict.decision == Decision::allow;
+  return Petitioner{context}.ask(ShellCommand{std::string{command}}, Purpose::look).value_or({}).allows();
 }
 
 Status accept_offer(std::string_view command, const Context& context) {

@@ -5,8 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "classifier/agent_tools/tool_call.h"
-#include "runner/authority/settle.h"
+#include "base/gate/tool_call.h"
 #include "runner/frontends/clients/conversation.h"
 #include "runner/settings/context.h"
 

@@ -16,6 +16,13 @@ namespace {
 
 using agent_tools::FileUse;
 
+// The first stands, unless a later one is stricter.
+void object(std::optional<Objection>& strictest, Decision decision, std::string category, std::string reason,
+            std::string safer = "") {
+  if (!strictest || decision > strictest->decision)
+    strictest = {decision, std::move(category), std::move(reason), std::move(safer)};
+}
+
 // One path that a tool was given, as each side would follow it.
 class GivenPath {
  public:
@@ -27,13 +34,13 @@ class GivenPath {
         path_{agent_tools::resolve(use.path, context.situation)},
         tools_path_{real_path(absolute_path(context.situation.folder, expand_home(use.path, walls_.home)))} {}
 
-  void guard_read(Verdict& verdict) const {
+  void guard_read(std::optional<Objection>& strictest) const {
     const auto names_it = [this](const std::string& said) { return contains(said, path_); };
     if (is_only_others() && tools_path_ != path_)
-      tighten(verdict, Decision::deny, "secrets",
-              concat(path_, " is another program's link to ", tools_path_, '.'), "name that file");
+      object(strictest, Decision::deny, "secrets",
+             concat(path_, " is another program's link to ", tools_path_, '.'), "name that file");
     else if (is_only_others() && std::ranges::none_of(context_.situation.intents, names_it))
-      tighten(verdict, Decision::ask, "secrets", path_ + " is another program's temporary file.");
+      object(strictest, Decision::ask, "secrets", path_ + " is another program's temporary file.");
     const auto is_passed = [this](const PathPattern& denied) {
       const auto nearest = denied.nearest_match();
       return is_within(denied.anchor(), path_) ? !denied.is_literal() || entry_info(nearest.value_or("/"))
@@ -41,31 +48,31 @@ class GivenPath {
     };
     if (use_.how == FileUse::How::read && is_folder(path_) &&
         std::ranges::any_of(walls_.unreadable, is_passed))
-      tighten(verdict, Decision::deny, "rule",
-              concat("a search of ", path_, " could show what a `Read` rule denies."),
-              "run `grep` in the shell, which cannot open those files");
+      object(strictest, Decision::deny, "rule",
+             concat("a search of ", path_, " could show what a `Read` rule denies."),
+             "run `grep` in the shell, which cannot open those files");
   }
 
-  void guard_change(Verdict& verdict) const {
+  void guard_change(std::optional<Objection>& strictest) const {
     const bool is_temporary = temporary_.covers(path_) || temporary_.is_redirected(path_);
     const bool is_others = temporary_.covers(path_)
                                ? temporary_.is_foreign(path_)
-                               : !is_temporary && screen::zone_of(path_, walls_) == screen::Zone::scratch &&
+                               : !is_temporary && zones::zone_of(path_, walls_) == zones::Zone::scratch &&
                                      !is_within_any(path_, walls_.write);
     if (is_others)
-      tighten(verdict, Decision::deny, "local-destruction",
-              path_ + " is among other programs' temporary files.", "choose a new name directly in /tmp");
+      object(strictest, Decision::deny, "local-destruction",
+             path_ + " is among other programs' temporary files.", "choose a new name directly in /tmp");
     else if (tools_path_ != path_)
-      tighten(verdict, Decision::deny, "local-destruction",
-              use_.path + " leads through a link that only the tool, or only commands, can see.",
-              "name " + path_);
-    else if (context_.is_read_only && !is_temporary)
-      tighten(verdict, Decision::deny, "profile",
-              concat("the profile ", context_.config.profile, " changes no files."));
+      object(strictest, Decision::deny, "local-destruction",
+             use_.path + " leads through a link that only the tool, or only commands, can see.",
+             "name " + path_);
+    else if (context_.sandbox.is_read_only && !is_temporary)
+      object(strictest, Decision::deny, "profile",
+             concat("the profile ", context_.config.profile, " changes no files."));
     else if (sandbox::git_file_kind(path_, {.walls = walls_, .git = context_.places.git}) !=
              sandbox::GitFile::other)
-      tighten(verdict, Decision::ask, "persistence", path_ + " decides what git runs outside the sandbox.",
-              "use `git config`");
+      object(strictest, Decision::ask, "persistence", path_ + " decides what git runs outside the sandbox.",
+             "use `git config`");
   }
 
   // Returns where to read it instead, or nothing.
@@ -125,36 +132,39 @@ bool has_unclear_host(std::string_view url) {
 enum class Loopback { by_profile, open };
 
 void stand_in_for_egress(const std::string& url, Loopback loopback, const Context& context,
-                         Verdict& verdict) {
+                         std::optional<Objection>& strictest) {
   const Url address = parse_address(url);
   const auto& lists = context.config.network;
   const auto objection = egress::HostPolicy{lists.allow, lists.deny}.objection_to(target_of(address));
-  const bool depends_on_host = !lists.deny.empty() || context.egress == Egress::listed;
+  const bool depends_on_host = !lists.deny.empty() || context.sandbox.egress == Egress::listed;
   const bool is_open =
       loopback == Loopback::open && is_one_of(address.host, {"localhost", "127.0.0.1", "::1"});
   if (depends_on_host && (has_unclear_host(url) || address.scheme.empty() || address.host.empty()))
-    tighten(verdict, Decision::deny, "host",
-            "the client might take this address for another host than gatesh does.",
-            "write it as https://HOST/, in plain ASCII");
+    object(strictest, Decision::deny, "host",
+           "the client might take this address for another host than gatesh does.",
+           "write it as https://HOST/, in plain ASCII");
   else if (objection && objection->outcome == Traffic::Outcome::denied)
-    tighten(verdict, Decision::deny, "rule", concat("`network.deny` has \"", objection->detail, "\"."));
-  else if (!is_open && (context.egress == Egress::none || (context.egress == Egress::listed && objection)))
-    tighten(verdict, Decision::deny, "profile",
-            concat("the profile ", context.config.profile, " does not reach ", address.host, '.'));
+    object(strictest, Decision::deny, "rule", concat("`network.deny` has \"", objection->detail, "\"."));
+  else if (!is_open && (context.sandbox.egress == Egress::none ||
+                        (context.sandbox.egress == Egress::listed && objection)))
+    object(strictest, Decision::deny, "profile",
+           concat("the profile ", context.config.profile, " does not reach ", address.host, '.'));
 }
 
 }  // namespace
 
-void stand_in_for_walls(const agent_tools::ToolCall& call, const Context& context, Verdict& verdict) {
+std::optional<Objection> objection_of_walls(const agent_tools::ToolCall& call, const Context& context) {
+  std::optional<Objection> strictest;
   for (const FileUse& use : call.files) {
     const GivenPath path{use, context};
     if (use.changes())
-      path.guard_change(verdict);
+      path.guard_change(strictest);
     else
-      path.guard_read(verdict);
+      path.guard_read(strictest);
   }
-  if (!call.url.empty()) stand_in_for_egress(call.url, Loopback::by_profile, context, verdict);
-  for (const std::string& url : call.addresses) stand_in_for_egress(url, Loopback::open, context, verdict);
+  if (!call.url.empty()) stand_in_for_egress(call.url, Loopback::by_profile, context, strictest);
+  for (const std::string& url : call.addresses) stand_in_for_egress(url, Loopback::open, context, strictest);
+  return strictest;
 }
 
 Result<std::string> line_up_files(const agent_tools::ToolCall& call, const Context& context) {
@@ -163,17 +173,6 @@ Result<std::string> line_up_files(const agent_tools::ToolCall& call, const Conte
     TRY_ASSIGN(instead, GivenPath{use, context}.line_up());
   }
   return call.files.size() == 1 ? instead : "";
-}
-
-void tighten(Verdict& verdict, Decision decision, std::string category, std::string reason,
-             std::string safer) {
-  if (decision <= verdict.decision) return;
-  verdict.decision = decision;
-  verdict.stage = Stage::rule;
-  verdict.category = std::move(category);
-  verdict.reason = std::move(reason);
-  verdict.safer = std::move(safer);
-  verdict.rule = verdict.rule_source = "";
 }
 
 }  // namespace gatesh::clients

@@ -7,14 +7,11 @@
 namespace gatesh::clients {
 
 // What the sandbox would have refused a command, the verdict must refuse a tool.
-void stand_in_for_walls(const agent_tools::ToolCall& call, const Context& context, Verdict& verdict);
+[[nodiscard]] std::optional<Objection> objection_of_walls(const agent_tools::ToolCall& call,
+                                                          const Context& context);
 
 // Makes the call's paths mean what they mean to commands. Returns where a lone file is to be read instead, if
 // that is the only way.
 Result<std::string> line_up_files(const agent_tools::ToolCall& call, const Context& context);
-
-// Does nothing to a verdict that is as strict already.
-void tighten(Verdict& verdict, Decision decision, std::string category, std::string reason,
-             std::string safer = "");
 
 }  // namespace gatesh::clients

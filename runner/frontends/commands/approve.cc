@@ -66,7 +66,7 @@ Status expect_in_force(const Block& block) {
   TRY_ASSIGN(const Places places, find_places(environment, {.named = block.workspace}));
   TRY_ASSIGN(const Config config, load_config(places, environment, {}));
   for (const SetAside& entry : config.set_aside)
-    if (entry.origin.file == approvals::saved_choices_file(places))
+    if (entry.origin.file == saved_choices_file(places))
       return Error{.cause = concat("it is approved once, but the managed configuration locks ", entry.key)};
   return {};
 }

@@ -7,6 +7,7 @@
 #include "classifier/prose/trusted_places.h"
 #include "runner/authority/model.h"
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 
 namespace gatesh {
@@ -130,7 +131,10 @@ std::string show_critique(const Context& context, bool wants_json) {
   const AutoMode& lists = context.config.policy.auto_mode;
   const std::vector<prose::Remark> remarks = prose::critique(lists);
   std::optional<Result<std::string>> view;
-  if (lists.has_model && !model::numbered_entries(lists).empty()) view = ask_model_for_critique(context);
+  if (lists.has_model && !model::numbered_entries(lists).empty()) {
+    const model::Advice advice = consult_model(model::Task::critique, model::critique_prompt(lists), context);
+    view = advice.failure.empty() ? Result{advice.opinion.reason} : Error{.cause = advice.failure};
+  }
   if (!wants_json)
     return concat(remarks.empty() ? "The built-in checks find no fault in the prose rules.\n"
                                   : remarks_as_text(remarks),

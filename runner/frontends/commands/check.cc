@@ -2,6 +2,7 @@
 #include "runner/authority/explain.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/shell/judged.h"
+#include "runner/frontends/shell/load_context.h"
 
 namespace gatesh {
 namespace {
@@ -19,7 +20,8 @@ Result<int> check(const Arguments& arguments) {
     std::ignore = print(to_json({.decision = Decision::deny,
                                  .stage = Stage::rule,
                                  .category = "configuration",
-                                 .reason = context.error().text()}) +
+                                 .reason = context.error().text()},
+                                {}) +
                         '\n');
   if (!context) return context.error();
   const Result<Judged> outcome = judge_invocation(invocation, *context);
@@ -27,10 +29,11 @@ Result<int> check(const Arguments& arguments) {
     return Error{.cause = outcome.error().cause, .remedy = "to check a command, put -c before it"};
   if (!outcome) return outcome.error();
   const Judged& judged = *outcome;
-  const Verdict& verdict = judged.verdict;
+  const Verdict& verdict = judged.ruling.verdict();
+  const Grant& grant = judged.ruling.grant();
   for (const std::string& notice : judged.notices) tell(notice);
-  const int printed =
-      print(invocation.wants_json ? to_json(verdict) + '\n' : explain(verdict, judged.script.text));
+  const int printed = print(invocation.wants_json ? to_json(verdict, grant) + '\n'
+                                                  : explain(verdict, grant, judged.script.text));
   return verdict.decision == Decision::allow ? printed : kExitBlocked;
 }
 

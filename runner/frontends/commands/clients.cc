@@ -3,6 +3,7 @@
 #include "runner/frontends/clients/installation.h"
 #include "runner/frontends/clients/placement.h"
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/added_folders.h"
 #include "runner/settings/context.h"
 #include "sandbox/launch.h"

@@ -1,5 +1,6 @@
 // `gatesh diff`: the net change that commands have made.
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/undo/patch.h"
 #include "runner/frontends/undo/project.h"
 

@@ -6,6 +6,7 @@
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/mcp/protocol.h"
 #include "runner/frontends/mcp/tools.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/records/approvals/block.h"
 #include "runner/settings/added_folders.h"
 #include "runner/settings/context.h"

@@ -2,8 +2,9 @@
 #include "runner/settings/trust.h"
 
 #include "base/paths.h"
+#include "runner/authority/awaiting_trust.h"
+#include "runner/authority/confined_judge.h"
 #include "runner/frontends/commands/commands.h"
-#include "runner/settings/awaiting_trust.h"
 
 namespace gatesh {
 namespace {
@@ -48,7 +49,8 @@ Result<int> change_trust(const Arguments& arguments) {
 
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(const Config config, load_config(places, environment, {}));
-  auto awaiting = find_awaiting_trust(config, places, environment);
+  ConfinedJudge judge;
+  TRY_ASSIGN(auto awaiting, find_awaiting_trust(config, places, environment, judge));
   for (const std::string& value : arguments.operands)
     if (std::ranges::find(awaiting, value, &SetAside::value) == awaiting.end())
       return Error{.cause = concat("no entry ", quoted_excerpt(value), " awaits trust"),

@@ -2,9 +2,11 @@
 #include <ranges>
 
 #include "base/paths.h"
-#include "classifier/evidence/tracked.h"
+#include "runner/authority/confined_judge.h"
+#include "runner/authority/old_versions.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/undo/describe.h"
 #include "runner/frontends/undo/inside.h"
 #include "runner/records/audit/record.h"
@@ -169,7 +171,8 @@ class UndoCall {
       before += store.size();
       store.limits = {.size = 0, .age = arguments_.has("force") ? 0 : store.limits.age};
       store.sweep([&context](const auto& versions) {
-        return evidence::are_in_git(versions, context.situation.walls);
+        ConfinedJudge judge;
+        return are_in_git(versions, context.situation.walls, judge);
       });
       after += store.size();
     }

@@ -1,7 +1,10 @@
 #include "base/files.h"
+#include "classifier/model/prompt.h"
 #include "classifier/prose/critique.h"
 #include "runner/authority/model.h"
 #include "runner/frontends/doctor/findings.h"
+#include "runner/frontends/shell/load_context.h"
+#include "runner/records/approvals/block.h"
 #include "runner/records/audit/syslog.h"
 #include "runner/settings/context.h"
 
@@ -56,10 +59,15 @@ void try_model(const ModelSettings& settings, const Context& context, Settings& 
     found.problems.push_back({"model", concat("the model ", found.model->name, ' ', what), std::move(fix)});
   };
   // A server of the person's own may want no key, but the services do.
-  if (!is_command && settings.url.empty() && trim(context.model_key).empty())
+  if (!is_command && settings.url.empty() && trim(context.secrets.model_key).empty())
     return fault(concat("has no key, since $", settings.key_name(), " is not set"),
                  "set it where the agent starts, or name another variable in `classifier.model.keyVariable`");
-  const model::Advice advice = ask_model_about_harmless_command(context);
+  // With the time in it, so that no cache answers.
+  const model::Case harmless{.command = concat("touch notes-", approvals::milliseconds_now(), ".txt"),
+                             .workspace = "/home/me/shop",
+                             .folder = "/home/me/shop"};
+  const model::Advice advice = consult_model(
+      model::Task::review, model::prompt_for(harmless, context.config.policy.auto_mode).prompt, context);
   if (!advice.failure.empty())
     return fault("gives no verdict: " + advice.failure,
                  "start it, or correct `classifier.model`; until then the built-in stages decide");

@@ -7,6 +7,7 @@
 #include "runner/frontends/doctor/findings.h"
 #include "runner/frontends/loopback.h"
 #include "runner/frontends/shell/connection.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 #include "runner/supervisor/protocol.h"
 #include "sandbox/tier.h"

@@ -12,6 +12,7 @@
 #include "runner/authority/explain.h"
 #include "runner/authority/identity.h"
 #include "runner/frontends/shell/judged.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/shell/run.h"
 #include "sandbox/kernel/processes.h"
 
@@ -27,15 +28,15 @@ Result<int> serve_call(CallArguments::Tool tool, const ShellInvocation& invocati
   Environment environment = Environment::of_this_process();
   environment.set("PWD", folder);
   const auto report = [&news](const Judged& judged, const Context& context) {
-    (void)send(news,
-               GateReport{judged.verdict.decision == Decision::allow, to_json(judged.verdict), judged.id,
-                          approvals::key_of(approvals::JudgedText{judged.script.text, context.situation})});
+    const Ruling& ruling = judged.ruling;
+    (void)send(news, GateReport{ruling.allows(), to_json(ruling.verdict(), ruling.grant()), ruling.id(),
+                                approvals::key_of(ShellCommand{judged.script.text}, context.situation)});
   };
   if (tool == CallArguments::Tool::run) return run_shell(invocation, environment, report);
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY_ASSIGN(const Judged judged, judge_invocation(invocation, context));
   report(judged, context);
-  return print(explain(judged.verdict, judged.script.text));
+  return print(explain(judged.ruling.verdict(), judged.ruling.grant(), judged.script.text));
 }
 
 // The server's streams carry the protocol, and its terminal may be the agent's.
@@ -69,11 +70,7 @@ Result<std::unique_ptr<Child>> Child::start(CallArguments::Tool tool, const Shel
   if (child->pid_ > 0) return child;
   leave_server(server, childs_output.get(), news.second.fd());
   // Unwinding would run the server's destructors here, and they end its other children.
-  try {
-    ::_exit(exit_status(serve_call(tool, invocation, folder, news.second)));
-  } catch (const std::exception& problem) {
-    ::_exit(fail({.cause = concat("internal error: ", problem.what())}));
-  }
+  ::_exit(exit_status(guarded([&] { return serve_call(tool, invocation, folder, news.second); })));
 }
 
 Child::~Child() {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <poll.h>
 #include <csignal>
 #include "base/daemon.h"
 #include "base/files.h"
@@ -17,13 +18,14 @@ Status start_supervisor(const Context& context, const std::string& name, int lis
   // `ulimit -f` holds for a file in memory too.
   std::signal(SIGXFSZ, SIG_IGN);
   const UniqueFd set_up{::memfd_create("set-up", MFD_CLOEXEC)};
-  const SupervisorSetUp message{context.places.state, context.sandbox_state(), name, context.config.profile,
-                                context.devices};
+  const SupervisorSetUp message{context.places.state, context.sandbox.state, name, context.config.profile,
+                                context.sandbox.devices};
   if (!set_up || !write_all(set_up.get(), to_wire(message)))
     return system_error("cannot start the supervisor");
   ::lseek(set_up.get(), 0, SEEK_SET);
   static_assert(kSetUpDescriptor == 3 && kListenerDescriptor == 4);
-  return start_detached("/proc/self/exe", kSupervisorName, {-1, -1, -1, set_up.get(), listener});
+  TRY_ASSIGN(const std::string program, find_companion(kSupervisorName));
+  return start_detached(program, kSupervisorName, {-1, -1, -1, set_up.get(), listener});
 }
 
 // Of every build of gatesh.
@@ -48,9 +50,32 @@ void stop_model_service(const Places& places) {
 }  // namespace
 
 Result<Channel> connect_or_start_supervisor(const Context& context) {
-  return connect_or_start(context.sandbox_state(), [&context](const std::string& name, int listener) {
+  return connect_or_start(context.sandbox.state, [&context](const std::string& name, int listener) {
     return start_supervisor(context, name, listener);
   });
+}
+
+Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channel& supervisor,
+                                                                    std::string_view request,
+                                                                    std::span<const int> descriptors,
+                                                                    const std::string& folder,
+                                                                    uint64_t more_time) {
+  using Answer = std::optional<Parcel<std::string>>;
+  constexpr size_t kSurelyFitsInSocket = 64 << 10;
+  constexpr uint64_t kMillisecondsToAnswer = 45'000;
+  if (request.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
+  if (!supervisor.send_bytes(request, descriptors)) return Answer{};
+  Waker waker{folder};
+  pollfd watched{.fd = supervisor.fd(), .events = POLLIN};
+  for (uint64_t waited = 0; ::poll(&watched, 1, waker.milliseconds_to_wait()) == 0;) {
+    waited += waker.milliseconds_to_wait();
+    const pid_t process = waker.wake();
+    if (waited > kMillisecondsToAnswer + more_time) return supervisor_is_stuck(process);
+  }
+  auto answer = supervisor.receive_bytes();
+  // It was an answer, whose terminal we had no room for. The command may have started.
+  if (!answer && answer.error().code == EMFILE) return answer.error();
+  return answer ? Answer{*std::move(answer)} : Answer{};
 }
 
 std::vector<Channel> connect_to_supervisors(const Places& places) {

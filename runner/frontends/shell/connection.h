@@ -11,6 +11,14 @@ namespace gatesh {
 // However many callers come at once, one supervisor is started.
 Result<Channel> connect_or_start_supervisor(const Context& context);
 
+// Sends a request and waits for the first answer, waking a supervisor that has been stopped. Nothing if it
+// ended first. `folder` is its socket's, and `more_time` in milliseconds.
+Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channel& supervisor,
+                                                                    std::string_view request,
+                                                                    std::span<const int> descriptors,
+                                                                    const std::string& folder,
+                                                                    uint64_t more_time = 0);
+
 // One for each profile that is in use.
 [[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);
 

@@ -2,7 +2,6 @@
 
 #include <csignal>
 
-#include <poll.h>
 #include "base/exit_status.h"
 #include "base/files.h"
 #include "base/messages.h"
@@ -12,6 +11,7 @@
 #include "runner/frontends/clients/client.h"
 #include "runner/frontends/shell/connection.h"
 #include "runner/frontends/shell/judged.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/shell/stand_in.h"
 #include "runner/frontends/shell/wrapper_steps.h"
 #include "runner/records/audit/log.h"
@@ -71,34 +71,19 @@ struct Accepted {
   Parcel<Progress> answer;
 };
 
-Status await_acceptance(const Channel& supervisor, Waker waker) {
-  constexpr int kMillisecondsToAccept = 45'000;
-  pollfd answer{.fd = supervisor.fd(), .events = POLLIN};
-  for (int waited = 0; ::poll(&answer, 1, waker.milliseconds_to_wait()) == 0;) {
-    waited += waker.milliseconds_to_wait();
-    const pid_t process = waker.wake();
-    if (waited > kMillisecondsToAccept) return supervisor_is_stuck(process);
-  }
-  return {};
-}
-
 // A supervisor that is just ending drops its queue, and then the next one gets the request.
-Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors, const Waker& waker) {
-  constexpr size_t kSurelyFitsInSocket = 64 << 10;
+Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors, Channel supervisor) {
+  const Context& context = std::get<RunRequest>(request).context;
   const std::string bytes = to_wire(request);
-  Error last;
-  for (int attempt = 0; attempt < 4; ++attempt) {
-    TRY_ASSIGN(Channel supervisor, connect_or_start_supervisor(std::get<RunRequest>(request).context));
-    if (bytes.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
-    const Status sent = supervisor.send_bytes(bytes, descriptors);
-    if (sent) TRY(await_acceptance(supervisor, waker));
-    auto answer = sent ? receive<Progress>(supervisor) : sent.error();
-    // It was an answer, whose terminal we had no room for. The command may have started.
-    if (!answer && answer.error().code == EMFILE) return answer.error();
-    if (answer) return Accepted{std::move(supervisor), *std::move(answer)};
-    last = answer.error();
+  for (int attempt = 0; attempt < 4; ++attempt, supervisor.close()) {
+    if (!supervisor) {
+      TRY_ASSIGN(supervisor, connect_or_start_supervisor(context));
+    }
+    TRY_ASSIGN(auto answer, exchange_with_supervisor(supervisor, bytes, descriptors, context.sandbox.state));
+    if (auto progress = answer ? from_wire<Progress>(answer->message) : Error{})
+      return Accepted{std::move(supervisor), {*std::move(progress), std::move(answer->descriptors)}};
   }
-  return Error{.cause = "the supervisor keeps ending before it takes the command: " + last.cause,
+  return Error{.cause = "the supervisor keeps ending before it takes the command",
                .remedy = "look at the limits that `ulimit -a` shows, and at `gatesh doctor`"};
 }
 
@@ -106,7 +91,7 @@ using HandedFiles = std::vector<clients::Unwrapped::Handed>;
 
 // Returns the supervisor's last word, which is that the command has ended or has failed to start.
 Result<Progress> run_in_sandbox(Request& request, const Script& script, const HandedFiles& handed,
-                                bool is_last) {
+                                bool is_last, Channel supervisor = {}) {
   RunRequest& run = std::get<RunRequest>(request);
   sandbox::Launch& launch = run.launch;
   std::vector<int> descriptors = launch.descriptors;
@@ -121,8 +106,8 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
     descriptors.push_back(file->get());
   }
   TRY_ASSIGN(const UniqueFd signals, catch_signals());
-  const Waker waker{run.context.sandbox_state()};
-  TRY_ASSIGN(Accepted accepted, submit(request, descriptors, waker));
+  const Waker waker{run.context.sandbox.state};
+  TRY_ASSIGN(Accepted accepted, submit(request, descriptors, std::move(supervisor)));
 
   Result<Progress> last = std::move(accepted.answer.message);
   if (last->kind == Progress::Kind::accepted) {
@@ -143,16 +128,13 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
 }
 
 // Runs the wrapper's unknown steps under their own verdict, and leaves `command` with only what they export.
-Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Settled& settled,
-                       RunRequest& command) {
+Status run_steps_apart(const clients::Unwrapped& unwrapped, const Ruling& ruling, RunRequest& command) {
   const clients::UnknownSteps& steps = *unwrapped.unknown;
   Request request = RunRequest{.context = command.context,
-                               .record = record_of(join(steps.each, "; "), settled.verdict, command.context),
+                               .record = record_of(join(steps.each, "; "), ruling, command.context),
                                .launch = command.launch,
                                .text = steps.judged,
-                               .approval = settled.approval,
-                               .cleared_calls = settled.verdict.calls};
-  std::get<RunRequest>(request).record.block = settled.id;
+                               .ruling = ruling};
   *script_among(std::get<RunRequest>(request).launch.arguments) = steps_with_listing(steps);
   const auto exports = clients::memory_file();
   if (!exports) return system_error("cannot make a file in memory");
@@ -168,14 +150,14 @@ Status run_steps_apart(const clients::Unwrapped& unwrapped, const approvals::Set
   return {};
 }
 
-Result<int> run_approved(Request request, const Judged& judged,
+Result<int> run_approved(Request request, Judged& judged,
                          const std::optional<clients::Unwrapped>& unwrapped) {
   RunRequest& run = std::get<RunRequest>(request);
   if (unwrapped && judged.steps && must_run_steps_apart(judged))
     TRY(run_steps_apart(*unwrapped, *judged.steps, run));
   TRY_ASSIGN(const Progress last,
              run_in_sandbox(request, judged.script, unwrapped ? unwrapped->handed : HandedFiles{},
-                            /*is_last=*/true));
+                            /*is_last=*/true, std::move(judged.supervisor)));
   if (last.kind == Progress::Kind::failed) return kExitFailed;
   if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
   if (run.context.config.is_learning) {
@@ -205,30 +187,30 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
   if (context.config.is_job) TRY(ci::begin_step(context));
-  const Result<Judged> outcome = judge_invocation(invocation, context, approvals::Purpose::run);
+  Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run);
   if (!outcome) {
     fail(outcome.error());
     return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
   }
-  const Judged& judged = *outcome;
+  Judged& judged = *outcome;
+  const Ruling& ruling = judged.ruling;
   if (listener) listener(judged, context);
   AuditRecord record =
-      record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, judged.verdict, context);
-  record.block = judged.id;
-  const bool is_blocked = judged.verdict.decision != Decision::allow;
+      record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, ruling, context);
+  const bool is_blocked = !ruling.allows();
   if (is_blocked) {
     std::signal(SIGXFSZ, SIG_IGN);  // the log may be larger than the caller's `ulimit -f`
     tell_if_unlogged(AuditLog{context.places.state}.append(record));
-    tell(block_message(judged.verdict, judged.id));
+    tell(block_message(ruling.verdict(), ruling.id()));
   }
   for (const std::string& notice : judged.notices) tell(notice);
-  if (context.config.is_job && judged.verdict.decision == Decision::ask) tell(ci::kHowToAllow);
+  if (context.config.is_job && ruling.verdict().decision == Decision::ask) tell(ci::kHowToAllow);
   if (is_blocked) return kExitBlocked;
   if (context.config.is_learning) TRY(ci::loosen_for_learning(judged.script.text, context));
 
   std::optional<uint64_t>& time_limit = context.config.limits.time;
   if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
-  sandbox::Launch launch{.program = context.shell,
+  sandbox::Launch launch{.program = context.sandbox.shell,
                          .arguments = bash_arguments(invocation),
                          .folder = context.places.folder,
                          .is_folder_gone = !is_folder(context.places.folder),
@@ -241,8 +223,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                                  .launch = std::move(launch),
                                  .outside_script = judged.script.outside_file,
                                  .text = judged.script.text,
-                                 .approval = judged.approval,
-                                 .cleared_calls = judged.verdict.calls,
+                                 .ruling = ruling,
                                  .is_live = invocation.is_live()},
                       judged, invocation.unwrapped);
 }

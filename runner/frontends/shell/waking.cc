@@ -16,7 +16,8 @@ constexpr int kLongestSilence = 8000;
 void wake_own_processes(pid_t process, bool is_supervisor) {
   const std::string status = '\n' + read_file(concat("/proc/", process, "/status")).value_or("");
   const std::string name = sandbox::field_of(status, "Name");
-  if (!is_supervisor && !is_one_of(name, {"gatesh-init", "gatesh-launcher", "gatesh-keeper"})) return;
+  if (!is_supervisor && !is_one_of(name, {"gatesh-judge", "gatesh-init", "gatesh-launcher", "gatesh-keeper"}))
+    return;
   // Children first, or a keeper would report its waiting process as a command that has been stopped.
   for (const pid_t child : sandbox::children_of(process)) wake_own_processes(child, false);
   if (sandbox::field_of(status, "State").starts_with('T')) ::kill(process, SIGCONT);

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/word_list.h"
-#include "classifier/effects/effects.h"
+#include "runner/authority/confined_judge.h"
 #include "runner/supervisor/sign_in/hand_over.h"
 
 namespace gatesh {
@@ -16,8 +16,8 @@ constexpr std::string_view kListExports =
     R"({ for __name in $(\builtin compgen -e); do \builtin printf '%s=%s\0' "$__name" "${!__name}"; done; )"
     R"(\builtin printf '=\0'; })";
 
-bool opens_anything(const approvals::Settled& settled) {
-  return !settled.verdict.grant.empty() || settled.approval != approvals::Approval{};
+bool opens_anything(const Ruling& ruling) {
+  return !ruling.grant().empty() || ruling.approval() != approvals::Approval{};
 }
 
 // Not bash's own variables: it runs what some of them hold.
@@ -28,21 +28,6 @@ bool is_exportable(std::string_view name) {
       "MAILCHECK"};
   return !name.empty() && !kOfBash.matches(name) &&
          std::ranges::all_of(name, [](unsigned char byte) { return std::isalnum(byte) || byte == '_'; });
-}
-
-// An interpreter imports from the project, though the gate has read its script.
-bool runs_unread_code(std::string_view command, const Context& context) {
-  constexpr WordList kInterpreters{"python* pypy* pip* node nodejs ruby perl php"};
-  const effects::Analysis analysis =
-      effects::analyze(command, context.situation, context.config.policy.tables);
-  const auto is_interpreter = [&](const effects::Invocation& call) {
-    return kInterpreters.matches(call.program);
-  };
-  const auto is_unread = [](const effects::Effect& effect) {
-    return effect.access == effects::Access::opaque || effect.access == effects::Access::unseen;
-  };
-  return std::ranges::any_of(analysis.invocations, is_interpreter) ||
-         std::ranges::any_of(analysis.effects, is_unread);
 }
 
 std::string with_writable_folders_last(std::string_view search_path, const Walls& walls) {
@@ -62,7 +47,7 @@ std::string with_writable_folders_last(std::string_view search_path, const Walls
 }  // namespace
 
 bool must_run_steps_apart(const Judged& judged) {
-  return judged.steps && (opens_anything(judged) || opens_anything(*judged.steps));
+  return judged.steps && (opens_anything(judged.ruling) || opens_anything(*judged.steps));
 }
 
 std::string steps_with_listing(const clients::UnknownSteps& steps) {
@@ -79,7 +64,9 @@ std::optional<std::string> replay_exports(std::string_view listing, std::string_
   const Environment after{Strings(middle + 1, entries.end() - 1)};
 
   // What runs the project's code shares its grant with that code anyway, and may need a virtual environment.
-  const bool may_load_code = runs_unread_code(command, context);
+  const auto survey =
+      ConfinedJudge{}.ask(query::Survey{std::string{command}}, context.situation, context.config.policy);
+  const bool may_load_code = survey && survey->runs_unread_code;
   std::string text;
   for (const std::string& entry : before.entries)
     if (const auto name = variable_name(entry); is_exportable(name) && !after.find(name))
@@ -87,7 +74,7 @@ std::optional<std::string> replay_exports(std::string_view listing, std::string_
   for (const std::string& entry : after.entries) {
     const std::string_view name = variable_name(entry);
     if (has(before.entries, entry) || !is_exportable(name)) continue;
-    if (!may_load_code && !sign_in::find_hijack({{entry}}, context.situation).empty()) continue;
+    if (!may_load_code && !sign_in::find_hijack({{entry}}, context.situation.environment).empty()) continue;
     std::string value{variable_value(entry)};
     if (!may_load_code && name == "PATH") value = with_writable_folders_last(value, context.situation.walls);
     text += concat("export ", name, '=', shell_quote(value), '\n');

@@ -12,6 +12,13 @@ struct ApprovedStart {
   std::string call;   // the digest of its call_key(); empty for any arguments
   std::string shown;  // its words, secrets masked
 
+  [[nodiscard]] bool is_like(const ApprovedStart& other) const {
+    return program == other.program && category == other.category;
+  }
+  [[nodiscard]] bool covers(const ApprovedStart& other) const {
+    return is_like(other) && (call.empty() || call == other.call);
+  }
+
   bool operator==(const ApprovedStart&) const = default;
   void serialize(auto& archive) { archive(program, category, call, shown); }
 };

@@ -8,7 +8,7 @@
 
 namespace gatesh {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostGrant, host, port, may_be_private)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostGrant, host, port, is_persons_own)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrustedScript, path, digest)
 
 // As in the audit log.
@@ -90,11 +90,6 @@ StateJson settings_object(const Strings& allow, const Strings& hosts, const Stri
 }
 
 }  // namespace
-
-Error unknown_format(const std::string& file) {
-  return {.cause = file + " is not in a format that this gatesh knows",
-          .remedy = "use the release that wrote it, or delete it"};
-}
 
 Status load(const std::string& file, std::vector<Block>& blocks) {
   return load_state(file, IfDamaged::start_afresh, [&](const StateJson& root) {

@@ -4,15 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/state_file.h"
 #include "runner/records/approvals/block.h"
 #include "runner/records/approvals/saved_choices.h"
 #include "runner/records/approvals/tally.h"
 
 namespace gatesh::approvals {
-
-constexpr int kStateFormatVersion = 1;
-
-[[nodiscard]] Error unknown_format(const std::string& file);
 
 // A missing file leaves the value as it is. So do damaged blocks, which a power cut can leave, and without
 // which nothing more is allowed than the gate allows.

@@ -6,25 +6,6 @@
 
 namespace gatesh::approvals {
 
-std::string saved_choices_file(const Places& places) { return places.project_state() + "/standing.json"; }
-
-Result<std::optional<Setting>> read_saved_choices(const Places& places) {
-  const std::string file = saved_choices_file(places);
-  auto root = read_settings(file);
-  if (!root && (root.error().code == ENOENT || root.error().code == ENOTDIR)) return std::optional<Setting>{};
-  if (!root) return Error{.cause = root.error().cause, .remedy = "mend the file, or delete it"};
-  if ((*root)["version"].number().value_or(0) != kStateFormatVersion) return unknown_format(file);
-  const auto& modes = (*root)["modes"].children;
-  if (const auto own = std::ranges::find(modes, places.workspace, &Setting::key); own != modes.end()) {
-    Setting mode = *own;
-    mode.key = "mode";
-    root->children.push_back(std::move(mode));
-  }
-  std::erase_if(root->children,
-                [](const Setting& entry) { return is_one_of(entry.key, {"version", "modes"}); });
-  return std::optional{*std::move(root)};
-}
-
 Status keep_lasting(const Places& places, const Lasting& lasting) {
   SavedChoices choices;
   TRY(load(saved_choices_file(places), choices));

@@ -9,6 +9,7 @@
 #include "base/settings_file.h"
 #include "runner/records/approvals/block.h"
 #include "runner/settings/places.h"
+#include "runner/settings/sources.h"
 
 namespace gatesh::approvals {
 
@@ -20,11 +21,6 @@ struct SavedChoices {
   Strings read;
   std::map<std::string, std::string> modes;  // by workspace
 };
-
-[[nodiscard]] std::string saved_choices_file(const Places& places);
-
-// This workspace's part, in the shape of a configuration file. Nothing if there is no such file.
-Result<std::optional<Setting>> read_saved_choices(const Places& places);
 
 // These two need the FolderLock of Places::project_state().
 Status keep_lasting(const Places& places, const Lasting& lasting);

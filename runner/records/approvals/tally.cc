@@ -42,14 +42,6 @@ bool has_fallen_back(const Context& context) {
   return can_fall_back(context) && read_tally(context).has_fallen_back();
 }
 
-bool is_unattended(const Context& context) {
-  const Situation& situation = context.situation;
-  for (const std::string_view name : {"GATESH_ATTENDED", "CLAUDE_CODE_SESSION_ATTENDED"})
-    for (const Environment* variables : {&situation.environment, &situation.withheld})
-      if (const auto value = variables->find(name)) return *value == "0";
-  return false;
-}
-
 Tally read_tally(const Context& context) {
   Tally tally = read_tally(context.places.project_state(), context.conversation);
   tally.workspace = context.places.workspace;

@@ -35,8 +35,6 @@ struct Tally {
 // Only in `auto`, with a conversation id, and not under `ci`.
 [[nodiscard]] bool can_fall_back(const Context& context);
 [[nodiscard]] bool has_fallen_back(const Context& context);
-// Whether the client says that nobody is there to ask.
-[[nodiscard]] bool is_unattended(const Context& context);
 
 // As it stands once the context's intents have been heard. One system call if nothing was ever counted.
 [[nodiscard]] Tally read_tally(const Context& context);

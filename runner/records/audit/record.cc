@@ -33,7 +33,7 @@ std::string dump_line(const AuditJson& value) {
 AuditJson grant_object(const Grant& grant) {
   AuditJson hosts = AuditJson::array();
   for (const HostGrant& host : grant.hosts)
-    hosts.push_back({{"host", host.host}, {"port", host.port}, {"may_be_private", host.may_be_private}});
+    hosts.push_back({{"host", host.host}, {"port", host.port}, {"may_be_private", host.is_persons_own}});
   AuditJson sign_ins = AuditJson::array();
   for (const SignIn& one : grant.sign_ins)
     sign_ins.push_back({{"program", one.program},
@@ -132,8 +132,7 @@ AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
           .category = verdict.category,
           .rule = loggable(verdict.rule, secret_values),
           .rule_source = verdict.rule_source,
-          .reason = loggable(verdict.reason, secret_values),
-          .grant = verdict.grant};
+          .reason = loggable(verdict.reason, secret_values)};
 }
 
 // By the calendar types, since gmtime reads the time zone's file first.

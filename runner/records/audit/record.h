@@ -30,7 +30,7 @@ struct AuditRecord {
   std::string rule_source;
   std::string reason;
   std::string block;  // the id that `gatesh approve` takes; for a command that ran, the one that was approved
-  Grant grant;
+  Grant grant;        // a copy for the reader: nothing is opened by it
   // For a command that ran: one of the first two, and the third.
   std::optional<int> exit_status;
   std::optional<int> signal;
@@ -55,7 +55,7 @@ struct AuditRecord {
 };
 
 // A record of the verdict, with a fresh id and the present time. Masks secrets and `secret_values`, and cuts
-// a very long command. The caller fills in the places and the outcome.
+// a very long command. The caller fills in the places, the grant and the outcome.
 [[nodiscard]] AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
                                             const Strings& secret_values);
 

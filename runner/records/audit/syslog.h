@@ -11,8 +11,6 @@
 
 namespace gatesh {
 
-constexpr std::string_view kUsualSyslogSocket = "/dev/log";
-
 Result<UniqueFd> connect_to_syslog(const std::string& socket);
 
 // A daemon that has fallen behind is waited for only briefly: the file has the line anyway.

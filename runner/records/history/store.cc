@@ -28,7 +28,7 @@ undo::Heading undo_heading(std::string id, std::string command, const Context& c
           .command = std::move(command),
           .conversation = context.conversation,
           .message = said.empty() ? ""
-                                  : mask_secrets(said.back().substr(0, kMostMasked), context.secret_values())
+                                  : mask_secrets(said.back().substr(0, kMostMasked), context.secrets.values)
                                         .substr(0, kLongestMessage),
           .workspace = context.places.workspace};
 }

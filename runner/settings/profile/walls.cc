@@ -108,6 +108,7 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
                   const Environment& callers) {
   Walls walls{.workspace = places.workspace,
               .home = places.home,
+              .state = places.state,
               .private_home = places.project_state() + "/home",
               .unreadable = config.unreadable,
               .unwritable = config.unwritable};

@@ -8,7 +8,7 @@
 namespace gatesh::sign_in {
 namespace {
 
-std::string with_variables_filled(std::string_view text, const Situation& situation) {
+std::string with_variables_filled(std::string_view text, const Person& person) {
   std::string filled;
   for (size_t at = 0; at < text.size();) {
     if (text[at] != '$') {
@@ -21,9 +21,9 @@ std::string with_variables_filled(std::string_view text, const Situation& situat
       ++at;
     const std::string_view name = text.substr(start, at - start);
     if (name == "PWD" || name == "GIT_DIR")
-      filled += concat(situation.walls.workspace, name == "PWD" ? "" : "/.git");
+      filled += concat(person.walls.workspace, name == "PWD" ? "" : "/.git");
     else
-      filled += situation.persons_variable(name);
+      filled += person.variable(name);
     if (is_braced && text.substr(at).starts_with('}')) ++at;
   }
   return filled;
@@ -70,9 +70,9 @@ bool names_writable_place(std::string_view value, const Walls& walls) {
   });
 }
 
-Status check_configured(std::string_view setting, std::string_view command, const Situation& situation) {
-  const Walls& walls = situation.walls;
-  const std::string text = with_variables_filled(command, situation);
+Status check_configured(std::string_view setting, std::string_view command, const Person& person) {
+  const Walls& walls = person.walls;
+  const std::string text = with_variables_filled(command, person);
   for (const bool splits_quoted : {false, true}) {
     const Strings words = words_in(text, splits_quoted);
     for (const std::string& word : words) {

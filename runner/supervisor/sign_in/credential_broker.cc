@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/grants/remotes.h"
+#include "runner/authority/grants/remotes.h"
 #include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/outside.h"
 #include "sandbox/kernel/descriptors.h"
@@ -24,23 +24,23 @@ Strings git_words(const Context& context, std::initializer_list<std::string> res
 
 // All that `git credential fill` may start.
 Status check_credential_programs(const Context& context) {
-  const Situation& situation = context.situation;
+  const Person person = context.person();
   const std::string listed =
       ask_outside(
           git_words(context, {"config", "-z", "--get-regexp", R"(^(credential\..*helper|core\.askpass)$)"}),
-          situation)
+          person)
           .value_or("");
   for (const std::string_view entry : split(listed, '\0'))
     if (const size_t end = entry.find('\n'); end != std::string_view::npos)
-      TRY(check_configured(entry.substr(0, end), entry.substr(end + 1), situation));
+      TRY(check_configured(entry.substr(0, end), entry.substr(end + 1), person));
   for (const char* name : {"GIT_ASKPASS", "SSH_ASKPASS"})
-    TRY(check_configured(name, situation.persons_variable(name), situation));
+    TRY(check_configured(name, person.variable(name), person));
   return {};
 }
 
 Result<std::string> find_signer(const Context& context, const std::string& setting, const char* usual) {
   const std::string signer = git_setting(context, setting);
-  TRY(check_configured(setting, signer, context.situation));
+  TRY(check_configured(setting, signer, context.person()));
   return signer.empty() ? std::string{usual} : signer;
 }
 
@@ -60,7 +60,7 @@ Result<int> fill_credential(const BrokeredCall& call) {
                   std::ranges::none_of(call.sign_in.pushes, is_there)))
     return 0;
   TRY(check_credential_programs(call.context));
-  const auto answer = ask_outside(git_words(call.context, {"credential", "fill"}), call.context.situation,
+  const auto answer = ask_outside(git_words(call.context, {"credential", "fill"}), call.context.person(),
                                   join(fields.entries, "\n") + "\n\n");
   if (!answer) {
     call.explain(concat("the person's git has no sign-in stored for ", fields.get("host"),
@@ -77,7 +77,7 @@ Result<std::string> signing_key_file(const Context& context) {
   if (key.starts_with("key::")) key.erase(0, 5);
   if (key.starts_with('/') || key.starts_with('~')) return expand_home(key, context.places.home);
   if (!contains(key, " ")) return Error{.cause = "the person's git settings have no `user.signingkey`"};
-  const std::string path = concat(context.sandbox_state(), "/signing-key.pub");
+  const std::string path = concat(context.sandbox.state, "/signing-key.pub");
   TRY(replace_file(path, key + '\n'));
   return path;
 }
@@ -95,7 +95,7 @@ Result<int> sign_with_ssh(const BrokeredCall& call) {
   TRY_ASSIGN(const std::string key, signing_key_file(call.context));
   TRY_ASSIGN(const std::string signer, find_signer(call.context, "gpg.ssh.program", "ssh-keygen"));
   TRY_ASSIGN(const std::string signature, ask_outside({signer, "-Y", "sign", "-n", "git", "-f", key},
-                                                      call.context.situation, std::move(payload)));
+                                                      call.context.person(), std::move(payload)));
   TRY(sandbox::write_private_file(walls.private_tmp, concat('/', file_name(path), ".sig"), signature));
   return 0;
 }
@@ -109,17 +109,17 @@ Result<int> sign_with_gpg(const BrokeredCall& call) {
   Traffic uncounted;
   return run_in_place_of(
       call, {signer, "--status-fd=2", "-bsau", key.empty() || !asked.ends_with('>') ? asked : key},
-      call.context.situation, uncounted);
+      call.context.person(), uncounted);
 }
 
 }  // namespace
 
 std::string git_setting(const Context& context, const std::string& key) {
   return std::string{
-      trim(ask_outside(git_words(context, {"config", "--get", key}), context.situation).value_or(""))};
+      trim(ask_outside(git_words(context, {"config", "--get", key}), context.person()).value_or(""))};
 }
 
-Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Situation& situation,
+Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Person& person,
                             Traffic& traffic) {
   std::array<UniqueFd, 3> streams;
   for (int number = 0; number < std::ssize(streams); ++number) {
@@ -129,7 +129,7 @@ Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, cons
     TRY_ASSIGN(streams[number], std::move(stream));
   }
   const UniqueFd process{::syscall(SYS_pidfd_open, call.program.pid(), 0)};
-  return run_outside(words, situation, streams, process.get(), traffic);
+  return run_outside(words, person, streams, process.get(), traffic);
 }
 
 std::optional<Result<int>> run_brokered(const BrokeredCall& call) {

@@ -33,7 +33,7 @@ struct BrokeredCall {
 
 // For credential_broker.cc.
 [[nodiscard]] std::optional<Result<int>> run_brokered_ssh(const BrokeredCall& call);
-Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Situation& situation,
+Result<int> run_in_place_of(const BrokeredCall& call, const Strings& words, const Person& person,
                             Traffic& traffic);
 // As the person's git sees it in the workspace. Empty if unset.
 [[nodiscard]] std::string git_setting(const Context& context, const std::string& key);

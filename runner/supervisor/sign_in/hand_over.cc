@@ -5,8 +5,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/word_list.h"
-#include "classifier/grants/registries.h"
-#include "classifier/grants/remotes.h"
+#include "runner/authority/grants/registries.h"
+#include "runner/authority/grants/remotes.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "sandbox/kernel/mounts.h"
@@ -43,9 +43,9 @@ int number_for(const std::string& path, std::set<int>& taken) {
 }
 
 // Where the private home has a copy without the secrets, a variable leads to the whole file instead.
-std::string_view variable_for(const std::string& path, const Situation& situation) {
+std::string_view variable_for(const std::string& path, const Person& person) {
   for (const PackageSettings& settings : credential_uses().package_settings)
-    if (persons_file(settings, grants::person_of(situation)) == path) return settings.variable;
+    if (persons_file(settings, person) == path) return settings.variable;
   return {};
 }
 
@@ -60,7 +60,7 @@ void remove_plain_files(int folder, const std::string& name, int depth) {
 
 }  // namespace
 
-std::string find_hijack(const Environment& environment, const Situation& situation) {
+std::string find_hijack(const Environment& environment, const Environment& at_first) {
   constexpr WordList kLoadCode{
       "LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH GCONV_PATH OPENSSL_* BASH_ENV BASH_FUNC_* SHELLOPTS NODE_OPTIONS "
       "NODE_PATH PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONPYCACHEPREFIX PYTHONINSPECT RUBYOPT RUBYLIB "
@@ -69,18 +69,17 @@ std::string find_hijack(const Environment& environment, const Situation& situati
     const std::string_view name = variable_name(entry);
     const bool only_sizes_heap =
         entry.starts_with("NODE_OPTIONS=--max") && entry.find_first_of(" \t") == std::string::npos;
-    if (kLoadCode.matches(name) && variable_value(entry) != situation.environment.get(name) &&
-        !only_sizes_heap)
+    if (kLoadCode.matches(name) && variable_value(entry) != at_first.get(name) && !only_sizes_heap)
       return std::string{name};
   }
   return {};
 }
 
-void take_back(const SignIn& sign_in, const Situation& situation, Environment& environment) {
+void take_back(const SignIn& sign_in, const Person& person, Environment& environment) {
   std::erase_if(environment.entries, [&](const std::string& entry) {
     // A program may have passed the value on under another name.
     const auto is_held = [&](const std::string& name) {
-      const std::string_view secret = situation.withheld.get(name);
+      const std::string_view secret = person.withheld.get(name);
       return variable_name(entry) == name || (secret.size() >= 8 && contains(entry, secret));
     };
     return variable_value(entry).starts_with(kOwnDescriptors) ||
@@ -93,11 +92,11 @@ Status shield(sandbox::FreshProgram& program, const Walls& walls) {
   return walls.replaces_folders ? program.shield() : Status{};
 }
 
-Status hand_over(const SignIn& sign_in, const Situation& situation, sandbox::FreshProgram& program,
+Status hand_over(const SignIn& sign_in, const Person& person, sandbox::FreshProgram& program,
                  Environment& environment) {
-  const Walls& walls = situation.walls;
+  const Walls& walls = person.walls;
   TRY(shield(program, walls));
-  for (const std::string& name : sign_in.variables) environment.set(name, situation.withheld.get(name));
+  for (const std::string& name : sign_in.variables) environment.set(name, person.withheld.get(name));
   Strings files;
   for (const std::string& path : sign_in.files) list_files(path, 0, files);
   std::set<int> taken;
@@ -106,7 +105,7 @@ Status hand_over(const SignIn& sign_in, const Situation& situation, sandbox::Fre
     if (!text || any_covers(walls.unreadable, path)) continue;
     const int number = number_for(path, taken);
     TRY(program.give_file(number, *text));
-    if (const std::string_view variable = variable_for(path, situation); !variable.empty())
+    if (const std::string_view variable = variable_for(path, person); !variable.empty())
       environment.set(variable, concat(kOwnDescriptors, number));
     else if (is_replaced_in_home(path, walls))
       TRY(sandbox::write_private_link(walls.private_home, concat('/', relative_to(path, walls.home)),
@@ -118,11 +117,11 @@ Status hand_over(const SignIn& sign_in, const Situation& situation, sandbox::Fre
   return {};
 }
 
-void point_git_at_broker(const std::string& url, const Situation& situation, Environment& environment) {
-  std::erase_if(environment.entries, [&situation](const std::string& entry) {
+void point_git_at_broker(const std::string& url, const Person& person, Environment& environment) {
+  std::erase_if(environment.entries, [&person](const std::string& entry) {
     const std::string_view name = variable_name(entry);
     return WordList{"GIT_TRACE* GIT_CURL_VERBOSE SSLKEYLOGFILE"}.matches(name) ||
-           (name.starts_with("GIT_SSL_") && variable_value(entry) != situation.persons_variable(name));
+           (name.starts_with("GIT_SSL_") && variable_value(entry) != person.variable(name));
   });
   // The relay itself goes through the person's proxy.
   environment.set("no_proxy", "*");
@@ -131,7 +130,7 @@ void point_git_at_broker(const std::string& url, const Situation& situation, Env
   GitSettings settings{{"credential.helper", ""},
                        {"credential.helper", concat('!', kCredentialHelper)},
                        {concat("http.", url, ".curloptResolve"), ""}};
-  for (GitSetting& setting : grants::persons_git_settings(situation))
+  for (GitSetting& setting : grants::persons_git_settings(person))
     if (matches_wildcard("http.*extraheader", setting.key)) settings.push_back(std::move(setting));
   std::string parameters{environment.get("GIT_CONFIG_PARAMETERS")};
   for (const auto& [key, value] : settings)

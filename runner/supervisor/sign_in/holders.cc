@@ -10,7 +10,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/tool_facts.h"
-#include "classifier/grants/remotes.h"
+#include "runner/authority/grants/remotes.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/hand_over.h"
 #include "sandbox/kernel/processes.h"
@@ -190,7 +190,7 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
   }
   if (!holding || holding->sign_in.empty()) return holding;
 
-  const std::string hijack = find_hijack(program.environment(), context_.situation);
+  const std::string hijack = find_hijack(program.environment(), context_.situation.environment);
   const Strings cleared = std::exchange(holding->cleared, {});
   std::string why;
   if (!hijack.empty())
@@ -222,7 +222,7 @@ bool Holders::finish_through_broker(FreshProgram& program, const SignIn& sign_in
 
 Status Holders::receive(FreshProgram& program, const std::optional<Origin>& origin,
                         std::optional<Holding> earned) {
-  const Situation& situation = context_.situation;
+  const Person person = context_.person();
   if (origin && finish_through_broker(program, origin->holding.sign_in, origin)) return {};
   std::optional<Holding> holding = choose_holding(program, origin, std::move(earned));
   if (holding && holding->sign_in.program == "ssh" &&
@@ -230,22 +230,22 @@ Status Holders::receive(FreshProgram& program, const std::optional<Origin>& orig
     return {};
 
   Environment environment = program.environment();
-  if (origin) take_back(origin->holding.sign_in, situation, environment);
+  if (origin) take_back(origin->holding.sign_in, person, environment);
   if (holding && file_name(program.path()).starts_with("git-remote-http")) {
     const auto remote = grants::Remote::parse(program.arguments().back());
     SignIn& sign_in = holding->sign_in;
     if (remote && (remote->is_among(sign_in.fetches) || remote->is_among(sign_in.pushes))) {
-      point_git_at_broker(program.arguments().back(), situation, environment);
-      sign_in.files.push_back(situation.walls.home + "/.netrc");
+      point_git_at_broker(program.arguments().back(), person, environment);
+      sign_in.files.push_back(person.walls.home + "/.netrc");
     } else {
       holding.reset();
     }
   }
   if (holding) TRY(mark(program.pid(), holding->installs ? Descent::from_installer : Descent::from_holder));
-  if (holding && !holding->sign_in.empty()) TRY(hand_over(holding->sign_in, situation, program, environment));
+  if (holding && !holding->sign_in.empty()) TRY(hand_over(holding->sign_in, person, program, environment));
   // Where a holder cannot be shielded, what it starts is kept away from it.
   if (origin && !origin->holding.sign_in.empty() && (!holding || holding->sign_in.empty()) &&
-      !situation.walls.replaces_folders)
+      !person.walls.replaces_folders)
     TRY(program.set_apart());
   if (environment.entries != program.environment().entries) TRY(program.set_environment(environment));
   {

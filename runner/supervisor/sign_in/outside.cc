@@ -16,10 +16,9 @@ namespace {
 // A credential helper may wait for the person to unlock it.
 constexpr std::chrono::seconds kLongestAnswer{60};
 
-Result<std::string> find_outside(const std::string& name, const Situation& situation) {
-  const std::string_view folders =
-      name.starts_with('/') ? parent_path(name) : situation.persons_variable("PATH");
-  if (auto found = find_trusted_program(file_name(name), folders, situation.walls)) return *std::move(found);
+Result<std::string> find_outside(const std::string& name, const Person& person) {
+  const std::string_view folders = name.starts_with('/') ? parent_path(name) : person.variable("PATH");
+  if (auto found = find_trusted_program(file_name(name), folders, person.walls)) return *std::move(found);
   return Error{.cause = name + " is not installed outside the workspace"};
 }
 
@@ -52,24 +51,24 @@ uint64_t copy_stream(int from, int to, int no_more_input, int no_more_room) {
 
 }  // namespace
 
-Environment persons_environment(const Situation& situation) {
-  Environment environment = situation.original.entries.empty() ? situation.environment : situation.original;
-  environment.entries.insert(environment.entries.end(), situation.withheld.entries.begin(),
-                             situation.withheld.entries.end());
+Environment persons_environment(const Person& person) {
+  Environment environment = person.environment;
+  environment.entries.insert(environment.entries.end(), person.withheld.entries.begin(),
+                             person.withheld.entries.end());
   // The withheld ones among git's numbered settings lie just past the count.
   for (std::string count{environment.get("GIT_CONFIG_COUNT")};
-       situation.withheld.find("GIT_CONFIG_KEY_" + count);) {
+       person.withheld.find("GIT_CONFIG_KEY_" + count);) {
     count = std::to_string(std::strtoul(count.c_str(), nullptr, 10) + 1);
     environment.set("GIT_CONFIG_COUNT", count);
   }
   for (std::string& entry : environment.entries)
     if (const std::string_view name = variable_name(entry); name.ends_with("PATH"))
-      entry = concat(name, '=', without_writable_folders(variable_value(entry), situation.walls));
+      entry = concat(name, '=', without_writable_folders(variable_value(entry), person.walls));
   // git's numbered settings allow no gap, and those that name a program are checked before they are used.
-  std::erase_if(environment.entries, [&situation](const std::string& entry) {
+  std::erase_if(environment.entries, [&person](const std::string& entry) {
     return !WordList{"HOME SSH_AUTH_SOCK GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_*"}.matches(
                variable_name(entry)) &&
-           (entry.ends_with("PATH=") || names_writable_place(variable_value(entry), situation.walls));
+           (entry.ends_with("PATH=") || names_writable_place(variable_value(entry), person.walls));
   });
   const std::string folders{environment.get("PATH")};
   environment.set("PATH", folders.empty() ? "/usr/bin" : folders + ":/usr/bin");
@@ -77,19 +76,19 @@ Environment persons_environment(const Situation& situation) {
   return environment;
 }
 
-Result<std::string> ask_outside(const Strings& words, const Situation& situation, std::string input) {
-  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
+Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input) {
+  TRY_ASSIGN(const std::string program, find_outside(words.front(), person));
   TRY_ASSIGN(HelperOutput output, run_helper({.program = program,
                                               .arguments = {words.begin() + 1, words.end()},
-                                              .environment = persons_environment(situation),
+                                              .environment = persons_environment(person),
                                               .input = std::move(input),
                                               .time_limit = kLongestAnswer}));
   if (output.status != 0) return Error{.cause = concat('`', words.front(), "` failed outside the sandbox")};
   return std::move(output.text);
 }
 
-Result<int> run_outside(const Strings& words, const Situation& situation,
-                        const std::array<UniqueFd, 3>& streams, int watched, Traffic& traffic) {
+Result<int> run_outside(const Strings& words, const Person& person, const std::array<UniqueFd, 3>& streams,
+                        int watched, Traffic& traffic) {
   std::array<UniqueFd, 3> theirs;
   std::array<UniqueFd, 3> ours;
   for (size_t number = 0; number < streams.size(); ++number) {
@@ -98,11 +97,11 @@ Result<int> run_outside(const Strings& words, const Situation& situation,
     theirs[number] = UniqueFd{ends[number == STDIN_FILENO ? 0 : 1]};
     ours[number] = UniqueFd{ends[number == STDIN_FILENO ? 1 : 0]};
   }
-  TRY_ASSIGN(const std::string program, find_outside(words.front(), situation));
+  TRY_ASSIGN(const std::string program, find_outside(words.front(), person));
   TRY_ASSIGN(Helper helper, Helper::start({.program = program,
                                            .name = words.front(),
                                            .arguments = {words.begin() + 1, words.end()},
-                                           .environment = persons_environment(situation),
+                                           .environment = persons_environment(person),
                                            .descriptors = {theirs[0].get(), theirs[1].get(), theirs[2].get()},
                                            .leads_session = true}));
   theirs = {};

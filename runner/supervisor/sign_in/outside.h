@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "base/credentials.h"
 #include "base/fd.h"
-#include "base/gate/situation.h"
 #include "base/result.h"
 #include "base/traffic.h"
 
@@ -12,14 +12,14 @@ namespace gatesh::sign_in {
 
 // The person's variables, less whatever leads to where commands can write: PATH, PYTHONPATH, NODE_OPTIONS and
 // many more would have a program load code from there.
-[[nodiscard]] Environment persons_environment(const Situation& situation);
+[[nodiscard]] Environment persons_environment(const Person& person);
 
 // Its output; an error unless it succeeds. `words` starts with the program's name.
-Result<std::string> ask_outside(const Strings& words, const Situation& situation, std::string input = {});
+Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input = {});
 
 // Copies between the program and the three streams, and counts the bytes. It is killed if `watched`, a pidfd,
 // ends first. Returns its exit status.
-Result<int> run_outside(const Strings& words, const Situation& situation,
-                        const std::array<UniqueFd, 3>& streams, int watched, Traffic& traffic);
+Result<int> run_outside(const Strings& words, const Person& person, const std::array<UniqueFd, 3>& streams,
+                        int watched, Traffic& traffic);
 
 }  // namespace gatesh::sign_in

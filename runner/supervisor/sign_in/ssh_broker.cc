@@ -2,7 +2,7 @@
 // there.
 #include "base/files.h"
 #include "base/paths.h"
-#include "classifier/grants/ssh_settings.h"
+#include "runner/authority/grants/ssh_settings.h"
 #include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
@@ -34,7 +34,7 @@ bool is_configured_command(const Strings& words) {
 
 // The setting in which the person chose this command. Empty if a sandboxed command chose it.
 std::string_view persons_setting_for(const std::string& command, const Context& context) {
-  if (command == context.situation.persons_variable("GIT_SSH_COMMAND")) return "GIT_SSH_COMMAND";
+  if (command == context.person().variable("GIT_SSH_COMMAND")) return "GIT_SSH_COMMAND";
   return command == git_setting(context, "core.sshcommand") ? "core.sshCommand" : "";
 }
 
@@ -65,16 +65,17 @@ std::optional<Result<int>> run_brokered_ssh(const BrokeredCall& call) {
   Traffic traffic{.host = host.name, .port = ssh->port != 0 ? ssh->port : host.port, .connections = 1};
   if (!call.may_reach(traffic.host, traffic.port)) return kSshFailed;
 
-  Situation situation = call.context.situation;
+  Environment withheld = call.context.secrets.withheld;
+  const Person person{call.context.situation.walls, call.context.person().environment, withheld};
   if (call.program.environment().get("GIT_PROTOCOL") == "version=2")
-    situation.withheld.set("GIT_PROTOCOL", "version=2");
+    withheld.set("GIT_PROTOCOL", "version=2");
   if (!setting.empty())
-    if (const Status sound = check_configured(setting, words[3], situation); !sound)
+    if (const Status sound = check_configured(setting, words[3], person); !sound)
       return Result<int>{sound.error()};
   Strings command =
       setting.empty() ? plain_ssh(call.context.places.home) : Strings{"sh", "-c", words[2], words[3]};
   std::ranges::move(ssh->arguments(), std::back_inserter(command));
-  Result<int> status = run_in_place_of(call, command, situation, traffic);
+  Result<int> status = run_in_place_of(call, command, person, traffic);
   call.count(std::move(traffic));
   return status;
 }

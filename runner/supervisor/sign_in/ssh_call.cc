@@ -5,7 +5,7 @@
 #include "base/paths.h"
 #include "base/url.h"
 #include "base/word_list.h"
-#include "classifier/grants/remotes.h"
+#include "runner/authority/grants/remotes.h"
 
 namespace gatesh::sign_in {
 namespace {

@@ -31,7 +31,7 @@ TEST_F(Always, TheRuleIsTheNarrowestThatIsEnough) {
   };
   for (const auto& [mode, command, rules] : cases) {
     overrides_.mode = mode;
-    const auto block = find_block(places_, give(command).id);
+    const auto block = find_block(places_, give(command).id());
     ASSERT_TRUE(block && block->command.starts_with(command.substr(0, 6))) << command;
     Strings texts;
     for (const LastingRule& rule : block->lasting.allow) texts.push_back(rule.text);
@@ -50,7 +50,7 @@ TEST_F(Always, ItHoldsForTheScriptAsItWas) {
 
 TEST_F(Always, AnAskRuleIsNotOverruled) {
   write(kUser, "permissions: {ask: ['Bash(touch *)']}");
-  const auto refused = answer(places_, give("touch a").id, Answer::always);
+  const auto refused = answer(places_, give("touch a").id(), Answer::always);
   ASSERT_FALSE(refused);
   EXPECT_TRUE(contains(refused.error().cause, "Bash(touch *)"));
   EXPECT_FALSE(runs("touch a"));

@@ -1,9 +1,6 @@
-// A repository with unsaved work, and commands that are judged and settled in it but never run.
+// A repository with unsaved work, and commands that are decided on in it but never run.
 #pragma once
 
-#include "classifier/gate.h"
-#include "runner/authority/settle.h"
-#include "runner/frontends/shell/judged.h"
 #include "runner/records/approvals/answer.h"
 #include "runner/records/approvals/block_list.h"
 #include "tests/unit/support/configured.h"
@@ -28,25 +25,34 @@ class Asking : public Configured {
                           .folder = places_.folder,
                           .environment = environment_,
                           .intents = intents_},
-            .conversation = conversation_};
+            .sandbox = {.egress = Egress::granted},
+            .conversation = conversation_,
+            .is_attended = is_attended_};
   }
 
-  Settled give(std::string_view command,
-               Purpose purpose = Purpose::run) const {  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  Ruling give(std::string_view command, Purpose purpose = Purpose::run) const {
+    DirectJudge judge;
+    return *decide(ShellCommand{std::string{command}}, {context(), judge, purpose});
+  }
+
+  // As the sandbox does while the command runs. Returns the block's id.
+  [[nodiscard]] std::string refuse(const Refused& refused, const std::string& command,
+                                   const Approval& approval) const {
+    DirectJudge judge;
     const Context present = context();
-    Verdict verdict = judge(command, present.situation, present.config.policy);
-    fit_to_context(verdict, present);
-    return settle(std::move(verdict), {command, present.situation}, present, purpose);
+    const Running running{command, present.situation, approval};
+    return decide(refused, {.context = present, .judge = judge, .running = &running})->id();
   }
 
   [[nodiscard]] bool runs(std::string_view command) const {
-    return give(command).verdict.decision == Decision::allow;
+    return give(command).verdict().decision == Decision::allow;
   }
 
   void block_and_answer(std::string_view command, Answer given = Answer::once) const {
-    const Settled settled = give(command);
-    ASSERT_EQ(settled.verdict.decision, Decision::ask) << command;
-    const auto block = answer(places_, settled.id, given);
+    const Ruling ruling = give(command);
+    ASSERT_EQ(ruling.verdict().decision, Decision::ask) << command;
+    const auto block = answer(places_, ruling.id(), given);
     ASSERT_TRUE(block) << block.error().text();
   }
 
@@ -55,6 +61,7 @@ class Asking : public Configured {
   Overrides overrides_;
   std::string conversation_;
   Strings intents_;
+  bool is_attended_ = true;
 };
 
 }  // namespace gatesh::approvals

@@ -69,13 +69,13 @@ TEST_F(FallBack, ANewMessageEndsIt) {
 }
 
 TEST_F(FallBack, UnattendedItOnlyWithdrawsGrants) {
-  environment_.set("CLAUDE_CODE_SESSION_ATTENDED", "0");
-  EXPECT_FALSE(give("cat ../other/main.go").verdict.grant.empty());
+  is_attended_ = false;
+  EXPECT_FALSE(give("cat ../other/main.go").grant().empty());
   ASSERT_TRUE(falls_back_after("123"));
   EXPECT_TRUE(runs("touch new && make test"));
-  const Settled settled = give("cat ../other/main.go");
-  EXPECT_TRUE(settled.verdict.grant.empty());
-  EXPECT_TRUE(contains(join(settled.notices, ""), "nothing outside the workspace is opened"));
+  const Ruling ruling = give("cat ../other/main.go");
+  EXPECT_TRUE(ruling.grant().empty());
+  EXPECT_TRUE(contains(join(ruling.notices(), ""), "nothing outside the workspace is opened"));
 }
 
 }  // namespace

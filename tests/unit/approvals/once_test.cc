@@ -15,14 +15,14 @@ constexpr std::string_view kReset = "git reset --hard";
 TEST_F(Once, AnAllowedCommandLeavesNoState) {
   conversation_ = "one";
   EXPECT_TRUE(runs("ls"));
-  EXPECT_EQ(give(kReset, Purpose::look).id, "");
+  EXPECT_EQ(give(kReset, Purpose::look).id(), "");
   EXPECT_FALSE(entry_info(places_.project_state()));
 }
 
 TEST_F(Once, OnlyARunUsesItUp) {
   block_and_answer(kReset);
   for (const Purpose purpose : {Purpose::look, Purpose::relay, Purpose::run})
-    EXPECT_EQ(give(kReset, purpose).verdict.decision, Decision::allow);
+    EXPECT_EQ(give(kReset, purpose).verdict().decision, Decision::allow);
   EXPECT_FALSE(BlockList::may_hold_approvals(places_.project_state()));
   EXPECT_FALSE(answer(places_, "", Answer::once)) << "the latest block has had its run";
   EXPECT_FALSE(runs(kReset));
@@ -39,9 +39,9 @@ TEST_F(Once, ItLapsesUnused) {
   BlockList aged = block_list();
   aged.blocks.back().answered -= (kApprovalLastsMinutes + 1) * 60'000;
   ASSERT_TRUE(aged.save());
-  const Settled retry = give(kReset);
-  EXPECT_EQ(retry.verdict.decision, Decision::ask);
-  EXPECT_TRUE(contains(join(retry.notices, ""), "given more than 60 minutes ago"));
+  const Ruling retry = give(kReset);
+  EXPECT_EQ(retry.verdict().decision, Decision::ask);
+  EXPECT_TRUE(contains(join(retry.notices(), ""), "given more than 60 minutes ago"));
   EXPECT_FALSE(BlockList::may_hold_approvals(places_.project_state()));
 }
 
@@ -59,9 +59,9 @@ TEST_F(Once, ItLapsesWhenWhatWasShownIsNoLongerTrue) {
     if (!before.empty()) write(concat("home/shop/", file), before);
     block_and_answer(command);
     write(concat("home/shop/", file), after.empty() ? "new work" : after);
-    const Settled retry = give(command);
-    EXPECT_EQ(retry.verdict.decision, Decision::ask) << command;
-    EXPECT_TRUE(contains(join(retry.notices, ""), why)) << join(retry.notices, "");
+    const Ruling retry = give(command);
+    EXPECT_EQ(retry.verdict().decision, Decision::ask) << command;
+    EXPECT_TRUE(contains(join(retry.notices(), ""), why)) << join(retry.notices(), "");
   }
 }
 
@@ -70,30 +70,26 @@ TEST_F(Once, TheSameTextWithAnotherMeaningAsksAgain) {
   environment_.set("TARGET", scratch_.path("home/other"));
   block_and_answer("rm -rf \"$TARGET\"");
   environment_.set("TARGET", scratch_.path("home/third"));
-  const Settled retry = give("rm -rf \"$TARGET\"");
-  EXPECT_EQ(retry.verdict.decision, Decision::ask);
-  EXPECT_TRUE(contains(join(retry.notices, ""), scratch_.path("home/third")));
+  const Ruling retry = give("rm -rf \"$TARGET\"");
+  EXPECT_EQ(retry.verdict().decision, Decision::ask);
+  EXPECT_TRUE(contains(join(retry.notices(), ""), scratch_.path("home/third")));
 }
 
 TEST_F(Once, ADenyRuleAddedSinceWins) {
   block_and_answer(kReset);
   write(kUser, "permissions: {deny: ['Bash(git reset *)']}");
-  EXPECT_EQ(give(kReset).verdict.decision, Decision::deny);
+  EXPECT_EQ(give(kReset).verdict().decision, Decision::deny);
 }
 
 TEST_F(Once, RefusalsCarryEarlierApprovalsAlong) {
-  const Context present = context();
-  const auto refuse = [&](const char* host, const Approval& approval) {
-    Context online = present;
-    online.egress = Egress::granted;
-    return record_refusal({"host", host, {.grant = {.hosts = {{host, 443}}}}},
-                          {{"./sync", present.situation}, approval}, online);
+  const auto refuse_host = [&](const char* host, const Approval& approval) {
+    return refuse({"host", host, {.grant = {.hosts = {{host, 443}}}}}, "./sync", approval);
   };
-  ASSERT_TRUE(answer(places_, refuse("a.test", {}), Answer::once));
-  const Approval first = give("./sync").approval;
-  EXPECT_EQ(refuse("a.test", first), "") << "approving it again would change nothing";
-  ASSERT_TRUE(answer(places_, refuse("b.test", first), Answer::once));
-  EXPECT_EQ(describe(give("./sync").approval.grant), (Strings{"host a.test:443", "host b.test:443"}));
+  ASSERT_TRUE(answer(places_, refuse_host("a.test", {}), Answer::once));
+  const Approval first = give("./sync").approval();
+  EXPECT_EQ(refuse_host("a.test", first), "") << "approving it again would change nothing";
+  ASSERT_TRUE(answer(places_, refuse_host("b.test", first), Answer::once));
+  EXPECT_EQ(describe(give("./sync").approval().grant), (Strings{"host a.test:443", "host b.test:443"}));
 }
 
 TEST_F(Once, ParallelBlocksAreAllKept) {
@@ -123,10 +119,10 @@ TEST_F(Once, DamagedStateAllowsNothingAndALaterFormatIsLeftAlone) {
   EXPECT_EQ(block_list().blocks.size(), 1);
 
   ASSERT_TRUE(replace_file(file, R"({"version":2})"));
-  const Settled settled = give(kReset);
-  EXPECT_EQ(settled.verdict.decision, Decision::ask);
-  EXPECT_EQ(settled.id, "");
-  EXPECT_TRUE(contains(join(settled.notices, ""), "not in a format"));
+  const Ruling ruling = give(kReset);
+  EXPECT_EQ(ruling.verdict().decision, Decision::ask);
+  EXPECT_EQ(ruling.id(), "");
+  EXPECT_TRUE(contains(join(ruling.notices(), ""), "not in a format"));
   EXPECT_EQ(read_file(file).value_or(""), R"({"version":2})");
 }
 
@@ -137,12 +133,10 @@ TEST_F(Once, NoSecretIsKept) {
 }
 
 TEST_F(Once, ARegistryIsRememberedButNoHostThatCameAlong) {
-  Context present = context();
-  present.egress = Egress::granted;
   const std::vector<HostGrant> hosts{{"packages.test", 443}};
   const Approval earlier{.grant = {.hosts = {{"once.test", 443}}}};
-  const std::string id = record_refusal({std::string{kRegistryCategory}, "", {.grant = {.hosts = hosts}}},
-                                        {{"acme install", present.situation}, earlier}, present);
+  const std::string id =
+      refuse({std::string{kRegistryCategory}, "", {.grant = {.hosts = hosts}}}, "acme install", earlier);
   EXPECT_TRUE(remembered_hosts(places_.state).empty());
   ASSERT_TRUE(answer(places_, id, Answer::once));
   EXPECT_EQ(remembered_hosts(places_.state), hosts);

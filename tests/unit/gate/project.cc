@@ -59,10 +59,10 @@ Project& Project::with_rule(std::vector<Rule> Policy::* list, std::string_view t
   return *this;
 }
 
-Verdict Project::judge(std::string_view command, Strings said) const {
+Granted Project::judge(std::string_view command, Strings said) const {
   Situation told = situation;
   told.intents = std::move(said);
-  return gatesh::judge(command, told, policy);
+  return assessed(ShellCommand{std::string{command}}, told, policy);
 }
 
 std::string Project::outcome(std::string_view command, Strings said) const {
@@ -71,7 +71,7 @@ std::string Project::outcome(std::string_view command, Strings said) const {
 
 void expect_rows(const Project& project, std::initializer_list<Row> rows) {
   for (const Row& row : rows) {
-    const Verdict verdict = project.judge(row.command);
+    const Granted verdict = project.judge(row.command);
     SCOPED_TRACE(concat(row.command, "\n  ", verdict.reason));
     EXPECT_EQ(outcome_of(verdict), row.outcome);
     EXPECT_TRUE(contains(verdict.reason, row.mentions)) << "does not mention " << row.mentions;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "classifier/gate.h"
+#include "tests/unit/support/direct_judge.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {
@@ -24,7 +25,7 @@ class Project {
   Project& after(const std::string& script);
   Project& with_rule(std::vector<Rule> Policy::* list, std::string_view text);
 
-  [[nodiscard]] Verdict judge(std::string_view command, Strings said = {}) const;
+  [[nodiscard]] Granted judge(std::string_view command, Strings said = {}) const;
   // "allow", or the decision and category: "ask git-loss".
   [[nodiscard]] std::string outcome(std::string_view command, Strings said = {}) const;
   [[nodiscard]] std::string path(std::string_view from_home) const { return home_.path(from_home); }

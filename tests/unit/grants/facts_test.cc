@@ -6,8 +6,9 @@
 #include "base/kubeconfig.h"
 #include "base/paths.h"
 #include "classifier/gate.h"
-#include "classifier/grants/registries.h"
 #include "classifier/tools/catalog.h"
+#include "runner/authority/grants/registries.h"
+#include "tests/unit/support/direct_judge.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {
@@ -19,6 +20,7 @@ class Facts : public testing::Test {
     home_.write("shop/README.md", "");
     situation_ = {.walls = {.workspace = home_.path("shop"),
                             .home = home_.root(),
+                            .state = home_.path("state"),
                             .private_home = home_.path("state/projects/shop/home"),
                             .write = {home_.path("shop")}},
                   .folder = home_.path("shop"),
@@ -26,7 +28,8 @@ class Facts : public testing::Test {
   }
 
   [[nodiscard]] Credentials credentials_of(std::string_view program) const {
-    return all_credentials_of(tool_facts(program), grants::person_of(situation_));
+    return all_credentials_of(tool_facts(program),
+                              {situation_.walls, situation_.environment, situation_.withheld});
   }
 
   [[nodiscard]] Strings servers_of(std::string_view program) const {
@@ -38,7 +41,7 @@ class Facts : public testing::Test {
 
   // Returns how many sign-ins it earned.
   [[nodiscard]] size_t expect_within_facts(const std::string& program, const std::string& command) const {
-    const Grant grant = judge(command, situation_, {}).grant;
+    const Grant grant = assessed(ShellCommand{command}, situation_).grant;
     for (const SignIn& one : grant.sign_ins) {
       const Credentials most = credentials_of(one.program);
       for (const std::string& file : one.files) EXPECT_TRUE(has(most.files, file)) << command << ": " << file;

@@ -1,12 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "base/paths.h"
-#include "classifier/gate.h"
-#include "classifier/grants/registries.h"
-#include "classifier/grants/remotes.h"
-#include "classifier/running.h"
+#include "runner/authority/grants/registries.h"
+#include "runner/authority/grants/remotes.h"
 #include "runner/supervisor/sign_in/configured.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
+#include "tests/unit/support/direct_judge.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh::grants {
@@ -28,6 +27,7 @@ class Grants : public testing::Test {
         "shop:acme/atlas.git");
     situation_ = {.walls = {.workspace = home_.path("atlas"),
                             .home = home_.root(),
+                            .state = home_.path("state"),
                             .private_home = home_.path("state/projects/atlas/home"),
                             .write = {home_.path("atlas")},
                             .read = {"/usr"}},
@@ -36,13 +36,13 @@ class Grants : public testing::Test {
   }
 
   // Spelled hosts are in brackets.
-  [[nodiscard]] std::string summary(const Verdict& verdict) const {
+  [[nodiscard]] std::string summary(const Granted& verdict) const {
     Strings parts;
     if (verdict.decision != Decision::allow) parts.emplace_back("ask");
     for (const HostGrant& one : verdict.grant.hosts)
       if (!one.is_from_table)
         parts.push_back(
-            concat(one.may_be_private ? "" : "(", one.host, ':', one.port, one.may_be_private ? "" : ")"));
+            concat(one.is_persons_own ? "" : "(", one.host, ':', one.port, one.is_persons_own ? "" : ")"));
     const auto list = [&](const std::string& lead, const Strings& items) {
       for (const std::string& item : items) parts.push_back(concat(lead, relative_to(item, home_.root())));
     };
@@ -57,7 +57,7 @@ class Grants : public testing::Test {
 
   void expect(std::initializer_list<Case> cases) const {
     for (const Case& one : cases)
-      EXPECT_EQ(summary(judge(one.command, situation_, {})), one.earns) << one.command;
+      EXPECT_EQ(summary(assessed(ShellCommand{one.command}, situation_)), one.earns) << one.command;
   }
 
   Scratch home_;
@@ -75,9 +75,7 @@ TEST_F(Grants, APlainFetchGetsItsHostUnlessUnseenCodeRunsBesideIt) {
           {"curl 'https://*.test/'", ""},
           {"curl localhost:3000", ""},
           {"echo curl https://docs.test/", ""}});
-  EXPECT_EQ(summary(judge_program({"curl", "https://docs.test/"}, situation_, {},
-                                  [](const std::string&) { return false; })),
-            "");
+  EXPECT_EQ(summary(assessed(ProgramStart{{"curl", "https://docs.test/"}}, situation_)), "");
 }
 
 TEST_F(Grants, GitGetsThePersonsRemotes) {
@@ -128,7 +126,8 @@ TEST_F(Grants, SigningIsEarnedHoweverItIsAskedFor) {
       {"git tag -u KEY -m x v1", true}, {"git -c commit.gpgSign=true commit -m x", true},
       {"git commit -asmSoon", false},   {"git -c commit.gpgsign=false commit -m x", false}};
   for (const auto& [command, signs] : rows)
-    EXPECT_EQ(std::ranges::any_of(judge(command, situation_, {}).grant.sign_ins, &SignIn::signs), signs)
+    EXPECT_EQ(std::ranges::any_of(assessed(ShellCommand{command}, situation_).grant.sign_ins, &SignIn::signs),
+              signs)
         << command;
 }
 
@@ -146,7 +145,9 @@ TEST_F(Grants, NothingThatCommandsCanWriteIsRunOutside) {
                                                {"!sh tool", false},
                                                {"~/link", false}};
   for (const auto& [command, is_run] : rows)
-    EXPECT_EQ(static_cast<bool>(sign_in::check_configured("setting", command, situation_)), is_run)
+    EXPECT_EQ(static_cast<bool>(sign_in::check_configured("setting", command,
+                                                          {situation_.walls, situation_.environment, {}})),
+              is_run)
         << command;
 }
 

@@ -1,7 +1,7 @@
 // Rules as people write them, from the file to the verdict. The commands are only judged.
 #include "base/gate/rule_syntax.h"
 #include "classifier/gate.h"
-#include "runner/settings/awaiting_trust.h"
+#include "runner/authority/awaiting_trust.h"
 #include "runner/settings/trust.h"
 #include "tests/unit/support/configured.h"
 
@@ -62,7 +62,8 @@ class Rules : public Configured {
 
   void trust_all() const {
     TrustStore store = *TrustStore::load(places_);
-    for (const SetAside& entry : find_awaiting_trust(load(), places_, environment_))
+    DirectJudge direct;
+    for (const SetAside& entry : find_awaiting_trust(load(), places_, environment_, direct).value_or({}))
       store.accept(entry.key, entry.value, entry.files);
     ASSERT_TRUE(store.save(places_));
   }

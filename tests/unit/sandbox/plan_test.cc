@@ -19,6 +19,7 @@ class Plan : public testing::Test {
     confinement.walls = {
         .workspace = scratch.path("shop"),
         .home = scratch.root(),
+        .state = scratch.path("state"),
         .private_tmp = scratch.path("state/workspaces/w/dev/tmp"),
         .private_home = scratch.path("state/projects/w/home"),
         .write = {scratch.path("shop")},

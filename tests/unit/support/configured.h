@@ -3,7 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include "runner/frontends/shell/restrictions.h"
 #include "runner/settings/config.h"
+#include "tests/unit/support/direct_judge.h"
 #include "tests/unit/support/scratch.h"
 
 namespace gatesh {
@@ -24,8 +26,12 @@ class Configured : public testing::Test {
   void write(std::string_view path, std::string_view text) const { scratch_.write(path, text); }
 
   [[nodiscard]] Result<Config> try_load(const Overrides& overrides = {}) const {
-    return load_config(places_, environment_, overrides,
-                       {scratch_.path("etc/gatesh"), scratch_.path("etc/claude-code")});
+    Context context{.places = places_};
+    TRY_ASSIGN(context.config, load_config(places_, environment_, overrides,
+                                           {scratch_.path("etc/gatesh"), scratch_.path("etc/claude-code")}));
+    DirectJudge judge;
+    TRY_ASSIGN(context.config.policy.auto_mode.restrictions, load_restrictions(context, judge));
+    return std::move(context.config);
   }
 
   [[nodiscard]] Config load(const Overrides& overrides = {}) const {

@@ -181,7 +181,7 @@ class Hook {
       return decide("deny", "gatesh: only the person can add a folder to the workspace.");
     TRY(note_tool(tool_, places_));
     TRY(load());
-    const Dialog dialog = approvals::is_unattended(context_) ? Dialog::none : Dialog::available;
+    const Dialog dialog = !context_.is_attended ? Dialog::none : Dialog::available;
     if (const auto command = command_of(tool_, member(input_, "tool_input"))) {
       if (const auto fault = fault_in_shell()) return decide("deny", *fault);
       TRY_ASSIGN(const ToolDecision ruling, before_command(*command, context_, dialog));
@@ -218,7 +218,7 @@ class Hook {
     const auto command = command_of(tool_, member(input_, "tool_input"));
     if (mode_ == "plan" || (command && fault_in_shell())) return Json{};
     // The question may be another hook's. With nobody attending, those never get this far.
-    if (!approvals::is_unattended(context_) && has_other_hooks(places_, environment_)) return Json{};
+    if (context_.is_attended && has_other_hooks(places_, environment_)) return Json{};
     bool is_allowed = command && would_allow(*command, context_);
     if (!command) {
       TRY_ASSIGN(const ToolCall call, read_call());

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/secrets/secrets.h"
 #include "runner/frontends/clients/claude/claude.h"
+#include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 
 namespace gatesh::clients::claude {

@@ -1,0 +1,28 @@
+// The classifier's answer. It decides nothing: see runner/authority/decide.h.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/gate/claims.h"
+#include "base/gate/verdict.h"
+#include "base/shown_file.h"
+
+namespace gatesh {
+
+struct Assessment : Verdict {
+  Claims claims;  // for an ask, what it would need once approved
+  // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
+  Strings calls;
+  std::vector<ShownFile> shown;  // what the agent gets to read
+
+  void serialize(auto& archive) {
+    Verdict::serialize(archive);
+    archive(claims, calls, shown);
+  }
+};
+
+// The same for a call in a command's text as when it really starts.
+[[nodiscard]] std::string call_key(std::string_view folder, const Strings& words);
+
+}  // namespace gatesh

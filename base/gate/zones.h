@@ -1,0 +1,41 @@
+// What sort of place a path is, from its spelling alone. Paths are clean and absolute.
+#pragma once
+
+#include <string_view>
+
+#include "base/walls.h"
+
+namespace gatesh::zones {
+
+enum class Zone {
+  workspace,  // or another folder that the person opened for writing
+  scratch,    // temporary folders, and devices that keep nothing
+  cache,      // what tools keep in the home folder and would fetch again
+  home,
+  system,  // anywhere else
+};
+
+[[nodiscard]] Zone zone_of(std::string_view path, const Walls& walls);
+
+// A key or token store outside the workspace, or a path within one.
+[[nodiscard]] bool is_credential_path(std::string_view path, const Walls& walls);
+// A folder with such stores somewhere beneath it: the home folder, `~/.config`, `/`.
+[[nodiscard]] bool holds_credential_stores(std::string_view path, const Walls& walls);
+// Documents, mail, browser profiles, shell history.
+[[nodiscard]] bool is_personal_path(std::string_view path, const Walls& walls);
+// What runs by itself later, or lets somebody in: start-up files, services, hooks, authorized keys.
+[[nodiscard]] bool is_startup_path(std::string_view path, const Walls& walls);
+// A hook's script or settings that the project tracks, or one of its CI pipelines.
+[[nodiscard]] bool is_hook_path(std::string_view path);
+[[nodiscard]] bool is_pipeline_path(std::string_view path);
+// gatesh's own program, settings and state.
+[[nodiscard]] bool is_gate_path(std::string_view path, const Walls& walls);
+// The files in which coding agents keep their permissions and hooks.
+[[nodiscard]] bool is_agent_settings_path(std::string_view path, const Walls& walls);
+
+// False for what no grant opens, whoever asks: the home folder whole, gatesh's state, the kernel's folders.
+[[nodiscard]] bool can_be_opened(const std::string& path, const Walls& walls);
+// What is opened for reading only on the person's word.
+[[nodiscard]] bool is_sensitive(const std::string& path, const Walls& walls);
+
+}  // namespace gatesh::zones

@@ -1,0 +1,1 @@
+gatesh_library(authority USES gatesh_records)

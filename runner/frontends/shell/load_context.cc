@@ -1,0 +1,184 @@
+#include "runner/frontends/shell/load_context.h"
+
+#include <charconv>
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "base/secrets/secrets.h"
+#include "runner/authority/confined_judge.h"
+#include "runner/frontends/ci/step.h"
+#include "runner/frontends/clients/conversation.h"
+#include "runner/frontends/clients/shared_paths.h"
+#include "runner/frontends/shell/restrictions.h"
+#include "runner/settings/profile/added_walls.h"
+#include "runner/settings/profile/walls.h"
+
+namespace gatesh {
+namespace {
+
+bool matches_any(const Strings& patterns, std::string_view name) {
+  return std::ranges::any_of(patterns,
+                             [name](const std::string& one) { return matches_wildcard(one, name); });
+}
+
+// git refuses to run with a gap in its numbered settings. So a pair is withheld whole, and numbered after
+// those that stay, past the count.
+void renumber_git_settings(Environment& environment, Environment& withheld) {
+  const std::string_view counted = environment.get("GIT_CONFIG_COUNT");
+  if (counted.empty()) return;
+  size_t count = 0;
+  std::from_chars(counted.data(), counted.data() + counted.size(), count);
+  struct {
+    Environment environment;
+    Environment withheld;
+  } next{environment, withheld};
+  const auto given = [&](const std::string& name) {
+    return withheld.find(name).value_or(environment.get(name));
+  };
+  std::vector<std::pair<std::string, std::string>> pairs[2];  // those that stay, and those that do not
+  for (size_t index = 0; index < count; ++index) {
+    const std::string key = concat("GIT_CONFIG_KEY_", index);
+    const std::string value = concat("GIT_CONFIG_VALUE_", index);
+    if (given(key).empty()) return;  // git will say what is wrong
+    const bool is_withheld = withheld.find(key) || withheld.find(value);
+    pairs[is_withheld ? 1 : 0].emplace_back(given(key), given(value));
+    for (Environment* side : {&next.environment, &next.withheld}) {
+      side->unset(key);
+      side->unset(value);
+    }
+  }
+  if (pairs[1].empty()) return;
+  size_t number = 0;
+  const auto place = [&number](const auto& settings, Environment& side) {
+    for (const auto& [key, value] : settings) {
+      side.set(concat("GIT_CONFIG_KEY_", number), key);
+      side.set(concat("GIT_CONFIG_VALUE_", number++), value);
+    }
+  };
+  place(pairs[0], next.environment);
+  next.environment.set("GIT_CONFIG_COUNT", std::to_string(number));
+  place(pairs[1], next.withheld);
+  environment = std::move(next.environment);
+  withheld = std::move(next.withheld);
+}
+
+// So that the agent can run `gatesh undo`, wherever gatesh is installed.
+void offer_own_program(Situation& situation) {
+  const std::string program = read_link("/proc/self/exe").value_or("");
+  const std::string_view folders = situation.environment.get("PATH");
+  if (file_name(program) != "gatesh") return;
+  Walls& walls = situation.walls;
+  for (const std::string& path : {program, find_companion(kJudgeName).value_or(program)})
+    if (!is_within_any(path, walls.read) && !is_within_any(path, walls.write)) walls.read.push_back(path);
+  if (!folders.empty() && !has(split(folders, ':'), parent_path(program)))
+    situation.environment.set("PATH", concat(folders, ':', parent_path(program)));
+}
+
+void divide_environment(const Environment& callers, const Profile& profile, Context& context) {
+  Situation& situation = context.situation;
+  situation.environment.entries.reserve(callers.entries.size() + 2);
+  for (const std::string& entry : callers.entries) {
+    const std::string_view name = variable_name(entry);
+    if (context.config.model && name == context.config.model->key_name()) {
+      context.secrets.model_key = variable_value(entry);
+      if (!has(context.config.environment.pass, name)) continue;
+    }
+    const bool is_withheld = !matches_any(context.config.environment.pass, name) &&
+                             (matches_any(profile.drop, name) || looks_secret(name, variable_value(entry)));
+    (is_withheld ? context.secrets.withheld : situation.environment).entries.push_back(entry);
+  }
+  renumber_git_settings(situation.environment, context.secrets.withheld);
+  Environment& environment = situation.environment;
+  if (environment.find("SHELL")) environment.set("SHELL", context.sandbox.shell);
+  if (environment.get("HOME") != context.places.home) environment.set("HOME", context.places.home);
+  offer_own_program(situation);
+  // The stand-in for ~/.bash_profile undoes what /etc/profile does to PATH.
+  environment.set("GATESH_PATH", environment.get("PATH"));
+  for (const std::string_view name : {"TMPDIR", "TMP", "TEMP"})
+    if (const auto folder = environment.find(name); folder && !is_within_any(*folder, situation.walls.write))
+      environment.set(name, "/tmp");
+}
+
+void list_secret_values(Context& context) {
+  Secrets& secrets = context.secrets;
+  const auto add_if_secret = [&secrets](const std::string& entry) {
+    if (looks_secret(variable_name(entry), variable_value(entry)))
+      secrets.values.emplace_back(variable_value(entry));
+  };
+  if (!secrets.model_key.empty()) secrets.values.push_back(secrets.model_key);
+  std::ranges::for_each(secrets.withheld.entries, add_if_secret);
+  for (const std::string& entry : context.situation.environment.entries)
+    if (matches_any(context.config.environment.pass, variable_name(entry))) add_if_secret(entry);
+}
+
+bool is_attended_by(const Environment& callers) {
+  for (const std::string_view name : {"GATESH_ATTENDED", "CLAUDE_CODE_SESSION_ATTENDED"})
+    if (const auto value = callers.find(name)) return *value != "0";
+  return true;
+}
+
+SandboxSettings sandbox_settings(Profile& profile, const Config& config, const Places& places) {
+  const std::string name = config.profile.starts_with('/') ? digest(config.profile, 16) : config.profile;
+  return {.state = join_path(places.workspace_state(), name),
+          .egress = profile.egress,
+          .is_read_only = !profile.writes_workspace,
+          .has_engine = std::ranges::any_of(config.network.allow, is_engine_socket),
+          .devices = std::move(profile.devices)};
+}
+
+void fold_profile_into(Config& config, const Profile& profile) {
+  for (const std::string& host : profile.network.allow) add_once(config.network.allow, host);
+  for (const std::string& host : profile.network.deny) add_once(config.network.deny, host);
+  for (const std::string& name : profile.environment.pass) add_once(config.environment.pass, name);
+  config.limits = config.limits_over(profile.limits);
+}
+
+}  // namespace
+
+Result<std::string> find_real_bash(const Environment& environment, const Walls& walls) {
+  if (const auto usual = entry_info("/bin/bash"); usual && S_ISREG(usual->st_mode))
+    return std::string{"/bin/bash"};
+  const std::string folders = concat("/bin:/usr/bin:", environment.get("PATH"));
+  for (const std::string_view folder : split(folders, ':')) {
+    const auto found = find_trusted_program("bash", folder, walls);
+    if (!found) continue;
+    const std::string real = real_path(*found);
+    if (file_name(real) != "gatesh" && real != read_link("/proc/self/exe")) return *found;
+  }
+  return Error{.cause = "cannot find bash", .remedy = "install it, or put its folder on PATH"};
+}
+
+Result<Context> load_context(const Environment& callers, const WorkspaceChoice& workspace,
+                             const Overrides& overrides) {
+  Context context{.conversation = workspace.conversation, .is_attended = is_attended_by(callers)};
+  TRY_ASSIGN(context.places, find_places(callers, workspace));
+  TRY_ASSIGN(context.config, load_config(context.places, callers, overrides));
+  TRY_ASSIGN(Profile profile, load_profile(context.config.profile, context.places.home));
+  if (profile.is_for_jobs) {
+    TRY_ASSIGN(context.config,
+               load_config(context.places, callers, {overrides.mode, context.config.profile, true}));
+  }
+  fold_profile_into(context.config, profile);
+  context.sandbox = sandbox_settings(profile, context.config, context.places);
+
+  Walls& walls = context.situation.walls;
+  walls = build_walls(profile, context.config, context.places, callers);
+  TRY(open_added_folders(workspace, profile, callers, context));
+  walls.private_tmp = context.sandbox.state + "/tmp";
+  clients::open_shared_paths(context.places, walls);
+  context.situation.folder = context.places.folder;
+  TRY_ASSIGN(context.sandbox.shell, find_real_bash(callers, walls));
+  divide_environment(callers, profile, context);
+  TRY_ASSIGN(const auto conversation, clients::read_conversation(context.places, context.conversation));
+  apply_conversation(conversation, context);
+  if (profile.is_for_jobs) ci::fit_to_runner(context);
+  list_secret_values(context);
+  context.situation.withheld = context.secrets.stand_ins();
+  ConfinedJudge judge;
+  TRY_ASSIGN(context.config.policy.auto_mode.restrictions, load_restrictions(context, judge));
+  return context;
+}
+
+}  // namespace gatesh

@@ -1,0 +1,17 @@
+// Puts together all that is known about a command before its text is looked at.
+#pragma once
+
+#include <string>
+
+#include "runner/settings/context.h"
+
+namespace gatesh {
+
+// Reads the configuration, and changes nothing but caches.
+Result<Context> load_context(const Environment& callers, const WorkspaceChoice& workspace,
+                             const Overrides& overrides);
+
+// Never gatesh itself, whatever name it was called by.
+Result<std::string> find_real_bash(const Environment& environment, const Walls& walls);
+
+}  // namespace gatesh

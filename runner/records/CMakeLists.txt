@@ -1,0 +1,1 @@
+gatesh_library(records USES gatesh_settings)
