@@ -259,7 +259,7 @@ void print_filter(FilterChoice choice) {
 constexpr const char* kCallsInJail =
     "read readv pread64 write writev lseek close close_range dup dup2 dup3 pipe pipe2 poll ppoll recvfrom "
     "recvmsg "
-    "sendto sendmsg memfd_create stat fstat lstat newfstatat statx statfs fstatfs access faccessat "
+    "sendto sendmsg memfd_create eventfd2 stat fstat lstat newfstatat statx statfs fstatfs access faccessat "
     "faccessat2 "
     "readlink readlinkat getdents64 getcwd chdir fchdir umask fadvise64 brk mmap munmap mremap mprotect "
     "madvise "

@@ -64,7 +64,8 @@ const Words& Resolution::commands_words() {
   if (commands_words_) return *commands_words_;
   Words& words = commands_words_.emplace();
   words.add(grounds.text);
-  words.add(join(grounds.situation.arguments, " "));
+  for (size_t index = 1; index < grounds.situation.arguments.size(); ++index)
+    words.add(grounds.situation.arguments[index]);
   for (const std::string& entry : grounds.situation.environment.entries)
     if (const std::string_view name = variable_name(entry);
         contains(grounds.text, concat('$', name)) || contains(grounds.text, concat("${", name)))

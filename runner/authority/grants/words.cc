@@ -33,9 +33,7 @@ void Words::add(std::string_view text) {
 
 bool Words::name(std::string_view thing) const {
   std::string letters = letters_of(thing);
-  for (const std::string_view ending : {"rc", "s"})
-    if (letters.size() >= kShortestWord + ending.size() && letters.ends_with(ending))
-      letters.resize(letters.size() - ending.size());
+  if (letters.size() > kShortestWord && letters.ends_with('s')) letters.pop_back();
   return !letters.empty() && contains(letters_, letters);
 }
 

@@ -190,6 +190,10 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run);
   if (!outcome) {
     fail(outcome.error());
+    if (!invocation.operands.empty() && outcome.error().code != ENOENT)
+      tell_if_unlogged(AuditLog{context.places.state}.append(
+          record_of(invocation.unwrapped ? invocation.unwrapped->command : invocation.operands.front(),
+                    Ruling{outcome.error()}, context)));
     return outcome.error().code == ENOENT ? kExitNotFound : kExitFailed;
   }
   Judged& judged = *outcome;
