@@ -1,6 +1,7 @@
 #include "classifier/evidence/tracked.h"
 
 #include <map>
+#include <ranges>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -47,9 +48,13 @@ Copies take_copies(const std::vector<size_t>& wanted, size_t& next, const ReadCo
 
 Status find_in_history(Repository& repository, const std::vector<OldVersion>& versions, const Copies& copies,
                        std::vector<bool>& found) {
-  const std::string visited = repository.ask({GitQuery::rev_list, {"-g", "-n", "12", "HEAD"}}).value_or("");
+  constexpr size_t kMostCommits = 12;
+  const std::string visited =
+      repository.ask({GitQuery::rev_list, {"-g", concat("-n", kMostCommits), "HEAD"}}).value_or("");
   Strings trees{"", "HEAD", "refs/stash", "refs/stash^3"};
-  for (const std::string_view commit : split(visited, '\n')) add_once(trees, commit);
+  const std::string tips = repository.ask({GitQuery::rev_list, {"--no-walk", "--branches"}}).value_or("");
+  for (const auto& commits : {split(visited, '\n'), split(tips, '\n')})
+    for (const std::string_view commit : commits | std::views::take(kMostCommits)) add_once(trees, commit);
   TRY_ASSIGN(const std::string hashed,
              repository.ask({.query = GitQuery::hash_files, .input = copies.paths}));
   // Most files that git has never seen are ruled out by this.

@@ -22,8 +22,8 @@ namespace gatesh::evidence {
 
 using ReadCopy = std::function<std::optional<std::string>(size_t index)>;
 
-// For each: whether those very bytes are at that path in the index, the latest stash, or a commit where HEAD
-// has lately been.
+// For each: whether those very bytes are at that path in the index, the latest stash, a recent branch, or a
+// commit where HEAD has lately been.
 [[nodiscard]] std::vector<bool> are_in_git(const std::vector<OldVersion>& versions, const Walls& walls,
                                            const ReadCopy& read_copy);
 

@@ -16,6 +16,9 @@ namespace gatesh::undo {
 // Version 1 has no results, modes or refs, nothing on what is in a new folder, and shorter lines.
 constexpr int kJournalVersion = 2;
 
+// A write follows the call that opened its file, which is the last that the journal hears of.
+constexpr int64_t kTimeToWrite = 50 * kMillisecond;
+
 struct Heading {
   std::string id;
   std::string command;  // secrets masked

@@ -220,6 +220,8 @@ Status Recorder::protect(const DirEntry& file, Threat threat) {
   // A socket or a device holds nothing.
   const bool is_keepable =
       file.holds(S_IFREG) || file.holds(S_IFLNK) || file.holds(S_IFDIR) || file.holds(S_IFIFO);
+  // The journal gets no line to say that the command was still at work.
+  if (is_done) writer_.extend_horizon(trace.last_call + kTimeToWrite);
   return is_done || !is_keepable ? Status{} : keep(file, threat, trace);
 }
 

@@ -36,7 +36,7 @@ Map take_subtree(Map& map, const std::string& from, const std::string& to) {
 
 // Programs make and remove these for their own ends.
 bool is_transient(std::string_view path) {
-  return std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".log"},
+  return std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".log", "/.git"},
                              [path](const char* ending) { return path.ends_with(ending); });
 }
 
@@ -133,7 +133,7 @@ void Recorder::look_again() {
     }
     return true;
   });
-  if (horizon != 0) writer_.extend_horizon(horizon);
+  if (horizon != 0) writer_.extend_horizon(horizon + kTimeToWrite);
   next_look_ = now() + pause_;
 }
 
@@ -232,6 +232,16 @@ void Recorder::mark_lost_files() {
     written.emplace(trace.left->size, trace.left_checksum);
   }
   const Scope& scope = recording_.scope;
+  // A linked worktree that has gone cannot be asked, but the workspace has its branch.
+  Strings worktrees;
+  for (const Step& loss : losses_)
+    if (loss.kind == Step::Kind::removed && S_ISREG(loss.mode) && file_name(loss.path) == ".git")
+      worktrees.emplace_back(parent_path(loss.path));
+  const auto path_in_git = [&](const std::string& path) {
+    for (const std::string& top : worktrees)
+      if (is_within(path, top)) return join_path(recording_.heading.workspace, relative_to(path, top));
+    return path;
+  };
   std::vector<Step*> gone;
   std::vector<OldVersion> versions;
   for (Step& loss : losses_) {
@@ -244,8 +254,8 @@ void Recorder::mark_lost_files() {
         (scope.is_unwanted && scope.is_unwanted(loss.path)))
       continue;
     gone.push_back(&loss);
-    versions.push_back(
-        {loss.path, is_kept ? writer_.contents_path(loss) : "", loss.stamp.size, loss.stamp.modified});
+    versions.push_back({path_in_git(loss.path), is_kept ? writer_.contents_path(loss) : "", loss.stamp.size,
+                        loss.stamp.modified});
   }
   const std::vector<bool> in_git =
       scope.git_has && !gone.empty() ? scope.git_has(versions) : std::vector<bool>(gone.size());

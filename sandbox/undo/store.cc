@@ -11,8 +11,6 @@ namespace gatesh::undo {
 namespace {
 
 constexpr size_t kLargestJournal = 1024 * kMebibyte;
-// A write follows the call that opened its file, which is the last that the journal hears of.
-constexpr int64_t kTimeToWrite = 20 * kMillisecond;
 
 // How many steps have contents in the entry, but lie past the end of its journal.
 size_t count_unlisted_contents(const Store& store, const Entry& entry) {

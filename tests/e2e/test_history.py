@@ -107,6 +107,19 @@ def test_a_destroyed_repository_comes_back_and_then_its_refs(scene):
 
 
 @in_one_scene
+def test_a_new_repository_goes_unless_it_holds_later_work(scene):
+    scene.run("git init -q lib && cd lib && echo 1 > a && git add a && git commit -qm one", check=True)
+    command = last_id(scene)
+    scene.bash("cd lib && touch -d yesterday a && git status", check=True)
+    undone = undo(scene, command)
+    assert not scene.path("lib").exists()
+    undo(scene, undone["reverse_with"])
+    git(scene, "-C lib commit -q --allow-empty -m theirs")
+    assert "lib/.git" in left_by(undo(scene, command, status=1))
+    assert git(scene, "-C lib log --format=%s") == "theirs\none"
+
+
+@in_one_scene
 def test_a_push_is_said_to_be_beyond_undo(scene):
     scene.bash("git init -q --bare remote.git && git remote add origin remote.git", check=True)
     destroy(scene, "git commit -q --allow-empty -m one && git push -q origin main", check=True)
@@ -279,6 +292,39 @@ def test_the_agent_is_told_of_a_loss_and_can_take_it_back(scene, command):
 
 
 @in_one_scene
+@pytest.mark.parametrize("line", ["", "true\n"], ids=["last line", "earlier line"])
+def test_a_live_shell_tells_of_a_loss_too(scene, line):
+    scene.write("a.md", "only copy\n")
+    shell = scene.spawn([scene.program], stdin=subprocess.PIPE)
+    shell.stdin.write(f"{REMOVE}dm.a; echo done\n")
+    shell.stdin.flush()
+    assert shell.stdout.readline() == "done\n"
+    assert shell.communicate(line)[1].count("deleted or emptied a.md") == 1
+
+
+@in_one_scene
+def test_a_clients_file_tool_is_part_of_the_history(scene):
+    def hook(event, **fields):
+        transcript = str(scene.write("~/.claude/projects/t.jsonl", ""))
+        common = {"session_id": "one", "cwd": str(scene.repo), "transcript_path": transcript}
+        scene.gatesh(
+            "hook", "claude", input=json.dumps(common | fields | {"hook_event_name": event}), check=True
+        )
+
+    before = snapshot(scene.repo)
+    hook("UserPromptSubmit", prompt="Write the docs.")
+    for name in "README.md", "docs/new/page.md":
+        call = {"tool_name": "Write", "tool_input": {"file_path": str(scene.path(name)), "content": "text\n"}}
+        hook("PreToolUse", **call)
+        scene.write(name, "text\n")
+        hook("PostToolUse", **call)
+    assert [entry["message"] for entry in undo(scene, "--list")] == ["Write the docs."] * 2
+    assert "2 files changed" in scene.gatesh("diff", "--stat", "--conversation", "one").stdout
+    undo(scene, "--since", "1h")
+    assert snapshot(scene.repo).keys() == before.keys() and git(scene, "status -s") == ""
+
+
+@in_one_scene
 def test_nothing_is_said_of_what_is_moved_in_git_or_asked_for(scene):
     scene.bash("git switch -qc side && echo 1 > side.txt && git add -A && git commit -qm side", check=True)
     for name in "moved", "stashed", "named", "approved":
@@ -292,6 +338,8 @@ def test_nothing_is_said_of_what_is_moved_in_git_or_asked_for(scene):
     ]
     for command in [*quiet, "git stash -qu -- stashed.md", "git rm -q src/app.py && git commit -qm less"]:
         assert destroy(scene, command, check=True).stderr == "", command
+    git(scene, "worktree add -q .trees/side side")
+    assert scene.run("git worktree remove .trees/side", check=True).stderr == ""
     assert scene.run("rm named.md", "--intent", "Delete named.md.", check=True).stderr == ""
     scene.gatesh("approve", offered_id(scene.run("rm approved.md")), check=True)
     assert scene.run("rm approved.md", check=True).stderr == ""

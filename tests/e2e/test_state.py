@@ -124,7 +124,10 @@ def test_damage_loosens_nothing_and_can_be_mended(scene, how):
     for words in sum(refused.values(), []):
         assert scene.gatesh("check", *words).returncode == 126, words
     state, sound = state_of(scene), scene.home / "sound"
-    scene.bash(f"rm -f {state}/projects/*/home/.bash*; cp -a {state} {sound}", check=True)
+    scene.bash(
+        f"rm -rf {state}/projects/*/home/.bash* {state}/workspaces/*/*/tmp/*; cp -a {state} {sound}",
+        check=True,
+    )
     tier = "namespaces" if scene.has_namespaces else "landlock"
     for path in list(state_paths(state)):
         if not damage(path, how):
@@ -172,7 +175,8 @@ def test_a_log_that_breaks_under_a_running_supervisor_stops_the_work(scene):
 def test_what_the_released_version_stored_opens_whole(scene):
     """It was written in /mnt/home, and the state's names and keys depend on that."""
     scene.write("~/lib/notes", "notes\n")
-    scene.write("draft.txt", "second\n")
+    os.utime(scene.write("draft.txt", "second\n"), (0, 0))
+    scene.configure("undo: {age: 36500d}")
     scene.write("check.sh", "#!/bin/sh\necho checked\n")
     scene.write(".gatesh.yaml", 'permissions: {allow: ["Bash(./check.sh)"]}\n')
     for path in filter(Path.is_file, RELEASED.rglob("*")):

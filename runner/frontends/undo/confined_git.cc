@@ -34,7 +34,8 @@ Status confine_thread(Strings writable) {
 // that.
 std::string shared_folder_of(const std::string& git_folder) {
   const std::string_view above = parent_path(git_folder);
-  return file_name(above) == "worktrees" ? std::string{parent_path(above)} : git_folder;
+  return file_name(above) == "worktrees" && file_name(git_folder) != ".git" ? std::string{parent_path(above)}
+                                                                            : git_folder;
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ Result<std::string> ConfinedGit::run(const Strings& arguments, std::string input
                                      bool may_write) const {
   if (program_.empty()) return Error{.cause = "git is not installed"};
   HelperCall call{.program = program_,
-                  .arguments = {"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c",
+                  .arguments = {"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=", "-c",
                                 "protocol.allow=never", "-c", "core.sparseCheckout=false"},
                   .folder = scratch_ + "/empty",
                   .input = std::move(input),

@@ -40,10 +40,19 @@ class DeedReader {
     return result == results_.end() ? by_default : result->second->mode == 0;
   }
 
-  void note_file(const Step& step) {
+  [[nodiscard]] bool is_folder_afterwards(std::string_view path) const {
+    const auto result = results_.find(path);
+    return result != results_.end() && S_ISDIR(result->second->mode);
+  }
+
+  void note_file(const Step& step, bool may_be_loss = true) {
     using enum Step::Kind;
-    Deed deed{.path = project_.shown(step.path), .is_loss = step.kind != made};
-    if (step.is_harmless && step.kind != not_kept) return;
+    Deed deed{.path = project_.shown(step.path), .is_loss = may_be_loss && step.kind != made};
+    // git removes a file or folder, and makes the same again.
+    const bool is_remade =
+        step.keeps() && (step.is_harmless || (S_ISDIR(step.mode) && is_folder_afterwards(step.path)));
+    if (is_remade) seen_.insert(step.path);
+    if (is_remade || (step.is_harmless && step.moves())) return;
     if (step.moves()) {
       deed.what = "moved";
       deed.detail = "to " + project_.shown(step.detail);
@@ -54,7 +63,8 @@ class DeedReader {
       deed.what = "not kept";
       deed.detail = step.detail;
     } else if (step.kind == made) {
-      if (is_gone(step.path, entry_.version > 1 && entry_.ended != 0) || !seen_.insert(step.path).second)
+      if (is_gone(step.path, (entry_.version > 1 && entry_.ended != 0) || !entry_info(step.path)) ||
+          !seen_.insert(step.path).second)
         return;
       deed.what = "made";
     } else if (step.keeps() || step.kind == appended) {
@@ -77,7 +87,10 @@ class DeedReader {
     if (step.path == top && step.kind == Step::Kind::made && what == "changed") what = "made";
     if (step.path == top && (step.kind == Step::Kind::removed || step.moves()) && is_gone(top, true))
       what = "deleted";
-    if (!S_ISDIR(step.mode)) ++files;
+    const bool is_passing = step.kind == Step::Kind::made && is_gone(step.path, true);
+    if (!S_ISDIR(step.mode) && !is_folder_afterwards(step.path) && !is_passing &&
+        seen_.insert(step.path).second)
+      ++files;
   }
 
   void note_git_step(const Step& step, bool asks_git) {
@@ -95,7 +108,8 @@ class DeedReader {
         step.kind == Step::Kind::mode ? git->inner.empty() || git->role == GitPath::Role::refs
         : entry_.version == 1         ? step.destroys()
                               : makes_or_breaks_repository(step, *git) && step.kind != Step::Kind::made;
-    if (is_whole || is_damage || (is_setting && step.kind != Step::Kind::mode)) note_file(step);
+    if (is_whole || is_damage || (is_setting && step.kind != Step::Kind::mode))
+      note_file(step, !is_setting || step.kind == Step::Kind::removed);
     if (git->role != GitPath::Role::index || (!step.keeps() && step.kind != Step::Kind::made)) return;
     if (is_gone(step.path, step.kind == Step::Kind::removed)) return note_file(step);
     const auto after = results_.find(step.path);

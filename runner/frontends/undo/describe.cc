@@ -81,11 +81,11 @@ std::vector<Deed> deeds_in(const std::vector<Change>& changes, const Project& pr
     const std::string_view part = change.area == Area::rebuildable
                                       ? rebuildable_part(change.path, project.context().places.workspace)
                                       : "";
-    if (!part.empty() && part != change.path) {
+    if (!part.empty()) {
       auto& [place, count] = outputs.try_emplace({part, change.kind}, deeds.size(), 0).first->second;
       if (++count > 1) {
         deeds[place].path = project.shown(std::string{part});
-        deeds[place].detail = concat(count, " paths in it", deed.detail.empty() ? "" : "; ", deed.detail);
+        deeds[place].detail = concat(count, " paths", deed.detail.empty() ? "" : "; ", deed.detail);
         continue;
       }
     }

@@ -100,7 +100,10 @@ Result<int> undo_from_inside(const Arguments& arguments) {
   for (const Findable& file : files) {
     // Without the rest of its database, it would be played into whatever is there now.
     const std::string database{database_of(file.path)};
-    if (database != file.path && std::ranges::count(files, database, &Findable::path) == 0) continue;
+    const auto went_with_it = [&](const Findable& other) {
+      return other.path == database && other.id == file.id;
+    };
+    if (database != file.path && std::ranges::none_of(files, went_with_it)) continue;
     const Status done = arguments.has("list") ? Status{} : bring_back(file);
     const std::string_view what = arguments.has("list") ? "missing" : done ? "restored" : "failed";
     const std::string_view path = relative_to(file.path, folder);

@@ -120,11 +120,14 @@ class Walk {
                  : "";
     is_quiet_ = !group_.empty() && step.path.ends_with("-shm");
     const auto git = GitPath::of(step.path, options_.git_folder);
+    is_refreshed_ = false;
     if (!git) return true;
     const bool is_of_refs = step.kind == Kind::refs_before || step.kind == Kind::refs_after;
     for (const auto& [folder, since] : findings_.whole_repositories)
       if (is_within(step.path, folder) && entry_->started >= since) {
         group_ = folder;
+        // Even `git status` rewrites these. Work that is staged shows in the objects too.
+        is_refreshed_ = git->role == Role::index || git->role == Role::scratch;
         return !is_of_refs;
       }
     if (step.area != Area::git || step.kind == Kind::mode || step.kind == Kind::folder) return true;
@@ -191,11 +194,13 @@ class Walk {
 
   // With no result to go by, time has to tell.
   [[nodiscard]] bool is_foreign(Node& node) const {
+    // In the first format refs go back as files, and one that has been packed since may have moved too.
+    const bool may_be_packed = entry_->version == 1 && step_->area == Area::git &&
+                               step_->kind == Kind::rewritten && !node.then.version &&
+                               !contains(step_->path, "/logs/");
     if (std::exchange(node.then.checked_by, entry_) != entry_)
-      node.then.is_foreign =
-          is_newer(node.then.version) || (entry_->version == 1 && step_->area == Area::git &&
-                                          step_->kind == Kind::rewritten && !node.then.version);
-    return node.then.is_foreign && !options_.is_forced;
+      node.then.is_foreign = is_newer(node.then.version) || may_be_packed;
+    return node.then.is_foreign && !options_.is_forced && !is_refreshed_;
   }
 
   [[nodiscard]] bool is_held_back() const {
@@ -276,7 +281,7 @@ class Walk {
       for (Node* twin : other_names_of(node)) twin->then.version = old;
     tree_.erase(node);
     settle(node, old);
-    if (S_ISREG(old.mode) && step_->names > 1) shared_files_.insert(&node);
+    if (S_ISREG(old.mode) && findings_.has_shared_files) shared_files_.insert(&node);
   }
 
   bool holds_anything(Node& folder) {
@@ -415,6 +420,7 @@ class Walk {
   const Step* step_ = nullptr;
   std::string_view group_;
   bool is_quiet_ = false;
+  bool is_refreshed_ = false;
 };
 
 }  // namespace

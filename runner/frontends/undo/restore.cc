@@ -207,9 +207,13 @@ void Restorer::sync_files(const std::string& folder, const std::map<std::string_
     const bool has_contents = !draft->name.empty() || draft->checked;
     const bool is_changed =
         version ? has_contents || version.mode != node->now.mode : draft->target.info.has_value();
+    const bool has_same_bytes = has_contents && version.mode == node->now.mode &&
+                                version.stamp.size == node->now.stamp.size && version.checksum(path) != 0 &&
+                                version.checksum(path) == node->now.checksum(path);
     if (const Status done = put_in_place(*draft++, *node); !done)
       fail(path, done.error(), node->then.area);
-    else if (is_changed && !node->then.is_quiet && node->then.why_left.empty() && (version || node->now))
+    else if (is_changed && !has_same_bytes && !node->then.is_quiet && node->then.why_left.empty() &&
+             (version || node->now))
       report({!version       ? Change::Kind::taken_away
               : has_contents ? Change::Kind::restored
                              : Change::Kind::mode_reset,
