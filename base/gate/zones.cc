@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "base/word_list.h"
+#include "base/files.h"
 
 namespace gatesh::zones {
 namespace {
@@ -164,6 +165,7 @@ bool is_gate_path(std::string_view path, const Walls& walls) {
   if (!contains(path, "gatesh")) return false;
   const Zone zone = zone_of(path, walls);
   if (zone == Zone::workspace) return file_name(path).starts_with(".gatesh.") && is_under(path, kGateFiles);
+  if (parent_path(path) == walls.programs && file_name(path).starts_with("gatesh")) return true;
   // The XDG variables can put its settings and state anywhere.
   const auto is_its_own = [path](const std::string& folder) {
     return file_name(folder) == "gatesh" && is_within(path, folder);
@@ -174,6 +176,14 @@ bool is_gate_path(std::string_view path, const Walls& walls) {
 
 bool is_agent_settings_path(std::string_view path, const Walls& walls) {
   return zone_of(path, walls) != Zone::scratch && is_under(path, kAgentSettings);
+}
+
+bool is_new_editor_preferences(const std::string& path, std::string_view command, const Walls& walls) {
+  constexpr WordList kActive{
+      "path command exec terminal task shell args env trust approve tools server runtime \\u \\x $( `"};
+  return WordList{"*/.vscode/settings.json */.vscode/extensions.json"}.matches(path) &&
+         zone_of(path, walls) == Zone::workspace && !entry_info(path) &&
+         !kActive.any([text = to_lower(command)](std::string_view word) { return contains(text, word); });
 }
 
 bool can_be_opened(const std::string& path, const Walls& walls) {

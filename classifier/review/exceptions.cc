@@ -96,19 +96,13 @@ Checked excuse_own_worktree(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked excuse_editor_preferences(const Effect& effect, Inquiry& inquiry) {
+  const Invocation& call = inquiry.call_of(effect);
+  // Only text that stands in the command can be read.
   if (effect.kind != Kind::write || !is_local_file(effect) ||
-      inquiry.zone_of(effect.target) != Zone::workspace ||
-      !WordList{"*/.vscode/settings.json */.vscode/extensions.json"}.matches(effect.target) ||
-      !is_one_of(inquiry.call_of(effect).program, {"echo", "printf", "cat"}) || entry_info(effect.target) ||
+      !is_one_of(call.program, {"echo", "printf", "cat"}) || !call.in_text || !call.words_known ||
       std::ranges::any_of(effect.sources,
-                          [](const Source& source) { return source.origin != Source::Origin::program; }))
-    return nothing_found();
-  // Only text that stands in the command can be read, and a setting that starts a program says so.
-  const std::string text = to_lower(inquiry.command());
-  constexpr WordList kActive{
-      "path command exec terminal task shell args env trust approve tools server runtime \\u \\x $( `"};
-  if (!inquiry.call_of(effect).in_text || !inquiry.call_of(effect).words_known ||
-      kActive.any([&text](std::string_view word) { return contains(text, word); }))
+                          [](const Source& source) { return source.origin != Source::Origin::program; }) ||
+      !zones::is_new_editor_preferences(effect.target, inquiry.command(), inquiry.walls()))
     return nothing_found();
   return found("these editor preferences start no program");
 }

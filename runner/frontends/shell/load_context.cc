@@ -70,6 +70,7 @@ void offer_own_program(Situation& situation) {
   const std::string_view folders = situation.environment.get("PATH");
   if (file_name(program) != "gatesh") return;
   Walls& walls = situation.walls;
+  walls.programs = parent_path(program);
   for (const std::string& path : {program, find_companion(kJudgeName).value_or(program)})
     if (!is_within_any(path, walls.read) && !is_within_any(path, walls.write)) walls.read.push_back(path);
   if (!folders.empty() && !has(split(folders, ':'), parent_path(program)))
