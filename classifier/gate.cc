@@ -7,6 +7,7 @@
 #include "classifier/claims/claims.h"
 #include "classifier/effects/disk.h"
 #include "classifier/effects/effects.h"
+#include "classifier/effects/outward.h"
 #include "classifier/model/advice.h"
 #include "classifier/model/case.h"
 #include "classifier/model/prompt.h"
@@ -83,8 +84,10 @@ class Judgement {
     note("parse", analysis_.syntax_error.empty()
                       ? counted(analysis_.invocations.size(), "command", "commands")
                       : analysis_.syntax_error + "; bash would run the lines before it, so those are judged");
-    for (const Effect& effect : analysis_.effects)
+    for (const Effect& effect : analysis_.effects) {
       verdict_.effects.push_back({std::string{name_of(effect.kind)}, mask_secrets(effect.target)});
+      if (const std::string_view kind = outward_kind(effect); !kind.empty()) add_once(verdict_.outward, kind);
+    }
     note("effects", counted(analysis_.effects.size(), "effect", "effects"));
   }
 

@@ -66,6 +66,7 @@ struct Verdict {
   size_t end = 0;
   std::vector<EffectSummary> effects;
   std::vector<Step> steps;
+  Strings outward;  // what it would do on other machines: "push", "message", "release", "upload", "change"
 
   // The first objection stands, unless a later one is stricter. Returns whether this one does.
   bool tighten(Stage by, Objection objection);
@@ -76,7 +77,7 @@ struct Verdict {
   }
 
   void serialize(auto& archive) {
-    archive(decision, stage, category, reason, safer, rule, rule_source, begin, end, effects, steps);
+    archive(decision, stage, category, reason, safer, rule, rule_source, begin, end, effects, steps, outward);
   }
 };
 

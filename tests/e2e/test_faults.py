@@ -276,9 +276,9 @@ def test_a_kept_file_cannot_be_changed_through_an_old_descriptor(scene, flags):
 def test_gits_own_records_are_not_reported_as_destroyed(scene):
     scene.bash("git remote add origin . && git branch other", check=True)
     scene.run("git commit -q --allow-empty -m more && git switch -qc fix && git branch -qu other", check=True)
-    assert "0 files destroyed" in scene.gatesh("report").stdout and "destroyed" not in scene.audit()[-1]
+    assert "destroyed" not in scene.audit()[-1]
     scene.run("git branch -qD other", *BYPASS, check=True)
-    assert ".git/refs/heads/other" in scene.gatesh("report").stdout
+    assert "branch other deleted" in scene.gatesh("report").stdout
 
 
 def test_the_file_size_limit_is_named_though_its_signal_is_ignored(scene):

@@ -1,7 +1,6 @@
 """What `gatesh log` and `gatesh report` tell of the commands that were given."""
 
 import json
-import re
 
 from scene import offered_id, wait_until
 
@@ -45,16 +44,3 @@ def test_the_report_tells_what_happened(scene):
     assert "alert(1)" in page
     assert "<script" not in page
     assert f"| `{RESET}` |" in scene.gatesh("report", "--format", "markdown", check=True).stdout
-
-
-def test_the_report_knows_what_can_still_be_restored(scene):
-    def states():
-        text = scene.gatesh("report", check=True).stdout
-        return re.findall(r"(restorable|undone|not kept) .* rm README.md\n +README.md\n", text)
-
-    scene.run("rm README.md", check=True)
-    assert states() == ["restorable"]
-    scene.gatesh("undo", check=True)
-    assert states() == ["undone"]
-    scene.bash("rm -r ~/.local/state/gatesh/workspaces/*/undo", check=True)
-    assert states() == ["not kept"]

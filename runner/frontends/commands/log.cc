@@ -9,6 +9,7 @@
 #include "base/gate/vocabulary.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
+#include "runner/frontends/undo/project.h"
 #include "runner/records/audit/pending.h"
 #include "runner/settings/sections.h"
 
@@ -17,10 +18,14 @@ namespace {
 
 Result<int64_t> parse_since(const Setting& option) {
   if (const auto time = parse_audit_time(option.value)) return *time;
+  if (contains(option.value, ":"))
+    if (const auto moment = undo::parse_moment(option)) return *moment / undo::kMillisecond;
   const auto ago = parse_milliseconds(option);
   if (!ago)
     return Error{.cause = ago.error().cause,
-                 .remedy = "write an age such as 30m or 2d, or a UTC time such as 2026-03-01T09:30"};
+                 .remedy =
+                     "write an age such as 30m or 2d, a time of day such as 18:00, or a UTC time such as "
+                     "2026-03-01T09:30"};
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::max<int64_t>(
       0, std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - static_cast<int64_t>(*ago));

@@ -1,8 +1,9 @@
-// `gatesh report`: a summary of the audit log, for people.
+// `gatesh report`: what came of the commands, and then a summary of the audit log.
 #include "base/files.h"
 #include "runner/frontends/ci/job.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/commands/log.h"
+#include "runner/frontends/report/outcomes.h"
 #include "runner/frontends/report/summary.h"
 #include "runner/records/audit/pending.h"
 
@@ -16,21 +17,23 @@ struct ReportForm {
 
 // Markdown's rows keep a job summary under GitHub's limit of a mebibyte.
 constexpr ReportForm kReportForms[] = {
-    {report::as_text, 30}, {report::as_markdown, 100}, {report::as_html, 2000}};
+    {report::as_text, 30}, {report::as_markdown, 100}, {report::as_html, 2000}, {report::as_json, 2000}};
 
 // The form when --format names none.
 std::string_view implied_form(const Arguments& arguments) {
-  if (arguments.has("html")) return "html";
+  for (const char* form : {"markdown", "html", "json"})
+    if (arguments.has(form)) return form;
   const std::string file = to_lower(arguments.value("output"));
-  if (arguments.has("markdown") || file.ends_with(".md")) return "markdown";
+  if (file.ends_with(".md")) return "markdown";
+  if (file.ends_with(".json")) return "json";
   return file.ends_with(".html") || file.ends_with(".htm") ? "html" : "text";
 }
 
 Result<ReportForm> choose_form(const Arguments& arguments) {
-  TRY(arguments.expect_at_most_one({"format", "markdown", "html"}));
+  TRY(arguments.expect_at_most_one({"format", "markdown", "html", "json"}));
   Setting format = arguments.setting("format", implied_form(arguments));
   if (format.value == "md") format.value = "markdown";
-  TRY_ASSIGN(const size_t index, format.choice({"text", "markdown", "html"}));
+  TRY_ASSIGN(const size_t index, format.choice({"text", "markdown", "html", "json"}));
   ReportForm form = kReportForms[index];
   if (!arguments.has("rows")) return form;
   const Setting rows = arguments.setting("rows");
@@ -58,30 +61,32 @@ Result<int> write_report(const Arguments& arguments) {
   if (!filter.conversation.empty()) scope += ", conversation " + filter.conversation;
 
   PendingLog::recover(places.state);
+  report::Outcomes outcomes{filter};
   AuditReader reader{audit_log_path(places.state), std::move(filter)};
   // Twice the rows, since a command can have a second line.
   TRY(reader.skim_all_but_last(2 * std::min(form.most_rows, SIZE_MAX / 2)));
   report::Summary summary{form.most_rows};
-  report::Losses losses{places.state};
   for (;;) {
     TRY_ASSIGN(auto entry, reader.next());
     if (!entry) break;
-    const std::optional<report::Loss> loss = losses.of(entry->record);
-    if (loss && entry->is_skimmed) entry->record = parse_audit_record(entry->line).value_or(entry->record);
-    summary.add(std::move(entry->record), loss);
+    outcomes.add(entry->record);
+    summary.add(std::move(entry->record));
   }
   for (const std::string& warning : reader.warnings()) tell(printable(warning));
 
-  const std::string text = form.render(summary.finish(std::move(scope)));
+  report::Report report = summary.finish(std::move(scope));
+  report.outcomes = std::move(outcomes).finish(report, form.most_rows);
+  const std::string text = form.render(report);
   if (!arguments.has("output")) return print(text);
   TRY(write_report_file(arguments.value("output"), text));
   return 0;
 }
 
 constexpr Option kReportOptions[] = {
-    {"format", "text|markdown|html", "by default as the output file's name ends, or else text"},
+    {"format", "text|markdown|html|json", "by default as the output file's name ends, or else text"},
     {"markdown", "", "the same as --format markdown"},
     {"html", "", "the same as --format html"},
+    {"json", "", "the same as --format json"},
     {"output", "FILE", "write there instead of to standard output", 'o'},
     {"rows", "N", "the most rows in a section"},
     {"all", "", "every workspace"},
@@ -91,11 +96,12 @@ constexpr Option kReportOptions[] = {
 
 }  // namespace
 
-constexpr Subcommand kReportCommand{.name = "report",
-                                    .usage = "[--format text|markdown|html] [-o FILE] [--all] [--since AGE]",
-                                    .summary = "what ran, was blocked, reached and destroyed",
-                                    .options = kReportOptions,
-                                    .refusal_inside = "the audit log cannot be read",
-                                    .run = write_report};
+constexpr Subcommand kReportCommand{
+    .name = "report",
+    .usage = "[--format text|markdown|html|json] [-o FILE] [--all] [--since AGE]",
+    .summary = "what was lost, waits for you, was sent and has changed",
+    .options = kReportOptions,
+    .refusal_inside = "the audit log cannot be read",
+    .run = write_report};
 
 }  // namespace gatesh

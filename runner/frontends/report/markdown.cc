@@ -25,9 +25,9 @@ std::string code_span(std::string_view raw) {
 // Words that could be taken for anything but words become code, since no escape stops a bare link.
 std::string markdown_words(std::string_view raw) {
   const auto is_plain = [](std::string_view word) {
-    return word.find_first_not_of("0123456789.:-") == std::string_view::npos ||
+    return word.find_first_not_of("0123456789.:+-") == std::string_view::npos ||
            std::ranges::all_of(
-               word, [](unsigned char c) { return std::isalnum(c) || has(std::string_view{"-'(,"}, c); });
+               word, [](unsigned char c) { return std::isalnum(c) || has(std::string_view{"+-'(,"}, c); });
   };
   Strings words;
   for (const std::string_view word : split(raw, ' ')) {
@@ -38,11 +38,13 @@ std::string markdown_words(std::string_view raw) {
 }
 
 std::string markdown_prose(std::string_view raw) {
-  Strings parts;
-  for (const Piece& piece : pieces_of(raw))
-    if (std::string part = piece.is_code ? code_span(piece.text) : markdown_words(piece.text); !part.empty())
-      parts.push_back(std::move(part));
-  return join(parts, " ");
+  std::string text;
+  for (const Piece& piece : pieces_of(raw)) {
+    const std::string part = piece.is_code ? code_span(piece.text) : markdown_words(piece.text);
+    if (!text.empty() && !part.empty() && !has(std::string_view{".,:;"}, part.front())) text += ' ';
+    text += part;
+  }
+  return text;
 }
 
 std::string markdown_section(const Section& section) {
@@ -57,7 +59,8 @@ std::string markdown_section(const Section& section) {
   for (const Row& row : section.rows) {
     for (size_t index = 0; index < row.cells.size(); ++index) {
       const bool is_code = section.columns[index].kind == Column::Kind::code;
-      text += concat("| ", is_code ? code_span(row.cells[index]) : markdown_prose(row.cells[index]), ' ');
+      text += concat("| ", is_code ? code_span(row.cells[index].text) : markdown_prose(row.cells[index].text),
+                     ' ');
     }
     text += "|\n";
   }
@@ -68,11 +71,16 @@ std::string markdown_section(const Section& section) {
 }  // namespace
 
 std::string as_markdown(const Report& report) {
+  std::string text =
+      concat("# gatesh report\n\nFor ", markdown_words(report.scope), ". ", report.period, "\n\n");
+  for (const Outcome& outcome : report.outcomes)
+    text += concat("- **", outcome.title, ":** ", markdown_prose(outcome.sentence), '\n');
+  for (const Outcome& outcome : report.outcomes)
+    if (!outcome.rows.empty()) text += markdown_section(outcome);
   Strings figures;
   for (const Figure& figure : report.figures)
     figures.push_back(concat("**", figure.value, "** ", figure.label));
-  std::string text = concat("# gatesh report\n\nFor ", markdown_words(report.scope), ". ", report.period,
-                            "\n\n", join(figures, " · "), '\n');
+  text += concat("\n## Commands\n\n", join(figures, " · "), '\n');
   for (const Section& section : report.sections) text += markdown_section(section);
   return text;
 }

@@ -7,7 +7,6 @@ namespace {
 
 using ColumnKind = Column::Kind;
 
-constexpr size_t kLongestReportedText = 600;
 constexpr int64_t kMostStretches = 60;
 constexpr size_t kMostMoments = 4096;
 
@@ -22,24 +21,17 @@ AuditRecord trimmed(AuditRecord record) {
 
 Tone tone_of(const AuditRecord& record) {
   if (record.verdict != Decision::allow) return record.verdict == Decision::deny ? Tone::bad : Tone::warning;
-  return record.signal || record.is_interrupted || record.exit_status.value_or(0) != 0 ? Tone::plain
-                                                                                       : Tone::good;
+  return record.has_succeeded() ? Tone::good : Tone::plain;
 }
 
 }  // namespace
 
-void Summary::add(AuditRecord whole, const std::optional<Loss>& loss) {
+void Summary::add(AuditRecord whole) {
   for (const Traffic& traffic : whole.network) add_traffic(traffic);
   if (whole.is_sequel) return;
   if (recent_.size() == most_rows_) recent_.pop_front();
   const AuditRecord& record = recent_.emplace_back(trimmed(std::move(whole)));
   add_moment(record);
-  if (loss) {
-    ++losing_commands_;
-    lost_files_ += loss->count;
-    losses_.emplace_back(record, *loss);
-    if (losses_.size() > most_rows_) losses_.pop_front();
-  }
   if (record.verdict != Decision::allow) return add_block(record);
   if (record.block.empty()) return;
   ++approved_;
@@ -93,16 +85,12 @@ std::vector<size_t> Summary::causes_by_time() const {
   return keys;
 }
 
-std::string Summary::when(int64_t time) const {
-  return local_time(time, local_time(first_, "%F") == local_time(last_, "%F") ? "%T" : "%F %T");
-}
-
-std::vector<Stretch> Summary::activity() const {
+std::vector<Stretch> Summary::activity(const Report& report) const {
   if (moments_.empty()) return {};
   const int64_t length = (last_ - first_) / kMostStretches + 1;
   std::vector<Stretch> stretches(kMostStretches);
   for (int64_t index = 0; index < kMostStretches; ++index)
-    stretches[index].start = when(first_ + index * length);
+    stretches[index].start = report.when(first_ + index * length).text;
   for (const auto& [time, counts] : moments_) {
     Stretch& stretch = stretches[(std::clamp(time, first_, last_) - first_) / length];
     stretch.ran += counts.succeeded;
@@ -112,103 +100,77 @@ std::vector<Stretch> Summary::activity() const {
   return stretches;
 }
 
-// Keeps the last rows, of the `count` that there could be.
-void Summary::cap(Section& section, size_t count) const {
-  if (count <= most_rows_) return;
-  section.rows.erase(section.rows.begin(), section.rows.end() - static_cast<long>(most_rows_));
-  section.note = concat(count - most_rows_, " more are left out; `--rows` shows more.");
-}
-
-Section Summary::blocks() const {
-  Section section{"Blocked",
-                  causes_.empty() ? "Nothing was blocked." : "",
+Section Summary::blocks(const Report& report) const {
+  Section section{"blocked",
+                  "Blocked",
                   {{"last"},
                    {"outcome", ColumnKind::status},
                    {"times", ColumnKind::number},
                    {"kind"},
                    {"command", ColumnKind::code},
                    {"why", ColumnKind::prose}}};
+  if (causes_.empty()) section.note = "Nothing was blocked.";
   for (const size_t key : causes_by_time()) {
     const auto& [record, approved] = causes_.at(key);
     section.rows.push_back(
-        {{when(record.time), approved.empty() ? outcome_of(record) : "approved " + approved,
-          concat(times_by_cause_.at(key)), record.category, record.command, record.reason},
+        {{report.when(record.time), approved.empty() ? outcome_of(record) : "approved " + approved,
+          Cell::count(times_by_cause_.at(key)), record.category, record.command, record.reason},
          approved.empty() ? tone_of(record) : Tone::good});
   }
-  cap(section, times_by_cause_.size());
-  return section;
-}
-
-Section Summary::files() const {
-  constexpr std::pair<const char*, Tone> kFates[] = {{"restorable", Tone::good},
-                                                     {"in part", Tone::warning},
-                                                     {"undone", Tone::plain},
-                                                     {"not kept", Tone::bad}};
-  Section section{
-      "Files destroyed",
-      losses_.empty() ? "No file was deleted, overwritten or moved." : "`gatesh undo ID` brings them back.",
-      {{"time"},
-       {"state", ColumnKind::status},
-       {"id"},
-       {"command", ColumnKind::code},
-       {"files", ColumnKind::code}}};
-  if (losing_commands_ > losses_.size())
-    section.note += concat(" These are the last ", losses_.size(), " of ", losing_commands_, " commands.");
-  for (const auto& [record, loss] : losses_) {
-    const auto& [state, tone] = kFates[static_cast<size_t>(loss.fate)];
-    const std::string more =
-        loss.count > loss.paths.size() ? concat(" and ", loss.count - loss.paths.size(), " more") : "";
-    section.rows.push_back({{when(record.time), state, record.id, record.command,
-                             shortened(join(loss.paths, ", "), kLongestReportedText) + more},
-                            tone});
-  }
+  section.cap(most_rows_, times_by_cause_.size());
   return section;
 }
 
 Section Summary::hosts() const {
-  using Outcome = Traffic::Outcome;
-  Section section{"Hosts",
-                  traffic_.empty() ? "No connection left the sandbox." : "",
+  using enum Traffic::Outcome;
+  Section section{"hosts",
+                  "Hosts",
                   {{"outcome", ColumnKind::status},
                    {"connections", ColumnKind::number},
                    {"sent", ColumnKind::number},
                    {"received", ColumnKind::number},
                    {"host", ColumnKind::code}}};
+  if (traffic_.empty()) section.note = "No connection left the sandbox.";
   // Those that were sent the most come last, where the cap spares them.
   std::vector<Traffic> all;
   all.reserve(traffic_.size());
   for (const auto& [key, traffic] : traffic_) all.push_back(traffic);
   std::ranges::stable_sort(all, {}, &Traffic::sent);
   for (const Traffic& traffic : all) {
-    const bool is_refused = traffic.outcome >= Outcome::unlisted && traffic.outcome <= Outcome::wrong_name;
+    const bool is_refused = traffic.outcome >= unlisted && traffic.outcome <= wrong_name;
     const std::string_view name = name_of(traffic.outcome);
-    section.rows.push_back(
-        {{is_refused ? concat("refused (", name, ')') : std::string{name}, concat(traffic.connections),
-          size_words(traffic.sent), size_words(traffic.received), traffic.destination()},
-         is_refused                            ? Tone::warning
-         : traffic.outcome == Outcome::reached ? Tone::good
-                                               : Tone::plain});
+    section.rows.push_back({{is_refused ? concat("refused (", name, ')') : std::string{name},
+                             Cell::count(traffic.connections),
+                             {size_words(traffic.sent), traffic.sent},
+                             {size_words(traffic.received), traffic.received},
+                             traffic.destination()},
+                            is_refused                   ? Tone::warning
+                            : traffic.outcome == reached ? Tone::good
+                                                         : Tone::plain});
   }
-  cap(section, all.size());
+  section.cap(most_rows_, all.size());
   return section;
 }
 
-Section Summary::timeline() const {
-  Section section{"Timeline",
-                  all_.total() > recent_.size() ? concat("These are the last ", recent_.size(), " of ",
-                                                         all_.total(), "; `gatesh log` has them all.")
-                                                : "",
+Section Summary::timeline(const Report& report) const {
+  Section section{"timeline",
+                  "Timeline",
                   {{"time"},
                    {"outcome", ColumnKind::status},
                    {"took", ColumnKind::number},
                    {"command", ColumnKind::code}}};
+  section.left_out = all_.total() - recent_.size();
+  if (section.left_out > 0)
+    section.note =
+        concat("These are the last ", recent_.size(), " of ", all_.total(), "; `gatesh log` has them all.");
   // A command is logged when it ends.
   std::vector<AuditRecord> records{recent_.begin(), recent_.end()};
   std::ranges::stable_sort(records, {}, &AuditRecord::time);
   for (const AuditRecord& record : records)
-    section.rows.push_back({{when(record.time), outcome_of(record),
-                             record.duration ? duration_words(*record.duration) : "", record.command},
-                            tone_of(record)});
+    section.rows.push_back(
+        {{report.when(record.time), outcome_of(record),
+          record.duration ? Cell{duration_words(*record.duration), *record.duration} : "", record.command},
+         tone_of(record)});
   return section;
 }
 
@@ -216,16 +178,19 @@ Report Summary::finish(std::string scope) const {
   Report report{.scope = std::move(scope), .period = "No commands are on record."};
   const auto reached = static_cast<uint64_t>(std::ranges::count_if(
       traffic_, [](const auto& entry) { return entry.second.outcome == Traffic::Outcome::reached; }));
-  report.figures = {{all_.succeeded + all_.failed, "ran", Tone::good},
-                    {all_.failed, "of them failed"},
-                    {all_.blocked, "blocked", Tone::warning},
-                    {approved_, "approved", Tone::good},
-                    {reached, reached == 1 ? "host reached" : "hosts reached"},
-                    {lost_files_, lost_files_ == 1 ? "file destroyed" : "files destroyed"}};
-  if (moments_.empty()) return report;
-  report.period = concat(local_time(first_, "%F %T"), " to ", when(last_), local_time(last_, " %Z"));
-  report.activity = activity();
-  report.sections = {blocks(), files(), hosts(), timeline()};
+  report.figures = {{"ran", all_.succeeded + all_.failed, "ran", Tone::good},
+                    {"failed", all_.failed, "of them failed"},
+                    {"blocked", all_.blocked, "blocked", Tone::warning},
+                    {"approved", approved_, "approved", Tone::good},
+                    {"hosts", reached, reached == 1 ? "host reached" : "hosts reached"}};
+  if (!moments_.empty()) {
+    report.first = first_;
+    report.last = last_;
+    report.period =
+        concat(local_time(first_, "%F %T"), " to ", report.when(last_).text, local_time(last_, " %Z"));
+  }
+  report.activity = activity(report);
+  report.sections = {blocks(report), hosts(), timeline(report)};
   return report;
 }
 

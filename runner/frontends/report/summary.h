@@ -5,7 +5,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "runner/frontends/report/losses.h"
 #include "runner/frontends/report/report.h"
 #include "runner/records/audit/record.h"
 
@@ -15,8 +14,9 @@ class Summary {
  public:
   explicit Summary(size_t most_rows) : most_rows_{most_rows} {}
 
-  void add(AuditRecord whole, const std::optional<Loss>& loss = {});
+  void add(AuditRecord whole);
 
+  // All but its outcomes.
   [[nodiscard]] Report finish(std::string scope) const;
 
  private:
@@ -40,14 +40,11 @@ class Summary {
   void add_moment(const AuditRecord& record);
   void add_traffic(const Traffic& traffic);
   void add_block(const AuditRecord& record);
-  [[nodiscard]] std::string when(int64_t time) const;
   [[nodiscard]] std::vector<size_t> causes_by_time() const;
-  [[nodiscard]] std::vector<Stretch> activity() const;
-  [[nodiscard]] Section blocks() const;
-  [[nodiscard]] Section files() const;
+  [[nodiscard]] std::vector<Stretch> activity(const Report& report) const;
+  [[nodiscard]] Section blocks(const Report& report) const;
   [[nodiscard]] Section hosts() const;
-  [[nodiscard]] Section timeline() const;
-  void cap(Section& section, size_t count) const;
+  [[nodiscard]] Section timeline(const Report& report) const;
 
   size_t most_rows_;
   int64_t first_ = INT64_MAX;
@@ -62,9 +59,6 @@ class Summary {
   std::map<size_t, Cause> causes_;
   std::map<std::string, size_t> cause_of_block_;
   std::map<std::pair<Traffic::Outcome, std::string>, Traffic> traffic_;
-  std::deque<std::pair<AuditRecord, Loss>> losses_;
-  uint64_t losing_commands_ = 0;
-  uint64_t lost_files_ = 0;
   uint64_t approved_ = 0;
 };
 

@@ -12,6 +12,10 @@ std::string with_tenths(uint64_t value, uint64_t unit) {
 
 }  // namespace
 
+std::string counted(uint64_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : noun.ends_with("sh") ? "es" : "s");
+}
+
 std::string local_time(int64_t milliseconds, const char* format) {
   const time_t seconds = milliseconds / 1000;
   std::tm local{};

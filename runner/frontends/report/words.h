@@ -7,6 +7,11 @@
 
 namespace gatesh::report {
 
+constexpr size_t kLongestReportedText = 600;
+
+// "1 file", "2 pushes".
+[[nodiscard]] std::string counted(uint64_t count, std::string_view noun);
+
 // `format` is strftime's.
 [[nodiscard]] std::string local_time(int64_t milliseconds, const char* format);
 

@@ -77,6 +77,10 @@ Result<std::string> ConfinedGit::change(const Strings& arguments, std::string in
   return run(arguments, std::move(input), "", true);
 }
 
+Result<std::string> ConfinedGit::ask(const Strings& arguments, std::string input) const {
+  return run(arguments, std::move(input), "", false);
+}
+
 Result<IndexEntries> ConfinedGit::read_index(const Version& index) const {
   IndexEntries entries;
   if (!index) return entries;

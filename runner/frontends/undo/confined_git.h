@@ -23,6 +23,8 @@ class ConfinedGit {
 
   // Its output. Any status but 0 is an error.
   Result<std::string> change(const Strings& arguments, std::string input = {}) const;
+  // Likewise, but it can write nothing.
+  Result<std::string> ask(const Strings& arguments, std::string input = {}) const;
   Result<IndexEntries> read_index(const Version& index) const;
 
  private:

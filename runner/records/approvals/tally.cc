@@ -63,9 +63,14 @@ Tally read_tally(const std::string& folder, const std::string& conversation) {
 
 std::vector<Tally> read_tallies(const std::string& folder) {
   std::vector<Tally> tallies;
-  for (const std::string& name : list_folder(tallies_folder(folder)).value_or({}))
-    if (Tally tally; name.ends_with(".json") && load(join_path(tallies_folder(folder), name), tally))
-      tallies.push_back(std::move(tally));
+  for (const std::string& name : list_folder(tallies_folder(folder)).value_or({})) {
+    const std::string file = join_path(tallies_folder(folder), name);
+    const auto info = entry_info(file);
+    Tally tally;
+    if (!info || !name.ends_with(".json") || !load(file, tally)) continue;
+    tally.written = info->st_mtim.tv_sec * 1000 + info->st_mtim.tv_nsec / 1'000'000;
+    tallies.push_back(std::move(tally));
+  }
   return tallies;
 }
 

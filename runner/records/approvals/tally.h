@@ -19,6 +19,8 @@ struct Tally {
   std::string heard;  // a digest of the person's last message, as of the last block
   // Why its file could not be read. The count is then unknown, and taken to be too high.
   std::string damage;
+  int64_t written =
+      0;  // by read_tallies(). None is written once it has fallen back, so this says when it did
 
   [[nodiscard]] bool has_fallen_back() const {
     return !damage.empty() || in_a_row.size() >= kMostBlocksInARow || in_all.size() >= kMostBlocksInAll;

@@ -132,7 +132,8 @@ AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
           .category = verdict.category,
           .rule = loggable(verdict.rule, secret_values),
           .rule_source = verdict.rule_source,
-          .reason = loggable(verdict.reason, secret_values)};
+          .reason = loggable(verdict.reason, secret_values),
+          .outward = verdict.outward};
 }
 
 // By the calendar types, since gmtime reads the time zone's file first.
@@ -198,6 +199,7 @@ std::string opening_json(const AuditRecord& record) {
   line["rule_source"] = record.rule_source;
   line["reason"] = record.reason;
   if (!record.block.empty()) line["block"] = record.block;
+  if (!record.outward.empty()) line["outward"] = record.outward;
   line["grant"] = grant_object(record.grant);
   std::string text = dump_line(line);
   text.back() = ',';
@@ -243,6 +245,7 @@ Result<AuditRecord> parse_audit_record(std::string_view line) {
                        .reason = object.value("reason", ""),
                        .block = object.value("block", ""),
                        .grant = grant_from(object.value("grant", AuditJson::object())),
+                       .outward = object.value("outward", Strings{}),
                        .exit_status = optional_field<int>(object, "exit_status"),
                        .signal = optional_field<int>(object, "signal"),
                        .duration = optional_field<uint64_t>(object, "duration_us"),

@@ -31,6 +31,7 @@ struct AuditRecord {
   std::string reason;
   std::string block;  // the id that `gatesh approve` takes; for a command that ran, the one that was approved
   Grant grant;        // a copy for the reader: nothing is opened by it
+  Strings outward;    // see Verdict::outward
   // For a command that ran: one of the first two, and the third.
   std::optional<int> exit_status;
   std::optional<int> signal;
@@ -46,10 +47,14 @@ struct AuditRecord {
   Strings not_kept;  // the first few that were opened for writing or destroyed with no copy
   Strings syslog;    // the sockets that get a copy; not part of the line
 
+  [[nodiscard]] bool has_succeeded() const {
+    return verdict == Decision::allow && !signal && !is_interrupted && exit_status.value_or(0) == 0;
+  }
+
   bool operator==(const AuditRecord&) const = default;
   void serialize(auto& archive) {
     archive(id, time, workspace, folder, conversation, within, command, verdict, stage, category, rule,
-            rule_source, reason, block, grant, exit_status, signal, duration, network, is_sequel,
+            rule_source, reason, block, grant, outward, exit_status, signal, duration, network, is_sequel,
             is_interrupted, destroyed_count, destroyed, not_kept, syslog);
   }
 };

@@ -39,7 +39,7 @@ bool skim_audit_line(std::string_view line, AuditRecord& record) {
   const std::string_view ending = text_after(*allowed, R"("exit_status":)").value_or("");
   const auto parsed_time = parse_audit_time(time);
   int status = 0;
-  if (!parsed_time || text_after(*allowed, R"("block":)") ||
+  if (!parsed_time || text_after(*allowed, R"("block":)") || text_after(*allowed, R"("outward":)") ||
       std::from_chars(ending.begin(), ending.end(), status).ec != std::errc{})
     return false;
   record.time = *parsed_time;

@@ -30,8 +30,8 @@ TEST(Report, RetriesShareARowThatTellsOfTheirApproval) {
   EXPECT_TRUE(contains(as_text(report), "2 ran, 1 of them failed, 2 blocked, 1 approved"));
   const auto& rows = section_titled(report, "Blocked").rows;
   ASSERT_EQ(rows.size(), 1);
-  EXPECT_EQ(rows[0].cells[1], "approved 7f3a");
-  EXPECT_EQ(rows[0].cells[2], "2");
+  EXPECT_EQ(rows[0].cells[1].text, "approved 7f3a");
+  EXPECT_EQ(rows[0].cells[2].text, "2");
 }
 
 TEST(Report, ItCountsAllAndSaysWhatItLeftOut) {

@@ -1,0 +1,190 @@
+"""What the person reads in the morning."""
+
+import json
+import re
+
+import pytest
+from scene import BYPASS, in_one_scene, offered_id, wait_until
+from test_undo_at_random import git_with_reftable, switch_to_reftable  # noqa: F401
+
+CHAT = ("--conversation", "night")
+TIDY = "import os, sys\nfor name in open('stale.txt').read().split():\n    os.remove(name)\n"
+QUIET = {
+    "Stuck": "The agent was never stuck.",
+    "Lost": "Nothing of yours was lost.",
+    "Waiting": "Nothing waits for you.",
+    "Running": "No job is still running.",
+    "Temporary": "Nothing was left in the private `/tmp`.",
+}
+
+
+def report(scene, *flags, **options):
+    return scene.gatesh("report", *flags, check=True, **options).stdout
+
+
+def outcomes(scene, *flags, **options):
+    return json.loads(report(scene, "--json", *flags, **options))["outcomes"]
+
+
+def column(outcome, *names):
+    return [tuple(row[name] for name in names) if names[1:] else row[names[0]] for row in outcome["rows"]]
+
+
+def lead(text):
+    """The first lines of the text form."""
+    return dict(line.split(maxsplit=1) for line in text.split("\n\n")[1].splitlines())
+
+
+def work(scene, *commands):
+    for command in commands:
+        scene.run(command, *CHAT, check=True)
+
+
+@pytest.fixture
+def shop(scene, services):
+    services.bare("acme/shop")
+    url = f"https://git.shop.test:{services.https_git().port}/acme/shop.git"
+    scene.bash(f"git remote add origin {url} && git fetch -q", check=True)
+    return scene
+
+
+@pytest.fixture
+def night(shop):
+    shop.write("notes/plan.md", "the only copy\n")
+    shop.write("ideas.md", "another\n")
+    shop.write("README.md", "# shop\n\nMy own edit.\n")
+    shop.write("tidy.py", TIDY)
+    shop.write("stale.txt", "notes/plan.md\n")
+    work(
+        shop,
+        "git switch -qc fix-cart",
+        "printf 'def total(items):\\n\\treturn sum(items)  # <script>alert(1)</script>\\n' > src/cart.py",
+        "git add src && git commit -qm 'Add up the <b>cart</b>' && git push -qu origin fix-cart",
+        "sed -i s/shop/store/ src/app.py && git commit -qm 'Rename the shop' src",
+        "echo DB_PASSWORD=canary-31 > .env; mkdir -p node_modules/pad && touch node_modules/pad/index.js",
+        "python3 tidy.py",
+        'mkdir "${TMPDIR:-/tmp}/profile" && seq 1000 > "${TMPDIR:-/tmp}/profile/cart.txt"',
+        "sleep 470 >/dev/null 2>&1 &",
+    )
+    for command in ("git push --force origin HEAD:main", "git reset --hard", "git clean -fd"):
+        offered_id(shop.run(command, *CHAT))
+    return shop
+
+
+def test_a_night_is_told_by_its_outcomes(night):
+    found = outcomes(night)
+    assert list(found) == ["stuck", "lost", "waiting", "sent", "commits", "changed", "running", "temporary"]
+    assert column(found["stuck"], "state", "conversation", "command") == [
+        ("fell back", "night", "git clean -fd")
+    ]
+    assert column(found["lost"], "state", "what") == [("restorable", ["notes/plan.md"])]
+    assert column(found["waiting"], "kind") == ["git-remote", "git-loss", "git-loss"]
+    assert column(found["sent"], "kind", "state", "to") == [("push", "sent", "origin/fix-cart, 1 commit")]
+    assert column(found["commits"], "state", "branch", "subject") == [
+        ("pushed", "fix-cart", "Add up the <b>cart</b>"),
+        ("local", "fix-cart", "Rename the shop"),
+    ]
+    assert column(found["changed"], "change", "path")[:5] == [
+        ("added", ".env"),
+        ("modified", ".git/config"),
+        ("deleted", "notes/plan.md"),
+        ("modified", "src/app.py"),
+        ("added", "src/cart.py"),
+    ]
+    assert column(found["running"], "command") == ["sleep 470 >/dev/null 2>&1 &"]
+    assert column(found["temporary"], "name", "files", "size") == [("profile", 1, 3893)]
+
+    text = report(night)
+    assert list(lead(text).values()) == [one["summary"] for one in found.values()]
+    assert re.match(r"The agent has been stuck since \d\d:\d\d:\d\d: it fell back", lead(text)["Stuck"])
+    assert "- **Commits:** 2 commits, 1 of them not pushed." in report(night, "--markdown").split("##")[0]
+    page = report(night, "--html")
+    assert "<ins>+print(&#39;store&#39;)</ins>" in page and "alert(1)" in page
+    assert "<script" not in page and "<b>cart" not in page and "canary-31" not in page
+
+    # Its advice works as it stands.
+    night.gatesh(*re.search(r"`gatesh (undo \w+)` brings it back", text)[1].split(), check=True)
+    assert lead(report(night))["Lost"] == "What was lost is back."
+    assert "src/cart.py" in night.gatesh(*re.search(r"`gatesh (diff .*?)`", text)[1].split()).stdout
+    night.gatesh("approve", found["waiting"]["rows"][0]["id"], check=True)
+    work(night, "touch more")
+    assert column(outcomes(night)["stuck"], "state") == ["went on"]
+    assert outcomes(night)["waiting"]["count"] == 2
+
+
+def test_a_night_that_lost_nothing_says_so(shop):
+    shop.write("draft.md", "mine\n")
+    shop.bash("git branch merged", check=True)
+    work(
+        shop,
+        "git switch -qc fix && sed -i s/shop/store/ src/app.py && echo more >> draft.md",
+        "git stash -q && git stash pop -q && git commit -qam first",
+        "git commit -q --amend -m second",
+        "echo scratch > out.txt",
+        "rm out.txt && git rm -q README.md && mv draft.md moved.md && git commit -qm third",
+        "git branch -qd merged && git gc -q",
+    )
+    text = report(shop)
+    assert lead(text).items() >= QUIET.items() and "destroyed" not in text
+    assert column(outcomes(shop)["commits"], "subject") == ["second", "third"]
+
+
+@in_one_scene
+@pytest.mark.parametrize("form", ["files", "reftable"])
+def test_only_the_commands_own_commits_and_pushes_count(scene, form, request):
+    if form == "reftable":
+        switch_to_reftable(scene, request)
+    shop = request.getfixturevalue("shop")
+    commit = "git commit -q --allow-empty -m"
+    work(shop, f"git switch -qc fix && {commit} one")
+    shop.bash(f"{commit} persons && git push -q origin fix:saved", check=True)
+    shop.bash(
+        f"git clone -q ~/forge/acme/shop.git ~/b && cd ~/b && {commit} theirs && git push -q", check=True
+    )
+    work(shop, "git pull -q --no-rebase --no-edit origin main && git push -q origin fix")
+    found = outcomes(shop)
+    assert [one[:5] for one in column(found["commits"], "subject")] == ["one", "Merge"]
+    assert column(found["sent"], "to") == ["origin/fix, 1 commit"]
+
+
+@in_one_scene
+def test_the_persons_commits_and_stashes_can_be_lost_too(scene):
+    scene.bash("git switch -qc idea && git commit -q --allow-empty -m idea && git switch -q main", check=True)
+    scene.bash("echo mine >> README.md && git stash -q", check=True)
+    scene.run("git branch -qD idea && git stash drop -q", *BYPASS, check=True)
+    (row,) = outcomes(scene)["lost"]["rows"]
+    assert [what.split(" (")[0] for what in row["what"]] == ["1 commit of branch idea", "stash"]
+    scene.gatesh("undo", row["id"], check=True)
+    assert outcomes(scene)["lost"]["count"] == 0
+
+
+@in_one_scene
+def test_it_does_not_vouch_for_what_it_cannot_see(scene):
+    scene.write("notes.md", "only copy\n")
+    scene.run("rm notes.md", *BYPASS, check=True)
+    (entry,) = scene.home.glob(".local/state/gatesh/workspaces/*/undo/entries/*")
+    scene.bash(f"find {entry} -type f ! -name journal -delete", check=True)
+    assert lead(report(scene))["Lost"] == "Gone or emptied: `notes.md`. No copy is kept."
+    scene.bash(f"rm -r {entry}", check=True)
+    assert "does not tell what 1 older command deleted" in lead(report(scene))["Lost"]
+
+
+@in_one_scene
+def test_a_report_keeps_to_its_period_conversation_and_workspace(scene):
+    scene.bash("git init -q ~/lib", check=True)
+    scene.run("touch a", "--conversation", "day", check=True)
+    work(scene, "touch b")
+    offered_id(scene.run("rm -rf .git", *CHAT))
+    scene.run("touch c", cwd=scene.path("~/lib"), check=True)
+    wait_until(lambda: len(scene.audit()) == 4)
+
+    def changed(*flags):
+        return column(outcomes(scene, *flags)["changed"], "path")
+
+    assert changed() == ["a", "b"]
+    assert changed(*CHAT) == changed("--since", scene.audit()[1]["time"]) == ["b"]
+    assert changed("--all") == [str(scene.path(name)) for name in ("~/lib/c", "a", "b")]
+    assert changed("--since", "2999-01-01") == []
+    assert column(outcomes(scene)["stuck"], "state") == ["stopped"]
+    assert lead(report(scene, "--conversation", "day")).items() >= QUIET.items()
+    assert json.loads(report(scene, "--json", "--since", "00:00"))["version"] == 1
