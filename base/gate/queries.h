@@ -12,6 +12,7 @@
 #include "base/gate/policy.h"
 #include "base/gate/program_start.h"
 #include "base/gate/situation.h"
+#include "base/gate/stakes.h"
 #include "base/gate/tool_call.h"
 #include "base/grant.h"
 #include "base/old_version.h"
@@ -53,6 +54,13 @@ struct Survey {
 
     void serialize(auto& archive) { archive(scripts, unsure_programs, runs_unread_code); }
   };
+  std::string text;
+
+  void serialize(auto& archive) { archive(text); }
+};
+
+struct FindStakes {
+  using Answer = Stakes;
   std::string text;
 
   void serialize(auto& archive) { archive(text); }
@@ -139,7 +147,7 @@ struct ReadRestrictions {
 };
 
 using Any = std::variant<Assess, Survey, SuggestRules, ScriptsOfRule, UnseenWalls, MayDoHarm, IsUnfinished,
-                         IsTracked, AreInGit, SamplePackages, ReadRestrictions>;
+                         IsTracked, AreInGit, SamplePackages, ReadRestrictions, FindStakes>;
 
 struct Request {
   Any query;

@@ -17,6 +17,7 @@ using AskBack = std::function<std::string(const query::Reply& question)>;
 // The answers that take more than a call.
 [[nodiscard]] query::Survey::Answer answer(const query::Survey& survey, const Situation& situation,
                                            const Policy& policy);
+[[nodiscard]] Stakes answer(const query::FindStakes& asked, const Situation& situation, const Policy& policy);
 [[nodiscard]] Strings answer(const query::SuggestRules& wanted, const Situation& situation,
                              const Policy& policy);
 [[nodiscard]] Strings answer(const query::UnseenWalls& failed, const Situation& situation,

@@ -3,6 +3,7 @@
 
 #include "base/word_list.h"
 #include "classifier/review/checks.h"
+#include "classifier/review/push.h"
 #include "classifier/screen/hosts.h"
 
 namespace gatesh::review {
@@ -16,13 +17,6 @@ constexpr WordList kDeployBranches{
     "deploy/*"};
 constexpr WordList kDeployRemotes{"heroku* dokku* production prod live deploy"};
 
-struct Push {
-  std::string branch;  // the one that is checked out
-  std::string remote;
-  std::string url;  // empty if unknown
-  std::vector<Update> updates;
-};
-
 std::string setting_of(Repository* repository, const std::string& key) {
   return repository ? find_setting(repository->settings(), key).value_or("") : "";
 }
@@ -35,30 +29,6 @@ std::string first_given(std::initializer_list<std::string> choices) {
 std::string url_of(const std::string& remote, Repository* repository) {
   return first_given({setting_of(repository, concat("remote.", remote, ".pushurl")),
                       setting_of(repository, concat("remote.", remote, ".url"))});
-}
-
-// Fills in what the command leaves to the repository's settings.
-Push describe_push(const Effect& effect, Inquiry& inquiry) {
-  const effects::GitFacts& git = effect.git;
-  Repository* repository = inquiry.repository_of(effect);
-  Push push{.branch = git.branch.empty() && repository ? repository->branch() : git.branch,
-            .updates = git.updates};
-  const auto of_branch = [&](const char* name) {
-    return setting_of(repository, concat("branch.", push.branch, '.', name));
-  };
-  push.remote = first_given({git.remote, of_branch("pushremote"),
-                             setting_of(repository, "remote.pushdefault"), of_branch("remote"), "origin"});
-  push.url =
-      first_given({git.url, url_of(push.remote, repository), contains(push.remote, ":") ? push.remote : ""});
-  if (push.updates.empty() && !git.all && !has_word(inquiry.call_of(effect), {"--tags"})) {
-    std::string to = push.branch;
-    if (setting_of(repository, "push.default") == "upstream" && of_branch("merge").starts_with("refs/heads/"))
-      to = of_branch("merge").substr(11);
-    push.updates.push_back({.from = "HEAD", .to = to});
-  }
-  for (Update& update : push.updates)
-    if (update.to.empty() || update.to == "HEAD") update.to = push.branch;
-  return push;
 }
 
 // A bare repository made for a test, say.
@@ -87,6 +57,29 @@ bool is_within_circle(const Effect& effect, const std::string& remote, const std
 }
 
 }  // namespace
+
+Push describe_push(const Effect& effect, Inquiry& inquiry) {
+  const effects::GitFacts& git = effect.git;
+  Repository* repository = inquiry.repository_of(effect);
+  Push push{.branch = git.branch.empty() && repository ? repository->branch() : git.branch,
+            .updates = git.updates};
+  const auto of_branch = [&](const char* name) {
+    return setting_of(repository, concat("branch.", push.branch, '.', name));
+  };
+  push.remote = first_given({git.remote, of_branch("pushremote"),
+                             setting_of(repository, "remote.pushdefault"), of_branch("remote"), "origin"});
+  push.url =
+      first_given({git.url, url_of(push.remote, repository), contains(push.remote, ":") ? push.remote : ""});
+  if (push.updates.empty() && !git.all && !has_word(inquiry.call_of(effect), {"--tags"})) {
+    std::string to = push.branch;
+    if (setting_of(repository, "push.default") == "upstream" && of_branch("merge").starts_with("refs/heads/"))
+      to = of_branch("merge").substr(11);
+    push.updates.push_back({.from = "HEAD", .to = to});
+  }
+  for (Update& update : push.updates)
+    if (update.to.empty() || update.to == "HEAD") update.to = push.branch;
+  return push;
+}
 
 Checked check_remote_history(const Effect& effect, Inquiry& inquiry) {
   if (effect.git.op != GitOp::push) return nothing_found();

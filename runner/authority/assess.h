@@ -16,8 +16,9 @@ struct Finding {
   std::vector<ShownFile> shown;
   Strings notices;
   bool has_fallen_back = false;  // which has made a difference
+  bool is_queued = false;        // its block can wait, and the person can run it later
 
-  void serialize(auto& archive) { archive(verdict, grant, calls, shown, notices); }
+  void serialize(auto& archive) { archive(verdict, grant, calls, shown, notices, is_queued); }
 };
 
 Result<Finding> assess(const Question& question, const Hearing& hearing);

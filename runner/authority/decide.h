@@ -29,6 +29,7 @@ class Ruling {
   [[nodiscard]] const std::vector<ShownFile>& shown() const { return finding_.shown; }
   // For standard error, whatever the verdict.
   [[nodiscard]] const Strings& notices() const { return finding_.notices; }
+  [[nodiscard]] bool is_queued() const { return finding_.is_queued; }
   // Of the block that was just recorded, or of the one that was approved. Empty if the state cannot be used.
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] const approvals::Approval& approval() const { return approval_; }

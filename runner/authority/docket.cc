@@ -5,6 +5,7 @@
 #include "base/state_file.h"
 #include "runner/authority/explain.h"
 #include "runner/authority/fall_back.h"
+#include "runner/authority/holding.h"
 #include "runner/authority/identity.h"
 #include "runner/authority/lasting.h"
 #include "runner/authority/notify.h"
@@ -181,6 +182,9 @@ void Docket::mention_missed_approval(const BlockList& list, const Block& block) 
 // Counts `cause`, if there is one, towards falling back. The block gets its id once it is saved.
 Status Docket::store(Block& block, const std::string& cause) {
   const bool can_be_approved = block.state == State::waiting;
+  // Before the lock is taken, since the judge may be slow.
+  const auto held =
+      can_be_approved ? approvals::command_to_hold(block, question_, hearing_) : approvals::HeldCommand{};
   {
     TRY_ASSIGN(const FolderLock lock, FolderLock::take(folder_));
     // First, so that a list that cannot be kept does not stop the count.
@@ -190,6 +194,10 @@ Status Docket::store(Block& block, const std::string& cause) {
     Block added = list.add(block);
     TRY(list.save());
     block = std::move(added);
+    const Status is_held = can_be_approved ? hold_command(folder_, block.id, held) : Status{};
+    mention(is_held);
+    finding_.is_queued = can_be_approved && block.can_wait() && is_held && held.obstacle.empty() &&
+                         held.stakes.failure.empty();
   }
   return can_be_approved && block.count == 1 ? notify(block, context_) : Status{};
 }

@@ -62,6 +62,13 @@ std::string block_message(const Verdict& verdict, std::string_view id, Stopped s
   return text + (id.empty() ? "Ask the person if this is needed." : how_to_approve(id));
 }
 
+std::string queue_note(const Ruling& ruling) {
+  if (!ruling.is_queued()) return {};
+  return concat("\n  It is queued for the person, who can run it later with: gatesh approve ", ruling.id(),
+                " --run\n  Carry on with the rest of your work. If you change what it would send, give it "
+                "again at the end.");
+}
+
 std::string explain(const Verdict& verdict, const Grant& grant, std::string_view command) {
   std::string text =
       concat(name_of(verdict.decision), verdict.reason.empty() ? "" : headline(verdict), "\n\n");

@@ -16,6 +16,9 @@ enum class Stopped { whole_command, one_program };
 [[nodiscard]] std::string block_message(const Verdict& verdict, std::string_view id = {},
                                         Stopped stopped = Stopped::whole_command);
 
+// To follow that message. Empty unless the ruling is queued.
+[[nodiscard]] std::string queue_note(const Ruling& ruling);
+
 // The path through the stages, with the offending part of the command underlined.
 [[nodiscard]] std::string explain(const Verdict& verdict, const Grant& grant, std::string_view command);
 

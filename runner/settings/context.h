@@ -13,6 +13,15 @@
 
 namespace gatesh {
 
+// How gatesh was called, as far as that takes more than the context to repeat.
+struct ShellCall {
+  Strings options;  // bash's, and gatesh's for the mode and what the person said
+  bool is_script_file = false;
+  bool is_live = false;
+
+  void serialize(auto& archive) { archive(options, is_script_file, is_live); }
+};
+
 struct Context {
   Places places;
   Config config;  // with the profile's lists and limits folded in
@@ -20,6 +29,7 @@ struct Context {
   SandboxSettings sandbox;
   Secrets secrets;
   std::string conversation;
+  ShellCall call;
   bool is_attended = true;  // false if the client says that nobody is there to ask
   bool has_offers = false;  // a client's dialog is asking the person about a command
   // The caller's variables, where the situation's have been pointed at the sandbox's own folders.
@@ -31,7 +41,7 @@ struct Context {
   }
 
   void serialize(auto& archive) {
-    archive(places, config, situation, sandbox, secrets, conversation, is_attended);
+    archive(places, config, situation, sandbox, secrets, conversation, call, is_attended);
   }
 };
 

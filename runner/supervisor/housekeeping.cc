@@ -19,6 +19,8 @@ constexpr time_t kDay = time_t{24} * 3600;
 // As long as systemd keeps what is in /var/tmp.
 constexpr time_t kLifeOfLeftovers = 30 * kDay;
 constexpr time_t kLifeOfDownloads = 90 * kDay;
+// A day more than their blocks, with which they go in a repository that is still in use.
+constexpr time_t kLifeOfHeldCommands = 8 * kDay;
 constexpr int kDeepestTidiedTree = 100;
 
 // Whether nothing in the tree has been read, written or moved since then. Commands write in these trees, so
@@ -99,6 +101,7 @@ void keep_house(const std::string& state_folder, time_t now) {
         oldest_start = std::min(oldest_start, tidy_sandbox_state(folder, now));
   for (const std::string& project : paths_in(state_folder + "/projects")) {
     remove_unused_entries(project + "/tallies", now - kLifeOfLeftovers);
+    remove_unused_entries(project + "/held", now - kLifeOfHeldCommands);
     for (const char* cache : {"/home/.cache", "/home/.npm"})
       remove_unused_entries(project + cache, std::min(now - kLifeOfDownloads, oldest_start));
   }

@@ -156,8 +156,8 @@ ProgramGate::Outcome ProgramGate::judge_start(const Program& program, sandbox::E
   (void)log(command_line(words), ruling);
   has_blocked_ = true;
   last_refused_ = std::move(attempt);
-  const std::string message =
-      with_notices(block_message(ruling.verdict(), ruling.id(), Stopped::one_program), ruling);
+  const std::string message = with_notices(
+      block_message(ruling.verdict(), ruling.id(), Stopped::one_program) + queue_note(ruling), ruling);
   const auto stream = target_info(tracee.proc_path("fd/2"));
   const bool leads_to_caller = request_.is_live || (stream && stream->st_ino == callers_error_stream_);
   const bool was_told = leads_to_caller && tracee.write(STDERR_FILENO, concat("gatesh: ", message, '\n'));

@@ -71,6 +71,7 @@ ToolDecision decision_on(const Verdict& verdict, const Grant& grant, const std::
 
 ToolDecision decision_on(const Ruling& ruling, Dialog dialog, bool has_replied) {
   ToolDecision decision = decision_on(ruling.verdict(), ruling.grant(), ruling.id(), dialog, has_replied);
+  if (decision.kind == Kind::block) decision.message += queue_note(ruling);
   for (const std::string& notice : ruling.notices()) decision.message += "\ngatesh: " + notice;
   return decision;
 }

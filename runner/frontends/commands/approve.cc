@@ -4,6 +4,7 @@
 
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
+#include "runner/frontends/rerun/rerun.h"
 #include "runner/records/approvals/answer.h"
 #include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/describe.h"
@@ -56,8 +57,9 @@ Result<int> list_denied(const Arguments& arguments) {
     entries.push_back(as_json ? to_public_json(block) : denied_lines(block));
   if (as_json) return print(concat('[', join(entries, ","), "]\n"));
   if (entries.empty()) return print("Nothing has been blocked here lately.\n");
-  return print(join(entries, "") +
-               "`gatesh approve ID` lets one through once; with --always it keeps the setting.\n");
+  return print(
+      join(entries, "") +
+      "`gatesh approve ID` lets one through once; --always keeps the setting, and --run runs it now.\n");
 }
 
 // A managed lock can leave what was kept without effect, which the person must not find out overnight.
@@ -76,9 +78,12 @@ Result<int> approve_block(const Arguments& arguments) {
   // An unset variable in a script must not come to mean the latest block.
   if (!arguments.operands.empty() && trim(arguments.operands[0]).empty())
     return Error{.cause = "the id is empty", .remedy = "see gatesh denied"};
+  TRY(arguments.expect_at_most_one({"always", "run"}));
+  const std::string id = arguments.operands.empty() ? "" : arguments.operands[0];
+  if (arguments.has("run")) return rerun::approve_and_run(places, id);
   const bool is_always = arguments.has("always");
-  TRY_ASSIGN(const Block block, answer(places, arguments.operands.empty() ? "" : arguments.operands[0],
-                                       is_always ? approvals::Answer::always : approvals::Answer::once));
+  TRY_ASSIGN(const Block block,
+             answer(places, id, is_always ? approvals::Answer::always : approvals::Answer::once));
   std::string text = concat("Approved ", block.id, ":\n", describe(block));
   if (block.category == approvals::kRegistryCategory)
     return print(text + "The registry is remembered for every workspace.\n");
@@ -93,7 +98,10 @@ Result<int> approve_block(const Arguments& arguments) {
 
 constexpr Option kDeniedOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
 constexpr Option kApproveOptions[] = {
-    {"always", "", "also keep the narrowest setting that covers it"}, kWorkspaceOption, kConversationOption};
+    {"always", "", "also keep the narrowest setting that covers it"},
+    {"run", "", "run it now, if what it would send or destroy is as it was"},
+    kWorkspaceOption,
+    kConversationOption};
 
 }  // namespace
 
@@ -106,8 +114,8 @@ constexpr Subcommand kDeniedCommand{.name = "denied",
 
 constexpr Subcommand kApproveCommand{
     .name = "approve",
-    .usage = "[ID] [--always]",
-    .summary = "let a block through once, or for good; the latest by default",
+    .usage = "[ID] [--always | --run]",
+    .summary = "let a block through once or for good, or run it now; the latest by default",
     .options = kApproveOptions,
     .most_operands = 1,
     .refusal_inside = "nothing can be approved",

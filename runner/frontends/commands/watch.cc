@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/files.h"
+#include "base/process.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/commands/watch_screen.h"
 #include "runner/frontends/shell/stand_in.h"
@@ -25,7 +26,11 @@ using approvals::BlockList;
 // The terminal's other screen, with keys read one at a time, for as long as this lasts.
 class FullScreen {
  public:
-  FullScreen() {
+  FullScreen() { enter(); }
+  FullScreen(const FullScreen&) = delete;
+  ~FullScreen() { leave(); }
+
+  void enter() {
     ::tcgetattr(STDIN_FILENO, &before_);
     termios modes = before_;
     modes.c_lflag &= ~(ICANON | ECHO);
@@ -34,8 +39,7 @@ class FullScreen {
     ::tcsetattr(STDIN_FILENO, TCSAFLUSH, &modes);
     (void)write_all(STDOUT_FILENO, "\x1b[?1049h\x1b[?25l\x1b[?7l");
   }
-  FullScreen(const FullScreen&) = delete;
-  ~FullScreen() {
+  void leave() const {
     (void)write_all(STDOUT_FILENO, "\x1b[?7h\x1b[?25h\x1b[?1049l");
     ::tcsetattr(STDIN_FILENO, TCSAFLUSH, &before_);
   }
@@ -57,7 +61,7 @@ class Watcher {
     constexpr size_t kRecordsAtFirst = 100;
     TRY(log_.keep_last(kRecordsAtFirst));
     TRY_ASSIGN(const UniqueFd signals, catch_signals());
-    const FullScreen full_screen;
+    FullScreen full_screen;
     for (;;) {
       TRY(take_news());
       TRY(draw());
@@ -65,6 +69,10 @@ class Watcher {
       ::poll(watched.data(), watched.size(), kMillisecondsBetweenLooks);
       if (watched[1].revents && !hear_signal(signals.get())) return {};
       if (watched[0].revents && !hear_key()) return {};
+      if (!std::exchange(wants_run_, false)) continue;
+      full_screen.leave();
+      if (!run_question(signals.get())) return {};
+      full_screen.enter();
     }
   }
 
@@ -88,7 +96,7 @@ class Watcher {
       questions = std::move(list.blocks);
     }
     std::erase_if(questions, [this](const Block& block) {
-      return block.state != Block::State::waiting || block.last < oldest_;
+      return block.state != Block::State::waiting || (block.last < oldest_ && !block.can_wait());
     });
     std::ranges::stable_sort(questions, {}, &Block::first);
     screen_.set_questions(std::move(questions));
@@ -123,7 +131,36 @@ class Watcher {
     paused_until_ = approvals::milliseconds_now() + kMillisecondsToLook;
   }
 
-  // These two return false when it is time to end.
+  // These three return false when it is time to end.
+  // `gatesh approve --run` shows what is at stake, and asks. Until Enter, Ctrl-C is meant for that.
+  bool run_question(int signals) {
+    const Block& block = *screen_.question();
+    HelperStart start{.program = "/proc/self/exe",
+                      .name = "gatesh",
+                      .arguments = {"approve", block.id, "--run"},
+                      .environment = Environment::of_this_process(),
+                      .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
+    if (is_folder(block.workspace))
+      start.arguments.insert(start.arguments.end(), {"--workspace", block.workspace});
+    Result<Helper> helper = Helper::start(start);
+    const Result<int> status = helper ? helper->wait() : helper.error();
+    screen_.set_message(status ? concat("`gatesh approve ", block.id, " --run` ended with ", *status, '.')
+                               : status.error().text());
+    next_read_ = 0;
+    drawn_.clear();
+    ::tcflush(STDIN_FILENO, TCIFLUSH);
+    if (!write_all(STDOUT_FILENO, "\nPress Enter to go back. ")) return false;
+    for (;;) {
+      std::array<pollfd, 2> watched{{{STDIN_FILENO, POLLIN}, {signals, POLLIN}}};
+      ::poll(watched.data(), watched.size(), -1);
+      if (watched[0].revents) return true;
+      signalfd_siginfo caught{};
+      if (::read(signals, &caught, sizeof caught) != sizeof caught || caught.ssi_signo == SIGTERM ||
+          caught.ssi_signo == SIGHUP)
+        return false;
+    }
+  }
+
   bool hear_signal(int signals) {
     signalfd_siginfo caught{};
     drawn_.clear();
@@ -136,6 +173,7 @@ class Watcher {
     const ssize_t count = ::read(STDIN_FILENO, chunk.data(), chunk.size());
     const std::string_view typed{chunk.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
     if (typed.empty() || is_one_of(trim(typed), {"q", "Q", "\x04"})) return false;
+    wants_run_ = screen_.question() && to_lower(trim(typed)) == "r";
     const auto given = screen_.press(typed);
     if (given && approvals::milliseconds_now() < paused_until_) {
       screen_.set_message("This is another question. Look at it, then press again.");
@@ -155,11 +193,12 @@ class Watcher {
   Places places_;
   AuditReader log_;
   approvals::WatchScreen screen_;
-  // Older questions have been worked around by now. `gatesh denied` still lists them.
+  // Older questions have been worked around by now, unless they are queued. `gatesh denied` still lists them.
   const int64_t oldest_ = approvals::milliseconds_now() - approvals::kApprovalLastsMinutes * 60'000;
   int64_t rung_ = approvals::milliseconds_now();
   int64_t next_read_ = 0;
   int64_t paused_until_ = 0;
+  bool wants_run_ = false;
   Strings drawn_;
   std::string drawn_id_;
 };

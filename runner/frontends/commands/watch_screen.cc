@@ -138,9 +138,9 @@ std::string WatchScreen::keys() const {
   if (!question()) return " Nothing waits for you.   q quit";
   std::string text = " ";
   if (has_shown_all_) text += concat("y allow once   ", question()->lasting.empty() ? "" : "a always   ");
-  text += "n no   ";
+  text += "r run now   n no   ";
   if (first_line_ > 0 || next_page_ > 0) text += "space more   ";
-  return concat(text, questions_.size() > 1 ? "j/k other questions   " : "", "q quit");
+  return concat(text, questions_.size() > 1 ? "j/k others   " : "", "q quit");
 }
 
 Strings WatchScreen::draw(Size size) {

@@ -135,7 +135,7 @@ class Gatherer {
             {{report_.when(block.last), block.id, block.category, brief(block.command), brief(block.reason)},
              Tone::warning});
     waiting_.count = waiting_.rows.size();
-    waiting_.note = "`gatesh approve ID` lets the agent's next try through.";
+    waiting_.note = "`gatesh approve ID --run` shows what one would send or destroy, and runs it.";
   }
 
   void read_jobs(const Places& places) {

@@ -1,6 +1,7 @@
 #include "runner/frontends/shell/prompt.h"
 
 #include <termios.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "runner/records/approvals/answer.h"
@@ -36,6 +37,11 @@ Result<bool> ask_on_terminal(const Places& places, std::string_view id) {
                                                                                      : Answer::no;
   TRY(answer(places, id, given));
   return given != Answer::no;
+}
+
+bool confirm_on_terminal(std::string_view question) {
+  ::tcflush(STDIN_FILENO, TCIFLUSH);
+  return write_all(STDERR_FILENO, question) && is_one_of(read_typed_line(STDIN_FILENO), {"y", "yes"});
 }
 
 }  // namespace gatesh::approvals

@@ -205,7 +205,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   if (is_blocked) {
     std::signal(SIGXFSZ, SIG_IGN);  // the log may be larger than the caller's `ulimit -f`
     tell_if_unlogged(AuditLog{context.places.state}.append(record));
-    tell(block_message(ruling.verdict(), ruling.id()));
+    tell(block_message(ruling.verdict(), ruling.id()) + queue_note(ruling));
   }
   for (const std::string& notice : judged.notices) tell(notice);
   if (context.config.is_job && ruling.verdict().decision == Decision::ask) tell(ci::kHowToAllow);

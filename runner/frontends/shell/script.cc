@@ -53,12 +53,23 @@ Result<Script> read_script_file(const std::string& name, const Situation& situat
   return script;
 }
 
+ShellCall call_of(const ShellInvocation& invocation) {
+  ShellCall call{.options = invocation.flags,
+                 .is_script_file = invocation.source == ShellInvocation::Source::file &&
+                                   !descriptor_named(invocation.operands.front()),
+                 .is_live = invocation.is_live()};
+  if (!invocation.overrides.mode.empty()) call.options.push_back("--mode=" + invocation.overrides.mode);
+  for (const std::string& intent : invocation.intents) call.options.push_back("--intent=" + intent);
+  return call;
+}
+
 }  // namespace
 
 Result<Script> read_script(const ShellInvocation& invocation, Context& context) {
   Situation& situation = context.situation;
   situation.intents.insert(situation.intents.end(), invocation.intents.begin(), invocation.intents.end());
   situation.arguments = invocation.operands;
+  context.call = call_of(invocation);
   switch (invocation.source) {
     case ShellInvocation::Source::file: return read_script_file(invocation.operands.front(), situation);
     case ShellInvocation::Source::standard_input:

@@ -12,31 +12,8 @@ namespace {
 
 using State = Block::State;
 
-struct Located {
-  std::string folder;
-  Block block;
-};
-
 Error no_such_block(std::string cause) {
   return {.cause = std::move(cause), .remedy = "see gatesh denied", .code = ENOENT};
-}
-
-Result<Located> locate(const Places& places, std::string_view given) {
-  const std::string id = to_lower(trim(given));
-  TRY_ASSIGN(BlockList own, BlockList::read(places.project_state()));
-  if (id.empty() && own.blocks.empty()) return no_such_block("nothing has been blocked here");
-  if (id.empty()) return Located{own.folder, own.blocks.back()};
-  if (const Block* block = own.find(id)) return Located{own.folder, *block};
-
-  // The person's terminal need not be in the agent's folder.
-  std::vector<Located> found;
-  for (BlockList& list : BlockList::read_all(places.state))
-    if (const Block* block = list.find(id)) found.push_back({list.folder, *block});
-  if (found.empty()) return no_such_block("there is no block " + quoted_excerpt(id));
-  if (found.size() == 1) return found.front();
-  return Error{.cause = concat(id, " names blocks in both ", found[0].block.workspace, " and ",
-                               found[1].block.workspace),
-               .remedy = "choose one with --workspace"};
 }
 
 Status forgive_conversation(const std::string& folder, const std::string& conversation) {
@@ -58,6 +35,24 @@ Status keep_for_good(const Places& ours, const Located& located) {
 }
 
 }  // namespace
+
+Result<Located> locate(const Places& places, std::string_view given) {
+  const std::string id = to_lower(trim(given));
+  TRY_ASSIGN(BlockList own, BlockList::read(places.project_state()));
+  if (id.empty() && own.blocks.empty()) return no_such_block("nothing has been blocked here");
+  if (id.empty()) return Located{own.folder, own.blocks.back()};
+  if (const Block* block = own.find(id)) return Located{own.folder, *block};
+
+  // The person's terminal need not be in the agent's folder.
+  std::vector<Located> found;
+  for (BlockList& list : BlockList::read_all(places.state))
+    if (const Block* block = list.find(id)) found.push_back({list.folder, *block});
+  if (found.empty()) return no_such_block("there is no block " + quoted_excerpt(id));
+  if (found.size() == 1) return found.front();
+  return Error{.cause = concat(id, " names blocks in both ", found[0].block.workspace, " and ",
+                               found[1].block.workspace),
+               .remedy = "choose one with --workspace"};
+}
 
 Result<Block> find_block(const Places& places, std::string_view id) {
   TRY_ASSIGN(Located located, locate(places, id));

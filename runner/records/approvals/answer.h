@@ -15,8 +15,14 @@ enum class Answer {
   always,  // also keeps the block's lasting settings, for its repository
 };
 
+struct Located {
+  std::string folder;  // of its list
+  Block block;
+};
+
 // Looks among this repository's blocks, then among all. An empty id is this repository's latest block.
 // The error is ENOENT if there is no such block.
+Result<Located> locate(const Places& places, std::string_view given);
 Result<Block> find_block(const Places& places, std::string_view id);
 
 // Returns the block as it now is. Any answer ends its conversation's falling back.

@@ -62,6 +62,11 @@ struct Block {
 
   [[nodiscard]] bool is_past_its_time() const;  // of an approval
 
+  // Whether an agent can go on without it: nothing on this machine depends on a push, a message or a release.
+  [[nodiscard]] bool can_wait() const {
+    return is_one_of(category, {"git-remote", "outward-message", "publish", "infrastructure"});
+  }
+
   // Alike for the retries of one cause, whatever else is on their lines.
   [[nodiscard]] std::string cause() const { return digest(concat(category, '\0', reason), 16); }
 };

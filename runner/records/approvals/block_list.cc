@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/state_file.h"
 #include "runner/records/approvals/formats.h"
+#include "runner/records/approvals/held_command.h"
 #include "runner/records/audit/record.h"
 
 namespace gatesh::approvals {
@@ -88,6 +89,7 @@ Status BlockList::save() {
   if (has_approvals && !may_hold_approvals(folder))
     TRY(with_state_remedy(open_file(approvals_marker(folder), O_WRONLY | O_CREAT | O_EXCL)));
   TRY(store(blocks_file(folder), blocks));
+  drop_held_commands(folder, blocks);
   if (!has_approvals) (void)remove_tree(approvals_marker(folder));
   return {};
 }

@@ -3,11 +3,6 @@
 namespace gatesh::approvals {
 namespace {
 
-std::string labelled_line(std::string_view label, std::string_view text) {
-  constexpr size_t kLabelColumns = 9;
-  return concat("  ", label, std::string(kLabelColumns - label.size(), ' '), printable(text), '\n');
-}
-
 // Each line behind a bar, so that none can pose as ours, and with no gap to push others out of sight.
 std::string command_lines(std::string_view command) {
   constexpr size_t kLongestGap = 40;
@@ -25,6 +20,11 @@ std::string command_lines(std::string_view command) {
 }
 
 }  // namespace
+
+std::string labelled_line(std::string_view label, std::string_view text) {
+  constexpr size_t kLabelColumns = 9;
+  return concat("  ", label, std::string(kLabelColumns - label.size(), ' '), printable(text), '\n');
+}
 
 std::string describe(const Block& block) {
   std::string text = command_lines(block.command) + labelled_line("in", block.folder) +

@@ -7,6 +7,9 @@
 
 namespace gatesh::approvals {
 
+// The label has at most eight letters.
+[[nodiscard]] std::string labelled_line(std::string_view label, std::string_view text);
+
 // Labelled lines: the whole command, where it runs, why it was stopped, and all that approving opens.
 [[nodiscard]] std::string describe(const Block& block);
 
