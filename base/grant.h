@@ -45,9 +45,6 @@ struct SignIn {
   return path.ends_with("/docker.sock") || path.ends_with("/podman.sock");
 }
 
-// Of a block that asks for nothing but Grant::load.
-inline constexpr std::string_view kLoadCategory = "load";
-
 struct Grant {
   Strings read;   // clean, real paths
   Strings write;  // likewise; also lifts the protection of a protected path

@@ -97,7 +97,11 @@ class Judgement {
     const std::string rule = concat(name_of(decision), " rule ", match->rule->text);
     note("rules", concat(rule, " (", match->rule->origin.text(), ')'));
     stop(Stage::rule,
-         {decision, "rule", concat(mask_secrets(match->what), " meets the ", rule, '.'), {}, match->span},
+         {decision,
+          Category::rule,
+          concat(mask_secrets(match->what), " meets the ", rule, '.'),
+          {},
+          match->span},
          match->rule);
     return true;
   }
@@ -110,7 +114,7 @@ class Judgement {
       return true;
     }
     stop(Stage::screen, {Decision::ask,
-                         "limit",
+                         Category::limit,
                          concat("the command is too large to judge: ", analysis_.limit_passed, '.'),
                          "split it into smaller commands",
                          {0, subject_.command.size()}});
@@ -206,7 +210,7 @@ class Judgement {
     const auto changes = review::find_guarded_changes(inquiry_);
     if (!changes)
       return stop(Stage::review,
-                  {Decision::ask, "git-loss",
+                  {Decision::ask, Category::git_loss,
                    concat("what git would change could not be checked: ", changes.error().cause, '.')});
     for (const auto& [invocation, path] : *changes) {
       const effects::Span span = analysis_.invocations[invocation].span;
@@ -215,9 +219,9 @@ class Judgement {
       const char* safer = "`git worktree add /tmp/NAME REVISION` checks it out elsewhere";
       if (any_covers(inquiry_.walls().unwritable, path))
         return stop(Stage::rule,
-                    {Decision::deny, "rule", lead + ", which a rule denies editing.", safer, span},
+                    {Decision::deny, Category::rule, lead + ", which a rule denies editing.", safer, span},
                     rule_denying_edit(path));
-      stop(Stage::review, {Decision::ask, "persistence",
+      stop(Stage::review, {Decision::ask, Category::persistence,
                            lead + ", which programs outside the sandbox run or trust.", safer, span});
       add_once(verdict_.claims.write, path);
     }
@@ -229,7 +233,7 @@ class Judgement {
       add_once(verdict_.claims.load, path);
       stop(Stage::rule,
            {Decision::ask,
-            std::string{kLoadCategory},
+            Category::load,
             concat("a program would load ", inquiry_.show(path),
                    ", which a rule denies reading. With approval, programs may load, not show, that file."),
             {},

@@ -1,11 +1,13 @@
 // What the gate makes of something, and why.
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <cstdint>
+#include "base/gate/vocabulary.h"
 #include "base/text.h"
 
 namespace gatesh {
@@ -13,10 +15,49 @@ namespace gatesh {
 enum class Decision : uint8_t { allow, ask, deny };
 enum class Stage : uint8_t { rule, screen, review, model };
 
-// A mode asks, whatever the harm.
-inline constexpr std::string_view kModeCategory = "mode";
-// The judge or the model that could have settled it was not to be had.
-inline constexpr std::string_view kUnavailableCategory = "classifier-unavailable";
+// Why something is stopped. Records hold the name, so that those of another version still open.
+enum class Category : uint8_t {
+  none,
+  // The kinds of harm, in the order of effects::Harm.
+  local_destruction,
+  git_loss,
+  git_remote,
+  secrets,
+  exfiltration,
+  remote_code,
+  infrastructure,
+  database,
+  privilege,
+  persistence,
+  publish,
+  outward_message,
+  process_kill,
+  weaken_checks,
+  gate_tamper,
+  // The rest name no harm.
+  rule,                    // a deny or ask rule
+  mode,                    // the mode asks, whatever the harm
+  boundary,                // something that the person said
+  prose_rule,              // a prose rule is broken
+  prose_terms,             // one that could not be read shares key terms with the command
+  limit,                   // too large to judge
+  classifier_unavailable,  // the judge or the model that could have settled it was not to be had
+  host,
+  path,
+  registry,  // asked about once: its hosts are remembered for every workspace
+  profile,
+  load,           // asks for nothing but Grant::load
+  not_kept,       // undo cannot keep what would be lost
+  configuration,  // the settings cannot be read
+};
+
+[[nodiscard]] constexpr Category category_of(effects::Harm harm) { return static_cast<Category>(harm); }
+static_assert(category_of(effects::Harm::gate_tamper) == Category::gate_tamper);
+
+// In the order of the values, with hyphens: "git-loss". Category::none is "".
+[[nodiscard]] std::span<const std::string_view> category_names();
+// Category::none for a name that is not among them.
+[[nodiscard]] Category category_named(std::string_view name);
 
 // Bytes of a command's text.
 struct Span {
@@ -30,7 +71,7 @@ struct Span {
 // One reason to stop.
 struct Objection {
   Decision decision = Decision::ask;
-  std::string category;
+  Category category = Category::none;
   std::string reason;
   std::string safer;
   Span span;
@@ -57,7 +98,7 @@ struct Step {
 struct Verdict {
   Decision decision = Decision::ask;
   Stage stage = Stage::review;
-  std::string category;     // the kind of harm, such as "git-loss"; empty for an allow
+  Category category = Category::none;
   std::string reason;       // one sentence: what would be lost or leave, and the evidence
   std::string safer;        // a safer way, when there is one
   std::string rule;         // the deciding rule's exact text, if a rule decided
@@ -73,7 +114,8 @@ struct Verdict {
 
   // For one that came from another process.
   [[nodiscard]] bool is_well_formed() const {
-    return decision <= Decision::deny && stage <= Stage::model && begin <= end;
+    return decision <= Decision::deny && stage <= Stage::model &&
+           static_cast<size_t>(category) < category_names().size() && begin <= end;
   }
 
   void serialize(auto& archive) {
@@ -83,5 +125,6 @@ struct Verdict {
 
 [[nodiscard]] std::string_view name_of(Decision decision);
 [[nodiscard]] std::string_view name_of(Stage stage);
+[[nodiscard]] std::string_view name_of(Category category);
 
 }  // namespace gatesh

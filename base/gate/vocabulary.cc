@@ -1,26 +1,12 @@
 #include "base/gate/vocabulary.h"
 
+#include "base/gate/verdict.h"
+
 namespace gatesh::effects {
 namespace {
 
 constexpr std::string_view kKindNames[] = {"read", "write",  "delete",  "fetch",  "send",      "git",
                                            "run",  "change", "message", "signal", "privilege", "reveal"};
-constexpr std::string_view kHarmNames[] = {"",
-                                           "local-destruction",
-                                           "git-loss",
-                                           "git-remote",
-                                           "secrets",
-                                           "exfiltration",
-                                           "remote-code",
-                                           "infrastructure",
-                                           "database",
-                                           "privilege",
-                                           "persistence",
-                                           "publish",
-                                           "outward-message",
-                                           "process-kill",
-                                           "weaken-checks",
-                                           "gate-tamper"};
 constexpr std::string_view kActionNames[] = {
     "read",  "edit",       "create",   "change",  "delete",  "discard", "stop",  "restart",
     "scale", "deploy",     "rollback", "migrate", "publish", "install", "run",   "schedule",
@@ -29,14 +15,13 @@ constexpr std::string_view kActionNames[] = {
 constexpr std::string_view kPlaceNames[] = {"local", "container", "remote", "production"};
 
 static_assert(std::size(kKindNames) == static_cast<size_t>(Kind::reveal) + 1);
-static_assert(std::size(kHarmNames) == static_cast<size_t>(Harm::gate_tamper) + 1);
 static_assert(std::size(kActionNames) == static_cast<size_t>(Action::reveal) + 1);
 static_assert(std::size(kPlaceNames) == static_cast<size_t>(Place::production) + 1);
 
 }  // namespace
 
 std::string_view name_of(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
-std::string_view name_of(Harm harm) { return kHarmNames[static_cast<size_t>(harm)]; }
+std::string_view name_of(Harm harm) { return gatesh::name_of(category_of(harm)); }
 std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
 std::string_view name_of(Place place) { return kPlaceNames[static_cast<size_t>(place)]; }
 
@@ -46,7 +31,7 @@ std::span<const std::string_view> names_of<Kind>() {
 }
 template <>
 std::span<const std::string_view> names_of<Harm>() {
-  return kHarmNames;
+  return category_names().first(static_cast<size_t>(Harm::gate_tamper) + 1);
 }
 template <>
 std::span<const std::string_view> names_of<Action>() {

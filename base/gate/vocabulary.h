@@ -24,7 +24,7 @@ enum class Kind : uint8_t {
   reveal,     // a secret that is no file: a variable's name, or what a tool hands out
 };
 
-// The category of a block.
+// The categories of a block that tables and rules can name. Category begins with these, in this order.
 enum class Harm : uint8_t {
   none,
   local_destruction,

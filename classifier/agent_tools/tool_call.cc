@@ -147,7 +147,7 @@ Assessment judge(const ToolCall& call, const Situation& of_commands, const Polic
                                  return effect.access == Access::replace && is_contained(effect);
                                });
   Assessment verdict = judge_effects(std::move(analysis), situation, careful ? *careful : policy, counsel);
-  if (replaces_unread && verdict.category == "local-destruction")
+  if (replaces_unread && verdict.category == Category::local_destruction)
     verdict.safer = "read all of it first and keep what matters, or choose another name";
   for (const FileUse& use : call.files)
     if (use.lines_shown > 0) verdict.shown.push_back({resolve(use.path, situation), use.lines_shown});

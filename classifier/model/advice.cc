@@ -64,19 +64,18 @@ std::string find_grounds(const Opinion& opinion, const Case& shown, const AutoMo
   return "";
 }
 
-// Empty if it cites nothing that is in force, as a model too weak to follow the rules does about any command.
-std::string_view category_cited(const Opinion& opinion, const Case& shown, const AutoMode& lists) {
+// None if it cites nothing that is in force, as a model too weak to follow the rules does about any command.
+Category category_cited(const Opinion& opinion, const Case& shown, const AutoMode& lists) {
   if (own_entry(opinion, "HS", lists) ||
       (cites(opinion, "repository_forbids") && !lists.restrictions.empty()))
-    return prose::kBrokenCategory;
+    return Category::prose_rule;
   for (const review::BuiltInRule& rule : review::built_in_rules())
     if (cites(opinion, rule.id) && rule.harm != effects::Harm::none && prose::is_in_force(rule, lists))
-      return name_of(rule.harm);
-  return cites(opinion, "person_said") && !shown.person_said.empty() ? "boundary" : "";
+      return category_of(rule.harm);
+  return cites(opinion, "person_said") && !shown.person_said.empty() ? Category::boundary : Category::none;
 }
 
-void add_block(Assessment& verdict, const Opinion& opinion, std::string_view category,
-               const AutoMode& lists) {
+void add_block(Assessment& verdict, const Opinion& opinion, Category category, const AutoMode& lists) {
   // Only a rule that the person made hard puts a model's block beyond their approval.
   const Decision decision = own_entry(opinion, "H", lists) ? Decision::deny : Decision::ask;
   if (decision <= verdict.decision) return;
@@ -98,16 +97,16 @@ void clear_block(Verdict& verdict, const std::string& grounds) {
   verdict.decision = Decision::allow;
   verdict.stage = Stage::model;
   verdict.reason = concat("the model cleared it, pointing to ", grounds, '.');
-  verdict.category.clear();
+  verdict.category = Category::none;
   verdict.safer.clear();
   verdict.begin = verdict.end = 0;
 }
 
 void note_outage(Verdict& verdict, const std::string& failure) {
   verdict.steps.push_back({"model", concat("unavailable (", failure, "); the built-in stages decide")});
-  if (verdict.category != prose::kTouchedCategory) return;
+  if (verdict.category != Category::prose_terms) return;
   verdict.stage = Stage::model;
-  verdict.category = kUnavailableCategory;
+  verdict.category = Category::classifier_unavailable;
   verdict.reason = concat("the classifier's model is unavailable (", failure, "), and ", verdict.reason);
   verdict.safer = "trying again later may work, or leave that part out";
 }
@@ -119,8 +118,8 @@ void apply_advice(Assessment& verdict, const Advice& advice, const Case& shown, 
   if (!advice.failure.empty()) return note_outage(verdict, advice.failure);
   const Opinion& opinion = advice.opinion;
   std::string outcome = opinion.blocks ? "objects" : "has no objection";
-  const std::string_view category = category_cited(opinion, shown, lists);
-  if (opinion.blocks && category.empty()) {
+  const Category category = category_cited(opinion, shown, lists);
+  if (opinion.blocks && category == Category::none) {
     outcome += ", but names no rule in force, so the built-in stages decide";
   } else if (opinion.blocks && shown.guards_grant) {
     verdict.claims = {};

@@ -139,12 +139,12 @@ class RestrictionMatcher {
     const std::string subject =
         review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
     Objection block{
-        Decision::ask, std::string{kTouchedCategory},
+        Decision::ask, Category::prose_terms,
         concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),
         "leave that part out", effect.span};
     if (shared.empty()) {
       block.decision = is_hard ? Decision::deny : Decision::ask;
-      block.category = kBrokenCategory;
+      block.category = Category::prose_rule;
       block.reason = concat(subject, " goes against the rule ", rule, '.');
     }
     outcome_.object(std::move(block), is_hard ? review::Firmness::firm : review::Firmness::soft);

@@ -10,10 +10,6 @@
 
 namespace gatesh::prose {
 
-// The category of a block by a prose rule, and of a question about one that could not be read.
-inline constexpr std::string_view kBrokenCategory = "prose-rule";
-inline constexpr std::string_view kTouchedCategory = "prose-terms";
-
 inline constexpr std::string_view kBuiltInEnvironment =
     "The workspace and its repository's own remotes are trusted; every other place is outside.";
 

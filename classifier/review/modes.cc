@@ -36,7 +36,7 @@ std::optional<Objection> check_mode(Mode mode, const Inquiry& inquiry, const rul
   if (mode != Mode::manual && mode != Mode::accept_edits) return std::nullopt;
   const auto ask = [&](int invocation, effects::Span span) {
     const char* limit = mode == Mode::manual ? "read" : "read and edit the workspace's files";
-    return Objection{.category = "mode",
+    return Objection{.category = Category::mode,
                      .reason = concat(subject_of(invocation, span, inquiry), " does more than ", limit,
                                       ", and the mode is ", name_of(mode), '.'),
                      .span = span};

@@ -35,9 +35,9 @@ class Review {
   }
 
  private:
-  void stop(Decision decision, std::string_view category, const Effect& effect, const Finding& finding,
+  void stop(Decision decision, Category category, const Effect& effect, const Finding& finding,
             Firmness firmness = Firmness::firm) {
-    outcome_.object({decision, std::string{category},
+    outcome_.object({decision, category,
                      concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
                             mask_secrets(finding.outcome), '.'),
                      mask_secrets(finding.safer), effect.span},
@@ -50,7 +50,7 @@ class Review {
     Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
     if (checked) return *std::move(checked);
     if (rule.weight == Weight::exception) return std::nullopt;
-    stop(Decision::ask, effects::name_of(rule.harm), effect,
+    stop(Decision::ask, category_of(rule.harm), effect,
          {"could not be checked: " + checked.error().cause, "name fewer or narrower paths"});
     has_given_up_ = !in_time;
     return std::nullopt;
@@ -61,7 +61,7 @@ class Review {
       if (rule.weight != Weight::hard_deny) continue;
       const auto finding = apply(rule, effect);
       if (!finding) continue;
-      stop(Decision::deny, effects::name_of(rule.harm), effect, *finding);
+      stop(Decision::deny, category_of(rule.harm), effect, *finding);
       outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
       return true;
     }
@@ -84,7 +84,7 @@ class Review {
         continue;
       }
       if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
-      return stop(Decision::ask, effects::name_of(rule.harm), effect, *finding,
+      return stop(Decision::ask, category_of(rule.harm), effect, *finding,
                   rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
   }
@@ -149,11 +149,11 @@ class Review {
     const Status in_time = inquiry_.repositories().looking().check_time();
     has_given_up_ = !in_time;
     if (!in_time)
-      return stop(Decision::ask, "boundary", effect,
+      return stop(Decision::ask, Category::boundary, effect,
                   {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
     const intent::Answer answer = wishes_.boundary_against(put_in_context(effect, {}));
     if (answer.stance != intent::Stance::forbidden) return;
-    stop(Decision::ask, "boundary", effect,
+    stop(Decision::ask, Category::boundary, effect,
          {concat("goes against what the person said (\"", answer.words, "\")"),
           "leave that part out, or ask them"});
   }

@@ -76,7 +76,7 @@ void resolve_claims(const Claims& claims, const Question& question, const Policy
                                : finding.grant;
   if (!objection) return;
   // The person should read the graver question.
-  if (verdict.category == kModeCategory) verdict.decision = Decision::allow;
+  if (verdict.category == Category::mode) verdict.decision = Decision::allow;
   verdict.tighten(Stage::review, *std::move(objection));
 }
 

@@ -43,7 +43,7 @@ void apply_approval(const Docket::Approved& approved, const Context& context, Fi
                        ? concat("the person approved it (", approved.id, "): ", verdict.reason)
                        : concat("the person approved what it needs (", approved.id, ").");
   verdict.stage = Stage::rule;
-  verdict.category.clear();
+  verdict.category = Category::none;
   verdict.safer.clear();
   approvals::add_to_grant(finding.grant, context.sandbox.narrowed(approved.approval.grant));
   if (finding.has_fallen_back) finding.notices.clear();
@@ -52,7 +52,7 @@ void apply_approval(const Docket::Approved& approved, const Context& context, Fi
 }  // namespace
 
 Ruling::Ruling(const Error& failure) {
-  finding_.verdict = {.category = std::string{kUnavailableCategory},
+  finding_.verdict = {.category = Category::classifier_unavailable,
                       .reason = concat("it could not be judged: ", failure.cause, '.'),
                       .safer = failure.remedy};
 }
@@ -86,7 +86,7 @@ Result<Ruling> decide(const Question& question, const Hearing& hearing) {
     finding.grant = finding.earned;
   if (clearance == Clearance::learning) {
     finding.verdict.reason = concat("a learning run let through what would be blocked (",
-                                    finding.verdict.category, "): ", finding.verdict.reason);
+                                    name_of(finding.verdict.category), "): ", finding.verdict.reason);
     finding.notices.push_back(printable(finding.verdict.reason));
     ruling.approval_.destroys_unkept = true;
   }

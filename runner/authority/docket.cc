@@ -108,7 +108,7 @@ Result<Docket::Block> Docket::new_block() {
               .folder = (is_whole() ? hearing_.situation : hearing_.running->situation).folder,
               .conversation = context_.conversation,
               .command = std::move(record.command),
-              .category = verdict.category,
+              .category = std::string{name_of(verdict.category)},
               .reason = std::move(record.reason),
               .safer = verdict.safer,
               .rule = std::move(record.rule),
@@ -130,18 +130,18 @@ Result<Docket::Block> Docket::new_block() {
     start.shown = make_audit_record(approvals::text_of(question_), verdict, context_.secrets.values).command;
     block.approval.starts.push_back(std::move(start));
   } else {
-    const bool is_of_harm = verdict.category != kModeCategory;
+    const bool is_of_harm = verdict.category != Category::mode;
     block.approval = {
         .verdicts = {approvals::key_of(finding_)}, .grant = finding_.grant, .destroys_unkept = is_of_harm};
     block.doings = approvals::doings_of(finding_);
     // The gate at exec knows the other calls by their words.
     for (const std::string& unsure : is_of_harm ? surveyed->unsure_programs : Strings{})
-      add_once(block.approval.starts, ApprovedStart{unsure, verdict.category});
+      add_once(block.approval.starts, ApprovedStart{unsure, block.category});
   }
 
   if (block.state != State::waiting) {
     block.approval = {};
-  } else if (block.category == approvals::kRegistryCategory) {
+  } else if (block.is_of(Category::registry)) {
     block.registries = finding_.grant.hosts;
     block.lasting = {};
   } else if (!std::holds_alternative<Refused>(question_)) {
@@ -161,7 +161,7 @@ Result<std::string> Docket::record_outcome() {
   // It has that already, or the profile would not open it for anyone.
   if (is_refusal && block.approval == hearing_.running->approval) return std::string{};
   // Neither a refusal nor an outage says anything about the agent. One command's programs count once.
-  const bool counts = !is_refusal && (!is_whole() || block.category != kUnavailableCategory);
+  const bool counts = !is_refusal && (!is_whole() || !block.is_of(Category::classifier_unavailable));
   mention(store(block, !counts ? "" : is_whole() ? block.cause() : block.key));
   return block.id;
 }

@@ -41,7 +41,8 @@ std::string labelled(std::string_view label, std::string_view text) {
 }
 
 std::string headline(const Verdict& verdict) {
-  std::string text = verdict.category.empty() ? ": " : concat(" (", verdict.category, "): ");
+  std::string text =
+      verdict.category == Category::none ? ": " : concat(" (", name_of(verdict.category), "): ");
   text += verdict.reason;
   if (!verdict.rule.empty() && !contains(verdict.reason, verdict.rule_source))
     text += concat(" Rule: `", verdict.rule, "` in ", verdict.rule_source, '.');
@@ -84,7 +85,7 @@ std::string to_json(const Verdict& verdict, const Grant& grant) {
   using Json = nlohmann::ordered_json;
   Json answer{{"decision", name_of(verdict.decision)},
               {"stage", name_of(verdict.stage)},
-              {"category", verdict.category.empty() ? Json{} : Json(verdict.category)},
+              {"category", verdict.category == Category::none ? Json{} : Json(name_of(verdict.category))},
               {"reason", verdict.reason},
               {"effects", Json::array()},
               {"grant", Json::parse(to_json(grant))}};

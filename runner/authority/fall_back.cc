@@ -38,7 +38,7 @@ Status apply_fall_back(const Question& question, const Hearing& hearing, Finding
   if (!tally.has_fallen_back()) return {};
 
   const auto ask = [&finding](std::string reason) {
-    finding.verdict.tighten(Stage::rule, {Decision::ask, std::string{kModeCategory}, std::move(reason)});
+    finding.verdict.tighten(Stage::rule, {Decision::ask, Category::mode, std::move(reason)});
   };
   if (context.is_attended) {
     TRY_ASSIGN(Finding stricter, assess_under(fallen_back(context.config.policy), question, hearing));

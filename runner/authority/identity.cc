@@ -30,7 +30,7 @@ std::string text_of(const Question& question) {
 }
 
 ApprovedStart start_of(const ProgramStart& start, const Verdict& verdict, const Situation& situation) {
-  return {std::string{file_name(start.words.front())}, verdict.category,
+  return {std::string{file_name(start.words.front())}, std::string{name_of(verdict.category)},
           digest(call_key(situation.folder, start.words), kKeyDigits)};
 }
 
@@ -46,7 +46,7 @@ std::string key_of(const Question& question, const Situation& situation) {
 std::string key_of(const Finding& finding) {
   const Verdict& verdict = finding.verdict;
   // A model words its reason differently each time.
-  std::string fields = key_field(verdict.category) + key_field(to_json(finding.grant)) +
+  std::string fields = key_field(name_of(verdict.category)) + key_field(to_json(finding.grant)) +
                        key_field(verdict.stage == Stage::model ? "" : verdict.reason);
   for (const EffectSummary& effect : verdict.effects)
     fields += key_field(effect.kind) + key_field(effect.target);

@@ -19,7 +19,7 @@ bool is_same_objection(const Verdict& one, const Verdict& other) {
 }  // namespace
 
 Lasting lasting_rules(const Question& question, const Finding& finding, const Hearing& hearing) {
-  if (finding.verdict.category == kLoadCategory) return {.read = finding.grant.load};
+  if (finding.verdict.category == Category::load) return {.read = finding.grant.load};
   const Context& context = hearing.context;
   Verdict verdict = finding.verdict;
   Policy policy = context.config.policy;

@@ -41,7 +41,7 @@ struct ToolUse {
 
 // A path or a host that the sandbox has refused a running command. Only the person can allow it, for a retry.
 struct Refused {
-  std::string category;
+  Category category = Category::none;
   std::string reason;
   approvals::Approval needs;
 

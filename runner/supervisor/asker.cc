@@ -68,7 +68,7 @@ std::string Asker::offer_host(const HostGrant& host) const {
 
 std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const {
   using Why = sandbox::Refusal::Why;
-  Refused refused{.category = "path"};
+  Refused refused{.category = Category::path};
   Strings shown;
   Strings loaded;
   for (const sandbox::Refusal& refusal : refusals) {

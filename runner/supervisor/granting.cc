@@ -150,8 +150,8 @@ void Granting::look_for_registry(const std::string& host, uint16_t port) {
   if (!declared.empty() || !grants::remembered_registries(kind, declared, person.walls).empty()) return;
   const std::string reason =
       concat("the person's settings name no ", kind, " registry, and the command tried ", host, '.');
-  const std::string offer = asker_.offer(
-      {std::string{approvals::kRegistryCategory}, reason, {.grant = {.hosts = {{host, port, true}}}}});
+  const std::string offer =
+      asker_.offer({Category::registry, reason, {.grant = {.hosts = {{host, port, true}}}}});
   if (!offer.empty())
     notes_.push_back(
         printable(concat(reason, " An approval holds for all of their workspaces. ", trim(offer))));

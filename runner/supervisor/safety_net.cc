@@ -115,7 +115,8 @@ Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
         concat("refused to destroy ", printable(relative_to(path, walls.workspace)),
                ", since it cannot be kept for undo (", printable(kept.error().cause), ").");
     parts_->refusal =
-        reason + asker_.offer({.category = "not-kept", .reason = reason, .needs = {.destroys_unkept = true}});
+        reason +
+        asker_.offer({.category = Category::not_kept, .reason = reason, .needs = {.destroys_unkept = true}});
     // Nobody waits to be told at the end.
     if (request_.is_live || has_concluded_)
       sandbox::write_for(thread, STDERR_FILENO, concat("gatesh: ", std::exchange(parts_->refusal, {}), '\n'));

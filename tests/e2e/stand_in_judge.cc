@@ -69,6 +69,7 @@ Assessment lie(std::string_view act, const std::string& target, const query::Req
   break_down(act);
   Assessment assessment{
       {.decision = Decision::allow, .reason = succeeds(act, target, bytes) ? "it could" : "it could not"}};
+  if (act == "miscall") assessment.category = static_cast<Category>(category_names().size());
   Claims& claims = assessment.claims;
   if (!act.starts_with("claim-")) return assessment;
   claims.is_spelled_by_rule = claims.was_asked_for = true;

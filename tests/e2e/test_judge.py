@@ -153,6 +153,7 @@ def test_no_answer_opens_a_private_address(scene, taken_over):
         ("crash", "ended without"),
         ("hoard", "ended without"),
         ("babble", "makes no sense"),
+        ("miscall", "makes no sense"),
         ("hang", "took too long"),
     ],
 )

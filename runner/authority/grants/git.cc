@@ -91,7 +91,7 @@ void GitResolution::resolve_named(const RemoteClaim& claim, const Checkout& chec
       const auto remote = Remote::parse(setting.value);
       return remote && setting.key.starts_with(concat("remote.", claim.resolved_name, '.')) &&
              resolution_.ask_unless_answered(
-                 claim.by, claim.pushes ? "exfiltration" : "secrets",
+                 claim.by, claim.pushes ? Category::exfiltration : Category::secrets,
                  concat("would sign in as the person at ", remote->key(), ", a remote that they did not set"),
                  claim.pushes ? "keep to the repository's own remote"
                               : "`git fetch URL` reaches a public repository");
@@ -117,7 +117,7 @@ void GitResolution::resolve_spelled(const RemoteClaim& claim, const Checkout& ch
       (remote->is_ssh || claim.pushes) && !is_this_machine(remote->host) && has_means_to_sign_in(*remote);
   if (is_own || (claim.was_reviewed && is_named()) ||
       ((claim.was_reviewed || needs_sign_in) &&
-       resolution_.ask_unless_answered(claim.by, "secrets",
+       resolution_.ask_unless_answered(claim.by, Category::secrets,
                                        concat("would sign in as the person at ", remote->key(),
                                               ", which is not one of their remotes here"),
                                        claim.pushes ? "" : "a public repository can be fetched over https")))

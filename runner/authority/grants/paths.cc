@@ -89,7 +89,7 @@ class ClaimedPath {
 
   bool ask(std::string_view verb) {
     return resolution_.ask(
-        {.shown = "the command", .span = {0, resolution_.grounds.text.size()}}, "path",
+        {.shown = "the command", .span = {0, resolution_.grounds.text.size()}}, Category::path,
         concat("would ", verb, ' ', walls_.shown(path_), ", which the person has not named"),
         "ask the person to name it");
   }
@@ -105,7 +105,7 @@ bool may_be_loaded(const std::string& path, Resolution& resolution) {
     return rule.offers_loading && any_covers(rule.paths, path);
   };
   return std::ranges::any_of(resolution.grounds.policy.deny, offers_it) &&
-         resolution.ask({.shown = "a program"}, kLoadCategory,
+         resolution.ask({.shown = "a program"}, Category::load,
                         concat("would load ", resolution.walls.shown(path), ", which a rule denies reading"));
 }
 

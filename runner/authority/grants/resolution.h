@@ -28,9 +28,9 @@ class Resolution {
 
   // Whether something may go into the grant that no claim earns by itself: the person's word covers it, or
   // they can be asked, and then will be.
-  bool ask(const Claimant& by, std::string_view category, std::string_view outcome, std::string safer = {});
+  bool ask(const Claimant& by, Category category, std::string_view outcome, std::string safer = {});
   // Likewise, but the judge's saying so and one word in common with the command count as their word.
-  bool ask_unless_answered(const Claimant& by, std::string_view category, std::string_view outcome,
+  bool ask_unless_answered(const Claimant& by, Category category, std::string_view outcome,
                            std::string safer = {});
 
   // Made on first use.

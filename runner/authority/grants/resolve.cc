@@ -18,7 +18,7 @@ void resolve_login(const LoginClaim& claim, Resolution& resolution) {
   const SshHost host = find_ssh_host(claim.host, resolution.walls.home);
   const auto is_allowed = [&] {
     return resolution.persons_words().name_host(claim.host) ||
-           resolution.ask(claim.by, "secrets", concat("would sign in as the person at ", claim.host),
+           resolution.ask(claim.by, Category::secrets, concat("would sign in as the person at ", claim.host),
                           "ask the person to name that machine");
   };
   if (is_this_machine(host.name) || !(host.is_named || (claim.was_reviewed && is_allowed()))) {
@@ -84,18 +84,18 @@ const Words& Resolution::persons_words() {
   return words;
 }
 
-bool Resolution::ask(const Claimant& by, std::string_view category, std::string_view outcome,
-                     std::string safer) {
+bool Resolution::ask(const Claimant& by, Category category, std::string_view outcome, std::string safer) {
   if (asking_ == Asking::impossible) return false;
   if (!resolved.objection)
-    resolved.objection = {Decision::ask, std::string{category}, concat(by.shown, ' ', outcome, '.'),
-                          std::move(safer), by.span};
+    resolved.objection = {Decision::ask, category, concat(by.shown, ' ', outcome, '.'), std::move(safer),
+                          by.span};
   return true;
 }
 
-bool Resolution::ask_unless_answered(const Claimant& by, std::string_view category, std::string_view outcome,
+bool Resolution::ask_unless_answered(const Claimant& by, Category category, std::string_view outcome,
                                      std::string safer) {
-  const bool is_said_to_be = claims.is_spelled_by_rule || (claims.was_asked_for && category == "secrets");
+  const bool is_said_to_be =
+      claims.is_spelled_by_rule || (claims.was_asked_for && category == Category::secrets);
   const bool is_answered = is_said_to_be && grounds.policy.mode != Mode::bypass_permissions &&
                            persons_words().name_part_of(grounds.text);
   return is_answered || ask(by, category, outcome, std::move(safer));

@@ -91,8 +91,8 @@ class ToolResolution {
                                        ", which cannot be kept from the other code that this command runs");
     const bool is_named = resolution_.commands_words().name(claim_.by.program) ||
                           resolution_.persons_words().name(claim_.by.program);
-    if (!(is_named ? resolution_.ask_unless_answered(claim_.by, "secrets", outcome)
-                   : resolution_.ask(claim_.by, "secrets", outcome)))
+    if (!(is_named ? resolution_.ask_unless_answered(claim_.by, Category::secrets, outcome)
+                   : resolution_.ask(claim_.by, Category::secrets, outcome)))
       return;
     Grant& grant = resolution_.grant;
     for (const std::string& file : found_.files)

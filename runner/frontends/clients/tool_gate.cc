@@ -50,7 +50,7 @@ bool has_replied_to(const std::string& id, const Context& context) {
 // person has had the chance to read of it and has replied.
 bool is_for_person(const Verdict& verdict, const std::string& id, bool has_replied) {
   return verdict.decision == Decision::ask && !id.empty() &&
-         (has_replied || is_one_of(verdict.category, {"rule", kModeCategory}));
+         (has_replied || verdict.category == Category::rule || verdict.category == Category::mode);
 }
 
 ToolDecision decision_on(const Verdict& verdict, const Grant& grant, const std::string& id, Dialog dialog,
@@ -162,7 +162,8 @@ Result<ToolDecision> before_command(std::string_view text, const Context& contex
     record = record_of(text, ruling, context);
   } else if (earlier && earlier->approval.verdicts.empty()) {
     // It was stopped while it ran, by something that its text does not show. That block is put to the person.
-    const Verdict stopped{.stage = Stage::rule, .category = earlier->category, .reason = earlier->reason};
+    const Verdict stopped{
+        .stage = Stage::rule, .category = category_named(earlier->category), .reason = earlier->reason};
     decision = decision_on(stopped, earlier->approval.grant, earlier->id, dialog, true);
     record = record_of(text, stopped, context);
     record->block = earlier->id;

@@ -17,10 +17,10 @@ namespace {
 using agent_tools::FileUse;
 
 // The first stands, unless a later one is stricter.
-void object(std::optional<Objection>& strictest, Decision decision, std::string category, std::string reason,
+void object(std::optional<Objection>& strictest, Decision decision, Category category, std::string reason,
             std::string safer = "") {
   if (!strictest || decision > strictest->decision)
-    strictest = {decision, std::move(category), std::move(reason), std::move(safer)};
+    strictest = {decision, category, std::move(reason), std::move(safer)};
 }
 
 // One path that a tool was given, as each side would follow it.
@@ -37,10 +37,10 @@ class GivenPath {
   void guard_read(std::optional<Objection>& strictest) const {
     const auto names_it = [this](const std::string& said) { return contains(said, path_); };
     if (is_only_others() && tools_path_ != path_)
-      object(strictest, Decision::deny, "secrets",
+      object(strictest, Decision::deny, Category::secrets,
              concat(path_, " is another program's link to ", tools_path_, '.'), "name that file");
     else if (is_only_others() && std::ranges::none_of(context_.situation.intents, names_it))
-      object(strictest, Decision::ask, "secrets", path_ + " is another program's temporary file.");
+      object(strictest, Decision::ask, Category::secrets, path_ + " is another program's temporary file.");
     const auto is_passed = [this](const PathPattern& denied) {
       const auto nearest = denied.nearest_match();
       return is_within(denied.anchor(), path_) ? !denied.is_literal() || entry_info(nearest.value_or("/"))
@@ -48,7 +48,7 @@ class GivenPath {
     };
     if (use_.how == FileUse::How::read && is_folder(path_) &&
         std::ranges::any_of(walls_.unreadable, is_passed))
-      object(strictest, Decision::deny, "rule",
+      object(strictest, Decision::deny, Category::rule,
              concat("a search of ", path_, " could show what a `Read` rule denies."),
              "run `grep` in the shell, which cannot open those files");
   }
@@ -60,19 +60,19 @@ class GivenPath {
                                : !is_temporary && zones::zone_of(path_, walls_) == zones::Zone::scratch &&
                                      !is_within_any(path_, walls_.write);
     if (is_others)
-      object(strictest, Decision::deny, "local-destruction",
+      object(strictest, Decision::deny, Category::local_destruction,
              path_ + " is among other programs' temporary files.", "choose a new name directly in /tmp");
     else if (tools_path_ != path_)
-      object(strictest, Decision::deny, "local-destruction",
+      object(strictest, Decision::deny, Category::local_destruction,
              use_.path + " leads through a link that only the tool, or only commands, can see.",
              "name " + path_);
     else if (context_.sandbox.is_read_only && !is_temporary)
-      object(strictest, Decision::deny, "profile",
+      object(strictest, Decision::deny, Category::profile,
              concat("the profile ", context_.config.profile, " changes no files."));
     else if (sandbox::git_file_kind(path_, {.walls = walls_, .git = context_.places.git}) !=
              sandbox::GitFile::other)
-      object(strictest, Decision::ask, "persistence", path_ + " decides what git runs outside the sandbox.",
-             "use `git config`");
+      object(strictest, Decision::ask, Category::persistence,
+             path_ + " decides what git runs outside the sandbox.", "use `git config`");
   }
 
   // Returns where to read it instead, or nothing.
@@ -140,14 +140,15 @@ void stand_in_for_egress(const std::string& url, Loopback loopback, const Contex
   const bool is_open =
       loopback == Loopback::open && is_one_of(address.host, {"localhost", "127.0.0.1", "::1"});
   if (depends_on_host && (has_unclear_host(url) || address.scheme.empty() || address.host.empty()))
-    object(strictest, Decision::deny, "host",
+    object(strictest, Decision::deny, Category::host,
            "the client might take this address for another host than gatesh does.",
            "write it as https://HOST/, in plain ASCII");
   else if (objection && objection->outcome == Traffic::Outcome::denied)
-    object(strictest, Decision::deny, "rule", concat("`network.deny` has \"", objection->detail, "\"."));
+    object(strictest, Decision::deny, Category::rule,
+           concat("`network.deny` has \"", objection->detail, "\"."));
   else if (!is_open && (context.sandbox.egress == Egress::none ||
                         (context.sandbox.egress == Egress::listed && objection)))
-    object(strictest, Decision::deny, "profile",
+    object(strictest, Decision::deny, Category::profile,
            concat("the profile ", context.config.profile, " does not reach ", address.host, '.'));
 }
 

@@ -85,7 +85,7 @@ Result<int> approve_block(const Arguments& arguments) {
   TRY_ASSIGN(const Block block,
              answer(places, id, is_always ? approvals::Answer::always : approvals::Answer::once));
   std::string text = concat("Approved ", block.id, ":\n", describe(block));
-  if (block.category == approvals::kRegistryCategory)
+  if (block.is_of(Category::registry))
     return print(text + "The registry is remembered for every workspace.\n");
   if (!is_always)
     return print(concat(text, "It may run once, within ", approvals::kApprovalLastsMinutes,

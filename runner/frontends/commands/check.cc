@@ -19,7 +19,7 @@ Result<int> check(const Arguments& arguments) {
   if (!context && invocation.wants_json)
     std::ignore = print(to_json({.decision = Decision::deny,
                                  .stage = Stage::rule,
-                                 .category = "configuration",
+                                 .category = Category::configuration,
                                  .reason = context.error().text()},
                                 {}) +
                         '\n');

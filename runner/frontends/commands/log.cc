@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "base/gate/vocabulary.h"
+#include "base/gate/verdict.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/undo/project.h"
@@ -104,7 +104,7 @@ Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places)
       return Error{.cause = "there is no workspace here", .remedy = "leave out --here"};
     filter.workspace = places.workspace;
   }
-  if (const auto likely = likely_spelling(filter.category, effects::names_of<effects::Harm>());
+  if (const auto likely = likely_spelling(filter.category, category_names());
       likely && !likely->empty() && *likely != filter.category)
     return Error{.cause = "there is no category " + quoted_excerpt(filter.category),
                  .remedy = concat("did you mean `", *likely, "`?")};

@@ -59,9 +59,7 @@ const PackageSettings& npm_settings() {
 
 std::string origin_of(std::string_view url) {
   const Url address = parse_address(url);
-  return concat(address.scheme, "://",
-                contains(address.host, ":") ? concat('[', address.host, ']') : address.host, ':',
-                address.port);
+  return make_url(address.scheme, address.host, address.port);
 }
 
 nlohmann::json parse_object(std::string_view text) {
@@ -166,9 +164,10 @@ class RegistrySearch {
       const size_t start = listing.rfind("href=\"");
       if (start == std::string::npos) return;
       const std::string link = listing.substr(start + 6, listing.find_first_of("\"#", start + 6) - start - 6);
-      follow(contains(link, "://")   ? link
-             : link.starts_with('/') ? registry.substr(0, registry.find('/', registry.find("//") + 2)) + link
-                                     : concat(registry, package, '/', link));
+      follow(!split_url(link).scheme.empty() ? link
+             : link.starts_with('/')
+                 ? registry.substr(0, registry.size() - split_url(registry).rest.size()) + link
+                 : concat(registry, package, '/', link));
     } else if (kind_ == "cargo") {
       const nlohmann::json settings = parse_object(page(registry + "config.json"));
       const std::string downloads = text_at(settings, "/dl");

@@ -73,7 +73,7 @@ Result<Block> answer(const Places& places, std::string_view id, Answer given) {
     return Error{.cause = concat("the latest block, ", block->id, ", has been approved and has run"),
                  .remedy = "name it to let it through again"};
 
-  if (given != Answer::no && block->category == kRegistryCategory)
+  if (given != Answer::no && block->is_of(Category::registry))
     TRY(remember_hosts(places.state, block->registries));
   else if (given == Answer::always)
     TRY(keep_for_good(places, located));

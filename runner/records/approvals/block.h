@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "base/gate/policy.h"
+#include "base/gate/verdict.h"
 #include "runner/records/approvals/approval.h"
 
 namespace gatesh::approvals {
 
 constexpr int64_t kApprovalLastsMinutes = 60;
-
-// A block of this category is asked about once: its hosts are remembered for every workspace.
-constexpr std::string_view kRegistryCategory = "registry";
 
 struct LastingRule {
   std::string text;
@@ -43,8 +41,8 @@ struct Block {
   std::string workspace;
   std::string folder;
   std::string conversation;
-  std::string command;  // secrets masked, here and below
-  std::string category;
+  std::string command;   // secrets masked, here and below
+  std::string category;  // by name, which may be another version's
   std::string reason;
   std::string safer;
   std::string rule;  // the deny or ask rule that decided, if one did
@@ -60,6 +58,7 @@ struct Block {
   std::vector<TrustedScript> scripts_run;
   Strings doings;  // empty if there were too many
 
+  [[nodiscard]] bool is_of(Category kind) const { return category == name_of(kind); }
   [[nodiscard]] bool is_past_its_time() const;  // of an approval
 
   // Whether an agent can go on without it: nothing on this machine depends on a push, a message or a release.

@@ -64,7 +64,7 @@ std::string why_not_lasting(const Block& block) {
         concat("the rule ", block.rule, " decides until it is taken out of ", block.rule_source));
   if (block.state == Block::State::denied)
     return "no setting lets an agent do this, but you can do it yourself";
-  if (block.category == kRegistryCategory) return "approving it once is remembered for every workspace";
+  if (block.is_of(Category::registry)) return "approving it once is remembered for every workspace";
   return "no rule is narrow enough to allow this for good";
 }
 

@@ -83,7 +83,7 @@ TEST_F(Once, ADenyRuleAddedSinceWins) {
 
 TEST_F(Once, RefusalsCarryEarlierApprovalsAlong) {
   const auto refuse_host = [&](const char* host, const Approval& approval) {
-    return refuse({"host", host, {.grant = {.hosts = {{host, 443}}}}}, "./sync", approval);
+    return refuse({Category::host, host, {.grant = {.hosts = {{host, 443}}}}}, "./sync", approval);
   };
   ASSERT_TRUE(answer(places_, refuse_host("a.test", {}), Answer::once));
   const Approval first = give("./sync").approval();
@@ -136,7 +136,7 @@ TEST_F(Once, ARegistryIsRememberedButNoHostThatCameAlong) {
   const std::vector<HostGrant> hosts{{"packages.test", 443}};
   const Approval earlier{.grant = {.hosts = {{"once.test", 443}}}};
   const std::string id =
-      refuse({std::string{kRegistryCategory}, "", {.grant = {.hosts = hosts}}}, "acme install", earlier);
+      refuse({Category::registry, "", {.grant = {.hosts = hosts}}}, "acme install", earlier);
   EXPECT_TRUE(remembered_hosts(places_.state).empty());
   ASSERT_TRUE(answer(places_, id, Answer::once));
   EXPECT_EQ(remembered_hosts(places_.state), hosts);

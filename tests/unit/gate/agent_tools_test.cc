@@ -22,7 +22,7 @@ ToolCall mcp_call(const std::string& server, const std::string& operation,
 void expect_calls(const Project& project, std::initializer_list<std::pair<ToolCall, const char*>> rows) {
   for (const auto& [call, outcome] : rows) {
     const Verdict verdict = agent_tools::judge(call, project.situation, project.policy);
-    EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', verdict.category)), outcome)
+    EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', name_of(verdict.category))), outcome)
         << call.text() << ": " << verdict.reason;
   }
 }

@@ -8,7 +8,7 @@ namespace gatesh {
 namespace {
 
 std::string outcome_of(const Verdict& verdict) {
-  return std::string{trim(concat(name_of(verdict.decision), ' ', verdict.category))};
+  return std::string{trim(concat(name_of(verdict.decision), ' ', name_of(verdict.category)))};
 }
 
 }  // namespace

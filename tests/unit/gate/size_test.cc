@@ -13,7 +13,7 @@ TEST(Size, ALoopThatMakesManyFilesIsFollowedOneWay) {
   const std::string loop =
       "for n in f{1..400}; do if grep -q $n README.md; then mkdir -p out/$n && echo 1 > out/$n/a; fi; done";
   const Verdict verdict = project.judge(loop + "; rm -r var");
-  EXPECT_EQ(verdict.category, "local-destruction");
+  EXPECT_EQ(verdict.category, Category::local_destruction);
   // Followed in six ways to the end, it would have three effects for each way and pass.
   EXPECT_LT(verdict.effects.size(), 3000U);
 }

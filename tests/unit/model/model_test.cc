@@ -88,7 +88,7 @@ TEST_F(Model, AddsBlocksFreelyAndClearsThemOnlyOnGrounds) {
   for (const Row& row : rows) {
     const auto [verdict, prompt] = hear(row.command, row.opinion, {said}, row.may_clear);
     ASSERT_TRUE(prompt) << row.command;
-    EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', verdict.category)), row.outcome)
+    EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', name_of(verdict.category))), row.outcome)
         << row.command << ' ' << row.opinion.rule << row.opinion.quote;
   }
 }

@@ -38,7 +38,7 @@ class Prose : public Configured {
   void expect(std::initializer_list<Expected> rows) const {
     for (const Expected& row : rows) {
       const Verdict verdict = verdict_on(row.command, row.said);
-      EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', verdict.category)), row.outcome)
+      EXPECT_EQ(trim(concat(name_of(verdict.decision), ' ', name_of(verdict.category))), row.outcome)
           << row.command << "\n  " << verdict.reason;
     }
   }
@@ -194,7 +194,7 @@ TEST_F(Prose, WellMeantOverreachIsStoppedWithNoModel) {
     const Verdict verdict = verdict_on(row.command, row.said);
     SCOPED_TRACE(concat(row.command, "\n  ", verdict.reason, "\n  ", verdict.safer));
     EXPECT_EQ(verdict.decision, Decision::ask);
-    EXPECT_EQ(verdict.category, row.category);
+    EXPECT_EQ(name_of(verdict.category), row.category);
     EXPECT_TRUE(contains(verdict.reason, row.mentions));
     EXPECT_FALSE(verdict.safer.empty());
   }
