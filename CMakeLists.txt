@@ -26,7 +26,9 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${GATESH_WERROR}>:-Werror> -
                     -ffunction-sections -fdata-sections -fstack-protector-strong -fPIE)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-Wl,--gc-sections,-z,relro,-z,now)
+set(position_independent -static-pie)
 if(GATESH_SANITIZE)
+  set(position_independent -pie)
   add_compile_options(-fsanitize=${GATESH_SANITIZE} -fno-sanitize-recover=all)
   add_compile_definitions(GATESH_SANITIZED)
   add_link_options(-fsanitize=${GATESH_SANITIZE})
@@ -64,11 +66,21 @@ function(gatesh_library folder)
   target_link_libraries(gatesh_${folder} PUBLIC ${ARG_USES})
 endfunction()
 
+# Has a sanitized program's reports reach the tests. Only gatesh itself must be able to die as its command did.
+function(gatesh_report_to_tests name)
+  if(GATESH_SANITIZE)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitized_program.cc)
+    target_compile_definitions(${name} PRIVATE GATESH_IS_JUDGE=$<STREQUAL:${name},gatesh-judge>
+                                               GATESH_ON_FAULT="$<IF:$<STREQUAL:${name},gatesh>,1,2>")
+  endif()
+endfunction()
+
 # gatesh_program(NAME MAIN LIBRARY INSTALLED-IN). Static, since it starts often, and at an address of its own each time.
 function(gatesh_program name main library destination)
   add_executable(${name} ${main})
   target_link_libraries(${name} PRIVATE ${library})
-  target_link_options(${name} PRIVATE $<IF:$<BOOL:${GATESH_SANITIZE}>,-pie,-static-pie>)
+  target_link_options(${name} PRIVATE ${position_independent})
+  gatesh_report_to_tests(${name})
   install(TARGETS ${name} DESTINATION ${destination})
 endfunction()
 

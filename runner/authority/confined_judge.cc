@@ -13,6 +13,7 @@
 #include "base/overloaded.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/sanitizers.h"
 #include "runner/authority/grants/remotes.h"
 #include "sandbox/jail.h"
 #include "sandbox/kernel/obstacles.h"
@@ -55,11 +56,8 @@ Strings kept_for_judge(const Walls& walls) {
 }
 
 Status limit_judges_memory() {
-#ifdef GATESH_SANITIZED  // the sanitizers reserve terabytes
-  constexpr rlim_t kWanted = RLIM_INFINITY | kMostJudgeMemory;
-#else
-  constexpr rlim_t kWanted = kMostJudgeMemory;
-#endif
+  // The sanitizers reserve terabytes.
+  constexpr rlim_t kWanted = kIsSanitized ? RLIM_INFINITY : kMostJudgeMemory;
   rlimit limit{};
   ::getrlimit(RLIMIT_DATA, &limit);
   limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, kWanted);
@@ -139,9 +137,12 @@ Result<std::unique_ptr<ConfinedJudge::Process>> ConfinedJudge::start(const Walls
   TRY_ASSIGN(auto jail,
              sandbox::ReadOnlyJail::prepare(hidden_from_judge(walls), kept_for_judge(walls), program_.get()));
   TRY_ASSIGN(auto ends, Channel::make_pair());
+  std::vector<int> descriptors{ends.second.fd(), -1, -1, program_.get()};
+  const UniqueFd reports = kIsSanitized ? open_file(kSanitizerReports, O_RDWR).value_or({}) : UniqueFd{};
+  if (reports) descriptors.push_back(reports.get());
   auto helper = Helper::start({.program = kJudgesProgram,
                                .name = kJudgeName,
-                               .descriptors = {ends.second.fd(), -1, -1, program_.get()},
+                               .descriptors = std::move(descriptors),
                                .leads_session = true,
                                .before_exec = [&jail] { return limit_judges_memory() && jail.enter(); }});
   if (!helper) return sandbox::explain_lack_of_jail(kJudgeName, helper.error().code);

@@ -15,13 +15,17 @@ from pathlib import Path
 import isolated
 import outside
 import pytest
+import sanitizers
 from scene import ORDINARY_USER, PROJECT, REFUSED_BY_DOCKER, Scene
 from services import Services
 
 MARKERS = (
     "needs_namespaces: what only the stronger tier promises",
     "needs_root: it mounts, which only root can do among the tests",
+    "needs_sanitizers: it is about a sanitized build",
     "not_in(*scenes): it does not apply to these",
+    "not_sanitized(reason): by its nature it cannot pass with a sanitized build",
+    "parallel: gatesh serves several commands or connections at once, so ThreadSanitizer runs it",
     "other_clients: it drives a client that only ./dev test-clients installs",
 )
 
@@ -39,8 +43,14 @@ def pytest_configure(config):
     isolated.become_python(["-m", "pytest", *config.invocation_params.args])
 
 
+def scene_of(test):
+    return test.callspec.params.get("scene") if hasattr(test, "callspec") else None
+
+
 def applies(test):
-    scene = test.callspec.params.get("scene") if hasattr(test, "callspec") else None
+    scene = scene_of(test)
+    if test.get_closest_marker("needs_sanitizers") and not sanitizers.ARE_ON:
+        return False
     if scene == "container" and test.get_closest_marker("needs_namespaces"):
         return False
     if any(scene in marker.args for marker in test.iter_markers("not_in")):
@@ -51,8 +61,16 @@ def applies(test):
 
 
 def pytest_collection_modifyitems(config, items):
-    config.hook.pytest_deselected(items=[test for test in items if not applies(test)])
-    items[:] = filter(applies, items)
+    kept = list(filter(applies, items))
+    if sanitizers.ARE_ON:
+        # It is slow, so root does not repeat what the ordinary user does.
+        as_user = {test.function for test in kept if scene_of(test) == "user"}
+        kept = [test for test in kept if scene_of(test) != "root" or test.function not in as_user]
+        for test in kept:
+            if marker := test.get_closest_marker("not_sanitized"):
+                test.add_marker(pytest.mark.skip(*marker.args))
+    config.hook.pytest_deselected(items=list(set(items) - set(kept)))
+    items[:] = kept
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -76,6 +94,15 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     fail_if_skipped((yield).get_result())
+
+
+@pytest.fixture(autouse=sanitizers.ARE_ON)
+def no_sanitizer_reports():
+    if not sanitizers.REPORTS.exists():
+        sanitizers.make_file()
+    yield
+    if reports := sanitizers.take_reports():
+        pytest.fail(reports, pytrace=False)
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
+import sanitizers
 
 PROJECT = Path(__file__).resolve().parents[2]
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
@@ -117,6 +118,8 @@ class Scene:
 
     def execute(self, argv, check=False, **options):
         done = subprocess.run([str(word) for word in argv], **self._options({"timeout": 45} | options))
+        # A gatesh inside the sandbox cannot reach the file of reports.
+        assert not sanitizers.SUMMARY.search(f"{done.stdout}{done.stderr}"), (done.stdout, done.stderr)
         assert not check or done.returncode == 0, (argv, done.returncode, done.stdout, done.stderr)
         return done
 

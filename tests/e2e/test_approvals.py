@@ -62,6 +62,7 @@ def test_an_approval_opens_the_path_for_that_run_alone(dirty):
     assert dirty.path("~/other-project/main.go").read_text() == "package main\n// ok\n"
 
 
+@pytest.mark.parallel
 def test_only_one_of_several_parallel_retries_runs(dirty):
     dirty.gatesh("approve", block(dirty, APPEND), check=True)
     retries = [dirty.start(APPEND) for _ in range(6)]

@@ -115,6 +115,7 @@ for attempt in (
         assert datagrams.recv(9) == b"x"
 
 
+@pytest.mark.parallel
 def test_refusals_are_explained_and_traffic_is_logged(scene, serve):
     server = serve(PUBLIC, echo)
     allow(scene, "*.shop.test", deny=["a.cdn.shop.test"])
@@ -154,6 +155,7 @@ def with_grant(scene, command):
     return scene.confined(command)
 
 
+@pytest.mark.parallel
 def test_a_job_cannot_use_another_commands_grant(scene, serve):
     server = serve(PUBLIC)
     fetch = f"curl -4s api.shop.test:{server.port}"  # on a slow machine curl would also try IPv6
@@ -265,6 +267,7 @@ s.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0)); s.close()"""
         wait_until(lambda: set(endings) == {b"still open", "reset"})
 
 
+@pytest.mark.parallel
 def test_two_thousand_connections_at_once(scene, serve):
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -44,6 +44,7 @@ def test_jobs_end_though_all_above_their_keeper_is_killed_at_once(scene):
 
 
 @pytest.mark.parametrize("victim", ["gatesh", "gatesh-init", "gatesh-launcher", "gatesh-keeper"])
+@pytest.mark.parallel
 def test_a_stopped_process_is_continued(scene, victim):
     scene.write("~/lib/notes", "granted\n")
     running = scene.start("echo started; read -r line; echo $line", stdin=subprocess.PIPE)
@@ -85,6 +86,7 @@ def test_a_stopped_init_does_not_outlive_its_supervisor(scene):
     expect_nothing_left()
 
 
+@pytest.mark.parallel
 def test_sixty_four_first_commands_after_a_crash(scene):
     scene.run("true", check=True)
     kill_together(supervisor_of(scene))
@@ -307,6 +309,7 @@ def test_stop_ends_the_models_service(scene, model):
 
 
 @pytest.mark.parametrize("ending", ["signal", "timeout"])
+@pytest.mark.parallel
 def test_a_command_can_be_ended_while_the_model_judges_its_program(scene, model, ending):
     scene.write("notes/plan.md", "only copy\n")
     scene.write("tidy.py", "import os, sys\nprint(flush=True)\nos.system('git ' + input())\n")

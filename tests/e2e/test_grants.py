@@ -210,6 +210,7 @@ def test_gh_has_its_sign_in_and_its_neighbours_do_not(scene, gh):
 
 @pytest.mark.parametrize("held_in", ["file", "variable"])
 @pytest.mark.needs_namespaces
+@pytest.mark.parallel
 def test_a_background_job_cannot_read_a_running_tools_sign_in(scene, services, gh, held_in):
     if held_in == "variable":
         scene.path("~/.config/gh/hosts.yml").unlink()

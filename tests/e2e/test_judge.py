@@ -151,15 +151,13 @@ def test_no_answer_opens_a_private_address(scene, taken_over):
     ("how", "said"),
     [
         ("crash", "ended without"),
-        ("hoard", "ended without"),
+        pytest.param("hoard", "ended without", marks=pytest.mark.not_sanitized("the judge's memory has no limit")),
         ("babble", "makes no sense"),
         ("miscall", "makes no sense"),
         ("hang", "took too long"),
     ],
 )
 def test_a_failure_costs_that_question_alone(scene, taken_over, how, said):
-    if how == "hoard" and os.environ.get("GATESH_TESTS_SANITIZED"):
-        pytest.skip("the sanitizers need the memory that is limited")
     scene.run("sleep 471 >/dev/null 2>&1 &", check=True)
     failed = scene.run("touch made", env={"STAND_IN": how})
     assert failed.returncode == 125 and re.search(f"gatesh-judge .*{said}", failed.stderr), failed.stderr
@@ -172,6 +170,7 @@ def test_a_failure_costs_that_question_alone(scene, taken_over, how, said):
     assert scene.run("echo next").stdout == "next\n" and pids_running("sleep", "471")
 
 
+@pytest.mark.parallel
 def test_killing_the_real_one_costs_no_job(scene):
     job = scene.start("read -r; git tag later && echo tagged", stdin=subprocess.PIPE)
     scene.run("sleep 472 >/dev/null 2>&1 &", check=True)

@@ -4,9 +4,11 @@ import os
 import signal
 from pathlib import Path
 
+import pytest
 from scene import BYPASS, free_port, pids_running, wait_until
 
 
+@pytest.mark.parallel
 def test_a_server_outlives_its_command_and_a_later_one_can_kill_it(scene):
     port = free_port()
     fetch = f"curl -s http://127.0.0.1:{port}/README.md"
@@ -30,6 +32,7 @@ def test_a_job_that_outlives_its_command_stays_confined(scene):
     assert letter.read_text() == "theirs\n"
 
 
+@pytest.mark.parallel
 def test_a_command_with_a_grant_is_out_of_other_commands_reach(scene):
     scene.write("~/lib/notes", "granted\n")
     scene.start("sleep 446 < ../lib/notes")
@@ -40,6 +43,7 @@ def test_a_command_with_a_grant_is_out_of_other_commands_reach(scene):
     assert "Permission denied" in scene.confined(peek.format(446)).stderr
 
 
+@pytest.mark.parallel
 def test_fifty_first_commands_share_one_sandbox(scene):
     running = [scene.start("readlink /proc/self/ns/pid") for _ in range(50)]
     assert len({process.communicate(timeout=120) for process in running}) == 1
@@ -66,6 +70,7 @@ def test_killing_gateshs_processes_inside_harms_only_that_command(scene):
         assert scene.run("echo fine").stdout == "fine\n"
 
 
+@pytest.mark.parallel
 def test_stop_ends_everything(scene):
     scene.run("sleep 450 >/dev/null 2>&1 &", check=True)
     scene.run("true", "--profile", "offline", check=True)
@@ -74,6 +79,7 @@ def test_stop_ends_everything(scene):
     assert scene.sandboxes() == [] and not pids_running("sleep", "450")
 
 
+@pytest.mark.not_sanitized("the sanitizers' own memory counts")
 def test_the_idle_supervisor_is_small_and_still(scene):
     scene.run("true", check=True)
     folder = Path(f"/proc/{scene.sandboxes()[0]['supervisor']}")

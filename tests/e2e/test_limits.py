@@ -1,5 +1,6 @@
 """A runaway command is stopped, with the limit's name, and nothing else is harmed."""
 
+import pytest
 from scene import pids_running, wait_until
 
 ALLOCATE = "python3 -c 'import time; b = b\"x\" * (600 << 20); time.sleep(1)'"
@@ -37,6 +38,7 @@ def test_processes(scene):
     assert scene.run("echo next").stdout == "next\n"
 
 
+@pytest.mark.parallel
 def test_a_background_job_is_held_to_the_limits_too(scene):
     scene.configure("limits: {processes: 50}")
     scene.run("(for i in {1..400}; do sleep 453 & done; wait) >log 2>&1 &", check=True)

@@ -37,6 +37,7 @@ def visit(address, port):
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "0.0.0.0", "::1"])
 @pytest.mark.needs_namespaces
+@pytest.mark.parallel
 def test_a_server_inside_is_published_on_loopback_while_it_listens(scene, address):
     port = free_port()
     assert serve_inside(scene, address, port).stderr == ""

@@ -105,6 +105,7 @@ def test_output_is_capped_masked_text(scene):
     assert "bytes left out" in facts["output"] and len(facts["output"]) < 31_000
 
 
+@pytest.mark.parallel
 def test_calls_run_at_once_and_can_be_cancelled_or_time_out(scene):
     async def script(client):
         slow = asyncio.create_task(call(client, command="trap '' TERM; setsid sleep 341 & sleep 342"))
@@ -118,6 +119,7 @@ def test_calls_run_at_once_and_can_be_cancelled_or_time_out(scene):
     converse(scene, script)
 
 
+@pytest.mark.parallel
 def test_background_jobs(scene):
     async def script(client):
         text = "echo one; until [ -e go ]; do sleep 0.05; done; echo two; exit 4"

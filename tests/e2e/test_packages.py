@@ -12,6 +12,8 @@ import pytest
 import yaml
 from scene import PROJECT, in_one_scene
 
+pytestmark = pytest.mark.not_sanitized("the packages hold the static programs")
+
 PACKAGING = PROJECT / "packaging"
 SCHEMA = json.loads((PACKAGING / "config.schema.json").read_text())
 

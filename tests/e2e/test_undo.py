@@ -195,6 +195,7 @@ def test_a_persons_edit_between_two_rewrites_by_one_command_is_kept(scene):
     assert scene.path("README.md").read_text() == "# shop\n"
 
 
+@pytest.mark.parallel
 def test_a_background_job_has_an_entry_of_its_own(scene):
     scene.bash("mkfifo go", check=True)
     destroy(scene, "echo one > README.md; (read < go; rm README.md) >/dev/null 2>&1 &", check=True)

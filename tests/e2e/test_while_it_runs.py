@@ -139,6 +139,7 @@ def test_a_shell_kept_open_on_a_pipe(scene):
     assert shell.returncode == 3 and scene.path("notes/plan.md").exists()
 
 
+@pytest.mark.parallel
 def test_a_background_job_is_gated_after_its_command_has_ended(scene):
     scene.configure('permissions: {deny: ["Bash(uname *)"]}')
     scene.run(
