@@ -26,7 +26,7 @@ struct Walls {
   std::vector<AddedRepository> added_repositories;
   std::string home;
   std::string programs;  // the folder that gatesh was started from
-  std::string state;  // gatesh's own folder
+  std::string state;     // gatesh's own folder
   // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
   std::string private_tmp;
   std::string private_home;
@@ -65,8 +65,8 @@ struct Walls {
 
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
-    archive(workspace, added, added_repositories, home, programs, state, private_tmp, private_home, replaces_folders,
-            write, read, hidden, protect, unreadable, unwritable);
+    archive(workspace, added, added_repositories, home, programs, state, private_tmp, private_home,
+            replaces_folders, write, read, hidden, protect, unreadable, unwritable);
   }
 };
 

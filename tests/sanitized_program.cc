@@ -7,7 +7,7 @@
 
 // Compiled in, since the environment is emptied. A confined process can start no symbolizer, and cannot trace
 // itself to look for leaks. GATESH_ON_FAULT is 2 if the program may not replace the handlers, and else 1.
-#define GATESH_SANITIZER_OPTIONS                                                                  \
+#define GATESH_SANITIZER_OPTIONS                                                               \
   "symbolize=0:detect_leaks=0:print_stacktrace=1:halt_on_error=1:handle_segv=" GATESH_ON_FAULT \
   ":handle_sigbus=" GATESH_ON_FAULT ":handle_sigill=" GATESH_ON_FAULT ":handle_abort=" GATESH_ON_FAULT
 
@@ -25,7 +25,8 @@ struct Reports {
 }* reports = nullptr;
 
 [[gnu::constructor(101)]] void map_reports() {
-  const int file = GATESH_IS_JUDGE ? gatesh::kJudgesReportsDescriptor : ::open(gatesh::kSanitizerReports, O_RDWR);
+  const int file =
+      GATESH_IS_JUDGE ? gatesh::kJudgesReportsDescriptor : ::open(gatesh::kSanitizerReports, O_RDWR);
   void* mapped = ::mmap(nullptr, sizeof(Reports), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (mapped == MAP_FAILED) return;
   reports = static_cast<Reports*>(mapped);
@@ -34,7 +35,8 @@ struct Reports {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes look for these names.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes look for these
+// names.
 extern "C" {
 
 GATESH_UNCHECKED const char* __asan_default_options() { return GATESH_SANITIZER_OPTIONS; }

@@ -4,10 +4,10 @@
 #include <climits>
 
 #include "base/credentials.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "base/word_list.h"
-#include "base/files.h"
 
 namespace gatesh::zones {
 namespace {

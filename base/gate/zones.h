@@ -33,9 +33,10 @@ enum class Zone {
 // The files in which coding agents keep their permissions and hooks.
 [[nodiscard]] bool is_agent_settings_path(std::string_view path, const Walls& walls);
 
-// A protected file that nobody need be asked about: it is not there yet, and the command that writes it spells no
-// setting that starts a program.
-[[nodiscard]] bool is_new_editor_preferences(const std::string& path, std::string_view command, const Walls& walls);
+// A protected file that nobody need be asked about: it is not there yet, and the command that writes it
+// spells no setting that starts a program.
+[[nodiscard]] bool is_new_editor_preferences(const std::string& path, std::string_view command,
+                                             const Walls& walls);
 
 // False for what no grant opens, whoever asks: the home folder whole, gatesh's state, the kernel's folders.
 [[nodiscard]] bool can_be_opened(const std::string& path, const Walls& walls);

@@ -61,7 +61,7 @@ std::string Asker::offer(const Refused& refused) const {
 }
 
 std::string Asker::offer_host(const HostGrant& host) const {
-  return offer({"host",
+  return offer({Category::host,
                 concat("the sandbox refused a connection to ", approvals::destination_of(host), '.'),
                 {.grant = {.hosts = {host}}}});
 }

@@ -151,7 +151,9 @@ def test_no_answer_opens_a_private_address(scene, taken_over):
     ("how", "said"),
     [
         ("crash", "ended without"),
-        pytest.param("hoard", "ended without", marks=pytest.mark.not_sanitized("the judge's memory has no limit")),
+        pytest.param(
+            "hoard", "ended without", marks=pytest.mark.not_sanitized("the judge's memory has no limit")
+        ),
         ("babble", "makes no sense"),
         ("miscall", "makes no sense"),
         ("hang", "took too long"),

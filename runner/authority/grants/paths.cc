@@ -25,8 +25,9 @@ class ClaimedPath {
     if (!is_real() || !(is_in_walls || zones::can_be_opened(path_, walls_)) ||
         any_covers(walls_.unwritable, path_))
       return false;
-    const bool needs_no_word =
-        is_in_walls ? zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) : !is_guarded();
+    const bool needs_no_word = is_in_walls
+                                   ? zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_)
+                                   : !is_guarded();
     return is_named_by_rule(Rule::Kind::edit) || (is_spelled() && (needs_no_word || is_persons_subject())) ||
            ask("change");
   }

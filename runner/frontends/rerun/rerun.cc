@@ -57,7 +57,7 @@ class Rerun {
 
   // Version 0.1.0 kept only the block, whose key shows whether its text is the whole command.
   Result<HeldCommand> held_from_block() const {
-    if (key_of(ShellCommand{block_.command}, {.folder = block_.folder}) != block_.key)
+    if (approvals::key_of(ShellCommand{block_.command}, {.folder = block_.folder}) != block_.key)
       return cannot(
           "its exact text is not on record. It is a tool call, or had arguments or a secret, or was cut "
           "short");
@@ -106,7 +106,7 @@ class Rerun {
     if (verdict.decision == Decision::deny)
       return Error{.cause = "it is now denied: " + printable(verdict.reason)};
     // Answering ends a fall-back. Should the mode still ask then, the run is blocked in the usual way.
-    if (verdict.decision == Decision::allow || verdict.category == kModeCategory) return {};
+    if (verdict.decision == Decision::allow || verdict.category == Category::mode) return {};
     const Finding finding{verdict, ruling.grant()};
     if (has(block_.approval.verdicts, approvals::key_of(finding))) return {};
     return Error{.cause = concat(printable(what_changed(block_, finding)),
