@@ -43,7 +43,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION shells)
-# gatesh is static. Only gatesh-model, which starts once a model is configured, needs libraries.
+# Only gatesh-model, which starts once a model is configured, needs libraries. The other programs are static.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "bash (>= 5)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libcurl4, libstdc++6")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst

@@ -16,6 +16,7 @@ import pytest
 import yaml
 from manual import PAGES, agrees, commands_in, exchanges_in, masked, spans_in
 from scene import OFFER, PROJECT, in_one_scene
+from test_layers import MAY_INCLUDE
 
 SCHEMA = json.loads((PROJECT / "packaging/config.schema.json").read_text())
 each_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
@@ -225,6 +226,40 @@ def test_each_promise_of_the_threat_model_names_a_test_that_exists():
     for promise in promises:
         named = set(re.findall(r"`(test_\w+)`", promise))
         assert named and named <= defined, promise
+
+
+def sources_among(paths):
+    return {path for path in paths if path.suffix in (".cc", ".h")}
+
+
+def sources_named_by(cell):
+    patterns = " ".join(span + "*" * span.endswith("/") for span in spans_in(cell))
+    names = subprocess.check_output(["bash", "-c", f"ls -d {patterns}"], cwd=PROJECT, text=True)
+    return sources_among(PROJECT / name for name in names.splitlines())
+
+
+def sizes_of(paths):
+    """All lines, and lines of code."""
+    lines = [line for path in paths for line in path.read_text().splitlines()]
+    return len(lines), sum(not re.match(r"\s*(//|#include|$)", line) for line in lines)
+
+
+def test_the_list_of_trusted_files():
+    layers = ("runner/supervisor", *MAY_INCLUDE["runner/supervisor"])
+    trusted = sources_among(path for layer in layers for path in (PROJECT / layer).rglob("*"))
+    *groups, total = PAGES["trusted-core.md"].table("files", "does", "lines", "code")
+    listed, measured = set(), []
+    for group in groups:
+        own = sources_named_by(group[0]) - listed
+        measured.append(sizes_of(own))
+        listed |= own
+    assert listed == trusted
+    stale = [
+        f"{files} | {sizes[0]:,} | {sizes[1]:,} |"
+        for (files, _, *shown), sizes in zip([*groups, total], [*measured, sizes_of(trusted)], strict=True)
+        if [int(cell.replace(",", "")) for cell in shown] != pytest.approx(sizes, rel=0.1)
+    ]
+    assert not stale, "these rows should read:\n" + "\n".join(stale)
 
 
 def expect(scene, cell, is_allowed, *flags):
