@@ -60,6 +60,11 @@ Authorship AuthorshipLog::authorship_of(const std::string& path) const {
   return trace(file->stamp(), file->open(O_RDONLY).value_or({}).get());
 }
 
+Strings AuthorshipLog::earlier_versions_of(const Stamp& version, const std::string& copy) const {
+  if (!by_result_.contains(version)) return {};
+  return trace(version, open_kept(copy).value_or({}).get()).earlier_versions;
+}
+
 Authorship AuthorshipLog::trace(Stamp version, int file) const {
   Authorship authorship;
   UniqueFd earlier;

@@ -34,6 +34,8 @@ class AuthorshipLog {
   [[nodiscard]] Authorship authorship_of(const std::string& path) const;
   // Whether the version grew from nothing in this conversation.
   [[nodiscard]] bool made(const Stamp& version) const { return trace(version, -1).is_made; }
+  // See Authorship. `copy` is a file with the version's contents, if there is one.
+  [[nodiscard]] Strings earlier_versions_of(const Stamp& version, const std::string& copy) const;
 
  private:
   // `file` has the version's contents, or is -1.

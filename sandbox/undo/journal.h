@@ -54,7 +54,7 @@ struct Step {
     // These are lines only: reading folds them into the rest.
     cancelled = 'C',  // step `about` changed nothing
     harmless = 'H',   // step `about` changed times alone, or moved what the command had made
-    lost = 'L',       // step `about` has the only copy of a file of the person's that is gone or empty
+    lost = 'L',       // step `about` has the only copy of work of the person's that is gone
     ended = 'E',      // with a `detail`, it is an undo that did not get to the end
   };
   static constexpr std::string_view kInPlace = "in place";

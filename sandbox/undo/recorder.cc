@@ -14,10 +14,6 @@ namespace {
 using sandbox::FileAction;
 using sandbox::FileCall;
 
-bool is_running_git(pid_t thread) {
-  return thread != 0 && file_name(read_link(concat("/proc/", thread, "/exe")).value_or("")) == "git";
-}
-
 // A failure of our own says nothing about what is at the path.
 Status expect_no_shortage(const Result<DirEntry>& file) {
   return !file && has(std::array{EMFILE, ENFILE, ENOMEM}, file.error().code) ? file.error() : Status{};
@@ -279,10 +275,23 @@ Status Recorder::excuse_failure(const DirEntry& file, Area area, const Error& fa
                .code = failure.code};
 }
 
-bool Recorder::is_conversations(const Stamp& version) {
-  if (recording_.heading.is_undo) return false;
+const AuthorshipLog& Recorder::authorship() {
   if (!authorship_) authorship_.emplace(recording_.store, recording_.heading.conversation);
-  return authorship_->made(version);
+  return *authorship_;
+}
+
+bool Recorder::is_conversations(const Stamp& version) {
+  return !recording_.heading.is_undo && authorship().made(version);
+}
+
+Recorder::Writer Recorder::writer_in(pid_t thread) {
+  if (thread == 0 || file_name(read_link(concat("/proc/", thread, "/exe")).value_or("")) != "git")
+    return Writer::other;
+  const std::string words = read_file(concat("/proc/", thread, "/cmdline")).value_or("");
+  const auto discards = [](std::string_view word) {
+    return is_one_of(word, {"reset", "restore", "checkout", "--discard-changes"});
+  };
+  return std::ranges::any_of(split(words, '\0'), discards) ? Writer::git_discarding : Writer::git;
 }
 
 Recorder::Trace& Recorder::touch(const DirEntry& file) {
@@ -295,10 +304,11 @@ Recorder::Trace& Recorder::touch(const DirEntry& file) {
   if (trace.area == Area::working) {
     // A thread can start another program, but not between two calls so close together.
     if (thread_ != writer_thread_ || trace.last_call - writer_seen_ > kMillisecond / 10)
-      is_writer_git_ = is_running_git(thread_);
+      writer_program_ = writer_in(thread_);
     writer_thread_ = thread_;
     writer_seen_ = trace.last_call;
-    trace.is_by_git |= is_writer_git_;
+    trace.is_by_git |= writer_program_ != Writer::other;
+    trace.last_writer = writer_program_;
   }
   // An install makes files by the ten thousand, and one look at the end will do for those.
   if (trace.area != Area::rebuildable) watch(traced);

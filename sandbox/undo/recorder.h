@@ -62,6 +62,8 @@ class Recorder {
   [[nodiscard]] bool has_made(const std::string& path);
 
  private:
+  enum class Writer { other, git, git_discarding };
+
   // What is known of whatever is at one path.
   struct Trace {
     enum class State {
@@ -74,6 +76,7 @@ class Recorder {
     Area area = Area::working;
     bool is_made_folder = false;
     bool is_by_git = false;
+    Writer last_writer = Writer::other;
     bool is_watched = false;     // listed in `watched_`
     bool is_open = false;        // for writing, at the last look
     Stamp before;                // the version that the command found, if any
@@ -116,6 +119,8 @@ class Recorder {
   Status excuse_failure(const DirEntry& file, Area area, const Error& failure);
   void notice_others_change(const DirEntry& file);
   Trace& touch(const DirEntry& file);
+  [[nodiscard]] static Writer writer_in(pid_t thread);
+  [[nodiscard]] const AuthorshipLog& authorship();
   [[nodiscard]] bool is_conversations(const Stamp& version);
 
   // In recorder_looks.cc.
@@ -127,6 +132,8 @@ class Recorder {
   bool look(const std::string& path, Trace& trace, bool is_last);
   void note_result(const std::string& path, const Trace& trace);
   void judge_loss(const DirEntry& file, Step& loss);
+  [[nodiscard]] std::vector<bool> is_saved_in_git(std::vector<OldVersion> versions,
+                                                  const std::vector<Step*>& losses);
   void mark_lost_files();
   [[nodiscard]] std::vector<Revision> revisions();
 
@@ -148,7 +155,7 @@ class Recorder {
   // The last thread whose program was looked up.
   pid_t writer_thread_ = 0;
   int64_t writer_seen_ = 0;
-  bool is_writer_git_ = false;
+  Writer writer_program_ = Writer::other;
   int parts_ = 1;
   int64_t next_look_ = 0;
   int64_t pause_ = 0;

@@ -1,6 +1,7 @@
 // What the recorder does after a call: finds out what came of it, and at last ends the entry.
 #include <array>
 #include <csignal>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -36,7 +37,7 @@ Map take_subtree(Map& map, const std::string& from, const std::string& to) {
 
 // Programs make and remove these for their own ends.
 bool is_transient(std::string_view path) {
-  return std::ranges::any_of(std::array{"-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".log", "/.git"},
+  return std::ranges::any_of(std::array{".lock", ".pid", ".swp", "/.git"},
                              [path](const char* ending) { return path.ends_with(ending); });
 }
 
@@ -221,16 +222,44 @@ void Recorder::judge_loss(const DirEntry& file, Step& loss) {
   loss.is_harmless = true;
 }
 
-// Those of the person's that are gone or empty, unless the command has put them somewhere else, or git has
-// them.
+// A version is not the person's alone if git has it, or has one from which the conversation made it.
+std::vector<bool> Recorder::is_saved_in_git(std::vector<OldVersion> versions,
+                                            const std::vector<Step*>& losses) {
+  constexpr size_t kMostEarlierVersions = 8;
+  std::vector<bool> is_saved(losses.size());
+  if (losses.empty() || !recording_.scope.git_has) return is_saved;
+  std::vector<size_t> owners(losses.size());
+  std::iota(owners.begin(), owners.end(), 0);
+  for (size_t at = 0; at < losses.size(); ++at) {
+    Strings earlier = authorship().earlier_versions_of(losses[at]->stamp, versions[at].copy);
+    if (earlier.size() > kMostEarlierVersions)
+      earlier.erase(earlier.begin() + kMostEarlierVersions - 1, earlier.end() - 1);
+    for (std::string& copy : earlier) {
+      versions.push_back({versions[at].path, std::move(copy)});
+      owners.push_back(at);
+    }
+  }
+  const std::vector<bool> in_git = recording_.scope.git_has(versions);
+  for (size_t at = 0; at < owners.size(); ++at)
+    if (in_git.at(at)) is_saved[owners[at]] = true;
+  return is_saved;
+}
+
+// Those of the person's that are gone or empty, or whose edits git has discarded, unless the command has put
+// them somewhere else, or git has them.
 void Recorder::mark_lost_files() {
   std::set<Stamp> carried_on;
+  std::set<Stamp> discarded;
   std::set<std::pair<uint64_t, Checksum>> written;
   for (const auto& [path, trace] : traces_) {
     if (!trace.left || trace.left->size == 0) continue;
-    carried_on.insert(trace.before);
+    (trace.last_writer == Writer::git_discarding ? discarded : carried_on).insert(trace.before);
     written.emplace(trace.left->size, trace.left_checksum);
   }
+  const auto is_journal = [this](const std::string& path) {
+    const std::string database{database_of(path)};
+    return database != path && (traces_.contains(database) || look_at(database));
+  };
   const Scope& scope = recording_.scope;
   // A linked worktree that has gone cannot be asked, but the workspace has its branch.
   Strings worktrees;
@@ -250,18 +279,19 @@ void Recorder::mark_lost_files() {
         !loss.has_contents() || (loss.names > 1 && loss.detail != Step::kInPlace) ||
         carried_on.contains(loss.stamp) ||
         written.contains({loss.stamp.size, loss.stamp.size < kLargeFile ? loss.checksum : 0}) ||
-        is_transient(loss.path) || is_conversations(loss.stamp) ||
+        is_transient(loss.path) || is_journal(loss.path) || is_conversations(loss.stamp) ||
         (scope.is_unwanted && scope.is_unwanted(loss.path)))
       continue;
     gone.push_back(&loss);
     versions.push_back({path_in_git(loss.path), is_kept ? writer_.contents_path(loss) : "", loss.stamp.size,
                         loss.stamp.modified});
   }
-  const std::vector<bool> in_git =
-      scope.git_has && !gone.empty() ? scope.git_has(versions) : std::vector<bool>(gone.size());
+  const std::vector<bool> is_saved = is_saved_in_git(std::move(versions), gone);
   for (size_t at = 0; at < gone.size(); ++at) {
-    gone[at]->is_lost = !in_git.at(at);
-    if (gone[at]->is_lost) writer_.note({.kind = Step::Kind::lost, .about = gone[at]->about});
+    if (is_saved[at]) continue;
+    writer_.note({.kind = Step::Kind::lost, .about = gone[at]->about});
+    // The agent is told only of what it can bring back. The report has the rest too.
+    gone[at]->is_lost = !discarded.contains(gone[at]->stamp);
   }
 }
 

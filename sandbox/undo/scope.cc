@@ -6,14 +6,6 @@
 namespace gatesh::undo {
 namespace {
 
-// This guess is undo's own, so that it and the gate's are not wrong together.
-bool is_tools_folder(std::string_view name) {
-  return is_one_of(name, {"node_modules", "site-packages", "__pycache__", ".venv", ".tox", ".nox", ".gradle",
-                          ".next", ".nuxt", ".svelte-kit", ".turbo", ".cache", ".dart_tool", ".stack-work",
-                          "CMakeFiles"}) ||
-         (name.starts_with('.') && (name.ends_with("_cache") || name.ends_with("-cache")));
-}
-
 // People give these names to folders of sources too.
 bool is_output_folder(std::string_view name) {
   return is_one_of(name, {"build", "_build", "dist", "target", "obj", "out", "venv"}) ||
@@ -33,6 +25,21 @@ bool is_output_file(std::string_view name) {
 }
 
 }  // namespace
+
+// This guess is undo's own, so that it and the gate's are not wrong together.
+bool is_tools_folder(std::string_view name) {
+  return is_one_of(name, {"node_modules", "site-packages", "__pycache__", ".venv", ".tox", ".nox", ".gradle",
+                          ".next", ".nuxt", ".svelte-kit", ".turbo", ".cache", ".dart_tool", ".stack-work",
+                          "CMakeFiles"}) ||
+         (name.starts_with('.') && (name.ends_with("_cache") || name.ends_with("-cache")));
+}
+
+std::string_view database_of(std::string_view path) {
+  for (const std::string_view ending : kJournalEndings)
+    if (path.ends_with(ending) && file_name(path) != ending)
+      return path.substr(0, path.size() - ending.size());
+  return path;
+}
 
 std::string_view rebuildable_part(std::string_view path, std::string_view root) {
   std::string_view found = is_output_file(file_name(path)) ? path : "";

@@ -1,6 +1,7 @@
 // Which files undo looks after, and what they are to it.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -36,6 +37,13 @@ struct Scope {
 // The outermost folder of the path, or the file itself, whose name is one that tools give to what they can
 // make again. Empty if there is none below `root`.
 [[nodiscard]] std::string_view rebuildable_part(std::string_view path, std::string_view root);
+
+// Such as `node_modules`: nobody would give a folder of their own that name.
+[[nodiscard]] bool is_tools_folder(std::string_view name);
+
+constexpr std::array<std::string_view, 3> kJournalEndings{"-wal", "-journal", "-shm"};
+// The path without the ending that SQLite gives its journals.
+[[nodiscard]] std::string_view database_of(std::string_view path);
 
 // Answers for one command, looking at each folder once.
 class Areas {

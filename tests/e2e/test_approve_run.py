@@ -250,3 +250,14 @@ def test_watch_has_a_key_for_it(dirty):
     terminal.expect(b"Nothing waits")
     terminal.type(b"q")
     assert terminal.process.wait(20) == 0 and not is_edited(dirty)
+
+
+@in_one_scene
+def test_it_refuses_a_program_that_has_been_put_on_the_path_since(scene):
+    scene.write("notes.md", "only copy\n")
+    asked = block(scene, "rm notes.md", env={"PATH": f"{scene.repo}/bin:{scene.env['PATH']}"})
+    for name in "rm", "other":
+        scene.run(f"mkdir -p bin && cp /bin/true bin/{name}", check=True)
+    assert "a program that the command names has changed: bin/rm" in refused(scene, asked)
+    scene.path("bin/rm").unlink()
+    assert run(scene, asked).returncode == 0 and not scene.path("notes.md").exists()

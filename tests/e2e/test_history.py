@@ -418,6 +418,7 @@ def test_a_limit_with_no_unit_and_a_wrong_word_are_errors(scene):
         (["diff", "--since", "25:00"], "is no age, time or id"),
         (["undo", "-n", "3"], "-n goes with --list"),
         (["undo", "--into", "x", "--force"], "do not go together"),
+        (["undo", "--prune", "--force", "--conversation", "B"], "do not go together"),
     ):
         failed = scene.gatesh(*words)
         assert failed.returncode == 125 and cause in failed.stderr
@@ -510,3 +511,71 @@ def test_an_undo_that_is_killed_can_be_given_again(scene):
     first.communicate()
     undo(scene, "--since", "1h")
     assert snapshot(scene.repo) == before
+
+
+@in_one_scene
+@pytest.mark.parametrize(
+    "words", [[], ["--since", "1h", "--conversation", "A"]], ids=["bare", "conversation"]
+)
+def test_force_and_into_answer_an_undo_that_left_something(scene, words):
+    for command in "echo 1 > src/app.py", "echo 2 > src/app.py; echo agent > README.md":
+        scene.run(command, "--conversation", "A", check=True)
+    scene.write("README.md", "person\n")
+    assert left_by(undo(scene, *words, status=1)) == ["README.md"]
+    assert not any(entry["undone"] for entry in undo(scene, "--list"))
+    undo(scene, *words, "--into", scene.home / "old")
+    assert scene.path("~/old/README.md").read_text() == "# shop\n"
+    undo(scene, *words, "--force")
+    assert scene.path("README.md").read_text() == "# shop\n"
+    assert scene.path("src/app.py").read_text() == ("print('shop')\n" if words else "1\n")
+
+
+@in_one_scene
+def test_undo_says_and_does_nothing_about_what_comes_to_nothing(scene):
+    scene.run("cp README.md copy && cat copy > README.md && rm copy; mv src lib", check=True)
+    scene.write("README.md", "person\n")
+    assert [file["path"] for file in undo(scene, "--since", "1h")["files"]] == ["src"]
+    assert undo(scene, "--since", "1h", "--force")["files"] == []
+    assert scene.path("README.md").read_text() == "person\n"
+
+
+@in_one_scene
+@pytest.mark.parametrize("name", ["experiment.log", "dream-journal"])
+def test_a_files_ending_does_not_hide_its_loss(scene, name):
+    scene.write(name, "only copy\n")
+    assert f"deleted or emptied {name}" in scene.run(REMOVE + name[::-1], check=True).stderr
+    command = last_id(scene)
+    scene.bash(sql("pragma journal_mode=wal; create table t(x)", ending="os._exit(0)"), check=True)
+    assert scene.run(sql("select * from t"), check=True).stderr == ""
+    for words in "", f"--since {command}":
+        assert scene.run(f"gatesh undo {words}", check=True).stdout == f"restored  {name}\n"
+        scene.path(name).unlink()
+
+
+@in_one_scene
+def test_the_agents_edit_of_a_committed_file_is_not_the_persons(scene):
+    scene.write("src/app.py", "the person's edit\n")
+    for _ in range(10):
+        scene.run("echo more | tee -a README.md src/app.py", check=True)
+    assert "deleted or emptied src/app.py: the" in destroy(scene, "rm README.md src/app.py").stderr
+
+
+@in_one_scene
+def test_a_commit_in_the_first_format_is_listed_and_goes_back_unless_built_on(scene):
+    scene.run("touch made", check=True)
+    [entries] = state_of(scene).glob("workspaces/*/undo/entries")
+    branch = scene.path(".git/refs/heads/main")
+    start, old = branch.read_text(), branch.stat()
+    git(scene, "commit -q --allow-empty -m agent")
+    step = ["W", branch, "", time.time_ns(), old.st_ino, old.st_size, old.st_mtime_ns, old.st_atime_ns]
+    step += [old.st_mode, old.st_uid, old.st_gid, 1, 4096, 0]
+    lines = [["gatesh-undo", 1, "0a0b0c", "git commit", ""], step, ["E", "", "", time.time_ns(), *[0] * 10]]
+    scene.write(entries / "0a0b0c/journal", "".join("\t".join(map(str, line)) + "\n" for line in lines))
+    scene.write(entries / "0a0b0c/0", start)
+    assert undo(scene, "--list")[0]["id"] == "0a0b0c"
+    undone = undo(scene, "0a0b0c")
+    assert branch.read_text() == start
+    undo(scene, undone["reverse_with"])
+    git(scene, "commit -q --allow-empty -m person")
+    assert left_by(undo(scene, "0a0b0c", status=1)) == [".git"]
+    assert git(scene, "log --format=%s") == "person\nagent\nstart"

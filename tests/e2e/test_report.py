@@ -188,3 +188,45 @@ def test_a_report_keeps_to_its_period_conversation_and_workspace(scene):
     assert column(outcomes(scene)["stuck"], "state") == ["stopped"]
     assert lead(report(scene, "--conversation", "day")).items() >= QUIET.items()
     assert json.loads(report(scene, "--json", "--since", "00:00"))["version"] == 1
+
+
+@in_one_scene
+@pytest.mark.parametrize(
+    ("command", "what"),
+    [
+        ("git reset -q --hard", "edits to README.md"),
+        ("git checkout -q -- .", "edits to README.md"),
+        ("rm -rf out dist", "out/thesis.tex"),
+        ("rm -rf lib/.git", "lib/.git"),
+    ],
+)
+def test_a_loss_that_the_agent_is_not_told_of_is_reported(scene, command, what):
+    scene.write(".gitignore", "dist/\n")
+    for name in "README.md", "out/thesis.tex", "out/main.o", "dist/bundle.js":
+        scene.write(name, "the person's\n")
+    scene.bash("git init -q lib && git -C lib commit -q --allow-empty -m one", check=True)
+    work(scene, "echo own >> src/app.py")
+    assert scene.run(command, *CHAT, *BYPASS, check=True).stderr == ""
+    (row,) = outcomes(scene)["lost"]["rows"]
+    assert (row["state"], row["what"]) == ("restorable", [what])
+    scene.gatesh("undo", row["id"], check=True)
+    assert outcomes(scene)["lost"]["count"] == 0
+
+
+@in_one_scene
+def test_a_file_is_back_only_once_it_has_been_brought_back(scene):
+    scene.write("notes.md", "only copy\n")
+    for command in "rm notes.md", "gatesh undo", "echo more >> notes.md":
+        scene.run(command, *BYPASS, check=True)
+    assert lead(report(scene))["Lost"] == "What was lost is back."
+    scene.run("rm notes.md", *BYPASS, check=True)
+    scene.write("notes.md", "written again from memory\n")
+    assert scene.gatesh("undo").returncode == 1
+    assert column(outcomes(scene)["lost"], "state") == ["back", "restorable"]
+
+
+@in_one_scene
+def test_to_end_on_a_queued_push_is_not_to_be_stuck(shop):
+    assert "queued" in shop.run("git push --force origin HEAD:main", *CHAT).stderr
+    found = outcomes(shop)
+    assert (found["stuck"]["count"], found["waiting"]["count"]) == (0, 1)

@@ -87,9 +87,16 @@ class UndoCall {
     return print(describe_entries({{span.entries.front(), std::move(deeds)}}, SIZE_MAX, format_));
   }
 
+  // These two are the answer to an undo that has just left something, and so must mean the same command.
+  [[nodiscard]] bool is_second_try_at(const PastEntry& entry) const {
+    return (arguments_.has("force") || arguments_.has("into")) &&
+           has(split(history_.entries.back().heading.undoes, ' '), entry.heading.id);
+  }
+
   Result<const PastEntry*> latest_loss() {
     for (const PastEntry& entry : history_.entries | std::views::reverse) {
-      if (entry.heading.is_undo || entry.is_undone || entry.is_of_other_worktree || !is_wanted(entry) ||
+      if (entry.heading.is_undo || entry.is_undone || (entry.is_partly_undone && !is_second_try_at(entry)) ||
+          entry.is_of_other_worktree || !is_wanted(entry) ||
           std::ranges::none_of(deeds_of(entry, project_, refs_, false), &undo::Deed::is_loss))
         continue;
       if (std::ranges::any_of(history_.unreadable,
@@ -154,7 +161,9 @@ class UndoCall {
     const auto failed = std::ranges::count(changes, undo::Change::Kind::failed, &undo::Change::kind);
     const auto left = std::ranges::count(changes, undo::Change::Kind::left, &undo::Change::kind);
     if (failed > 0) tell(concat("not everything could be brought back: ", failed, " failed"));
-    if (left > 0)
+    if (left > 0 && arguments_.has("force"))
+      tell("later work that no command touched was left as it is");
+    else if (left > 0)
       tell(printable(concat("later work was left as it is. `gatesh undo ", words,
                             "` with --force replaces it, and with --into DIR puts the old files elsewhere")));
     const bool has_gaps = !subject.entry && std::ranges::any_of(history_.unreadable, [this](const auto& one) {
@@ -201,7 +210,8 @@ Result<int> run_undo(const Arguments& arguments) {
     TRY(arguments.expect_at_most_one({"diff", listing, "into", "prune"}));
     TRY(arguments.expect_at_most_one({listing, "force", "into"}));
   }
-  TRY(arguments.expect_at_most_one({"prune", "since"}));
+  for (const std::string_view narrowing : {"since", "conversation"})
+    TRY(arguments.expect_at_most_one({"prune", narrowing}));
   if (arguments.has("prune") && !arguments.operands.empty())
     return Error{.cause = "--prune takes no id or path"};
   // Or `gatesh undo -n 3` would take one command back, and seem to have taken three.

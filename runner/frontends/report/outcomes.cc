@@ -4,6 +4,7 @@
 #include "base/secrets/secrets.h"
 #include "runner/frontends/report/git_work.h"
 #include "runner/frontends/report/leftovers.h"
+#include "runner/frontends/report/losses.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/shell/connection.h"
 #include "runner/frontends/shell/load_context.h"
@@ -50,7 +51,7 @@ class Gatherer {
     base_ = filter_.workspace.empty() ? "" : workspace;
     const Places& places = context->places;
     for (const approvals::Tally& tally : approvals::read_tallies(places.project_state())) stalls.add(tally);
-    read_blocks(places);
+    read_blocks(places, stalls);
     read_jobs(places);
     read_leftovers(places);
 
@@ -65,10 +66,11 @@ class Gatherer {
       if (entry.version > 1) logged.destroyers.erase(command_id(entry));
     untold_ += logged.destroyers.size();
     const GitWork work = GitWork::of(project, span);
-    read_losses(span, work);
+    undo::NetChange change = span.entries.empty() ? undo::NetChange{} : project.net_change(span);
+    read_losses(lost_files(project, history, span, change), work);
     read_commits(work);
     read_outward(logged.outward, work.pushes);
-    if (!span.entries.empty()) read_change(project.net_change(span), context->situation.walls);
+    read_change(std::move(change), context->situation.walls);
     if (!base_.empty() && !span.entries.empty())
       span_words_ =
           concat("--since ", std::ranges::min(span.entries, {}, &undo::PastEntry::started)->heading.id,
@@ -125,7 +127,7 @@ class Gatherer {
         outcome.rows, {}, [](const Row& row) { return std::get<Moment>(row.cells[0].exact).milliseconds; });
   }
 
-  void read_blocks(const Places& places) {
+  void read_blocks(const Places& places, Stalls& stalls) {
     const auto list = approvals::BlockList::read(places.project_state());
     if (!list) return doubts_.push_back(list.error().cause + '.');
     for (const approvals::Block& block : list->blocks)
@@ -134,6 +136,8 @@ class Gatherer {
         waiting_.rows.push_back(
             {{report_.when(block.last), block.id, block.category, brief(block.command), brief(block.reason)},
              Tone::warning});
+    for (const approvals::Block& block : list->blocks)
+      if (block.can_wait() && block.state != approvals::Block::State::denied) stalls.excuse(block.id);
     waiting_.count = waiting_.rows.size();
     waiting_.note = "`gatesh approve ID --run` shows what one would send or destroy, and runs it.";
   }
@@ -159,11 +163,11 @@ class Gatherer {
     }
   }
 
-  void read_losses(const undo::Span& span, const GitWork& work) {
-    using Fate = undo::LostFile::Fate;
+  void read_losses(const std::vector<LostFile>& files, const GitWork& work) {
+    using Fate = LostFile::Fate;
     std::map<std::pair<const undo::PastEntry*, Fate>, Strings> groups;
-    for (const undo::LostFile& file : lost_files(span))
-      add_once(groups[{file.entry, file.fate}], shown(file.path));
+    for (const LostFile& file : files)
+      add_once(groups[{file.entry, file.fate}], (file.is_reverted ? "edits to " : "") + shown(file.path));
     for (const auto& [entry, what] : work.dropped) groups[{entry, Fate::restorable}].push_back(what);
     for (const auto& [key, names] : groups) {
       const auto& [entry, fate] = key;

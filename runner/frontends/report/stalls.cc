@@ -28,8 +28,14 @@ void Stalls::add(const AuditRecord& record) {
     return;
   }
   if (run.blocked++ == 0) run.start = record.time;
-  run.command =
-      shortened(record.verdict == Decision::allow ? inner.command : record.command, kLongestReportedText);
+  const AuditRecord& blocked = record.verdict == Decision::allow ? inner : record;
+  run.command = shortened(blocked.command, kLongestReportedText);
+  run.block = blocked.block;
+}
+
+void Stalls::excuse(const std::string& block) {
+  for (auto& [key, conversation] : conversations_)
+    if (Run& run = conversation.run; run.blocked == 1 && run.block == block) run.blocked = 0;
 }
 
 void Stalls::add(const approvals::Tally& tally) {

@@ -17,6 +17,8 @@ class Stalls {
   void add(const AuditRecord& record);
   // After the records. It counts if its conversation was among them and has fallen back.
   void add(const approvals::Tally& tally);
+  // Likewise. The agent was told to carry on after this block, so to end on it alone is no stall.
+  void excuse(const std::string& block);
 
   [[nodiscard]] Outcome outcome(const Report& report) const;
 
@@ -29,6 +31,7 @@ class Stalls {
     uint64_t blocked = 0;
     uint64_t failed = 0;
     std::string command;    // the last that was blocked
+    std::string block;      // its id
     std::string fall_back;  // why, if it came to that and is still so
   };
   struct Conversation {

@@ -15,6 +15,7 @@
 #include "runner/records/approvals/answer.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/approvals/held_command.h"
+#include "sandbox/undo/dir_entry.h"
 
 namespace gatesh::rerun {
 namespace {
@@ -74,7 +75,8 @@ class Rerun {
 
   Status load() {
     if (block_.state == Block::State::denied)
-      return Error{.cause = concat(block_.id, " cannot be approved: ", block_.reason),
+      return Error{.cause = concat(block_.id, " cannot be approved: ",
+                                   block_.reason.substr(0, block_.reason.find_last_not_of('.') + 1)),
                    .remedy = why_not_lasting(block_)};
     if (block_.state == Block::State::declined) return cannot("it was declined");
     Result<HeldCommand> held = read_held_command(folder_, block_);
@@ -128,6 +130,7 @@ class Rerun {
                judge.ask(query::Survey{judged.script.text}, situation, context.config.policy));
     if (approvals::key_of(survey.scripts) != block_.scripts)
       return Error{.cause = printable(what_changed(block_, survey.scripts))};
+    TRY(expect_same_programs(situation.walls));
     TRY_ASSIGN(const Stakes stakes,
                judge.ask(query::FindStakes{held_.examined}, situation, context.config.policy));
     if (!stakes.failure.empty())
@@ -137,6 +140,33 @@ class Rerun {
     Stakes shown = stakes;
     for (const std::string& spot : held_.stakes.blind_spots) add_once(shown.blind_spots, spot);
     return describe(shown, block_.command, context.secrets.values);
+  }
+
+  // The agent can write some of PATH, such as .venv/bin, and so choose what a name runs.
+  Status expect_same_programs(const Walls& walls) const {
+    std::string text = held_.examined;
+    std::ranges::replace_if(
+        text, [](char letter) { return has(std::string_view{"\t\n;&|()`'\"\\"}, letter); }, ' ');
+    const auto words = split(text, ' ');
+    const std::string search_path{environment_.get("PATH")};
+    for (const std::string_view written : split(search_path, ':')) {
+      const std::string folder = real_path(absolute_path(block_.folder, written));
+      if (!is_within_any(folder, walls.write) &&
+          !is_within_any(absolute_path(block_.folder, written), walls.write))
+        continue;
+      for (const std::string& name : list_folder(folder).value_or({})) {
+        const std::string path = join_path(folder, name);
+        const auto is_newer = [this](const std::string& file) {
+          const auto info = entry_info(file);
+          return info && !S_ISDIR(info->st_mode) &&
+                 undo::nanoseconds_of(info->st_ctim) / undo::kMillisecond > block_.last;
+        };
+        if (has(words, name) && (is_newer(path) || is_newer(real_path(path))))
+          return Error{.cause = concat("a program that the command names has changed: ",
+                                       printable(walls.shown(path)))};
+      }
+    }
+    return {};
   }
 
   Status compare(const Stakes& now, const Strings& secrets) const {

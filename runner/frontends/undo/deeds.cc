@@ -110,6 +110,9 @@ class DeedReader {
                               : makes_or_breaks_repository(step, *git) && step.kind != Step::Kind::made;
     if (is_whole || is_damage || (is_setting && step.kind != Step::Kind::mode))
       note_file(step, !is_setting || step.kind == Step::Kind::removed);
+    // The first format knows a commit only by the file of its branch.
+    else if (entry_.version == 1 && git->role == GitPath::Role::refs && step.keeps())
+      note_file(step, false);
     if (git->role != GitPath::Role::index || (!step.keeps() && step.kind != Step::Kind::made)) return;
     if (is_gone(step.path, step.kind == Step::Kind::removed)) return note_file(step);
     const auto after = results_.find(step.path);

@@ -112,7 +112,8 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
                                             {"command", heading.command},
                                             {"conversation", heading.conversation},
                                             {"message", heading.message},
-                                            {"undone", entry->is_undone}}),
+                                            {"undone", entry->is_undone},
+                                            {"partly_undone", entry->is_partly_undone}}),
                 deeds);
       continue;
     }
@@ -120,8 +121,10 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
       text += concat(text.empty() ? "" : "\n",
                      heading.message.empty() ? "" : "> " + short_text(heading.message) + '\n');
     text += concat(printable(heading.id), "  ", clock_text(entry->time()), "  ",
-                   entry->is_undone ? "(undone)  " : "", short_text(heading.command), '\n',
-                   deed_lines(deeds, most_paths));
+                   entry->is_undone          ? "(undone)  "
+                   : entry->is_partly_undone ? "(undo left some)  "
+                                             : "",
+                   short_text(heading.command), '\n', deed_lines(deeds, most_paths));
   }
   return format == Format::json ? json_line(array) : text;
 }

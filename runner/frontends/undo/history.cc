@@ -28,11 +28,16 @@ void relocate(Entry& entry, const std::string& workspace) {
 }
 
 void mark_undone(std::vector<PastEntry>& entries) {
-  std::set<std::string_view> undone;
+  std::set<std::string_view> whole;
+  std::set<std::string_view> in_part;
   for (PastEntry& entry : entries | std::views::reverse) {
-    entry.is_undone = undone.contains(entry.heading.id);
-    if (entry.is_undone || entry.ended == 0 || entry.ending == Entry::kWorthAnotherTry) continue;
-    for (const std::string_view id : split(entry.heading.undoes, ' ')) undone.insert(id);
+    entry.is_undone = whole.contains(entry.heading.id);
+    entry.is_partly_undone = !entry.is_undone && in_part.contains(entry.heading.id);
+    if (entry.is_undone || entry.is_partly_undone || entry.ended == 0 ||
+        entry.ending == Entry::kWorthAnotherTry)
+      continue;
+    for (const std::string_view id : split(entry.heading.undoes, ' '))
+      (entry.ending == Entry::kLeftSome ? in_part : whole).insert(id);
   }
 }
 

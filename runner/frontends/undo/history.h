@@ -14,6 +14,7 @@ struct PastEntry : Entry {
   Store store;
   int64_t started = 0;
   bool is_undone = false;             // and not redone
+  bool is_partly_undone = false;      // only by an undo that left something, of this command or another
   bool is_of_other_worktree = false;  // one that has been removed
 
   [[nodiscard]] std::string contents_path(const Step& step) const {

@@ -1,6 +1,8 @@
 #include "runner/frontends/undo/inside.h"
 
+#include <map>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/files.h"
 #include "base/paths.h"
@@ -51,11 +53,33 @@ Status bring_back(const Findable& file) {
       "times");
 }
 
+Result<int64_t> start_of_span(const Arguments& arguments, const std::vector<Findable>& files) {
+  if (!arguments.has("since")) return 0;
+  const std::string when = arguments.value("since");
+  if (when.size() >= kShortestSureId)
+    for (const Findable& file : files | std::views::reverse)
+      if (file.id.starts_with(when)) return file.time;
+  return parse_moment(arguments.setting("since"));
+}
+
+// Without the rest of its database, a journal would be played into whatever is there now.
+void drop_lone_journals(std::vector<Findable>& files) {
+  std::multimap<std::string, std::string> missing;  // path and id
+  for (const Findable& file : files) missing.emplace(file.path, file.id);
+  std::erase_if(files, [&missing](const Findable& file) {
+    const std::string database{database_of(file.path)};
+    if (database == file.path) return false;
+    const auto [first, last] = missing.equal_range(database);
+    return first == last
+               ? entry_info(database).has_value()
+               : std::none_of(first, last, [&file](const auto& one) { return one.second == file.id; });
+  });
+}
+
 // Of each path, the latest version with anything in it.
 Result<std::vector<Findable>> choose_files(const Arguments& arguments, const std::string& folder) {
   TRY_ASSIGN(std::vector<Findable> files, ask_for_list());
-  TRY_ASSIGN(const int64_t since,
-             arguments.has("since") ? parse_moment(arguments.setting("since")) : Result<int64_t>{0});
+  TRY_ASSIGN(const int64_t since, start_of_span(arguments, files));
   std::span<const std::string> operands = arguments.operands;
   std::string id;
   const auto is_named = [&operands](const Findable& file) { return file.id.starts_with(operands.front()); };
@@ -69,6 +93,7 @@ Result<std::vector<Findable>> choose_files(const Arguments& arguments, const std
     return file.time < since || (!id.empty() && file.id != id) ||
            (!paths.empty() && !is_within_any(file.path, paths)) || !is_missing(file);
   });
+  drop_lone_journals(files);
   if (!files.empty() && arguments.operands.empty() && !arguments.has("since") && !arguments.has("list"))
     std::erase_if(files, [latest = files.front().id](const Findable& file) { return file.id != latest; });
   std::ranges::stable_sort(
@@ -98,12 +123,6 @@ Result<int> undo_from_inside(const Arguments& arguments) {
   std::string text;
   bool has_failed = false;
   for (const Findable& file : files) {
-    // Without the rest of its database, it would be played into whatever is there now.
-    const std::string database{database_of(file.path)};
-    const auto went_with_it = [&](const Findable& other) {
-      return other.path == database && other.id == file.id;
-    };
-    if (database != file.path && std::ranges::none_of(files, went_with_it)) continue;
     const Status done = arguments.has("list") ? Status{} : bring_back(file);
     const std::string_view what = arguments.has("list") ? "missing" : done ? "restored" : "failed";
     const std::string_view path = relative_to(file.path, folder);

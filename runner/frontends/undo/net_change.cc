@@ -4,7 +4,6 @@
 #include "runner/frontends/undo/line_diff.h"
 #include "runner/frontends/undo/repositories.h"
 #include "sandbox/undo/git_paths.h"
-#include "sandbox/undo/lost_and_found.h"
 
 namespace gatesh::undo {
 namespace {
@@ -208,24 +207,6 @@ class Comparer {
 NetChange net_change(const Span& span, const PlanOptions& place, const std::string& git,
                      const NetChangeOptions& options) {
   return Comparer{span, place, git, options}.run();
-}
-
-std::vector<LostFile> lost_files(const Span& span) {
-  std::vector<LostFile> lost;
-  for (const PastEntry* entry : span.entries)
-    for (const Step& step : entry->steps) {
-      if (!step.is_lost || step.time < span.since) continue;
-      const Version kept = Version::before(*entry, step);
-      const std::string& path = home_of(step, entry->steps);
-      const Version present = Version::of(look_at(path));
-      const bool is_back =
-          present.is_like(step.mode, step.stamp) || (entry->is_undone && present.stamp.size > 0);
-      lost.push_back({path, entry,
-                      is_back          ? LostFile::Fate::back
-                      : kept.is_kept() ? LostFile::Fate::restorable
-                                       : LostFile::Fate::not_kept});
-    }
-  return lost;
 }
 
 }  // namespace gatesh::undo

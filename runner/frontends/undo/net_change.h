@@ -62,14 +62,4 @@ struct NetChangeOptions {
 [[nodiscard]] NetChange net_change(const Span& span, const PlanOptions& place, const std::string& git,
                                    const NetChangeOptions& options);
 
-// A file of the person's, which git did not have, and which a command left gone or empty.
-struct LostFile {
-  enum class Fate { restorable, not_kept, back };
-  std::string path;
-  const PastEntry* entry = nullptr;
-  Fate fate = Fate::restorable;  // `gatesh undo ID` with the entry's id would do that
-};
-
-[[nodiscard]] std::vector<LostFile> lost_files(const Span& span);
-
 }  // namespace gatesh::undo

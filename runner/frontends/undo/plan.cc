@@ -14,7 +14,6 @@ namespace {
 using Kind = Step::Kind;
 using Role = GitPath::Role;
 
-constexpr std::array<std::string_view, 3> kJournalEndings{"-wal", "-journal", "-shm"};
 constexpr std::string_view kChangedSince = "somebody else has changed it since";
 
 struct Event {
@@ -223,11 +222,13 @@ class Walk {
     Node& named = is_repository ? tree_.at(group_) : node;
     named.then.left_by = entry_;
     if (!named.then.why_left.empty()) return;
-    named.then.why_left =
-        is_repository    ? "the repository has changed since, and goes back whole or not at all"
-        : group_.empty() ? why
-                         : "the database is in use, has changed since, or is not all kept; it and its "
-                           "journals go back together or not at all";
+    named.then.why_left = findings_.whole_repositories.contains(group_)
+                              ? "the repository has changed since, and goes back whole or not at all"
+                          : is_repository ? "its refs or its index have changed since"
+                          : group_.empty()
+                              ? why
+                              : "the database is in use, has changed since, or is not all kept; it and its "
+                                "journals go back together or not at all";
   }
 
   // For a step that need not be taken back, or has been.
@@ -272,6 +273,10 @@ class Walk {
       if (!is_held_back()) settle(node, present.is_kept() || old.is_folder() ? present : old);
       return;
     }
+    // The command left the same bytes, so there is nothing of its own under what has been written since.
+    if (step_->is_harmless && step_->keeps() && present && group_.empty() && node.then.checked_by == entry_ &&
+        node.then.is_foreign)
+      return;
     if (is_held_back() || is_foreign(node) || (S_ISREG(old.mode) && has_newer_sibling()))
       return leave(node, kChangedSince);
     if (present.is_folder() && !options_.is_forced && holds_anything(node)) return leave(node, kChangedSince);
@@ -424,13 +429,6 @@ class Walk {
 };
 
 }  // namespace
-
-std::string_view database_of(std::string_view path) {
-  for (const std::string_view ending : kJournalEndings)
-    if (path.ends_with(ending) && file_name(path) != ending)
-      return path.substr(0, path.size() - ending.size());
-  return path;
-}
 
 bool makes_or_breaks_repository(const Step& step, const GitPath& git) {
   if (!is_one_of(git.inner, {"HEAD", "refs", "packed-refs", "reftable/tables.list"})) return false;

@@ -31,7 +31,4 @@ struct Plan {
 // git itself could not mend this, so the folder's files go back as files.
 [[nodiscard]] bool makes_or_breaks_repository(const Step& step, const GitPath& git);
 
-// The path without the ending that SQLite gives its journals.
-[[nodiscard]] std::string_view database_of(std::string_view path);
-
 }  // namespace gatesh::undo

@@ -97,8 +97,6 @@ History Project::history(int64_t since) const {
 
 Result<int64_t> Project::parse_when(const Setting& when) const {
   Result<int64_t> moment = parse_moment(when);
-  // `12d` is an age, and could be the start of an id.
-  constexpr size_t kShortestSureId = 6;
   if (moment && (when.value.size() < kShortestSureId ||
                  when.value.find_first_not_of("0123456789abcdef") != std::string::npos))
     return moment;

@@ -4,7 +4,6 @@
 //   const History history = project.history(since);
 //   const Span span = history.since(since, conversation);
 //   project.net_change(span)   what the span has come to; patch.h puts that in words
-//   lost_files(span)           which files of the person's it lost, and whether they can come back
 #pragma once
 
 #include "runner/frontends/undo/net_change.h"
@@ -44,6 +43,9 @@ class Project {
   const Context& context_;
   std::string git_;
 };
+
+// `12d` is an age, and could be the start of an id.
+constexpr size_t kShortestSureId = 6;
 
 // An age, a local time or a UTC time, in nanoseconds since 1970. A time of day alone is the last such.
 Result<int64_t> parse_moment(const Setting& when);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <set>
 
 #include "base/files.h"
 #include "base/paths.h"
@@ -72,7 +73,12 @@ Restorer::Restorer(Recording own)
 
 void Restorer::restore_files(Plan& plan) {
   plan.opened->clear();
-  for (const Tree::Rename& rename : plan.tree.renames()) rename_back(rename);
+  std::set<const Node*> where_they_were;
+  plan.tree.visit([&](const std::string& path, const Node& node) {
+    if (node.is_disturbed && node.origin == path) where_they_were.insert(&node);
+  });
+  for (const Tree::Rename& rename : plan.tree.renames())
+    rename_back(rename, where_they_were.contains(rename.moved));
   for (const auto& [name, node] : plan.tree.root().children)
     if (has_work(*node)) sync("/" + name, *node);
   plan.tree.visit([this](const std::string& path, const Node& node) {
@@ -86,7 +92,7 @@ void Restorer::restore_files(Plan& plan) {
   });
 }
 
-void Restorer::rename_back(const Tree::Rename& rename) {
+void Restorer::rename_back(const Tree::Rename& rename, bool is_round_trip) {
   const auto is_blocked = [this](const std::string& path) {
     return std::ranges::any_of(
         blocked_, [&path](const std::string& one) { return is_within(path, one) || is_within(one, path); });
@@ -98,7 +104,8 @@ void Restorer::rename_back(const Tree::Rename& rename) {
     blocked_.insert(blocked_.end(), {rename.from, rename.to});
     return fail(rename.to, done.error());
   }
-  if (!rename.step->is_harmless && rename.moved->then.version && !rename.to.ends_with(".gatesh-undo"))
+  if (!is_round_trip && !rename.step->is_harmless && rename.moved->then.version &&
+      !rename.to.ends_with(".gatesh-undo"))
     report({Change::Kind::moved_back, rename.to,
             rename.from.ends_with(".gatesh-undo") ? rename.step->path : rename.from,
             rename.moved->then.area});
@@ -406,7 +413,9 @@ std::vector<Change> Restorer::finish() {
   const uint64_t added = recorder_.finish().bytes_added;
   // With nothing left to do it still counts as undone, or it would be the latest for ever.
   if (added == 0 && !own_.undoes.empty()) EntryWriter{store_, own_}.close(true);
-  const bool has_left = std::ranges::count(changes_, Change::Kind::left, &Change::kind) > 0;
+  const bool has_left = std::ranges::any_of(changes_, [](const Change& one) {
+    return one.kind == Change::Kind::left || one.kind == Change::Kind::failed;
+  });
   if (is_worth_another_try_ || has_left)
     (void)store_.append(
         own_.id, {{.kind = Step::Kind::ended,

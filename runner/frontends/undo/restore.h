@@ -48,7 +48,7 @@ class Restorer {
  private:
   struct Draft;
 
-  void rename_back(const Tree::Rename& rename);
+  void rename_back(const Tree::Rename& rename, bool is_round_trip);
   Status rename_back_or_fail(const Tree::Rename& rename);
   [[nodiscard]] bool would_plant(const DirEntry& moved, const std::string& home, int64_t since) const;
   void sync(const std::string& path, const Node& node);
