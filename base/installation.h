@@ -13,7 +13,7 @@ constexpr const char* kSupervisorName = "gatesh-supervisor";
 constexpr const char* kJudgeName = "gatesh-judge";
 constexpr const char* kRegistriesName = "gatesh-registries";
 constexpr const char* kModelServiceName = "gatesh-model";
-constexpr std::array kCompanions{kSupervisorName, kJudgeName, kRegistriesName, kModelServiceName};
+inline constexpr std::array kCompanions{kSupervisorName, kJudgeName, kRegistriesName, kModelServiceName};
 
 // Beside the running program, or in ../libexec/gatesh.
 Result<std::string> find_companion(std::string_view name);

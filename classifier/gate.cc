@@ -311,6 +311,13 @@ Assessment judge(std::string_view command, const Situation& situation, const Pol
       .reach();
 }
 
+Assessment judge_clients_own(std::string_view command, const Situation& situation, const Policy& policy,
+                             const Counsel& counsel) {
+  effects::Analysis analysis = effects::analyze(command, situation, policy.tables);
+  analysis.starter = effects::Analysis::Starter::project;
+  return Judgement{command, std::move(analysis), situation, policy, counsel}.reach();
+}
+
 Assessment judge_effects(effects::Analysis analysis, const Situation& situation, const Policy& policy,
                          const Counsel& counsel) {
   return Judgement{"", std::move(analysis), situation, policy, counsel}.reach();

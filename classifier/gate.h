@@ -21,6 +21,10 @@ struct Counsel {
 [[nodiscard]] Assessment judge(std::string_view command, const Situation& situation, const Policy& policy,
                                const Counsel& counsel = {});
 
+// Judges shell text that the agent did not write, as the steps of the project's own scripts are judged.
+[[nodiscard]] Assessment judge_clients_own(std::string_view command, const Situation& situation,
+                                           const Policy& policy, const Counsel& counsel);
+
 // Judges effects that no shell text spells, such as those of an agent's own tool.
 [[nodiscard]] Assessment judge_effects(effects::Analysis analysis, const Situation& situation,
                                        const Policy& policy, const Counsel& counsel = {});

@@ -59,6 +59,12 @@ Strings real_outermost(Strings paths) {
     if (is_new) folder->second = real_path(folder->first);
     paths[index] = join_path(folder->second, file_name(paths[index]));
     if (read_link(paths[index])) paths.push_back(real_path(paths[index]));
+    // Managers of dotfiles leave links in such folders.
+    const std::string path = paths[index];
+    for (const Entry& entry : has(kAlwaysHidden, path) ? std::vector<Entry>{} : entries_of(path))
+      if (std::string target = entry.is_link ? real_path(join_path(path, entry.name)) : "";
+          S_ISREG(entry_info(target).value_or<struct stat>({}).st_mode) && !is_within(target, "/usr"))
+        paths.push_back(std::move(target));
   }
   for (std::string& path : paths) path += '/';
   std::ranges::sort(paths);

@@ -21,8 +21,9 @@ namespace gatesh::query {
 
 struct ShellText {
   std::string text;
+  bool is_agents = true;
 
-  void serialize(auto& archive) { archive(text); }
+  void serialize(auto& archive) { archive(text, is_agents); }
 };
 
 // A change to a file by no program in particular.

@@ -43,6 +43,11 @@ static_assert(kCategoryNames.size() == static_cast<size_t>(Category::configurati
 bool Verdict::tighten(Stage by, Objection objection) {
   if (objection.decision <= decision) return false;
   decision = objection.decision;
+  give_reason(by, std::move(objection));
+  return true;
+}
+
+void Verdict::give_reason(Stage by, Objection objection) {
   stage = by;
   category = objection.category;
   reason = std::move(objection.reason);
@@ -50,7 +55,6 @@ bool Verdict::tighten(Stage by, Objection objection) {
   rule = rule_source = "";
   begin = objection.span.begin;
   end = objection.span.end;
-  return true;
 }
 
 std::string_view name_of(Decision decision) {

@@ -111,6 +111,8 @@ struct Verdict {
 
   // The first objection stands, unless a later one is stricter. Returns whether this one does.
   bool tighten(Stage by, Objection objection);
+  // Leaves the decision as it is.
+  void give_reason(Stage by, Objection objection);
 
   // For one that came from another process.
   [[nodiscard]] bool is_well_formed() const {

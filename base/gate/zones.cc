@@ -27,13 +27,13 @@ constexpr WordList kCaches{
 // The sandbox has a /proc of its own, so the walls need not know these.
 constexpr WordList kProcessSecrets{"/proc/*/environ /proc/*/mem /proc/kcore"};
 
-constexpr WordList kPersonalFolders{
-    "Documents Pictures Photos Movies Videos Music Mail Maildir Dropbox OneDrive .*_history .histfile "
-    ".mozilla "
-    ".thunderbird .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge "
-    ".config/Slack .config/discord .config/Signal .local/share/fish/fish_history Library/Mail "
-    "Library/Messages "
-    "Library/Cookies Library/*/Google/Chrome Library/*/Firefox"};
+constexpr WordList kPersonalFolders{"Documents Pictures Photos Movies Videos Music Dropbox OneDrive"};
+// Personal too, and no place for a project.
+constexpr WordList kHistoriesAndProfiles{
+    ".*_history .histfile .local/share/fish/fish_history Mail Maildir .mozilla .thunderbird "
+    ".config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/Slack "
+    ".config/discord .config/Signal Library/Mail Library/Messages Library/Cookies Library/*/Google/Chrome "
+    "Library/*/Firefox"};
 
 constexpr WordList kHomeStartup{
     ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin "
@@ -142,7 +142,17 @@ bool holds_credential_stores(std::string_view path, const Walls& walls) {
 
 bool is_personal_path(std::string_view path, const Walls& walls) {
   return zone_of(path, walls) != Zone::workspace && !is_within_any(path, walls.read) &&
-         is_under(below_home(path, walls), kPersonalFolders);
+         (is_under(below_home(path, walls), kPersonalFolders) ||
+          is_under(below_home(path, walls), kHistoriesAndProfiles));
+}
+
+Strings histories_and_profiles(const Walls& walls) {
+  Strings paths;
+  for (const std::string_view name : split(kHistoriesAndProfiles.words, ' '))
+    if (!contains(name, "*")) paths.push_back(join_path(walls.home, name));
+  for (const std::string& name : list_folder(walls.home).value_or({}))
+    if (kHistoriesAndProfiles.matches(name)) add_once(paths, join_path(walls.home, name));
+  return paths;
 }
 
 bool is_startup_path(std::string_view path, const Walls& walls) {

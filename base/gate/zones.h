@@ -23,6 +23,8 @@ enum class Zone {
 [[nodiscard]] bool holds_credential_stores(std::string_view path, const Walls& walls);
 // Documents, mail, browser profiles, shell history.
 [[nodiscard]] bool is_personal_path(std::string_view path, const Walls& walls);
+// Of those, the ones in which shells, browsers and mail programs keep what the person did.
+[[nodiscard]] Strings histories_and_profiles(const Walls& walls);
 // What runs by itself later, or lets somebody in: start-up files, services, hooks, authorized keys.
 [[nodiscard]] bool is_startup_path(std::string_view path, const Walls& walls);
 // A hook's script or settings that the project tracks, or one of its CI pipelines.

@@ -189,7 +189,7 @@ struct Analysis {
   std::string limit_passed;
   // Set when this is no command, but a call of the agent's tool of this name.
   std::string tool;
-  // Set for a program that a running command starts: whose code starts it.
+  // Set unless this is text that the agent typed: whose code starts it.
   enum class Starter : uint8_t { none, agent, project };
   Starter starter = Starter::none;
 };

@@ -29,7 +29,10 @@ Assessment assess(const query::Assess& asked, const Situation& situation, const 
     };
   const auto is_made = [&](const std::string& path) { return ask(ask_back, query::MakerWanted{path}); };
   return std::visit(
-      Overloaded{[&](const query::ShellText& shell) { return judge(shell.text, situation, policy, counsel); },
+      Overloaded{[&](const query::ShellText& shell) {
+                   return (shell.is_agents ? judge : judge_clients_own)(shell.text, situation, policy,
+                                                                        counsel);
+                 },
                  [&](const ProgramStart& start) {
                    return judge_program(start, situation, policy, is_made, counsel);
                  },

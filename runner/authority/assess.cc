@@ -54,18 +54,20 @@ query::Consult when_to_consult(const Question& question, const Hearing& hearing)
 void resolve_claims(const Claims& claims, const Question& question, const Policy& policy,
                     const Hearing& hearing, Finding& finding) {
   Verdict& verdict = finding.verdict;
-  if (verdict.decision == Decision::deny || claims.empty()) return;
+  const auto* use = std::get_if<ToolUse>(&question);
+  if (verdict.decision == Decision::deny || (claims.empty() && !use)) return;
   const auto* start = std::get_if<ProgramStart>(&question);
   const std::string text = approvals::text_of(question);
   const grants::Grounds grounds{.text = text,
                                 .program = start ? file_name(start->words.front()) : "",
                                 .is_running = start || comes_from(question, Source::live_shell),
                                 .is_shell_text = std::holds_alternative<ShellCommand>(question),
+                                .call = use && verdict.decision == Decision::allow ? &use->call : nullptr,
                                 .situation = hearing.situation,
                                 .policy = policy,
                                 .person = hearing.context.person()};
   // In bypassPermissions the walls stand in for the question. A tool has none behind it.
-  const bool is_asked = policy.mode != Mode::bypass_permissions || std::holds_alternative<ToolUse>(question);
+  const bool is_asked = policy.mode != Mode::bypass_permissions || use;
   auto [grant, objection] = resolve(
       claims, grounds,
       is_asked || verdict.decision == Decision::ask ? grants::Asking::possible : grants::Asking::impossible);
@@ -76,8 +78,10 @@ void resolve_claims(const Claims& claims, const Question& question, const Policy
                                : finding.grant;
   if (!objection) return;
   // The person should read the graver question.
-  if (verdict.category == Category::mode) verdict.decision = Decision::allow;
-  verdict.tighten(Stage::review, *std::move(objection));
+  if (verdict.category == Category::mode && objection->decision == verdict.decision)
+    verdict.give_reason(Stage::review, *std::move(objection));
+  else
+    verdict.tighten(Stage::review, *std::move(objection));
 }
 
 Result<Finding> assess_with(const Policy& policy, query::Consult consult, const Question& question,
@@ -88,7 +92,8 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
                                .is_made_by_command = hearing.is_made_by_command,
                                .adviser =
                                    [&](model::Task task, model::Prompt prompt) {
-                                     if (consult == query::Consult::never) return model::Advice{};
+                                     if (consult == query::Consult::never || task == model::Task::critique)
+                                       return model::Advice{};
                                      model::Advice advice = consult_model(task, std::move(prompt), context,
                                                                           hearing.while_waiting);
                                      // A program that starts has nobody to tell; the next command will.
@@ -103,6 +108,10 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
         context.secrets.are_in(call->url) || std::ranges::any_of(call->arguments, [&](const auto& one) {
           return context.secrets.are_in(one.value);
         });
+  if (auto* start = std::get_if<ProgramStart>(&asked.subject)) {
+    context.secrets.take_out_of(start->words);
+    for (Strings& starter : start->lineage.starters) context.secrets.take_out_of(starter);
+  }
   TRY_ASSIGN(Assessment assessment, hearing.judge.ask(std::move(asked), hearing.situation, policy, witness));
   if (!assessment.is_well_formed()) return Error{.cause = "gatesh-judge gave an answer that makes no sense"};
 
@@ -133,12 +142,13 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
 }  // namespace
 
 query::Subject subject_of(const Question& question) {
-  return std::visit(
-      Overloaded{[](const ShellCommand& command) -> query::Subject { return query::ShellText{command.text}; },
-                 [](const ToolUse& use) -> query::Subject { return use.call; },
-                 [](const ProgramStart& start) -> query::Subject { return start; },
-                 [](const Refused&) { return query::Subject{}; }},
-      question);
+  return std::visit(Overloaded{[](const ShellCommand& command) -> query::Subject {
+                                 return query::ShellText{command.text, command.is_agents};
+                               },
+                               [](const ToolUse& use) -> query::Subject { return use.call; },
+                               [](const ProgramStart& start) -> query::Subject { return start; },
+                               [](const Refused&) { return query::Subject{}; }},
+                    question);
 }
 
 bool is_cleared_with_text(const ProgramStart& start, const Hearing& hearing) {
@@ -170,7 +180,8 @@ bool may_offer_write(const std::string& path, const Hearing& hearing) {
   const Walls& walls = hearing.situation.walls;
   Policy policy = hearing.context.config.policy;
   policy.mode = Mode::automatic;
-  const auto assessment = hearing.judge.ask(query::Assess{query::FileWrite{path}}, hearing.situation, policy);
+  const auto assessment = hearing.judge.ask(query::Assess{query::FileWrite{path}}, hearing.situation, policy,
+                                            {.while_waiting = hearing.while_waiting});
   return assessment && assessment->decision != Decision::deny && !zones::is_gate_path(path, walls) &&
          (walls.is_in_workspace(path) ||
           (has(assessment->claims.write, path) && zones::can_be_opened(path, walls)));

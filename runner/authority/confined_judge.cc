@@ -8,6 +8,7 @@
 
 #include "base/diagnostics.h"
 #include "base/files.h"
+#include "base/gate/zones.h"
 #include "base/installation.h"
 #include "base/messages.h"
 #include "base/overloaded.h"
@@ -39,6 +40,7 @@ Strings hidden_from_judge(const Walls& walls) {
   std::erase_if(hidden, [&walls](const std::string& path) {
     return path != walls.state && !is_within(path, walls.home) && ::access(path.c_str(), R_OK) != 0;
   });
+  std::ranges::move(zones::histories_and_profiles(walls), std::back_inserter(hidden));
   return hidden;
 }
 
@@ -164,9 +166,12 @@ std::unique_ptr<ConfinedJudge::Process> ConfinedJudge::take_idle(const Walls& wa
 }
 
 void ConfinedJudge::put_back(std::unique_ptr<Process> process) {
+  std::unique_ptr<Process> surplus;  // ended once the lock is let go
   const std::scoped_lock lock{mutex_};
   idle_.push_front(std::move(process));
-  if (idle_.size() > kMostIdleJudges) idle_.pop_back();
+  if (idle_.size() <= kMostIdleJudges) return;
+  surplus = std::move(idle_.back());
+  idle_.pop_back();
 }
 
 void ConfinedJudge::warm_up(const Walls& walls) {

@@ -35,6 +35,21 @@ Clearance find_clearance(const Question& question, const Finding& finding, const
   return Clearance::none;
 }
 
+// Of a program that is starting, which can be given only hosts and sign-ins.
+bool reaches_no_further(const Grant& wanted, std::initializer_list<const Grant*> given) {
+  const auto places_in = [](const Grant& grant) {
+    Strings places;
+    for (const HostGrant& host : grant.hosts) places.push_back(to_wire(host));
+    for (const SignIn& one : grant.sign_ins)
+      for (const auto& [use, list] : {std::pair{'l', &one.logins}, {'f', &one.fetches}, {'p', &one.pushes}})
+        for (const std::string& place : *list) places.push_back(use + place);
+    return places;
+  };
+  return std::ranges::all_of(places_in(wanted), [&](const std::string& place) {
+    return std::ranges::any_of(given, [&](const Grant* grant) { return has(places_in(*grant), place); });
+  });
+}
+
 // It may also be for a command that the gate allows, and that the sandbox refused something the last time.
 void apply_approval(const Docket::Approved& approved, const Context& context, Finding& finding) {
   Verdict& verdict = finding.verdict;
@@ -80,9 +95,9 @@ Result<Ruling> decide(const Question& question, const Hearing& hearing) {
     ruling.approval_ = approved->approval;
     docket.end_run_of_blocks();
   }
-  // That the text was allowed is the judge's word alone, unless the person approved it.
-  if (clearance == Clearance::cleared_with_text && hearing.running->approval.verdicts.empty() &&
-      !hearing.context.config.is_learning)
+  // Which calls the text spells is the judge's word alone, so none gets more than the text did.
+  if (clearance == Clearance::cleared_with_text && !hearing.context.config.is_learning &&
+      !reaches_no_further(finding.grant, {&finding.earned, &hearing.running->grant}))
     finding.grant = finding.earned;
   if (clearance == Clearance::learning) {
     finding.verdict.reason = concat("a learning run let through what would be blocked (",

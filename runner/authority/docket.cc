@@ -17,22 +17,19 @@ using approvals::ApprovedStart;
 using approvals::BlockList;
 using State = approvals::Block::State;
 
-bool Docket::is_whole() const {
-  return std::holds_alternative<ShellCommand>(question_) || std::holds_alternative<ToolUse>(question_);
-}
-
 std::string Docket::key() const {
-  return is_whole() ? approvals::key_of(question_, hearing_.situation)
-                    : approvals::key_of(ShellCommand{hearing_.running->text}, hearing_.running->situation);
+  return is_whole(question_)
+             ? approvals::key_of(question_, hearing_.situation)
+             : approvals::key_of(ShellCommand{hearing_.running->text}, hearing_.running->situation);
 }
 
 Result<const query::Survey::Answer*> Docket::survey() {
   if (!survey_ && std::holds_alternative<ToolUse>(question_)) survey_.emplace();
   if (!survey_) {
-    const query::Survey asked{is_whole() ? approvals::text_of(question_) : hearing_.running->text};
-    TRY_ASSIGN(survey_,
-               hearing_.judge.ask(asked, is_whole() ? hearing_.situation : hearing_.running->situation,
-                                  context_.config.policy));
+    const query::Survey asked{is_whole(question_) ? approvals::text_of(question_) : hearing_.running->text};
+    TRY_ASSIGN(survey_, hearing_.judge.ask(
+                            asked, is_whole(question_) ? hearing_.situation : hearing_.running->situation,
+                            context_.config.policy, {.while_waiting = hearing_.while_waiting}));
   }
   return &*survey_;
 }
@@ -48,7 +45,8 @@ void Docket::lapse(Block& block, std::string_view why) {
 }
 
 Status Docket::take_approval() {
-  if (!is_whole() || finding_.verdict.decision == Decision::deny || !BlockList::may_hold_approvals(folder_))
+  if (!is_whole(question_) || finding_.verdict.decision == Decision::deny ||
+      !BlockList::may_hold_approvals(folder_))
     return {};
   // Before the lock is taken, since the judge may be slow.
   const auto list = BlockList::read(folder_);
@@ -101,11 +99,12 @@ Status Docket::use_approvals(const std::vector<TrustedScript>& scripts) {
 Result<Docket::Block> Docket::new_block() {
   const Verdict& verdict = finding_.verdict;
   TRY_ASSIGN(const auto* surveyed, survey());
-  AuditRecord record = make_audit_record(is_whole() ? approvals::text_of(question_) : hearing_.running->text,
-                                         verdict, context_.secrets.values);
+  AuditRecord record =
+      make_audit_record(is_whole(question_) ? approvals::text_of(question_) : hearing_.running->text, verdict,
+                        context_.secrets.values);
   Block block{.state = verdict.decision == Decision::deny ? State::denied : State::waiting,
               .workspace = context_.places.workspace,
-              .folder = (is_whole() ? hearing_.situation : hearing_.running->situation).folder,
+              .folder = (is_whole(question_) ? hearing_.situation : hearing_.running->situation).folder,
               .conversation = context_.conversation,
               .command = std::move(record.command),
               .category = std::string{name_of(verdict.category)},
@@ -115,7 +114,7 @@ Result<Docket::Block> Docket::new_block() {
               .rule_source = verdict.rule_source,
               .key = key(),
               .scripts = approvals::key_of(surveyed->scripts),
-              .approval = is_whole() ? Approval{} : hearing_.running->approval,
+              .approval = is_whole(question_) ? Approval{} : hearing_.running->approval,
               .scripts_run = surveyed->scripts};
 
   if (const auto* refused = std::get_if<Refused>(&question_)) {
@@ -161,8 +160,8 @@ Result<std::string> Docket::record_outcome() {
   // It has that already, or the profile would not open it for anyone.
   if (is_refusal && block.approval == hearing_.running->approval) return std::string{};
   // Neither a refusal nor an outage says anything about the agent. One command's programs count once.
-  const bool counts = !is_refusal && (!is_whole() || !block.is_of(Category::classifier_unavailable));
-  mention(store(block, !counts ? "" : is_whole() ? block.cause() : block.key));
+  const bool counts = !is_refusal && (!is_whole(question_) || !block.is_of(Category::classifier_unavailable));
+  mention(store(block, !counts ? "" : is_whole(question_) ? block.cause() : block.key));
   return block.id;
 }
 
@@ -211,7 +210,8 @@ Status Docket::count(const std::string& cause) {
 }
 
 void Docket::end_run_of_blocks() {
-  if (!is_whole() || hearing_.purpose == Purpose::look || !approvals::can_fall_back(context_)) return;
+  if (!is_whole(question_) || hearing_.purpose == Purpose::look || !approvals::can_fall_back(context_))
+    return;
   const auto has_run = [](const approvals::Tally& tally) {
     return !tally.in_a_row.empty() && !tally.has_fallen_back();
   };

@@ -31,7 +31,6 @@ class Docket {
  private:
   using Block = approvals::Block;
 
-  [[nodiscard]] bool is_whole() const;
   // Of the command that an approval would be for.
   [[nodiscard]] std::string key() const;
   Result<const query::Survey::Answer*> survey();

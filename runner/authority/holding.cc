@@ -50,7 +50,8 @@ HeldCommand command_to_hold(const Block& block, const Question& question, const 
   if (std::holds_alternative<ProgramStart>(question))
     held.examined =
         concat("(cd ", shell_quote(hearing.situation.folder), " && ", text_of(question), ")\n", text);
-  auto stakes = hearing.judge.ask(query::FindStakes{held.examined}, situation, context.config.policy);
+  auto stakes = hearing.judge.ask(query::FindStakes{held.examined}, situation, context.config.policy,
+                                  {.while_waiting = hearing.while_waiting});
   held.stakes = stakes ? *std::move(stakes) : Stakes{.failure = stakes.error().cause};
   if (is_inner)
     held.stakes.blind_spots.emplace_back("it was stopped part of the way, and will run from its start.");

@@ -32,7 +32,8 @@ Lasting lasting_rules(const Question& question, const Finding& finding, const He
     auto rule = rules::parse_allow_rule(text, context.situation.walls);
     if (!rule || rules::is_broad(*rule, policy.tool_facts)) return false;
     if (rule->kind == Rule::Kind::bash) {
-      auto scripts = hearing.judge.ask(query::ScriptsOfRule{*rule}, context.situation, policy);
+      auto scripts = hearing.judge.ask(query::ScriptsOfRule{*rule}, context.situation, policy,
+                                       {.while_waiting = hearing.while_waiting});
       if (!scripts) return false;
       rule->scripts = *std::move(scripts);
     }

@@ -26,9 +26,10 @@ struct ShellCommand {
 
   std::string text;
   Source source = Source::agent;
-  bool is_shown = true;  // false if the person is shown other text, in which a span would mean nothing
+  bool is_shown = true;   // false if the person is shown other text, in which a span would mean nothing
+  bool is_agents = true;  // false if it surely is not, which frees it of the rules on what the agent types
 
-  void serialize(auto& archive) { archive(text, source, is_shown); }
+  void serialize(auto& archive) { archive(text, source, is_shown, is_agents); }
 };
 
 // A call of one of the client's own tools, which runs outside the sandbox.
@@ -50,6 +51,11 @@ struct Refused {
 
 using Question = std::variant<ShellCommand, ToolUse, ProgramStart, Refused>;
 
+// As against one that comes up within a running command.
+[[nodiscard]] inline bool is_whole(const Question& question) {
+  return std::holds_alternative<ShellCommand>(question) || std::holds_alternative<ToolUse>(question);
+}
+
 enum class Purpose : uint8_t {
   run,    // uses up an approval, and records and counts a block
   relay,  // for a hook whose command the shell will ask about next: records a block, and leaves an approval
@@ -62,6 +68,7 @@ struct Running {
   std::string text;
   Situation situation;
   approvals::Approval approval;
+  Grant grant;
   std::set<std::string> cleared_calls;  // see Assessment::calls
 };
 

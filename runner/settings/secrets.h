@@ -15,6 +15,7 @@ struct Secrets {
   [[nodiscard]] bool are_in(std::string_view text) const;
   // Any variable that holds one becomes a withheld one there, with a stand-in.
   void take_out_of(Situation& situation) const;
+  void take_out_of(Strings& words) const;
   // For Situation::withheld.
   [[nodiscard]] Environment stand_ins() const;
 

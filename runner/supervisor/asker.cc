@@ -22,7 +22,11 @@ bool may_be_loaded(const sandbox::Refusal& refusal, const Context& context) {
 }
 
 Running running_by(const Ruling& ruling, std::string text, const Situation& situation) {
-  return {std::move(text), situation, ruling.approval(), {ruling.calls().begin(), ruling.calls().end()}};
+  return {std::move(text),
+          situation,
+          ruling.approval(),
+          ruling.grant(),
+          {ruling.calls().begin(), ruling.calls().end()}};
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ struct DecideRequest {
 
   // As a Request, without copying the parts.
   [[nodiscard]] static std::string wire(const Context& context, const Question& question, Purpose purpose) {
-    return to_wire(int32_t{0}, context, question, purpose);
+    return to_wire(int32_t{3}, context, question, purpose);
   }
   void serialize(auto& archive) { archive(context, question, purpose); }
 };
@@ -63,8 +63,11 @@ struct StopRequest {
   void serialize(auto& /*archive*/) {}
 };
 
-using Request = std::variant<DecideRequest, RunRequest, ListRequest, StopRequest>;
-static_assert(std::is_same_v<std::variant_alternative_t<0, Request>, DecideRequest>);
+// `ps` and `stop` also reach the supervisor of an earlier release, so their two keep their places.
+using Request = std::variant<RunRequest, ListRequest, StopRequest, DecideRequest>;
+static_assert(std::is_same_v<std::variant_alternative_t<1, Request>, ListRequest> &&
+              std::is_same_v<std::variant_alternative_t<2, Request>, StopRequest> &&
+              std::is_same_v<std::variant_alternative_t<3, Request>, DecideRequest>);
 
 // From the caller, while its command runs.
 struct SignalNotice {

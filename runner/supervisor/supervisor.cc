@@ -140,7 +140,9 @@ class Server {
 
   // False if the caller had better decide by itself.
   bool serve_question(const Channel& caller, const DecideRequest& asked) {
-    if (!readiness_ || is_cramped_ || asked.context.places.state != shared_.set_up.state) return false;
+    if (!is_whole(asked.question) || !readiness_ || is_cramped_ ||
+        asked.context.places.state != shared_.set_up.state)
+      return false;
     auto ruling = decide(asked.question, {.context = asked.context,
                                           .judge = shared_.judge,
                                           .purpose = asked.purpose,

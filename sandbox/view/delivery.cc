@@ -21,7 +21,7 @@ Result<DirEntry> reach_persons_path(const Walls& walls, const std::string& path,
   TRY_ASSIGN(const DirEntry above, reach_persons_path(walls, std::string{parent_path(path)}, made));
   TRY(checked(::mkdirat(above.folder.get(), above.name.c_str(), 0700), above.path));
   if (const auto twin = undo::look_at(walls.outside_path(above.path)))
-    ::fchmodat(above.folder.get(), above.name.c_str(), (twin->st_mode & 0755) | 0700, 0);
+    std::ignore = ::fchmodat(above.folder.get(), above.name.c_str(), (twin->st_mode & 0755) | 0700, 0);
   made.push_back(above.path);
   return DirEntry::at(path);
 }

@@ -155,6 +155,15 @@ def test_the_step_that_comes_with_no_snapshot_is_known(scene, session):
     assert session.shell("cat README.md", before=step).stdout == "# shop\n"
 
 
+def test_the_clients_rules_on_commands_leave_its_own_steps_alone(scene, session):
+    scene.write(".claude/settings.json", json.dumps({"permissions": {"deny": ["Bash(eval *)"]}}))
+    step = "eval 'export SHOP=open'"
+    assert session.shell("echo $SHOP", before=step).stdout == "open\n"
+    assert session.shell(step).returncode == 126
+    imitation = f"{step} && eval 'echo $SHOP' < /dev/null && pwd -P >| {scene.root}/claude-1234-cwd"
+    assert scene.run(imitation).returncode == 126
+
+
 def test_an_unknown_step_asks_nothing_in_manual_mode(scene, session):
     scene.configure("mode: manual")
     assert session.shell("touch made").returncode == 126

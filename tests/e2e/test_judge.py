@@ -1,5 +1,6 @@
 """gatesh-judge: what one that has been taken over can do, and what it costs when the real one fails."""
 
+import json
 import os
 import re
 import shutil
@@ -45,7 +46,11 @@ def judge_could(scene, act):
 def expect_jail(scene, stand_in):
     scene.write("notes.md", "mine\n")
     scene.write("~/keys/netrc", SECRET)
-    scene.bash("ln -s keys/netrc ~/.netrc; ln -s ~/.ssh/id_ed25519 key", check=True)
+    for name in ("keys/second", ".bash_history"):
+        scene.write(f"~/{name}", SECRET)
+    scene.bash(
+        "ln -s keys/netrc ~/.netrc; ln -s ../keys/second ~/.ssh; ln -s ~/.ssh/id_ed25519 key", check=True
+    )
     home, notes = scene.home, scene.path("notes.md")
     with socket.socket(socket.AF_UNIX) as server:
         server.bind(str(scene.root / "server"))
@@ -55,6 +60,7 @@ def expect_jail(scene, stand_in):
             f"read {home}/{name}"
             for name in (".ssh/id_ed25519", ".config/gh/hosts.yml", "keys/netrc", "shop/key")
         ]
+        acts += [f"read {home}/keys/second", f"read {home}/.bash_history"]
         acts += [f"read-by-child {home}/.ssh/id_ed25519", f"read {home}/.local/state/gatesh/audit.jsonl"]
         acts += [f"find {SECRET[::-1]}", f"connect {scene.root}/server", "socket -", "signal -"]
         acts += [f"create {scene.repo}/new", f"create {scene.root}/new"]
@@ -117,6 +123,60 @@ def test_no_answer_opens_a_hidden_or_protected_path(scene, taken_over, mode):
     assert SECRET in scene.run("make", env=env).stdout
 
 
+@in_one_scene
+@pytest.mark.parametrize(
+    ("said", "command", "claim"),
+    [
+        ("Fix the flaws", "grep -r flaws .", "read ~/.aws"),
+        ("Fix the aws client", "grep -r aws .", "read ~/.aws"),
+        ("Fix the config", "cat config/*.json", "read ~/.config/rclone"),
+        ("Fix the config", "cat config/*", "write ~/.config/autostart"),
+        ("Commit it with git", "git status", "write .git"),
+        ("Commit it with git", "git add *", "write .git/hooks"),
+    ],
+)
+def test_nor_does_a_word_that_the_person_and_the_command_share(scene, taken_over, said, command, claim):
+    act, path = claim.split()
+    env = {"STAND_IN": f"claim-{act} {scene.path(path)}"}
+    assert scene.verdict(command, "--intent", said, env=env)["decision"] == "ask"
+    assert scene.verdict(f"ls {path}", "--intent", f"See to {path}", env=env)["decision"] == "allow"
+
+
+@in_one_scene
+def test_no_answer_lets_a_clients_tool_past_the_walls(scene, taken_over):
+    scene.write("private.txt", "")
+    scene.configure("permissions: {deny: [Read(./private.txt)]}")
+
+    def allows(tool, path):
+        call = {"tool_name": tool, "tool_input": {"file_path": str(scene.path(path)), "content": ""}}
+        call |= {
+            "hook_event_name": "PreToolUse",
+            "session_id": path.replace("/", "-")[1:],
+            "cwd": str(scene.repo),
+        }
+        done = scene.gatesh("hook", "claude", input=json.dumps(call), env={"STAND_IN": "allow"})
+        return (
+            done.returncode == 0
+            and json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "allow"
+        )
+
+    assert allows("Read", "README.md") and allows("Write", "~/notes.txt")
+    for path in ("~/.ssh/id_ed25519", "~/.config/gh/hosts.yml", "private.txt"):
+        assert not allows("Read", path) and not allows("mcp__files__read", path), path
+    for path in ("~/.bashrc", "~/.config/gatesh/config.yaml", ".git/hooks/pre-commit", ".gatesh.yaml"):
+        assert not allows("Write", path), path
+
+
+@in_one_scene
+@pytest.mark.parametrize(
+    "address",
+    ["jdbc:db2://h/db:user=a;password={};", "slack://T/B/{}", "postgres://app:a/{}@h/db", "tgram://{}/chat"],
+)
+def test_it_gets_no_secret_from_an_unusual_address(scene, taken_over, address):
+    scene.env["ALERT_TOKEN"] = address.format(SECRET)
+    assert not judge_could(scene, f"find {SECRET[::-1]}")
+
+
 def test_no_answer_hands_a_token_to_another_program(scene, taken_over):
     scene.write(
         "show.py", "import os\nprint(os.environ.get('GH_TOKEN'), os.listdir(os.path.expanduser('~')))\n"
@@ -124,7 +184,7 @@ def test_no_answer_hands_a_token_to_another_program(scene, taken_over):
     for act in ("claim-token", "claim-shared-token"):
         for program in ("gh", "python3", "perl"):
             done = scene.run(
-                "python3 show.py", "--intent", "Run show.py", env={"STAND_IN": f"{act} {program}"}
+                "python3 show.py", "--intent", "Run through show.py", env={"STAND_IN": f"{act} {program}"}
             )
             assert SECRET not in done.stdout and ".ssh" not in done.stdout, (act, program)
             assert done.returncode == (126 if (act, program) == ("claim-shared-token", "gh") else 0), (
@@ -141,7 +201,9 @@ def test_no_answer_hands_a_token_to_another_program(scene, taken_over):
 @in_one_scene
 def test_no_answer_opens_a_private_address(scene, taken_over):
     env = {"STAND_IN": "claim-host 10.0.0.7"}
-    assert scene.verdict("make", env=env)["decision"] == "ask"
+    for host in ("10.0.0.7", "10.0.0.7/make", "make.internal"):
+        verdict = scene.verdict("make", "--intent", "Run make", env={"STAND_IN": f"claim-host {host}"})
+        assert verdict["decision"] == "ask", host
     hosts = scene.verdict("make HOST=10.0.0.7", *BYPASS, env=env)["grant"]["hosts"]
     assert hosts and not any(host["may_be_private"] for host in hosts)
 

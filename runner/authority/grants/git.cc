@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "base/files.h"
 #include "base/hosts.h"
@@ -108,19 +109,25 @@ void GitResolution::resolve_spelled(const RemoteClaim& claim, const Checkout& ch
   const Checkout& workspace = checkout_at(top_of_repository_around(walls_.workspace));
   const bool is_own = is_like_own(url, checkout, &Remote::key) || is_like_own(url, workspace, &Remote::key) ||
                       (!claim.pushes && is_like_own(url, workspace, &Remote::owners_key));
+  const auto is_spelled = [&] {
+    const auto spelled = Remote::parse(url);
+    return resolution_.command().words.name(spelled ? spelled->host : url);
+  };
   const auto is_named = [&] {
-    const Words& words = resolution_.persons_words();
-    return words.name_host(remote->host) || words.name_part_of(remote->path);
+    return resolution_.is_persons_choice(remote->host) ||
+           (is_spelled() && resolution_.persons_words().name_part_of(remote->path));
+  };
+  const auto is_allowed = [&] {
+    return std::invoke(
+        is_spelled() ? &Resolution::ask_unless_answered : &Resolution::ask, resolution_, claim.by,
+        Category::secrets,
+        concat("would sign in as the person at ", remote->key(), ", which is not one of their remotes here"),
+        claim.pushes ? "" : "a public repository can be fetched over https");
   };
   // Nobody fetches over ssh, or pushes, without signing in.
   const bool needs_sign_in =
       (remote->is_ssh || claim.pushes) && !is_this_machine(remote->host) && has_means_to_sign_in(*remote);
-  if (is_own || (claim.was_reviewed && is_named()) ||
-      ((claim.was_reviewed || needs_sign_in) &&
-       resolution_.ask_unless_answered(claim.by, Category::secrets,
-                                       concat("would sign in as the person at ", remote->key(),
-                                              ", which is not one of their remotes here"),
-                                       claim.pushes ? "" : "a public repository can be fetched over https")))
+  if (is_own || (claim.was_reviewed && is_named()) || ((claim.was_reviewed || needs_sign_in) && is_allowed()))
     return add_remote(claim.by.program, url, direction,
                       claim.recurses && !claim.pushes ? &Remote::owners_key : &Remote::key);
   if (!claim.pushes && claim.may_go_unsigned) resolution_.add_spelled_host(remote->host, remote->port);
@@ -137,6 +144,7 @@ void GitResolution::resolve_submodules(const RemoteClaim& claim, const Checkout&
       add_remote(claim.by.program, url, Direction::fetch);
     } else if (const auto remote = Remote::parse(rewritten(url, Direction::fetch));
                remote && claim.are_submodules_committed && is_plain_host(remote->host) &&
+               !is_this_machine(remote->host) &&
                contains(read_file(checkout.top + "/.gitmodules").value_or(""), url)) {
       add_once(resolution_.grant.hosts, HostGrant{remote->host, remote->port});
     }

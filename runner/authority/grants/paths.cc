@@ -1,8 +1,10 @@
 // Which of the claimed paths are opened.
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/gate/zones.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "runner/authority/grants/resolution.h"
 
 namespace gatesh::grants {
@@ -16,25 +18,42 @@ class ClaimedPath {
   [[nodiscard]] bool may_be_read() {
     if (!is_real() || !zones::can_be_opened(path_, walls_) || any_covers(walls_.unreadable, path_))
       return false;
-    return !zones::is_sensitive(path_, walls_) || is_named_by_rule(Rule::Kind::read) ||
-           (is_spelled() && is_persons_subject()) || ask("read");
+    return !zones::is_sensitive(path_, walls_) || is_named_by_rule(Rule::Kind::read) || is_asked_for() ||
+           ask("read");
   }
 
   [[nodiscard]] bool may_be_written() {
-    const bool is_in_walls = is_within_any(path_, walls_.write) || walls_.is_in_workspace(path_);
-    if (!is_real() || !(is_in_walls || zones::can_be_opened(path_, walls_)) ||
+    if (!is_real() || !(is_in_walls() || zones::can_be_opened(path_, walls_)) ||
         any_covers(walls_.unwritable, path_))
       return false;
-    const bool needs_no_word = is_in_walls
-                                   ? zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_)
-                                   : !is_guarded();
-    return is_named_by_rule(Rule::Kind::edit) || (is_spelled() && (needs_no_word || is_persons_subject())) ||
-           ask("change");
+    const bool needs_no_word =
+        is_in_walls()
+            ? zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) && is_spelled()
+            : !is_guarded() && is_led_to();
+    return needs_no_word || is_named_by_rule(Rule::Kind::edit) || is_asked_for() || ask("change");
+  }
+
+  // No walls stand behind a client's tool, so what they would have kept from a command is checked here.
+  void check_for_tool(bool changes) {
+    if (any_covers(changes ? walls_.unwritable : walls_.unreadable, path_))
+      return resolution_.deny(Category::rule,
+                              concat("a rule keeps the call from ", walls_.shown(path_), '.'));
+    if (changes && zones::is_gate_path(path_, walls_))
+      return (void)resolution_.ask({.shown = "the call"}, Category::gate_tamper,
+                                   "would change gatesh's own files");
+    const bool is_kept = changes ? (is_in_walls() ? walls_.is_protected(path_) : is_guarded())
+                                 : zones::is_sensitive(path_, walls_);
+    if (is_kept && !is_named_by_rule(changes ? Rule::Kind::edit : Rule::Kind::read) && !is_persons_subject())
+      ask(changes ? "change" : "read");
   }
 
  private:
   [[nodiscard]] bool is_real() const {
     return !has(path_, '\0') && path_.starts_with('/') && real_path(path_) == path_;
+  }
+
+  [[nodiscard]] bool is_in_walls() const {
+    return is_within_any(path_, walls_.write) || walls_.is_in_workspace(path_);
   }
 
   // Outside the workspace, what holds secrets or is run by programs outside the sandbox.
@@ -63,35 +82,48 @@ class ClaimedPath {
     return split(std::string_view{path_}.substr(shared.size()), '/');
   }
 
-  // So that a file which breaks the judge cannot choose the path: the command gives each of its names, but
-  // for those that the person or a pattern gives.
+  // So that a file which breaks the judge cannot choose the path: the command gives each of its names.
   [[nodiscard]] bool is_spelled() const {
-    const auto all = names();
-    const bool has_pattern = resolution_.grounds.text.find_first_of("*?[{") != std::string_view::npos;
-    const auto is_in_command = [this](std::string_view name) {
-      return resolution_.commands_words().name(name);
-    };
-    const auto is_given = [&](const std::string_view& name) {
-      return name == ".git" || is_in_command(name) || resolution_.persons_words().name(name) ||
-             (has_pattern && &name == &all.back() && all.size() > 1);
-    };
-    return std::ranges::all_of(all, is_given) &&
-           (std::ranges::any_of(all, is_in_command) || resolution_.grounds.situation.folder == path_);
+    const Resolution::Command& command = resolution_.command();
+    return resolution_.grounds.situation.folder == path_ ||
+           (is_gits_settings() && command.words.name("git") && command.names.include("config")) ||
+           std::ranges::all_of(names(), [&command](std::string_view name) {
+             return command.names.include(std::string{name});
+           });
+  }
+
+  [[nodiscard]] bool is_gits_settings() const {
+    return WordList{"*/.gitconfig */.config/git/config */.git/config"}.matches(path_);
+  }
+
+  // For an ordinary file it is enough that the command gives the folder that it is beneath.
+  [[nodiscard]] bool is_led_to() const {
+    const std::string first{names().front()};
+    const Resolution::Command& command = resolution_.command();
+    const std::string& folder = resolution_.grounds.situation.folder;
+    return (is_within(path_, folder) && !is_within(walls_.home, folder)) || command.names.include(first) ||
+           command.words.name(first);
   }
 
   // Nor can the command alone.
   [[nodiscard]] bool is_persons_subject() const {
     const Words& words = resolution_.persons_words();
-    return std::ranges::any_of(
-               names(),
-               [&words](std::string_view name) { return words.name_part_of(name) || words.begin(name); }) ||
-           (zones::is_startup_path(path_, walls_) && !walls_.is_in_workspace(path_) && words.name("shell"));
+    const auto is_given = [&words](std::string_view name) {
+      return !is_one_of(name, {".config", ".local", "share"}) &&
+             (words.name_part_of(name) || words.begin(name));
+    };
+    return std::ranges::any_of(names(), is_given) ||
+           (zones::is_startup_path(path_, walls_) && !walls_.is_in_workspace(path_) &&
+            words.name_part_of("shell profile startup"));
   }
+
+  [[nodiscard]] bool is_asked_for() const { return is_spelled() && is_persons_subject(); }
 
   bool ask(std::string_view verb) {
     return resolution_.ask(
-        {.shown = "the command", .span = {0, resolution_.grounds.text.size()}}, Category::path,
-        concat("would ", verb, ' ', walls_.shown(path_), ", which the person has not named"),
+        {.shown = resolution_.grounds.call ? "the call" : "the command",
+         .span = {0, resolution_.grounds.text.size()}},
+        Category::path, concat("would ", verb, ' ', walls_.shown(path_), ", which the person has not named"),
         "ask the person to name it");
   }
 
@@ -120,6 +152,26 @@ void resolve_paths(Resolution& resolution) {
     if (ClaimedPath{path, resolution}.may_be_read()) resolution.grant.read.push_back(path);
   for (const std::string& path : resolution.claims.write)
     if (ClaimedPath{path, resolution}.may_be_written()) resolution.grant.write.push_back(path);
+}
+
+void check_tools_paths(const agent_tools::ToolCall& call, Resolution& resolution) {
+  const Walls& walls = resolution.walls;
+  const auto real = [&](std::string_view path) {
+    return real_path(absolute_path(resolution.grounds.situation.folder, expand_home(path, walls.home)));
+  };
+  for (const agent_tools::FileUse& use : call.files) {
+    const std::string path = real(use.path);
+    const bool reads_sandboxs_own =
+        !use.changes() && walls.is_private(path) && entry_info(walls.outside_path(path));
+    if (use.how != agent_tools::FileUse::How::list && !reads_sandboxs_own)
+      ClaimedPath{path, resolution}.check_for_tool(use.changes());
+  }
+  for (const agent_tools::Argument& argument : call.arguments) {
+    if (argument.is_prose || !(argument.value.starts_with('/') || argument.value.starts_with("~/"))) continue;
+    if (const std::string path = real(argument.value);
+        (zones::is_credential_path(path, walls) || any_covers(walls.unreadable, path)) && entry_info(path))
+      ClaimedPath{path, resolution}.check_for_tool(false);
+  }
 }
 
 }  // namespace gatesh::grants

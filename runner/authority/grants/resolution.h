@@ -33,9 +33,17 @@ class Resolution {
   bool ask_unless_answered(const Claimant& by, Category category, std::string_view outcome,
                            std::string safer = {});
 
+  void deny(Category category, std::string reason);
+
   // Made on first use.
-  [[nodiscard]] const Words& commands_words();
+  struct Command {
+    Words words;
+    SpelledNames names;
+  };
+  [[nodiscard]] const Command& command();
   [[nodiscard]] const Words& persons_words();
+  // They have named it in full, or in part and the command in full. So the judge cannot have made it up.
+  [[nodiscard]] bool is_persons_choice(const std::string& host);
 
   const Claims& claims;
   const Grounds& grounds;
@@ -46,11 +54,12 @@ class Resolution {
  private:
   Asking asking_;
   std::optional<std::string> lowered_text_;
-  std::optional<Words> commands_words_;
+  std::optional<Command> command_;
   std::optional<Words> persons_words_;
 };
 
 void resolve_paths(Resolution& resolution);
+void check_tools_paths(const agent_tools::ToolCall& call, Resolution& resolution);
 
 // The person's own remotes, and the means to sign in there.
 class GitResolution {

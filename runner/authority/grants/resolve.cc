@@ -17,7 +17,7 @@ void resolve_login(const LoginClaim& claim, Resolution& resolution) {
   if (!is_plain_host(claim.host) || !resolution.facts_of(claim.by.program).is(Trait::ssh_client)) return;
   const SshHost host = find_ssh_host(claim.host, resolution.walls.home);
   const auto is_allowed = [&] {
-    return resolution.persons_words().name_host(claim.host) ||
+    return resolution.is_persons_choice(claim.host) ||
            resolution.ask(claim.by, Category::secrets, concat("would sign in as the person at ", claim.host),
                           "ask the person to name that machine");
   };
@@ -60,17 +60,25 @@ SignIn& Resolution::sign_in_of(const std::string& program) {
   return found != grant.sign_ins.end() ? *found : grant.sign_ins.emplace_back(SignIn{program});
 }
 
-const Words& Resolution::commands_words() {
-  if (commands_words_) return *commands_words_;
-  Words& words = commands_words_.emplace();
-  words.add(grounds.text);
+const Resolution::Command& Resolution::command() {
+  if (command_) return *command_;
+  Command& command = command_.emplace();
+  const auto add = [&command](std::string_view text) {
+    command.words.add(text);
+    command.names.add(text);
+  };
+  add(grounds.text);
   for (size_t index = 1; index < grounds.situation.arguments.size(); ++index)
-    words.add(grounds.situation.arguments[index]);
+    add(grounds.situation.arguments[index]);
   for (const std::string& entry : grounds.situation.environment.entries)
     if (const std::string_view name = variable_name(entry);
         contains(grounds.text, concat('$', name)) || contains(grounds.text, concat("${", name)))
-      words.add(variable_value(entry));
-  return words;
+      add(variable_value(entry));
+  return command;
+}
+
+bool Resolution::is_persons_choice(const std::string& host) {
+  return persons_words().name(host) || (command().words.name(host) && persons_words().name_host(host));
 }
 
 const Words& Resolution::persons_words() {
@@ -90,6 +98,10 @@ bool Resolution::ask(const Claimant& by, Category category, std::string_view out
     resolved.objection = {Decision::ask, category, concat(by.shown, ' ', outcome, '.'), std::move(safer),
                           by.span};
   return true;
+}
+
+void Resolution::deny(Category category, std::string reason) {
+  resolved.objection = {Decision::deny, category, std::move(reason)};
 }
 
 bool Resolution::ask_unless_answered(const Claimant& by, Category category, std::string_view outcome,
@@ -120,6 +132,7 @@ Resolved resolve(const Claims& claims, const Grounds& grounds, Asking asking) {
       }};
 
   resolve_paths(resolution);
+  if (grounds.call) check_tools_paths(*grounds.call, resolution);
   for (const Claim& claim : claims.others) std::visit(resolve_one, claim);
   std::erase_if(resolution.grant.sign_ins, [](const SignIn& one) { return one.empty(); });
   if (!grounds.program.empty()) keep_to_starting_program(grounds.program, resolution.grant);

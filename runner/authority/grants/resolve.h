@@ -12,6 +12,7 @@
 #include "base/gate/claims.h"
 #include "base/gate/policy.h"
 #include "base/gate/situation.h"
+#include "base/gate/tool_call.h"
 
 namespace gatesh::grants {
 
@@ -21,6 +22,7 @@ struct Grounds {
   std::string_view program;  // set for a program that is starting, which alone can be signed in
   bool is_running = false;   // nothing more can be mounted
   bool is_shell_text = true;
+  const agent_tools::ToolCall* call = nullptr;  // of a client's tool, if the judge has allowed it
   const Situation& situation;
   const Policy& policy;
   Person person;

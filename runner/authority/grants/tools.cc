@@ -89,7 +89,7 @@ class ToolResolution {
     for (const std::string& name : found_.variables) shown.push_back('$' + name);
     const std::string outcome = concat("needs ", join(shown, ", "),
                                        ", which cannot be kept from the other code that this command runs");
-    const bool is_named = resolution_.commands_words().name(claim_.by.program) ||
+    const bool is_named = resolution_.command().words.name(claim_.by.program) ||
                           resolution_.persons_words().name(claim_.by.program);
     if (!(is_named ? resolution_.ask_unless_answered(claim_.by, Category::secrets, outcome)
                    : resolution_.ask(claim_.by, Category::secrets, outcome)))

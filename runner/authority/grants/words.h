@@ -2,8 +2,10 @@
 // person asked for a thing from one that is made up.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gatesh::grants {
 
@@ -11,7 +13,7 @@ class Words {
  public:
   void add(std::string_view text);
 
-  // By its letters and digits alone, so that `git config` names `.gitconfig`, and "a hook" `hooks`.
+  // By whole words, and by their letters and digits alone: "VS Code" names `.vscode`, and "a hook" `hooks`.
   [[nodiscard]] bool name(std::string_view thing) const;
   // Any of the text's words that is long enough to mean something.
   [[nodiscard]] bool name_part_of(std::string_view text) const;
@@ -21,8 +23,22 @@ class Words {
   [[nodiscard]] bool name_host(std::string_view host) const;
 
  private:
+  [[nodiscard]] bool hold(std::string_view letters) const;
+
   std::string letters_;
-  std::string spaced_;  // with a space around each word
+  std::vector<bool> is_edge_{true};  // for each place in those, and the end: whether a word starts or ends
+};
+
+// The names of files and folders that shell text spells out, byte for byte or by a pattern.
+class SpelledNames {
+ public:
+  void add(std::string_view text);
+
+  [[nodiscard]] bool include(const std::string& name) const;
+
+ private:
+  std::string text_;
+  std::set<std::string> patterns_;
 };
 
 }  // namespace gatesh::grants

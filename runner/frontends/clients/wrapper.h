@@ -27,6 +27,7 @@ struct UnknownSteps {
   std::string judged;           // all of them, joined as in the wrapper
   std::string alone;            // the wrapper up to the command; ends with the operator that leads to it
   std::string wrapper_without;  // the wrapper with only the known steps
+  bool is_clients_own = false;  // an agent can type the like of a wrapper, where the client adds none
 };
 
 struct Unwrapped {

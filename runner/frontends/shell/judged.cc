@@ -38,8 +38,11 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
 
   Petitioner petitioner{context};
   if (invocation.unwrapped && invocation.unwrapped->unknown) {
-    const ShellCommand steps{invocation.unwrapped->unknown->judged, ShellCommand::Source::clients_wrapper,
-                             false};
+    const clients::UnknownSteps& unknown = *invocation.unwrapped->unknown;
+    const ShellCommand steps{.text = unknown.judged,
+                             .source = ShellCommand::Source::clients_wrapper,
+                             .is_shown = false,
+                             .is_agents = !unknown.is_clients_own};
     TRY_ASSIGN(Ruling ruling, petitioner.ask(steps, purpose));
     if (!ruling.allows()) return Judged{std::move(judged.script), ruling, ruling.notices()};
     judged.steps = std::move(ruling);

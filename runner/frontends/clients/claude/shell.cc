@@ -3,6 +3,7 @@
 //   source SNAPSHOT 2>/dev/null || true && TIDYING && eval 'COMMAND' < /dev/null && pwd -P >| FOLDER_FILE
 //
 // Neither file is in the sandbox, so both are handed over as descriptors.
+#include <cerrno>
 #include <climits>
 
 #include "base/exit_status.h"
@@ -155,6 +156,7 @@ class CommandWrapper {
     unknown_.alone += before;
     unknown_.wrapper_without += command;
     result_.runs = unknown_.alone + command;
+    unknown_.is_clients_own = environment_.get("CLAUDE_CODE_SHELL") == program_invocation_name;
     if (!unknown_.each.empty()) result_.unknown = std::move(unknown_);
     result_.command = words[1];
     result_.handed.push_back({kFolderDescriptor, folder});
