@@ -2,7 +2,7 @@ name: gatesh
 description: Lets a job run its steps under gatesh, and posts what they did as the job summary.
 inputs:
   from:
-    description: The path of gatesh's .deb, its tarball or the program itself. By default, the gatesh on PATH.
+    description: The path of gatesh's .deb, its tarball or an installed or built program. By default, the gatesh on PATH.
     default: ""
   policy:
     description: The job's configuration, as YAML text.

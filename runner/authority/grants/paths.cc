@@ -112,7 +112,8 @@ class ClaimedPath {
       return !is_one_of(name, {".config", ".local", "share"}) &&
              (words.name_part_of(name) || words.begin(name));
     };
-    return std::ranges::any_of(names(), is_given) ||
+    return std::ranges::any_of(names(), is_given) || words.name(relative_to(path_, walls_.home)) ||
+           (is_gits_settings() && words.name_part_of(resolution_.grounds.text)) ||
            (zones::is_startup_path(path_, walls_) && !walls_.is_in_workspace(path_) &&
             words.name_part_of("shell profile startup"));
   }

@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/url.h"
-#include "classifier/effects/destination.h"
 #include "classifier/review/inquiry.h"
 #include "runner/frontends/clients/temporary_files.h"
 #include "sandbox/egress/policy.h"
