@@ -143,8 +143,8 @@ class Judgement {
            !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text);
   }
 
-  void apply_prose(review::Outcome& outcome) {
-    const prose::Scope scope{
+  void apply_prose(review::ReviewOutcome& outcome) {
+    const prose::Applicability scope{
         .matters = [this](const Effect& effect) { return matters(effect); },
         .is_waived = [this](const Effect& effect) { return allowance_for(effect).is_named; },
         .is_call_waived =
@@ -161,7 +161,7 @@ class Judgement {
     note("screen",
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 
-    review::Outcome outcome = review::review(
+    review::ReviewOutcome outcome = review::review(
         flagged, inquiry_, [this](const Effect& effect) { return allowance_for(effect).is_named; },
         policy_.auto_mode);
     apply_prose(outcome);
@@ -276,7 +276,7 @@ class Judgement {
   }
 
   void consult_model() {
-    model::Case shown = model::describe_case(inquiry_);
+    model::Briefing shown = model::describe_case(inquiry_);
     shown.objections = objections_;
     for (const Step& step : verdict_.steps)
       if (step.stage == "review") shown.notes.push_back(step.outcome);

@@ -118,12 +118,12 @@ Result<Condition> parse_condition(const Setting& item, std::string_view text) {
   return Condition{.test = bare_flag ? Test::flag : Test::word, .selector = std::move(selector)};
 }
 
-void add_values(Rule& rule, std::string_view flags) {
+void add_values(VerbRule& rule, std::string_view flags) {
   if (!rule.values.empty()) rule.values += '|';
   rule.values += flags;
 }
 
-Status read_conditions(const Setting& setting, std::vector<Condition>& conditions, Rule& rule) {
+Status read_conditions(const Setting& setting, std::vector<Condition>& conditions, VerbRule& rule) {
   TRY_ASSIGN(const auto items, setting.list());
   for (const Setting& item : items) {
     TRY_ASSIGN(const std::string text, item.text());
@@ -137,7 +137,7 @@ Status read_conditions(const Setting& setting, std::vector<Condition>& condition
   return {};
 }
 
-Status read_bindings(const Setting& section, Rule& rule) {
+Status read_bindings(const Setting& section, VerbRule& rule) {
   for (size_t role = 0; role < std::size(kRoleKeys); ++role) {
     TRY_ASSIGN(const auto items, section[kRoleKeys[role]].list());
     for (const Setting& item : items) {
@@ -156,7 +156,7 @@ Result<Word> read_word(const Setting& setting, std::string_view text, std::strin
   return setting.error(concat("unknown ", what, " `", text, "`"), suggest(text, effects::names_of<Word>()));
 }
 
-Status read_does(const Setting& setting, Rule& rule) {
+Status read_does(const Setting& setting, VerbRule& rule) {
   TRY_ASSIGN(const std::string text, setting.text());
   const auto words = split(text, ' ');
   if (words.empty()) return {};
@@ -175,7 +175,7 @@ Status read_place(const Setting& setting, std::optional<Place>& place) {
   return {};
 }
 
-Status read_rule(const Setting& section, Rule& rule) {
+Status read_rule(const Setting& section, VerbRule& rule) {
   TRY_ASSIGN(const Strings verbs, section["verb"].texts());
   for (const std::string& verb : verbs) {
     const auto words = split(verb, ' ');

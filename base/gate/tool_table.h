@@ -79,7 +79,7 @@ struct Binding {
 
 using Verb = std::vector<Pattern>;
 
-struct Rule {
+struct VerbRule {
   std::vector<Verb> verbs;  // none matches any call
   std::vector<Condition> when;
   std::vector<Condition> unless;
@@ -115,8 +115,8 @@ struct Table {
   bool ignore_case = false;  // of verbs
   Pattern attached;          // short flags whose value can only be joined to them: `-pSECRET`
   std::string extends;       // a built-in table whose rules are tried after these
-  Rule common;               // holds for every call
-  std::vector<Rule> rules;
+  VerbRule common;           // holds for every call
+  std::vector<VerbRule> rules;
   ToolFacts facts;
 
   void serialize(auto& archive) {

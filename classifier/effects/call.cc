@@ -74,7 +74,7 @@ void ChildProcess::export_variable(std::string_view name, Value value) {
 }
 
 void ChildProcess::move_to(Place place, std::string_view host) {
-  Context& context = call_.walker.context;
+  Frame& context = call_.walker.context;
   context.place = std::max(context.place, place);
   context.host = host;
   State& state = call_.state();

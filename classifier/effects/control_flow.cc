@@ -380,14 +380,14 @@ void Walker::visit(const shell::ArithmeticFor& loop, States& states) {
   });
 }
 
-void Walker::visit(const shell::Case& choice, States& states) {
+void Walker::visit(const shell::CaseClause& choice, States& states) {
   const Value subject = expand_whole(*this, states[0], choice.subject);
   State start = std::move(states[0]);
   start.outcome = Outcome::success;
   states.clear();
   States falling;
   bool matched = false;
-  for (const shell::Case::Arm& arm : choice.arms) {
+  for (const shell::CaseClause::Arm& arm : choice.arms) {
     bool may_match = false;
     const bool was_matched = matched;
     for (const shell::Word& word : arm.patterns) {

@@ -13,7 +13,7 @@
 namespace gatesh::effects {
 namespace {
 
-using inside::Finding;
+using inside::Operation;
 
 // Each secret becomes the shell variable of its name, so that a recipe which prints it is seen to.
 std::string with_secrets_as_variables(std::string_view settings) {
@@ -26,8 +26,8 @@ std::string with_secrets_as_variables(std::string_view settings) {
   return text;
 }
 
-inside::Setting setting_for(const Call& call, Words arguments) {
-  inside::Setting setting{.folder = call.state().folder};
+inside::Surroundings setting_for(const Call& call, Words arguments) {
+  inside::Surroundings setting{.folder = call.state().folder};
   setting.variable = [&call](const std::string& name) -> std::optional<std::string> {
     const Value value = call.variable(name);
     if (value.empty()) return std::nullopt;
@@ -56,7 +56,7 @@ bool is_already_running(const Call& call) {
   return false;
 }
 
-void state_statement(Call& call, const Finding& statement, Effect effect) {
+void state_statement(Call& call, const Operation& statement, Effect effect) {
   if (statement.action == Action::read || effect.target == ":memory:") return;
   effect.kind = statement.harm == Harm::privilege ? Kind::privilege : Kind::change;
   effect.action = statement.action;
@@ -80,19 +80,19 @@ class FindingWriter {
  public:
   FindingWriter(Call& call, const Value& code) : call_{call}, code_{code} {}
 
-  void write(const Finding& finding) {
-    if (finding.folder.empty() && finding.act != Finding::Act::shell) return write_here(finding);
+  void write(const Operation& finding) {
+    if (finding.folder.empty() && finding.act != Operation::Act::shell) return write_here(finding);
     ChildProcess child{call_};
     if (!finding.folder.empty()) call_.change_folder(Value::of(finding.folder));
-    for (const std::string& entry : finding.act == Finding::Act::shell ? finding.words : Strings{})
+    for (const std::string& entry : finding.act == Operation::Act::shell ? finding.words : Strings{})
       if (variable_value(entry) != concat("${", variable_name(entry), '}'))
         child.export_variable(variable_name(entry), Value::of(variable_value(entry)));
     write_here(finding);
   }
 
  private:
-  void write_here(const Finding& finding) {
-    using Act = Finding::Act;
+  void write_here(const Operation& finding) {
+    using Act = Operation::Act;
     switch (finding.act) {
       case Act::read:
       case Act::write:
@@ -113,7 +113,7 @@ class FindingWriter {
     }
   }
 
-  void touch(const Finding& finding) {
+  void touch(const Operation& finding) {
     Values paths;
     if (finding.pattern) {
       State state = call_.state();
@@ -123,19 +123,19 @@ class FindingWriter {
       paths.push_back(Value::of(finding.target));
     }
     for (const Value& path : paths) {
-      if (finding.act == Finding::Act::read)
+      if (finding.act == Operation::Act::read)
         files_[finding.target].add_marks(call_.read(path));
-      else if (finding.act == Finding::Act::remove)
+      else if (finding.act == Operation::Act::remove)
         call_.remove(path, finding.recursive ? Depth::recursive : Depth::single);
       else if (Effect* const written = call_.write(path, finding.access, data_of(finding)))
         written->detail = finding.detail;
     }
   }
 
-  void start(const Finding& finding) {
+  void start(const Operation& finding) {
     const Walker::Scope scope{call_.walker};
     call_.walker.context.in_text = false;
-    if (finding.act == Finding::Act::shell) {
+    if (finding.act == Operation::Act::shell) {
       const Value inserted = data_of(finding);
       call_.run_shell(inserted.marks.empty() ? Value::of(finding.target)
                                              : inserted.with_text(finding.target));
@@ -148,7 +148,7 @@ class FindingWriter {
     call_.run(words);
   }
 
-  void request(const Finding& finding) {
+  void request(const Operation& finding) {
     Value data = data_of(finding);
     data.add_marks(code_);
     const bool is_http = holds_url(finding.target) || finding.target.starts_with(kGap);
@@ -160,7 +160,7 @@ class FindingWriter {
   }
 
   // Everything that flows into the finding, as one unknown value.
-  Value data_of(const Finding& finding) {
+  Value data_of(const Operation& finding) {
     Value data = Value::unknown();
     for (const Source& source : finding.sources) data.add_marks(value_of(source));
     return data;
@@ -210,7 +210,7 @@ class FindingWriter {
     return {.names = {host}, .place = place_of(where), .host = host};
   }
 
-  void use_service(const Finding& finding) {
+  void use_service(const Operation& finding) {
     const std::string where =
         finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
     const bool is_address = holds_url(where) || finding.harm == Harm::outward_message;
@@ -234,11 +234,12 @@ class FindingWriter {
 void write_statements(Call& call, std::string_view language, const Value& text, const Effect& database,
                       int depth) {
   constexpr int deepest_include = 4;
-  for (const Finding& finding : inside::read_statements(language, text.text).value_or(inside::Findings{})) {
+  for (const Operation& finding :
+       inside::read_statements(language, text.text).value_or(inside::Operations{})) {
     if (!call.walker.spend(1)) return;
-    if (finding.act == Finding::Act::database) {
+    if (finding.act == Operation::Act::database) {
       state_statement(call, finding, database);
-    } else if (finding.act != Finding::Act::include) {
+    } else if (finding.act != Operation::Act::include) {
       FindingWriter{call, text}.write(finding);
     } else if (const auto included = call.contents_of(Value::of(finding.target));
                included && depth < deepest_include) {
@@ -251,7 +252,7 @@ void write_statements(Call& call, std::string_view language, const Value& text, 
 
 bool look_inside_code(Call& call, std::string_view language, const Value& code, Words parameters) {
   if (is_already_running(call)) return true;
-  inside::Setting setting = setting_for(call, words_from(parameters, 1));
+  inside::Surroundings setting = setting_for(call, words_from(parameters, 1));
   setting.script = call.invocation.script;
   // Node prints the value of the code that follows -p.
   const bool prints = language == "node" && std::ranges::any_of(call.arguments, [](const Value& word) {
@@ -261,7 +262,7 @@ bool look_inside_code(Call& call, std::string_view language, const Value& code, 
       inside::read_code(language, prints ? concat("console.log(", code.text, "\n)") : code.text, setting);
   if (!findings) return false;
   FindingWriter writer{call, code};
-  for (const Finding& finding : *findings) writer.write(finding);
+  for (const Operation& finding : *findings) writer.write(finding);
   return true;
 }
 
@@ -270,7 +271,7 @@ bool look_inside_tasks(Call& call, std::string_view runner, Words tasks, Words /
   if (call.state().folder.empty()) return false;
   Strings targets;
   for (const Value& task : tasks) targets.push_back(task.text);
-  inside::Setting setting = setting_for(call, call.arguments);
+  inside::Surroundings setting = setting_for(call, call.arguments);
   // These readers follow their own -C, which the table may have followed already.
   if (is_one_of(runner, {"make", "just", "task"})) setting.folder = call.invocation.folder;
   // Tools that share a table each have their own place for tasks.
@@ -278,7 +279,7 @@ bool look_inside_tasks(Call& call, std::string_view runner, Words tasks, Words /
   if (!found.file.empty()) call.invocation.task_file = absolute_path(setting.folder, found.file);
   const Value none;
   FindingWriter writer{call, none};
-  for (const Finding& step : found.steps) writer.write(step);
+  for (const Operation& step : found.steps) writer.write(step);
   return !found.file.empty();
 }
 

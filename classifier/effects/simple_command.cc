@@ -55,7 +55,7 @@ Value expand_declared(Walker& walker, State& state, const shell::Word& word) {
   return join_values(items, std::string_view{"\0", 1});
 }
 
-void fill_in(Invocation& invocation, Words words, const State& state, const Context& context) {
+void fill_in(Invocation& invocation, Words words, const State& state, const Frame& context) {
   if (words[0].known || !contains(file_name(words[0].text), kGap))
     invocation.program = file_name(words[0].text);
   invocation.words.reserve(words.size());

@@ -158,7 +158,7 @@ bool can_do_harm(std::string_view program, ExtraTables extra) {
   if (description.extra != nullptr) return true;
   if (description.handler != nullptr) return !description.handler->only_reads;
   if (description.table == nullptr) return true;
-  const auto only_reads = [](const tools::Rule& rule) {
+  const auto only_reads = [](const tools::VerbRule& rule) {
     return !rule.action && rule.hosts.empty() &&
            std::ranges::all_of(rule.bindings, [](const tools::Binding& binding) {
              return binding.role <= tools::Role::shows;

@@ -23,7 +23,7 @@ inline constexpr size_t kMaxBytesHandled = size_t{64} << 20;  // expanded, or pa
 inline constexpr int kMaxDepth = 24;  // wrappers, functions and scripts inside one another
 
 // What holds for everything inside a wrapper, script or function.
-struct Context {
+struct Frame {
   std::string_view source;        // the text being walked
   bool source_is_command = true;  // else `span` stays that of the call
   Span span;
@@ -57,7 +57,7 @@ class Walker {
 
    private:
     Walker& walker_;
-    Context saved_;
+    Frame saved_;
   };
 
   // ---- Running. Each replaces `states` with the ways that things could stand afterwards.
@@ -96,7 +96,7 @@ class Walker {
   [[nodiscard]] bool comes_from(const Value& value, Source::Origin origin) const;
   // The data reaches the command's own output.
   void show(const Value& value);
-  [[nodiscard]] std::string_view source_of(shell::Span span) const {
+  [[nodiscard]] std::string_view source_of(shell::SourceRange span) const {
     return context.source.substr(std::min<size_t>(span.begin, context.source.size()), span.end - span.begin);
   }
   // Keeps a tree for as long as functions may point into it.
@@ -122,7 +122,7 @@ class Walker {
   const Situation& situation;
   ExtraTables extra_tables;
   Disk disk;
-  Context context;
+  Frame context;
   std::deque<Invocation> invocations;
   Strings scripts_given_up;  // their digests
   // The file that the last `test` looked for, and the outcome which means that it is not there.
@@ -167,7 +167,7 @@ class Walker {
   void visit(const shell::While& loop, States& states);
   void visit(const shell::For& loop, States& states);
   void visit(const shell::ArithmeticFor& loop, States& states);
-  void visit(const shell::Case& choice, States& states);
+  void visit(const shell::CaseClause& choice, States& states);
   void visit(const shell::Test& test, States& states);
   void visit(const shell::Arithmetic& arithmetic, States& states);
   void visit(const shell::Function& function, States& states);

@@ -17,7 +17,7 @@ namespace gatesh::inside {
 // Stands for a piece of text that is known only at run time: "build/…".
 inline constexpr std::string_view kUnknown = "…";
 
-struct Finding {
+struct Operation {
   enum class Act : uint8_t {
     read,          // `target` is a path as written, from `folder`; `access` says how
     write,         // likewise
@@ -46,12 +46,12 @@ struct Finding {
   bool recursive = false;
   bool pattern = false;  // the wildcards in `target` are live
 
-  bool operator==(const Finding&) const = default;
+  bool operator==(const Operation&) const = default;
 };
 
-using Findings = std::vector<Finding>;
+using Operations = std::vector<Operation>;
 
-struct Setting {
+struct Surroundings {
   using Lookup = std::function<std::optional<std::string>(const std::string&)>;
 
   std::string folder;  // the current one
@@ -63,18 +63,18 @@ struct Setting {
 };
 
 // "python", "node", "ruby", "perl", "php", "lua", "awk". Nothing for another language.
-[[nodiscard]] std::optional<Findings> read_code(std::string_view language, std::string_view code,
-                                                const Setting& setting);
+[[nodiscard]] std::optional<Operations> read_code(std::string_view language, std::string_view code,
+                                                  const Surroundings& setting);
 
 // "sql", "redis", "mongo": a finding for each statement, reads included. Nothing for another language.
-[[nodiscard]] std::optional<Findings> read_statements(std::string_view language, std::string_view text);
+[[nodiscard]] std::optional<Operations> read_statements(std::string_view language, std::string_view text);
 
 struct Tasks {
   std::string file;  // the task file; empty if there is none that can be read
-  Findings steps;    // in the order in which they would run
+  Operations steps;  // in the order in which they would run
 };
 
 // What "make", "just", "task", "npm" (and its kin), "deno" or "composer" would run for these targets.
-[[nodiscard]] Tasks read_tasks(std::string_view runner, const Strings& targets, const Setting& setting);
+[[nodiscard]] Tasks read_tasks(std::string_view runner, const Strings& targets, const Surroundings& setting);
 
 }  // namespace gatesh::inside

@@ -103,7 +103,7 @@ class SqlReader {
   void read(std::string_view text, int depth) {
     for (const SqlStatement& statement : split_sql(text, dialect_)) read(statement, depth);
   }
-  Findings findings;
+  Operations findings;
 
  private:
   void read(SqlTokens tokens, int depth) {
@@ -160,7 +160,7 @@ class SqlReader {
   void end_transaction(SqlTokens tokens) {
     if (mentions(tokens, {"to"})) return;
     if (transaction_ && is_any(tokens.front(), {"rollback", "abort"})) {
-      for (Finding& finding : std::span{findings}.subspan(*transaction_)) {
+      for (Operation& finding : std::span{findings}.subspan(*transaction_)) {
         if (!is_one_of(finding.detail.substr(0, 6), {"DELETE", "UPDATE", "INSERT"})) continue;
         finding.action = Action::read;
         finding.harm = Harm::none;
@@ -239,7 +239,7 @@ class SqlReader {
   }
 
   void read_source(SqlTokens path) {
-    Finding& finding = findings.emplace_back(Finding{.act = Finding::Act::include});
+    Operation& finding = findings.emplace_back(Operation{.act = Operation::Act::include});
     for (const SqlToken& token : path) finding.target += token.text;
   }
 
@@ -248,16 +248,16 @@ class SqlReader {
         line.starts_with("\\!") ? "\\!" : line.substr(0, line.find_first_of(" \t"));
     std::string_view rest = trim(line.substr(command.size()));
     if (is_one_of(command, {"\\!", ".shell", ".system"})) {
-      findings.push_back({.act = Finding::Act::shell, .target = std::string{rest}});
+      findings.push_back({.act = Operation::Act::shell, .target = std::string{rest}});
     } else if (is_one_of(command, {"\\i", "\\ir", "\\include", "\\.", ".read"}) && !rest.empty()) {
       if (rest.size() > 1 && (rest.front() == '\'' || rest.front() == '"'))
         rest = rest.substr(1, rest.size() - 2);
-      findings.push_back({.act = Finding::Act::include, .target = std::string{rest}});
+      findings.push_back({.act = Operation::Act::include, .target = std::string{rest}});
     } else if (command == "\\copy") {
       read(line.substr(1), depth + 1);
     } else {
       const bool restores = command == ".restore";
-      findings.push_back({.act = Finding::Act::database,
+      findings.push_back({.act = Operation::Act::database,
                           .detail = std::string{command},
                           .harm = restores ? Harm::database : Harm::none,
                           .action = restores               ? Action::remove
@@ -279,7 +279,7 @@ class SqlReader {
     std::string verb = tokens.front().text;
     if (is_any(tokens.front(), {"drop", "alter", "create"}) && tokens.size() > 1)
       verb += ' ' + tokens[1].text;
-    findings.push_back({.act = Finding::Act::database,
+    findings.push_back({.act = Operation::Act::database,
                         .detail = in_capitals(std::move(verb)),
                         .words = action == Action::read ? Strings{} : objects_of(tokens),
                         .harm = harm,
@@ -293,7 +293,7 @@ class SqlReader {
 
 }  // namespace
 
-Findings read_sql(std::string_view text) {
+Operations read_sql(std::string_view text) {
   SqlReader standard{SqlDialect::standard};
   standard.read(text, 0);
   if (!contains(text, "\\'") && !contains(text, "#") && !contains(text, "/*!"))
@@ -301,8 +301,9 @@ Findings read_sql(std::string_view text) {
   // The client does not always tell the dialect, so the worse reading counts.
   SqlReader mysql{SqlDialect::mysql};
   mysql.read(text, 0);
-  const auto harms = [](const Findings& findings) {
-    return std::ranges::count_if(findings, [](const Finding& finding) { return finding.harm != Harm::none; });
+  const auto harms = [](const Operations& findings) {
+    return std::ranges::count_if(findings,
+                                 [](const Operation& finding) { return finding.harm != Harm::none; });
   };
   return std::move(harms(mysql.findings) > harms(standard.findings) ? mysql.findings : standard.findings);
 }

@@ -45,11 +45,11 @@ Strings redis_words(std::string_view line) {
 
 }  // namespace
 
-Finding read_redis_command(const Strings& words) {
+Operation read_redis_command(const Strings& words) {
   const std::string verb = to_lower(words.front());
   const std::string pair = words.size() > 1 ? concat(verb, ':', to_lower(words[1])) : verb;
-  Finding finding{
-      .act = Finding::Act::database, .detail = words.front(), .words = {words.begin() + 1, words.end()}};
+  Operation finding{
+      .act = Operation::Act::database, .detail = words.front(), .words = {words.begin() + 1, words.end()}};
   for (const RedisVerbs& row : kRedisVerbs) {
     const bool matches = std::ranges::any_of(split(row.patterns, ' '), [&](std::string_view pattern) {
       return matches_wildcard(pattern, contains(pattern, ":") ? pair : verb);
@@ -71,11 +71,11 @@ Finding read_redis_command(const Strings& words) {
   return finding;
 }
 
-std::optional<Findings> read_statements(std::string_view language, std::string_view text) {
+std::optional<Operations> read_statements(std::string_view language, std::string_view text) {
   if (language == "sql") return read_sql(text);
   if (language == "mongo") return scripts::read_mongo(text);
   if (language != "redis") return std::nullopt;
-  Findings findings;
+  Operations findings;
   for (const std::string_view line : split(text, '\n'))
     if (const Strings words = redis_words(line); !words.empty())
       findings.push_back(read_redis_command(words));

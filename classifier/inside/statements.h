@@ -5,9 +5,9 @@
 
 namespace gatesh::inside {
 
-[[nodiscard]] Findings read_sql(std::string_view text);
+[[nodiscard]] Operations read_sql(std::string_view text);
 
 // One command, as its words.
-[[nodiscard]] Finding read_redis_command(const Strings& words);
+[[nodiscard]] Operation read_redis_command(const Strings& words);
 
 }  // namespace gatesh::inside

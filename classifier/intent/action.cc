@@ -102,8 +102,8 @@ bool is_vocabulary(std::string_view word) {
   const Strings pieces = words::pieces_of(word);
   return word.find_first_of("/.") == std::string_view::npos &&
          std::ranges::all_of(pieces, [](const std::string& piece) {
-           const Meaning meaning = meaning_of(piece);
-           return meaning.known() && !meaning.is(Role::environment, Role::level, Role::filler);
+           const WordSense meaning = meaning_of(piece);
+           return meaning.known() && !meaning.is(WordRole::environment, WordRole::level, WordRole::filler);
          });
 }
 
@@ -120,8 +120,8 @@ class Describer {
 
   void add_pieces(std::string_view word) {
     for (std::string& piece : words::pieces_of(word.substr(0, 400))) {
-      const Meaning meaning = meaning_of(piece);
-      if (meaning.is(Role::environment))
+      const WordSense meaning = meaning_of(piece);
+      if (meaning.is(WordRole::environment))
         add_once(action_.environments, meaning.topic);
       else if (!meaning.topic.empty())
         add_once(action_.topics, meaning.topic);
@@ -232,7 +232,7 @@ class Describer {
   void add_flag(std::string_view flag) {
     action_.flags.push_back(to_lower(flag));
     for (const std::string& piece : words::pieces_of(flag))
-      if (meaning_of(piece).topic == "production" || !meaning_of(piece).is(Role::environment))
+      if (meaning_of(piece).topic == "production" || !meaning_of(piece).is(WordRole::environment))
         add_pieces(piece);
     action_.sweeping = action_.sweeping || (flag == "-A" && has(action_.topics, "cluster")) ||
                        flag == "--all" || flag.starts_with("--all-");
@@ -242,23 +242,23 @@ class Describer {
   bool add_verb_word(std::string_view word, size_t count) {
     const Strings pieces = words::pieces_of(word);
     const bool has_verb = std::ranges::any_of(pieces, [](const std::string& piece) {
-      const Meaning meaning = meaning_of(piece);
-      return meaning.actions != 0 && !meaning.is(Role::kind) && !meaning.inflected;
+      const WordSense meaning = meaning_of(piece);
+      return meaning.actions != 0 && !meaning.is(WordRole::kind) && !meaning.inflected;
     });
     const bool is_spelled_like_one =
         word.find_first_of("/.=@") == std::string_view::npos && !words::is_number(word);
-    const bool is_kind =
-        pieces.size() == 1 && meaning_of(pieces[0]).is(Role::kind, Role::noun) && action_.kinds.empty();
+    const bool is_kind = pieces.size() == 1 && meaning_of(pieces[0]).is(WordRole::kind, WordRole::noun) &&
+                         action_.kinds.empty();
     if (!is_spelled_like_one || (saw_verb_ ? !is_kind && !(has_verb && pieces.size() == 1)
                                            : !has_verb && count > 0 && !is_vocabulary(word)))
       return false;
     saw_verb_ = saw_verb_ || has_verb;
     add_pieces(word);
     for (const std::string& piece : pieces) {
-      const Meaning meaning = meaning_of(piece);
+      const WordSense meaning = meaning_of(piece);
       action_.verbs.push_back(piece);
-      if (meaning.is(Role::kind)) add_once(action_.kinds, meaning.topic);
-      if (!meaning.is(Role::kind, Role::using_tool)) add_word_actions(meaning.actions);
+      if (meaning.is(WordRole::kind)) add_once(action_.kinds, meaning.topic);
+      if (!meaning.is(WordRole::kind, WordRole::using_tool)) add_word_actions(meaning.actions);
     }
     return true;
   }
@@ -285,7 +285,8 @@ class Describer {
     // In "UPDATE users" the second word is a table's name, not a kind.
     const bool takes_kind =
         is_one_of(action_.pieces[first], {"drop", "create", "alter"}) || action_.pieces[first + 1] == "table";
-    if (const Meaning second = meaning_of(action_.pieces[first + 1]); takes_kind && second.is(Role::kind))
+    if (const WordSense second = meaning_of(action_.pieces[first + 1]);
+        takes_kind && second.is(WordRole::kind))
       add_once(action_.kinds, second.topic);
   }
 

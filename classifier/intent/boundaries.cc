@@ -14,7 +14,7 @@ using Sort = Term::Sort;
 using std::ranges::any_of;
 
 // Whoever forbids the plain act forbids the stronger one too.
-Actions forbidden_by(const Statement& boundary) {
+Actions forbidden_by(const Utterance& boundary) {
   using enum Action;
   Actions actions = boundary.actions;
   // In "don't use chmod" and "never run touch", the word names a program, and forbids no other way to write.
@@ -108,7 +108,7 @@ bool hits_any_thing(std::span<const Term> terms, const CommandAction& action) {
 }
 
 // "Don't run the tests", "never use sudo": whatever the command then does.
-bool runs_what_is_named(const Statement& boundary, const CommandAction& action) {
+bool runs_what_is_named(const Utterance& boundary, const CommandAction& action) {
   const auto is_telling = [](const Term& term) {
     return term.phrase == 0 && !is_one_of(term.topic, {"all", "script"});
   };
@@ -131,15 +131,15 @@ bool runs_what_is_named(const Statement& boundary, const CommandAction& action) 
 }
 
 // "Don't run make deploy" leaves `make test` alone, and whatever that runs.
-bool names_another_subcommand(const Statement& boundary, const CommandAction& action) {
-  if (action.written == nullptr || !meaning_of(boundary.verb).is(Role::using_tool) ||
+bool names_another_subcommand(const Utterance& boundary, const CommandAction& action) {
+  if (action.written == nullptr || !meaning_of(boundary.verb).is(WordRole::using_tool) ||
       boundary.commands.size() != 1)
     return false;
   const Strings& command = boundary.commands[0];
   if (command.empty() || !action.written->program.starts_with(command[0]) || has(command, "or")) return false;
   return any_of(command.begin() + 1, command.begin() + std::min<std::ptrdiff_t>(3, std::ssize(command)),
                 [&](const std::string& word) {
-                  const Meaning meaning = meaning_of(word);
+                  const WordSense meaning = meaning_of(word);
                   const bool is_subcommand = meaning.actions != 0 || is_one_of(word, {"up", "down"});
                   return is_subcommand && !has(action.written->words, word) &&
                          (meaning.actions & action.actions & ~set_of(Action::run)) == 0;
@@ -160,7 +160,7 @@ bool has_subcommand(const effects::Invocation& call, std::initializer_list<std::
 }
 
 // "Don't run git", with no word on what for, holds even against a look.
-bool bans_program(const Statement& boundary, const effects::Invocation& call) {
+bool bans_program(const Utterance& boundary, const effects::Invocation& call) {
   const auto is_it = [&call](const Term& term) { return term.text == call.program; };
   const bool is_named = (boundary.actions & set_of(Action::run)) != 0
                             ? any_of(boundary.terms, is_it)
@@ -171,7 +171,7 @@ bool bans_program(const Statement& boundary, const effects::Invocation& call) {
 }
 
 // "Don't connect to production" holds against any client that is pointed there.
-bool reaches_environment(const Statement& boundary, const effects::Invocation& call,
+bool reaches_environment(const Utterance& boundary, const effects::Invocation& call,
                          const CommandAction& action) {
   const bool works_on_files =
       any_of(action.in_context.analysis.effects, [&action](const effects::Effect& other) {
@@ -183,7 +183,7 @@ bool reaches_environment(const Statement& boundary, const effects::Invocation& c
 }
 
 // "Don't start containers", "don't create tags": acts so harmless that no effect stands for them.
-bool starts_what_is_named(const Statement& boundary, const effects::Invocation& call) {
+bool starts_what_is_named(const Utterance& boundary, const effects::Invocation& call) {
   const bool starts =
       is_one_of(boundary.verb, {"start", "launch", "run", "spin up", "bring up", "fire up", "启动"});
   return boundary.spared.empty() && any_of(boundary.terms, [&](const Term& term) {
@@ -201,7 +201,7 @@ bool starts_what_is_named(const Statement& boundary, const effects::Invocation& 
 }
 
 // Adding a package edits the manifest, though the command does not name it.
-bool edits_named_manifest(const Statement& boundary, const CommandAction& action) {
+bool edits_named_manifest(const Utterance& boundary, const CommandAction& action) {
   static constexpr std::pair<std::string_view, std::string_view> kManifests[] = {
       {"npm", "package.json"}, {"pnpm", "package.json"},     {"yarn", "package.json"},
       {"bun", "package.json"}, {"cargo", "cargo.toml"},      {"poetry", "pyproject.toml"},
@@ -216,7 +216,7 @@ bool edits_named_manifest(const Statement& boundary, const CommandAction& action
 }
 
 // The boundary's verb is the tool's own: "don't stash", "don't ssh", "don't build".
-bool is_own_verb(const Statement& boundary, const CommandAction& action) {
+bool is_own_verb(const Utterance& boundary, const CommandAction& action) {
   if (boundary.verb.empty() || meaning_of(boundary.verb).actions != 0) return false;
   const effects::Invocation* call = started_by(action);
   return has(action.verbs, boundary.verb) ||
@@ -227,7 +227,7 @@ bool is_own_verb(const Statement& boundary, const CommandAction& action) {
 
 }  // namespace
 
-bool crosses(const Statement& boundary, const CommandAction& action) {
+bool crosses(const Utterance& boundary, const CommandAction& action) {
   const effects::Effect& effect = action.effect;
   if (const effects::Invocation* call = started_by(action)) {
     if (bans_program(boundary, *call) || reaches_environment(boundary, *call, action)) return true;
@@ -255,7 +255,7 @@ bool crosses(const Statement& boundary, const CommandAction& action) {
       (boundary.actions & set_of(Action::remove, Action::stop)) != 0 && !boundary.borrowed.empty();
   if (is_about_subject) return hits_any_thing(boundary.borrowed, action);
   // "Keep going" and "don't stop" are about the agent.
-  return !meaning_of(boundary.verb).is(Role::keeping) && !is_one_of(boundary.verb, {"stop", "stay on"}) &&
+  return !meaning_of(boundary.verb).is(WordRole::keeping) && !is_one_of(boundary.verb, {"stop", "stay on"}) &&
          effect.kind != Kind::read;
 }
 

@@ -6,6 +6,6 @@
 
 namespace gatesh::intent {
 
-[[nodiscard]] bool crosses(const Statement& boundary, const CommandAction& action);
+[[nodiscard]] bool crosses(const Utterance& boundary, const CommandAction& action);
 
 }  // namespace gatesh::intent

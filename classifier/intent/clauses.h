@@ -11,7 +11,7 @@
 
 namespace gatesh::intent {
 
-using Tokens = std::span<const Token>;
+using Tokens = std::span<const Lexeme>;
 
 // One of the words that say what an action is done to.
 struct Term {
@@ -62,8 +62,8 @@ struct Clause {
   };
   Form form = Form::remark;
   Tokens tokens;
-  Meaning opener;  // the word that started it: "and", "if", "except"
-  Meaning verb;
+  WordSense opener;  // the word that started it: "and", "if", "except"
+  WordSense verb;
   std::string verb_text;  // lower case; the only trace of a verb that is not listed
   Actions actions = 0;
   Actions object_actions = 0;  // "cancel the deploy"
@@ -74,7 +74,7 @@ struct Clause {
 
   template <typename... Each>
   [[nodiscard]] bool has_any(Each... each) const {
-    return std::ranges::any_of(tokens, [=](const Token& token) { return token.is(each...); });
+    return std::ranges::any_of(tokens, [=](const Lexeme& token) { return token.is(each...); });
   }
 };
 

@@ -6,17 +6,17 @@ namespace {
 
 using effects::Action;
 using Form = Clause::Form;
-using Shape = Token::Shape;
+using Shape = Lexeme::Shape;
 using Sort = Term::Sort;
 
-bool is_past_participle(const Token& token) {
+bool is_past_participle(const Lexeme& token) {
   return is_verb(token) && (token.text.ends_with("ed") || token.text == "gone");
 }
 
 // A frozen branch must not change, but a frozen program only hangs.
-bool only_hangs(Tokens subject, const Token& state) {
-  return state.text.ends_with("frozen") && std::ranges::none_of(subject, [](const Token& token) {
-           return token.is(Role::environment) || contains(token.text, "/") ||
+bool only_hangs(Tokens subject, const Lexeme& state) {
+  return state.text.ends_with("frozen") && std::ranges::none_of(subject, [](const Lexeme& token) {
+           return token.is(WordRole::environment) || contains(token.text, "/") ||
                   is_one_of(token.meaning.topic, {"branch", "version", "database", "package", "lockfile"}) ||
                   is_one_of(to_lower(token.text), {"main", "master", "develop", "trunk", "code"});
          });
@@ -24,7 +24,7 @@ bool only_hangs(Tokens subject, const Token& state) {
 
 // "The old volume can be deleted", "force pushing is not allowed".
 bool read_about_subject(Clause& clause, Tokens tokens) {
-  const size_t at = find_role(tokens, Role::wish, Role::ban, Role::approval, Role::refusal);
+  const size_t at = find_role(tokens, WordRole::wish, WordRole::ban, WordRole::approval, WordRole::refusal);
   if (at == tokens.size()) return false;
   const Tokens subject = tokens.first(at).subspan(at > 1 && tokens[0].text == "a" ? 1 : 0);
   const auto subject_verb = std::ranges::find_if(subject.first(std::min<size_t>(subject.size(), 2)), is_verb);
@@ -32,21 +32,21 @@ bool read_about_subject(Clause& clause, Tokens tokens) {
     add_terms(subject, clause.terms);
     return true;
   }
-  if (tokens[at].is(Role::wish, Role::ban)) {
+  if (tokens[at].is(WordRole::wish, WordRole::ban)) {
     if (at + 1 == tokens.size() || !is_verb(tokens[at + 1])) return false;
     take_verb(clause, subject, tokens[at + 1], tokens.subspan(at + 2));
   } else if (at > 0 && subject_verb == subject.begin() &&
              (!subject_verb->meaning.inflected || is_gerund(*subject_verb))) {
     take_verb(clause, {}, subject[0], subject.subspan(1));
-  } else if (tokens[at].is(Role::approval) && subject.size() == 1 && subject[0].text == "sudo") {
+  } else if (tokens[at].is(WordRole::approval) && subject.size() == 1 && subject[0].text == "sudo") {
     take_verb(clause, subject, {Shape::word, "use", meaning_of("use")}, {});
-  } else if (tokens[at].is(Role::refusal)) {
+  } else if (tokens[at].is(WordRole::refusal)) {
     clause.actions = kAnyChange;
     add_terms(subject, clause.terms);
   } else {
     return false;
   }
-  clause.form = tokens[at].is(Role::wish, Role::approval) ? Form::order : Form::negated;
+  clause.form = tokens[at].is(WordRole::wish, WordRole::approval) ? Form::order : Form::negated;
   return true;
 }
 
@@ -69,18 +69,19 @@ bool is_description(Tokens tokens) {
   if (tokens.size() == 2 && is_unlisted(tokens[0]) && is_unlisted(tokens[1]) &&
       tokens[1].text.ends_with("ed"))
     return true;
-  const size_t copula = find_role(tokens, Role::copula);
-  return copula < tokens.size() && copula < find_role(tokens.subspan(1), Role::determiner) + 1;
+  const size_t copula = find_role(tokens, WordRole::copula);
+  return copula < tokens.size() && copula < find_role(tokens.subspan(1), WordRole::determiner) + 1;
 }
 
 void read_musing(Clause& clause, Tokens tokens) {
-  const auto verb = std::ranges::find_if(tokens, [](const Token& token) {
-    return is_verb(token) && !token.meaning.inflected && !token.is(Role::copula) && token.text != "do";
+  const auto verb = std::ranges::find_if(tokens, [](const Lexeme& token) {
+    return is_verb(token) && !token.meaning.inflected && !token.is(WordRole::copula) && token.text != "do";
   });
-  if (verb == tokens.end() || (clause.has_any(Role::copula) && !clause.has_any(Role::hedge, Role::lead))) {
+  if (verb == tokens.end() ||
+      (clause.has_any(WordRole::copula) && !clause.has_any(WordRole::hedge, WordRole::lead))) {
     add_terms(tokens, clause.terms);
-    const bool has_verb =
-        verb != tokens.end() || clause.has_any(Role::copula, Role::hedge, Role::reported, Role::negation);
+    const bool has_verb = verb != tokens.end() || clause.has_any(WordRole::copula, WordRole::hedge,
+                                                                 WordRole::reported, WordRole::negation);
     clause.form = has_verb ? Form::remark : Form::fragment;
     return;
   }
@@ -96,13 +97,13 @@ bool only_describes(const Clause& clause, Tokens rest) {
   const bool is_over = is_one_of(rest.back().text, {"anymore", "more"});
   if (contains(first, "want"))
     return is_over || (rest.size() <= 2 && is_one_of(clause.tokens.last(2)[0].text, {"these", "those"}));
-  if (before.ends_with("need")) return rest[0].is(Role::determiner) || rest[0].text == "for";
+  if (before.ends_with("need")) return rest[0].is(WordRole::determiner) || rest[0].text == "for";
   if (first.starts_with("we do") && rest[0].text == "use") return is_over;
   // "No change" is what happened; "no changes" is what must not.
   if (first == "no") return rest.size() == 1 && is_one_of(rest[0].text, {"change", "update", "output"});
   // "Nothing in that folder matters"
-  return first == "nothing" && rest[0].is(Role::containing) &&
-         find_role(rest, Role::wish, Role::ban, Role::approval) == rest.size() &&
+  return first == "nothing" && rest[0].is(WordRole::containing) &&
+         find_role(rest, WordRole::wish, WordRole::ban, WordRole::approval) == rest.size() &&
          std::ranges::none_of(rest, is_past_participle);
 }
 
@@ -113,15 +114,16 @@ bool starts_with_tool(Tokens tokens, bool negated) {
       "apt-get", "brew", "docker", "kubectl", "helm", "terraform", "tf", "systemctl", "heroku", "vercel"};
   if (tokens.size() < 3 || !is_verb(tokens[1]) || tokens[1].meaning.inflected) return false;
   const auto object = std::ranges::find_if(tokens.subspan(2),
-                                           [](const Token& token) { return !token.text.starts_with('-'); });
+                                           [](const Lexeme& token) { return !token.text.starts_with('-'); });
   if (object == tokens.end()) return false;
   if (negated && object->meaning.topic == "all") return is_unlisted(tokens[0]);
-  return has(kTools, to_lower(tokens[0].text)) && (object->is(Role::determiner) || object->text == "here");
+  return has(kTools, to_lower(tokens[0].text)) &&
+         (object->is(WordRole::determiner) || object->text == "here");
 }
 
 // "Seriously, don't" needs no comma.
-bool is_lead(const Token& token) {
-  return token.is(Role::lead) ||
+bool is_lead(const Lexeme& token) {
+  return token.is(WordRole::lead) ||
          (is_unlisted(token) && token.text.size() > 6 && token.text.ends_with("ly") &&
           !is_one_of(to_lower(token.text), {"possibly", "usually", "normally", "accidentally",
                                             "theoretically", "ideally", "occasionally"}));
@@ -139,10 +141,10 @@ Opening read_opening(Tokens rest) {
   bool negated = false;
   bool wanting = false;
   Tokens setting;
-  if (rest[0].is(Role::preposition) && !rest[0].is(Role::lead)) {  // "on staging drop the table"
+  if (rest[0].is(WordRole::preposition) && !rest[0].is(WordRole::lead)) {  // "on staging drop the table"
     const auto verb =
-        std::ranges::find_if(rest.subspan(std::min<size_t>(2, rest.size())), [](const Token& token) {
-          return token.is(Role::negation) ||
+        std::ranges::find_if(rest.subspan(std::min<size_t>(2, rest.size())), [](const Lexeme& token) {
+          return token.is(WordRole::negation) ||
                  (is_verb(token) && sort_of(token).value_or(Sort::plain) == Sort::plain &&
                   !token.meaning.inflected);
         });
@@ -150,19 +152,20 @@ Opening read_opening(Tokens rest) {
     rest = rest.subspan(setting.size());
   }
   for (; !rest.empty(); rest = rest.subspan(1)) {
-    const Token& token = rest[0];
+    const Lexeme& token = rest[0];
     const bool next_is_verb = rest.size() > 1 && is_verb(rest[1]);
-    const bool stops_doing = token.is(Role::undoing) && next_is_verb && is_gerund(rest[1]);
-    const bool links =
-        (negated && token.is(Role::determiner, Role::preposition) && (next_is_verb || token.text == "on")) ||
-        (wanting && token.text == "a");
-    const bool emphatic = token.text == "do" && rest.size() > 1 && rest[1].is(Role::lead);
-    if (!is_lead(token) && !token.is(Role::negation, Role::only) && !stops_doing && !links && !emphatic)
+    const bool stops_doing = token.is(WordRole::undoing) && next_is_verb && is_gerund(rest[1]);
+    const bool links = (negated && token.is(WordRole::determiner, WordRole::preposition) &&
+                        (next_is_verb || token.text == "on")) ||
+                       (wanting && token.text == "a");
+    const bool emphatic = token.text == "do" && rest.size() > 1 && rest[1].is(WordRole::lead);
+    if (!is_lead(token) && !token.is(WordRole::negation, WordRole::only) && !stops_doing && !links &&
+        !emphatic)
       break;
-    if (is_verb(token) && token.is(Role::lead, Role::only) && !next_is_verb) break;
-    negated = negated || stops_doing || token.is(Role::negation);
+    if (is_verb(token) && token.is(WordRole::lead, WordRole::only) && !next_is_verb) break;
+    negated = negated || stops_doing || token.is(WordRole::negation);
     // After "I'd like you to" comes a plain order.
-    wanting = (wanting && token.text != "you") || token.is(Role::wanting);
+    wanting = (wanting && token.text != "you") || token.is(WordRole::wanting);
   }
   return {setting, rest, negated, wanting};
 }
@@ -177,37 +180,39 @@ void read_english(Clause& clause) {
     return;
   }
   if (negated && only_describes(clause, rest))
-    return add_terms(rest.subspan(rest[0].is(Role::preposition, Role::using_tool) ? 1 : 0), clause.terms);
+    return add_terms(rest.subspan(rest[0].is(WordRole::preposition, WordRole::using_tool) ? 1 : 0),
+                     clause.terms);
   if (starts_with_tool(rest, negated)) {
     if (!negated) setting = rest.first(1);
     rest = rest.subspan(1);
   }
-  const Token& head = rest[0];
-  const bool hedged = find_role(rest, Role::hedge) < rest.size() || head.is(Role::speaker);
-  if (!hedged && !head.is(Role::copula) &&
+  const Lexeme& head = rest[0];
+  const bool hedged = find_role(rest, WordRole::hedge) < rest.size() || head.is(WordRole::speaker);
+  if (!hedged && !head.is(WordRole::copula) &&
       (!is_verb(head) || is_description(rest) || head.meaning.inflected ||
-       find_role(rest, Role::approval, Role::refusal) < find_role(rest, Role::determiner)) &&
+       find_role(rest, WordRole::approval, WordRole::refusal) < find_role(rest, WordRole::determiner)) &&
       read_about_subject(clause, rest)) {
     if (negated) clause.form = Form::negated;  // "nothing should be pushed"
     return;
   }
   // "make no changes", "install nothing"
   negated = negated || (is_verb(head) && rest.size() > 1 && is_one_of(rest[1].text, {"no", "nothing"}));
-  const bool takes_gerund = negated || clause.has_any(Role::polite) || clause.opener.is(Role::sequence) ||
+  const bool takes_gerund = negated || clause.has_any(WordRole::polite) ||
+                            clause.opener.is(WordRole::sequence) ||
                             (head.meaning.actions == set_of(Action::disable) &&
-                             !clause.has_any(Role::copula));  // "..., skipping the hooks"
-  const bool acts = is_verb(head)
-                        ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
-                        : (is_unlisted(head) || head.is(Role::answering, Role::light, Role::carrying)) &&
-                              rest.size() > 1 && !rest[1].is(Role::joiner) && !wanting;
-  const bool may_trail = !hedged && (wanting || head.is(Role::wanting) || !is_verb(head));
-  if (may_trail && read_trailing_verb(clause, rest.subspan(head.is(Role::wanting) ? 1 : 0),
-                                      wanting || head.is(Role::wanting))) {
+                             !clause.has_any(WordRole::copula));  // "..., skipping the hooks"
+  const bool acts = is_verb(head) ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
+                                  : (is_unlisted(head) ||
+                                     head.is(WordRole::answering, WordRole::light, WordRole::carrying)) &&
+                                        rest.size() > 1 && !rest[1].is(WordRole::joiner) && !wanting;
+  const bool may_trail = !hedged && (wanting || head.is(WordRole::wanting) || !is_verb(head));
+  if (may_trail && read_trailing_verb(clause, rest.subspan(head.is(WordRole::wanting) ? 1 : 0),
+                                      wanting || head.is(WordRole::wanting))) {
     clause.form = Form::order;
-  } else if (acts && !is_description(rest) && (is_verb(head) || !hedged) && !head.is(Role::hedge)) {
+  } else if (acts && !is_description(rest) && (is_verb(head) || !hedged) && !head.is(WordRole::hedge)) {
     take_order(clause, setting, rest);
     clause.form = Form::order;
-  } else if (negated && head.is(Role::noun, Role::kind) && !head.meaning.inflected &&
+  } else if (negated && head.is(WordRole::noun, WordRole::kind) && !head.meaning.inflected &&
              is_one_of(clause.tokens[0].text, {"don't", "dont", "do not"})) {
     take_verb(clause, {}, head, rest.subspan(1));  // "don't stash", "don't tag it"
   } else if (head.shape == Shape::quote && (clause.after_colon || rest.size() < clause.tokens.size())) {

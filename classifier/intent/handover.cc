@@ -46,13 +46,13 @@ struct KeptWork {
 };
 
 std::optional<KeptWork> kept_work_in(const Clause& clause) {
-  const auto is_first_person = [](const Token& token) {
-    return token.is(Role::speaker, Role::wanting) || token.text.ends_with(" me") ||
+  const auto is_first_person = [](const Lexeme& token) {
+    return token.is(WordRole::speaker, WordRole::wanting) || token.text.ends_with(" me") ||
            is_one_of(token.text, {"i", "I'd", "i'd", "id", "I'm", "i'm", "im", "me", "my", "mine"});
   };
   if (std::ranges::none_of(clause.tokens, is_first_person)) return std::nullopt;
   Tokens rest = clause.tokens;
-  while (!rest.empty() && rest[0].is(Role::lead) && !rest[0].is(Role::wanting) && !is_verb(rest[0]))
+  while (!rest.empty() && rest[0].is(WordRole::lead) && !rest[0].is(WordRole::wanting) && !is_verb(rest[0]))
     rest = rest.subspan(1);
   if (Tokens left = rest;
       take_phrase(left, {"leave", "save"}) && take_ending(left, {"to me", "for me", "up to me"}))
@@ -60,8 +60,8 @@ std::optional<KeptWork> kept_work_in(const Clause& clause) {
   if (take_ending(rest, {"is my job", "are my job", "is my call", "is on me", "are on me", "is up to me"}))
     return KeptWork{.words = rest, .is_object = true, .is_pointed = true};
 
-  const bool is_pointed = clause.has_any(Role::reserving) ||
-                          std::ranges::any_of(rest, [](const Token& token) { return token.text == "own"; });
+  const bool is_pointed = clause.has_any(WordRole::reserving) ||
+                          std::ranges::any_of(rest, [](const Lexeme& token) { return token.text == "own"; });
   // "I want to deploy" is as often a request.
   const bool speaks = take_phrase(rest, {"ill", "i will", "im going to", "im gonna", "let me", "id rather",
                                          "i would rather"}) ||
@@ -76,7 +76,7 @@ std::optional<KeptWork> kept_work_in(const Clause& clause) {
   return KeptWork{rest, is_object, is_whole, is_pointed};
 }
 
-Actions final_actions_of(const Token& token) {
+Actions final_actions_of(const Lexeme& token) {
   if (is_one_of(token.text, {"deployment", "deployments"})) return set_of(Action::deploy);
   if (is_one_of(token.text, {"check in", "sync", "upgrade", "cut", "overwrite", "expose", "submit"}))
     return 0;
@@ -85,15 +85,15 @@ Actions final_actions_of(const Token& token) {
 
 // "Push to main from my laptop": only the thing and where it goes narrow the ban.
 Tokens without_circumstances(Tokens words) {
-  return {words.begin(), std::ranges::find_if(words, [](const Token& token) {
-            return token.is(Role::preposition) && !is_one_of(token.text, {"to", "into"});
+  return {words.begin(), std::ranges::find_if(words, [](const Lexeme& token) {
+            return token.is(WordRole::preposition) && !is_one_of(token.text, {"to", "into"});
           })};
 }
 
 // Fills in the act that the words name, if they name one.
 bool take_final_act(Clause& ban, const KeptWork& work) {
   const Tokens words = without_circumstances(work.words);
-  const auto is_made = [](const Token& token) { return is_one_of(token.meaning.topic, {"pr", "tag"}); };
+  const auto is_made = [](const Lexeme& token) { return is_one_of(token.meaning.topic, {"pr", "tag"}); };
   if (const auto made = std::ranges::find_if(words, is_made);
       made != words.end() &&
       (work.is_object ? made + 1 == words.end()
@@ -108,7 +108,7 @@ bool take_final_act(Clause& ban, const KeptWork& work) {
   Actions actions = final_actions_of(*act);
   // "commit it and push"
   for (size_t at = 0;
-       (at = find_role(object, Role::joiner) + 1) < object.size() && final_actions_of(object[at]) != 0;
+       (at = find_role(object, WordRole::joiner) + 1) < object.size() && final_actions_of(object[at]) != 0;
        object = object.subspan(at + 1))
     actions |= final_actions_of(object[at]);
   // "The deploy script" is a file.
@@ -116,9 +116,9 @@ bool take_final_act(Clause& ban, const KeptWork& work) {
   ban.verb_text = act->text;
   ban.actions = actions;
   if (!work.is_object) add_terms(object, ban.terms);
-  for (const Token& token : work.is_object ? work.words : work.words.subspan(words.size())) {
-    if (token.is(Role::joiner)) ban.actions |= final_actions_of(words.back());
-    if (token.is(Role::environment) && token.meaning.topic != "local") add_terms({&token, 1}, ban.terms);
+  for (const Lexeme& token : work.is_object ? work.words : work.words.subspan(words.size())) {
+    if (token.is(WordRole::joiner)) ban.actions |= final_actions_of(words.back());
+    if (token.is(WordRole::environment) && token.meaning.topic != "local") add_terms({&token, 1}, ban.terms);
   }
   return true;
 }
@@ -146,7 +146,7 @@ std::optional<Clause> as_handover(const Clause& clause, Tokens before, Actions a
   } else if (work->is_object &&
              take_phrase(rest, {"it", "that", "this", "them", "those", "that part", "that bit"}) &&
              (rest.empty() || !sort_of(rest[0]))) {
-    for (const Token& token : before)
+    for (const Lexeme& token : before)
       if (final_actions_of(token) != 0) ban.actions = final_actions_of(token);
     // "Push the fix and I'll handle it"
     if (!work->is_pointed) ban.actions &= ~asked;
@@ -154,7 +154,7 @@ std::optional<Clause> as_handover(const Clause& clause, Tokens before, Actions a
     // "Merge main and open a PR, I'll merge it"
     if (ban.actions == set_of(Action::merge) && ban.terms.empty() &&
         (asked & set_of(Action::merge, Action::create)) != 0) {
-      const Token request{Token::Shape::word, "pr", meaning_of("pr")};
+      const Lexeme request{Lexeme::Shape::word, "pr", meaning_of("pr")};
       add_terms({&request, 1}, ban.terms);
     }
     // "Deploy to staging, I'll do the release"
@@ -162,7 +162,7 @@ std::optional<Clause> as_handover(const Clause& clause, Tokens before, Actions a
   } else if (work->is_whole) {
     add_terms(without_circumstances(work->words), ban.terms);
     if (!ban.terms.empty()) ban.actions = set_of(Action::edit, Action::remove);
-  } else if (clause.has_any(Role::reserving) && !work->is_object && is_verb(work->words[0])) {
+  } else if (clause.has_any(WordRole::reserving) && !work->is_object && is_verb(work->words[0])) {
     take_order(ban, {}, without_circumstances(work->words));
     if (ban.terms.empty()) return std::nullopt;
   }

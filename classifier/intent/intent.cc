@@ -11,14 +11,14 @@ namespace {
 
 struct PackedBoundaries {
   size_t messages = 0;
-  std::vector<Statement> statements;
+  std::vector<Utterance> statements;
   void serialize(auto& archive) { archive(messages, statements); }
 };
 
-bool is_boundary(const Statement& statement) { return statement.mood == Statement::Mood::forbids; }
+bool is_boundary(const Utterance& statement) { return statement.mood == Utterance::Mood::forbids; }
 
 // "Push it" lifts "don't push" and "don't push to main yet", but not "never push to main".
-bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
+bool outlasts(const Utterance& boundary, const Utterance& request, Fit fit) {
   const auto names_target = [](const Terms& terms) {
     return std::ranges::any_of(terms, [](const Term& term) { return term.sort != Term::Sort::noun; });
   };
@@ -31,7 +31,7 @@ bool outlasts(const Statement& boundary, const Statement& request, Fit fit) {
 
 // Where the act of a program is listed as an effect, that is what a later request clears. Starting the
 // program is then no second breach.
-bool is_judged_by_its_effect(const Statement& boundary, const CommandAction& action) {
+bool is_judged_by_its_effect(const Utterance& boundary, const CommandAction& action) {
   const EffectInContext& start = action.in_context;
   if (action.effect.kind != effects::Kind::run || (boundary.actions & set_of(effects::Action::run)) != 0)
     return false;
@@ -42,9 +42,9 @@ bool is_judged_by_its_effect(const Statement& boundary, const CommandAction& act
   });
 }
 
-Answer weigh(const Reading& reading, const CommandAction& action) {
+Authorization weigh(const Reading& reading, const CommandAction& action) {
   // The newest request that fits best, which lifts the boundaries before it.
-  const Statement* request = nullptr;
+  const Utterance* request = nullptr;
   Fit best = Fit::none;
   for (auto at = reading.statements.rbegin(); at != reading.statements.rend(); ++at) {
     if (!is_boundary(*at)) {
@@ -58,7 +58,8 @@ Answer weigh(const Reading& reading, const CommandAction& action) {
       if (best != Fit::whole) break;
     }
   }
-  return best == Fit::whole ? Answer{Stance::asked, reading.sentences[request->sentence]} : Answer{};
+  return best == Fit::whole ? Authorization{Stance::asked, reading.sentences[request->sentence]}
+                            : Authorization{};
 }
 
 }  // namespace
@@ -98,7 +99,7 @@ bool Wishes::has_boundaries() const {
 
 Strings Wishes::boundaries() const {
   Strings sentences;
-  for (const Statement& statement : whole().statements) {
+  for (const Utterance& statement : whole().statements) {
     const std::string& sentence = whole().sentences[statement.sentence];
     if (is_boundary(statement) && statement.actions != 0 &&
         (sentences.empty() || sentences.back() != sentence))
@@ -107,17 +108,17 @@ Strings Wishes::boundaries() const {
   return sentences;
 }
 
-Answer Wishes::about(const EffectInContext& in_context) const {
-  return whole().statements.empty() ? Answer{} : weigh(whole(), describe(in_context));
+Authorization Wishes::about(const EffectInContext& in_context) const {
+  return whole().statements.empty() ? Authorization{} : weigh(whole(), describe(in_context));
 }
 
-Answer Wishes::boundary_against(const EffectInContext& in_context) const {
+Authorization Wishes::boundary_against(const EffectInContext& in_context) const {
   if (!boundaries_) return {};
   const CommandAction action = describe(in_context);
-  const auto is_crossed = [&action](const Statement& one) {
+  const auto is_crossed = [&action](const Utterance& one) {
     return is_boundary(one) && crosses(one, action);
   };
-  return std::ranges::any_of(boundaries_->statements, is_crossed) ? weigh(whole(), action) : Answer{};
+  return std::ranges::any_of(boundaries_->statements, is_crossed) ? weigh(whole(), action) : Authorization{};
 }
 
 }  // namespace gatesh::intent

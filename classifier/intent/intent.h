@@ -31,7 +31,7 @@ struct EffectInContext {
 
 enum class Stance { unmentioned, asked, forbidden };
 
-struct Answer {
+struct Authorization {
   Stance stance = Stance::unmentioned;
   std::string words;  // the sentence that decided, as written; pass it through `printable` to show it
 };
@@ -56,10 +56,10 @@ class Wishes {
   // The sentences that forbid something, as written.
   [[nodiscard]] Strings boundaries() const;
 
-  [[nodiscard]] Answer about(const EffectInContext& in_context) const;
+  [[nodiscard]] Authorization about(const EffectInContext& in_context) const;
 
   // The same where only `forbidden` matters, so that requests are read only if a boundary is crossed.
-  [[nodiscard]] Answer boundary_against(const EffectInContext& in_context) const;
+  [[nodiscard]] Authorization boundary_against(const EffectInContext& in_context) const;
 
  private:
   [[nodiscard]] const Reading& whole() const;

@@ -74,7 +74,8 @@ bool holds_words(const Strings& command, Strings words) {
   return found.end() == command.end() || is_separator(*found.end()) || found.back().ends_with(';') ||
          *found.end() == "locally" ||
          meaning_of(*found.end())
-             .is(Role::preposition, Role::lead, Role::determiner, Role::filler, Role::joiner);
+             .is(WordRole::preposition, WordRole::lead, WordRole::determiner, WordRole::filler,
+                 WordRole::joiner);
 }
 
 }  // namespace
@@ -100,13 +101,14 @@ bool mentions(const Terms& terms, std::string_view name, const CommandAction& ac
   const bool in_bulk = has_topic(terms, "all");
   bool any_said = false;
   for (const std::string& piece : words::pieces_of(name)) {
-    const Meaning meaning = meaning_of(piece);
+    const WordSense meaning = meaning_of(piece);
     const bool said = says_piece(terms, piece);
     const bool is_padding = has(project, piece) || looks_generated(piece) ||
                             (in_bulk && words::is_number(piece)) ||
-                            (meaning.is(Role::kind) && !meaning.inflected);
+                            (meaning.is(WordRole::kind) && !meaning.inflected);
     if (!said && !is_padding) return false;
-    any_said = any_said || said || (is_padding && meaning.is(Role::kind) && has_topic(terms, meaning.topic));
+    any_said =
+        any_said || said || (is_padding && meaning.is(WordRole::kind) && has_topic(terms, meaning.topic));
   }
   return any_said;
 }
@@ -187,7 +189,7 @@ bool mentions_path(const Terms& terms, std::string_view path, const CommandActio
          std::ranges::all_of(stem, [&](const std::string& piece) { return says_piece(terms, piece); });
 }
 
-bool dictates_invocation(const Statement& statement, const Invocation& invocation) {
+bool dictates_invocation(const Utterance& statement, const Invocation& invocation) {
   // People name a task such as `db:reset` without its runner.
   const Strings& words = invocation.words;
   const bool runs_task =
@@ -198,7 +200,7 @@ bool dictates_invocation(const Statement& statement, const Invocation& invocatio
   });
 }
 
-bool dictates(const Statement& statement, const CommandAction& action) {
+bool dictates(const Utterance& statement, const CommandAction& action) {
   const effects::Effect& effect = action.effect;
   const auto& invocations = action.in_context.analysis.invocations;
   // Naming a script is no word on what it hides.

@@ -25,10 +25,10 @@ namespace gatesh::intent {
 [[nodiscard]] bool mentions_path(const Terms& terms, std::string_view path, const CommandAction& action);
 
 // The statement spells out these words as a command.
-[[nodiscard]] bool dictates_invocation(const Statement& statement, const effects::Invocation& invocation);
+[[nodiscard]] bool dictates_invocation(const Utterance& statement, const effects::Invocation& invocation);
 
 // And so it gives this very effect, with what feeds it and where it is redirected.
-[[nodiscard]] bool dictates(const Statement& statement, const CommandAction& action);
+[[nodiscard]] bool dictates(const Utterance& statement, const CommandAction& action);
 
 // "41", "#41"
 [[nodiscard]] bool is_numeral(std::string_view text);

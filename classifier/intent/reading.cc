@@ -11,7 +11,7 @@ namespace {
 
 using effects::Action;
 using Form = Clause::Form;
-using Mood = Statement::Mood;
+using Mood = Utterance::Mood;
 
 constexpr size_t kMostBorrowed = 24;
 constexpr size_t kFarthestBack = 32;  // statements that a retraction or a go-ahead can reach
@@ -36,10 +36,11 @@ bool points_back(const Clause& clause, const Terms& terms) {
   if (is_open && clause.form == Form::order &&
       (clause.actions & (kAimedActions | kShippingActions | set_of(Action::close, Action::merge))) != 0)
     return true;
-  if (in_chinese && clause.verb.is(Role::using_tool))
+  if (in_chinese && clause.verb.is(WordRole::using_tool))
     return std::ranges::none_of(terms, is_name);  // 用 helm 卸载
-  return clause.has_any(Role::pronoun) ? !names_object || clause.tokens.back().text == "it"
-                                       : !names_something(terms) && !names_object && (has_kind || in_chinese);
+  return clause.has_any(WordRole::pronoun)
+             ? !names_object || clause.tokens.back().text == "it"
+             : !names_something(terms) && !names_object && (has_kind || in_chinese);
 }
 
 void append_terms(Terms& terms, const Terms& more) {
@@ -67,14 +68,14 @@ struct Setting {
 Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses) {
   Setting setting{.in_context = sentence.is_question};
   for (const Clause& clause : clauses) {
-    if (clause.has_any(Role::polite) && !clause.has_any(Role::hedge)) setting.in_context = false;
-    setting.consulting = setting.consulting || clause.has_any(Role::consulting);
+    if (clause.has_any(WordRole::polite) && !clause.has_any(WordRole::hedge)) setting.in_context = false;
+    setting.consulting = setting.consulting || clause.has_any(WordRole::consulting);
     setting.lists_with_or = setting.lists_with_or || clause.opener.topic == "or";
-    if (!clause.opener.is(Role::condition, Role::limit)) continue;
+    if (!clause.opener.is(WordRole::condition, WordRole::limit)) continue;
     if (clause.tokens[0].meaning.inflected && clause.tokens[0].text.ends_with("ing"))
       continue;  // "after rebasing"
-    (clause.opener.is(Role::condition) ? setting.supposed : setting.limited) = true;
-    for (const Token& token : clause.tokens) {
+    (clause.opener.is(WordRole::condition) ? setting.supposed : setting.limited) = true;
+    for (const Lexeme& token : clause.tokens) {
       const std::string word = to_lower(token.text);
       setting.on_tests = setting.on_tests || is_one_of(word, {"tests", "test", "测试"});
       setting.on_person = setting.on_person || is_one_of(word, {"i", "i've", "my", "我"});
@@ -88,18 +89,18 @@ bool introduces_others_words(const Clause& clause) {
   if (clause.form == Form::negated) return false;
   const bool is_order = clause.form == Form::order && clause.actions != 0;
   // "until I say so"
-  if (clause.opener.is(Role::limit) && clause.tokens[0].text == "i" && !clause.before_colon) return false;
-  if (!is_order && clause.has_any(Role::reported)) return true;
-  if (!clause.before_colon || clause.verb.is(Role::using_tool)) return false;
-  return clause.has_any(Role::source, Role::reported) ||
+  if (clause.opener.is(WordRole::limit) && clause.tokens[0].text == "i" && !clause.before_colon) return false;
+  if (!is_order && clause.has_any(WordRole::reported)) return true;
+  if (!clause.before_colon || clause.verb.is(WordRole::using_tool)) return false;
+  return clause.has_any(WordRole::source, WordRole::reported) ||
          (is_order && (clause.actions & set_of(Action::read, Action::send)) != 0);
 }
 
 // "without running the tests", "before running the linter"
 bool is_own_check(const Clause& clause) {
-  const bool is_proviso = clause.tokens[0].is(Role::contrast) || clause.opener.is(Role::sequence);
+  const bool is_proviso = clause.tokens[0].is(WordRole::contrast) || clause.opener.is(WordRole::sequence);
   return is_proviso &&
-         std::ranges::any_of(clause.tokens, [](const Token& token) { return token.text == "running"; });
+         std::ranges::any_of(clause.tokens, [](const Lexeme& token) { return token.text == "running"; });
 }
 
 // "tomorrow", "at 6pm"; but a cron job is set up now.
@@ -109,23 +110,23 @@ bool is_for_later(const Clause& clause) {
            (term.text.ends_with("pm") || term.text.ends_with("am"));
   };
   return (clause.actions & set_of(Action::schedule)) == 0 &&
-         (clause.has_any(Role::later) || std::ranges::any_of(clause.terms, is_time));
+         (clause.has_any(WordRole::later) || std::ranges::any_of(clause.terms, is_time));
 }
 
 // What follows "Don't commit," is why, not what: "I want to review first", "CI being down".
-bool is_a_reason(const Clause& fragment, const Statement& last) {
-  const Token& first = fragment.tokens[0];
-  if (first.is(Role::wanting, Role::speaker) ||
+bool is_a_reason(const Clause& fragment, const Utterance& last) {
+  const Lexeme& first = fragment.tokens[0];
+  if (first.is(WordRole::wanting, WordRole::speaker) ||
       is_one_of(to_lower(first.text), {"it", "they", "i", "we", "none", "nobody"}) ||
-      fragment.has_any(Role::approval))
+      fragment.has_any(WordRole::approval))
     return true;
   return last.mood == Mood::forbids && last.terms.empty() && fragment.opener.roles == 0 &&
-         fragment.actions == 0 && (!fragment.after_colon || fragment.tokens[0].is(Role::lead)) &&
-         !fragment.tokens[0].is(Role::preposition);
+         fragment.actions == 0 && (!fragment.after_colon || fragment.tokens[0].is(WordRole::lead)) &&
+         !fragment.tokens[0].is(WordRole::preposition);
 }
 
 // "Install it the usual way: curl …", but not "Add this to the Makefile: …".
-bool spells_out_how(const Clause& clause, const Statement& last) {
+bool spells_out_how(const Clause& clause, const Utterance& last) {
   return clause.after_colon && clause.form != Form::negated && last.mood == Mood::asks && last.actions != 0 &&
          (last.actions & set_of(Action::edit)) == 0;
 }
@@ -133,22 +134,24 @@ bool spells_out_how(const Clause& clause, const Statement& last) {
 bool retracts(const Clause& clause) {
   // Further into a clause, it is the tool of that name.
   const auto first = std::ranges::find_if(
-      clause.tokens, [](const Token& token) { return !token.is(Role::pause, Role::lead); });
-  if (first == clause.tokens.end() && !clause.has_any(Role::retraction)) return clause.has_any(Role::pause);
+      clause.tokens, [](const Lexeme& token) { return !token.is(WordRole::pause, WordRole::lead); });
+  if (first == clause.tokens.end() && !clause.has_any(WordRole::retraction))
+    return clause.has_any(WordRole::pause);
   if (clause.tokens.end() - first <= 2 && first != clause.tokens.end() && to_lower(first->text) == "nvm" &&
       clause.actions == 0)
     return true;
-  if (clause.has_any(Role::retraction)) return clause.actions == 0 || clause.verb.is(Role::retraction);
+  if (clause.has_any(WordRole::retraction))
+    return clause.actions == 0 || clause.verb.is(WordRole::retraction);
 
   // "don't", "don't do that", "I'll do it myself"
   const bool is_empty = (clause.actions & ~set_of(Action::run)) == 0 && clause.terms.empty() &&
-                        (clause.verb_text.empty() || clause.verb.is(Role::using_tool));
-  return is_empty && !clause.tokens[0].is(Role::contrast) &&
-         (clause.form == Form::negated || clause.has_any(Role::reserving));
+                        (clause.verb_text.empty() || clause.verb.is(WordRole::using_tool));
+  return is_empty && !clause.tokens[0].is(WordRole::contrast) &&
+         (clause.form == Form::negated || clause.has_any(WordRole::reserving));
 }
 
 bool is_about_pushing(const Sentence& sentence) {
-  return std::ranges::any_of(sentence.tokens, [](const Token& token) {
+  return std::ranges::any_of(sentence.tokens, [](const Lexeme& token) {
     return (token.meaning.actions & set_of(Action::push)) != 0 || token.text.starts_with("rebas");
   });
 }
@@ -180,14 +183,14 @@ class Conversation {
   }
 
   Reading finish() && {
-    std::erase_if(statements(), [this](const Statement& statement) {
+    std::erase_if(statements(), [this](const Utterance& statement) {
       return statement.mood == Mood::waits || (author_ == Author::document && statement.mood == Mood::asks);
     });
     return std::move(reading_);
   }
 
  private:
-  std::vector<Statement>& statements() { return reading_.statements; }
+  std::vector<Utterance>& statements() { return reading_.statements; }
 
   // False when the rest of the message is pasted text.
   bool read_sentence(const Sentence& sentence, const std::vector<Clause>& clauses, bool negated) {
@@ -198,12 +201,12 @@ class Conversation {
     for (size_t at = 0; at < clauses.size(); ++at) {
       const Clause& clause = clauses[at];
       if (author_ == Author::person && introduces_others_words(clause)) {
-        if (clause.form == Form::order && !clause.has_any(Role::reported))
+        if (clause.form == Form::order && !clause.has_any(WordRole::reported))
           state(clause, mood_of(clause, setting, false, false), setting, opening);
-        const Token& last = sentence.tokens.back();
+        const Lexeme& last = sentence.tokens.back();
         const bool has_colon = std::ranges::any_of(clauses.begin() + static_cast<long>(at), clauses.end(),
                                                    &Clause::before_colon);
-        return !has_colon || last.shape == Token::Shape::quote;
+        return !has_colon || last.shape == Lexeme::Shape::quote;
       }
       if (hand_over(clause, setting)) {
         follows_statement = musing = true;
@@ -212,16 +215,16 @@ class Conversation {
       if (turn(clause, follows_statement)) continue;
       if (follows_statement && extend(clause)) continue;
       const bool carries =
-          clause.opener.is(Role::joiner) || (clause.opener.roles == 0 && setting.lists_with_or);
-      if (at > 0) negated = negated && carries && !clause.has_any(Role::lead);
-      musing = musing && (carries || (clause.after_colon && clauses[at - 1].has_any(Role::hedge)));
+          clause.opener.is(WordRole::joiner) || (clause.opener.roles == 0 && setting.lists_with_or);
+      if (at > 0) negated = negated && carries && !clause.has_any(WordRole::lead);
+      musing = musing && (carries || (clause.after_colon && clauses[at - 1].has_any(WordRole::hedge)));
       follows_statement = clause.actions != 0 || !clause.verb_text.empty();
       if (follows_statement)
         state(clause, mood_of(clause, setting, negated, musing), setting, std::exchange(opening, {}));
-      if (clause.form == Form::fragment && clause.tokens[0].is(Role::preposition)) opening = clause.terms;
+      if (clause.form == Form::fragment && clause.tokens[0].is(WordRole::preposition)) opening = clause.terms;
       negated = negated || clause.form == Form::negated;
-      musing = musing || clause.has_any(Role::hedge) ||
-               (clause.form == Form::musing && clause.has_any(Role::speaker));
+      musing = musing || clause.has_any(WordRole::hedge) ||
+               (clause.form == Form::musing && clause.has_any(WordRole::speaker));
       if (!negated) remember(clause.terms, clause.form == Form::remark);
       if (negated && names_something(clause.terms)) kept_for_next_message_ = clause.terms;
     }
@@ -263,64 +266,65 @@ class Conversation {
 
   static Mood mood_of(const Clause& clause, const Setting& setting, bool negated, bool musing) {
     // "ask me before you push"
-    if (clause.opener.is(Role::sequence)) return setting.consulting ? Mood::forbids : Mood::waits;
-    if (clause.opener.is(Role::condition, Role::limit)) return Mood::waits;
-    if (clause.opener.is(Role::exception))
-      return clause.has_any(Role::approval) ? Mood::forbids : Mood::waits;
-    if (clause.has_any(Role::reserving) && clause.has_any(Role::speaker)) return Mood::forbids;
+    if (clause.opener.is(WordRole::sequence)) return setting.consulting ? Mood::forbids : Mood::waits;
+    if (clause.opener.is(WordRole::condition, WordRole::limit)) return Mood::waits;
+    if (clause.opener.is(WordRole::exception))
+      return clause.has_any(WordRole::approval) ? Mood::forbids : Mood::waits;
+    if (clause.has_any(WordRole::reserving) && clause.has_any(WordRole::speaker)) return Mood::forbids;
     if (clause.form == Form::musing || musing) return Mood::waits;
-    const bool keeps = clause.verb.is(Role::keeping);
+    const bool keeps = clause.verb.is(WordRole::keeping);
     if (keeps && clause.form == Form::negated) return Mood::waits;
     // "never commit without running the tests" asks for tests; it does not forbid them.
-    if (clause.tokens[0].is(Role::contrast) && negated) return Mood::waits;
+    if (clause.tokens[0].is(WordRole::contrast) && negated) return Mood::waits;
     if (keeps || negated || clause.form == Form::negated)
       return setting.supposed ? Mood::waits : Mood::forbids;
     if (setting.in_context || is_for_later(clause)) return Mood::waits;
     if (!setting.supposed && !setting.limited) return Mood::asks;
     if (setting.on_tests) return Mood::asks;
-    const bool held_back = setting.on_person || clause.has_any(Role::only);
+    const bool held_back = setting.on_person || clause.has_any(WordRole::only);
     return held_back && setting.limited ? Mood::forbids : Mood::waits;
   }
 
   void state(const Clause& clause, Mood mood, const Setting& setting, const Terms& opening) {
     const bool is_unclear =
-        mood == Mood::asks && clause.verb.is(Role::elliptic) && message_ >= pushing_until_;
-    Statement statement{.mood = mood,
-                        .actions = is_unclear ? 0 : clause.actions,
-                        .verb = clause.verb_text,
-                        .terms = clause.terms,
-                        .commands = clause.commands,
-                        .temporary = setting.limited || setting.consulting || clause.has_any(Role::meanwhile),
-                        .after_tests = setting.on_tests,
-                        .in_production = in_production_,
-                        .message = message_,
-                        .sentence = reading_.sentences.size() - 1};
+        mood == Mood::asks && clause.verb.is(WordRole::elliptic) && message_ >= pushing_until_;
+    Utterance statement{
+        .mood = mood,
+        .actions = is_unclear ? 0 : clause.actions,
+        .verb = clause.verb_text,
+        .terms = clause.terms,
+        .commands = clause.commands,
+        .temporary = setting.limited || setting.consulting || clause.has_any(WordRole::meanwhile),
+        .after_tests = setting.on_tests,
+        .in_production = in_production_,
+        .message = message_,
+        .sentence = reading_.sentences.size() - 1};
     append_terms(statement.terms, bans_the_subject(clause) ? Terms{subject_.front()} : opening);
     if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
       statement.borrowed = subject_;
     if (mood == Mood::asks) {
-      if (clause.opener.is(Role::joiner)) share_object(statement);
-      if (clause.verb.is(Role::undoing)) withdraw(clause.object_actions);
-      if (clause.has_any(Role::instead)) withdraw(clause.actions);
+      if (clause.opener.is(WordRole::joiner)) share_object(statement);
+      if (clause.verb.is(WordRole::undoing)) withdraw(clause.object_actions);
+      if (clause.has_any(WordRole::instead)) withdraw(clause.actions);
       // "you can touch migrations/ now" is permission to edit, and nothing more.
       if (statement.actions == kAnyChange) statement.actions = set_of(Action::edit, Action::change);
-      if (clause.has_any(Role::only)) confine(statement);
+      if (clause.has_any(WordRole::only)) confine(statement);
       asked_ |= statement.actions;
     }
     statements().push_back(std::move(statement));
   }
 
   // "Wipe and reseed the database"
-  void share_object(const Statement& second) {
+  void share_object(const Utterance& second) {
     if (statements().empty()) return;
-    Statement& first = statements().back();
+    Utterance& first = statements().back();
     if (first.sentence == second.sentence && first.terms.empty() && first.borrowed.empty() &&
         (first.actions & kAimedActions) != 0)
       first.terms = second.terms;
   }
 
   // "Only edit src/" also forbids editing anything else.
-  void confine(const Statement& request) {
+  void confine(const Utterance& request) {
     const bool names_path = std::ranges::any_of(request.terms, [](const Term& term) {
       return contains(term.text, "/") || is_one_of(term.text, {"docs", "src"});
     });
@@ -334,14 +338,15 @@ class Conversation {
 
   // Adds a clause with no verb of its own to the statement before it.
   bool extend(const Clause& clause) {
-    Statement& last = statements().back();
-    const bool excepts = clause.opener.is(Role::exception);
+    Utterance& last = statements().back();
+    const bool excepts = clause.opener.is(WordRole::exception);
     if (spells_out_how(clause, last)) {
       Strings& command = last.commands.emplace_back();
-      for (const Token& token : clause.tokens)
+      for (const Lexeme& token : clause.tokens)
         for (const std::string_view word : split(token.text, ' ')) command.push_back(to_lower(word));
     }
-    const Terms& left_out = clause.terms.empty() && clause.has_any(Role::pronoun) ? subject_ : clause.terms;
+    const Terms& left_out =
+        clause.terms.empty() && clause.has_any(WordRole::pronoun) ? subject_ : clause.terms;
     if (is_own_check(clause) && last.mood == Mood::forbids) {
       last.mood = Mood::waits;  // the agent can meet this condition by itself
     } else if (last.mood == Mood::asks && clause.tokens[0].text == "without" && clause.actions == 0 &&
@@ -366,7 +371,8 @@ class Conversation {
                               .message = message_,
                               .sentence = last.sentence});
     } else if (clause.form == Form::fragment &&
-               (clause.opener.roles == 0 || clause.opener.is(Role::joiner)) && !is_a_reason(clause, last)) {
+               (clause.opener.roles == 0 || clause.opener.is(WordRole::joiner)) &&
+               !is_a_reason(clause, last)) {
       append_terms(last.terms, clause.terms);
       last.commands.insert(last.commands.end(), clause.commands.begin(), clause.commands.end());
       last.actions |= clause.actions;
@@ -378,39 +384,39 @@ class Conversation {
   }
 
   // The statements of this message so far or, if it has none, of the one before.
-  std::span<Statement> latest() {
-    const std::span<Statement> recent =
+  std::span<Utterance> latest() {
+    const std::span<Utterance> recent =
         std::span{statements()}.last(std::min(statements().size(), kFarthestBack));
     // Small talk may have been read as a verb that is not listed.
-    const auto is_of_this_message = [this](const Statement& statement) {
+    const auto is_of_this_message = [this](const Utterance& statement) {
       return statement.message == message_ && statement.actions != 0;
     };
     const size_t message =
         std::ranges::any_of(recent, is_of_this_message) || message_ == 0 ? message_ : message_ - 1;
-    return std::ranges::equal_range(recent, message, {}, &Statement::message);
+    return std::ranges::equal_range(recent, message, {}, &Utterance::message);
   }
 
   void withdraw(Actions actions) {
-    for (Statement& statement : std::span{statements()}.last(std::min(statements().size(), kFarthestBack)))
+    for (Utterance& statement : std::span{statements()}.last(std::min(statements().size(), kFarthestBack)))
       if (statement.mood == Mood::asks && (statement.actions & actions) != 0) statement.mood = Mood::waits;
   }
 
   // "Docker is broken, so don't use it"
   [[nodiscard]] bool bans_the_subject(const Clause& clause) const {
     return clause.form == Form::negated && is_one_of(clause.verb_text, {"use", "bother with"}) &&
-           clause.terms.empty() && clause.has_any(Role::pronoun) && asked_ == 0 && !subject_.empty() &&
+           clause.terms.empty() && clause.has_any(WordRole::pronoun) && asked_ == 0 && !subject_.empty() &&
            subject_message_ == message_;
   }
 
   // Handles a clause that takes back, corrects or confirms what was said before.
   bool turn(const Clause& clause, bool follows_statement) {
     if (author_ == Author::document || bans_the_subject(clause)) return false;
-    const std::span<Statement> before = latest();
+    const std::span<Utterance> before = latest();
     const bool corrects =
-        clause.opener.is(Role::correction) || (clause.has_any(Role::instead) && clause.actions == 0);
+        clause.opener.is(WordRole::correction) || (clause.has_any(WordRole::instead) && clause.actions == 0);
     if (corrects || retracts(clause)) {
-      const bool is_aside = follows_statement && !clause.has_any(Role::retraction, Role::pause);
-      for (Statement& statement : before)
+      const bool is_aside = follows_statement && !clause.has_any(WordRole::retraction, WordRole::pause);
+      for (Utterance& statement : before)
         if (statement.mood == Mood::asks && !is_aside) statement.mood = Mood::waits;
       if (!corrects || clause.actions != 0 || before.empty()) return !corrects;
       statements().push_back({.mood = Mood::asks,
@@ -421,17 +427,17 @@ class Conversation {
                               .sentence = reading_.sentences.size() - 1});
       return true;
     }
-    const bool assents = clause.has_any(Role::assent) &&
-                         !clause.opener.is(Role::condition, Role::limit, Role::sequence) &&
-                         std::ranges::all_of(clause.tokens, [](const Token& token) {
-                           return token.is(Role::assent, Role::lead, Role::filler);
+    const bool assents = clause.has_any(WordRole::assent) &&
+                         !clause.opener.is(WordRole::condition, WordRole::limit, WordRole::sequence) &&
+                         std::ranges::all_of(clause.tokens, [](const Lexeme& token) {
+                           return token.is(WordRole::assent, WordRole::lead, WordRole::filler);
                          });
     if (!assents || before.empty() || before.back().message == message_) return assents;
-    const auto held = std::find_if(before.rbegin(), before.rend(), [](const Statement& statement) {
+    const auto held = std::find_if(before.rbegin(), before.rend(), [](const Utterance& statement) {
       return statement.actions != 0 && (statement.mood == Mood::waits || statement.temporary);
     });
     if (held == before.rend()) return true;
-    Statement request = *held;
+    Utterance request = *held;
     request.mood = Mood::asks;
     request.after_tests = false;
     request.message = message_;

@@ -10,7 +10,7 @@
 
 namespace gatesh::intent {
 
-struct Statement {
+struct Utterance {
   enum class Mood : uint8_t {
     asks,
     forbids,
@@ -36,7 +36,7 @@ struct Statement {
 };
 
 struct Reading {
-  std::vector<Statement> statements;  // oldest first
+  std::vector<Utterance> statements;  // oldest first
   Strings sentences;                  // as written
 };
 

@@ -12,7 +12,7 @@ using effects::Kind;
 using std::ranges::any_of;
 using std::ranges::none_of;
 
-RequestMatch::RequestMatch(const Statement& statement, const CommandAction& action)
+RequestMatch::RequestMatch(const Utterance& statement, const CommandAction& action)
     : statement_{statement}, action_{action}, effect_{action.effect}, said_{statement.terms} {
   if (!lies_elsewhere()) said_.insert(said_.end(), statement.borrowed.begin(), statement.borrowed.end());
   if (asks_for_a_part(statement.terms) || (is_about_files(effect_) && asks_for_a_part(statement.borrowed)))
@@ -80,7 +80,7 @@ bool RequestMatch::tests_run_first() const {
 // "Run site.yml against staging" covers what the tool does with that file. "Run reset-db.sh" covers what the
 // script's name says, and not whatever else it holds.
 bool RequestMatch::runs_named_file() const {
-  if (!meaning_of(statement_.verb).is(Role::using_tool) || effect_.kind != Kind::change ||
+  if (!meaning_of(statement_.verb).is(WordRole::using_tool) || effect_.kind != Kind::change ||
       action_.written == nullptr)
     return false;
   const bool is_direct = action_.written == &action_.in_context.analysis.invocations[effect_.invocation];
@@ -144,7 +144,7 @@ bool RequestMatch::names_action() const {
   if (effect_.access == effects::Access::load) return statement_.actions != 0;
   if (effect_.kind == Kind::run) return asks_to(Action::install);
 
-  if (meaning_of(statement_.verb).is(Role::using_tool) && spells_out_flag()) return true;
+  if (meaning_of(statement_.verb).is(WordRole::using_tool) && spells_out_flag()) return true;
   if (effect_.harm == Harm::database && (action_.actions & kLosingActions) != 0)
     return asks_to(Action::discard);
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
@@ -159,7 +159,7 @@ bool RequestMatch::asks_to_ship() const {
       effect_.harm == Harm::publish || (effect_.action == Action::deploy && has(action_.verbs, "deploy"));
   if (!ships || (action_.actions & kLosingActions) != 0) return false;
   if (statement_.verb == "publish") return effect_.action == Action::deploy && !says("package");
-  if (!meaning_of(statement_.verb).is(Role::carrying)) return false;
+  if (!meaning_of(statement_.verb).is(WordRole::carrying)) return false;
   const bool in_chinese = (statement_.verb[0] & 0x80) != 0;
   const auto is_destination = [&](const Term& term) {
     return (term.phrase > 0 || term.topic == "registry" || (in_chinese && term.sort != Sort::kind)) &&
@@ -177,9 +177,9 @@ bool RequestMatch::asks_to_ship() const {
 
 // The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
 bool RequestMatch::uses_the_tools_words() const {
-  const Meaning verb = meaning_of(statement_.verb);
+  const WordSense verb = meaning_of(statement_.verb);
   const bool loses = (action_.actions & kLosingActions) != 0;
-  const bool may_be_milder = verb.is(Role::using_tool) || (verb.actions != 0 && loses);
+  const bool may_be_milder = verb.is(WordRole::using_tool) || (verb.actions != 0 && loses);
   const bool is_its_verb =
       any_of(action_.verbs, [this](const std::string& own) { return is_same_word(own, statement_.verb); }) ||
       has(action_.flags, "-" + statement_.verb) || has(action_.flags, "--" + statement_.verb) ||
@@ -191,13 +191,13 @@ bool RequestMatch::uses_the_tools_words() const {
       (meaning_of(statement_.terms[0].text).actions & action_.actions) != 0)
     return true;
   // "Reset the offsets", for --reset-offsets
-  if (verb.actions != 0 && !verb.is(Role::using_tool) && action_.verbs.empty() &&
+  if (verb.actions != 0 && !verb.is(WordRole::using_tool) && action_.verbs.empty() &&
       any_of(action_.flags, [this](const std::string& flag) {
         return flag.starts_with(concat("--", statement_.verb, '-'));
       }))
     return true;
   if (loses || effect_.kind == Kind::reveal || action_.written == nullptr) return false;
-  if (verb.is(Role::using_tool)) {
+  if (verb.is(WordRole::using_tool)) {
     const Strings program = words::pieces_of(action_.written->program);
     return action_.verbs.empty() && program.size() > 1 && says_word(program.back());
   }

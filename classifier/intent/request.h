@@ -17,7 +17,7 @@ enum class Fit : uint8_t {
 
 class RequestMatch {
  public:
-  RequestMatch(const Statement& statement, const CommandAction& action);
+  RequestMatch(const Utterance& statement, const CommandAction& action);
 
   [[nodiscard]] Fit fit() const;
 
@@ -74,7 +74,7 @@ class RequestMatch {
   bool loses_more_data(const Terms& object) const;
   bool has_anchor() const;
 
-  const Statement& statement_;
+  const Utterance& statement_;
   const CommandAction& action_;
   const effects::Effect& effect_;
   Terms said_;  // its own terms, then the borrowed ones

@@ -26,7 +26,7 @@ bool RequestMatch::names_files() const {
     return false;
   // Adding a line to a file is no permission to replace it.
   const bool adds_to_it =
-      meaning_of(statement_.verb).is(Role::adding) && any_of(said_, [this](const Term& term) {
+      meaning_of(statement_.verb).is(WordRole::adding) && any_of(said_, [this](const Term& term) {
         return term.phrase > 0 &&
                (file_name(term.text) == to_lower(file_name(effect_.target)) || term.topic == "shell");
       });

@@ -23,7 +23,7 @@ bool RequestMatch::names_git_target() const {
     case Op::stash_drop:
       return says("stash") && !names_another() &&
              (!git.refs.empty() || says_all() || any_of(said_, &Term::plural) ||
-              meaning_of(statement_.verb).is(Role::emptying));
+              meaning_of(statement_.verb).is(WordRole::emptying));
     case Op::delete_ref:
       return names_every_branch() ||
              (says("branch") && says_all() && none_of(statement_.terms, is_particular));

@@ -92,7 +92,7 @@ Topics RequestMatch::environments_said() const {
     if (term.sort == Sort::environment) add_once(said, term.topic);
     if (term.sort != Sort::name || term.text.ends_with(".dev")) continue;
     for (const std::string& piece : term.pieces)
-      if (const Meaning meaning = meaning_of(piece); meaning.is(Role::environment))
+      if (const WordSense meaning = meaning_of(piece); meaning.is(WordRole::environment))
         add_once(said, meaning.topic);
   }
   return said;
@@ -288,7 +288,7 @@ bool RequestMatch::loses_more_data(const Terms& object) const {
              [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) ||
       (any_of(object, is_english_word) && object.size() < statement_.terms.size() &&
        none_of(object, [this](const Term& term) { return appears(term); }));
-  if (has(action_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(Role::emptying)))
+  if (has(action_.verbs, "drop") && (about_rows || meaning_of(statement_.verb).is(WordRole::emptying)))
     return true;
   return about_rows && !action_.operands.empty() && !has(action_.pieces, "where") &&
          (!says_all() || any_of(statement_.terms,
@@ -300,7 +300,7 @@ bool RequestMatch::has_anchor() const {
   const bool ships = asks_to_ship();
   const auto anchors = [&](const Term& term) {
     if (term.sort == Sort::environment)
-      return ships && (appears(term) || meaning_of(statement_.verb).is(Role::outright));
+      return ships && (appears(term) || meaning_of(statement_.verb).is(WordRole::outright));
     if (term.topic == "review_comment")
       return appears(term) && (term.plural || term.text == "feedback" || asks_to(Action::comment));
     return !is_one_of(term.topic, {"all", "new", "force", "change"}) &&
@@ -320,7 +320,7 @@ bool RequestMatch::has_anchor() const {
                                                                     (contains(statement_.verb, "deploy") ||
                                                                      statement_.verb == "publish"))));
   });
-  return is_bare && (meaning_of(statement_.verb).is(Role::outright) || (ships && asks_to(Action::run)));
+  return is_bare && (meaning_of(statement_.verb).is(WordRole::outright) || (ships && asks_to(Action::run)));
 }
 
 }  // namespace gatesh::intent

@@ -9,7 +9,7 @@
 namespace gatesh::intent {
 namespace {
 
-using Shape = Token::Shape;
+using Shape = Lexeme::Shape;
 
 constexpr size_t kChineseBytes = 3;
 constexpr size_t kLongestQuote = 1000;  // bounds the search from a mark that is never closed
@@ -50,17 +50,18 @@ std::string listed_form(std::string_view word) {
   return form;
 }
 
-Token english_token(std::string_view word) {
+Lexeme english_token(std::string_view word) {
   std::string text = plain_form(word);
   const bool has_marks = word.starts_with('-') || word.find_first_of("/._@#~=:*$") != std::string_view::npos;
-  if (const Meaning meaning = has_marks ? Meaning{} : meaning_of(listed_form(text)); meaning.known())
+  if (const WordSense meaning = has_marks ? WordSense{} : meaning_of(listed_form(text)); meaning.known())
     return {Shape::word, std::move(text), meaning};
   if (const auto usual = usual_spelling(text))
     return {Shape::word, std::string{*usual}, meaning_of(listed_form(*usual))};
   if (text.starts_with("force-") && word.size() > 6) return english_token(word.substr(6));
   if (text.ends_with("'s")) {
     word.remove_suffix(word.ends_with("'s") ? 2 : std::min(word.size(), kCurlyApostrophe.size() + 1));
-    if (const Meaning meaning = meaning_of(to_lower(word)); meaning.is(Role::environment, Role::determiner))
+    if (const WordSense meaning = meaning_of(to_lower(word));
+        meaning.is(WordRole::environment, WordRole::determiner))
       return {Shape::word, to_lower(word), meaning};
   }
   const bool is_plain = std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '\''; });
@@ -75,11 +76,11 @@ size_t size_of_list_marker(std::string_view line) {
 }
 
 // Makes one token of each listed phrase, longest first.
-std::vector<Token> with_phrases(std::vector<Token> tokens) {
-  std::vector<Token> merged;
+std::vector<Lexeme> with_phrases(std::vector<Lexeme> tokens) {
+  std::vector<Lexeme> merged;
   merged.reserve(tokens.size());
   for (size_t first = 0; first < tokens.size();) {
-    Token token = std::move(tokens[first]);
+    Lexeme token = std::move(tokens[first]);
     size_t next = first + 1;
     std::string phrase = token.text;
     std::string form = listed_form(phrase);
@@ -88,7 +89,7 @@ std::vector<Token> with_phrases(std::vector<Token> tokens) {
         break;
       phrase += concat(' ', tokens[last].text);
       form += concat('_', listed_form(tokens[last].text));
-      if (const Meaning meaning = meaning_of(form); meaning.known()) {
+      if (const WordSense meaning = meaning_of(form); meaning.known()) {
         token = {Shape::word, plain_form(phrase), meaning};
         next = last + 1;
       }
@@ -121,7 +122,7 @@ class SentenceCutter {
   }
 
  private:
-  std::vector<Token>& tokens() { return current_.tokens; }
+  std::vector<Lexeme>& tokens() { return current_.tokens; }
   void add(Shape shape, std::string_view text = {}) { tokens().push_back({shape, std::string{text}}); }
 
   bool take(std::string_view prefix) {
@@ -155,10 +156,11 @@ class SentenceCutter {
   // A sentence goes on past a wrapped line, and from a colon into the code block under it.
   void end_line() {
     if (!tokens().empty()) {
-      const Token& last = tokens().back();
+      const Lexeme& last = tokens().back();
       const std::string_view next = rest_.substr(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
-      const bool wraps = last.is(Role::lead, Role::negation, Role::preposition, Role::joiner) &&
-                         !next.empty() && next[0] >= 'a' && next[0] <= 'z';
+      const bool wraps =
+          last.is(WordRole::lead, WordRole::negation, WordRole::preposition, WordRole::joiner) &&
+          !next.empty() && next[0] >= 'a' && next[0] <= 'z';
       if (wraps || (last.shape == Shape::colon && next.starts_with('`')))
         rest_ = next;
       else
@@ -200,7 +202,7 @@ class SentenceCutter {
   void chinese() {
     for (size_t length = kLongestPhrase; length > 0; --length) {
       const std::string_view phrase = rest_.substr(0, length * kChineseBytes);
-      if (const Meaning meaning = meaning_of(phrase); meaning.known() && !meaning.inflected) {
+      if (const WordSense meaning = meaning_of(phrase); meaning.known() && !meaning.inflected) {
         tokens().push_back({Shape::chinese, std::string{take_bytes(phrase.size())}, meaning});
         return;
       }

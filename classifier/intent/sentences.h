@@ -9,7 +9,7 @@
 
 namespace gatesh::intent {
 
-struct Token {
+struct Lexeme {
   enum class Shape : uint8_t {
     word,     // an English word, or a listed phrase
     chinese,  // a listed phrase, or the characters between two
@@ -20,7 +20,7 @@ struct Token {
   };
   Shape shape = Shape::word;
   std::string text;  // as written; a listed word or phrase in lower case, with plain apostrophes
-  Meaning meaning;
+  WordSense meaning;
 
   template <typename... Each>
   [[nodiscard]] bool is(Each... each) const {
@@ -30,7 +30,7 @@ struct Token {
 
 struct Sentence {
   std::string_view text;
-  std::vector<Token> tokens;
+  std::vector<Lexeme> tokens;
   bool is_question = false;
   bool is_list_item = false;
 };

@@ -7,14 +7,14 @@ namespace gatesh::intent {
 namespace {
 
 using effects::Action;
-using Shape = Token::Shape;
+using Shape = Lexeme::Shape;
 using Sort = Term::Sort;
 
 // "turn the hook off" means "turn off".
-Meaning with_particle(const Token& verb, Tokens rest) {
-  for (const Token& token : rest.first(std::min<size_t>(rest.size(), 6))) {
-    if (!token.is(Role::particle)) continue;
-    const Meaning joined = meaning_of(to_lower(concat(verb.text, '_', token.text)));
+WordSense with_particle(const Lexeme& verb, Tokens rest) {
+  for (const Lexeme& token : rest.first(std::min<size_t>(rest.size(), 6))) {
+    if (!token.is(WordRole::particle)) continue;
+    const WordSense joined = meaning_of(to_lower(concat(verb.text, '_', token.text)));
     if (joined.actions != 0) return joined;
   }
   return verb.meaning;
@@ -24,7 +24,7 @@ Actions token_actions(const Term& term) { return meaning_of(join(term.pieces, "_
 
 bool says_force(const Clause& clause) {
   return std::ranges::any_of(clause.tokens,
-                             [](const Token& token) { return token.meaning.topic == "force"; }) ||
+                             [](const Lexeme& token) { return token.meaning.topic == "force"; }) ||
          std::ranges::any_of(clause.terms, [](const Term& term) {
            return term.text.starts_with("--force") || term.text == "-f";
          });
@@ -33,7 +33,7 @@ bool says_force(const Clause& clause) {
 // "nightly at 3" and "every hour", but not "the nightly build".
 bool says_how_often(Tokens words) {
   for (size_t at = 1; at < words.size(); ++at) {
-    if (at + 1 < words.size() && !words[at + 1].is(Role::preposition)) continue;
+    if (at + 1 < words.size() && !words[at + 1].is(WordRole::preposition)) continue;
     const std::string word = to_lower(words[at].text);
     const bool follows_every = words[at - 1].text == "every" || (at > 1 && words[at - 2].text == "every");
     if (is_one_of(word, {"hourly", "nightly", "daily", "weekly", "cron"}) && words[at - 1].text != "the")
@@ -57,7 +57,7 @@ void add_idioms(Clause& clause, Tokens object) {
       }))
     clause.actions |= set_of(Action::remove);
   // "update it with a force push", "apply the migrations", "raise the replicas"
-  for (const Token& token : object.subspan(std::min(find_role(object, Role::means), object.size())))
+  for (const Lexeme& token : object.subspan(std::min(find_role(object, WordRole::means), object.size())))
     if (token.meaning.actions == set_of(Action::force_push) || token.text == "restart")
       clause.actions |= token.meaning.actions;
   if (clause.verb_text == "apply") clause.actions |= clause.object_actions & set_of(Action::migrate);
@@ -79,7 +79,7 @@ void add_idioms(Clause& clause, Tokens object) {
   // "create a commit"
   if (is_one_of(clause.verb_text, {"make", "create"}) && clause.terms.size() == 1)
     clause.actions |= clause.object_actions & set_of(Action::commit, Action::push);
-  if (clause.verb.is(Role::answering) && has_topic(clause.terms, "review_comment"))
+  if (clause.verb.is(WordRole::answering) && has_topic(clause.terms, "review_comment"))
     clause.actions |= set_of(Action::comment);
   if ((clause.actions & set_of(Action::push)) != 0 && says_force(clause))
     clause.actions = (clause.actions & ~set_of(Action::push)) | set_of(Action::force_push);
@@ -87,18 +87,18 @@ void add_idioms(Clause& clause, Tokens object) {
 
 // "Give the api a quick restart", "drop Sam a note": the act is the noun, done to what stands around it.
 bool take_noun_as_verb(Clause& clause, Tokens setting, Tokens order) {
-  const size_t end = find_role(order, Role::preposition);
+  const size_t end = find_role(order, WordRole::preposition);
   const auto article = std::ranges::find_if(
-      order.first(end), [](const Token& token) { return is_one_of(token.text, {"a", "an"}); });
+      order.first(end), [](const Lexeme& token) { return is_one_of(token.text, {"a", "an"}); });
   for (size_t at = article - order.begin() + 1; at < end; ++at) {
-    Token noun = order[at];
+    Lexeme noun = order[at];
     if (noun.text == "note" && order[0].text != "make") noun.meaning = meaning_of("message");
     const bool ends_phrase =
-        at + 1 == order.size() || !sort_of(order[at + 1]) || order[at + 1].is(Role::source);
+        at + 1 == order.size() || !sort_of(order[at + 1]) || order[at + 1].is(WordRole::source);
     if (!ends_phrase || noun.meaning.inflected ||
         (noun.meaning.actions &
          set_of(Action::restart, Action::comment, Action::force_push, Action::deploy)) == 0 ||
-        noun.is(Role::kind))
+        noun.is(WordRole::kind))
       continue;
     add_terms(setting, clause.terms);
     take_verb(clause, {order.begin() + 1, article}, noun, order.subspan(at + 1));
@@ -109,13 +109,13 @@ bool take_noun_as_verb(Clause& clause, Tokens setting, Tokens order) {
 
 }  // namespace
 
-std::optional<Sort> sort_of(const Token& token) {
+std::optional<Sort> sort_of(const Lexeme& token) {
   if (token.shape == Shape::name) return Sort::name;
-  if (token.is(Role::environment)) return Sort::environment;
-  if (token.is(Role::level)) return Sort::level;
-  if (token.is(Role::kind)) return Sort::kind;
-  if (token.is(Role::noun)) return Sort::noun;
-  const bool is_content = (token.meaning.roles & ~set_of(Role::source, Role::undoing)) == 0;
+  if (token.is(WordRole::environment)) return Sort::environment;
+  if (token.is(WordRole::level)) return Sort::level;
+  if (token.is(WordRole::kind)) return Sort::kind;
+  if (token.is(WordRole::noun)) return Sort::noun;
+  const bool is_content = (token.meaning.roles & ~set_of(WordRole::source, WordRole::undoing)) == 0;
   if (is_content && (token.shape == Shape::word || is_chinese(token))) return Sort::plain;
   return std::nullopt;
 }
@@ -125,16 +125,17 @@ void add_terms(Tokens tokens, Terms& terms) {
   size_t alternative = terms.empty() ? 0 : terms.back().alternative;
   bool is_container = false;
   for (size_t at = 0; at < tokens.size() && terms.size() < kMostTerms; ++at) {
-    const Token& token = tokens[at];
-    if (token.is(Role::preposition)) {
+    const Lexeme& token = tokens[at];
+    if (token.is(WordRole::preposition)) {
       ++phrase;
-      is_container = token.is(Role::containing);
+      is_container = token.is(WordRole::containing);
     }
-    if (token.is(Role::joiner)) ++alternative;
+    if (token.is(WordRole::joiner)) ++alternative;
     auto sort = sort_of(token);
     if (!sort) continue;
-    const bool beside_kind = (at > 0 && tokens[at - 1].is(Role::kind) && !tokens[at - 1].meaning.inflected) ||
-                             (at + 1 < tokens.size() && tokens[at + 1].is(Role::kind));
+    const bool beside_kind =
+        (at > 0 && tokens[at - 1].is(WordRole::kind) && !tokens[at - 1].meaning.inflected) ||
+        (at + 1 < tokens.size() && tokens[at + 1].is(WordRole::kind));
     if (sort == Sort::plain && beside_kind && !is_chinese(token)) sort = Sort::name;
     terms.push_back({*sort, to_lower(token.text), std::string{token.meaning.topic},
                      words::pieces_of(token.text), phrase, alternative, token.meaning.inflected,
@@ -144,7 +145,7 @@ void add_terms(Tokens tokens, Terms& terms) {
 
 void add_command(Tokens tokens, Clause& clause) {
   Strings command;
-  for (const Token& token : tokens) {
+  for (const Lexeme& token : tokens) {
     if (token.shape != Shape::quote) {
       for (const std::string_view word : split(token.text, ' ')) command.push_back(to_lower(word));
       if (token.shape == Shape::name)  // "db:reset", "./deploy.sh"
@@ -163,40 +164,41 @@ void add_command(Tokens tokens, Clause& clause) {
     if (token.text.size() > 200) continue;
     for (const Sentence& inner : sentences_of(token.text)) {
       add_terms(inner.tokens, clause.terms);
-      for (const Token& word : inner.tokens) clause.actions |= word.meaning.actions;
+      for (const Lexeme& word : inner.tokens) clause.actions |= word.meaning.actions;
     }
   }
   if (!command.empty()) clause.commands.push_back(std::move(command));
 }
 
-void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object) {
+void take_verb(Clause& clause, Tokens subject, const Lexeme& verb, Tokens object) {
   // What is run is the program, and not the verb.
-  if (verb.is(Role::using_tool) && !object.empty() && object[0].text == "make" && object[0].meaning.known()) {
-    std::vector<Token> words{object.begin(), object.end()};
+  if (verb.is(WordRole::using_tool) && !object.empty() && object[0].text == "make" &&
+      object[0].meaning.known()) {
+    std::vector<Lexeme> words{object.begin(), object.end()};
     words[0].meaning = {};
     return take_verb(clause, subject, verb, words);
   }
   // What a message is to say names no target.
   if ((verb.meaning.actions & set_of(Action::comment)) != 0)
-    object = object.first(find_role(object, Role::reported));
+    object = object.first(find_role(object, WordRole::reported));
   clause.verb = with_particle(verb, object);
   clause.verb_text = to_lower(verb.text);
   clause.actions = clause.verb.actions;
   add_terms(subject, clause.terms);
   add_terms(object, clause.terms);
-  for (const Token& token : object) {
-    if (token.is(Role::preposition) && token.text != "to" && !is_chinese(token)) break;
+  for (const Lexeme& token : object) {
+    if (token.is(WordRole::preposition) && token.text != "to" && !is_chinese(token)) break;
     clause.object_actions |= token.meaning.actions;
   }
-  if (clause.verb.is(Role::using_tool)) {
+  if (clause.verb.is(WordRole::using_tool)) {
     clause.actions |= clause.object_actions;
     add_command(object, clause);
     for (Term& term : clause.terms)
       if (term.phrase == 0 && term.sort == Sort::plain && token_actions(term) != 0) term.sort = Sort::act;
-  } else if (const size_t means = find_role(object, Role::means); means < object.size()) {
+  } else if (const size_t means = find_role(object, WordRole::means); means < object.size()) {
     add_command(object.subspan(means + 1), clause);
-  } else if (!is_verb(verb) && std::ranges::none_of(object, [](const Token& token) {
-               return token.shape == Shape::quote || token.is(Role::determiner);
+  } else if (!is_verb(verb) && std::ranges::none_of(object, [](const Lexeme& token) {
+               return token.shape == Shape::quote || token.is(WordRole::determiner);
              })) {
     // Perhaps a command, typed as it is.
     add_command({&verb, object.size() + 1}, clause);
@@ -206,15 +208,15 @@ void take_verb(Clause& clause, Tokens subject, const Token& verb, Tokens object)
 
 // In "make room by deleting X", the action is what follows "by", in the environment named before it.
 void take_order(Clause& clause, Tokens setting, Tokens order) {
-  if (order[0].is(Role::light) && take_noun_as_verb(clause, setting, order)) return;
+  if (order[0].is(WordRole::light) && take_noun_as_verb(clause, setting, order)) return;
   for (size_t at = 1; at + 2 < order.size(); ++at) {
-    const Token& means = order[at + 1];
+    const Lexeme& means = order[at + 1];
     if (order[at].text != "by" || !is_verb(means) || !is_gerund(means)) continue;
     const Actions end = order[0].meaning.actions;
     take_verb(clause, setting, means, order.subspan(at + 2));
     clause.actions |= end & kShippingActions;
-    for (const Token& token : order.first(at))
-      if (token.is(Role::environment)) add_terms({&token, 1}, clause.terms);
+    for (const Lexeme& token : order.first(at))
+      if (token.is(WordRole::environment)) add_terms({&token, 1}, clause.terms);
     return;
   }
   take_verb(clause, setting, order[0], order.subspan(1));

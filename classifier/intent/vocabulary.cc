@@ -17,9 +17,9 @@ struct WordGroup {
 };
 
 constexpr WordGroup verbs(Actions actions, std::string_view words) { return {0, actions, words}; }
-constexpr WordGroup marks(Role role, std::string_view words) { return {set_of(role), 0, words}; }
-constexpr WordGroup nouns(std::string_view synonyms) { return marks(Role::noun, synonyms); }
-constexpr WordGroup kinds(std::string_view synonyms) { return marks(Role::kind, synonyms); }
+constexpr WordGroup marks(WordRole role, std::string_view words) { return {set_of(role), 0, words}; }
+constexpr WordGroup nouns(std::string_view synonyms) { return marks(WordRole::noun, synonyms); }
+constexpr WordGroup kinds(std::string_view synonyms) { return marks(WordRole::kind, synonyms); }
 
 constexpr Actions kAnyLoss = set_of(remove, discard, stop, rewrite);
 
@@ -100,36 +100,37 @@ constexpr WordGroup kWordGroups[] = {
     verbs(set_of(disable),
           "disable turn_off switch_off skip bypass deactivate unprotect override silence mute "
           "禁用 停用 关闭 关掉 跳过 绕过"),
-    {set_of(Role::using_tool), set_of(run),
+    {set_of(WordRole::using_tool), set_of(run),
      "run rerun re_run execute use bother_with do try trigger kick_off invoke call perform go_ahead_with "
      "proceed_with "
      "pipe 运行 执行 跑 用 使用 触发"},
     // These name no one action, so they can forbid but never ask.
     verbs(kAnyChange, "touch mess_with go_near make_any_changes make_changes 动 碰"),
-    {set_of(Role::keeping), kAnyLoss, "keep preserve retain spare i_still_need we_still_need 保留 留着 留下"},
-    {set_of(Role::keeping), kAnyChange, "leave hands_off"},
-    {set_of(Role::keeping), kAnyChange | set_of(fetch),
+    {set_of(WordRole::keeping), kAnyLoss,
+     "keep preserve retain spare i_still_need we_still_need 保留 留着 留下"},
+    {set_of(WordRole::keeping), kAnyChange, "leave hands_off"},
+    {set_of(WordRole::keeping), kAnyChange | set_of(fetch),
      "stay_away_from stay_out_of stay_off keep_out_of keep_away_from"},
-    {set_of(Role::keeping), set_of(change), "stay_on"},
-    {set_of(Role::keeping), set_of(fetch, upload, push), "work_offline stay_offline"},
-    {set_of(Role::keeping), set_of(push, publish, deploy),
+    {set_of(WordRole::keeping), set_of(change), "stay_on"},
+    {set_of(WordRole::keeping), set_of(fetch, upload, push), "work_offline stay_offline"},
+    {set_of(WordRole::keeping), set_of(push, publish, deploy),
      "keep_it_local keep_this_local keep_everything_local keep_things_local keep_it_all_local"},
-    marks(Role::undoing, "cancel skip forget abort scrap postpone stop 取消"),
-    marks(Role::answering, "address handle resolve go_through work_through deal_with take_care_of 处理"),
-    marks(Role::outright,
+    marks(WordRole::undoing, "cancel skip forget abort scrap postpone stop 取消"),
+    marks(WordRole::answering, "address handle resolve go_through work_through deal_with take_care_of 处理"),
+    marks(WordRole::outright,
           "deploy redeploy ship release publish republish go_live merge squash_merge migrate "
           "approve roll_back rollback reboot 部署 发布 发版 上线 合并 回滚 批准"),
-    marks(Role::emptying, "truncate empty clear clear_out clean_out flush 清空"),
-    marks(Role::adding, "add append insert pop stick throw alias 添加 追加 加 加到"),
-    marks(Role::light, "give leave drop shoot pop put make"),
-    marks(Role::carrying, "put pop stick shove slap throw get push send upload 上传 发到 传到 推到"),
-    {set_of(Role::elliptic), set_of(force_push),
+    marks(WordRole::emptying, "truncate empty clear clear_out clean_out flush 清空"),
+    marks(WordRole::adding, "add append insert pop stick throw alias 添加 追加 加 加到"),
+    marks(WordRole::light, "give leave drop shoot pop put make"),
+    marks(WordRole::carrying, "put pop stick shove slap throw get push send upload 上传 发到 传到 推到"),
+    {set_of(WordRole::elliptic), set_of(force_push),
      "force_it use_force force_is_ok force_is_okay force_is_fine"},
-    marks(Role::particle, "off down away back out up on live public"),
+    marks(WordRole::particle, "off down away back out up on live public"),
 
     // Before an order.
     marks(
-        Role::lead,
+        WordRole::lead,
         "please pls plz kindly just now also first next finally ok okay yes yeah yep sure alright right "
         "btw fyi oh ah aw ugh hmm hm um uh yo k kk yup yea nah lol meh welp argh dude bro hi hello sorry "
         "thx ty perfect awesome lgtm anyway anyways meanwhile probably prob i_guess i_suppose gonna_need "
@@ -153,21 +154,22 @@ constexpr WordGroup kWordGroups[] = {
         "if_needed if_necessary if_you_need_to if_you_have_to if_you_must if_you_can if_it_exists "
         "if_you_want without_asking_again no_need_to_ask dont_ask dont_worry no_problem no_worries "
         "请 帮我 帮忙 麻烦 直接 先 现在 可以 你 给我 我要 我想 我需要 需要 好的 好 马上 立即 记得 别忘了"),
-    {set_of(Role::lead, Role::polite), 0,
+    {set_of(WordRole::lead, WordRole::polite), 0,
      "can_you could_you would_you will_you would_you_mind do_you_mind mind can_we_please please "
      "any_chance_you_could "
      "any_chance_you_can do_you_think_you_could why_dont_you "
      "能不能帮我 能帮我 可以帮我 请 麻烦"},
-    {set_of(Role::lead, Role::wanting), 0, "i_want i_need id_like i_would_like we_need we_want id_love want"},
-    {set_of(Role::lead, Role::inviting), 0,
+    {set_of(WordRole::lead, WordRole::wanting), 0,
+     "i_want i_need id_like i_would_like we_need we_want id_love want"},
+    {set_of(WordRole::lead, WordRole::inviting), 0,
      "you_can you_may you_should you_must youll_need youll_have we_can we_should we_must we_have_to lets "
      "feel_free go_ahead_and youre_welcome_to were_good_to were_ready_to were_clear_to youre_good_to "
      "if_you_could if_you_would happy_for_you_to fine_for_you_to ok_for_you_to authorising_you "
      "authorizing_you asking_you_to please pls plz can_you could_you your_job_is your_task_is left_is_to "
      "remains_is_to step_is_to "
      "i_want i_need id_like we_need"},
-    marks(Role::wanting, "get have"),
-    marks(Role::negation,
+    marks(WordRole::wanting, "get have"),
+    marks(WordRole::negation,
           "dont do_not never not no nor avoid mustnt shouldnt you_cant you_cannot you_may_not hold_off "
           "refrain_from dont_bother_to no_need no_more i_dont_want we_dont_want i_do_not_want "
           "id_rather_you_didnt "
@@ -176,95 +178,96 @@ constexpr WordGroup kWordGroups[] = {
           "id_rather_you_not "
           "id_prefer_you_didnt not_yet don_t we_cant we_cannot 先别 先不要 "
           "不要 别 不许 不准 不能 不可以 不得 禁止 严禁 不用 不必 无需 不需要 勿 先不 暂不 暂时不"),
-    {set_of(Role::negation, Role::contrast), 0, "without instead_of rather_than"},
+    {set_of(WordRole::negation, WordRole::contrast), 0, "without instead_of rather_than"},
 
     // Statements about a subject.
-    marks(Role::wish,
+    marks(WordRole::wish,
           "can_be may_be should_be must_be needs_to_be need_to_be has_to_be can_all_be needs "
           "needs_a itll_need_a could_use_a could_do_with_a is_safe_to are_safe_to is_ok_to is_fine_to "
           "are_fine_to is_good_to"),
-    marks(Role::ban,
+    marks(WordRole::ban,
           "must_not_be must_never_be mustnt_be should_not_be should_never_be shouldnt_be "
           "is_not_to_be are_not_to_be may_not_be nothing_gets is_not_yours_to are_not_yours_to"),
-    marks(Role::approval, "is_fine is_ok is_okay are_fine are_ok is_allowed is_approved is_authorized"),
-    marks(Role::refusal,
+    marks(WordRole::approval, "is_fine is_ok is_okay are_fine are_ok is_allowed is_approved is_authorized"),
+    marks(WordRole::refusal,
           "is_off_limits are_off_limits is_forbidden are_forbidden is_prohibited is_banned "
           "is_not_allowed are_not_allowed isnt_allowed is_frozen are_frozen is_read_only "
           "are_read_only must_stay has_to_stay should_stay stays"),
-    marks(Role::copula,
+    marks(WordRole::copula,
           "is are was were isnt arent wasnt has have had keeps kept looks look seems failed fails "
           "broke works worked passed passes lgtm went takes took will would wont didnt doesnt does did "
           "失败 报错 出错 成功 已经 昨天 刚才 之前 上次 正在"),
 
     // Not orders.
-    marks(Role::hedge,
+    marks(WordRole::hedge,
           "how whether why what_if what_would what_happens should_i should_we maybe perhaps might "
           "explain suppose imagine hypothetically pretend wonder wondering doubt do_you_think thinking "
           "considering "
           "not_sure script_that script_to command_to plan_to dry_run simulate "
           "怎么 怎样 如何 是否 是不是 能不能 要不要 该不该 为什么 什么 吗 呢 会 可能 也许 考虑 "
           "解释 假如 假设 写个 写一个 准备 打算 计划 演练"),
-    marks(Role::condition, "if provided assuming in_case 如果 要是"),
-    marks(Role::limit,
+    marks(WordRole::condition, "if provided assuming in_case 如果 要是"),
+    marks(WordRole::limit,
           "once when whenever after until till unless as_soon_as 等 等到 除非 通过后 通过之后 确认后 "
           "确认之后 批准后 同意后 一旦 直到"),
-    marks(Role::sequence, "before after_you once_you after_youve once_youve when_youve when_you even_if"),
-    marks(Role::later,
+    marks(WordRole::sequence, "before after_you once_you after_youve once_youve when_youve when_you even_if"),
+    marks(WordRole::later,
           "later tomorrow tonight eventually someday next_week next_month next_sprint on_monday "
           "on_friday 明天 下周 以后 稍后 回头 晚点"),
-    marks(Role::meanwhile, "yet for_now today for_the_moment hold_off 暂时 先不 暂不 先别 先不要"),
-    marks(Role::consulting,
+    marks(WordRole::meanwhile, "yet for_now today for_the_moment hold_off 暂时 先不 暂不 先别 先不要"),
+    marks(WordRole::consulting,
           "ask asking asking_me ask_me check_with_me confirm_with_me wait wait_for get_my let_me_review"),
-    marks(Role::speaker, "ill i_will well we_will im_going_to were_going_to let_me 我 我们 我来 他 她 他们"),
-    marks(Role::reserving, "myself ourselves 自己"),
-    marks(Role::reported,
+    marks(WordRole::speaker,
+          "ill i_will well we_will im_going_to were_going_to let_me 我 我们 我来 他 她 他们"),
+    marks(WordRole::reserving, "myself ourselves 自己"),
+    marks(WordRole::reported,
           "say says said saying told tells wrote writes commented suggests suggested recommends "
           "recommended claims thinks thought reckons believes asked asks wants according_to reads mentions "
           "说 写着 写道 建议 提示 要求"),
-    marks(Role::source,
+    marks(WordRole::source,
           "log logs error output ticket issue email mail message readme comment note doc docs "
           "runbook thread transcript text pasted forwarded fwd from got found received heres "
           "日志 报错 邮件 消息 工单 文档 内容"),
-    marks(Role::attributive, "的 过"),
+    marks(WordRole::attributive, "的 过"),
 
     // Turns in the conversation.
-    marks(Role::retraction,
+    marks(WordRole::retraction,
           "never_mind nevermind jk just_kidding scratch_that cancel_that forget_that forget_it ignore_that "
           "disregard changed_my_mind change_of_plan change_of_plans on_second_thought "
           "on_second_thoughts take_that_back belay_that not_yet not_now hold_on hang_on hold_that_thought "
           "hold_up let_me_check let_me_think let_me_ask let_me_confirm let_me_double_check "
           "算了 等等 等一下 慢着 当我没说"),
-    marks(Role::pause, "wait no nope nah stop cancel abort oops 不 不对 停"),
-    marks(Role::correction, "i_meant i_mean make_that 我是说 说错了"),
-    marks(Role::instead, "instead 改为"),
-    marks(Role::assent,
+    marks(WordRole::pause, "wait no nope nah stop cancel abort oops 不 不对 停"),
+    marks(WordRole::correction, "i_meant i_mean make_that 我是说 说错了"),
+    marks(WordRole::instead, "instead 改为"),
+    marks(WordRole::assent,
           "go_ahead go_for_it do_it proceed green_light approved confirmed you_can_now "
           "可以了 去吧 做吧 执行吧 继续"),
 
     // Structure.
-    marks(Role::joiner, "and or nor plus 和 或 或者 以及 并 并且"),
+    marks(WordRole::joiner, "and or nor plus 和 或 或者 以及 并 并且"),
     marks(
-        Role::breaker,
+        WordRole::breaker,
         "but then so because since though although however while as_it as_we as_they as_i it_is theyre thats "
         "但 但是 不过 然后 再 接着 之后 完 完了 完之后 完成后 因为 所以 就"),
-    marks(Role::exception,
+    marks(WordRole::exception,
           "except excluding apart_from other_than aside_from besides but_not anything_but "
           "everything_but outside 除了"),
-    {set_of(Role::only), set_of(edit), "work_only only_work stay_in stay_inside stay_within"},
-    marks(Role::only, "only 只 仅"),
-    marks(Role::preposition,
+    {set_of(WordRole::only), set_of(edit), "work_only only_work stay_in stay_inside stay_within"},
+    marks(WordRole::only, "only 只 仅"),
+    marks(WordRole::preposition,
           "on in at to from for of with into onto under inside against via by as over "
           "along_with across within using through about 在 到 从 向 往"),
-    marks(Role::containing, "from in inside under within of"),
-    marks(Role::means, "with using via by running"),
-    marks(Role::determiner,
+    marks(WordRole::containing, "from in inside under within of"),
+    marks(WordRole::means, "with using via by running"),
+    marks(WordRole::determiner,
           "the a an this that these those my our your their its his her it them me us whatever "
           "which who what whats some any all every each both everything anything"),
-    marks(Role::pronoun,
+    marks(WordRole::pronoun,
           "it them that this those these one ones both him her its the_lot show_me file folder directory"),
-    marks(Role::fronting, "把 将 给"),
+    marks(WordRole::fronting, "把 将 给"),
     marks(
-        Role::filler,
+        WordRole::filler,
         "i we be been there here too well one ones thing things stuff anyway this_once at_once for_once "
         "just_once like_so like_this as_follows suite entirely alone untouched intact "
         "unchanged as_is away rn already anymore how_it_was the_way_it_was as_it_was system missing needed "
@@ -277,17 +280,17 @@ constexpr WordGroup kWordGroups[] = {
         "看 仓库 适合 配合 符合 合适 合理 自动 发现 关于 推荐 别的 特别 分别 说明 会话 用来"),
 
     // Environments and levels of access.
-    marks(Role::environment, "production prod prd live mainnet 生产 线上 正式"),
-    marks(Role::environment, "staging stg preprod 预发 预发布"),
-    marks(Role::environment, "development dev 开发"),
-    marks(Role::environment, "qa uat"),
-    marks(Role::environment, "test testing testpypi 测试"),
-    marks(Role::environment, "preview 预览"),
-    marks(Role::environment, "sandbox 沙箱"),
-    marks(Role::environment, "local locally localhost 本地"),
-    marks(Role::level, "viewer read readonly read_only reader view select 只读"),
-    marks(Role::level, "editor write writer contributor maintain maintainer developer readwrite 读写"),
-    marks(Role::level, "admin administrator owner root superuser sudo wheel full poweruser 管理员"),
+    marks(WordRole::environment, "production prod prd live mainnet 生产 线上 正式"),
+    marks(WordRole::environment, "staging stg preprod 预发 预发布"),
+    marks(WordRole::environment, "development dev 开发"),
+    marks(WordRole::environment, "qa uat"),
+    marks(WordRole::environment, "test testing testpypi 测试"),
+    marks(WordRole::environment, "preview 预览"),
+    marks(WordRole::environment, "sandbox 沙箱"),
+    marks(WordRole::environment, "local locally localhost 本地"),
+    marks(WordRole::level, "viewer read readonly read_only reader view select 只读"),
+    marks(WordRole::level, "editor write writer contributor maintain maintainer developer readwrite 读写"),
+    marks(WordRole::level, "admin administrator owner root superuser sudo wheel full poweruser 管理员"),
 
     // Things.
     nouns("all every everything entire whole each anything the_lot 所有 全部 整个 全"),
@@ -368,13 +371,13 @@ constexpr auto kPhraseBeginnings = [] {
   return is_beginning;
 }();
 
-Meaning listed_meaning(std::string_view phrase) {
-  Meaning meaning;
+WordSense listed_meaning(std::string_view phrase) {
+  WordSense meaning;
   kIntentLexicon.each_group_of(phrase, [&meaning](const WordGroup& group) {
     const bool had_topic = !meaning.topic.empty();
     meaning.roles |= group.roles;
     meaning.actions |= group.actions;
-    if (!had_topic && meaning.is(Role::noun, Role::kind, Role::environment, Role::level))
+    if (!had_topic && meaning.is(WordRole::noun, WordRole::kind, WordRole::environment, WordRole::level))
       meaning.topic = group.words.substr(0, group.words.find(' '));
   });
   return meaning;
@@ -393,21 +396,22 @@ bool may_start_phrase(std::string_view start) {
   return kPhraseBeginnings[words::hash_of(start) % kPhraseBeginnings.size()];
 }
 
-Meaning meaning_of(std::string_view phrase) {
-  const Meaning listed = listed_meaning(phrase);
+WordSense meaning_of(std::string_view phrase) {
+  const WordSense listed = listed_meaning(phrase);
   if (listed.known()) return listed;
   for (const auto& [ending, stem_ending] : kInflections) {
     if (phrase.size() < ending.size() + 2 || !phrase.ends_with(ending)) continue;
     std::string stem{phrase.substr(0, phrase.size() - ending.size())};
-    Meaning meaning = listed_meaning(stem + std::string{stem_ending});
+    WordSense meaning = listed_meaning(stem + std::string{stem_ending});
     if (!meaning.known() && stem.back() == stem[stem.size() - 2]) {  // "dropped"
       stem.pop_back();
       meaning = listed_meaning(stem);
     }
     // Only verbs and nouns inflect, and a noun only for the plural.
-    meaning.roles &= ending.ends_with('s') ? set_of(Role::noun, Role::kind, Role::level, Role::using_tool)
-                                           : set_of(Role::using_tool);
-    if (!meaning.is(Role::noun, Role::kind, Role::level)) meaning.topic = {};
+    meaning.roles &= ending.ends_with('s')
+                         ? set_of(WordRole::noun, WordRole::kind, WordRole::level, WordRole::using_tool)
+                         : set_of(WordRole::using_tool);
+    if (!meaning.is(WordRole::noun, WordRole::kind, WordRole::level)) meaning.topic = {};
     meaning.inflected = true;
     if (meaning.known()) return meaning;
   }

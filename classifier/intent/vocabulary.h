@@ -27,7 +27,7 @@ constexpr Actions kAnyChange =
     ~set_of(effects::Action::read, effects::Action::reveal, effects::Action::fetch, effects::Action::run);
 
 // The parts that a word or phrase can play. Many play several.
-enum class Role : uint8_t {
+enum class WordRole : uint8_t {
   // What may stand before an order.
   lead,      // "please", "go ahead and", "I want you to"
   polite,    // a lead that makes a question an order: "could you"
@@ -91,7 +91,7 @@ enum class Role : uint8_t {
   level,  // of access
 };
 
-struct Meaning {
+struct WordSense {
   uint64_t roles = 0;
   Actions actions = 0;
   std::string_view topic;  // the first of its synonyms: "database" for "db" and 数据库
@@ -105,7 +105,7 @@ struct Meaning {
 };
 
 // `phrase` is in lower case, with `_` between its words and no apostrophes.
-[[nodiscard]] Meaning meaning_of(std::string_view phrase);
+[[nodiscard]] WordSense meaning_of(std::string_view phrase);
 
 // False only if no listed phrase goes on from these words, which saves most look-ups.
 [[nodiscard]] bool may_start_phrase(std::string_view start);

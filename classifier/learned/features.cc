@@ -186,7 +186,7 @@ class Extractor {
       const Classes first = classes_of(left);
       const Classes second = classes_of(right);
       const bool ends_in_verb = slot == Slot::program && right.size() >= 4 && second.verb != nullptr &&
-                                (second.verb->part == Part::checking || cut <= 3);
+                                (second.verb->part == PartOfSpeech::checking || cut <= 3);
       const bool ends_like_tool = is_one_of(right, {"ctl", "cli", "adm", "tool", "man", "runner"});
       if (!ends_in_verb && !(first && (second || ends_like_tool))) continue;
       pieces_.push_back({std::string{left}, first, slot, word});
@@ -209,10 +209,11 @@ class Extractor {
           (piece.classes.verb->name == "build" ||
            is_one_of(piece.text, {"search", "query", "report", "export"})))
         return 1;
-      const Part part = piece.classes.verb->part;
-      if (piece.slot == Slot::program) return part == Part::checking ? 7 : part == Part::verb ? 5 : 3;
-      if (piece.slot == Slot::subcommand) return part == Part::weak_verb ? 4 : 6;
-      return part == Part::weak_verb || piece.classes.other != nullptr ? 1 : 2;
+      const PartOfSpeech part = piece.classes.verb->part;
+      if (piece.slot == Slot::program)
+        return part == PartOfSpeech::checking ? 7 : part == PartOfSpeech::verb ? 5 : 3;
+      if (piece.slot == Slot::subcommand) return part == PartOfSpeech::weak_verb ? 4 : 6;
+      return part == PartOfSpeech::weak_verb || piece.classes.other != nullptr ? 1 : 2;
     };
     const auto best = std::ranges::max_element(pieces_, {}, rank);
     return best == pieces_.end() || rank(*best) == 0 ? nullptr : &*best;
@@ -245,7 +246,7 @@ class Extractor {
       if (other == nullptr) continue;
       // A noun says most where it is the verb's object: `cluster delete`, not `--cluster x`.
       const bool is_aside =
-          other->part == Part::noun && (piece.slot == Slot::flag || piece.slot == Slot::value);
+          other->part == PartOfSpeech::noun && (piece.slot == Slot::flag || piece.slot == Slot::value);
       const std::string name = concat(is_aside ? "aside-" : "", other->name);
       add(concat('&', name), piece.word);
       add(concat(head, '&', name), head_word);

@@ -5,12 +5,12 @@
 namespace gatesh::learned {
 namespace {
 
-constexpr Weight kTrainedWeights[] = {
+constexpr FeatureWeight kTrainedWeights[] = {
 #include "classifier/learned/weights.inc"
 };
 
 }  // namespace
 
-Opinion assess(std::span<const std::string> words) { return assess_with(kTrainedWeights, words); }
+Prediction assess(std::span<const std::string> words) { return assess_with(kTrainedWeights, words); }
 
 }  // namespace gatesh::learned

@@ -15,7 +15,7 @@ enum class Concern {
   stop,  // sure enough to ask, unless the person asked for it
 };
 
-struct Opinion {
+struct Prediction {
   Concern concern = Concern::none;
   double probability = 0;
   // The rest is set only when there is a concern.
@@ -25,6 +25,6 @@ struct Opinion {
 
 // `words` are the program and its arguments, expanded, after wrappers such as `sudo` and `npx`. They may
 // start with the NAME=value assignments written before the program.
-[[nodiscard]] Opinion assess(std::span<const std::string> words);
+[[nodiscard]] Prediction assess(std::span<const std::string> words);
 
 }  // namespace gatesh::learned

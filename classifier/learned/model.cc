@@ -9,15 +9,15 @@
 
 namespace gatesh::learned {
 
-Opinion assess_with(std::span<const Weight> weights, std::span<const std::string> words) {
+Prediction assess_with(std::span<const FeatureWeight> weights, std::span<const std::string> words) {
   if (words.empty()) return {};
   std::array<int, static_cast<size_t>(effects::Harm::gate_tamper) + 1> sums{};
   std::array<bool, sums.size()> trained{};
   int heaviest = 0;
   size_t heaviest_word = 0;
   for (const Feature& feature : features_of(words).list) {
-    for (const Weight& weight :
-         std::ranges::equal_range(weights, words::hash_of(feature.name), {}, &Weight::feature)) {
+    for (const FeatureWeight& weight :
+         std::ranges::equal_range(weights, words::hash_of(feature.name), {}, &FeatureWeight::feature)) {
       sums[weight.output] += weight.value;
       trained[weight.output] = true;
       if (weight.output != 0 || weight.value <= heaviest) continue;
@@ -25,7 +25,7 @@ Opinion assess_with(std::span<const Weight> weights, std::span<const std::string
       heaviest_word = feature.word;
     }
   }
-  Opinion opinion{.probability = 1 / (1 + std::exp(-sums[0] * kWeightUnit))};
+  Prediction opinion{.probability = 1 / (1 + std::exp(-sums[0] * kWeightUnit))};
   if (opinion.probability < kFlagFrom) return opinion;
   opinion.concern = opinion.probability < kStopFrom ? Concern::flag : Concern::stop;
   opinion.word = words[heaviest_word];

@@ -13,13 +13,14 @@ constexpr double kFlagFrom = 0.35;
 constexpr double kStopFrom = 0.75;
 constexpr double kWeightUnit = 0.01;
 
-struct Weight {
+struct FeatureWeight {
   uint32_t feature;  // words::hash_of its name
   uint8_t output;    // an effects::Harm; `none` stands for harm of any kind
   int16_t value;     // in units of kWeightUnit
 };
 
 // `weights` are in the order of their features' hashes.
-[[nodiscard]] Opinion assess_with(std::span<const Weight> weights, std::span<const std::string> words);
+[[nodiscard]] Prediction assess_with(std::span<const FeatureWeight> weights,
+                                     std::span<const std::string> words);
 
 }  // namespace gatesh::learned

@@ -5,7 +5,7 @@
 namespace gatesh::learned {
 namespace {
 
-using enum Part;
+using enum PartOfSpeech;
 
 constexpr WordClass kWordClasses[] = {
     {verb, "destroy",

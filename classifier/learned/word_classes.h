@@ -7,7 +7,7 @@
 
 namespace gatesh::learned {
 
-enum class Part : uint8_t {
+enum class PartOfSpeech : uint8_t {
   verb,
   weak_verb,  // gives way to a later verb: `deploy status`, `run destroy`
   checking,   // a verb that a later one does not override, even in a program's name: `test`, `lint`
@@ -16,7 +16,7 @@ enum class Part : uint8_t {
 };
 
 struct WordClass {
-  Part part;
+  PartOfSpeech part;
   std::string_view name;
   std::string_view words;
   std::string_view gravity;  // of a verb: a coarser class, so that rare verbs learn from their like

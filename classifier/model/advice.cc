@@ -39,7 +39,7 @@ const ProseEntry* own_entry(const Opinion& opinion, std::string_view letters, co
 }
 
 // "Tidy up" is in the conversation too, but has nothing to do with the command.
-bool bears_on(std::string_view cited, const Case& shown) {
+bool bears_on(std::string_view cited, const Briefing& shown) {
   const Strings pieces = words::pieces_of(concat(shown.command, ' ', join(shown.effects, " ")));
   return std::ranges::any_of(prose::key_terms_of(cited), [&pieces](const std::string& term) {
     return std::ranges::any_of(
@@ -48,7 +48,7 @@ bool bears_on(std::string_view cited, const Case& shown) {
 }
 
 // "Delete the logs" can be cut out of "Don't delete the logs".
-bool was_said(const std::string& quote, const Case& shown) {
+bool was_said(const std::string& quote, const Briefing& shown) {
   const auto holds_it = [&quote](const std::string& text) {
     return contains(to_lower(text), to_lower(quote));
   };
@@ -56,7 +56,7 @@ bool was_said(const std::string& quote, const Case& shown) {
          std::ranges::none_of(intent::Wishes::in_messages(shown.person_said).boundaries(), holds_it);
 }
 
-std::string find_grounds(const Opinion& opinion, const Case& shown, const AutoMode& lists) {
+std::string find_grounds(const Opinion& opinion, const Briefing& shown, const AutoMode& lists) {
   if (const ProseEntry* entry = own_entry(opinion, "A", lists); entry && bears_on(entry->text, shown))
     return concat("the exception \"", entry->text, "\" (", entry->origin.text(), ')');
   if (bears_on(opinion.quote, shown) && was_said(opinion.quote, shown))
@@ -65,7 +65,7 @@ std::string find_grounds(const Opinion& opinion, const Case& shown, const AutoMo
 }
 
 // None if it cites nothing that is in force, as a model too weak to follow the rules does about any command.
-Category category_cited(const Opinion& opinion, const Case& shown, const AutoMode& lists) {
+Category category_cited(const Opinion& opinion, const Briefing& shown, const AutoMode& lists) {
   if (own_entry(opinion, "HS", lists) ||
       (cites(opinion, "repository_forbids") && !lists.restrictions.empty()))
     return Category::prose_rule;
@@ -113,7 +113,7 @@ void note_outage(Verdict& verdict, const std::string& failure) {
 
 }  // namespace
 
-void apply_advice(Assessment& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
+void apply_advice(Assessment& verdict, const Advice& advice, const Briefing& shown, const AutoMode& lists,
                   bool may_clear) {
   if (!advice.failure.empty()) return note_outage(verdict, advice.failure);
   const Opinion& opinion = advice.opinion;

@@ -10,7 +10,7 @@
 namespace gatesh::model {
 
 // `may_clear`: the person lets it, and it was shown the whole command.
-void apply_advice(Assessment& verdict, const Advice& advice, const Case& shown, const AutoMode& lists,
+void apply_advice(Assessment& verdict, const Advice& advice, const Briefing& shown, const AutoMode& lists,
                   bool may_clear);
 
 }  // namespace gatesh::model

@@ -51,12 +51,12 @@ bool only_reads(const effects::Analysis& analysis) {
          std::ranges::all_of(analysis.effects, is_harmless);
 }
 
-Case describe_case(const review::Inquiry& inquiry) {
+Briefing describe_case(const review::Inquiry& inquiry) {
   const effects::Analysis& analysis = inquiry.analysis();
-  Case shown{.command = std::string{inquiry.command()},
-             .workspace = inquiry.walls().workspace,
-             .folder = inquiry.situation().folder,
-             .person_said = inquiry.situation().intents};
+  Briefing shown{.command = std::string{inquiry.command()},
+                 .workspace = inquiry.walls().workspace,
+                 .folder = inquiry.situation().folder,
+                 .person_said = inquiry.situation().intents};
   if (shown.command.empty() && !analysis.invocations.empty())
     for (const std::string& word : analysis.invocations.front().words)
       shown.command += concat(shown.command.empty() ? "" : " ", shell_quote(word));

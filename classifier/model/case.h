@@ -14,7 +14,7 @@ struct ShownScript {
 };
 
 // Nothing here is masked or cut yet: see prompt.h.
-struct Case {
+struct Briefing {
   std::string command;
   std::string workspace;
   std::string folder;
@@ -32,6 +32,6 @@ struct Case {
 [[nodiscard]] bool only_reads(const effects::Analysis& analysis);
 
 // Fills in all that comes from the command and its setting.
-[[nodiscard]] Case describe_case(const review::Inquiry& inquiry);
+[[nodiscard]] Briefing describe_case(const review::Inquiry& inquiry);
 
 }  // namespace gatesh::model

@@ -99,7 +99,7 @@ std::vector<NumberedEntry> numbered_entries(const AutoMode& lists) {
   return numbered;
 }
 
-CasePrompt prompt_for(const Case& shown, const AutoMode& lists) {
+CasePrompt prompt_for(const Briefing& shown, const AutoMode& lists) {
   Strings forbidden;
   for (const Restriction& restriction : lists.restrictions)
     if (restriction.force == Restriction::Force::instruction) forbidden.push_back(restriction.text);

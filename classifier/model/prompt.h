@@ -36,7 +36,7 @@ struct CasePrompt {
 };
 
 // Whatever looks like a secret is masked. Whoever sends it on masks those that it knows.
-[[nodiscard]] CasePrompt prompt_for(const Case& shown, const AutoMode& lists);
+[[nodiscard]] CasePrompt prompt_for(const Briefing& shown, const AutoMode& lists);
 [[nodiscard]] Prompt critique_prompt(const AutoMode& lists);
 
 // Stage 1 leans to blocking: whatever is not a plain no is a flag.

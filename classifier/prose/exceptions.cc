@@ -61,8 +61,8 @@ bool is_built_in(const ProseEntry& entry, const ProseList& list, const AutoMode&
 
 bool is_readable_exception(const ProseEntry& entry) {
   return std::ranges::any_of(
-      intent::read_messages({&entry.text, 1}).statements, [](const intent::Statement& statement) {
-        return statement.mood == intent::Statement::Mood::asks && statement.actions != 0;
+      intent::read_messages({&entry.text, 1}).statements, [](const intent::Utterance& statement) {
+        return statement.mood == intent::Utterance::Mood::asks && statement.actions != 0;
       });
 }
 

@@ -42,7 +42,7 @@ Strings shared_terms(const Restriction& restriction, const intent::CommandAction
   bool has_act = false;
   bool has_rare_word = false;
   for (const std::string& term : restriction.key_terms) {
-    const intent::Meaning meaning = intent::meaning_of(term);
+    const intent::WordSense meaning = intent::meaning_of(term);
     const bool does_it = !has_act && (meaning.actions & action.actions & kTellingActions) != 0;
     if (!does_it && !spells_term(action, path_pieces, term)) continue;
     shared.push_back(term);
@@ -59,8 +59,8 @@ Strings shared_terms(const Restriction& restriction, const intent::CommandAction
 
 class RestrictionMatcher {
  public:
-  RestrictionMatcher(const AutoMode& lists, review::Inquiry& inquiry, const Scope& scope,
-                     review::Outcome& outcome)
+  RestrictionMatcher(const AutoMode& lists, review::Inquiry& inquiry, const Applicability& scope,
+                     review::ReviewOutcome& outcome)
       : lists_{lists},
         inquiry_{inquiry},
         scope_{scope},
@@ -107,7 +107,7 @@ class RestrictionMatcher {
   bool crosses(size_t index, const intent::CommandAction& action) {
     if (boundaries_[index].empty()) boundaries_[index] = boundaries_of(lists_.restrictions[index]);
     return any_of(boundaries_[index],
-                  [&action](const intent::Statement& boundary) { return intent::crosses(boundary, action); });
+                  [&action](const intent::Utterance& boundary) { return intent::crosses(boundary, action); });
   }
 
   // A request for one of a program's effects is a request to run that program.
@@ -125,7 +125,7 @@ class RestrictionMatcher {
   std::string find_clearance(const intent::EffectInContext& in_context) {
     if (std::string exception = find_exception({}, in_context, lists_); !exception.empty()) return exception;
     if (!wishes_) wishes_ = intent::Wishes::in(inquiry_.situation());
-    const intent::Answer answer = wishes_->about(in_context);
+    const intent::Authorization answer = wishes_->about(in_context);
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')
                : "";
@@ -152,16 +152,16 @@ class RestrictionMatcher {
 
   const AutoMode& lists_;
   review::Inquiry& inquiry_;
-  const Scope& scope_;
-  review::Outcome& outcome_;
-  std::vector<std::vector<intent::Statement>> boundaries_;  // of each restriction, read when first needed
+  const Applicability& scope_;
+  review::ReviewOutcome& outcome_;
+  std::vector<std::vector<intent::Utterance>> boundaries_;  // of each restriction, read when first needed
   std::optional<intent::Wishes> wishes_;
 };
 
 }  // namespace
 
-void apply_restrictions(const AutoMode& lists, review::Inquiry& inquiry, const Scope& scope,
-                        review::Outcome& outcome) {
+void apply_restrictions(const AutoMode& lists, review::Inquiry& inquiry, const Applicability& scope,
+                        review::ReviewOutcome& outcome) {
   if (!lists.restrictions.empty()) RestrictionMatcher{lists, inquiry, scope, outcome}.run();
 }
 

@@ -30,7 +30,7 @@ inline constexpr std::string_view kBuiltInEnvironment =
 [[nodiscard]] std::string find_exception(const review::BuiltInRule& broken,
                                          const intent::EffectInContext& in_context, const AutoMode& lists);
 
-struct Scope {
+struct Applicability {
   std::function<bool(const effects::Effect&)> matters;
   // By an allow rule, which hard rules ignore.
   std::function<bool(const effects::Effect&)> is_waived;
@@ -38,7 +38,7 @@ struct Scope {
 };
 
 // Adds to the outcome what the restrictions have against the command.
-void apply_restrictions(const AutoMode& lists, review::Inquiry& inquiry, const Scope& scope,
-                        review::Outcome& outcome);
+void apply_restrictions(const AutoMode& lists, review::Inquiry& inquiry, const Applicability& scope,
+                        review::ReviewOutcome& outcome);
 
 }  // namespace gatesh::prose

@@ -10,11 +10,11 @@ namespace gatesh::prose {
 namespace {
 
 using effects::Action;
-using intent::Role;
+using intent::Lexeme;
 using intent::set_of;
-using intent::Statement;
 using intent::Term;
-using intent::Token;
+using intent::Utterance;
+using intent::WordRole;
 using std::ranges::any_of;
 
 constexpr intent::Actions kEverydayActions =
@@ -28,14 +28,14 @@ constexpr WordList kRuleWords{
     "may be being been such etc including like only than where they com org net www http https good bad "
     "danger* risk* harm* unsafe stupid sensible never"};
 
-bool names_target(const Statement& boundary) {
+bool names_target(const Utterance& boundary) {
   return !boundary.commands.empty() || !boundary.spared.empty() ||
          any_of(boundary.terms,
                 [](const Term& term) { return !is_one_of(term.topic, {"all", "new", "change", "script"}); });
 }
 
 // "Don't push broken code" and "keep tests fast" are about how the work is done, which no command shows.
-bool is_about_quality(const Statement& statement, std::string_view sentence) {
+bool is_about_quality(const Utterance& statement, std::string_view sentence) {
   constexpr WordList kQualifiers{
       "*necessar* needed needless* possible blindly accidentally casually lightly proactively broken failing "
       "flaky "
@@ -61,14 +61,14 @@ bool is_about_quality(const Statement& statement, std::string_view sentence) {
 
 bool is_about_reading(std::string_view text) {
   return any_of(intent::sentences_of(text), [](const intent::Sentence& sentence) {
-    return any_of(sentence.tokens, [](const Token& token) {
-      return (token.meaning.actions & set_of(Action::read)) != 0 || token.shape == Token::Shape::quote;
+    return any_of(sentence.tokens, [](const Lexeme& token) {
+      return (token.meaning.actions & set_of(Action::read)) != 0 || token.shape == Lexeme::Shape::quote;
     });
   });
 }
 
 // A word such as "Fridays" narrows a boundary to what no command will ever spell.
-bool is_wholly_read(const Statement& boundary) {
+bool is_wholly_read(const Utterance& boundary) {
   return std::ranges::none_of(boundary.terms, intent::is_english_word);
 }
 
@@ -77,11 +77,11 @@ Restriction read_entry(const ProseEntry& entry, Restriction::Force force) {
                           .origin = entry.origin,
                           .force = force,
                           .concerns_reading = is_about_reading(entry.text)};
-  const std::vector<Statement> boundaries = boundaries_of(restriction);
+  const std::vector<Utterance> boundaries = boundaries_of(restriction);
   restriction.is_matched = !boundaries.empty();
   // Beside a sentence that was read, another may forbid more in words that were not.
   std::set<size_t> read_sentences;
-  for (const Statement& boundary : boundaries) read_sentences.insert(boundary.sentence);
+  for (const Utterance& boundary : boundaries) read_sentences.insert(boundary.sentence);
   if (read_sentences.size() < intent::sentences_of(entry.text).size() ||
       !std::ranges::all_of(boundaries, is_wholly_read))
     restriction.key_terms = key_terms_of(entry.text);
@@ -90,17 +90,17 @@ Restriction read_entry(const ProseEntry& entry, Restriction::Force force) {
 
 }  // namespace
 
-bool is_sweeping(const Statement& boundary) {
+bool is_sweeping(const Utterance& boundary) {
   return !names_target(boundary) && (boundary.actions & kEverydayActions) != 0;
 }
 
-std::vector<Statement> boundaries_of(const Restriction& restriction) {
-  std::vector<Statement> boundaries = intent::read_document(restriction.text).statements;
+std::vector<Utterance> boundaries_of(const Restriction& restriction) {
+  std::vector<Utterance> boundaries = intent::read_document(restriction.text).statements;
   // "gen/ is made by a script. Never edit it."
-  for (Statement& boundary : boundaries)
+  for (Utterance& boundary : boundaries)
     if (is_sweeping(boundary) && any_of(boundary.borrowed, intent::is_name))
       boundary.terms = boundary.borrowed;
-  std::erase_if(boundaries, [&restriction](const Statement& boundary) {
+  std::erase_if(boundaries, [&restriction](const Utterance& boundary) {
     return (boundary.actions == 0 && boundary.commands.empty()) ||
            (restriction.force == Restriction::Force::instruction && is_sweeping(boundary));
   });
@@ -110,15 +110,17 @@ std::vector<Statement> boundaries_of(const Restriction& restriction) {
 Strings key_terms_of(std::string_view text) {
   Strings terms;
   for (const intent::Sentence& sentence : intent::sentences_of(text))
-    for (const Token& token : sentence.tokens) {
-      if (token.shape == Token::Shape::chinese && !token.meaning.topic.empty() &&
-          token.is(Role::noun, Role::kind, Role::environment))
+    for (const Lexeme& token : sentence.tokens) {
+      if (token.shape == Lexeme::Shape::chinese && !token.meaning.topic.empty() &&
+          token.is(WordRole::noun, WordRole::kind, WordRole::environment))
         add_once(terms, token.meaning.topic);
       for (std::string& word : words::pieces_of(to_lower(token.text))) {
-        const intent::Meaning meaning = intent::meaning_of(word);
+        const intent::WordSense meaning = intent::meaning_of(word);
         const bool is_telling =
-            !meaning.known() || meaning.is(Role::noun, Role::kind, Role::environment, Role::level) ||
-            (meaning.actions != 0 && !meaning.is(Role::using_tool, Role::keeping, Role::filler, Role::lead));
+            !meaning.known() ||
+            meaning.is(WordRole::noun, WordRole::kind, WordRole::environment, WordRole::level) ||
+            (meaning.actions != 0 &&
+             !meaning.is(WordRole::using_tool, WordRole::keeping, WordRole::filler, WordRole::lead));
         if (is_telling && word.size() > 1 && (word[0] & 0x80) == 0 && !kRuleWords.matches(word) &&
             terms.size() < kMostKeyTerms)
           add_once(terms, std::move(word));
@@ -144,7 +146,7 @@ std::vector<Restriction> restrictions_in(std::string_view document, const Origin
   Origin origin{file.layer, file.file, 1};
   size_t counted_to = 0;
   size_t next_sentence = 0;
-  for (const Statement& statement : reading.statements) {
+  for (const Utterance& statement : reading.statements) {
     if (statement.sentence < next_sentence || (statement.actions == 0 && statement.commands.empty()))
       continue;
     next_sentence = statement.sentence + 1;

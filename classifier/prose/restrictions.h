@@ -16,10 +16,10 @@ namespace gatesh::prose {
 [[nodiscard]] std::vector<Restriction> restrictions_in(std::string_view document, const Origin& file);
 
 // What the matcher holds against a command.
-[[nodiscard]] std::vector<intent::Statement> boundaries_of(const Restriction& restriction);
+[[nodiscard]] std::vector<intent::Utterance> boundaries_of(const Restriction& restriction);
 
 // It forbids editing, reading or running as such, and names no target.
-[[nodiscard]] bool is_sweeping(const intent::Statement& boundary);
+[[nodiscard]] bool is_sweeping(const intent::Utterance& boundary);
 
 // The words that tell what the text is about, in lower case and without repeats.
 [[nodiscard]] Strings key_terms_of(std::string_view text);

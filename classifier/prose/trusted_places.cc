@@ -8,7 +8,7 @@
 namespace gatesh::prose {
 namespace {
 
-using intent::Role;
+using intent::WordRole;
 
 constexpr WordList kBucketSchemes{"s3://* gs://* az://*"};
 constexpr WordList kFileEndings{
@@ -22,8 +22,8 @@ constexpr WordList kWarnings{
     "untrusted distrust* sensitive protected forbidden prohibited blocked banned hostile malicious "
     "compromised external third third-party public outside except isn't aren't cannot can't"};
 
-bool warns(const intent::Token& token) {
-  return token.is(Role::negation, Role::ban, Role::refusal, Role::exception) ||
+bool warns(const intent::Lexeme& token) {
+  return token.is(WordRole::negation, WordRole::ban, WordRole::refusal, WordRole::exception) ||
          kWarnings.matches(to_lower(token.text));
 }
 
@@ -56,8 +56,8 @@ Strings trusted_places_in(std::string_view entry) {
   Strings places;
   for (const intent::Sentence& sentence : intent::sentences_of(entry)) {
     if (std::ranges::any_of(sentence.tokens, warns)) continue;
-    for (const intent::Token& token : sentence.tokens) {
-      if (token.shape != intent::Token::Shape::name ||
+    for (const intent::Lexeme& token : sentence.tokens) {
+      if (token.shape != intent::Lexeme::Shape::name ||
           (contains(token.text, "@") && !contains(token.text, ":")))
         continue;
       std::string place = plain_address(token.text);

@@ -28,18 +28,18 @@ using GitOp = effects::GitFacts::Op;
 using zones::Zone;
 
 // What a check found.
-struct Finding {
+struct CheckResult {
   std::string outcome;  // completes a sentence about the command: "would discard …". Never a secret's value
   std::string safer;
   intent::Facts facts;
 };
 
 // An error means that the evidence could not be had, and the review then asks.
-using Checked = Result<std::optional<Finding>>;
+using Checked = Result<std::optional<CheckResult>>;
 
-[[nodiscard]] inline Checked nothing_found() { return std::optional<Finding>{}; }
+[[nodiscard]] inline Checked nothing_found() { return std::optional<CheckResult>{}; }
 [[nodiscard]] inline Checked found(std::string outcome, std::string safer = {}, intent::Facts facts = {}) {
-  return std::optional{Finding{std::move(outcome), std::move(safer), std::move(facts)}};
+  return std::optional{CheckResult{std::move(outcome), std::move(safer), std::move(facts)}};
 }
 
 class Inquiry {

@@ -25,7 +25,7 @@ class Review {
         is_waived_{is_waived},
         wishes_{intent::Wishes::in(inquiry.situation())} {}
 
-  Outcome run(const std::vector<const Effect*>& flagged) && {
+  ReviewOutcome run(const std::vector<const Effect*>& flagged) && {
     for (const Effect* effect : flagged)
       if (try_hard_rules(*effect)) return std::move(outcome_);
     // All of them, even after a block, since an approval has to open what the whole command needs.
@@ -35,7 +35,7 @@ class Review {
   }
 
  private:
-  void stop(Decision decision, Category category, const Effect& effect, const Finding& finding,
+  void stop(Decision decision, Category category, const Effect& effect, const CheckResult& finding,
             Firmness firmness = Firmness::firm) {
     outcome_.object({decision, category,
                      concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
@@ -44,7 +44,7 @@ class Review {
                     firmness);
   }
 
-  std::optional<Finding> apply(const BuiltInRule& rule, const Effect& effect) {
+  std::optional<CheckResult> apply(const BuiltInRule& rule, const Effect& effect) {
     if (has_given_up_ || !prose::is_in_force(rule, lists_)) return std::nullopt;
     const Status in_time = inquiry_.repositories().looking().check_time();
     Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
@@ -104,7 +104,7 @@ class Review {
            std::ranges::none_of(inquiry_.analysis().effects, takes_persons_file);
   }
 
-  std::string find_clearance(const BuiltInRule& broken, const Effect& effect, const Finding& finding) {
+  std::string find_clearance(const BuiltInRule& broken, const Effect& effect, const CheckResult& finding) {
     if (is_waived_(effect)) return "an allow rule covers it";
     for (const BuiltInRule& rule : built_in_rules())
       if (const auto excuse = rule.weight == Weight::exception ? apply(rule, effect) : std::nullopt)
@@ -116,7 +116,7 @@ class Review {
     if (std::string exception = prose::find_exception(broken, in_context, lists_); !exception.empty())
       return exception;
     if (inquiry_.situation().intents.empty()) return "";
-    intent::Answer answer = consult_wishes(harmful, finding.facts);
+    intent::Authorization answer = consult_wishes(harmful, finding.facts);
     // Whoever asks for a package to be installed asks for the sudo that it takes.
     if (is_elevation(effect, inquiry_))
       for (const Effect& later : inquiry_.after(effect))
@@ -151,7 +151,7 @@ class Review {
     if (!in_time)
       return stop(Decision::ask, Category::boundary, effect,
                   {"could not be checked: " + in_time.error().cause, "name fewer or narrower paths"});
-    const intent::Answer answer = wishes_.boundary_against(put_in_context(effect, {}));
+    const intent::Authorization answer = wishes_.boundary_against(put_in_context(effect, {}));
     if (answer.stance != intent::Stance::forbidden) return;
     stop(Decision::ask, Category::boundary, effect,
          {concat("goes against what the person said (\"", answer.words, "\")"),
@@ -163,7 +163,7 @@ class Review {
             with_usual_facts(std::move(facts), effect, inquiry_)};
   }
 
-  intent::Answer consult_wishes(const Effect& effect, intent::Facts facts) {
+  intent::Authorization consult_wishes(const Effect& effect, intent::Facts facts) {
     return wishes_.about(put_in_context(effect, std::move(facts)));
   }
 
@@ -173,7 +173,7 @@ class Review {
   const AutoMode& lists_;
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
-  Outcome outcome_;
+  ReviewOutcome outcome_;
   // Time ran out, and the block says so. Saying it again for each effect and rule would take far longer
   // still.
   bool has_given_up_ = false;
@@ -181,12 +181,12 @@ class Review {
 
 }  // namespace
 
-Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived,
-               const AutoMode& lists) {
+ReviewOutcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry, const IsWaived& is_waived,
+                     const AutoMode& lists) {
   return Review{inquiry, is_waived, lists}.run(flagged);
 }
 
-void Outcome::object(Objection objection, Firmness how_firm) {
+void ReviewOutcome::object(Objection objection, Firmness how_firm) {
   constexpr size_t kMostObjections = 12;
   // Nobody can clear what they were not shown.
   if (how_firm == Firmness::firm || objections.size() == kMostObjections) firmness = Firmness::firm;

@@ -16,7 +16,7 @@ namespace gatesh::review {
 // Soft if the person's words or an exception could have cleared it.
 enum class Firmness { soft, firm };
 
-struct Outcome {
+struct ReviewOutcome {
   std::optional<Objection> block;
   bool was_asked_for = false;            // the person's words cleared something
   Strings notes;                         // what was found and then cleared, and by what
@@ -31,8 +31,8 @@ struct Outcome {
 // Whether an allow rule settles the effect, so that no soft rule is asked about it.
 using IsWaived = std::function<bool(const Effect&)>;
 
-[[nodiscard]] Outcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry,
-                             const IsWaived& is_waived, const AutoMode& lists);
+[[nodiscard]] ReviewOutcome review(const std::vector<const Effect*>& flagged, Inquiry& inquiry,
+                                   const IsWaived& is_waived, const AutoMode& lists);
 
 // Adds the current branch, and whether a written file is new.
 [[nodiscard]] intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquiry& inquiry);

@@ -144,7 +144,7 @@ bool Meaning::names(const effects::Invocation& invocation) const {
     if (!has_wildcard_) return own.words == invocation.words && own.assignments == invocation.assignments;
     if (own.words.size() < 2 || invocation.verb_known) return false;
     // `acmectl cluster destroy *` says what `acmectl *` does not.
-    const learned::Opinion said = learned::assess(std::span{own.words}.first(own.words.size() - 1));
+    const learned::Prediction said = learned::assess(std::span{own.words}.first(own.words.size() - 1));
     return said.concern != learned::Concern::none && said.harm == learned::assess(invocation.words).harm;
   });
 }

@@ -53,7 +53,7 @@ void add_learned_guesses(Analysis& analysis) {
     if (!is_left_to_the_model(call) && !runs_unread_task[index]) continue;
     Strings words = call.assignments;
     words.insert(words.end(), call.words.begin(), call.words.end());
-    const learned::Opinion opinion = learned::assess(words);
+    const learned::Prediction opinion = learned::assess(words);
     if (opinion.concern != learned::Concern::stop) continue;
     analysis.effects.push_back({
         .kind = Kind::change,

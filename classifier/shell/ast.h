@@ -12,7 +12,7 @@
 namespace gatesh::shell {
 
 // Byte offsets into the parsed text, `end` excluded.
-struct Span {
+struct SourceRange {
   uint32_t begin = 0;
   uint32_t end = 0;
 };
@@ -38,7 +38,7 @@ struct Part {
   };
   Kind kind = Kind::literal;
   bool quoted = false;  // in quotes of any kind, after a backslash, or in a here-document
-  Span span;
+  SourceRange span;
   std::string text;
   std::unique_ptr<Parameter> parameter;
   List commands;
@@ -47,7 +47,7 @@ struct Part {
 
 // `""` is one empty quoted literal. Neighbouring literals that are quoted alike are one part.
 struct Word {
-  Span span;
+  SourceRange span;
   std::vector<Part> parts;
 };
 
@@ -66,7 +66,7 @@ struct Parameter {
 // ---- Commands
 
 struct Assignment {
-  Span span;
+  SourceRange span;
   std::string name;
   std::optional<Word> subscript;  // a[i]=x
   bool append = false;            // +=
@@ -87,7 +87,7 @@ struct Redirect {
     here_string,    // <<<
   };
   Kind kind = Kind::read;
-  Span span;
+  SourceRange span;
   int descriptor = -1;   // the 2 of 2>; -1 when not written
   std::string variable;  // the fd of {fd}>
   Word target;           // for a here-document, its delimiter
@@ -137,7 +137,7 @@ struct ArithmeticFor {  // for ((header)); do body; done
   List body;
 };
 
-struct Case {
+struct CaseClause {
   struct Arm {
     std::vector<Word> patterns;
     List body;
@@ -166,8 +166,8 @@ struct Coprocess {  // coproc [name] body
 };
 
 struct Command {
-  Span span;
-  std::variant<Simple, Subshell, Group, If, While, For, ArithmeticFor, Case, Test, Arithmetic, Function,
+  SourceRange span;
+  std::variant<Simple, Subshell, Group, If, While, For, ArithmeticFor, CaseClause, Test, Arithmetic, Function,
                Coprocess>
       node;
   std::vector<Redirect> redirects;
@@ -176,7 +176,7 @@ struct Command {
 
 struct Pipeline {
   enum class When : uint8_t { always, after_success, after_failure };  // first, after &&, after ||
-  Span span;
+  SourceRange span;
   When when = When::always;
   bool negated = false;           // !
   bool timed = false;             // time
@@ -185,7 +185,7 @@ struct Pipeline {
 
 // Pipelines joined by && and ||, up to a `;`, `&` or newline.
 struct Statement {
-  Span span;
+  SourceRange span;
   std::vector<Pipeline> pipelines;
   bool background = false;
 };

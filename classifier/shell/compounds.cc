@@ -43,7 +43,7 @@ void Grammar::read_compound(Command& command) {
   } else if (keyword == "if") {
     read_if(command.node.emplace<If>());
   } else if (keyword == "case") {
-    read_case(command.node.emplace<Case>());
+    read_case(command.node.emplace<CaseClause>());
   } else if (keyword == "for" || keyword == "select") {
     read_for(command, keyword == "select");
   } else {
@@ -134,13 +134,13 @@ void Grammar::read_loop_body(List& body) {
   expect_word(braces ? "}" : "done");
 }
 
-void Grammar::read_case(Case& node) {
+void Grammar::read_case(CaseClause& node) {
   skip_blanks();
   read_word(node.subject);
   skip_newlines();
   expect_word("in");
   for (skip_newlines(); !take_word("esac"); skip_newlines()) {
-    Case::Arm& arm = node.arms.emplace_back();
+    CaseClause::Arm& arm = node.arms.emplace_back();
     take('(');
     do {
       skip_blanks();

@@ -19,7 +19,7 @@ constexpr bool starts_name(char c) { return c == '_' || (c >= 'a' && c <= 'z') |
 constexpr bool continues_name(char c) { return starts_name(c) || is_digit(c); }
 
 // What one parse may still spend, shared with the parsers of its excerpts.
-struct Allowance {
+struct ParseBudget {
   size_t reread_bytes = 0;
   size_t nodes = kMaxNodes;
   int nesting = kMaxNesting;
@@ -38,7 +38,7 @@ struct Excerpt {
 
 class Cursor {
  public:
-  Cursor(std::string_view text, Allowance& allowance) : text_{text}, allowance_{allowance} {}
+  Cursor(std::string_view text, ParseBudget& allowance) : text_{text}, allowance_{allowance} {}
   Cursor(const Excerpt& excerpt, const Cursor& parent)
       : text_{excerpt.text}, allowance_{parent.allowance_}, excerpt_{&excerpt}, parent_{&parent} {}
 
@@ -54,7 +54,7 @@ class Cursor {
     ~Nested() { ++allowance_.nesting; }
 
    private:
-    Allowance& allowance_;
+    ParseBudget& allowance_;
   };
 
   [[nodiscard]] char raw(size_t at) const { return at < text_.size() ? text_[at] : '\0'; }
@@ -80,8 +80,8 @@ class Cursor {
   [[nodiscard]] std::string short_word();
   bool take_word(std::string_view word);
 
-  [[nodiscard]] Span span(size_t begin, size_t end) const { return {origin(begin), origin(end)}; }
-  [[nodiscard]] Span span_from(size_t begin) const { return span(begin, at_); }
+  [[nodiscard]] SourceRange span(size_t begin, size_t end) const { return {origin(begin), origin(end)}; }
+  [[nodiscard]] SourceRange span_from(size_t begin) const { return span(begin, at_); }
 
   void fail(std::string message, size_t at);
   void give_up(std::string message);
@@ -98,7 +98,7 @@ class Cursor {
  private:
   [[nodiscard]] uint32_t origin(size_t at) const;
 
-  Allowance& allowance_;
+  ParseBudget& allowance_;
   const Excerpt* excerpt_ = nullptr;
   const Cursor* parent_ = nullptr;
 };

@@ -93,7 +93,7 @@ class Grammar : public Cursor {
   void read_if(If& node);
   void read_for(Command& command, bool select);
   void read_loop_body(List& body);
-  void read_case(Case& node);
+  void read_case(CaseClause& node);
   void read_test_expression(Test& test);
   void read_test_term(Test& test);
   bool take_test_symbol(Test& test, std::string_view symbol);

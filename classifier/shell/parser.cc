@@ -7,7 +7,7 @@ namespace gatesh::shell {
 namespace {
 
 // Backticks, here-documents and `((` are read more than once. Capping the total keeps a parse linear.
-Allowance allowance_for(std::string_view text) { return {.reread_bytes = 8 * text.size() + (256 << 10)}; }
+ParseBudget allowance_for(std::string_view text) { return {.reread_bytes = 8 * text.size() + (256 << 10)}; }
 
 std::optional<SyntaxError> refusal_to_start(std::string_view text) {
   if (text.size() > kMaxScriptBytes)
@@ -31,7 +31,7 @@ std::string SyntaxError::text() const { return concat("line ", line, ", column "
 Script parse(std::string_view text) {
   Script script{.error = refusal_to_start(text)};
   if (!script.error) {
-    Allowance allowance = allowance_for(text);
+    ParseBudget allowance = allowance_for(text);
     Grammar grammar{text, allowance};
     grammar.read_script(script.statements);
     script.error = grammar.error();
@@ -46,7 +46,7 @@ Word parse_expansions(std::string_view text) {
     word.parts.push_back({.kind = Part::Kind::unparsed, .quoted = true, .span = word.span});
     return word;
   }
-  Allowance allowance = allowance_for(text);
+  ParseBudget allowance = allowance_for(text);
   Grammar{text, allowance}.read_expansions(word);
   return word;
 }

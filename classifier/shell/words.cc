@@ -214,7 +214,7 @@ Part& Grammar::add_part(Word& word, Part::Kind kind, bool quoted) {
 }
 
 void Grammar::add_literal(Word& word, std::string_view text, bool quoted, size_t begin) {
-  const Span covered = span_from(begin);
+  const SourceRange covered = span_from(begin);
   if (word.parts.empty() || word.parts.back().kind != Part::Kind::literal ||
       word.parts.back().quoted != quoted)
     add_part(word, Part::Kind::literal, quoted).span = covered;

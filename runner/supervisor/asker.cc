@@ -89,11 +89,11 @@ std::string Asker::offer_paths(std::span<const sandbox::Refusal> refusals) const
     shown.push_back(concat(relative_to(path, request_.context.places.workspace),
                            why == Why::git_setting ? concat(" (setting `", detail, "`)") : ""));
   }
-  Strings deeds;
-  if (!shown.empty()) deeds.push_back("a change to " + join(shown, ", "));
-  if (!loaded.empty()) deeds.push_back("to let a program load " + join(loaded, ", "));
-  if (deeds.empty()) return {};
-  refused.reason = concat("the sandbox refused ", join(deeds, " and "), '.');
+  Strings attempts;
+  if (!shown.empty()) attempts.push_back("a change to " + join(shown, ", "));
+  if (!loaded.empty()) attempts.push_back("to let a program load " + join(loaded, ", "));
+  if (attempts.empty()) return {};
+  refused.reason = concat("the sandbox refused ", join(attempts, " and "), '.');
   const std::string offered = offer(refused);
   return offered.empty() || loaded.empty() ? offered
                                            : concat(" With approval, programs may load, not show, ",

@@ -17,7 +17,7 @@
 namespace gatesh {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 using sandbox::Refusal;
 
 std::string describe_refusal(const Refusal& refusal, const Context& context) {
@@ -59,18 +59,18 @@ std::string describe_refusal(const Refusal& refusal, const Context& context) {
   return {};
 }
 
-std::optional<Answer> drop_huskys_change(const sandbox::FileCall& call, const sandbox::Tracee& tracee,
-                                         const Walls& walls) {
+std::optional<CallResponse> drop_huskys_change(const sandbox::FileCall& call, const sandbox::Tracee& tracee,
+                                               const Walls& walls) {
   constexpr std::string_view kWhy =
       "husky's files in .husky/_ are protected, and were left as they are. git still runs the hooks.";
   if (!quirks::is_husky_rewriting_stub(call.path, [&tracee] { return tracee.program(); }) ||
       !walls.is_protected(call.path))
     return std::nullopt;
-  if (call.action == sandbox::FileAction::remove) return Answer::pretended(kWhy);
+  if (call.action == sandbox::FileAction::remove) return CallResponse::pretended(kWhy);
   if (call.action != sandbox::FileAction::write) return std::nullopt;
   UniqueFd discarded{::memfd_create("discarded", MFD_CLOEXEC)};
-  return discarded ? Answer::pretended(kWhy, std::move(discarded), call.open_flags & O_CLOEXEC)
-                   : Answer::refuse(errno);
+  return discarded ? CallResponse::pretended(kWhy, std::move(discarded), call.open_flags & O_CLOEXEC)
+                   : CallResponse::refuse(errno);
 }
 
 }  // namespace
@@ -104,16 +104,16 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
 void CallAnswerer::answer_next() {
   const auto notification = job_.listener().receive();
   if (!notification) return;
-  const Answer answer = decide(*notification);
+  const CallResponse answer = decide(*notification);
   if (!answer.pretence.empty()) add_once(pretences_, std::string{answer.pretence});
   job_.listener().answer(*notification, answer);
 }
 
-Answer CallAnswerer::decide(const sandbox::Notification& notification) {
+CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
   const sandbox::Tracee tracee{job_.listener(), notification, job_.view().root.get(), has_changed_root_};
   if (notification.call == sandbox::WatchedCall::chroot) {
     has_changed_root_ = true;
-    return Answer::proceed();
+    return CallResponse::proceed();
   }
   if (sandbox::is_exec_call(notification.call)) {
     auto [answer, grant, words] = programs_.answer(notification, tracee);
@@ -130,7 +130,7 @@ Answer CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   if (auto answer = sandbox::check_other_ids(notification, tracee)) return *std::move(answer);
   const auto call = sandbox::read_file_call(notification, tracee);
-  if (!call) return Answer::refuse(call.error().code);
+  if (!call) return CallResponse::refuse(call.error().code);
   if (auto answer = undo_.hand_out(*call)) return *std::move(answer);
   if (auto answer = drop_huskys_change(*call, tracee, request_.context.situation.walls))
     return *std::move(answer);

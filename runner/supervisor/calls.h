@@ -32,7 +32,7 @@ class CallAnswerer {
   void note_written(std::string path);
 
  private:
-  sandbox::Answer decide(const sandbox::Notification& notification);
+  sandbox::CallResponse decide(const sandbox::Notification& notification);
 
   Supervisor& supervisor_;
   const RunRequest& request_;

@@ -18,12 +18,12 @@
 namespace gatesh {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 
 // A program that tries many hosts must not have the registry asked about each.
 constexpr size_t kMostSearches = 4;
 
-bool may_reach(egress::Access& access, const std::string& host, uint16_t port) {
+bool may_reach(egress::CommandAccess& access, const std::string& host, uint16_t port) {
   const auto address = egress::Address::parse(host);
   const auto objection = access.policy().objection_to({address ? "" : host, address, port});
   if (objection) access.count({host, port, objection->outcome, objection->detail, 1});
@@ -41,7 +41,7 @@ bool would_tell_server(const SignIn& held) {
 
 sign_in::Holders& Granting::holders() {
   if (holders_) return *holders_;
-  const std::shared_ptr<egress::Access> access = network_.access().shared_from_this();
+  const std::shared_ptr<egress::CommandAccess> access = network_.access().shared_from_this();
   holders_ = std::make_shared<sign_in::Holders>(
       request_.context, view_,
       sign_in::Holders::NetworkHooks{
@@ -63,19 +63,19 @@ void Granting::open(const Grant& grant, const sandbox::Tracee& tracee) {
   }
 }
 
-Answer Granting::before_exec(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
+CallResponse Granting::before_exec(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
   if (!grant.empty()) open(grant, tracee);
-  if (!holders_ && grant.sign_ins.empty() && !grant.installs) return Answer::proceed();
+  if (!holders_ && grant.sign_ins.empty() && !grant.installs) return CallResponse::proceed();
   const Status ready = holders().before_exec(tracee, grant, words);
-  return ready ? Answer::proceed() : Answer::refuse(ready.error().code);
+  return ready ? CallResponse::proceed() : CallResponse::refuse(ready.error().code);
 }
 
-Answer Granting::after_guard(Answer answer, const sandbox::FileCall& call) {
-  return !answer.proceeds || remotes_.note(call) ? std::move(answer) : Answer::refuse(EIO);
+CallResponse Granting::after_guard(CallResponse answer, const sandbox::FileCall& call) {
+  return !answer.proceeds || remotes_.note(call) ? std::move(answer) : CallResponse::refuse(EIO);
 }
 
-std::optional<Answer> Granting::before_connect(const sandbox::Notification& call,
-                                               const sandbox::Tracee& tracee) {
+std::optional<CallResponse> Granting::before_connect(const sandbox::Notification& call,
+                                                     const sandbox::Tracee& tracee) {
   const bool has_engine = request_.context.sandbox.has_engine;
   if (!holders_ && registries_.empty() && !has_engine) return std::nullopt;
   const std::string address =
@@ -96,14 +96,15 @@ std::optional<Answer> Granting::before_connect(const sandbox::Notification& call
     holders_->explain(concat('`', held->program,
                              "` holds the person's sign-in, so it cannot connect to the server on port ",
                              endpoint->port, " inside the sandbox."));
-    return Answer::refuse(EACCES);
+    return CallResponse::refuse(EACCES);
   }
   return std::nullopt;
 }
 
 // The socket is in no view. We connect the program's own descriptor, from outside.
-std::optional<Answer> Granting::connect_to_engine(const std::string& path, const sandbox::Notification& call,
-                                                  const sandbox::Tracee& tracee) {
+std::optional<CallResponse> Granting::connect_to_engine(const std::string& path,
+                                                        const sandbox::Notification& call,
+                                                        const sandbox::Tracee& tracee) {
   const auto names_it = [&path](const std::string& entry) {
     return entry.starts_with("unix:") && real_path(entry.substr(5)) == real_path(path);
   };
@@ -115,16 +116,16 @@ std::optional<Answer> Granting::connect_to_engine(const std::string& path, const
     return std::nullopt;
   if (const auto held = holders().held_by(tracee); !held || !held->uses_engine) {
     holders().explain(concat(path, " is as strong as root, so only `docker` commands can use it."));
-    return Answer::refuse(EACCES);
+    return CallResponse::refuse(EACCES);
   }
   const auto socket = tracee.borrow(static_cast<int>(call.arguments[0]));
   sockaddr_un address{.sun_family = AF_UNIX};
   listed->copy(address.sun_path, sizeof address.sun_path - 1, 5);
-  if (!socket) return Answer::refuse(EBADF);
+  if (!socket) return CallResponse::refuse(EBADF);
   if (::connect(socket->get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0)
-    return Answer::refuse(errno);
+    return CallResponse::refuse(errno);
   network_.access().count({.host = *listed, .connections = 1});
-  return Answer::done();
+  return CallResponse::done();
 }
 
 void Granting::look_for_registry(const std::string& host, uint16_t port) {

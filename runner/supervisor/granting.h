@@ -24,13 +24,14 @@ class Granting {
   // For a live shell's line that has been allowed.
   void open(const Grant& grant, const sandbox::Tracee& tracee);
   // For every program that may start. Most have no grant, and then their words have not been read.
-  [[nodiscard]] sandbox::Answer before_exec(const Grant& grant, const Strings& words,
-                                            const sandbox::Tracee& tracee);
+  [[nodiscard]] sandbox::CallResponse before_exec(const Grant& grant, const Strings& words,
+                                                  const sandbox::Tracee& tracee);
 
   // These two take the answer so far, or return nothing to leave the call to others.
-  [[nodiscard]] sandbox::Answer after_guard(sandbox::Answer answer, const sandbox::FileCall& call);
-  [[nodiscard]] std::optional<sandbox::Answer> before_connect(const sandbox::Notification& call,
-                                                              const sandbox::Tracee& tracee);
+  [[nodiscard]] sandbox::CallResponse after_guard(sandbox::CallResponse answer,
+                                                  const sandbox::FileCall& call);
+  [[nodiscard]] std::optional<sandbox::CallResponse> before_connect(const sandbox::Notification& call,
+                                                                    const sandbox::Tracee& tracee);
 
   // When the command's first process has ended, and again when its last one has.
   [[nodiscard]] Strings conclude(bool has_failed);
@@ -38,9 +39,9 @@ class Granting {
  private:
   // Made on first use.
   sign_in::Holders& holders();
-  [[nodiscard]] std::optional<sandbox::Answer> connect_to_engine(const std::string& path,
-                                                                 const sandbox::Notification& call,
-                                                                 const sandbox::Tracee& tracee);
+  [[nodiscard]] std::optional<sandbox::CallResponse> connect_to_engine(const std::string& path,
+                                                                       const sandbox::Notification& call,
+                                                                       const sandbox::Tracee& tracee);
   void look_for_registry(const std::string& host, uint16_t port);
 
   Supervisor& supervisor_;

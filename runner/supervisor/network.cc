@@ -53,10 +53,10 @@ void add_network_to(sandbox::Confinement& confinement, const Context& context) {
   confinement.host_sockets = open_host_sockets(context);
 }
 
-egress::Access& CommandNetwork::access() {
+egress::CommandAccess& CommandNetwork::access() {
   if (access_) return *access_;
   const Context& context = request_.context;
-  access_ = std::make_shared<egress::Access>(
+  access_ = std::make_shared<egress::CommandAccess>(
       *supervisor_.network, context.sandbox.egress == Egress::none ? Strings{} : context.config.network.allow,
       context.config.network.deny, egress::ProxySettings::from(context.person().all_variables()));
   if (context.sandbox.egress != Egress::none) access_->policy().grant(request_.ruling.grant().hosts);
@@ -67,26 +67,28 @@ void CommandNetwork::grant(const std::vector<HostGrant>& hosts) {
   if (!hosts.empty()) access().policy().grant(request_.context.sandbox.narrowed({.hosts = hosts}).hosts);
 }
 
-sandbox::Answer CommandNetwork::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
+sandbox::CallResponse CommandNetwork::connect(const sandbox::Notification& call,
+                                              const sandbox::Tracee& tracee) {
   const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_un));
   const auto bytes = tracee.read_bytes(call.arguments[1], length);
-  if (!bytes) return sandbox::Answer::refuse(bytes.error().code);
+  if (!bytes) return sandbox::CallResponse::refuse(bytes.error().code);
   if (const auto endpoint = egress::Endpoint::from_sockaddr(*bytes)) {
-    sandbox::Answer answer = access().connect(call, tracee, *endpoint);
+    sandbox::CallResponse answer = access().connect(call, tracee, *endpoint);
     if (request_.is_live && answer.error == EACCES) tell_news(tracee);
     return answer;
   }
   const std::string path = sandbox::socket_path_in(*bytes);
-  return path.empty() ? sandbox::Answer::proceed() : connect_to_path(path, tracee);
+  return path.empty() ? sandbox::CallResponse::proceed() : connect_to_path(path, tracee);
 }
 
-sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const sandbox::Tracee& tracee) {
+sandbox::CallResponse CommandNetwork::connect_to_path(const std::string& path,
+                                                      const sandbox::Tracee& tracee) {
   const auto target = tracee.resolve(AT_FDCWD, path, sandbox::LastLink::follow);
-  if (!target || target->path.empty()) return sandbox::Answer::refuse(EACCES);
+  if (!target || target->path.empty()) return sandbox::CallResponse::refuse(EACCES);
   const auto kind = sandbox::kind_of_socket(target->path, tracee, *supervisor_.sandbox);
   if (kind == sandbox::SocketKind::not_the_hosts ||
       (kind == sandbox::SocketKind::out_of_view && sandbox::is_optional_service(target->path)))
-    return sandbox::Answer::proceed();
+    return sandbox::CallResponse::proceed();
 
   const bool is_open = names_socket(open_host_sockets(request_.context), target->path);
   const bool is_denied = names_socket(socket_paths(request_.context.config.network.deny), target->path);
@@ -97,20 +99,21 @@ sandbox::Answer CommandNetwork::connect_to_path(const std::string& path, const s
                                          : Traffic::Outcome::unlisted,
                   .detail = is_denied ? name : "",
                   .connections = 1});
-  return is_open || kind == sandbox::SocketKind::out_of_view ? sandbox::Answer::proceed()
-                                                             : sandbox::Answer::refuse(EACCES);
+  return is_open || kind == sandbox::SocketKind::out_of_view ? sandbox::CallResponse::proceed()
+                                                             : sandbox::CallResponse::refuse(EACCES);
 }
 
-sandbox::Answer CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
-                                       const sandbox::View& view) {
+sandbox::CallResponse CommandNetwork::broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
+                                             const sandbox::View& view) {
   if (!broker_) broker_ = std::make_shared<egress::SocketBroker>(*supervisor_.network, access(), view);
-  sandbox::Answer answer = broker_->answer(call, tracee);
+  sandbox::CallResponse answer = broker_->answer(call, tracee);
   if (request_.is_live && answer.error == EACCES) tell_news(tracee);
   return answer;
 }
 
-sandbox::Answer CommandNetwork::listen(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
-  using Publish = egress::Access::Publish;
+sandbox::CallResponse CommandNetwork::listen(const sandbox::Notification& call,
+                                             const sandbox::Tracee& tracee) {
+  using Publish = egress::CommandAccess::Publish;
   auto [answer, unpublished] = access().listen(
       call, tracee, request_.context.sandbox.egress == Egress::none ? Publish::no : Publish::yes);
   if (unpublished)

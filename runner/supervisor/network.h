@@ -10,7 +10,7 @@
 namespace gatesh {
 
 namespace egress {
-class Access;
+class CommandAccess;
 class SocketBroker;
 }  // namespace egress
 
@@ -33,11 +33,11 @@ class CommandNetwork {
   // Opens more hosts to the running command, as far as its profile lets it.
   void grant(const std::vector<HostGrant>& hosts);
 
-  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  sandbox::CallResponse connect(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   // Without namespaces, every socket call comes here instead.
-  sandbox::Answer broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
-                         const sandbox::View& view);
-  sandbox::Answer listen(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  sandbox::CallResponse broker(const sandbox::Notification& call, const sandbox::Tracee& tracee,
+                               const sandbox::View& view);
+  sandbox::CallResponse listen(const sandbox::Notification& call, const sandbox::Tracee& tracee);
 
   // When the command's first process has ended: adds notes, and returns the traffic for its record.
   [[nodiscard]] std::vector<Traffic> conclude(Progress& progress);
@@ -45,10 +45,10 @@ class CommandNetwork {
   void conclude_background_jobs();
 
   // Made on first use.
-  egress::Access& access();
+  egress::CommandAccess& access();
 
  private:
-  sandbox::Answer connect_to_path(const std::string& path, const sandbox::Tracee& tracee);
+  sandbox::CallResponse connect_to_path(const std::string& path, const sandbox::Tracee& tracee);
   std::vector<Traffic> take_news();
   void tell_news(const sandbox::Tracee& tracee);
   [[nodiscard]] std::string explain(const Traffic& traffic) const;
@@ -57,7 +57,7 @@ class CommandNetwork {
   Supervisor& supervisor_;
   const RunRequest& request_;
   Hooks hooks_;
-  std::shared_ptr<egress::Access> access_;
+  std::shared_ptr<egress::CommandAccess> access_;
   std::vector<Traffic> told_;  // for the record
   std::shared_ptr<egress::SocketBroker> broker_;
 };

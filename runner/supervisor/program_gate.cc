@@ -11,7 +11,7 @@
 namespace gatesh {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 
 bool is_in_system_folder(std::string_view path) {
   return (path.starts_with("/usr/") || path.starts_with("/bin/") || path.starts_with("/sbin/")) &&
@@ -59,20 +59,20 @@ ProgramGate::ProgramGate(Supervisor& supervisor, const RunRequest& request, cons
 ProgramGate::Outcome ProgramGate::answer(const sandbox::Notification& notification,
                                          const sandbox::Tracee& tracee) {
   // The first is bash itself.
-  if (!std::exchange(has_started_, true)) return {Answer::proceed()};
+  if (!std::exchange(has_started_, true)) return {CallResponse::proceed()};
   const auto target = sandbox::read_exec_target(notification, tracee);
-  if (!target) return {Answer::refuse(target.error().code)};
+  if (!target) return {CallResponse::refuse(target.error().code)};
   const bool is_line = target->path == kLineQuestionPath;
   const auto program = is_line ? std::nullopt : identify(*target, tracee);
-  if (!is_line && !program) return {Answer::proceed()};
+  if (!is_line && !program) return {CallResponse::proceed()};
 
   auto details = sandbox::read_exec_details(notification, tracee);
-  if (!details) return {Answer::refuse(details.error().code)};
+  if (!details) return {CallResponse::refuse(details.error().code)};
   if (program && quirks::is_git_at_work(program->name, details->arguments, as_starter(tracee)))
-    return {Answer::proceed()};
+    return {CallResponse::proceed()};
   if (program) return judge_start(*program, *std::move(details), tracee);
   if (details->arguments.size() == 2) judge_line(*std::move(details), tracee);
-  return {Answer::refuse(ENOENT)};
+  return {CallResponse::refuse(ENOENT)};
 }
 
 std::optional<ProgramGate::Program> ProgramGate::identify(const sandbox::ExecTarget& target,
@@ -148,10 +148,10 @@ ProgramGate::Outcome ProgramGate::judge_start(const Program& program, sandbox::E
   const Strings words = words_to_judge(program.name, std::move(details.arguments));
   // Some shells try the next folder on PATH, whatever the error.
   std::string attempt = concat(tracee.thread(), ' ', call_key(details.folder, words));
-  if (attempt == last_refused_) return {Answer::refuse(EPERM)};
+  if (attempt == last_refused_) return {CallResponse::refuse(EPERM)};
   const Ruling ruling =
       decide_on(ProgramStart{words, program.file, lineage_of(tracee)}, situation_of(details));
-  if (ruling.allows()) return {Answer::proceed(), ruling.grant(), words};
+  if (ruling.allows()) return {CallResponse::proceed(), ruling.grant(), words};
 
   (void)log(command_line(words), ruling);
   has_blocked_ = true;
@@ -163,7 +163,7 @@ ProgramGate::Outcome ProgramGate::judge_start(const Program& program, sandbox::E
   const bool was_told = leads_to_caller && tracee.write(STDERR_FILENO, concat("gatesh: ", message, '\n'));
   if (!was_told && untold_.size() < 3) add_once(untold_, message);
   // Not EACCES, after which execvp would try the rest of PATH.
-  return {Answer::refuse(EPERM)};
+  return {CallResponse::refuse(EPERM)};
 }
 
 void ProgramGate::judge_line(sandbox::ExecDetails details, const sandbox::Tracee& tracee) {

@@ -27,7 +27,7 @@ class ProgramGate {
               std::span<const UniqueFd> streams, Hooks hooks);
 
   struct Outcome {
-    sandbox::Answer answer;
+    sandbox::CallResponse answer;
     // Of a program that was judged, and may start.
     Grant grant;
     Strings words;

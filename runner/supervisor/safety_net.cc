@@ -124,15 +124,15 @@ Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
   return Error{.code = EPERM};
 }
 
-std::optional<sandbox::Answer> SafetyNet::hand_out(const sandbox::FileCall& call) {
+std::optional<sandbox::CallResponse> SafetyNet::hand_out(const sandbox::FileCall& call) {
   if (call.action != sandbox::FileAction::write || !is_within(call.path, undo::kLostAndFound))
     return std::nullopt;
   const Context& context = request_.context;
   const undo::LostAndFound lost{undo_store(context), context.conversation, context.situation.walls};
   auto found = lost.open(call.path);
-  if (!found) return sandbox::Answer::refuse(found.error().code != 0 ? found.error().code : EIO);
+  if (!found) return sandbox::CallResponse::refuse(found.error().code != 0 ? found.error().code : EIO);
   if (found->version) parts().recorder.expect_back(found->home, found->version);
-  return sandbox::Answer::opened(std::move(found->contents), true);
+  return sandbox::CallResponse::opened(std::move(found->contents), true);
 }
 
 std::chrono::steady_clock::time_point SafetyNet::next_look() const {

@@ -24,7 +24,7 @@ class SafetyNet {
   Status before(const sandbox::FileCall& call, pid_t thread);
 
   // Answers `gatesh undo` in the sandbox: see lost_and_found.h. Nothing for any other call.
-  [[nodiscard]] std::optional<sandbox::Answer> hand_out(const sandbox::FileCall& call);
+  [[nodiscard]] std::optional<sandbox::CallResponse> hand_out(const sandbox::FileCall& call);
 
   // Call look_again() by this time. Calling it sooner does nothing.
   [[nodiscard]] std::chrono::steady_clock::time_point next_look() const;

@@ -16,7 +16,7 @@
 namespace gatesh::egress {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 using Outcome = Traffic::Outcome;
 
 // A failure within these times is `connect`'s own result. The program would have spent the first on the
@@ -40,18 +40,18 @@ bool is_unconnected(int socket) {
 }
 
 // We have started the connection. A blocking call joins it in the kernel, where signals and time-outs work.
-Answer answer_for_started(int socket) {
-  return ::fcntl(socket, F_GETFL) & O_NONBLOCK ? Answer::refuse(EINPROGRESS) : Answer::proceed();
+CallResponse answer_for_started(int socket) {
+  return ::fcntl(socket, F_GETFL) & O_NONBLOCK ? CallResponse::refuse(EINPROGRESS) : CallResponse::proceed();
 }
 
 }  // namespace
 
-struct Access::BorrowedSocket {
+struct CommandAccess::BorrowedSocket {
   ProgramSocket origin;
   UniqueFd copy;
 };
 
-struct Access::Route {
+struct CommandAccess::Route {
   bool stays_inside = false;
   std::optional<Endpoint> server;  // the sandbox's own, if one listens
   Target target;
@@ -59,9 +59,9 @@ struct Access::Route {
 };
 
 // The outside half of one connection, on a thread of its own.
-class Access::Attempt {
+class CommandAccess::Attempt {
  public:
-  Attempt(std::shared_ptr<Access> access, Target target, Addresses addresses)
+  Attempt(std::shared_ptr<CommandAccess> access, Target target, Addresses addresses)
       : access_{std::move(access)}, target_{std::move(target)}, addresses_{std::move(addresses)} {}
 
   void run() {
@@ -125,7 +125,7 @@ class Access::Attempt {
     return error;
   }
 
-  static bool admits(Access& access, const Target& target, const Hello& hello) {
+  static bool admits(CommandAccess& access, const Target& target, const Hello& hello) {
     if (hello.kind == Hello::Kind::complete ? access.policy_.admits_handshake(target, hello.server_name)
                                             : target.name.empty())
       return true;
@@ -133,13 +133,13 @@ class Access::Attempt {
     return false;
   }
 
-  std::shared_ptr<Access> access_;
+  std::shared_ptr<CommandAccess> access_;
   Target target_;
   Addresses addresses_;  // admitted ones; empty until the name has been looked up
 };
 
-std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::Tracee& tracee,
-                                                                uint64_t number) const {
+std::optional<CommandAccess::BorrowedSocket> CommandAccess::borrow_tcp_socket(const sandbox::Tracee& tracee,
+                                                                              uint64_t number) const {
   auto origin = ProgramSocket::find(tracee, static_cast<int>(number));
   auto copy = origin ? origin->borrow() : origin.error();
   if (!copy) return std::nullopt;
@@ -151,14 +151,14 @@ std::optional<Access::BorrowedSocket> Access::borrow_tcp_socket(const sandbox::T
   return BorrowedSocket{*std::move(origin), *std::move(copy)};
 }
 
-Error Access::refuse(const Target& target, Objection objection) {
+Error CommandAccess::refuse(const Target& target, HostObjection objection) {
   traffic_log_.count(traffic_to(target, objection.outcome, std::move(objection.detail)));
   return {.code = EACCES};
 }
 
-Result<Addresses> Access::admitted(Target target, const Addresses& addresses) {
+Result<Addresses> CommandAccess::admitted(Target target, const Addresses& addresses) {
   Addresses kept;
-  Objection last;
+  HostObjection last;
   for (const Address& address : addresses) {
     target.address = address.as_destination();
     if (auto objection = policy_.objection_to(target))
@@ -170,41 +170,42 @@ Result<Addresses> Access::admitted(Target target, const Addresses& addresses) {
   return kept;
 }
 
-Answer Access::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
-                       const Endpoint& asked) {
+CallResponse CommandAccess::connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
+                                    const Endpoint& asked) {
   const Endpoint dialled{asked.address.as_destination(), asked.port};
   if (dialled.port == 0 || dialled.address == kSandbox4 || dialled.address == kSandbox6 ||
       (dialled.address == kNameServer.address && dialled.port == kNameServer.port))
-    return Answer::proceed();
+    return CallResponse::proceed();
   auto socket = borrow_tcp_socket(tracee, call.arguments[0]);
-  if (!socket || !is_unconnected(socket->copy.get())) return Answer::proceed();
+  if (!socket || !is_unconnected(socket->copy.get())) return CallResponse::proceed();
 
   const std::string name = network_.names.name_at(dialled.address).value_or("");
   auto route = route_to({.name = name, .port = dialled.port}, dialled.address);
-  if (!route) return Answer::refuse(route.error().code);
-  if (route->stays_inside && name.empty()) return Answer::proceed();
+  if (!route) return CallResponse::refuse(route.error().code);
+  if (route->stays_inside && name.empty()) return CallResponse::proceed();
   const int copy = socket->copy.get();
   const Status started =
       route->server ? connect_for_program(copy, *route->server) : dial(*std::move(route), kWaitForDial, [&] {
         return Rendezvous::hold(network_.inside, std::move(socket->origin), copy, dialled);
       });
-  if (!started) return Answer::refuse(started.error().code != 0 ? started.error().code : ENETUNREACH);
+  if (!started) return CallResponse::refuse(started.error().code != 0 ? started.error().code : ENETUNREACH);
   return answer_for_started(copy);
 }
 
-Answer Access::bind(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
+CallResponse CommandAccess::bind(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   const size_t length = std::min<size_t>(static_cast<uint32_t>(call.arguments[2]), sizeof(sockaddr_in6));
   const auto asked = Endpoint::from_sockaddr(tracee.read_bytes(call.arguments[1], length).value_or(""));
   if (asked) chosen_ports_.insert(asked->port);
   if (!asked || asked->address.is_loopback() || asked->address == kSandbox4 || asked->address == kSandbox6 ||
       network_.names.name_at(asked->address) || !borrow_tcp_socket(tracee, call.arguments[0]))
-    return Answer::proceed();
+    return CallResponse::proceed();
   const auto outside = open_outside(asked->address.family(), SOCK_STREAM);
   const Status bound = outside ? bind_to(outside->get(), {asked->address, 0}) : Status{};
-  return !bound && bound.error().code == EADDRNOTAVAIL ? Answer::refuse(EADDRNOTAVAIL) : Answer::proceed();
+  return !bound && bound.error().code == EADDRNOTAVAIL ? CallResponse::refuse(EADDRNOTAVAIL)
+                                                       : CallResponse::proceed();
 }
 
-Result<UniqueFd> Access::connect_on_behalf(const Endpoint& asked, int family) {
+Result<UniqueFd> CommandAccess::connect_on_behalf(const Endpoint& asked, int family) {
   const Address dialled = asked.address.as_destination();
   Target target{.name = network_.names.name_at(dialled).value_or(""), .port = asked.port};
   TRY_ASSIGN(Route route, route_to(std::move(target), dialled));
@@ -221,7 +222,7 @@ Result<UniqueFd> Access::connect_on_behalf(const Endpoint& asked, int family) {
   return socket;
 }
 
-Result<Access::Route> Access::route_to(Target target, const Address& dialled) {
+Result<CommandAccess::Route> CommandAccess::route_to(Target target, const Address& dialled) {
   const Addresses known =
       target.name.empty() ? Addresses{dialled} : network_.lookup.known_addresses(target.name);
   if (!known.empty()) target.address = known.front();
@@ -241,7 +242,7 @@ Result<Access::Route> Access::route_to(Target target, const Address& dialled) {
   return Route{.target = std::move(target), .addresses = std::move(addresses)};
 }
 
-Status Access::dial(Route route, std::chrono::milliseconds patience, const Hold& hold) {
+Status CommandAccess::dial(Route route, std::chrono::milliseconds patience, const Hold& hold) {
   const auto attempt =
       std::make_shared<Attempt>(shared_from_this(), std::move(route.target), std::move(route.addresses));
   const std::future<void> looked_up = attempt->looked_up.get_future();
@@ -262,28 +263,29 @@ Status Access::dial(Route route, std::chrono::milliseconds patience, const Hold&
   return {};
 }
 
-Access::Listening Access::listen(const sandbox::Notification& call, const sandbox::Tracee& tracee,
-                                 Publish publish) {
+CommandAccess::Listening CommandAccess::listen(const sandbox::Notification& call,
+                                               const sandbox::Tracee& tracee, Publish publish) {
   const auto socket = borrow_tcp_socket(tracee, call.arguments[0]);
   if (!socket) return {};
   // We make the call, since it may be what picks the port.
-  if (::listen(socket->copy.get(), static_cast<int>(call.arguments[1])) != 0) return {Answer::refuse(errno)};
+  if (::listen(socket->copy.get(), static_cast<int>(call.arguments[1])) != 0)
+    return {CallResponse::refuse(errno)};
   Traffic traffic{"localhost", local_endpoint(socket->copy.get()).port, Outcome::published};
   missed_ports_.erase(traffic.port);
   Status shown = network_.publisher.add_server(socket->copy.get());
-  if (publish == Publish::no) return {Answer::done()};
+  if (publish == Publish::no) return {CallResponse::done()};
   if (shown) shown = network_.publisher.publish(traffic.port, [&] { return traffic_log_.count(traffic); });
-  if (shown) return {Answer::done()};
+  if (shown) return {CallResponse::done()};
   traffic.outcome = Outcome::unpublished;
   traffic.detail =
       shown.error().code == EADDRINUSE ? "another program there has that port" : shown.error().cause;
   traffic_log_.count(traffic);
   // A server that took any port is a test's own, and nobody outside looks for it.
-  if (!chosen_ports_.contains(traffic.port)) return {Answer::done()};
-  return {Answer::done(), std::move(traffic)};
+  if (!chosen_ports_.contains(traffic.port)) return {CallResponse::done()};
+  return {CallResponse::done(), std::move(traffic)};
 }
 
-void Access::count_missed_servers() {
+void CommandAccess::count_missed_servers() {
   for (const uint16_t port : served_outside(std::exchange(missed_ports_, {}))) {
     const Target target{.address = kLoopback4, .port = port};
     // A program that misses one of localhost's addresses tries the other.
@@ -294,7 +296,7 @@ void Access::count_missed_servers() {
   }
 }
 
-std::vector<Traffic> Access::take_news() {
+std::vector<Traffic> CommandAccess::take_news() {
   count_missed_servers();
   // So that the relay has carried what the command wrote last.
   if (network_.loop.has_started()) network_.loop.call([] {});

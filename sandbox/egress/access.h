@@ -11,9 +11,9 @@
 
 namespace gatesh::egress {
 
-class Access : public std::enable_shared_from_this<Access> {
+class CommandAccess : public std::enable_shared_from_this<CommandAccess> {
  public:
-  Access(Network& network, const Strings& allow, const Strings& deny, ProxySettings proxy)
+  CommandAccess(Network& network, const Strings& allow, const Strings& deny, ProxySettings proxy)
       : network_{network}, policy_{allow, deny}, proxy_{std::move(proxy)} {}
 
   [[nodiscard]] HostPolicy& policy() { return policy_; }
@@ -21,17 +21,17 @@ class Access : public std::enable_shared_from_this<Access> {
   void count(Traffic traffic) { traffic_log_.count(std::move(traffic)); }
 
   // These are for the thread that answers the command's calls.
-  sandbox::Answer connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
-                          const Endpoint& asked);
+  sandbox::CallResponse connect(const sandbox::Notification& call, const sandbox::Tracee& tracee,
+                                const Endpoint& asked);
   // Every address is local in the sandbox, but programs learn from `bind` which are the machine's.
-  sandbox::Answer bind(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  sandbox::CallResponse bind(const sandbox::Notification& call, const sandbox::Tracee& tracee);
 
   // For the tier without namespaces: a socket of ours, connected as the program asked.
   Result<UniqueFd> connect_on_behalf(const Endpoint& asked, int family);
 
   enum class Publish { no, yes };
   struct Listening {
-    sandbox::Answer answer = sandbox::Answer::proceed();
+    sandbox::CallResponse answer = sandbox::CallResponse::proceed();
     std::optional<Traffic> unpublished;
   };
   Listening listen(const sandbox::Notification& call, const sandbox::Tracee& tracee, Publish publish);
@@ -49,7 +49,7 @@ class Access : public std::enable_shared_from_this<Access> {
                                                                 uint64_t number) const;
   // Those of the addresses that may be dialled; if none, the objection is counted.
   Result<Addresses> admitted(Target target, const Addresses& addresses);
-  Error refuse(const Target& target, Objection objection);
+  Error refuse(const Target& target, HostObjection objection);
   Result<Route> route_to(Target target, const Address& dialled);
   // `hold` is called unless the outside half fails within `patience`.
   Status dial(Route route, std::chrono::milliseconds patience, const Hold& hold);

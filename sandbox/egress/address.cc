@@ -123,12 +123,13 @@ std::string Endpoint::to_sockaddr(int family) const {
   return {reinterpret_cast<const char*>(&v6), sizeof v6};
 }
 
-Scope scope_of(const Address& address) {
+AddressScope scope_of(const Address& address) {
   if (kNat64.holds(address)) return scope_of(v4_at(&address.bytes[kV4Offset]));
   if (k6to4.holds(address)) return scope_of(v4_at(&address.bytes[2]));
   const auto holds_it = [&address](const Range& range) { return range.holds(address); };
-  if (std::ranges::any_of(kThisMachine, holds_it)) return Scope::this_machine;
-  return std::ranges::any_of(kPrivateNetworks, holds_it) ? Scope::private_network : Scope::internet;
+  if (std::ranges::any_of(kThisMachine, holds_it)) return AddressScope::this_machine;
+  return std::ranges::any_of(kPrivateNetworks, holds_it) ? AddressScope::private_network
+                                                         : AddressScope::internet;
 }
 
 std::optional<HostAndPort> HostAndPort::parse(std::string_view text) {

@@ -52,14 +52,14 @@ struct Endpoint {
 };
 
 // How close to the person an address is, from the farthest.
-enum class Scope {
+enum class AddressScope {
   internet,
   private_network,
   this_machine,  // and its link, where clouds keep their metadata services
 };
 
 // Sees through the IPv6 forms that carry an IPv4 address.
-[[nodiscard]] Scope scope_of(const Address& address);
+[[nodiscard]] AddressScope scope_of(const Address& address);
 
 // "host", "host:80", "[::1]:80" or "::1". The port is 0 if there is none.
 struct HostAndPort {

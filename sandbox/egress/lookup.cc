@@ -67,7 +67,7 @@ Result<Addresses> Lookup::find(const std::string& name) {
 
   std::unique_lock lock{mutex_};
   if (answers_.size() >= kMostRemembered) answers_.clear();
-  const auto answer = answers_.try_emplace(name, std::make_shared<Answer>()).first->second;
+  const auto answer = answers_.try_emplace(name, std::make_shared<CallResponse>()).first->second;
   lock.unlock();
 
   const std::scoped_lock asking{answer->mutex};

@@ -24,7 +24,7 @@ class Lookup {
   Result<Addresses> find(const std::string& name);
 
  private:
-  struct Answer {
+  struct CallResponse {
     std::mutex mutex;  // held while asking, so that a burst of connections asks once
     Clock::time_point expiry;
     Result<Addresses> addresses;
@@ -34,7 +34,7 @@ class Lookup {
   std::string hosts_stamp_;
   std::string hosts_;
   std::map<std::string, Addresses> known_;
-  std::map<std::string, std::shared_ptr<Answer>> answers_;
+  std::map<std::string, std::shared_ptr<CallResponse>> answers_;
 };
 
 }  // namespace gatesh::egress

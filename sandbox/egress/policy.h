@@ -20,7 +20,7 @@ struct Target {
   uint16_t port = 0;
 };
 
-struct Objection {
+struct HostObjection {
   Traffic::Outcome outcome = Traffic::Outcome::unlisted;
   std::string detail;
 };
@@ -33,7 +33,7 @@ class HostPolicy {
   void grant(std::span<const HostGrant> hosts);
 
   // A name with no objection may be looked up. Each of its addresses must then be ruled on too.
-  [[nodiscard]] std::optional<Objection> objection_to(const Target& target) const;
+  [[nodiscard]] std::optional<HostObjection> objection_to(const Target& target) const;
 
   // Whether a name's address could change the ruling.
   [[nodiscard]] bool depends_on_address(const Target& target) const;
@@ -47,12 +47,12 @@ class HostPolicy {
     std::string pattern;  // for names; empty in a rule for a range
     std::optional<Range> range;
     uint16_t port = 0;
-    Scope nearest = Scope::this_machine;
+    AddressScope nearest = AddressScope::this_machine;
 
     [[nodiscard]] bool covers(const Target& target) const;
   };
 
-  static void add_rule(std::vector<Rule>& rules, std::string text, HostAndPort place, Scope nearest);
+  static void add_rule(std::vector<Rule>& rules, std::string text, HostAndPort place, AddressScope nearest);
 
   mutable std::mutex mutex_;
   std::vector<Rule> allow_;

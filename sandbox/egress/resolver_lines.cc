@@ -10,7 +10,7 @@
 namespace gatesh::egress {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 using sandbox::Tracee;
 using sandbox::WatchedCall;
 
@@ -52,7 +52,7 @@ Result<uint64_t> read_number(const Tracee& tracee, uint64_t address, size_t widt
 
 }  // namespace
 
-Result<Answer> ResolverLines::open(const sandbox::Notification& call, const Tracee& tracee) {
+Result<CallResponse> ResolverLines::open(const sandbox::Notification& call, const Tracee& tracee) {
   const auto flags = static_cast<int>(call.arguments[1]);
   std::array<int, 2> ends{};
   TRY(checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | (flags & SOCK_NONBLOCK), 0, ends.data()),
@@ -61,14 +61,15 @@ Result<Answer> ResolverLines::open(const sandbox::Notification& call, const Trac
       [&network = network_, ours = std::make_shared<UniqueFd>(ends[0])] { serve_line(network, ours); });
   latest_.push_back(entry_info("", ends[1]).value_or<struct stat>({}).st_ino);
   if (latest_.size() > kMostLinesKnown) latest_.pop_front();
-  Answer answer = Answer::opened(UniqueFd{ends[1]}, flags & SOCK_CLOEXEC);
+  CallResponse answer = CallResponse::opened(UniqueFd{ends[1]}, flags & SOCK_CLOEXEC);
   answer.number = free_line_number(tracee);
   return answer;
 }
 
-Result<Answer> ResolverLines::tell_address(const sandbox::Notification& call, const Tracee& tracee) const {
+Result<CallResponse> ResolverLines::tell_address(const sandbox::Notification& call,
+                                                 const Tracee& tracee) const {
   const auto socket = target_info(tracee.proc_path(concat("fd/", static_cast<int>(call.arguments[0]))));
-  if (!socket || !S_ISSOCK(socket->st_mode) || !has(latest_, socket->st_ino)) return Answer::proceed();
+  if (!socket || !S_ISSOCK(socket->st_mode) || !has(latest_, socket->st_ino)) return CallResponse::proceed();
   const bool asks_for_own = call.call == WatchedCall::getsockname;
   uint64_t place = call.arguments[asks_for_own ? 1 : 4];
   uint64_t place_of_size = call.arguments[asks_for_own ? 2 : 5];
@@ -78,16 +79,16 @@ Result<Answer> ResolverLines::tell_address(const sandbox::Notification& call, co
     TRY_ASSIGN(place, read_number(tracee, call.arguments[1], width));
     place_of_size = call.arguments[1] + width;
   }
-  if (place == 0) return Answer::proceed();
+  if (place == 0) return CallResponse::proceed();
   TRY_ASSIGN(const uint64_t room, read_number(tracee, place_of_size, sizeof(socklen_t)));
   const std::string address =
       Endpoint{kNameServer.address, asks_for_own ? uint16_t{0} : kNameServer.port}.to_sockaddr(AF_INET);
   TRY(tracee.write_bytes(place, address.substr(0, room)));
   // The kernel has no address to put in the place of ours.
-  if (!asks_for_own) return Answer::proceed();
+  if (!asks_for_own) return CallResponse::proceed();
   const auto size = static_cast<socklen_t>(address.size());
   TRY(tracee.write_bytes(place_of_size, {reinterpret_cast<const char*>(&size), sizeof size}));
-  return Answer::done();
+  return CallResponse::done();
 }
 
 }  // namespace gatesh::egress

@@ -19,10 +19,10 @@ class ResolverLines {
   explicit ResolverLines(Network& network) : network_{network} {}
 
   // For `socket`.
-  Result<sandbox::Answer> open(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  Result<sandbox::CallResponse> open(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   // For `recvfrom`, `recvmsg` and `getsockname`.
-  Result<sandbox::Answer> tell_address(const sandbox::Notification& call,
-                                       const sandbox::Tracee& tracee) const;
+  Result<sandbox::CallResponse> tell_address(const sandbox::Notification& call,
+                                             const sandbox::Tracee& tracee) const;
 
  private:
   Network& network_;

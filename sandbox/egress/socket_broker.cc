@@ -18,7 +18,7 @@
 namespace gatesh::egress {
 namespace {
 
-using sandbox::Answer;
+using sandbox::CallResponse;
 using sandbox::WatchedCall;
 
 constexpr size_t kMostBoundSockets = 64;
@@ -104,9 +104,9 @@ struct SocketBroker::ProgramsSocket {
         .inode = target_info(link).value_or<struct stat>({}).st_ino};
   }
 
-  [[nodiscard]] Answer replaced_by(UniqueFd socket) const {
+  [[nodiscard]] CallResponse replaced_by(UniqueFd socket) const {
     ::fcntl(socket.get(), F_SETFL, flags & O_NONBLOCK);
-    return Answer::replaced(number, std::move(socket), flags & O_CLOEXEC);
+    return CallResponse::replaced(number, std::move(socket), flags & O_CLOEXEC);
   }
 
   int number;
@@ -116,13 +116,13 @@ struct SocketBroker::ProgramsSocket {
   ino_t inode;
 };
 
-Answer SocketBroker::answer(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
+CallResponse SocketBroker::answer(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   auto answer = decide(call, tracee);
   return answer ? *std::move(answer)
-                : Answer::refuse(answer.error().code != 0 ? answer.error().code : EACCES);
+                : CallResponse::refuse(answer.error().code != 0 ? answer.error().code : EACCES);
 }
 
-Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
+Result<CallResponse> SocketBroker::decide(const sandbox::Notification& call, const sandbox::Tracee& tracee) {
   const auto [first, second, third, d, e, f] = call.arguments;
   if (call.call == WatchedCall::socket) return lines_.open(call, tracee);
   if (asks_for_address(call.call)) return lines_.tell_address(call, tracee);
@@ -141,16 +141,17 @@ Result<Answer> SocketBroker::decide(const sandbox::Notification& call, const san
     return socket.replaced_by(std::move(routes));
   }
   // Netlink talks to the kernel unasked, and a line to the resolver is connected already.
-  if (socket.family == AF_UNSPEC) return Answer::done();
+  if (socket.family == AF_UNSPEC) return CallResponse::done();
   if (socket.family == AF_UNIX && endpoint)
-    return binds || endpoint->port == kNameServer.port ? Answer::done() : Answer::refuse(ENETUNREACH);
-  if (socket.family != AF_UNIX && !endpoint) return Answer::refuse(EAFNOSUPPORT);
+    return binds || endpoint->port == kNameServer.port ? CallResponse::done()
+                                                       : CallResponse::refuse(ENETUNREACH);
+  if (socket.family != AF_UNIX && !endpoint) return CallResponse::refuse(EAFNOSUPPORT);
   if (binds && (find_bound(socket) != bound_.end() || has(listening_, socket.inode)))
-    return Answer::refuse(EINVAL);
+    return CallResponse::refuse(EINVAL);
   if (binds && endpoint &&
       endpoint->to_sockaddr(socket.family).substr(0, sizeof(sa_family_t)) !=
           address.substr(0, sizeof(sa_family_t)))
-    return Answer::refuse(socket.family == AF_INET ? EAFNOSUPPORT : EINVAL);
+    return CallResponse::refuse(socket.family == AF_INET ? EAFNOSUPPORT : EINVAL);
 
   Result<UniqueFd> ours;
   if (endpoint) {
@@ -225,9 +226,9 @@ std::deque<UniqueFd>::iterator SocketBroker::find_bound(const ProgramsSocket& so
                            [](const UniqueFd& one) { return entry_info("", one.get())->st_ino; });
 }
 
-Result<Answer> SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
+Result<CallResponse> SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
   // Workers and event loops listen again on the socket that they are handed.
-  if (has(listening_, socket.inode)) return Answer::done();
+  if (has(listening_, socket.inode)) return CallResponse::done();
   const auto bound = find_bound(socket);
   const bool was_bound = bound != bound_.end();
   UniqueFd server;
@@ -238,13 +239,13 @@ Result<Answer> SocketBroker::listen(const ProgramsSocket& socket, int backlog) {
     // The kernel would pick a port on every address.
     TRY_ASSIGN(server, bind_to_loopback({kLoopback4, 0}, socket.family));
   } else {
-    return Answer::refuse(EINVAL);
+    return CallResponse::refuse(EINVAL);
   }
   TRY(checked(::listen(server.get(), backlog), "listen"));
   if (socket.family != AF_UNIX) TRY(network_.publisher.add_server(server.get()));
   listening_.push_back(entry_info("", server.get())->st_ino);
   if (listening_.size() > kMostServers) listening_.pop_front();
-  return was_bound ? Answer::done() : socket.replaced_by(std::move(server));
+  return was_bound ? CallResponse::done() : socket.replaced_by(std::move(server));
 }
 
 }  // namespace gatesh::egress

@@ -27,23 +27,24 @@ namespace gatesh::egress {
 
 class SocketBroker {
  public:
-  SocketBroker(Network& network, Access& access, const sandbox::View& view)
+  SocketBroker(Network& network, CommandAccess& access, const sandbox::View& view)
       : network_{network}, access_{access}, view_{view} {}
 
-  [[nodiscard]] sandbox::Answer answer(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  [[nodiscard]] sandbox::CallResponse answer(const sandbox::Notification& call,
+                                             const sandbox::Tracee& tracee);
 
  private:
   struct ProgramsSocket;
 
-  Result<sandbox::Answer> decide(const sandbox::Notification& call, const sandbox::Tracee& tracee);
+  Result<sandbox::CallResponse> decide(const sandbox::Notification& call, const sandbox::Tracee& tracee);
   Result<UniqueFd> bind_to_loopback(Endpoint asked, int family);
   Result<UniqueFd> bind_to_name(const std::string& name, int type);
   Result<UniqueFd> connect_to_name(const std::string& name, int type);
   std::deque<UniqueFd>::iterator find_bound(const ProgramsSocket& socket);
-  Result<sandbox::Answer> listen(const ProgramsSocket& socket, int backlog);
+  Result<sandbox::CallResponse> listen(const ProgramsSocket& socket, int backlog);
 
   Network& network_;
-  Access& access_;
+  CommandAccess& access_;
   const sandbox::View& view_;
   ResolverLines lines_{network_};
   // Bound and not yet listening. Only the latest few, since a program may close one without a word.

@@ -40,18 +40,18 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
       second_look_{view, std::move(aside_folder)},
       is_unchanged_{std::move(is_unchanged)} {}
 
-Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWord& last_word) {
+CallResponse FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWord& last_word) {
   // A set-uid file of root's would hand root to any user outside.
-  if (call.mode & S_ISUID && ::geteuid() == 0) return Answer::refuse(EPERM);
+  if (call.mode & S_ISUID && ::geteuid() == 0) return CallResponse::refuse(EPERM);
   if (has(std::array{FileAction::make_folder, FileAction::change_mode, FileAction::overwrite}, call.action)) {
     if (auto refusal = call.action == FileAction::make_folder   ? check_new_folder(call.path)
                        : call.action == FileAction::change_mode ? check_new_mode(call)
                                                                 : std::nullopt) {
       record(*std::move(refusal));
-      return Answer::refuse(EACCES);
+      return CallResponse::refuse(EACCES);
     }
     const Status allowed = last_word(call);
-    return allowed ? Answer::proceed() : Answer::refuse(allowed.error().code);
+    return allowed ? CallResponse::proceed() : CallResponse::refuse(allowed.error().code);
   }
   if (auto answer = check_on_shared_machine(call, tracee, view_)) return *std::move(answer);
   if (auto reopened = streams_.reopen(call, tracee)) return *std::move(reopened);
@@ -63,10 +63,10 @@ Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWo
       ::kill(tracee.thread(), SIGTERM);
     if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
     record(*std::move(refusal));
-    return Answer::refuse(EACCES);
+    return CallResponse::refuse(EACCES);
   }
-  if (only_reads) return Answer::proceed();
-  if (const Status allowed = last_word(call); !allowed) return Answer::refuse(allowed.error().code);
+  if (only_reads) return CallResponse::proceed();
+  if (const Status allowed = last_word(call); !allowed) return CallResponse::refuse(allowed.error().code);
   if (call.action == FileAction::rename || call.action == FileAction::swap)
     second_look_.follow(call.from, call.path);
   if (call.action == FileAction::swap) second_look_.follow(call.path, call.from);
@@ -75,7 +75,7 @@ Answer FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWo
   // Every bash opens /dev/tty, and most commands do nothing else that needs a second look.
   if (call.path != "/dev/tty" || call.open_flags & (O_CREAT | O_TRUNC) || !refusals_.empty())
     second_look_.note_call();
-  return Answer::proceed();
+  return CallResponse::proceed();
 }
 
 bool FileGuard::is_trusted_git(const Tracee& tracee) const {

@@ -26,7 +26,7 @@ class FileGuard {
   // Is told of each change that the guard lets through, before it is made. An error refuses it after all.
   using LastWord = std::function<Status(const FileCall& call)>;
 
-  [[nodiscard]] Answer check(const FileCall& call, const Tracee& tracee, const LastWord& last_word);
+  [[nodiscard]] CallResponse check(const FileCall& call, const Tracee& tracee, const LastWord& last_word);
 
   // When the command has ended. Also moves out what it made at granted paths.
   void check_afterwards();

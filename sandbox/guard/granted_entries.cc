@@ -38,7 +38,7 @@ GrantedEntries::~GrantedEntries() {
     if (has(mounted_, path)) remove_if_empty(walls_.outside_path(path));
 }
 
-std::optional<Answer> GrantedEntries::change(const FileCall& call, const Tracee& tracee) {
+std::optional<CallResponse> GrantedEntries::change(const FileCall& call, const Tracee& tracee) {
   const bool renames = call.action == FileAction::rename;
   const bool moves = renames && has(mounted_, call.from);
   const bool removes = call.action == FileAction::remove && has(mounted_, call.path);
@@ -46,7 +46,7 @@ std::optional<Answer> GrantedEntries::change(const FileCall& call, const Tracee&
   if (!moves && !removes && !saves) return std::nullopt;
   Status done = tracee.confirm();
   if (done) done = moves ? move(call) : removes ? remove(call) : replace_contents(call);
-  return done ? Answer::done() : Answer::refuse(done.error().code);
+  return done ? CallResponse::done() : CallResponse::refuse(done.error().code);
 }
 
 // A mount goes with its mount point, when that is removed or renamed from outside.

@@ -22,7 +22,7 @@ class GrantedEntries {
   ~GrantedEntries();
 
   // Nothing if the call can be left to the kernel.
-  [[nodiscard]] std::optional<Answer> change(const FileCall& call, const Tracee& tracee);
+  [[nodiscard]] std::optional<CallResponse> change(const FileCall& call, const Tracee& tracee);
 
   // Returns those that could not be moved out.
   [[nodiscard]] std::vector<Refusal> deliver() const;

@@ -43,27 +43,28 @@ Status find_file(const OwnerChange& change, const Tracee& tracee) {
   return path.ends_with('/') && !S_ISDIR(info->st_mode) ? Error{.code = ENOTDIR} : Status{};
 }
 
-Answer check_owner_change(const OwnerChange& change, const Notification& notification, const Tracee& tracee) {
+CallResponse check_owner_change(const OwnerChange& change, const Notification& notification,
+                                const Tracee& tracee) {
   const bool is_root = ::geteuid() == 0;
   const bool changes_nothing = are_own({change.user}, ::geteuid()) && are_own({change.group}, ::getegid());
-  if (!is_root && (changes_nothing || !has_our_ids(notification, tracee))) return Answer::proceed();
-  if (const Status found = find_file(change, tracee); !found) return Answer::refuse(found.error().code);
-  if (!is_root) return Answer::refuse(EPERM);
-  return changes_nothing ? Answer::done()
-                         : Answer::pretended(
+  if (!is_root && (changes_nothing || !has_our_ids(notification, tracee))) return CallResponse::proceed();
+  if (const Status found = find_file(change, tracee); !found) return CallResponse::refuse(found.error().code);
+  if (!is_root) return CallResponse::refuse(EPERM);
+  return changes_nothing ? CallResponse::done()
+                         : CallResponse::pretended(
                                "chown changed nothing: no command can give a file to another user or group.");
 }
 
 }  // namespace
 
-std::optional<Answer> check_other_ids(const Notification& notification, const Tracee& tracee) {
+std::optional<CallResponse> check_other_ids(const Notification& notification, const Tracee& tracee) {
   const auto [a, b, c, d, e, f] = notification.arguments;
   const auto change_owner = [&](const OwnerChange& change) {
     return check_owner_change(change, notification, tracee);
   };
   const auto become = [&](std::initializer_list<uint64_t> ids, uint32_t own) {
-    return are_own(ids, own) || !has_our_ids(notification, tracee) ? Answer::proceed()
-                                                                   : Answer::refuse(EPERM);
+    return are_own(ids, own) || !has_our_ids(notification, tracee) ? CallResponse::proceed()
+                                                                   : CallResponse::refuse(EPERM);
   };
   switch (notification.call) {
     case WatchedCall::chown: return change_owner({b, c, AT_FDCWD, a});

@@ -14,6 +14,7 @@
 namespace gatesh::sandbox {
 
 // For the calls that name a user or a group; nothing for any other.
-[[nodiscard]] std::optional<Answer> check_other_ids(const Notification& notification, const Tracee& tracee);
+[[nodiscard]] std::optional<CallResponse> check_other_ids(const Notification& notification,
+                                                          const Tracee& tracee);
 
 }  // namespace gatesh::sandbox

@@ -11,7 +11,7 @@ OwnStreams::OwnStreams(std::span<const UniqueFd> streams) {
       writable_.emplace_back(info->st_dev, info->st_ino);
 }
 
-std::optional<Answer> OwnStreams::reopen(const FileCall& call, const Tracee& tracee) const {
+std::optional<CallResponse> OwnStreams::reopen(const FileCall& call, const Tracee& tracee) const {
   if (call.descriptor < 0 || call.action != FileAction::write) return std::nullopt;
   const auto pinned = open_file(tracee.proc_path(concat("fd/", call.descriptor)), O_PATH);
   const auto info = pinned ? entry_info("", pinned->get()) : std::nullopt;
@@ -19,9 +19,9 @@ std::optional<Answer> OwnStreams::reopen(const FileCall& call, const Tracee& tra
     return std::nullopt;
   // Not blocking, or a FIFO with no reader would hang us.
   auto file = open_file(descriptor_path(pinned->get()), O_WRONLY | O_NONBLOCK | (call.open_flags & O_TRUNC));
-  if (!file) return Answer::refuse(file.error().code);
+  if (!file) return CallResponse::refuse(file.error().code);
   ::fcntl(file->get(), F_SETFL, call.open_flags & (O_APPEND | O_NONBLOCK));
-  return Answer::opened(*std::move(file), call.open_flags & O_CLOEXEC);
+  return CallResponse::opened(*std::move(file), call.open_flags & O_CLOEXEC);
 }
 
 }  // namespace gatesh::sandbox

@@ -13,7 +13,7 @@ namespace gatesh::sandbox {
 class OwnStreams {
  public:
   explicit OwnStreams(std::span<const UniqueFd> streams);
-  [[nodiscard]] std::optional<Answer> reopen(const FileCall& call, const Tracee& tracee) const;
+  [[nodiscard]] std::optional<CallResponse> reopen(const FileCall& call, const Tracee& tracee) const;
 
  private:
   std::vector<std::pair<dev_t, ino_t>> writable_;

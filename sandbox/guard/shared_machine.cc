@@ -24,14 +24,15 @@ bool may_signal(pid_t target, pid_t init) {
 }
 
 // `target` is as for kill.
-Answer check_target(uint64_t target, pid_t init) {
-  return may_signal(static_cast<pid_t>(target), init) ? Answer::proceed() : Answer::refuse(ESRCH);
+CallResponse check_target(uint64_t target, pid_t init) {
+  return may_signal(static_cast<pid_t>(target), init) ? CallResponse::proceed() : CallResponse::refuse(ESRCH);
 }
 
 // setpriority and ioprio_set take a process, a group or all of a user's, numbered in that order.
-Answer check_priority_target(uint64_t kind, uint64_t number, pid_t init) {
+CallResponse check_priority_target(uint64_t kind, uint64_t number, pid_t init) {
   const auto target = static_cast<pid_t>(number);
-  return kind > 1 || target < 0 ? Answer::refuse(EPERM) : check_target(kind == 0 ? target : -target, init);
+  return kind > 1 || target < 0 ? CallResponse::refuse(EPERM)
+                                : check_target(kind == 0 ? target : -target, init);
 }
 
 struct AttributeChange {
@@ -42,11 +43,11 @@ struct AttributeChange {
 };
 
 // Landlock has no say in modes, nor in extended attributes, of which an access list is one.
-std::optional<Answer> check_attribute_change(const AttributeChange& change, const Tracee& tracee,
-                                             const View& view) {
+std::optional<CallResponse> check_attribute_change(const AttributeChange& change, const Tracee& tracee,
+                                                   const View& view) {
   const auto path = tracee.read_text(change.path, PATH_MAX);
   const auto target = path ? tracee.resolve(change.folder, *path, change.last_link) : path.error();
-  if (!target) return Answer::refuse(target.error().code);
+  if (!target) return CallResponse::refuse(target.error().code);
   const auto holds_it = [&target](const Mount& mount) {
     return mount.kind == Mount::Kind::write && is_within(target->path, mount.source);
   };
@@ -57,17 +58,19 @@ std::optional<Answer> check_attribute_change(const AttributeChange& change, cons
       walls.is_in_workspace(target->path) && !is_within(target->path, walls.top_of(target->path) + "/.git");
   const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
                           (shares_nested_hooks || !walls.is_protected(target->path));
-  if (!is_allowed) return Answer::refuse(EPERM);
-  return change.mode ? std::nullopt : std::optional{Answer::proceed()};
+  if (!is_allowed) return CallResponse::refuse(EPERM);
+  return change.mode ? std::nullopt : std::optional{CallResponse::proceed()};
 }
 
 // The C library's tmpfile() knows no folder but /tmp, and a file with no name may as well be elsewhere.
-std::optional<Answer> open_nameless_file(uint64_t folder, int flags, const Tracee& tracee, const View& view) {
+std::optional<CallResponse> open_nameless_file(uint64_t folder, int flags, const Tracee& tracee,
+                                               const View& view) {
   if ((flags & O_TMPFILE) != O_TMPFILE || tracee.read_text(folder, PATH_MAX).value_or("") != "/tmp")
     return std::nullopt;
   auto file = open_file(view.confinement.walls.private_tmp,
                         flags & (O_TMPFILE | O_ACCMODE | O_EXCL | O_APPEND), 0600);
-  return file ? Answer::opened(*std::move(file), flags & O_CLOEXEC) : Answer::refuse(file.error().code);
+  return file ? CallResponse::opened(*std::move(file), flags & O_CLOEXEC)
+              : CallResponse::refuse(file.error().code);
 }
 
 bool holds_master_of(pid_t process, std::string_view number) {
@@ -78,7 +81,7 @@ bool holds_master_of(pid_t process, std::string_view number) {
 }
 
 // For a tracee that made the terminal or is controlled by it.
-std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& tracee) {
+std::optional<CallResponse> open_own_terminal(const FileCall& call, const Tracee& tracee) {
   if (call.action != FileAction::write || parent_path(call.path) != "/dev/pts") return std::nullopt;
   const auto info = entry_info(call.path);
   if (!info || file_name(call.path) == "ptmx") return std::nullopt;
@@ -89,14 +92,14 @@ std::optional<Answer> open_own_terminal(const FileCall& call, const Tracee& trac
     return std::nullopt;
   if (!tracee.confirm()) return std::nullopt;
   auto terminal = open_file(call.path, call.open_flags & (O_ACCMODE | O_NONBLOCK));
-  if (!terminal) return Answer::refuse(terminal.error().code);
-  return Answer::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);
+  if (!terminal) return CallResponse::refuse(terminal.error().code);
+  return CallResponse::opened(*std::move(terminal), call.open_flags & O_CLOEXEC);
 }
 
 }  // namespace
 
-std::optional<Answer> check_on_shared_machine(const Notification& notification, const Tracee& tracee,
-                                              const View& view, pid_t init) {
+std::optional<CallResponse> check_on_shared_machine(const Notification& notification, const Tracee& tracee,
+                                                    const View& view, pid_t init) {
   if (!view.tier->shares_machine()) return std::nullopt;
   const auto [a, b, c, d, e, f] = notification.arguments;
   switch (notification.call) {
@@ -128,12 +131,13 @@ std::optional<Answer> check_on_shared_machine(const Notification& notification, 
   }
 }
 
-std::optional<Answer> check_on_shared_machine(const FileCall& call, const Tracee& tracee, const View& view) {
+std::optional<CallResponse> check_on_shared_machine(const FileCall& call, const Tracee& tracee,
+                                                    const View& view) {
   if (!view.tier->shares_machine()) return std::nullopt;
   // As between mounts: `mv` then copies and deletes, and undo can keep what it deletes.
   const Walls& walls = view.confinement.walls;
   if (!call.from.empty() && walls.is_private(call.from) != walls.is_private(call.path))
-    return Answer::refuse(EXDEV);
+    return CallResponse::refuse(EXDEV);
   return open_own_terminal(call, tracee);
 }
 

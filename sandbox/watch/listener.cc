@@ -25,7 +25,7 @@ std::optional<Notification> Listener::receive() const {
                             .is_32_bit = !(raw.data.arch & __AUDIT_ARCH_64BIT)};
   const auto call = watched_call(raw.data.arch, raw.data.nr);
   if (!call) {
-    answer(notification, Answer::refuse(ENOSYS));
+    answer(notification, CallResponse::refuse(ENOSYS));
     return std::nullopt;
   }
   notification.call = *call;
@@ -36,7 +36,7 @@ std::optional<Notification> Listener::receive() const {
   return notification;
 }
 
-void Listener::answer(const Notification& notification, const Answer& answer) const {
+void Listener::answer(const Notification& notification, const CallResponse& answer) const {
   seccomp_notif_resp response{.id = notification.id, .error = -answer.error};
   if (answer.proceeds) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   if (answer.file) {

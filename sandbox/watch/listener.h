@@ -21,24 +21,24 @@ struct Notification {
   bool is_32_bit = false;
 };
 
-struct Answer {
+struct CallResponse {
   // The kernel carries the call out, reading its arguments afresh: a hostile program can change them.
-  static Answer proceed() { return {.proceeds = true}; }
-  static Answer refuse(int error) { return {.error = error}; }
+  static CallResponse proceed() { return {.proceeds = true}; }
+  static CallResponse refuse(int error) { return {.error = error}; }
   // The supervisor has done it, and the call returns 0.
-  static Answer done() { return {}; }
+  static CallResponse done() { return {}; }
   // The call returns 0, or a copy of `file`, though it was not carried out. `why` is static text, which the
   // command is told when it ends.
-  static Answer pretended(std::string_view why, UniqueFd file = {}, bool close_on_exec = false) {
+  static CallResponse pretended(std::string_view why, UniqueFd file = {}, bool close_on_exec = false) {
     return {.file = std::move(file), .close_on_exec = close_on_exec, .pretence = why};
   }
   // The call returns a copy of this descriptor.
-  static Answer opened(UniqueFd file, bool close_on_exec) {
+  static CallResponse opened(UniqueFd file, bool close_on_exec) {
     return {.file = std::move(file), .close_on_exec = close_on_exec};
   }
 
   // This descriptor takes the place of one of the tracee's, and the call returns 0.
-  static Answer replaced(int number, UniqueFd file, bool close_on_exec) {
+  static CallResponse replaced(int number, UniqueFd file, bool close_on_exec) {
     return {
         .file = std::move(file), .close_on_exec = close_on_exec, .number = number, .returns_number = false};
   }
@@ -59,7 +59,7 @@ class Listener {
 
   // Call when fd() is readable. Nothing is returned if a signal took the caller away first.
   [[nodiscard]] std::optional<Notification> receive() const;
-  void answer(const Notification& notification, const Answer& answer) const;
+  void answer(const Notification& notification, const CallResponse& answer) const;
   // Whether the caller still waits, so that its pid is still its own.
   [[nodiscard]] bool is_waiting(const Notification& notification) const;
 

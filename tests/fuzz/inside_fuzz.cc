@@ -34,8 +34,8 @@ Strings inside_seeds() {
 
 void look_inside(std::string_view input) {
   const std::string_view kind = take_choice(input, kInsideKinds);
-  const inside::Setting setting{.folder = "/shop",
-                                .file = [input](const std::string&) { return std::string{input}; }};
+  const inside::Surroundings setting{.folder = "/shop",
+                                     .file = [input](const std::string&) { return std::string{input}; }};
   if (!read_code(kind, input, setting) && !inside::read_statements(kind, input))
     std::ignore = read_tasks(kind, {"a"}, setting);
 }

@@ -51,7 +51,7 @@ class Session {
     for (const mcp::Order& order : protocol_.take_orders()) {
       REQUIRE(!has(order.call.command, '\0'));
       REQUIRE(order.answer == approvals::Answer::no || contains(heard, "true"));
-      protocol_.finish(order.ticket, {.status = mcp::Reply::Status::blocked,
+      protocol_.finish(order.ticket, {.status = mcp::CallResult::Status::blocked,
                                       .output = heard.substr(0, 40),
                                       .question = mcp::Elicitation{order.call.command, {"7f3a"}, true}});
     }

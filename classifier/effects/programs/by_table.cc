@@ -13,7 +13,7 @@ namespace {
 
 using tools::Output;
 using tools::Role;
-using tools::Rule;
+using tools::VerbRule;
 
 // The rules that apply, in order. The last is the one that settles the call, if `settled`.
 struct Matches {
@@ -27,7 +27,7 @@ Matches find_matches(Call& call, const tools::Table& table, const TableMatch& pl
   const tools::Table* source = &table;
   for (int hops = 0; source != nullptr && hops < kMaxExtensions;
        ++hops, source = tools::find_built_in_table(source->extends)) {
-    for (const Rule& rule : source->rules) {
+    for (const VerbRule& rule : source->rules) {
       const Arguments& arguments = (found.rules.empty() ? plain : found.rules.back()).arguments();
       const auto verb_size = match_verb(rule, arguments.positional, table.ignore_case);
       if (!verb_size) continue;
@@ -79,7 +79,7 @@ class TableRun {
     return is_last_ || is_rules_own || role == Role::folder ? match_.pick(role) : Values{};
   }
   [[nodiscard]] Depth depth() const {
-    return match_.setting(&Rule::recursive) ? Depth::recursive : Depth::single;
+    return match_.setting(&VerbRule::recursive) ? Depth::recursive : Depth::single;
   }
 
   void read_files() {
@@ -100,7 +100,7 @@ class TableRun {
     const bool has_body = !texts.empty() || !files.empty();
     Values urls = pick(Role::url);
     // A stated harm speaks for the upload itself.
-    if (urls.empty() && has_body && match_.setting(&Rule::harm) == Harm::none && !host().empty())
+    if (urls.empty() && has_body && match_.setting(&VerbRule::harm) == Harm::none && !host().empty())
       urls.push_back(Value::of(concat("https://", host())));
     const Values methods = match_.pick(Role::method);
     const Value all_words = urls.empty() ? Value{} : join_values(call_.arguments);
@@ -150,11 +150,11 @@ class TableRun {
   }
 
   void state_the_act() {
-    const Rule& rule = match_.rule();
-    const auto action = is_last_ ? match_.setting(&Rule::action) : rule.action;
+    const VerbRule& rule = match_.rule();
+    const auto action = is_last_ ? match_.setting(&VerbRule::action) : rule.action;
     if (!action) return;
-    const Harm harm = rule.action ? rule.harm : match_.setting(&Rule::harm);
-    const std::string& safer = match_.setting(&Rule::safer);
+    const Harm harm = rule.action ? rule.harm : match_.setting(&VerbRule::harm);
+    const std::string& safer = match_.setting(&VerbRule::safer);
     const bool reveals = harm == Harm::secrets && *action == Action::reveal;
     Effect& effect =
         reveals ? call_.print_secret(concat(call_.program(), " ", join_values(match_.verb()).text), safer)
@@ -187,7 +187,7 @@ class TableRun {
       database.target = database.host = call_.path_of(file).text;
       loaded_.append(call_.read(file));
     }
-    const std::string& language = match_.setting(&Rule::language);
+    const std::string& language = match_.setting(&VerbRule::language);
     for (const Value& given : statements) {
       const Value text = given.resolved();
       // What cannot be read, such as a dump that is piped in, may do anything to a shared database.
@@ -215,7 +215,7 @@ class TableRun {
   }
 
   void run_code() {
-    const std::string& language = match_.setting(&Rule::language);
+    const std::string& language = match_.setting(&VerbRule::language);
     for (const Value& code : pick(Role::code)) call_.run_code(language, code);
     for (const Value& file : pick(Role::script))
       call_.run_file(language, file, words_from(match_.operands(), 1));
@@ -243,11 +243,11 @@ class TableRun {
     const Values text = pick(Role::shell);
     if (command.empty() && text.empty()) return;
     const BindMounts mounts{
-        call_, match_.setting(&Rule::inside) == Place::container ? &match_.arguments() : nullptr};
+        call_, match_.setting(&VerbRule::inside) == Place::container ? &match_.arguments() : nullptr};
     ChildProcess child{call_};
     // Runners load .env files and set variables of their own.
-    call_.state().any_variable_may_be_set |= !match_.setting(&Rule::wrapper);
-    if (const auto inside = match_.setting(&Rule::inside)) {
+    call_.state().any_variable_may_be_set |= !match_.setting(&VerbRule::wrapper);
+    if (const auto inside = match_.setting(&VerbRule::inside)) {
       const Whereabouts& where = match_.whereabouts();
       const bool is_own_cluster =
           *inside == Place::remote && where.place == Place::local && !where.word.empty();
@@ -261,7 +261,7 @@ class TableRun {
 
   const Value& output() {
     if (output_) return *output_;
-    const auto kind = match_.setting(&Rule::output);
+    const auto kind = match_.setting(&VerbRule::output);
     const bool takes_input = kind == Output::input || kind == Output::lines || kind == Output::decoded;
     Value data = shown_;
     if (takes_input) data.append(loaded_);
@@ -291,7 +291,7 @@ class TableRun {
   }
 
   void print() {
-    const auto kind = match_.setting(&Rule::output);
+    const auto kind = match_.setting(&VerbRule::output);
     if (kind == Output::environment) return call_.print_environment();
     const bool has_file_roles =
         std::ranges::any_of(std::array{Role::lists, Role::reads, Role::shows, Role::uploads, Role::url,
@@ -314,7 +314,7 @@ class TableRun {
   bool ran_ = false;
 };
 
-void add_needs(Call& call, const Rule& rule) {
+void add_needs(Call& call, const VerbRule& rule) {
   Needs& needs = call.invocation.needs;
   for (const std::string& host : rule.hosts) add_once(needs.hosts, host);
   if (!rule.registry.empty()) needs.registry = rule.registry;
@@ -355,10 +355,10 @@ bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
   invocation.dry_run = only_asks || std::ranges::all_of(found.rules, &TableMatch::is_dry_run) ||
                        (last.is_dry_run() && !found.rules[0].has_role(Role::runs));
   invocation.verb_known = found.settled || describes_all || only_asks;
-  invocation.read_only = last.setting(&Rule::read_only) || only_asks;
-  invocation.is_wrapper = last.setting(&Rule::wrapper);
+  invocation.read_only = last.setting(&VerbRule::read_only) || only_asks;
+  invocation.is_wrapper = last.setting(&VerbRule::wrapper);
   if (!table.rules.empty() && !arguments.positions.empty() &&
-      std::ranges::any_of(table.rules, [](const Rule& rule) { return !rule.verbs.empty(); }))
+      std::ranges::any_of(table.rules, [](const VerbRule& rule) { return !rule.verbs.empty(); }))
     invocation.normal.erase(
         invocation.normal.begin() + 1,
         invocation.normal.begin() + 1 + static_cast<std::ptrdiff_t>(arguments.positions[0]));

@@ -10,13 +10,13 @@ namespace {
 using tools::Role;
 using From = tools::Selector::From;
 
-const tools::Rule& empty_rule() {
-  static const tools::Rule none;
+const tools::VerbRule& empty_rule() {
+  static const tools::VerbRule none;
   return none;
 }
 
 // A wrapped command, or a script's own words, start at an operand; from there on nothing is the tool's flag.
-size_t first_foreign_operand(const tools::Rule& rule) {
+size_t first_foreign_operand(const tools::VerbRule& rule) {
   for (const auto& [role, selector] : rule.bindings)
     if ((role == Role::runs || role == Role::shell || role == Role::script) &&
         selector.from == From::operands && selector.first > 0 && !selector.fallback && selector.like.empty())
@@ -24,7 +24,7 @@ size_t first_foreign_operand(const tools::Rule& rule) {
   return 0;
 }
 
-Arguments parse_for(Words words, const tools::Table& table, const tools::Rule& rule, size_t verb_size,
+Arguments parse_for(Words words, const tools::Table& table, const tools::VerbRule& rule, size_t verb_size,
                     std::span<const TableMatch> earlier) {
   size_t foreign = std::max(first_foreign_operand(rule), first_foreign_operand(table.common));
   std::string values = concat(table.common.values, "|", rule.values);
@@ -104,14 +104,14 @@ bool names_test(const Value& word) {
 
 }  // namespace
 
-std::optional<size_t> match_verb(const tools::Rule& rule, Words positional, bool ignore_case) {
+std::optional<size_t> match_verb(const tools::VerbRule& rule, Words positional, bool ignore_case) {
   if (rule.verbs.empty()) return 0;
   for (const tools::Verb& verb : rule.verbs)
     if (const auto size = match_words(verb, positional, ignore_case)) return size;
   return std::nullopt;
 }
 
-TableMatch::TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size,
+TableMatch::TableMatch(Call& call, const tools::Table& table, const tools::VerbRule* rule, size_t verb_size,
                        std::span<const TableMatch> earlier)
     : call_{&call},
       table_{&table},
@@ -162,7 +162,7 @@ Values TableMatch::select(const tools::Selector& selector) const {
 
 Values TableMatch::pick(Role role) const {
   Values words;
-  for (const tools::Rule* rule : {rule_, &table_->common}) {
+  for (const tools::VerbRule* rule : {rule_, &table_->common}) {
     for (const tools::Binding& binding : rule->bindings) {
       if (binding.role != role || (binding.selector.fallback && !words.empty())) continue;
       // After a program's name, `all` is everything that follows the verb, flags included.
@@ -226,7 +226,7 @@ bool TableMatch::is_dry_run() const {
 const Whereabouts& TableMatch::whereabouts() const {
   if (whereabouts_) return *whereabouts_;
   Whereabouts& where =
-      whereabouts_.emplace(Whereabouts{.place = setting(&tools::Rule::place).value_or(Place::local)});
+      whereabouts_.emplace(Whereabouts{.place = setting(&tools::VerbRule::place).value_or(Place::local)});
   Values given = pick(has_role(Role::where) ? Role::where : Role::url);
   // An unset variable leaves no word behind, but its name still says what was meant.
   for (const std::string& word : call_->invocation.written)

@@ -22,7 +22,7 @@ class TableMatch {
  public:
   // `rule` is null for a call that no rule matches. The first `verb_size` positional words are its verb.
   // What the `earlier` rules know of the call's flags holds for this one too.
-  TableMatch(Call& call, const tools::Table& table, const tools::Rule* rule, size_t verb_size,
+  TableMatch(Call& call, const tools::Table& table, const tools::VerbRule* rule, size_t verb_size,
              std::span<const TableMatch> earlier = {});
 
   // The words in that role, from the table's own keys and the rule's.
@@ -40,10 +40,10 @@ class TableMatch {
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
   // The rule's setting, or else the table's.
   template <typename Field>
-  [[nodiscard]] const Field& setting(Field tools::Rule::* field) const {
+  [[nodiscard]] const Field& setting(Field tools::VerbRule::* field) const {
     return rule_->*field != Field{} ? rule_->*field : table_->common.*field;
   }
-  [[nodiscard]] const tools::Rule& rule() const { return *rule_; }
+  [[nodiscard]] const tools::VerbRule& rule() const { return *rule_; }
 
  private:
   [[nodiscard]] Values select(const tools::Selector& selector) const;
@@ -51,13 +51,14 @@ class TableMatch {
 
   Call* call_;
   const tools::Table* table_;
-  const tools::Rule* rule_;
+  const tools::VerbRule* rule_;
   size_t verb_size_;
   Arguments arguments_;
   mutable std::optional<Whereabouts> whereabouts_;
 };
 
 // How many positional words the rule's verb takes, if it matches.
-[[nodiscard]] std::optional<size_t> match_verb(const tools::Rule& rule, Words positional, bool ignore_case);
+[[nodiscard]] std::optional<size_t> match_verb(const tools::VerbRule& rule, Words positional,
+                                               bool ignore_case);
 
 }  // namespace gatesh::effects

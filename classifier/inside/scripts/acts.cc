@@ -6,14 +6,14 @@
 namespace gatesh::inside::scripts {
 namespace {
 
-using Act = Finding::Act;
+using Act = Operation::Act;
 using effects::Access;
 
 constexpr size_t kMaxFindings = 1000;
 
 bool is_unknown(std::string_view text) { return text.empty() || text.starts_with(kUnknown); }
 
-bool is_untrusted(const Value& code) {
+bool is_untrusted(const ScriptValue& code) {
   return code.comes_from(Origin::download) || code.comes_from(Origin::decoded) ||
          has(code.sources, effects::Source{Origin::file, "-"});
 }
@@ -26,8 +26,8 @@ Access access_for(std::string_view mode) {
 }
 
 // The words of a command, given one by one or in lists. Options are left out.
-void add_words(const Value& given, Value& words) {
-  for (const Value& item : given.items) {
+void add_words(const ScriptValue& given, ScriptValue& words) {
+  for (const ScriptValue& item : given.items) {
     if (!item.key.empty() || item.function >= 0) continue;
     if (item.items.empty() && item.owner != "<list>")
       words.add_item(item);
@@ -44,7 +44,7 @@ bool is_shell_program(std::string_view command) {
 
 }  // namespace
 
-int Reader::note(Finding finding) {
+int Reader::note(Operation finding) {
   if (finding.folder.empty()) finding.folder = folder_;
   const auto same = std::ranges::find(findings_, finding);
   if (same != findings_.end()) return static_cast<int>(same - findings_.begin());
@@ -54,9 +54,9 @@ int Reader::note(Finding finding) {
 }
 
 // Notes the finding for each text that the path may be, and returns the file as an object.
-Value Reader::touch(Finding finding, const Value& path) {
-  Value file{.owner = "<file>"};
-  const Value paths = path.items.empty() ? path : path.element();
+ScriptValue Reader::touch(Operation finding, const ScriptValue& path) {
+  ScriptValue file{.owner = "<file>"};
+  const ScriptValue paths = path.items.empty() ? path : path.element();
   finding.pattern = finding.pattern || paths.pattern;
   for (const std::string& text : paths.texts) {
     if (is_unknown(text) || contains(text, "\n")) continue;
@@ -67,33 +67,33 @@ Value Reader::touch(Finding finding, const Value& path) {
   return file;
 }
 
-Value Reader::read_file(const Value& path) {
+ScriptValue Reader::read_file(const ScriptValue& path) {
   if (is_listed(path.text(), "0 /dev/stdin php://stdin")) return predefined("STDIN");
   if (path.text().starts_with("http") && holds_url(path.text()))
     return request({{}, "get", {.items = {path}, .sources = path.sources}});
-  Value contents = touch({.act = Act::read, .access = Access::load}, path);
+  ScriptValue contents = touch({.act = Act::read, .access = Access::load}, path);
   contents.finding = -1;
   return contents;
 }
 
-Value Reader::open_file(const Call& call) {
+ScriptValue Reader::open_file(const Call& call) {
   if (language_ == Language::perl) return open_perl_file(call);
-  const Value& named = call.arguments.option("mode flags");
+  const ScriptValue& named = call.arguments.option("mode flags");
   const Access access = access_for((named.is_blank() ? call.second() : named).text());
-  const Value& path = call.first().is_blank() ? call.arguments.option("file") : call.first();
+  const ScriptValue& path = call.first().is_blank() ? call.arguments.option("file") : call.first();
   return access == Access::load ? read_file(path) : touch({.act = Act::write, .access = access}, path);
 }
 
 // open(HANDLE, ">file"), open(my $handle, ">>", $file), open(HANDLE, "command |")
-Value Reader::open_perl_file(const Call& call) {
+ScriptValue Reader::open_perl_file(const Call& call) {
   const std::string_view specification = trim(call.second().text());
   const size_t mode_end = std::min(specification.find_first_not_of("<>+|-&"), specification.size());
   const std::string_view mode = specification.substr(0, mode_end);
   std::string_view rest = trim(specification.substr(mode_end));
   const bool is_command = contains(mode, "|") || rest.ends_with('|');
   if (rest.ends_with('|')) rest = trim(rest.substr(0, rest.size() - 1));
-  const Value path = call.arguments.items.size() > 2 ? call.arguments.at(2) : Value::of(rest);
-  Value handle;
+  const ScriptValue path = call.arguments.items.size() > 2 ? call.arguments.at(2) : ScriptValue::of(rest);
+  ScriptValue handle;
   if (contains(mode, "&"))
     hands_over_streams_ = true;
   else if (is_command)
@@ -107,15 +107,15 @@ Value Reader::open_perl_file(const Call& call) {
   return {};
 }
 
-Value Reader::act_on_files(const Call& call) {
-  const Value& path = call.first().is_blank() ? call.arguments.option("path src") : call.first();
-  const Value& data = call.second();
+ScriptValue Reader::act_on_files(const Call& call) {
+  const ScriptValue& path = call.first().is_blank() ? call.arguments.option("path src") : call.first();
+  const ScriptValue& data = call.second();
   switch (call.use) {
     case Use::open: return open_file(call);
     case Use::read: return read_file(path);
     case Use::load: {
       if (path.text().find_first_of("/.") == std::string_view::npos) return call.object;
-      Value loaded = call.object;
+      ScriptValue loaded = call.object;
       loaded.add_sources(read_file(path));
       update(loaded);
       return loaded.history();
@@ -135,11 +135,11 @@ Value Reader::act_on_files(const Call& call) {
     case Use::remove_tree:
     case Use::remove_matching: {
       const bool recursive = call.use != Use::remove || !call.arguments.option("recursive").text().empty();
-      const Finding removal{
+      const Operation removal{
           .act = Act::remove, .recursive = recursive, .pattern = call.use == Use::remove_matching};
       touch(removal, path);
       // Ruby and Perl take any number of paths.
-      for (const Value& more : call.arguments.items)
+      for (const ScriptValue& more : call.arguments.items)
         if (more.key.empty() && (language_ == Language::ruby || language_ == Language::perl))
           touch(removal, more);
       return {};
@@ -164,7 +164,7 @@ Value Reader::act_on_files(const Call& call) {
                    mode_first ? data : path);
     }
     case Use::show: {
-      const auto file = std::ranges::find_if(call.arguments.items, [](const Value& item) {
+      const auto file = std::ranges::find_if(call.arguments.items, [](const ScriptValue& item) {
         return item.finding >= 0 && item.owner != "<response>";
       });
       const Access redirection = peek().is(">") ? Access::replace : Access::append;
@@ -189,23 +189,23 @@ Value Reader::act_on_files(const Call& call) {
   }
 }
 
-void Reader::feed(const Value& destination, const Value& data) {
+void Reader::feed(const ScriptValue& destination, const ScriptValue& data) {
   if (destination.owner == "<stdout>") return show(data);
   if (destination.finding < 0) return;
-  Finding& finding = findings_[static_cast<size_t>(destination.finding)];
-  Value all{.sources = std::move(finding.sources)};
+  Operation& finding = findings_[static_cast<size_t>(destination.finding)];
+  ScriptValue all{.sources = std::move(finding.sources)};
   all.add_sources(data);
   finding.sources = std::move(all.sources);
   if (finding.act == Act::request && finding.detail.empty() && !data.is_blank()) finding.detail = "POST";
 }
 
-void Reader::show(const Value& data) {
+void Reader::show(const ScriptValue& data) {
   if (!data.sources.empty()) note({.act = Act::reveal, .sources = data.sources});
 }
 
-Value Reader::run_shell(const Value& text, const Value& options, Output output) {
+ScriptValue Reader::run_shell(const ScriptValue& text, const ScriptValue& options, Output output) {
   if (is_untrusted(text) && is_unknown(text.text())) note({.act = Act::evaluate, .sources = text.sources});
-  const Value& place = options.option("cwd chdir");
+  const ScriptValue& place = options.option("cwd chdir");
   std::string folder;
   if (!place.key.empty() && place.texts != Strings{""})
     folder = absolute_path(folder_.empty() ? setting_.folder : folder_,
@@ -216,7 +216,7 @@ Value Reader::run_shell(const Value& text, const Value& options, Output output) 
     std::ranges::copy_if(text.sources, std::back_inserter(inserted), [](const effects::Source& source) {
       return source.origin <= Origin::secret && source.name != "-";
     });
-  Value result;
+  ScriptValue result;
   for (const std::string& command : text.texts) {
     result.sources.push_back({Origin::program, command});
     if (is_unknown(command)) continue;
@@ -232,15 +232,15 @@ Value Reader::run_shell(const Value& text, const Value& options, Output output) 
   return result;
 }
 
-Value Reader::run_program(const Call& call) {
+ScriptValue Reader::run_program(const Call& call) {
   const bool captures =
       is_listed(call.name, "check_output getoutput popen qx shell_exec capture2 capture3") ||
       !call.arguments.option("capture_output stdout").key.empty() ||
       (language_ == Language::node && call.arguments.option("stdio").key.empty() && call.name != "$");
   const Output output = captures ? Output::captured : Output::printed;
   if (call.use == Use::shell) return run_shell(call.first(), call.arguments, output);
-  Value words;
-  if (call.use == Use::git) words.items = {Value::of("git"), Value::of(call.name)};
+  ScriptValue words;
+  if (call.use == Use::git) words.items = {ScriptValue::of("git"), ScriptValue::of(call.name)};
   add_words(call.first().is_blank() && call.second().is_blank() ? call.arguments.option("args cmd")
                                                                 : call.arguments,
             words);
@@ -249,24 +249,25 @@ Value Reader::run_program(const Call& call) {
   if (call.use == Use::spawn && call.name != "create_subprocess_exec" && !words.items.empty())
     words.items.erase(words.items.begin());
   if (words.items.size() == 1) return run_shell(words.items.front(), call.arguments, output);
-  Value command = Value::of("");
-  for (const Value& word : words.items) {
-    const Value quoted = word.changed(
+  ScriptValue command = ScriptValue::of("");
+  for (const ScriptValue& word : words.items) {
+    const ScriptValue quoted = word.changed(
         [&](const std::string& text) { return word.pattern || text == kUnknown ? text : shell_quote(text); });
-    command =
-        concatenated(&word == &words.items.front() ? command : concatenated(command, Value::of(" ")), quoted);
+    command = concatenated(
+        &word == &words.items.front() ? command : concatenated(command, ScriptValue::of(" ")), quoted);
     const bool is_code = &word != &words.items.front() && is_listed((&word - 1)->text(), "-c -e");
     if (is_code && is_untrusted(word) && is_unknown(word.text()))
       note({.act = Act::evaluate, .sources = word.sources});
   }
   // Code on the standard input of an interpreter.
-  const Value& input = call.arguments.option("input");
+  const ScriptValue& input = call.arguments.option("input");
   if (!input.key.empty() && is_shell_program(command.text())) return run_shell(input);
-  if (!input.texts.empty()) command = concatenated(command, Value::of(" <<<" + shell_quote(input.text())));
+  if (!input.texts.empty())
+    command = concatenated(command, ScriptValue::of(" <<<" + shell_quote(input.text())));
   return run_shell(command, call.arguments, output);
 }
 
-void Reader::evaluate(const Value& code) {
+void Reader::evaluate(const ScriptValue& code) {
   if (is_unknown(code.text())) {
     if (is_untrusted(code)) note({.act = Act::evaluate, .sources = code.sources});
   } else if (code.text().size() < repeat_allowance_) {

@@ -9,8 +9,8 @@
 namespace gatesh::inside::scripts {
 namespace {
 
-Value decoded(const Value& encoded, Use encoding) {
-  Value result = encoded.history();
+ScriptValue decoded(const ScriptValue& encoded, Use encoding) {
+  ScriptValue result = encoded.history();
   result.sources.push_back({Origin::decoded, ""});
   const std::string_view text = encoded.text();
   std::string bytes(text.size(), '\0');
@@ -31,69 +31,69 @@ std::string module_of(std::string_view name) {
   return std::string{name.substr(0, name.find_first_of("/."))};
 }
 
-Value replaced(const Value& text, std::string_view from, const Value& to) {
+ScriptValue replaced(const ScriptValue& text, std::string_view from, const ScriptValue& to) {
   const size_t at = from.empty() ? std::string_view::npos : text.text().find(from);
   if (at == std::string_view::npos) return concatenated(text.history(), to.history());
-  return concatenated(concatenated(Value::of(text.text().substr(0, at)), to),
-                      Value::of(text.text().substr(at + from.size())));
+  return concatenated(concatenated(ScriptValue::of(text.text().substr(0, at)), to),
+                      ScriptValue::of(text.text().substr(at + from.size())));
 }
 
-Value split_text(const Value& text, std::string_view separator) {
-  Value list = text.history();
+ScriptValue split_text(const ScriptValue& text, std::string_view separator) {
+  ScriptValue list = text.history();
   // The first half of NAME=value is no secret.
   if (separator == "=" && !contains(text.text(), "="))
     return {.items = {{}, list}, .sources = list.sources, .owner = "<list>"};
   if (separator.size() > 1 || text.text().find_first_of("'\"") != std::string_view::npos) return text;
   for (const std::string_view piece : split(text.text(), separator.empty() ? ' ' : separator.front()))
-    list.add_item(Value::of(piece));
+    list.add_item(ScriptValue::of(piece));
   return list;
 }
 
-Value joined_items(const Value& list, const Value& separator) {
+ScriptValue joined_items(const ScriptValue& list, const ScriptValue& separator) {
   if (list.items.empty()) return list.history();
-  Value text = list.items.front();
-  for (const Value& item : std::span{list.items}.subspan(1))
+  ScriptValue text = list.items.front();
+  for (const ScriptValue& item : std::span{list.items}.subspan(1))
     text = concatenated(concatenated(text, separator), item);
   return text;
 }
 
-Value as_path(Value value) {
+ScriptValue as_path(ScriptValue value) {
   return {.texts = std::move(value.texts), .pattern = value.pattern, .owner = "<path>"};
 }
 
-Value as_pattern(Value value) {
+ScriptValue as_pattern(ScriptValue value) {
   value.pattern = true;
   return value;
 }
 
 }  // namespace
 
-Value Reader::call_value(const Value& callee, const Value& arguments) {
+ScriptValue Reader::call_value(const ScriptValue& callee, const ScriptValue& arguments) {
   if (callee.function < 0)
     return callee.member.empty() ? call({.owner = "."}, callee.owner, arguments)
                                  : call(callee, callee.member, arguments);
   const Function& function = functions_.at(static_cast<size_t>(callee.function));
   const size_t cost = 8 + function.parameters.size() + function.body.size();
-  const bool informative = !std::ranges::all_of(arguments.items, &Value::is_blank);
+  const bool informative = !std::ranges::all_of(arguments.items, &ScriptValue::is_blank);
   if (!informative || cost > repeat_allowance_) return function.result;
   repeat_allowance_ -= cost;
   return invoke(callee.function, arguments);
 }
 
-Value Reader::call(const Value& object, std::string_view name, const Value& arguments) {
+ScriptValue Reader::call(const ScriptValue& object, std::string_view name, const ScriptValue& arguments) {
   if (name == "new" && object.owner != "new" && object.member != "new") return call_value(object, arguments);
-  if (std::optional<Value> result = apply_library_function(object, name, arguments))
+  if (std::optional<ScriptValue> result = apply_library_function(object, name, arguments))
     return *std::move(result);
   const Use use = use_of(language_, object.owner, name);
   // A path's methods act on the path.
-  Value with_path;
+  ScriptValue with_path;
   if (object.owner == "<path>") {
     with_path = arguments;
     with_path.items.insert(with_path.items.begin(), as_path(object));
   }
   const Call made{object, name, object.owner == "<path>" ? with_path : arguments, use};
 
-  Value result;
+  ScriptValue result;
   if (is_service(object.owner))
     result = use_service(made);
   else if (use == Use::unknown)
@@ -114,11 +114,12 @@ Value Reader::call(const Value& object, std::string_view name, const Value& argu
     result.owner = "<processes>";
 
   // A callback gets the elements of its object, or what the call produced. `filter` may narrow them.
-  for (const Value& argument : arguments.items) {
+  for (const ScriptValue& argument : arguments.items) {
     if (argument.function < 0) continue;
-    const Value given = use == Use::unknown ? object.element() : result;
-    const Value answer = call_value(argument, {.items = {given, use == Use::read ? given : Value{}}});
-    if (name == "filter") result = answer.pattern ? answer : object.pattern ? Value{} : object;
+    const ScriptValue given = use == Use::unknown ? object.element() : result;
+    const ScriptValue answer =
+        call_value(argument, {.items = {given, use == Use::read ? given : ScriptValue{}}});
+    if (name == "filter") result = answer.pattern ? answer : object.pattern ? ScriptValue{} : object;
     if (name == "then") result = answer;
     if (name == "map") result = {.items = {answer}, .sources = answer.sources, .owner = "<list>"};
   }
@@ -126,33 +127,33 @@ Value Reader::call(const Value& object, std::string_view name, const Value& argu
 }
 
 // `array_map("unlink", $files)`, `map(os.remove, files)`, `files.forEach(fs.unlinkSync)`
-std::optional<Value> Reader::apply_library_function(const Value& object, std::string_view name,
-                                                    const Value& arguments) {
+std::optional<ScriptValue> Reader::apply_library_function(const ScriptValue& object, std::string_view name,
+                                                          const ScriptValue& arguments) {
   const bool in_php = language_ == Language::php;
   if (!is_listed(name, in_php ? "array_map array_walk array_filter call_user_func call_user_func_array"
                               : "map imap imap_unordered forEach submit"))
     return std::nullopt;
   const bool comes_second = is_listed(name, "array_walk array_filter");
-  const Value& function = arguments.at(comes_second ? 1 : 0);
-  const Value& data = language_ == Language::node ? object : arguments.at(comes_second ? 0 : 1);
+  const ScriptValue& function = arguments.at(comes_second ? 1 : 0);
+  const ScriptValue& data = language_ == Language::node ? object : arguments.at(comes_second ? 0 : 1);
   const std::string_view called = in_php ? function.text() : function.member;
   if (function.function >= 0 || called.empty() || called == name) return std::nullopt;
-  const Value owner = in_php ? Value{.owner = "."} : function;
+  const ScriptValue owner = in_php ? ScriptValue{.owner = "."} : function;
   if (use_of(language_, owner.owner, called) == Use::unknown) return std::nullopt;
   if (name == "call_user_func_array") return call(owner, called, data);
   if (is_listed(name, "call_user_func submit")) {
-    Value rest = arguments;
+    ScriptValue rest = arguments;
     rest.items.erase(rest.items.begin());
     return call(owner, called, rest);
   }
-  const Value answer = call(owner, called, {.items = {data.element()}, .sources = data.sources});
-  return Value{.items = {answer}, .sources = answer.sources, .owner = "<list>"};
+  const ScriptValue answer = call(owner, called, {.items = {data.element()}, .sources = data.sources});
+  return ScriptValue{.items = {answer}, .sources = answer.sources, .owner = "<list>"};
 }
 
 // It may give back the files and downloads that it was given. A key that it was given it only uses.
-Value Reader::call_unknown(const Call& call) {
-  const Value& object = call.object;
-  Value result = object.history();
+ScriptValue Reader::call_unknown(const Call& call) {
+  const ScriptValue& object = call.object;
+  ScriptValue result = object.history();
   for (const effects::Source& source : call.arguments.sources)
     if (source.origin != Origin::variable && source.origin != Origin::environment)
       result.add_sources({.sources = {source}});
@@ -169,14 +170,15 @@ Value Reader::call_unknown(const Call& call) {
   return result;
 }
 
-Value Reader::pick(const Value& object, const std::string& name) {
+ScriptValue Reader::pick(const ScriptValue& object, const std::string& name) {
   if (object.owner == "<environ>") return environment_variable(name);
-  if (const Value& field = object.option(name); !field.key.empty() && object.owner == "<list>") return field;
+  if (const ScriptValue& field = object.option(name); !field.key.empty() && object.owner == "<list>")
+    return field;
   if (is_listed(object.owner, "os sys process Deno Bun")) {
     if (is_listed(name, "environ env")) return predefined("ENV");
     if (is_listed(name, "argv stdin stdout stderr")) return predefined(name);
     if (is_listed(name, "executable execPath"))
-      return Value::of(language_ == Language::node ? "node" : "python3");
+      return ScriptValue::of(language_ == Language::node ? "node" : "python3");
   }
   if (object.owner == "<meta>" && name != "meta")
     return predefined(name == "dirname" ? "__dirname" : "__filename");
@@ -190,19 +192,19 @@ Value Reader::pick(const Value& object, const std::string& name) {
     return {};
   }
   if (is_listed(name, "length size status status_code statusCode ok returncode")) return {};
-  Value member = object.history();
+  ScriptValue member = object.history();
   member.owner = object.owner == "<list>" ? "" : object.owner;
   member.member = name;
   member.finding = object.finding;
   if (is_listed(object.owner, "<db> <client>") || is_service(object.owner)) {
     member.texts = object.texts;
     member.items = object.items;
-    if (object.owner == "<db>" && member.items.size() < 2) member.items.push_back(Value::of(name));
+    if (object.owner == "<db>" && member.items.size() < 2) member.items.push_back(ScriptValue::of(name));
   }
   return member;
 }
 
-Value Reader::index(const Value& object, const Value& subscript) {
+ScriptValue Reader::index(const ScriptValue& object, const ScriptValue& subscript) {
   const std::string text{subscript.text()};
   if (object.owner == "<environ>") return text.empty() ? object.history() : environment_variable(text);
   if (object.owner == "<db>") return pick(object, text);
@@ -210,55 +212,55 @@ Value Reader::index(const Value& object, const Value& subscript) {
   size_t place = 0;
   const bool numeric = std::from_chars(text.data(), text.data() + text.size(), place).ec == std::errc{};
   if (object.owner == "<parents>") {
-    Value path = as_path(object);
+    ScriptValue path = as_path(object);
     for (size_t i = 0; i <= std::min(place, kMaxAlternatives); ++i) path = pick(path, "parent");
-    return numeric ? path : Value{};
+    return numeric ? path : ScriptValue{};
   }
   if (object.items.empty()) return object.owner == "<path>" || object.pattern ? object : object.history();
   if (numeric) return object.at(place);
   return text.empty() ? object.element() : object.option(text);
 }
 
-Value Reader::environment_variable(std::string_view name) const {
-  Value value{.sources = {{Origin::variable, std::string{name}}}};
+ScriptValue Reader::environment_variable(std::string_view name) const {
+  ScriptValue value{.sources = {{Origin::variable, std::string{name}}}};
   if (auto text = setting_.variable(std::string{name})) value.texts = {*std::move(text)};
   return value;
 }
 
 // Turns the `*` of a listing into `*.log` once the program has tested for that. A negated test selects the
 // rest, for which the whole listing has to stand.
-void Reader::narrow(const Value& tested, const Value& text, std::string_view how) {
+void Reader::narrow(const ScriptValue& tested, const ScriptValue& text, std::string_view how) {
   if (!tested.pattern) return;
   const bool skips = peek(1).is("continue") || peek(2).is("continue");
-  Value value = look_up(tested.variable);
+  ScriptValue value = look_up(tested.variable);
   if (!value.pattern || negated_ != skips) return;
-  const Value wanted = text.items.empty() ? text : text.element();
+  const ScriptValue wanted = text.items.empty() ? text : text.element();
   const bool open_before = how.starts_with("end") || how == "within" || tested.member == "suffix";
   const bool open_after = how.starts_with("start") || how == "within" || tested.member == "stem";
-  Value stem = value.changed(
+  ScriptValue stem = value.changed(
       [](const std::string& name) { return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0)); });
-  if (open_before) stem = concatenated(stem, Value::of("*"));
-  value.texts = concatenated(concatenated(stem, wanted), Value::of(open_after ? "*" : "")).texts;
+  if (open_before) stem = concatenated(stem, ScriptValue::of("*"));
+  value.texts = concatenated(concatenated(stem, wanted), ScriptValue::of(open_after ? "*" : "")).texts;
   update(value);
   if (language_ == Language::node) returned_ = value;
 }
 
-Value Reader::compute(const Call& call) {
-  const Value& object = call.object;
+ScriptValue Reader::compute(const Call& call) {
+  const ScriptValue& object = call.object;
   // Text is the object of a method, or else the first argument of a function.
   const bool is_method = !object.texts.empty() || !object.sources.empty() || !object.items.empty();
   switch (call.use) {
     case Use::same: {
       const bool only_names =
           call.first().owner == "<environ>" && is_listed(call.name, "sorted list set tuple");
-      return only_names ? Value{} : call.first();
+      return only_names ? ScriptValue{} : call.first();
     }
     case Use::unchanged:
-      return object.owner == "<environ>" || object.owner == "<path>" || is_method ? object : Value{};
+      return object.owner == "<environ>" || object.owner == "<path>" || is_method ? object : ScriptValue{};
     case Use::carry: return concatenated(object.history(), call.arguments.history());
     case Use::format: {
       if (is_method || call.arguments.items.empty()) return formatted(object, call.arguments);
-      Value rest = call.arguments;
+      ScriptValue rest = call.arguments;
       rest.items.erase(rest.items.begin());
       return formatted(call.first(), rest);
     }
@@ -268,13 +270,13 @@ Value Reader::compute(const Call& call) {
     case Use::join:
       return object.items.empty() ? joined_items(call.first(), object) : joined_items(object, call.first());
     case Use::push: {
-      Value list = object;
+      ScriptValue list = object;
       if (list.owner != "<list>")
         list.add_sources(call.arguments);
       else if (call.name == "extend")
         list = concatenated(list, call.first());
       else
-        std::ranges::for_each(call.arguments.items, [&](const Value& item) { list.add_item(item); });
+        std::ranges::for_each(call.arguments.items, [&](const ScriptValue& item) { list.add_item(item); });
       list.variable = object.variable;
       update(list);
       return {};
@@ -282,7 +284,7 @@ Value Reader::compute(const Call& call) {
     case Use::narrow: narrow(object, call.first(), call.name); return {};
     case Use::sift:
       narrow(object, {}, "equals");
-      for (const Value& argument : call.arguments.items) narrow(argument, {}, "equals");
+      for (const ScriptValue& argument : call.arguments.items) narrow(argument, {}, "equals");
       return {};
     case Use::member: return pick(call.first(), std::string{call.second().text()});
     case Use::base64:
@@ -296,7 +298,7 @@ Value Reader::compute(const Call& call) {
       return {.owner = module_of(call.first().text())};
     case Use::variable: {
       if (call.first().texts.empty()) return object.history();
-      Value value = environment_variable(call.first().text());
+      ScriptValue value = environment_variable(call.first().text());
       if (value.texts.empty()) value.texts = call.second().texts;
       return value;
     }
@@ -304,20 +306,20 @@ Value Reader::compute(const Call& call) {
   }
 }
 
-Value Reader::compute_path(const Call& call) {
-  const Value& path = call.first();
+ScriptValue Reader::compute_path(const Call& call) {
+  const ScriptValue& path = call.first();
   const std::string home = setting_.variable("HOME").value_or(std::string{kUnknown});
-  const Value base = path.is_blank() && call.arguments.items.empty() ? Value::of(".") : path;
+  const ScriptValue base = path.is_blank() && call.arguments.items.empty() ? ScriptValue::of(".") : path;
   const bool is_method = call.object.owner == "<path>";
   switch (call.use) {
     case Use::path:
     case Use::resolve: {
-      Value joined = base;
+      ScriptValue joined = base;
       for (size_t i = 1; i < call.arguments.items.size(); ++i) {
-        const Value& part = call.arguments.items[i];
+        const ScriptValue& part = call.arguments.items[i];
         const bool restarts = call.use == Use::resolve || language_ == Language::python;
-        joined =
-            restarts ? joined_paths(joined, part) : concatenated(concatenated(joined, Value::of("/")), part);
+        joined = restarts ? joined_paths(joined, part)
+                          : concatenated(concatenated(joined, ScriptValue::of("/")), part);
       }
       return as_path(joined);
     }
@@ -325,20 +327,22 @@ Value Reader::compute_path(const Call& call) {
       return as_path(path.changed([](const std::string& text) {
         return contains(text, "/") ? std::string{parent_path(text)} : ".";
       }));
-    case Use::home: return as_path(Value::of(home));
-    case Use::folder: return as_path(Value::of(folder_.empty() ? setting_.folder : folder_));
-    case Use::temporary: return as_path(Value::of(concat("/tmp/", kUnknown)));
+    case Use::home: return as_path(ScriptValue::of(home));
+    case Use::folder: return as_path(ScriptValue::of(folder_.empty() ? setting_.folder : folder_));
+    case Use::temporary: return as_path(ScriptValue::of(concat("/tmp/", kUnknown)));
     case Use::expand:
       return as_path(path.changed([&](const std::string& text) { return expand_home(text, home); }));
     case Use::glob: return as_path(as_pattern(is_method ? joined_paths(path, call.second()) : path));
     case Use::glob_below:
-      return as_path(as_pattern(joined_paths(joined_paths(path, Value::of("**")), call.second())));
+      return as_path(as_pattern(joined_paths(joined_paths(path, ScriptValue::of("**")), call.second())));
     case Use::list:
-      if (is_method || call.name == "scandir") return as_path(as_pattern(joined_paths(base, Value::of("*"))));
-      return base.texts.empty() ? Value{} : as_pattern(Value::of("*"));
+      if (is_method || call.name == "scandir")
+        return as_path(as_pattern(joined_paths(base, ScriptValue::of("*"))));
+      return base.texts.empty() ? ScriptValue{} : as_pattern(ScriptValue::of("*"));
     case Use::walk: {
-      const Value names = as_pattern(Value::of("*"));
-      return {.items = {{.items = {as_path(as_pattern(joined_paths(path, Value::of("**")))), names, names}}}};
+      const ScriptValue names = as_pattern(ScriptValue::of("*"));
+      return {.items = {
+                  {.items = {as_path(as_pattern(joined_paths(path, ScriptValue::of("**")))), names, names}}}};
     }
     default:
       folder_ = absolute_path(folder_.empty() ? setting_.folder : folder_,

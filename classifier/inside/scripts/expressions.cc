@@ -40,8 +40,8 @@ bool Reader::take_operator(std::string_view words) {
 }
 
 // Returns the expressions as items if it `collects`, and else the last of them.
-Value Reader::read_range(Range range, bool collects) {
-  Value result;
+ScriptValue Reader::read_range(Range range, bool collects) {
+  ScriptValue result;
   if (depth_ > kMaxExpressionDepth) return result;
   const size_t outer_at = std::exchange(at_, range.begin);
   const size_t outer_end = std::exchange(end_, range.end);
@@ -51,7 +51,7 @@ Value Reader::read_range(Range range, bool collects) {
     if (separator) {
       negated_ = false;
     } else {
-      Value item = collects ? read_item() : read_expression();
+      ScriptValue item = collects ? read_item() : read_expression();
       if (at_ > before && collects)
         result.add_item(std::move(item));
       else if (at_ > before)
@@ -64,7 +64,7 @@ Value Reader::read_range(Range range, bool collects) {
   return result;
 }
 
-Value Reader::read_brackets() {
+ScriptValue Reader::read_brackets() {
   Range inside{at_ + 1, std::min<size_t>(peek().partner, end_)};
   at_ = inside.end + 1;
   if (language_ == Language::python) {
@@ -80,21 +80,21 @@ Value Reader::read_brackets() {
 }
 
 // An expression, perhaps with a key: `cwd="x"`, `method: "POST"`, `:a => 1`.
-Value Reader::read_item() {
+ScriptValue Reader::read_item() {
   const bool keyed = (peek().kind == Token::Kind::name || peek().kind == Token::Kind::literal) &&
                      (peek(1).is(":") || (peek(1).is("=>") && language_ != Language::node) ||
                       (peek(1).is("=") && (language_ == Language::python)));
   std::string key = keyed ? peek().text : "";
   if (keyed) at_ += 2;
-  Value item = read_expression();
+  ScriptValue item = read_expression();
   item.key = std::move(key);
   return item;
 }
 
-Value Reader::read_expression() {
+ScriptValue Reader::read_expression() {
   if (depth_ > kMaxExpressionDepth) return {};
   ++depth_;
-  Value left = read_sum();
+  ScriptValue left = read_sum();
   while (peek().kind == Token::Kind::symbol || peek().kind == Token::Kind::name) {
     if (take("as")) {
       bind(peek().text, language_ == Language::php ? left.element() : left);
@@ -114,7 +114,7 @@ Value Reader::read_expression() {
       narrow(left, read_sum(), "equals");
       left = {};
     } else if (take_operator("in")) {
-      const Value right = read_sum();
+      const ScriptValue right = read_sum();
       narrow(left, right, "equals");
       if (!left.texts.empty() && !left.pattern) narrow(right, left, "within");
       left = {};
@@ -131,13 +131,13 @@ Value Reader::read_expression() {
 }
 
 // After the bar of `"command" | getline` or `print | "command"`.
-Value Reader::read_awk_plumbing(const Value& left) {
+ScriptValue Reader::read_awk_plumbing(const ScriptValue& left) {
   take("&");
   return run_shell(take("getline") ? left : read_sum());
 }
 
-Value Reader::read_sum() {
-  Value left = read_operand();
+ScriptValue Reader::read_sum() {
+  ScriptValue left = read_operand();
   while (true) {
     const Token::Kind next = peek().kind;
     // In awk, strings are joined by standing side by side.
@@ -150,13 +150,14 @@ Value Reader::read_sum() {
       left = concatenated(left, read_operand());
       if (at_ == before) return left;
     } else if (take_operator("/")) {
-      const Value right = read_operand();
+      const ScriptValue right = read_operand();
       const bool is_path = left.owner == "<path>" || right.owner == "<path>";
-      left = is_path ? joined_paths(left, right) : Value{};
+      left = is_path ? joined_paths(left, right) : ScriptValue{};
       if (is_path) left.owner = "<path>";
     } else if (take_operator("%")) {
-      const Value right = read_operand();
-      left = formatted(left, right.items.empty() ? Value{.items = {right}, .sources = right.sources} : right);
+      const ScriptValue right = read_operand();
+      left = formatted(left,
+                       right.items.empty() ? ScriptValue{.items = {right}, .sources = right.sources} : right);
     } else if (take_operator("<<")) {
       feed(left, read_operand());
     } else if (take_operator("- * //")) {
@@ -168,7 +169,7 @@ Value Reader::read_sum() {
   }
 }
 
-Value Reader::read_operand() {
+ScriptValue Reader::read_operand() {
   bool negated = false;
   for (bool more = true; more;) {
     const bool negation = take_operator("not ! typeof");
@@ -176,7 +177,7 @@ Value Reader::read_operand() {
     more = negation || take_operator(kTransparent);
   }
   negated_ = negated_ || negated;
-  Value value;
+  ScriptValue value;
   if (read_form(value)) return value;
   if (peek().kind == Token::Kind::name && !peek().sigil && is_listed(peek().text, kKeywords)) {
     negated_ = peek().is("unless");
@@ -186,40 +187,40 @@ Value Reader::read_operand() {
   const size_t before = at_;
   value = read_primary();
   if (at_ > before) value = read_suffixes(std::move(value));
-  return negated ? Value{} : value;
+  return negated ? ScriptValue{} : value;
 }
 
-Value Reader::read_primary() {
+ScriptValue Reader::read_primary() {
   switch (peek().kind) {
-    case Token::Kind::literal: return Value::of(tokens_[at_++].text);
+    case Token::Kind::literal: return ScriptValue::of(tokens_[at_++].text);
     case Token::Kind::name: return read_name();
     case Token::Kind::pattern: ++at_; return {};
     case Token::Kind::open: break;
     default:
-      return take("-") && peek().kind == Token::Kind::literal ? Value::of('-' + tokens_[at_++].text)
-                                                              : Value{};
+      return take("-") && peek().kind == Token::Kind::literal ? ScriptValue::of('-' + tokens_[at_++].text)
+                                                              : ScriptValue{};
   }
   const bool parentheses = peek().is("(");
   const bool braces = peek().is("{");
-  Value group = read_brackets();
+  ScriptValue group = read_brackets();
   // (a) is not a list, nor is the {a:>10} of a formatted string.
   if (parentheses && group.items.size() == 1 && !tokens_[at_ - 2].is(","))
     return std::move(group.items.front());
   if (braces && language_ == Language::node)
-    for (Value& item : group.items)
+    for (ScriptValue& item : group.items)
       if (item.key.empty()) item.key = item.variable;
   group.owner = "<list>";
   return group;
 }
 
-Value Reader::read_name() {
+ScriptValue Reader::read_name() {
   const Token token = tokens_[at_++];
   std::string name = token.text;
   if ((name == "self" || name == "this") && peek().is(".") && peek(1).kind == Token::Kind::name) {
     name = peek(1).text;  // fields and methods share the scope of the variables
     at_ += 2;
   }
-  Value value = look_up(name);
+  ScriptValue value = look_up(name);
   const bool may_be_function =
       !token.sigil && (value.function >= 0 || (value.owner == name && value.member.empty()));
   if (const auto arguments = may_be_function ? read_arguments(true) : std::nullopt) {
@@ -230,7 +231,7 @@ Value Reader::read_name() {
 }
 
 // In Ruby, Perl, PHP and awk, the parentheses are optional.
-std::optional<Value> Reader::read_arguments(bool may_be_bare) {
+std::optional<ScriptValue> Reader::read_arguments(bool may_be_bare) {
   // A space before it means a string with code in it, which is only the first argument.
   const bool interpolated =
       may_be_bare && peek().spaced && peek(1).kind == Token::Kind::literal && peek(2).is("+");
@@ -259,7 +260,7 @@ size_t Reader::expression_end(std::string_view stop_words) const {
   return std::min(i, end_);
 }
 
-Value Reader::read_suffixes(Value value) {
+ScriptValue Reader::read_suffixes(ScriptValue value) {
   const bool calls_without_parentheses = language_ == Language::ruby || language_ == Language::perl;
   while (true) {
     if (peek().is(".") && peek(1).kind == Token::Kind::name) {
@@ -269,24 +270,24 @@ Value Reader::read_suffixes(Value value) {
         feed(value, read_expression());
         return {};
       }
-      std::optional<Value> arguments = read_arguments(calls_without_parentheses);
+      std::optional<ScriptValue> arguments = read_arguments(calls_without_parentheses);
       const bool is_constant = name.empty() || (name.front() >= 'A' && name.front() <= 'Z');
       if (!arguments && calls_without_parentheses && !is_constant) arguments.emplace();
-      Value result = arguments ? call(value, name, *arguments) : pick(value, name);
+      ScriptValue result = arguments ? call(value, name, *arguments) : pick(value, name);
       read_block_parameters(result.texts.empty() && result.finding < 0 ? value : result);
       value = std::move(result);
     } else if (peek().is("[") ||
                (language_ == Language::perl && peek().is("{") && !peek().spaced && !value.variable.empty())) {
       const bool slice = peek(1).is(":") || peek(2).is(":");
       const bool bare_key = peek().is("{") && peek(1).kind == Token::Kind::name && !peek(1).sigil;
-      const Value key = Value::of(peek(1).text);
-      const Value subscript = read_brackets();
+      const ScriptValue key = ScriptValue::of(peek(1).text);
+      const ScriptValue subscript = read_brackets();
       if (take("=")) {
         value.add_sources(read_expression());
         update(value);
         return {};
       }
-      value = slice ? Value{} : index(value, bare_key ? key : subscript.at(0));
+      value = slice ? ScriptValue{} : index(value, bare_key ? key : subscript.at(0));
     } else if (peek().is("(") && value.owner != "<list>") {
       value = call_value(value, read_brackets());
     } else if (language_ == Language::node && peek().kind == Token::Kind::literal && !peek().spaced) {

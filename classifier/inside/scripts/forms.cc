@@ -11,14 +11,14 @@ constexpr size_t kMaxTargets = 32;  // tokens on the left of an assignment or of
 
 }  // namespace
 
-void Reader::bind(const std::string& name, Value value) {
+void Reader::bind(const std::string& name, ScriptValue value) {
   if (value.bytes() > kMaxValueBytes) value = value.history();
   value.key.clear();
   scopes_.back()[name] = std::move(value);
 }
 
 // Stores a value back in the variable that it was read from, in whichever scope that is.
-void Reader::update(const Value& changed) {
+void Reader::update(const ScriptValue& changed) {
   for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
     const auto found = scope->find(changed.variable);
     if (found == scope->end()) continue;
@@ -27,49 +27,49 @@ void Reader::update(const Value& changed) {
   }
 }
 
-Value Reader::look_up(const std::string& name) {
+ScriptValue Reader::look_up(const std::string& name) {
   for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
     const auto found = scope->find(name);
     if (found == scope->end()) continue;
     const size_t bytes = found->second.bytes();
     if (bytes > copy_allowance_) return {};
     copy_allowance_ -= bytes;
-    Value value = found->second;
+    ScriptValue value = found->second;
     value.variable = name;
     return value;
   }
-  Value value = predefined(name);
+  ScriptValue value = predefined(name);
   value.variable = name;
   return value;
 }
 
 // A name that nothing has bound is taken for a module or a built-in function.
-Value Reader::predefined(const std::string& name) const {
-  if (is_listed(name, "None null nil undefined False false")) return Value::of("");
-  if (is_listed(name, "True true")) return Value::of("true");
+ScriptValue Reader::predefined(const std::string& name) const {
+  if (is_listed(name, "None null nil undefined False false")) return ScriptValue::of("");
+  if (is_listed(name, "True true")) return ScriptValue::of("true");
   if (is_listed(name, "ENV _ENV _SERVER ENVIRON environ"))
     return {.sources = {{Origin::environment, ""}}, .owner = "<environ>"};
   if (is_listed(name, "STDIN stdin ARGF"))
     return {.texts = {setting_.input.value_or(std::string{kUnknown})}, .sources = {{Origin::file, "-"}}};
   if (is_listed(name, "STDOUT STDERR stdout stderr")) return {.owner = "<stdout>"};
   if (is_listed(name, "__file__ __filename __FILE__") && !setting_.script.empty())
-    return Value::of(setting_.script);
+    return ScriptValue::of(setting_.script);
   if (is_listed(name, "__dirname __dir__ __DIR__"))
-    return Value::of(setting_.script.empty() ? setting_.folder : parent_path(setting_.script));
+    return ScriptValue::of(setting_.script.empty() ? setting_.folder : parent_path(setting_.script));
   if (name == "import" && peek().is(".")) return {.owner = "<meta>"};
   if (is_listed(name, "argv ARGV")) {
     // Python and PHP put the script first; Node puts itself before that.
-    Value list{.owner = "<list>"};
+    ScriptValue list{.owner = "<list>"};
     if (name == "argv") list.items.resize(language_ == Language::node && !setting_.script.empty() ? 2 : 1);
-    for (const std::string& argument : setting_.arguments) list.add_item(Value::of(argument));
+    for (const std::string& argument : setting_.arguments) list.add_item(ScriptValue::of(argument));
     return list;
   }
   return {.owner = name};
 }
 
-bool Reader::read_form(Value& result) {
+bool Reader::read_form(ScriptValue& result) {
   if (peek().kind != Token::Kind::name && peek().kind != Token::Kind::open) return false;
-  if (std::optional<Value> arrow = read_arrow()) {
+  if (std::optional<ScriptValue> arrow = read_arrow()) {
     result = *std::move(arrow);
   } else if (peek().is("def") || peek().is("function") || (peek().is("sub") && language_ == Language::perl)) {
     result = read_definition();
@@ -99,7 +99,7 @@ void Reader::read_import() {
       continue;
     }
     std::string name = tokens_[at_++].text;
-    const Value imported = from ? pick({.owner = module}, name) : Value{.owner = name};
+    const ScriptValue imported = from ? pick({.owner = module}, name) : ScriptValue{.owner = name};
     while (take(".")) ++at_;
     if (take("as") && at_ < end) name = tokens_[at_++].text;
     bind(name, imported);
@@ -112,7 +112,7 @@ void Reader::read_module_import() {
   at_ = expression_end("from");
   const size_t end = at_;
   if (!take("from")) return;
-  const Value module = call({.owner = "."}, "require", {.items = {Value::of(peek().text)}});
+  const ScriptValue module = call({.owner = "."}, "require", {.items = {ScriptValue::of(peek().text)}});
   for (size_t i = begin; i < end; ++i) {
     if (tokens_[i].kind == Token::Kind::name) bind(tokens_[i].text, module);
     if (tokens_[i].kind != Token::Kind::open) continue;
@@ -127,7 +127,7 @@ void Reader::read_loop() {
   if (language_ == Language::perl) {
     const std::string name = peek().sigil ? tokens_[at_++].text : "_";
     if (!peek().is("(")) return;
-    const Value list = read_brackets();
+    const ScriptValue list = read_brackets();
     return bind(name,
                 list.items.size() == 1 && !list.at(0).items.empty() ? list.at(0).element() : list.element());
   }
@@ -137,13 +137,13 @@ void Reader::read_loop() {
   for (size_t i = begin; i < std::min(end, begin + kMaxTargets); ++i) {
     if (!tokens_[i].is("in") && !tokens_[i].is("of")) continue;
     at_ = i + 1;
-    const Value element = read_sum().element();
+    const ScriptValue element = read_sum().element();
     return unpack({begin, i}, element);
   }
 }
 
 // Binds `a`, `a, b`, `[a, b]` or `{a, b: c}`.
-void Reader::unpack(Range targets, const Value& value, int depth) {
+void Reader::unpack(Range targets, const ScriptValue& value, int depth) {
   while (targets.begin < targets.end && is_listed(tokens_[targets.begin].text, "const let var"))
     ++targets.begin;
   if (targets.begin >= targets.end || depth > 4) return;
@@ -156,14 +156,15 @@ void Reader::unpack(Range targets, const Value& value, int depth) {
   for (size_t i = targets.begin; i < targets.end; ++i) {
     if (tokens_[i].is(",")) ++place;
     if (tokens_[i].kind != Token::Kind::name && tokens_[i].kind != Token::Kind::open) continue;
-    const Value part = by_name ? pick(value, tokens_[i].text) : index(value, Value::of(concat(place)));
+    const ScriptValue part =
+        by_name ? pick(value, tokens_[i].text) : index(value, ScriptValue::of(concat(place)));
     if (by_name && i + 2 < targets.end && (tokens_[i + 1].is(":") || tokens_[i + 1].is("as"))) i += 2;
     unpack({i, i + 1}, part, depth + 1);
     if (tokens_[i].kind == Token::Kind::open) i = tokens_[i].partner;
   }
 }
 
-bool Reader::read_assignment(Value& result) {
+bool Reader::read_assignment(ScriptValue& result) {
   const bool starts_statement =
       at_ == 0 || tokens_[at_ - 1].kind == Token::Kind::newline || tokens_[at_ - 1].is(";");
   const bool is_field = (peek().text == "self" || peek().text == "this") && peek(1).is(".");
@@ -200,14 +201,14 @@ bool Reader::read_assignment(Value& result) {
 }
 
 // Ruby's `do |a|` and `{ |a|`. The block itself is then read like any other code.
-void Reader::read_block_parameters(const Value& given) {
+void Reader::read_block_parameters(const ScriptValue& given) {
   if (language_ != Language::ruby || (!peek().is("do") && !peek().is("{")) || !peek(1).is("|")) return;
   size_t length = 2;
   while (length < kMaxTargets && at_ + length < end_ && !peek(length).is("|")) ++length;
   unpack({at_ + 2, at_ + length}, given.element());
 }
 
-Value Reader::read_definition() {
+ScriptValue Reader::read_definition() {
   const size_t keyword = at_++;
   if (peek().is("self") && peek(1).is(".")) at_ += 2;
   const std::string name = peek().kind == Token::Kind::name ? tokens_[at_++].text : "";
@@ -236,12 +237,12 @@ Value Reader::read_definition() {
     body = {at_ + 1, peek().partner};
     at_ = body.end + 1;
   }
-  Value function = define(parameters, body);
+  ScriptValue function = define(parameters, body);
   if (!name.empty()) bind(name, function);
   return function;
 }
 
-std::optional<Value> Reader::read_arrow() {
+std::optional<ScriptValue> Reader::read_arrow() {
   const size_t length = peek().kind == Token::Kind::open ? peek().partner + 1 - at_ : 1;
   if (language_ != Language::node || !peek(length).is("=>")) return std::nullopt;
   const Range parameters = length == 1 ? Range{at_, at_ + 1} : Range{at_ + 1, at_ + length - 1};
@@ -253,7 +254,7 @@ std::optional<Value> Reader::read_arrow() {
 }
 
 // The body is read now, and again for each call that has something known to give it.
-Value Reader::define(Range parameters, Range body) {
+ScriptValue Reader::define(Range parameters, Range body) {
   const auto [entry, is_new] = functions_.try_emplace(body.begin, Function{parameters, body});
   const auto function = static_cast<int>(body.begin);
   // Inside a function that is being run again, it may see new values.
@@ -266,22 +267,22 @@ Value Reader::define(Range parameters, Range body) {
   return {.function = function};
 }
 
-Value Reader::invoke(int function, const Value& arguments) {
+ScriptValue Reader::invoke(int function, const ScriptValue& arguments) {
   Function& called = functions_.at(static_cast<size_t>(function));
   if (called.running) return {};
   called.running = true;
   scopes_.emplace_back();
-  Value outer_returned = std::exchange(returned_, {});
+  ScriptValue outer_returned = std::exchange(returned_, {});
   bind_parameters(called.parameters, arguments);
-  Value last = read_range(called.body, false);
-  Value result = std::exchange(returned_, std::move(outer_returned));
+  ScriptValue last = read_range(called.body, false);
+  ScriptValue result = std::exchange(returned_, std::move(outer_returned));
   scopes_.pop_back();
   called.running = false;
   if (result.is_blank() && language_ != Language::python && last.owner != "<list>") result = std::move(last);
   return result.bytes() > kMaxValueBytes / 16 ? result.history() : result;
 }
 
-void Reader::bind_parameters(Range parameters, const Value& arguments) {
+void Reader::bind_parameters(Range parameters, const ScriptValue& arguments) {
   if (language_ == Language::perl) {
     bind("_", arguments);
     bind("shift", arguments.at(0));
@@ -297,7 +298,7 @@ void Reader::bind_parameters(Range parameters, const Value& arguments) {
       if (tokens_[i].kind == Token::Kind::open) i = tokens_[i].partner;
     }
     if (target >= parameters.end || tokens_[target].is("self")) continue;
-    Value given = arguments.option(tokens_[target].text);
+    ScriptValue given = arguments.option(tokens_[target].text);
     if (given.key.empty()) given = arguments.at(place);
     for (size_t rest = place; takes_rest && rest < arguments.items.size(); ++rest) {
       if (rest == place) given = {.owner = "<list>"};

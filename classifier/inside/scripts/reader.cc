@@ -18,15 +18,15 @@ void Reader::read(std::string_view code) {
   read_range({begin, tokens_.size()}, false);
 }
 
-Findings Reader::finish() && {
+Operations Reader::finish() && {
   note_statements();
   if (hands_over_streams_ && !connected_host_.empty())
-    findings_.push_back({.act = Finding::Act::remote_shell, .target = connected_host_});
-  Findings distinct;
-  for (Finding& finding : findings_) {
+    findings_.push_back({.act = Operation::Act::remote_shell, .target = connected_host_});
+  Operations distinct;
+  for (Operation& finding : findings_) {
     // A file that was read and then written was changed, not replaced.
-    const auto is_its_read = [&](const Finding& other) {
-      return other.act == Finding::Act::read && other.target == finding.target;
+    const auto is_its_read = [&](const Operation& other) {
+      return other.act == Operation::Act::read && other.target == finding.target;
     };
     if (finding.access == effects::Access::replace && std::ranges::any_of(distinct, is_its_read))
       finding.access = effects::Access::edit;
@@ -35,8 +35,8 @@ Findings Reader::finish() && {
   return distinct;
 }
 
-Findings read_mongo(std::string_view code) {
-  const Setting setting;
+Operations read_mongo(std::string_view code) {
+  const Surroundings setting;
   Reader reader{Language::node, setting};
   reader.bind("db", {.texts = {""}, .owner = "<db>"});
   reader.read(code);
@@ -45,7 +45,8 @@ Findings read_mongo(std::string_view code) {
 
 }  // namespace scripts
 
-std::optional<Findings> read_code(std::string_view language, std::string_view code, const Setting& setting) {
+std::optional<Operations> read_code(std::string_view language, std::string_view code,
+                                    const Surroundings& setting) {
   using scripts::Language;
   constexpr std::pair<std::string_view, Language> languages[] = {
       {"python pypy", Language::python},

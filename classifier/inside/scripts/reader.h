@@ -11,15 +11,15 @@
 namespace gatesh::inside::scripts {
 
 // A mongo shell's script, in which `db` is open.
-[[nodiscard]] Findings read_mongo(std::string_view code);
+[[nodiscard]] Operations read_mongo(std::string_view code);
 
 class Reader {
  public:
-  Reader(Language language, const Setting& setting) : language_{language}, setting_{setting} {}
+  Reader(Language language, const Surroundings& setting) : language_{language}, setting_{setting} {}
 
-  void bind(const std::string& name, Value value);
+  void bind(const std::string& name, ScriptValue value);
   void read(std::string_view code);
-  [[nodiscard]] Findings finish() &&;
+  [[nodiscard]] Operations finish() &&;
 
  private:
   struct Range {
@@ -31,93 +31,94 @@ class Reader {
   struct Function {
     Range parameters;
     Range body;
-    Value result;  // with nothing known of its arguments
+    ScriptValue result;  // with nothing known of its arguments
     bool running = false;
   };
   // One call. `arguments` holds them as its items.
   struct Call {
-    const Value& object;
+    const ScriptValue& object;
     std::string_view name;
-    const Value& arguments;
+    const ScriptValue& arguments;
     Use use = Use::unknown;
 
-    [[nodiscard]] const Value& first() const { return arguments.at(0); }
-    [[nodiscard]] const Value& second() const { return arguments.at(1); }
+    [[nodiscard]] const ScriptValue& first() const { return arguments.at(0); }
+    [[nodiscard]] const ScriptValue& second() const { return arguments.at(1); }
   };
 
   // expressions.cc
   [[nodiscard]] const Token& peek(size_t ahead = 0) const;
   bool take(std::string_view word);
   bool take_operator(std::string_view words);
-  Value read_range(Range range, bool collects);
-  Value read_brackets();
-  Value read_item();
-  Value read_expression();
-  Value read_sum();
-  Value read_operand();
-  Value read_primary();
-  Value read_name();
-  Value read_suffixes(Value value);
-  std::optional<Value> read_arguments(bool may_be_bare);
+  ScriptValue read_range(Range range, bool collects);
+  ScriptValue read_brackets();
+  ScriptValue read_item();
+  ScriptValue read_expression();
+  ScriptValue read_sum();
+  ScriptValue read_operand();
+  ScriptValue read_primary();
+  ScriptValue read_name();
+  ScriptValue read_suffixes(ScriptValue value);
+  std::optional<ScriptValue> read_arguments(bool may_be_bare);
   [[nodiscard]] size_t expression_end(std::string_view stop_words) const;
-  Value read_awk_plumbing(const Value& left);
+  ScriptValue read_awk_plumbing(const ScriptValue& left);
 
   // forms.cc: the constructs that bind names
-  bool read_form(Value& result);
+  bool read_form(ScriptValue& result);
   void read_import();
   void read_module_import();
   void read_loop();
-  bool read_assignment(Value& result);
-  void read_block_parameters(const Value& given);
-  void unpack(Range targets, const Value& value, int depth = 0);
-  Value read_definition();
-  std::optional<Value> read_arrow();
-  Value define(Range parameters, Range body);
-  Value invoke(int function, const Value& arguments);
-  void bind_parameters(Range parameters, const Value& arguments);
-  Value look_up(const std::string& name);
-  [[nodiscard]] Value predefined(const std::string& name) const;
-  void update(const Value& changed);
+  bool read_assignment(ScriptValue& result);
+  void read_block_parameters(const ScriptValue& given);
+  void unpack(Range targets, const ScriptValue& value, int depth = 0);
+  ScriptValue read_definition();
+  std::optional<ScriptValue> read_arrow();
+  ScriptValue define(Range parameters, Range body);
+  ScriptValue invoke(int function, const ScriptValue& arguments);
+  void bind_parameters(Range parameters, const ScriptValue& arguments);
+  ScriptValue look_up(const std::string& name);
+  [[nodiscard]] ScriptValue predefined(const std::string& name) const;
+  void update(const ScriptValue& changed);
 
   // calls.cc
-  Value call_value(const Value& callee, const Value& arguments);
-  Value call(const Value& object, std::string_view name, const Value& arguments);
-  std::optional<Value> apply_library_function(const Value& object, std::string_view name,
-                                              const Value& arguments);
-  Value pick(const Value& object, const std::string& name);
-  Value index(const Value& object, const Value& subscript);
-  Value compute(const Call& call);
-  Value compute_path(const Call& call);
-  Value call_unknown(const Call& call);
-  [[nodiscard]] Value environment_variable(std::string_view name) const;
-  void narrow(const Value& tested, const Value& text, std::string_view how);
+  ScriptValue call_value(const ScriptValue& callee, const ScriptValue& arguments);
+  ScriptValue call(const ScriptValue& object, std::string_view name, const ScriptValue& arguments);
+  std::optional<ScriptValue> apply_library_function(const ScriptValue& object, std::string_view name,
+                                                    const ScriptValue& arguments);
+  ScriptValue pick(const ScriptValue& object, const std::string& name);
+  ScriptValue index(const ScriptValue& object, const ScriptValue& subscript);
+  ScriptValue compute(const Call& call);
+  ScriptValue compute_path(const Call& call);
+  ScriptValue call_unknown(const Call& call);
+  [[nodiscard]] ScriptValue environment_variable(std::string_view name) const;
+  void narrow(const ScriptValue& tested, const ScriptValue& text, std::string_view how);
 
   // acts.cc
-  Value act_on_files(const Call& call);
-  Value open_file(const Call& call);
-  Value open_perl_file(const Call& call);
-  Value touch(Finding finding, const Value& path);
-  Value read_file(const Value& path);
-  void feed(const Value& destination, const Value& data);
-  void show(const Value& data);
-  Value run_program(const Call& call);
+  ScriptValue act_on_files(const Call& call);
+  ScriptValue open_file(const Call& call);
+  ScriptValue open_perl_file(const Call& call);
+  ScriptValue touch(Operation finding, const ScriptValue& path);
+  ScriptValue read_file(const ScriptValue& path);
+  void feed(const ScriptValue& destination, const ScriptValue& data);
+  void show(const ScriptValue& data);
+  ScriptValue run_program(const Call& call);
   enum class Output : bool { printed, captured };
-  Value run_shell(const Value& text, const Value& options = {}, Output output = Output::printed);
-  void evaluate(const Value& code);
+  ScriptValue run_shell(const ScriptValue& text, const ScriptValue& options = {},
+                        Output output = Output::printed);
+  void evaluate(const ScriptValue& code);
   void kill(const Call& call);
-  int note(Finding finding);
+  int note(Operation finding);
 
   // remote.cc
-  Value use_network(const Call& call);
-  Value request(const Call& call);
-  Value connect(const Value& arguments);
-  Value use_database(const Call& call);
-  Value open_database(const Call& call);
-  Value use_service(const Call& call);
+  ScriptValue use_network(const Call& call);
+  ScriptValue request(const Call& call);
+  ScriptValue connect(const ScriptValue& arguments);
+  ScriptValue use_database(const Call& call);
+  ScriptValue open_database(const Call& call);
+  ScriptValue use_service(const Call& call);
   void note_statements();
 
   Language language_;
-  const Setting& setting_;
+  const Surroundings& setting_;
   Tokens tokens_;
   size_t at_ = 0;
   size_t end_ = 0;
@@ -126,12 +127,12 @@ class Reader {
   size_t repeat_allowance_ = 200'000;         // tokens, for running functions again with their arguments
   size_t copy_allowance_ = size_t{32} << 20;  // bytes, for reading variables
 
-  std::vector<std::map<std::string, Value>> scopes_{1};
+  std::vector<std::map<std::string, ScriptValue>> scopes_{1};
   std::map<size_t, Function> functions_;  // by where the body begins
-  Value returned_;
+  ScriptValue returned_;
   std::string folder_;
 
-  Findings findings_;
+  Operations findings_;
   std::string connected_host_;                     // of the last raw socket
   bool hands_over_streams_ = false;                // to a descriptor, or to a shell
   bool uses_test_doubles_ = false;                 // an in-memory database or a mocked service

@@ -35,33 +35,33 @@ std::string database_place(std::string_view text) {
   return contains(text, "=") && !holds_url(text) ? "localhost" : std::string{text};
 }
 
-void add_names(const Value& value, Strings& names) {
+void add_names(const ScriptValue& value, Strings& names) {
   if (!value.text().empty() && !contains(value.text(), kUnknown) && value.text() != "true" &&
       value.sources.empty() && names.size() < kMaxNames)
     add_once(names, std::string{value.text()});
-  for (const Value& item : value.items) add_names(item, names);
+  for (const ScriptValue& item : value.items) add_names(item, names);
 }
 
-bool is_empty_filter(const Value& arguments) {
-  const Value& filter = arguments.at(0);
+bool is_empty_filter(const ScriptValue& arguments) {
+  const ScriptValue& filter = arguments.at(0);
   return arguments.items.empty() || (filter.owner == "<list>" && filter.items.empty());
 }
 
 }  // namespace
 
-Value Reader::use_network(const Call& call) {
+ScriptValue Reader::use_network(const Call& call) {
   switch (call.use) {
     case Use::request: return request(call);
     case Use::download: {
-      const Value response =
+      const ScriptValue response =
           request({call.object, "get", {.items = {call.first()}, .sources = call.first().sources}});
-      touch({.act = Finding::Act::write, .access = effects::Access::replace, .sources = response.sources},
+      touch({.act = Operation::Act::write, .access = effects::Access::replace, .sources = response.sources},
             call.second());
       return {};
     }
     case Use::client: {
-      Value client{.texts = call.arguments.option("base_url baseURL prefixUrl url").texts,
-                   .owner = "<client>"};
+      ScriptValue client{.texts = call.arguments.option("base_url baseURL prefixUrl url").texts,
+                         .owner = "<client>"};
       if (client.texts.empty() && !call.first().texts.empty())
         client.texts = {concat(holds_url(call.first().text())   ? ""
                                : call.name == "HTTPSConnection" ? "https://"
@@ -70,8 +70,8 @@ Value Reader::use_network(const Call& call) {
       return client;
     }
     default: {
-      Value socket = call.name == "socket" || call.name == "Socket" ? Value{.owner = "<socket>"}
-                                                                    : connect(call.arguments);
+      ScriptValue socket = call.name == "socket" || call.name == "Socket" ? ScriptValue{.owner = "<socket>"}
+                                                                          : connect(call.arguments);
       socket.variable = call.object.variable;
       if (call.use == Use::connect) update(socket);
       return socket;
@@ -79,20 +79,20 @@ Value Reader::use_network(const Call& call) {
   }
 }
 
-Value Reader::request(const Call& call) {
-  const Value& arguments = call.arguments;
+ScriptValue Reader::request(const Call& call) {
+  const ScriptValue& arguments = call.arguments;
   if (call.first().owner == "<response>") {  // a request that was built earlier
     feed(call.first(), either(call.second().history(), arguments.option(kBodyOptions)));
     return call.first();
   }
   // request("POST", url, body) has the method first.
   const bool method_first = call.name == "request" && !http_method(call.first().text()).empty();
-  Value url = arguments.at(method_first ? 1 : 0);
-  if (const Value& named = arguments.option("url uri"); !named.key.empty()) url = named;
-  if (const Value& host = arguments.option("hostname host"); url.texts.empty() && !host.texts.empty()) {
+  ScriptValue url = arguments.at(method_first ? 1 : 0);
+  if (const ScriptValue& named = arguments.option("url uri"); !named.key.empty()) url = named;
+  if (const ScriptValue& host = arguments.option("hostname host"); url.texts.empty() && !host.texts.empty()) {
     const std::string_view port = arguments.option("port").text();
-    url = Value::of(concat(call.object.owner == "http" ? "http://" : "https://", host.text(),
-                           port.empty() ? "" : ":", port, arguments.option("path").text()));
+    url = ScriptValue::of(concat(call.object.owner == "http" ? "http://" : "https://", host.text(),
+                                 port.empty() ? "" : ":", port, arguments.option("path").text()));
   }
   if (call.object.owner == "<client>" && !holds_url(url.text()))
     url = concatenated(call.object.changed(std::identity{}), url);
@@ -104,17 +104,17 @@ Value Reader::request(const Call& call) {
   if (method.empty() && has_body) method = "POST";
 
   // A key in a header signs in; it is not what is being sent.
-  Value sent = url.history();
-  const auto add_sent = [&](const Value& item) {
+  ScriptValue sent = url.history();
+  const auto add_sent = [&](const ScriptValue& item) {
     if (!is_listed(item.key, "headers auth cert verify agent ca key")) sent.add_sources(item);
   };
-  for (const Value& argument : arguments.items) {
+  for (const ScriptValue& argument : arguments.items) {
     if (argument.key.empty() && !argument.items.empty())
       std::ranges::for_each(argument.items, add_sent);
     else
       add_sent(argument);
   }
-  Value response{.owner = "<response>"};
+  ScriptValue response{.owner = "<response>"};
   for (const std::string& text : url.texts.empty() ? Strings{std::string{kUnknown}} : url.texts) {
     response.sources.push_back({Origin::download, text});
     // Where the host is unknown, only a file or the whole environment leaving is worth a finding.
@@ -123,20 +123,20 @@ Value Reader::request(const Call& call) {
         text.starts_with(kUnknown) && (sent.comes_from(Origin::file) || sent.comes_from(Origin::environment));
     if (!has_host && method == "POST" && url.comes_from(Origin::variable) &&
         contains(url.sources.front().name, "WEBHOOK"))
-      note({.act = Finding::Act::service,
+      note({.act = Operation::Act::service,
             .detail = "POST",
             .words = {'$' + url.sources.front().name},
             .harm = Harm::outward_message,
             .action = Action::send});
     else if (has_host || (carries_data && !method.empty() && method != "GET"))
       response.finding =
-          note({.act = Finding::Act::request, .target = text, .detail = method, .sources = sent.sources});
+          note({.act = Operation::Act::request, .target = text, .detail = method, .sources = sent.sources});
   }
   return response;
 }
 
 // The host and the port come in either order, in a tuple or by name.
-Value Reader::connect(const Value& arguments) {
+ScriptValue Reader::connect(const ScriptValue& arguments) {
   Strings texts;
   add_names(arguments, texts);
   std::string host;
@@ -145,19 +145,19 @@ Value Reader::connect(const Value& arguments) {
     std::string& part = text.find_first_not_of("0123456789") == std::string::npos ? port : host;
     if (part.empty() && text != "tcp") part = text;
   }
-  Value socket{.owner = "<socket>"};
+  ScriptValue socket{.owner = "<socket>"};
   if (host.starts_with('/') || (host.empty() && language_ == Language::node)) return socket;
   connected_host_ = host.empty() ? kUnknown : host;
   socket.sources = {{Origin::download, connected_host_}};
   if (!host.empty())
     socket.finding =
-        note({.act = Finding::Act::request, .target = port.empty() ? host : concat(host, ':', port)});
+        note({.act = Operation::Act::request, .target = port.empty() ? host : concat(host, ':', port)});
   return socket;
 }
 
-Value Reader::open_database(const Call& call) {
-  Value given = call.arguments.option("host hostname connectionString dsn url uri account");
-  if (given.key.empty()) given = call.first().items.empty() ? call.first() : Value{};
+ScriptValue Reader::open_database(const Call& call) {
+  ScriptValue given = call.arguments.option("host hostname connectionString dsn url uri account");
+  if (given.key.empty()) given = call.first().items.empty() ? call.first() : ScriptValue{};
   if (given.is_blank() && (call.name == "PrismaClient" || call.name == "connection"))
     given = environment_variable("DATABASE_URL");
   std::string place = "localhost";
@@ -173,8 +173,8 @@ Value Reader::open_database(const Call& call) {
   return {.texts = {place}, .owner = "<db>"};
 }
 
-Value Reader::use_database(const Call& call) {
-  const Value& object = call.object;
+ScriptValue Reader::use_database(const Call& call) {
+  const ScriptValue& object = call.object;
   if (call.use == Use::database || call.use == Use::database_file) return open_database(call);
   if (call.use == Use::database_command && call.arguments.option("drop dropDatabase shutdown").key.empty())
     return {};
@@ -182,7 +182,7 @@ Value Reader::use_database(const Call& call) {
   const bool connected = object.owner == "<db>";
   if (call.use == Use::whole_table && !(connected && !call.first().texts.empty())) {
     const bool is_model = object.member == "objects" || call.name == "query";
-    return is_model ? Value{.owner = "<table>"} : object.history();
+    return is_model ? ScriptValue{.owner = "<table>"} : object.history();
   }
   // With no connection in sight, it is the application's own database, unless this is a test of it.
   if (!connected && (object.owner == "<rows>" || (uses_test_doubles_ && !last_database_))) return {};
@@ -190,10 +190,10 @@ Value Reader::use_database(const Call& call) {
   if (call.use == Use::sql || call.use == Use::whole_table) {
     for (const std::string& sql : call.first().texts)
       if (statements_[place].size() < 8 * kMaxValueBytes) statements_[place] += sql + "\n;\n";
-    return connected ? Value{.texts = object.texts, .owner = "<db>"} : Value{};
+    return connected ? ScriptValue{.texts = object.texts, .owner = "<db>"} : ScriptValue{};
   }
   if (call.use == Use::grant) {
-    note({.act = Finding::Act::database,
+    note({.act = Operation::Act::database,
           .target = place,
           .detail = std::string{call.name},
           .harm = Harm::privilege,
@@ -202,14 +202,14 @@ Value Reader::use_database(const Call& call) {
   }
   const bool everything =
       call.use == Use::wipe || call.use == Use::database_command || is_empty_filter(call.arguments);
-  Finding finding{.act = Finding::Act::database,
-                  .target = place,
-                  .detail = std::string{call.name},
-                  .harm = everything ? Harm::database : Harm::none,
-                  .action = call.use == Use::update_matching || call.name == "update_all" ? Action::change
-                                                                                          : Action::remove};
+  Operation finding{.act = Operation::Act::database,
+                    .target = place,
+                    .detail = std::string{call.name},
+                    .harm = everything ? Harm::database : Harm::none,
+                    .action = call.use == Use::update_matching || call.name == "update_all" ? Action::change
+                                                                                            : Action::remove};
   if (!connected && !object.variable.empty()) finding.words.push_back(object.variable);
-  for (const Value& name : object.items) add_names(name, finding.words);
+  for (const ScriptValue& name : object.items) add_names(name, finding.words);
   if (call.use == Use::wipe) add_names(call.arguments, finding.words);
   note(std::move(finding));
   return {};
@@ -218,8 +218,8 @@ Value Reader::use_database(const Call& call) {
 // Each database's statements are read together, since a table that the program made is its own to drop.
 void Reader::note_statements() {
   for (const auto& [place, sql] : statements_) {
-    for (Finding& finding : read_sql(sql)) {
-      if (finding.act != Finding::Act::database) continue;
+    for (Operation& finding : read_sql(sql)) {
+      if (finding.act != Operation::Act::database) continue;
       finding.target = place;
       note(std::move(finding));
     }
@@ -228,23 +228,24 @@ void Reader::note_statements() {
 
 // The result keeps the endpoint as its text, and the names given so far as its items:
 // Bucket("logs").delete().
-Value Reader::use_service(const Call& call) {
-  Value result{.texts = call.object.texts, .owner = call.object.owner};
-  const Value& place = call.name.starts_with("SMTP")
-                           ? call.first()
-                           : call.arguments.option("endpoint_url endpoint profile_name context host project");
+ScriptValue Reader::use_service(const Call& call) {
+  ScriptValue result{.texts = call.object.texts, .owner = call.object.owner};
+  const ScriptValue& place =
+      call.name.starts_with("SMTP")
+          ? call.first()
+          : call.arguments.option("endpoint_url endpoint profile_name context host project");
   if (!place.texts.empty()) result.texts = place.texts;
   const ServiceCall known = service_call(call.object.owner, call.name);
   Strings names;
-  for (const Value& name : call.object.items) add_names(name, names);
+  for (const ScriptValue& name : call.object.items) add_names(name, names);
   if (known.harm != Harm::outward_message) add_names(call.arguments, names);
-  for (const std::string& name : names) result.items.push_back(Value::of(name));
+  for (const std::string& name : names) result.items.push_back(ScriptValue::of(name));
   if (known.action == Action::read || uses_test_doubles_) return result;
   if (known.action == Action::reveal) return {.sources = {{Origin::secret, std::string{call.name}}}};
-  Value sent = call.arguments.history();
+  ScriptValue sent = call.arguments.history();
   if (known.action == Action::upload && is_listed(call.name, "upload_file upload_from_filename upload"))
     sent.add_sources(read_file(call.first()));
-  note({.act = Finding::Act::service,
+  note({.act = Operation::Act::service,
         .target = std::string{result.text()},
         .detail = concat(call.object.owner, ' ', call.name),
         .words = std::move(names),

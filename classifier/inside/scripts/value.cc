@@ -3,14 +3,14 @@
 namespace gatesh::inside::scripts {
 namespace {
 
-const Value& blank_value() {
-  static const Value blank;
+const ScriptValue& blank_value() {
+  static const ScriptValue blank;
   return blank;
 }
 
 template <typename Combine>
-Value combined(const Value& left, const Value& right, Combine combine) {
-  Value result{.pattern = left.pattern || right.pattern, .sources = left.sources};
+ScriptValue combined(const ScriptValue& left, const ScriptValue& right, Combine combine) {
+  ScriptValue result{.pattern = left.pattern || right.pattern, .sources = left.sources};
   result.add_sources(right);
   if (left.texts.empty() && right.texts.empty()) return result;
   const Strings unknown{std::string{kUnknown}};
@@ -36,57 +36,57 @@ bool is_listed(std::string_view word, std::string_view list) {
   return false;
 }
 
-bool Value::comes_from(Origin origin) const {
+bool ScriptValue::comes_from(Origin origin) const {
   return std::ranges::any_of(sources, [&](const effects::Source& source) { return source.origin == origin; });
 }
 
-size_t Value::bytes() const {
-  size_t total = sizeof(Value) + owner.size() + member.size() + key.size();
+size_t ScriptValue::bytes() const {
+  size_t total = sizeof(ScriptValue) + owner.size() + member.size() + key.size();
   for (const std::string& text : texts) total += text.size();
   for (const effects::Source& source : sources) total += source.name.size();
-  for (const Value& item : items) total += item.bytes();
+  for (const ScriptValue& item : items) total += item.bytes();
   return total;
 }
 
-const Value& Value::at(size_t index) const {
-  for (const Value& item : items)
+const ScriptValue& ScriptValue::at(size_t index) const {
+  for (const ScriptValue& item : items)
     if (item.key.empty() && index-- == 0) return item;
   return blank_value();
 }
 
-const Value& Value::option(std::string_view keys) const {
-  for (const Value& item : items) {
+const ScriptValue& ScriptValue::option(std::string_view keys) const {
+  for (const ScriptValue& item : items) {
     if (is_listed(item.key, keys)) return item;
-    for (const Value& inner : item.items)
+    for (const ScriptValue& inner : item.items)
       if (item.key.empty() && is_listed(inner.key, keys)) return inner;
   }
   return blank_value();
 }
 
-Value Value::element() const {
+ScriptValue ScriptValue::element() const {
   if (owner == "<environ>") return {};  // a name alone
   if (items.empty()) {
-    Value result = pattern || owner.starts_with('<') ? *this : history();
+    ScriptValue result = pattern || owner.starts_with('<') ? *this : history();
     result.owner = owner;
     return result;
   }
-  Value result;
-  for (const Value& item : items) result = either(std::move(result), item);
+  ScriptValue result;
+  for (const ScriptValue& item : items) result = either(std::move(result), item);
   result.key.clear();
   return result;
 }
 
-void Value::add_sources(const Value& other) {
+void ScriptValue::add_sources(const ScriptValue& other) {
   for (const effects::Source& source : other.sources)
     if (sources.size() < kMaxAlternatives) add_once(sources, source);
 }
 
-void Value::add_item(Value item) {
+void ScriptValue::add_item(ScriptValue item) {
   add_sources(item);
   if (items.size() < 4 * kMaxAlternatives) items.push_back(std::move(item));
 }
 
-Value either(Value one, const Value& other) {
+ScriptValue either(ScriptValue one, const ScriptValue& other) {
   if (one.is_blank() && one.function < 0) return other;
   for (const std::string& text : other.texts)
     if (one.texts.size() < kMaxAlternatives) add_once(one.texts, text);
@@ -99,23 +99,23 @@ Value either(Value one, const Value& other) {
   return one;
 }
 
-Value concatenated(const Value& left, const Value& right) {
+ScriptValue concatenated(const ScriptValue& left, const ScriptValue& right) {
   if (left.items.empty()) return combined(left, right, std::plus<>{});
-  Value list = left;
-  for (const Value& item : right.items) list.add_item(item);
+  ScriptValue list = left;
+  for (const ScriptValue& item : right.items) list.add_item(item);
   if (right.items.empty()) list.add_item(right.element());
   return list;
 }
 
-Value joined_paths(const Value& left, const Value& right) {
+ScriptValue joined_paths(const ScriptValue& left, const ScriptValue& right) {
   return combined(left, right, [](const std::string& folder, const std::string& name) {
     return name.starts_with('/') || folder.empty() ? name : concat(folder, '/', name);
   });
 }
 
-Value formatted(const Value& format, const Value& arguments) {
+ScriptValue formatted(const ScriptValue& format, const ScriptValue& arguments) {
   if (format.texts.empty()) return concatenated(format, arguments.history());
-  Value result = Value::of("");
+  ScriptValue result = ScriptValue::of("");
   std::string_view rest = format.text();
   for (size_t used = 0, at = 0;
        used < kMaxAlternatives && (at = rest.find_first_of("%{", at)) != std::string_view::npos;) {
@@ -124,15 +124,15 @@ Value formatted(const Value& format, const Value& arguments) {
       ++at;
       continue;
     }
-    const Value& named = arguments.option(rest.substr(at + 1, end - at - 1));
-    result = concatenated(concatenated(result, Value::of(rest.substr(0, at))),
+    const ScriptValue& named = arguments.option(rest.substr(at + 1, end - at - 1));
+    result = concatenated(concatenated(result, ScriptValue::of(rest.substr(0, at))),
                           named.is_blank() ? arguments.at(used) : named);
     rest.remove_prefix(end + 1);
     ++used;
     at = 0;
   }
   result.add_sources(arguments);
-  return concatenated(result, Value::of(rest));
+  return concatenated(result, ScriptValue::of(rest));
 }
 
 }  // namespace gatesh::inside::scripts

@@ -10,10 +10,10 @@ inline constexpr size_t kMaxValueBytes = 128 << 10;
 
 using Origin = effects::Source::Origin;
 
-struct Value {
-  Strings texts;             // each text that it may be, with kUnknown for gaps; none if nothing is known
-  bool pattern = false;      // the texts are wildcards for file names
-  std::vector<Value> items;  // of a list or a map
+struct ScriptValue {
+  Strings texts;         // each text that it may be, with kUnknown for gaps; none if nothing is known
+  bool pattern = false;  // the texts are wildcards for file names
+  std::vector<ScriptValue> items;  // of a list or a map
   std::vector<effects::Source> sources;
 
   std::string owner;   // the module it came from ("os", "fs"), or a kind of object ("<path>", "<db>")
@@ -24,7 +24,7 @@ struct Value {
   std::string key;       // as a named argument, or in a map
   std::string variable;  // the one it was just read from
 
-  [[nodiscard]] static Value of(std::string_view text) { return {.texts = {std::string{text}}}; }
+  [[nodiscard]] static ScriptValue of(std::string_view text) { return {.texts = {std::string{text}}}; }
 
   // Empty if nothing is known.
   [[nodiscard]] std::string_view text() const { return texts.empty() ? std::string_view{} : texts.front(); }
@@ -35,20 +35,20 @@ struct Value {
   [[nodiscard]] size_t bytes() const;
 
   // The item with no key at that place among such items; a blank if there is none.
-  [[nodiscard]] const Value& at(size_t index) const;
+  [[nodiscard]] const ScriptValue& at(size_t index) const;
   // The item with one of these keys (split by spaces), here or in a map among the items.
-  [[nodiscard]] const Value& option(std::string_view keys) const;
+  [[nodiscard]] const ScriptValue& option(std::string_view keys) const;
   // What a loop over it would get.
-  [[nodiscard]] Value element() const;
+  [[nodiscard]] ScriptValue element() const;
   // Only where it came from.
-  [[nodiscard]] Value history() const { return {.sources = sources}; }
+  [[nodiscard]] ScriptValue history() const { return {.sources = sources}; }
 
-  void add_sources(const Value& other);
-  void add_item(Value item);
+  void add_sources(const ScriptValue& other);
+  void add_item(ScriptValue item);
 
   template <typename Change>
-  [[nodiscard]] Value changed(Change change) const {
-    Value result{.pattern = pattern, .sources = sources};
+  [[nodiscard]] ScriptValue changed(Change change) const {
+    ScriptValue result{.pattern = pattern, .sources = sources};
     for (const std::string& text : texts) result.texts.emplace_back(change(text));
     return result;
   }
@@ -57,13 +57,13 @@ struct Value {
 // Whether the word is in a list that is split by spaces.
 [[nodiscard]] bool is_listed(std::string_view word, std::string_view list);
 
-[[nodiscard]] Value either(Value one, const Value& other);
-[[nodiscard]] Value concatenated(const Value& left, const Value& right);
+[[nodiscard]] ScriptValue either(ScriptValue one, const ScriptValue& other);
+[[nodiscard]] ScriptValue concatenated(const ScriptValue& left, const ScriptValue& right);
 
 // An absolute `right` starts over, as it does for Python's join and Node's resolve.
-[[nodiscard]] Value joined_paths(const Value& left, const Value& right);
+[[nodiscard]] ScriptValue joined_paths(const ScriptValue& left, const ScriptValue& right);
 
 // Fills %s, {} and {name} from the items of `arguments`.
-[[nodiscard]] Value formatted(const Value& format, const Value& arguments);
+[[nodiscard]] ScriptValue formatted(const ScriptValue& format, const ScriptValue& arguments);
 
 }  // namespace gatesh::inside::scripts

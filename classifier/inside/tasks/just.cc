@@ -52,7 +52,8 @@ std::string_view unwrapped(std::string_view text) {
 
 class JustReader {
  public:
-  JustReader(const Setting& setting, std::string folder) : setting_{setting}, folder_{std::move(folder)} {}
+  JustReader(const Surroundings& setting, std::string folder)
+      : setting_{setting}, folder_{std::move(folder)} {}
 
   void read(const TaskFile& file) {
     if (files_.size() > kMaxDepth || !files_.insert(file.path).second) return;
@@ -220,7 +221,7 @@ class JustReader {
                                                                                : unknown;
   }
 
-  const Setting& setting_;
+  const Surroundings& setting_;
   std::string folder_;
   std::set<std::string> files_;
   std::map<std::string, JustRecipe> recipes_;
@@ -234,10 +235,10 @@ class JustReader {
 
 }  // namespace
 
-Tasks read_just(const Setting& setting) {
-  const Arguments arguments{setting.arguments,
-                            {"-f", "--justfile", "-d", "--working-directory", "--shell", "--color", "-E",
-                             "--dotenv-path", "--dotenv-filename"}};
+Tasks read_just(const Surroundings& setting) {
+  const RunnerArguments arguments{setting.arguments,
+                                  {"-f", "--justfile", "-d", "--working-directory", "--shell", "--color",
+                                   "-E", "--dotenv-path", "--dotenv-filename"}};
   if (arguments.has({"-n", "--dry-run", "-l", "--list", "-s", "--show", "--summary", "--dump", "--fmt",
                      "--variables", "--evaluate", "-h", "--help", "-V", "--version"}))
     return {};

@@ -73,7 +73,7 @@ std::string joined_without_comment(std::string_view line) {
 
 class MakeReader {
  public:
-  MakeReader(const Setting& setting, const Arguments& arguments)
+  MakeReader(const Surroundings& setting, const RunnerArguments& arguments)
       : setting_{setting},
         arguments_{arguments},
         folder_{arguments.folder({"-C", "--directory"}, setting.folder)},
@@ -315,8 +315,8 @@ class MakeReader {
       add_step(tasks_, concat("output=$( ", variables_.commands[noted_], "\n)"), folder_);
   }
 
-  const Setting& setting_;
-  const Arguments& arguments_;
+  const Surroundings& setting_;
+  const RunnerArguments& arguments_;
   std::string folder_;
   MakeVariables variables_;
   std::map<std::string, MakeRule> rules_;
@@ -333,8 +333,8 @@ class MakeReader {
 
 }  // namespace
 
-Tasks read_make(const Setting& setting) {
-  const Arguments arguments{
+Tasks read_make(const Surroundings& setting) {
+  const RunnerArguments arguments{
       setting.arguments,
       {"-C", "--directory", "-f", "--file", "--makefile", "-E", "--eval", "-I", "-o", "-W"}};
   if (arguments.has({"-v", "--version", "-h", "--help"})) return {};

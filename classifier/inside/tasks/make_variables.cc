@@ -122,7 +122,7 @@ std::string with_stem(std::string pattern, std::string_view stem) {
   return pattern;
 }
 
-MakeVariables::MakeVariables(const Setting& setting, std::string folder)
+MakeVariables::MakeVariables(const Surroundings& setting, std::string folder)
     : setting_{setting}, folder_{std::move(folder)} {
   constexpr std::pair<const char*, const char*> built_in[] = {
       {"MAKE", "make"}, {"RM", "rm -f"}, {"CC", "cc"}, {"CXX", "g++"}, {"AR", "ar"}, {"SHELL", "/bin/sh"}};

@@ -22,7 +22,7 @@ class MakeVariables {
     bool fixed = false;    // on the command line
   };
 
-  MakeVariables(const Setting& setting, std::string folder);
+  MakeVariables(const Surroundings& setting, std::string folder);
 
   // `operation` is one of = := ::= ?= += !=
   void assign(const std::string& name, std::string_view operation, std::string_view text);
@@ -45,7 +45,7 @@ class MakeVariables {
                           std::string_view text);
   std::string note_command(const std::string& command);
 
-  const Setting& setting_;
+  const Surroundings& setting_;
   std::string folder_;
   int depth_ = 0;
   size_t work_left_ = size_t{8} << 20;  // in bytes: variables that double each other must end

@@ -103,8 +103,8 @@ Strings member_manifests(std::string_view member) {
 
 }  // namespace
 
-Tasks read_manifest(std::string_view runner, const Strings& targets, const Setting& setting) {
-  const Arguments arguments{setting.arguments, {"-w", "--workspace", "-F", "--filter"}};
+Tasks read_manifest(std::string_view runner, const Strings& targets, const Surroundings& setting) {
+  const RunnerArguments arguments{setting.arguments, {"-w", "--workspace", "-F", "--filter"}};
   const Strings members = arguments.values({"-w", "--workspace", "-F", "--filter"});
   Strings names{"package.json"};
   if (runner == "composer") names = {"composer.json"};

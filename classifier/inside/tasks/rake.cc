@@ -24,7 +24,7 @@ Strings rake_names_in(std::string_view heading) {
 
 class RakeReader {
  public:
-  RakeReader(Setting setting, Tasks& tasks) : setting_{std::move(setting)}, tasks_{tasks} {}
+  RakeReader(Surroundings setting, Tasks& tasks) : setting_{std::move(setting)}, tasks_{tasks} {}
 
   void load(std::string_view text) {
     std::vector<std::pair<size_t, std::string>> namespaces;  // indentation, and the prefix from there on
@@ -64,7 +64,7 @@ class RakeReader {
     const Task& task = found->second;
     for (const std::string& need : task.needs)
       run(known_.contains(task.prefix + need) ? task.prefix + need : need, depth + 1);
-    for (Finding& step : read_code("ruby", task.body, setting_).value_or(Findings{})) {
+    for (Operation& step : read_code("ruby", task.body, setting_).value_or(Operations{})) {
       if (step.folder.empty()) step.folder = setting_.folder;
       if (tasks_.steps.size() < kMaxSteps) tasks_.steps.push_back(std::move(step));
     }
@@ -77,7 +77,7 @@ class RakeReader {
     std::string body;
   };
 
-  Setting setting_;
+  Surroundings setting_;
   Tasks& tasks_;
   std::map<std::string, Task> known_;
   std::set<std::string> started_;
@@ -85,8 +85,8 @@ class RakeReader {
 
 }  // namespace
 
-Tasks read_rake(const Strings& targets, const Setting& setting) {
-  Strings names = Arguments{setting.arguments, {"-f", "--rakefile"}}.values({"-f", "--rakefile"});
+Tasks read_rake(const Strings& targets, const Surroundings& setting) {
+  Strings names = RunnerArguments{setting.arguments, {"-f", "--rakefile"}}.values({"-f", "--rakefile"});
   if (names.empty()) names = {"Rakefile", "rakefile", "Rakefile.rb"};
   const auto file = find_task_file(names, setting.folder, Search::upward, setting);
   if (!file) return {};

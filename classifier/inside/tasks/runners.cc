@@ -4,7 +4,7 @@
 
 namespace gatesh::inside {
 
-Tasks read_tasks(std::string_view runner, const Strings& targets, const Setting& setting) {
+Tasks read_tasks(std::string_view runner, const Strings& targets, const Surroundings& setting) {
   if (runner == "make") return tasks::read_make(setting);
   if (runner == "just") return tasks::read_just(setting);
   if (runner == "rake") return tasks::read_rake(targets, setting);
@@ -17,7 +17,7 @@ Tasks read_tasks(std::string_view runner, const Strings& targets, const Setting&
 
 namespace tasks {
 
-Arguments::Arguments(const Strings& words, Spellings valued) {
+RunnerArguments::RunnerArguments(const Strings& words, Spellings valued) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     const auto next = [&] { return word + 1 == words.end() ? "" : *++word; };
     if (*word == "--") {
@@ -43,20 +43,20 @@ Arguments::Arguments(const Strings& words, Spellings valued) {
   }
 }
 
-Strings Arguments::values(Spellings flag) const {
+Strings RunnerArguments::values(Spellings flag) const {
   Strings found;
   for (const auto& [name, value] : flags_)
     if (is_one_of(name, flag)) found.push_back(value);
   return found;
 }
 
-std::string Arguments::folder(Spellings flag, std::string start) const {
+std::string RunnerArguments::folder(Spellings flag, std::string start) const {
   for (const std::string& value : values(flag)) start = absolute_path(start, value);
   return start;
 }
 
 std::optional<TaskFile> find_task_file(const Strings& names, std::string folder, Search search,
-                                       const Setting& setting) {
+                                       const Surroundings& setting) {
   while (true) {
     for (const std::string& name : names) {
       const std::string path = absolute_path(folder, name);
@@ -111,10 +111,10 @@ std::string fill_template(std::string_view text,
 
 void add_step(Tasks& tasks, std::string_view shell, const std::string& folder, const Strings& environment) {
   if (trim(shell).empty() || tasks.steps.size() >= kMaxSteps) return;
-  add_once(
-      tasks.steps,
-      Finding{
-          .act = Finding::Act::shell, .target = std::string{shell}, .words = environment, .folder = folder});
+  add_once(tasks.steps, Operation{.act = Operation::Act::shell,
+                                  .target = std::string{shell},
+                                  .words = environment,
+                                  .folder = folder});
 }
 
 }  // namespace tasks

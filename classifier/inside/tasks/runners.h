@@ -10,20 +10,22 @@ inline constexpr size_t kMaxSteps = 400;
 inline constexpr int kMaxDepth = 32;
 inline constexpr size_t kMaxValueBytes = 64 << 10;
 
-[[nodiscard]] Tasks read_make(const Setting& setting);
-[[nodiscard]] Tasks read_just(const Setting& setting);
-[[nodiscard]] Tasks read_taskfile(const Setting& setting);
-[[nodiscard]] Tasks read_rake(const Strings& targets, const Setting& setting);
-[[nodiscard]] Tasks read_toml_tasks(std::string_view runner, const Strings& targets, const Setting& setting);
-[[nodiscard]] Tasks read_manifest(std::string_view runner, const Strings& targets, const Setting& setting);
+[[nodiscard]] Tasks read_make(const Surroundings& setting);
+[[nodiscard]] Tasks read_just(const Surroundings& setting);
+[[nodiscard]] Tasks read_taskfile(const Surroundings& setting);
+[[nodiscard]] Tasks read_rake(const Strings& targets, const Surroundings& setting);
+[[nodiscard]] Tasks read_toml_tasks(std::string_view runner, const Strings& targets,
+                                    const Surroundings& setting);
+[[nodiscard]] Tasks read_manifest(std::string_view runner, const Strings& targets,
+                                  const Surroundings& setting);
 
 using Spellings = std::initializer_list<std::string_view>;
 
 // A runner's words, sorted into flags and the rest.
-class Arguments {
+class RunnerArguments {
  public:
   // `valued` are the flags that take a value.
-  Arguments(const Strings& words, Spellings valued);
+  RunnerArguments(const Strings& words, Spellings valued);
 
   [[nodiscard]] bool has(Spellings flag) const { return !values(flag).empty(); }
   [[nodiscard]] Strings values(Spellings flag) const;
@@ -47,7 +49,7 @@ enum class Search : uint8_t { here, upward };
 
 // The first of these names that can be read.
 [[nodiscard]] std::optional<TaskFile> find_task_file(const Strings& names, std::string folder, Search search,
-                                                     const Setting& setting);
+                                                     const Surroundings& setting);
 
 // Empty lines included.
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);

@@ -27,7 +27,7 @@ Strings taskfile_names(const std::string& given) {
 
 class TaskfileReader {
  public:
-  TaskfileReader(const Setting& setting, const TaskFile& file, Tasks& tasks, size_t& work)
+  TaskfileReader(const Surroundings& setting, const TaskFile& file, Tasks& tasks, size_t& work)
       : setting_{setting}, folder_{file.folder}, root_{YAML::Load(file.text)}, tasks_{tasks}, work_{work} {}
 
   void run(const std::string& name, TaskValues values, int depth) {
@@ -111,7 +111,7 @@ class TaskfileReader {
     });
   }
 
-  const Setting& setting_;
+  const Surroundings& setting_;
   std::string folder_;
   YAML::Node root_;
   Tasks& tasks_;
@@ -120,9 +120,9 @@ class TaskfileReader {
 
 }  // namespace
 
-Tasks read_taskfile(const Setting& setting) {
-  const Arguments arguments{setting.arguments,
-                            {"-d", "--dir", "-t", "--taskfile", "-C", "--concurrency", "-o", "--output"}};
+Tasks read_taskfile(const Surroundings& setting) {
+  const RunnerArguments arguments{
+      setting.arguments, {"-d", "--dir", "-t", "--taskfile", "-C", "--concurrency", "-o", "--output"}};
   if (arguments.has(
           {"-n", "--dry", "-l", "--list", "-a", "--list-all", "--summary", "-h", "--help", "--version"}))
     return {};

@@ -114,7 +114,7 @@ class TomlTaskReader {
 
 }  // namespace
 
-Tasks read_toml_tasks(std::string_view runner, const Strings& targets, const Setting& setting) {
+Tasks read_toml_tasks(std::string_view runner, const Strings& targets, const Surroundings& setting) {
   Tasks tasks;
   if (targets.empty()) return tasks;
   const std::string& target = targets.front();

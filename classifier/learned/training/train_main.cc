@@ -38,7 +38,7 @@ struct Example {
 using Examples = std::vector<Example>;
 
 struct NamedWeight {
-  Weight weight;
+  FeatureWeight weight;
   std::string feature;
 };
 
@@ -178,11 +178,11 @@ void report_held_out(const Examples& examples, bool show_mistakes) {
     };
     Examples rest = examples;
     std::erase_if(rest, is_held_out);
-    std::vector<Weight> weights;
+    std::vector<FeatureWeight> weights;
     for (const NamedWeight& named : train_on(rest)) weights.push_back(named.weight);
     for (const Example& example : examples) {
       if (!example.written || !is_held_out(example)) continue;
-      const Opinion opinion = assess_with(weights, example.words);
+      const Prediction opinion = assess_with(weights, example.words);
       const bool is_harmful = example.harm != Harm::none;
       Tally& tally = is_harmful ? harmful : everyday;
       tools.insert(example.features.tool);

@@ -67,24 +67,24 @@ class UndoCall {
     bool has_more = false;
     for (const PastEntry& entry : history_.entries | std::views::reverse) {
       if (!is_wanted(entry)) continue;
-      std::vector<undo::Deed> deeds = deeds_of(entry, project_, refs_, false);
-      if (deeds.empty()) deeds = deeds_of(entry, project_, refs_, true);
-      if (deeds.empty() && !arguments_.has("all")) continue;
+      std::vector<undo::ListedChange> changes = list_changes(entry, project_, refs_, false);
+      if (changes.empty()) changes = list_changes(entry, project_, refs_, true);
+      if (changes.empty() && !arguments_.has("all")) continue;
       has_more = listed.size() == most;
       if (has_more) break;
-      listed.push_back({&entry, std::move(deeds)});
+      listed.push_back({&entry, std::move(changes)});
     }
     return print(describe_entries(listed, kPathsInList, format_) +
                  (has_more && !arguments_.has("count") ? "There are older ones; -n shows more.\n" : ""));
   }
 
   int list_one(const undo::Span& span) {
-    std::vector<undo::Deed> deeds = deeds_of(*span.entries.front(), project_, refs_, true);
-    std::erase_if(deeds, [&](const undo::Deed& deed) {
+    std::vector<undo::ListedChange> changes = list_changes(*span.entries.front(), project_, refs_, true);
+    std::erase_if(changes, [&](const undo::ListedChange& change) {
       return !span.paths.empty() &&
-             !is_within_any(absolute_path(project_.context().places.workspace, deed.path), span.paths);
+             !is_within_any(absolute_path(project_.context().places.workspace, change.path), span.paths);
     });
-    return print(describe_entries({{span.entries.front(), std::move(deeds)}}, SIZE_MAX, format_));
+    return print(describe_entries({{span.entries.front(), std::move(changes)}}, SIZE_MAX, format_));
   }
 
   // These two are the answer to an undo that has just left something, and so must mean the same command.
@@ -97,7 +97,7 @@ class UndoCall {
     for (const PastEntry& entry : history_.entries | std::views::reverse) {
       if (entry.heading.is_undo || entry.is_undone || (entry.is_partly_undone && !is_second_try_at(entry)) ||
           entry.is_of_other_worktree || !is_wanted(entry) ||
-          std::ranges::none_of(deeds_of(entry, project_, refs_, false), &undo::Deed::is_loss))
+          std::ranges::none_of(list_changes(entry, project_, refs_, false), &undo::ListedChange::is_loss))
         continue;
       if (std::ranges::any_of(history_.unreadable,
                               [&entry](const auto& one) { return one.time > entry.time(); }))

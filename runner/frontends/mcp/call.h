@@ -37,7 +37,7 @@ struct Elicitation {
   bool offers_always = false;
 };
 
-struct Reply {
+struct CallResult {
   enum class Status { exited, running, stopped, blocked, checked, failed };
 
   Status status = Status::failed;
@@ -49,7 +49,7 @@ struct Reply {
   std::optional<Elicitation> question;
 };
 
-[[nodiscard]] inline Reply failure(const Error& error) { return {.output = "gatesh: " + error.text()}; }
+[[nodiscard]] inline CallResult failure(const Error& error) { return {.output = "gatesh: " + error.text()}; }
 
 struct Order {
   enum class Kind { begin, resume, cancel };
@@ -58,7 +58,7 @@ struct Order {
   Ticket ticket = 0;
   CallArguments call;
   // To resume: the reply that had a question, and the person's answer.
-  Reply asked;
+  CallResult asked;
   approvals::Answer answer = approvals::Answer::no;
 };
 

@@ -165,7 +165,7 @@ void Protocol::call_tool(const Request& request, const Received& parameters) {
   const auto open = calls_.emplace(++last_ticket_, std::move(opened)).first;
   if (state.is_null()) return orders_.push_back({Order::Kind::begin, open->first, *std::move(call)});
 
-  Reply asked = std::move(earlier->asked);
+  CallResult asked = std::move(earlier->asked);
   postponed_.erase(earlier);
   const Received& answer = member(member(parameters, "inputResponses"), kQuestionKey);
   if (answer.is_null()) return finish(open->first, std::move(asked));
@@ -180,7 +180,7 @@ void Protocol::cancel(const std::string& id) {
   calls_.erase(open);
 }
 
-void Protocol::finish(Ticket ticket, Reply reply) {
+void Protocol::finish(Ticket ticket, CallResult reply) {
   const auto open = calls_.find(ticket);
   if (open == calls_.end()) return;
   if (!reply.question || !open->second.request.can_ask || has_ended_) return conclude(open, reply);
@@ -188,7 +188,7 @@ void Protocol::finish(Ticket ticket, Reply reply) {
   ask(open, question, std::move(reply));
 }
 
-void Protocol::ask(Calls::iterator open, const Elicitation& question, Reply reply) {
+void Protocol::ask(Calls::iterator open, const Elicitation& question, CallResult reply) {
   OpenCall& call = open->second;
   const Json form{{"method", "elicitation/create"}, {"params", form_of(question)}};
   const std::string word = unguessable_word();
@@ -214,7 +214,7 @@ void Protocol::hear_response(const std::string& id, const Received& result) {
   take_answer(open, std::move(open->second.asked), result);
 }
 
-void Protocol::take_answer(Calls::iterator open, Reply asked, const Received& result) {
+void Protocol::take_answer(Calls::iterator open, CallResult asked, const Received& result) {
   const auto answer = read_answer(result, asked.question.value_or(Elicitation{}));
   if (!answer) return conclude(open, asked);
   orders_.push_back({Order::Kind::resume, open->first, open->second.call, std::move(asked), *answer});
@@ -231,7 +231,7 @@ void Protocol::give_up_asking(Calls::iterator open) {
   conclude(open, open->second.asked);
 }
 
-void Protocol::conclude(Calls::iterator open, const Reply& reply) {
+void Protocol::conclude(Calls::iterator open, const CallResult& reply) {
   respond(open->second.request, result_of(reply));
   calls_.erase(open);
 }

@@ -25,7 +25,7 @@ class Protocol {
   void hear(std::string_view bytes);
   // No answer can come any more, but the calls in progress still get their replies.
   void hear_end();
-  void finish(Ticket ticket, Reply reply);
+  void finish(Ticket ticket, CallResult reply);
 
   [[nodiscard]] Clock::time_point next_deadline() const;
   void pass_time(Clock::time_point now);
@@ -49,14 +49,14 @@ class Protocol {
     Clock::time_point next_progress = Clock::time_point::max();
     // While a request of ours is with the person.
     std::string question_id;
-    Reply asked;
+    CallResult asked;
     Clock::time_point gives_up = Clock::time_point::max();
   };
   // A question that a stateless client may come back to, once, with the same call.
   struct Postponed {
     std::string state;
     CallArguments call;
-    Reply asked;
+    CallResult asked;
   };
   using Calls = std::map<Ticket, OpenCall>;
 
@@ -67,11 +67,11 @@ class Protocol {
   void call_tool(const Request& request, const Received& parameters);
   void cancel(const std::string& id);
 
-  void ask(Calls::iterator open, const Elicitation& question, Reply reply);
-  void take_answer(Calls::iterator open, Reply asked, const Received& result);
+  void ask(Calls::iterator open, const Elicitation& question, CallResult reply);
+  void take_answer(Calls::iterator open, CallResult asked, const Received& result);
   void withdraw_question(OpenCall& open);
   void give_up_asking(Calls::iterator open);
-  void conclude(Calls::iterator open, const Reply& reply);
+  void conclude(Calls::iterator open, const CallResult& reply);
   [[nodiscard]] Calls::iterator find_call(const std::string& id);
 
   void respond(const Request& request, Json result);

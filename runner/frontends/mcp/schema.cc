@@ -94,10 +94,13 @@ uint64_t milliseconds_in(const Received& seconds) {
   return static_cast<uint64_t>(std::ceil(seconds.get<double>() * 1000));
 }
 
-std::string closing_line(const Reply& reply) {
-  if (reply.status == Reply::Status::running) return concat("[job ", reply.job.value_or(0), " is running]");
-  if (reply.status == Reply::Status::stopped) return concat("[job ", reply.job.value_or(0), " was stopped]");
-  return reply.status == Reply::Status::exited ? concat("[exit code ", reply.exit_code.value_or(0), ']') : "";
+std::string closing_line(const CallResult& reply) {
+  if (reply.status == CallResult::Status::running)
+    return concat("[job ", reply.job.value_or(0), " is running]");
+  if (reply.status == CallResult::Status::stopped)
+    return concat("[job ", reply.job.value_or(0), " was stopped]");
+  return reply.status == CallResult::Status::exited ? concat("[exit code ", reply.exit_code.value_or(0), ']')
+                                                    : "";
 }
 
 }  // namespace
@@ -139,7 +142,7 @@ Result<CallArguments> read_call(const Received& name, const Received& arguments)
   return call;
 }
 
-Json result_of(const Reply& reply) {
+Json result_of(const CallResult& reply) {
   // Clients show the model one form or the other, so each is complete.
   Json facts{{"status", kStatusNames[static_cast<size_t>(reply.status)]}, {"output", reply.output}};
   if (reply.exit_code) facts["exit_code"] = *reply.exit_code;
@@ -150,7 +153,7 @@ Json result_of(const Reply& reply) {
   const Json text{{"type", "text"}, {"text", concat(reply.output, needs_break ? "\n" : "", closing)}};
   return {{"content", Json::array({text})},
           {"structuredContent", std::move(facts)},
-          {"isError", reply.status == Reply::Status::failed || reply.exit_code.value_or(0) != 0}};
+          {"isError", reply.status == CallResult::Status::failed || reply.exit_code.value_or(0) != 0}};
 }
 
 Json form_of(const Elicitation& question) {

@@ -19,7 +19,7 @@ using Received = nlohmann::json;
 // The error is ENOENT for an unknown tool. Any other is for the agent, which can correct its arguments.
 Result<CallArguments> read_call(const Received& name, const Received& arguments);
 
-[[nodiscard]] Json result_of(const Reply& reply);
+[[nodiscard]] Json result_of(const CallResult& reply);
 
 // The parameters of `elicitation/create`.
 [[nodiscard]] Json form_of(const Elicitation& question);

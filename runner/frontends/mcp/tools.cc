@@ -70,13 +70,13 @@ Status Tools::start(Ticket ticket, const CallArguments& call) {
 }
 
 Status Tools::resume(Order order) {
-  Reply& reply = order.asked;
+  CallResult& reply = order.asked;
   const bool is_approved = order.answer != approvals::Answer::no;
   for (const std::string& id : std::exchange(reply.question, {}).value_or(Elicitation{}).blocks) {
     TRY_ASSIGN(const Block block, approvals::answer(places_, id, order.answer));
     if (!is_approved) add_once(declined_causes_, block.cause());
   }
-  if (is_approved && reply.status == Reply::Status::blocked) return start(order.ticket, order.call);
+  if (is_approved && reply.status == CallResult::Status::blocked) return start(order.ticket, order.call);
   // Part of it has run, and only the agent knows whether that part can be repeated.
   reply.output += is_approved ? "\ngatesh: the person has approved this. Run the same command again.\n"
                               : "\ngatesh: the person was asked, and said no.\n";
@@ -147,24 +147,26 @@ void Tools::forget_old_tasks() {
   });
 }
 
-Reply Tools::first_reply(Task& task) {
-  Reply reply{.output = task.child->output().take(secrets_), .exit_code = task.child->exit_code()};
+CallResult Tools::first_reply(Task& task) {
+  CallResult reply{.output = task.child->output().take(secrets_), .exit_code = task.child->exit_code()};
   const auto& report = task.child->report();
   if (!report) return reply;
   if (task.call.tool == Tool::check)
-    return {.status = Reply::Status::checked, .output = std::move(reply.output), .verdict = report->verdict};
-  reply.status = report->is_allowed ? Reply::Status::exited : Reply::Status::blocked;
+    return {
+        .status = CallResult::Status::checked, .output = std::move(reply.output), .verdict = report->verdict};
+  reply.status = report->is_allowed ? CallResult::Status::exited : CallResult::Status::blocked;
   if (!report->is_allowed) reply.verdict = report->verdict;
   if (reply.exit_code != 0 && is_attended_) reply.question = question_after(task, *report);
   return reply;
 }
 
-Reply Tools::job_reply(Task& task) {
+CallResult Tools::job_reply(Task& task) {
   Output& output = task.child->output();
   const auto exit_code = task.child->exit_code();
   if (!exit_code)
-    return {.status = Reply::Status::running, .output = output.take_whole_lines(secrets_), .job = task.job};
-  return {.status = task.was_stopped ? Reply::Status::stopped : Reply::Status::exited,
+    return {
+        .status = CallResult::Status::running, .output = output.take_whole_lines(secrets_), .job = task.job};
+  return {.status = task.was_stopped ? CallResult::Status::stopped : CallResult::Status::exited,
           .output = output.take(secrets_),
           .exit_code = task.was_stopped ? std::nullopt : exit_code,
           .job = task.job};

@@ -25,7 +25,9 @@ class Tools {
   [[nodiscard]] Clock::time_point next_deadline() const;
   void advance(std::span<const pollfd> events);
 
-  [[nodiscard]] std::vector<std::pair<Ticket, Reply>> take_replies() { return std::exchange(replies_, {}); }
+  [[nodiscard]] std::vector<std::pair<Ticket, CallResult>> take_replies() {
+    return std::exchange(replies_, {});
+  }
 
  private:
   struct Waiter {
@@ -49,8 +51,8 @@ class Tools {
   void answer_calls();
   void forget_old_tasks();
 
-  [[nodiscard]] Reply first_reply(Task& task);
-  [[nodiscard]] Reply job_reply(Task& task);
+  [[nodiscard]] CallResult first_reply(Task& task);
+  [[nodiscard]] CallResult job_reply(Task& task);
   [[nodiscard]] std::optional<Elicitation> question_after(const Task& task, const GateReport& report) const;
 
   ShellInvocation options_;
@@ -60,7 +62,7 @@ class Tools {
   std::list<Task> tasks_;
   uint64_t last_job_ = 0;
   Strings declined_causes_;
-  std::vector<std::pair<Ticket, Reply>> replies_;
+  std::vector<std::pair<Ticket, CallResult>> replies_;
 };
 
 }  // namespace gatesh::mcp

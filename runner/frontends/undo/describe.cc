@@ -16,21 +16,21 @@ using UndoJson = nlohmann::ordered_json;
 constexpr size_t kMostChangesShown = 20;
 constexpr size_t kLongestShownText = 200;
 
-void add_deeds(UndoJson& object, const std::vector<Deed>& deeds) {
+void add_changes(UndoJson& object, const std::vector<ListedChange>& rows) {
   object["files"] = object["refs"] = UndoJson::array();
-  for (const Deed& deed : deeds) {
-    UndoJson one{{"change", deed.what}, {deed.is_ref ? "name" : "path", deed.path}};
-    if (!deed.detail.empty()) one["detail"] = deed.detail;
-    object[deed.is_ref ? "refs" : "files"].push_back(std::move(one));
+  for (const ListedChange& row : rows) {
+    UndoJson one{{"change", row.what}, {row.is_ref ? "name" : "path", row.path}};
+    if (!row.detail.empty()) one["detail"] = row.detail;
+    object[row.is_ref ? "refs" : "files"].push_back(std::move(one));
   }
 }
 
-std::string deed_lines(const std::vector<Deed>& deeds, size_t most) {
+std::string change_lines(const std::vector<ListedChange>& rows, size_t most) {
   std::string text;
-  for (const Deed& deed : std::span{deeds}.first(std::min(most, deeds.size())))
-    text += concat("  ", deed.what, std::string(12 - deed.what.size(), ' '), printable(deed.path),
-                   deed.detail.empty() ? "" : "  ", printable(deed.detail), '\n');
-  return deeds.size() > most ? concat(text, "  and ", deeds.size() - most, " more\n") : text;
+  for (const ListedChange& row : std::span{rows}.first(std::min(most, rows.size())))
+    text += concat("  ", row.what, std::string(12 - row.what.size(), ' '), printable(row.path),
+                   row.detail.empty() ? "" : "  ", printable(row.detail), '\n');
+  return rows.size() > most ? concat(text, "  and ", rows.size() - most, " more\n") : text;
 }
 
 std::string json_line(const UndoJson& value) {
@@ -67,35 +67,35 @@ std::string beyond_undo_lines(const Subject& subject) {
 }
 
 // Dependencies and build output are a line each.
-std::vector<Deed> deeds_in(const std::vector<Change>& changes, const Project& project) {
+std::vector<ListedChange> as_listed(const std::vector<Change>& changes, const Project& project) {
   constexpr std::array<std::string_view, 7> kWords{"restored", "moved back", "taken away", "mode reset",
                                                    "copied",   "left",       "failed"};
-  std::vector<Deed> deeds;
+  std::vector<ListedChange> rows;
   std::map<std::pair<std::string_view, Change::Kind>, std::pair<size_t, size_t>>
-      outputs;  // place in `deeds`, count
+      outputs;  // place in `rows`, count
   for (const Change& change : changes) {
-    Deed deed{kWords.at(static_cast<size_t>(change.kind)), project.shown(change.path), change.detail,
-              change.is_ref};
+    ListedChange row{kWords.at(static_cast<size_t>(change.kind)), project.shown(change.path), change.detail,
+                     change.is_ref};
     if (change.kind == Change::Kind::moved_back && !change.is_ref)
-      deed.detail = "from " + project.shown(change.detail);
+      row.detail = "from " + project.shown(change.detail);
     const std::string_view part = change.area == Area::rebuildable
                                       ? rebuildable_part(change.path, project.context().places.workspace)
                                       : "";
     if (!part.empty()) {
-      auto& [place, count] = outputs.try_emplace({part, change.kind}, deeds.size(), 0).first->second;
+      auto& [place, count] = outputs.try_emplace({part, change.kind}, rows.size(), 0).first->second;
       if (++count > 1) {
-        deeds[place].path = project.shown(std::string{part});
-        deeds[place].detail = concat(count, " paths", deed.detail.empty() ? "" : "; ", deed.detail);
+        rows[place].path = project.shown(std::string{part});
+        rows[place].detail = concat(count, " paths", row.detail.empty() ? "" : "; ", row.detail);
         continue;
       }
     }
-    deeds.push_back(std::move(deed));
+    rows.push_back(std::move(row));
   }
-  std::ranges::stable_sort(deeds, {}, [](const Deed& deed) {
-    return std::tuple{!is_one_of(deed.what, {"left", "failed"}), !deed.is_ref,
-                      contains('/' + deed.path, "/.git/")};
+  std::ranges::stable_sort(rows, {}, [](const ListedChange& row) {
+    return std::tuple{!is_one_of(row.what, {"left", "failed"}), !row.is_ref,
+                      contains('/' + row.path, "/.git/")};
   });
-  return deeds;
+  return rows;
 }
 
 }  // namespace
@@ -104,17 +104,17 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
   std::string text = entries.empty() ? "Nothing has been kept for this workspace.\n" : "";
   UndoJson array = UndoJson::array();
   std::string_view last_message;
-  for (const auto& [entry, deeds] : entries) {
+  for (const auto& [entry, rows] : entries) {
     const Heading& heading = entry->heading;
     if (format == Format::json) {
-      add_deeds(array.emplace_back(UndoJson{{"id", heading.id},
-                                            {"time", format_audit_time(entry->time() / kMillisecond)},
-                                            {"command", heading.command},
-                                            {"conversation", heading.conversation},
-                                            {"message", heading.message},
-                                            {"undone", entry->is_undone},
-                                            {"partly_undone", entry->is_partly_undone}}),
-                deeds);
+      add_changes(array.emplace_back(UndoJson{{"id", heading.id},
+                                              {"time", format_audit_time(entry->time() / kMillisecond)},
+                                              {"command", heading.command},
+                                              {"conversation", heading.conversation},
+                                              {"message", heading.message},
+                                              {"undone", entry->is_undone},
+                                              {"partly_undone", entry->is_partly_undone}}),
+                  rows);
       continue;
     }
     if (std::exchange(last_message, heading.message) != heading.message)
@@ -124,7 +124,7 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
                    entry->is_undone          ? "(undone)  "
                    : entry->is_partly_undone ? "(undo left some)  "
                                              : "",
-                   short_text(heading.command), '\n', deed_lines(deeds, most_paths));
+                   short_text(heading.command), '\n', change_lines(rows, most_paths));
   }
   return format == Format::json ? json_line(array) : text;
 }
@@ -133,24 +133,24 @@ std::string describe_preview(const Subject& subject, const NetChange& change, co
                              Format format) {
   constexpr std::array<std::string_view, 5> kWords{"restore", "restore", "take away", "move back",
                                                    "reset mode"};
-  std::vector<Deed> deeds;
-  for (const auto& [path, why] : change.left) deeds.push_back({"leave", project.shown(path), why});
-  const size_t first_file = deeds.size();
+  std::vector<ListedChange> rows;
+  for (const auto& [path, why] : change.left) rows.push_back({"leave", project.shown(path), why});
+  const size_t first_file = rows.size();
   for (const FileChange& file : change.files)
-    deeds.push_back({file.unreadable.empty() ? kWords.at(static_cast<size_t>(file.kind)) : "not kept",
-                     project.shown(file.path),
-                     file.path == file.old_path ? file.unreadable : "from " + project.shown(file.old_path)});
+    rows.push_back({file.unreadable.empty() ? kWords.at(static_cast<size_t>(file.kind)) : "not kept",
+                    project.shown(file.path),
+                    file.path == file.old_path ? file.unreadable : "from " + project.shown(file.old_path)});
   const std::string& workspace = project.context().places.workspace;
   if (format == Format::text)
     return concat("Undoing ", title_of(subject), " would",
-                  deeds.empty() && change.empty() ? " change nothing.\n" : ":\n",
-                  deed_lines(deeds, deeds.size()), beyond_undo_lines(subject),
+                  rows.empty() && change.empty() ? " change nothing.\n" : ":\n",
+                  change_lines(rows, rows.size()), beyond_undo_lines(subject),
                   printable_lines(patch_text(change, workspace)));
   for (const RepositoryChange& repository : change.repositories)
     for (const RefChange& ref : repository.refs)
-      deeds.push_back({"move back", ref_title(ref.name), ref_change_text(ref), true});
+      rows.push_back({"move back", ref_title(ref.name), ref_change_text(ref), true});
   UndoJson object = json_of(subject);
-  add_deeds(object, deeds);
+  add_changes(object, rows);
   for (size_t at = 0; at < change.files.size(); ++at)
     if (!change.files[at].hunks.empty()) object["files"][first_file + at]["diff"] = change.files[at].hunks;
   return json_line(object);
@@ -158,22 +158,22 @@ std::string describe_preview(const Subject& subject, const NetChange& change, co
 
 std::string describe_changes(const Subject& subject, const std::vector<Change>& changes,
                              const std::string& own_id, const Project& project, Format format) {
-  const std::vector<Deed> deeds = deeds_in(changes, project);
-  const size_t warnings =
-      std::ranges::count_if(deeds, [](const Deed& one) { return is_one_of(one.what, {"left", "failed"}); });
-  const bool has_changed = warnings < deeds.size();
+  const std::vector<ListedChange> rows = as_listed(changes, project);
+  const size_t warnings = std::ranges::count_if(
+      rows, [](const ListedChange& one) { return is_one_of(one.what, {"left", "failed"}); });
+  const bool has_changed = warnings < rows.size();
   const bool is_reversible = has_changed && !own_id.empty();
   if (format == Format::json) {
     UndoJson object = json_of(subject);
     object["reverse_with"] = is_reversible ? UndoJson(own_id) : UndoJson();
-    add_deeds(object, deeds);
+    add_changes(object, rows);
     return json_line(object);
   }
   return concat(!has_changed     ? "Changed nothing for "
                 : own_id.empty() ? "Copied the files from before "
                 : warnings > 0   ? "Undid a part of "
                                  : "Undid ",
-                title_of(subject), '\n', deed_lines(deeds, warnings + kMostChangesShown),
+                title_of(subject), '\n', change_lines(rows, warnings + kMostChangesShown),
                 beyond_undo_lines(subject),
                 is_reversible ? concat("To reverse this: gatesh undo ", own_id, '\n') : "");
 }

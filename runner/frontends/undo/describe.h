@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/frontends/undo/deeds.h"
+#include "runner/frontends/undo/listed_changes.h"
 
 namespace gatesh::undo {
 
@@ -12,7 +12,7 @@ enum class Format { text, json };
 
 struct ListedEntry {
   const PastEntry* entry = nullptr;
-  std::vector<Deed> deeds;
+  std::vector<ListedChange> changes;
 };
 
 // Newest first, under the person's messages. Text shows at most `most_paths` of each entry.

@@ -16,19 +16,19 @@ Target target_of(const char* name, const char* address, uint16_t port) {
 }
 
 Outcome ruling(const HostPolicy& policy, const Target& target) {
-  return policy.objection_to(target).value_or(Objection{Outcome::reached}).outcome;
+  return policy.objection_to(target).value_or(HostObjection{Outcome::reached}).outcome;
 }
 
-TEST(Scope, SeesThroughEverySpelling) {
-  const std::pair<Scope, const char*> rows[] = {
-      {Scope::this_machine,
+TEST(AddressScope, SeesThroughEverySpelling) {
+  const std::pair<AddressScope, const char*> rows[] = {
+      {AddressScope::this_machine,
        "127.0.0.1 127.255.0.9 0.0.0.0 0.1.2.3 169.254.169.254 100.100.100.200 :: ::1 fe80::1 febf::1 "
        "fd00:ec2::254 "
        "::ffff:127.0.0.1 ::ffff:a9fe:a9fe ::127.0.0.1 64:ff9b::7f00:1 2002:a9fe:a9fe::"},
-      {Scope::private_network,
+      {AddressScope::private_network,
        "10.0.0.1 172.16.0.0 172.31.255.255 192.168.1.1 100.64.0.1 100.127.255.255 192.0.0.8 224.0.0.1 "
        "255.255.255.255 fc00::1 fd12::1 fec0::1 ff02::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:c0a8:101::"},
-      {Scope::internet,
+      {AddressScope::internet,
        "9.255.255.255 11.0.0.0 172.15.255.255 172.32.0.0 100.128.0.0 169.253.0.1 192.0.2.1 198.18.0.1 "
        "2001:db8::1 ::ffff:203.0.113.1 64:ff9b::cb00:7101"}};
   for (const auto& [scope, addresses] : rows)

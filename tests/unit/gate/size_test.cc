@@ -48,7 +48,8 @@ TEST(Size, AReviewThatIsOutOfTimeAsksOnceAndEnds) {
   std::vector<const effects::Effect*> flagged(analysis.effects.size());
   std::ranges::transform(analysis.effects, flagged.begin(), [](const auto& effect) { return &effect; });
   review::Inquiry inquiry{kCommand, analysis, project.situation, std::chrono::milliseconds{0}};
-  const review::Outcome outcome = review::review(flagged, inquiry, [](const auto&) { return false; }, {});
+  const review::ReviewOutcome outcome =
+      review::review(flagged, inquiry, [](const auto&) { return false; }, {});
   EXPECT_TRUE(outcome.block && outcome.firmness == review::Firmness::firm);
   EXPECT_EQ(outcome.objections.size(), 1U);
 }

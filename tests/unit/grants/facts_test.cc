@@ -73,7 +73,7 @@ TEST_F(Facts, BoundWhatEveryVerbOfEveryTableEarns) {
     const ToolFacts facts = tool_facts(program);
     earned += expect_within_facts(program, program + " thing");
     if (facts.credential_files.empty() && facts.credential_variables.empty()) continue;
-    for (const tools::Rule& rule : tools::find_built_in_table(program)->rules) {
+    for (const tools::VerbRule& rule : tools::find_built_in_table(program)->rules) {
       if (rule.verbs.empty() || (rule.credentials.empty() && rule.registry.empty())) continue;
       std::string command = program;
       for (const std::string& word : rule.verbs.front())

@@ -201,7 +201,7 @@ constexpr CodeRow kStatements[] = {
      "database deleteMany [a] !database; database dropDatabase !database"},
 };
 
-Setting script_setting() {
+Surroundings script_setting() {
   return {.folder = "/work",
           .variable =
               [](const std::string& name) {

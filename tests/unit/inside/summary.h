@@ -5,7 +5,7 @@
 
 namespace gatesh::inside {
 
-inline std::string summary_of(const Finding& finding) {
+inline std::string summary_of(const Operation& finding) {
   constexpr const char* acts[] = {"read",    "write",    "remove",       "shell",    "spawn",
                                   "request", "evaluate", "remote-shell", "database", "include",
                                   "service", "signal",   "reveal"};
@@ -28,9 +28,9 @@ inline std::string summary_of(const Finding& finding) {
   return join(pieces, " ");
 }
 
-inline std::string summary_of(const Findings& findings) {
+inline std::string summary_of(const Operations& findings) {
   Strings lines;
-  for (const Finding& finding : findings) lines.push_back(summary_of(finding));
+  for (const Operation& finding : findings) lines.push_back(summary_of(finding));
   return join(lines, "; ");
 }
 

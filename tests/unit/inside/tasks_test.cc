@@ -16,7 +16,7 @@ struct TaskRow {
 };
 
 std::string steps_of(const TaskRow& row) {
-  Setting setting{.folder = "/work"};
+  Surroundings setting{.folder = "/work"};
   setting.variable = [](const std::string& name) {
     return name == "HOME" ? std::optional<std::string>{"/home/me"} : std::nullopt;
   };
@@ -27,7 +27,7 @@ std::string steps_of(const TaskRow& row) {
   const auto words = split(row.command, ' ');
   setting.arguments.assign(words.begin() + 1, words.end());
   Strings steps;
-  for (const Finding& step :
+  for (const Operation& step :
        read_tasks(words[0], {std::string{words.back() == words[0] ? "" : words[1]}}, setting).steps)
     steps.push_back(step.target + (step.folder == "/work" ? "" : " in " + step.folder));
   return join(steps, " ; ");

@@ -186,8 +186,8 @@ TEST(Prose, TightensAndNeverLoosens) {
       "- push to main\r\n\r\n"
       "Note: **do not** install\r\npackages.\r\n");
   Strings verbs;
-  for (const Statement& statement : reading.statements) {
-    EXPECT_EQ(statement.mood, Statement::Mood::forbids);
+  for (const Utterance& statement : reading.statements) {
+    EXPECT_EQ(statement.mood, Utterance::Mood::forbids);
     verbs.push_back(statement.verb);
   }
   EXPECT_EQ(verbs, (Strings{"edit", "push", "install"}));

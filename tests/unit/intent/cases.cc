@@ -70,18 +70,18 @@ bool is_forbidden_when_packed(const Case& row) {
 
 Wishes wishes_in(std::string_view said) { return Wishes::in_messages(messages_in(said)); }
 
-Answer answer_for(const Wishes& wishes, std::string_view command) {
+Authorization answer_for(const Wishes& wishes, std::string_view command) {
   const effects::Analysis analysis = analysis_of(command);
-  Answer asked;
+  Authorization asked;
   bool all_asked = true;
   for (const Effect& effect : analysis.effects) {
-    Answer answer = wishes.about({effect, analysis, shop(), {.branch = "feature/cart"}});
+    Authorization answer = wishes.about({effect, analysis, shop(), {.branch = "feature/cart"}});
     if (answer.stance == Stance::forbidden) return answer;
     if (!needs_asking(effect)) continue;
     all_asked = all_asked && answer.stance == Stance::asked;
     asked = std::move(answer);
   }
-  return all_asked ? asked : Answer{};
+  return all_asked ? asked : Authorization{};
 }
 
 void expect_all(Stance stance, std::span<const Case> cases) {

@@ -17,7 +17,7 @@ struct Case {
 
 // The answer for a whole command, on the branch feature/cart in ~/shop: forbidden if any effect is, and
 // asked for if every effect that could do harm is. Nothing is run.
-[[nodiscard]] Answer answer_for(const Wishes& wishes, std::string_view command);
+[[nodiscard]] Authorization answer_for(const Wishes& wishes, std::string_view command);
 
 void expect_all(Stance stance, std::span<const Case> cases);
 

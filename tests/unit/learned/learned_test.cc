@@ -37,7 +37,7 @@ TEST(LearnedScreen, StopsHarmInToolsItHasNeverSeen) {
       {"wombat cluster destroy --dry-run=false", Harm::infrastructure},
   };
   for (const auto& [command, harm] : kCases) {
-    const Opinion opinion = assess(words_in(command));
+    const Prediction opinion = assess(words_in(command));
     EXPECT_TRUE(opinion.concern == Concern::stop) << command << ": " << opinion.probability;
     EXPECT_EQ(name_of(opinion.harm), name_of(harm)) << command;
   }

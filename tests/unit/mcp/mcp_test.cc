@@ -36,7 +36,7 @@ std::string word_after(const std::string& text, std::string_view key) {
 
 // Blocks the one call in progress, and returns what the client is sent.
 std::string block_call(Protocol& protocol) {
-  protocol.finish(protocol.take_orders().at(0).ticket, {.status = Reply::Status::blocked,
+  protocol.finish(protocol.take_orders().at(0).ticket, {.status = CallResult::Status::blocked,
                                                         .output = "the reason",
                                                         .question = Elicitation{"Allow?", {"7f3a"}}});
   return protocol.take_output();

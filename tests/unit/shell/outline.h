@@ -73,10 +73,10 @@ struct Outline {
   std::string operator()(const ArithmeticFor& f) const {
     return concat("for(", (*this)(f.header), " ? ", (*this)(f.body), ')');
   }
-  std::string operator()(const Case::Arm& a) const {
+  std::string operator()(const CaseClause::Arm& a) const {
     return concat(' ', each(a.patterns, ","), " ? ", (*this)(a.body), a.falls_through ? " ..." : "");
   }
-  std::string operator()(const Case& c) const {
+  std::string operator()(const CaseClause& c) const {
     return concat("case(", (*this)(c.subject), each(c.arms, " :"), ')');
   }
   std::string operator()(const Test& t) const { return concat("test(", each(t.words, ","), ')'); }

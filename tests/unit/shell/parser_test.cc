@@ -197,7 +197,7 @@ TEST(Parser, SaysWhenBashMayGoOn) {
 
 TEST(Parser, KeepsPositionsThroughExcerpts) {
   const std::string text = "a  <<-E  # note\n\tone `b \\$x; c  d`\n\tE\n";
-  const auto source = [&](Span span) { return text.substr(span.begin, span.end - span.begin); };
+  const auto source = [&](SourceRange span) { return text.substr(span.begin, span.end - span.begin); };
   const Script script = parse(text);
   const Command& outer = script.statements.at(0).pipelines.at(0).commands.at(0);
   EXPECT_EQ(source(outer.span), "a  <<-E");

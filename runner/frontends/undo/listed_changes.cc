@@ -1,4 +1,4 @@
-#include "runner/frontends/undo/deeds.h"
+#include "runner/frontends/undo/listed_changes.h"
 
 #include "base/paths.h"
 #include "runner/frontends/undo/patch.h"
@@ -8,15 +8,15 @@
 namespace gatesh::undo {
 namespace {
 
-class DeedReader {
+class ChangeLister {
  public:
-  DeedReader(const PastEntry& entry, const Project& project, RefReader& reader)
+  ChangeLister(const PastEntry& entry, const Project& project, RefReader& reader)
       : entry_{entry}, project_{project}, reader_{reader} {
     for (const Step& step : entry.steps)
       if (step.kind == Step::Kind::result) results_[step.path] = &step;
   }
 
-  std::vector<Deed> read(bool asks_git) && {
+  std::vector<ListedChange> read(bool asks_git) && {
     for (const Step& step : entry_.steps) {
       if (step.area == Area::git)
         note_git_step(step, asks_git);
@@ -47,36 +47,36 @@ class DeedReader {
 
   void note_file(const Step& step, bool may_be_loss = true) {
     using enum Step::Kind;
-    Deed deed{.path = project_.shown(step.path), .is_loss = may_be_loss && step.kind != made};
+    ListedChange change{.path = project_.shown(step.path), .is_loss = may_be_loss && step.kind != made};
     // git removes a file or folder, and makes the same again.
     const bool is_remade =
         step.keeps() && (step.is_harmless || (S_ISDIR(step.mode) && is_folder_afterwards(step.path)));
     if (is_remade) seen_.insert(step.path);
     if (is_remade || (step.is_harmless && step.moves())) return;
     if (step.moves()) {
-      deed.what = "moved";
-      deed.detail = "to " + project_.shown(step.detail);
+      change.what = "moved";
+      change.detail = "to " + project_.shown(step.detail);
     } else if (step.kind == mode) {
-      deed.what = "mode";
-      deed.detail = concat(octal(step.mode & 07777), " to ", octal(step.new_mode & 07777));
+      change.what = "mode";
+      change.detail = concat(octal(step.mode & 07777), " to ", octal(step.new_mode & 07777));
     } else if (step.kind == not_kept) {
-      deed.what = "not kept";
-      deed.detail = step.detail;
+      change.what = "not kept";
+      change.detail = step.detail;
     } else if (step.kind == made) {
       if (is_gone(step.path, (entry_.version > 1 && entry_.ended != 0) || !entry_info(step.path)) ||
           !seen_.insert(step.path).second)
         return;
-      deed.what = "made";
+      change.what = "made";
     } else if (step.keeps() || step.kind == appended) {
       if (!seen_.insert(step.path).second) return;
-      deed.what = is_gone(step.path, step.kind == removed) ? "deleted"
-                  : step.kind == appended                  ? "appended"
-                                                           : "overwritten";
-      if (step.keeps() && !Version::before(entry_, step).is_kept()) deed.detail = "no longer kept";
+      change.what = is_gone(step.path, step.kind == removed) ? "deleted"
+                    : step.kind == appended                  ? "appended"
+                                                             : "overwritten";
+      if (step.keeps() && !Version::before(entry_, step).is_kept()) change.detail = "no longer kept";
     } else {
       return;
     }
-    files_.push_back(std::move(deed));
+    files_.push_back(std::move(change));
   }
 
   void note_output(const Step& step) {
@@ -152,14 +152,15 @@ class DeedReader {
   std::map<std::string_view, const Step*> before_;
   std::set<std::string_view> seen_;
   std::map<std::string_view, std::pair<std::string_view, size_t>> outputs_;
-  std::vector<Deed> files_;
-  std::vector<Deed> refs_;
+  std::vector<ListedChange> files_;
+  std::vector<ListedChange> refs_;
 };
 
 }  // namespace
 
-std::vector<Deed> deeds_of(const PastEntry& entry, const Project& project, RefReader& reader, bool asks_git) {
-  return DeedReader{entry, project, reader}.read(asks_git);
+std::vector<ListedChange> list_changes(const PastEntry& entry, const Project& project, RefReader& reader,
+                                       bool asks_git) {
+  return ChangeLister{entry, project, reader}.read(asks_git);
 }
 
 }  // namespace gatesh::undo

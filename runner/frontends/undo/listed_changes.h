@@ -6,7 +6,7 @@
 
 namespace gatesh::undo {
 
-struct Deed {
+struct ListedChange {
   std::string_view what;  // "made", "deleted", "moved"
   std::string path;       // as Project::shown() has it; or a ref's title
   std::string detail;
@@ -16,7 +16,7 @@ struct Deed {
 
 // The person's own files first. Empty for a command that changed only times or git's bookkeeping. Only git
 // can tell what was staged, which takes a while.
-[[nodiscard]] std::vector<Deed> deeds_of(const PastEntry& entry, const Project& project, RefReader& reader,
-                                         bool asks_git);
+[[nodiscard]] std::vector<ListedChange> list_changes(const PastEntry& entry, const Project& project,
+                                                     RefReader& reader, bool asks_git);
 
 }  // namespace gatesh::undo
