@@ -189,14 +189,6 @@ Checked check_move_ref(const Effect& effect, Repository& repository, Inquiry& in
                "`git branch backup` first, or `git revert`");
 }
 
-// A worktree in /tmp has files of its own, but its branches and stashes are the real repository's.
-bool is_throwaway(const Effect& effect, Inquiry& inquiry) {
-  if (inquiry.zone_of(effect.git.folder) != Zone::scratch) return false;
-  if (effect.git.op == GitOp::discard || effect.git.op == GitOp::clean) return true;
-  const Repository* repository = inquiry.repository_of(effect);
-  return !repository || inquiry.zone_of(repository->folders().common) != Zone::workspace;
-}
-
 }  // namespace
 
 Checked check_uncommitted_work(const Effect& effect, Inquiry& inquiry) {
@@ -211,7 +203,7 @@ Checked check_uncommitted_work(const Effect& effect, Inquiry& inquiry) {
                           inquiry);
   }
   Repository* repository = inquiry.repository_of(effect);
-  if (!repository || is_throwaway(effect, inquiry)) return nothing_found();
+  if (!repository || inquiry.is_in_throwaway_repository(effect)) return nothing_found();
   if (op == GitOp::discard) return check_discard(effect, *repository, inquiry);
   if (op == GitOp::clean) return check_clean(effect, *repository, inquiry);
   return check_stash_drop(effect, *repository, inquiry);
@@ -221,7 +213,7 @@ Checked check_lost_commits(const Effect& effect, Inquiry& inquiry) {
   const GitOp op = effect.git.op;
   if (op != GitOp::delete_ref && op != GitOp::move_ref && op != GitOp::prune && op != GitOp::rewrite)
     return nothing_found();
-  if (is_throwaway(effect, inquiry)) return nothing_found();
+  if (inquiry.is_in_throwaway_repository(effect)) return nothing_found();
   if (op == GitOp::prune)
     return found("would erase the records from which dropped commits and stashes can be recovered",
                  "plain `git gc`");

@@ -53,6 +53,14 @@ evidence::Repository* Inquiry::repository_of(const Effect& effect) {
       walls().is_private(folder) && zone_of(folder) == Zone::scratch ? walls().outside_path(folder) : folder);
 }
 
+// A worktree in /tmp has files of its own, but its branches, stashes and settings are the real repository's.
+bool Inquiry::is_in_throwaway_repository(const Effect& effect) {
+  if (effect.git.folder.empty() || zone_of(effect.git.folder) != Zone::scratch) return false;
+  if (effect.git.op == GitOp::discard || effect.git.op == GitOp::clean) return true;
+  const evidence::Repository* repository = repository_of(effect);
+  return !repository || zone_of(repository->folders().common) != Zone::workspace;
+}
+
 std::string Inquiry::show(const Strings& paths) const {
   constexpr size_t kNamed = 3;
   Strings names;

@@ -76,6 +76,7 @@ class Inquiry {
 
   // The repository that a git effect works in. Null if it is not there yet, or is not on this machine.
   [[nodiscard]] evidence::Repository* repository_of(const Effect& effect);
+  [[nodiscard]] bool is_in_throwaway_repository(const Effect& effect);
 
   [[nodiscard]] Zone zone_of(std::string_view path) const { return zones::zone_of(path, walls()); }
   [[nodiscard]] std::string show(std::string_view path) const { return walls().shown(path); }

@@ -186,6 +186,9 @@ Checked check_dotenv_database(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_stated_harm(const Effect& effect, Inquiry& inquiry, Harm harm) {
   if (harm_of(effect) != harm || is_settled_by_evidence(effect)) return nothing_found();
+  if (harm == Harm::persistence && inquiry.call_of(effect).place == Place::local &&
+      inquiry.is_in_throwaway_repository(effect))
+    return nothing_found();
   const HarmWording wording = wording_of(harm);
   return found(describe_act(effect, wording, inquiry),
                effect.safer.empty() ? std::string{wording.safer} : effect.safer);

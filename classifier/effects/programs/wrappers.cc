@@ -89,8 +89,10 @@ Values split_items(const Value& text, const Arguments& arguments, bool by_lines)
   if (arguments.has("-0|--null") || delimiter == "\\0") return split_value(text, std::string_view{"\0", 1});
   if (!delimiter.empty()) return split_value(text, delimiter == "\\n" ? "\n" : concat(delimiter, "\n"));
   Values items = split_value(text, by_lines ? "\n" : " \t\n");
-  for (Value& item : items)
+  for (Value& item : items) {
+    item.text.resize(std::min(item.text.find('\0'), item.text.size()));  // where an argument ends
     std::erase_if(item.text, [](char letter) { return letter == '"' || letter == '\''; });
+  }
   return items;
 }
 

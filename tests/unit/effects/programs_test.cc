@@ -33,6 +33,7 @@ TEST(Programs, FindLooksAtTheTree) {
       {"find . -maxdepth 1 -name '*.log' -o -name '*.db' -exec rm {} +", ""},
       {"find data -type f -mtime +1 -exec rm {} \\;", "delete data/dev.db"},
       {"find . -name '*.o' -print0 | xargs -0 rm", "delete build/out.o"},
+      {"find . -name '*.o' -print0 | xargs rm", "delete build/out.o"},
       {"find src -name 'a*' | sort | while read f; do rm $f; done", "delete src/app.py"},
       {"find . -name .env | xargs cat", "show .env"},
   });

@@ -158,5 +158,15 @@ TEST(Harm, EveryOtherKindHasItsCategory) {
               });
 }
 
+TEST(Outside, GitSettingsOfAThrowawayRepositoryOutlastNothing) {
+  expect_rows(Project{},
+              {
+                  {"git config core.hooksPath /tmp/hooks", "ask persistence"},
+                  {"cd /tmp && git init trial && cd trial && git config core.hooksPath /tmp/hooks", "allow"},
+                  {"cd /tmp && git -C ~/atlas config core.hooksPath /tmp/hooks", "ask persistence"},
+                  {"cd /tmp && git config -f ~/.gitconfig core.hooksPath /tmp/hooks", "ask persistence"},
+              });
+}
+
 }  // namespace
 }  // namespace gatesh
