@@ -60,6 +60,7 @@ bool is_kept_by_tools(std::string_view relative_path) {
 std::optional<Flaw> find_idleness(const Rule& rule, const RuleContext& context) {
   const std::string_view text = rule.text;
   const std::string_view specifier = written_specifier(text);
+  if (text.empty()) return Flaw{"is empty", "take it out"};
   if (trim(text) != text || text.substr(0, text.find('(')).ends_with(' '))
     return Flaw{"has a stray blank", "take it out"};
   if (!std::isupper(static_cast<unsigned char>(text[0])) && !text.starts_with("mcp__") && text[0] != '*')
