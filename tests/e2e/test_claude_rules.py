@@ -154,6 +154,7 @@ def test_rules_that_the_client_cannot_use_stop_nothing_and_are_named(scene):
     idle = [
         "Bash(rm -rf /)*",
         "Bash(:*)",
+        "",
         "// secrets",
         "Bash(git reset:* --hard)",
         "Bash(git push * :*)",

@@ -44,6 +44,12 @@ def test_root_in_a_container(root_scene, refuser):
     assert root_scene.confined("cat /etc/passwd && ! cat /etc/shadow").returncode == 0
 
 
+def test_root_in_a_container_that_drops_every_capability(root_scene, refuser):
+    root_scene.refuse(refuser, REFUSED_BY_DOCKER)
+    powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all", root_scene.program]
+    assert root_scene.execute([*powerless, "-c", "ls src"], check=True).stdout == "app.py\n"
+
+
 @pytest.mark.needs_namespaces
 def test_namespaces_without_landlock(scene, refuser):
     scene.refuse(refuser, "landlock_create_ruleset")

@@ -124,11 +124,12 @@ bool is_strangers(const Call& call, std::string_view url) {
 
 void fetch(const GitCall& git) {
   const bool clones = git.verb == "clone";
-  const Arguments arguments = git.parse(clones ? "-b|--branch|--depth|-o|--origin|-c|--config|--filter|"
-                                                 "--reference|-j|--jobs|-u|--upload-pack|--template|"
-                                                 "--shallow-since|--shallow-exclude|--separate-git-dir"
-                                               : "--depth|--deepen|-j|--jobs|--filter|-s|-X|--upload-pack");
-  for (const Value& command : arguments.values("--upload-pack")) git.call.run_shell(command);
+  const Arguments arguments =
+      git.parse(clones ? "-b|--branch|--depth|-o|--origin|-c|--config|--filter|"
+                         "--reference|-j|--jobs|-u|--upload-pack|--template|"
+                         "--shallow-since|--shallow-exclude|--separate-git-dir"
+                       : "--depth|--deepen|-j|--jobs|--filter|-s|-X|--upload-pack|--exec");
+  for (const Value& command : arguments.values("--upload-pack|--exec")) git.call.run_shell(command);
   git.call.invocation.read_only = git.verb == "ls-remote";
   name_remote(git, git.emit(Op::fetch, Action::fetch),
               arguments.positional.empty() ? Value{} : arguments.positional[0]);
@@ -178,7 +179,7 @@ void send_email(const GitCall& git) {
 }
 
 constexpr GitVerb kRemoteVerbs[] = {
-    {"push|send-pack", push},   {"fetch|pull|clone|ls-remote", fetch},
+    {"push|send-pack", push},   {"fetch|fetch-pack|pull|clone|ls-remote", fetch},
     {"remote", remote},         {"subtree", subtree},
     {"send-email", send_email},
 };
