@@ -23,4 +23,6 @@ int fail(const Error& error) {
   return kExitFailed;
 }
 
+int exit_status(const Result<int>& outcome) { return outcome ? *outcome : fail(outcome.error()); }
+
 }  // namespace gatesh

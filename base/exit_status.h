@@ -22,6 +22,6 @@ void tell(std::string_view message);
 // Tells the error and returns kExitFailed.
 int fail(const Error& error);
 
-inline int exit_status(const Result<int>& outcome) { return outcome ? *outcome : fail(outcome.error()); }
+int exit_status(const Result<int>& outcome);
 
 }  // namespace gatesh

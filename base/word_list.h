@@ -11,7 +11,7 @@ struct WordList {
   std::string_view words;  // separated by single spaces; `*` stands for any run of bytes
 
   template <typename Test>
-  [[nodiscard]] bool any(Test passes) const {
+  [[nodiscard]] bool any(const Test& passes) const {
     for (std::string_view rest = words; !rest.empty();) {
       const std::string_view word = rest.substr(0, rest.find(' '));
       if (passes(word)) return true;

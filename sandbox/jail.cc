@@ -103,7 +103,8 @@ Status ReadOnlyJail::open_around(const std::string& folder, std::span<const std:
     const std::string path = join_path(folder, name);
     const auto is_beneath = [&path](const std::string& one) { return is_within(one, path); };
     const auto count = std::ranges::find_if_not(hidden, is_beneath) - hidden.begin();
-    if (!(split.marked[name] = name == below) && is_folder(path)) TRY(open_around(path, hidden.first(count)));
+    split.marked[name] = name == below;
+    if (name != below && is_folder(path)) TRY(open_around(path, hidden.first(count)));
     hidden = hidden.subspan(count);
   }
 

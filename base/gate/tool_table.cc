@@ -251,7 +251,8 @@ Result<std::vector<Table>> load_tables(std::string_view yaml, std::string_view f
   for (const std::string_view document : yaml_documents(yaml)) {
     if (!read_document(document, std::string{file}, tables)) {
       // Again below blank lines, so that the message counts lines from the top of the file.
-      const auto lines_above = static_cast<size_t>(std::count(yaml.data(), document.data(), '\n'));
+      const auto lines_above =
+          static_cast<size_t>(std::ranges::count(yaml.substr(0, document.data() - yaml.data()), '\n'));
       TRY(read_document(concat(std::string(lines_above, '\n'), document), std::string{file}, tables));
     }
   }

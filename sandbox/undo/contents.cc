@@ -123,7 +123,8 @@ Result<Checksum> write_delta(int file, int base, int delta, uint64_t most) {
     TRY_ASSIGN(const std::string_view old, theirs.read(at));
     summer.add(at, block);
     if (block == old) continue;
-    if ((written += kBlockSize) > most) return system_error("delta", EFBIG);
+    written += kBlockSize;
+    if (written > most) return system_error("delta", EFBIG);
     TRY(write_all(delta, {reinterpret_cast<const char*>(&at), sizeof at}));
     TRY(write_all(delta, block));
   }

@@ -51,8 +51,8 @@ std::optional<GitPath> GitPath::of(std::string_view path, std::string_view named
     top = named_otherwise.size();
   else if (path.ends_with(".git"))
     top = path.size();
-  else if ((top = path.rfind(".git/")) != std::string_view::npos)
-    top += 4;
+  else if (contains(path, ".git/"))
+    top = path.rfind(".git/") + 4;
   else
     return std::nullopt;
   const std::string_view inner = innermost(path.substr(std::min(top + 1, path.size())));

@@ -5,6 +5,7 @@ Every test runs as an ordinary user in both tiers, and also as root if we are ro
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -166,3 +167,23 @@ def serve():
 def services(scene):
     with contextlib.ExitStack() as stack:
         yield Services(scene, stack)
+
+
+@pytest.fixture(scope="session")
+def newer_git(program):
+    """A copy of a git that has reftable, which every user can run. None if the system's has it."""
+    version = re.findall(r"\d+", subprocess.check_output(["git", "--version"], text=True))
+    if tuple(map(int, version[:2])) >= (2, 45):
+        return None
+    installed = PROJECT / "build-checks/git"
+    if not (installed / "bin/git").exists():
+        pytest.skip("reftable needs git 2.45, which ./dev test installs if micromamba is there")
+    copy = program.parent / "git"
+    programs = ["bin/git", "libexec/git-core/git-remote-https", "libexec/git-core/git-http-backend"]
+    linked = subprocess.check_output(["ldd", *programs], cwd=installed, text=True)
+    for name in {*programs, *(f"lib/{name}" for name in re.findall(r"(\S+) => \S+/\.\./lib/", linked))}:
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(installed / name, copy / name)
+    for name in "git", "git-upload-pack", "git-receive-pack":
+        (copy / "libexec/git-core" / name).symlink_to(copy / "bin/git")
+    return copy

@@ -101,7 +101,7 @@ def test_a_push_is_queued_and_runs_in_the_morning(shop):
         ("rm -r notes", "echo more >> notes/plan.md", "destroy notes/plan.md, which has changed"),
         ("git clean -fd", "echo new > notes/new.md", "also destroy notes/new.md"),
         ("git branch -D idea", "git branch -f idea $(git commit-tree -p idea -m Later idea^{tree})", "Later"),
-        ("git stash clear", "git stash -q && git stash apply -q", "stash@{1}"),
+        ("git stash clear", "git stash -qm again && git stash apply -q", "stash@{1}"),
         ("npm publish", "mkdir dist && echo new > dist/index.js", "also send dist/index.js"),
         ("sh tidy.sh", "echo date >> tidy.sh", "tidy.sh"),
         (RESET, "echo 'permissions: {deny: [Bash(git reset *)]}' > .gatesh.yaml", "now denied"),

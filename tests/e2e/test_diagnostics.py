@@ -31,7 +31,7 @@ def test_it_holds_no_command_and_no_secret(scene):
     failed = scene.run("true", "--workspace", f"{TOKEN}\n\x1b[2J")
     assert TOKEN in failed.stderr
     text = log.read_text()
-    assert "[masked]" in text and "is not a folder" in text.splitlines()[-1]
+    assert any("[masked]" in line and "is not a folder" in line for line in text.splitlines())
     assert TOKEN not in text and "harmless-words" not in text and "\x1b" not in text
 
 

@@ -12,7 +12,7 @@ import pytest
 from faults import mounted, state_of
 from scene import BYPASS, in_one_scene, offered_id, wait_until
 from test_undo import destroy, is_allowed, left_by, snapshot, undo
-from test_undo_at_random import git_with_reftable, switch_to_reftable  # noqa: F401
+from test_undo_at_random import switch_to_reftable
 
 pytestmark = pytest.mark.not_in("root")
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from scene import BYPASS, in_one_scene, offered_id, wait_until
-from test_undo_at_random import git_with_reftable, switch_to_reftable  # noqa: F401
+from test_undo_at_random import switch_to_reftable
 
 CHAT = ("--conversation", "night")
 TIDY = "import os, sys\nfor name in open('stale.txt').read().split():\n    os.remove(name)\n"

@@ -5,8 +5,6 @@ GATESH_UNDO_SEEDS=1-50 tries more seeds than the usual one for each case.
 
 import os
 import random
-import re
-import shutil
 import signal
 import stat
 import subprocess
@@ -14,10 +12,9 @@ import time
 from pathlib import Path
 
 import pytest
-from scene import BYPASS, PROJECT, wait_until
+from scene import BYPASS, wait_until
 
 COMMANDS = 300
-NEW_GIT = PROJECT / "build-checks/git"
 REF_FORMAT = "'--format=%(refname) %(objectname)'"
 SEEDS = os.environ.get("GATESH_UNDO_SEEDS", "1-1").split("-")
 
@@ -65,27 +62,13 @@ ON_GIT = [
 ]
 
 
-@pytest.fixture(scope="session")
-def git_with_reftable(program):
-    """The folder of a git that has reftable, and that every user can run."""
-    version = re.findall(r"\d+", subprocess.check_output(["git", "--version"], text=True))
-    if tuple(map(int, version[:2])) >= (2, 45):
-        return Path(shutil.which("git")).parent
-    if not (NEW_GIT / "bin/git").exists():
-        pytest.skip("reftable needs git 2.45, which ./dev test installs if micromamba is there")
-    libraries = subprocess.check_output(["ldd", NEW_GIT / "bin/git"], text=True)
-    for name in ["bin/git", *re.findall(r"=> \S+/\.\./(lib/\S+)", libraries)]:
-        (program.parent / "git" / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(NEW_GIT / name, program.parent / "git" / name)
-    return program.parent / "git/bin"
-
-
 def switch_to_reftable(scene, request):
-    folder = request.getfixturevalue("git_with_reftable")
-    scene.env["PATH"] = f"{folder}:{scene.env['PATH']}"
-    # A copy would look for these where it was installed.
-    scene.env |= {"GIT_EXEC_PATH": str(folder), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
-    scene.configure(f"filesystem: {{read: [{folder.parent}]}}")
+    if copy := request.getfixturevalue("newer_git"):
+        scene.env["PATH"] = f"{copy}/bin:{scene.env['PATH']}"
+        # A copy would look for these where it was installed.
+        scene.env["GIT_EXEC_PATH"] = f"{copy}/libexec/git-core"
+        scene.env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+        scene.configure(f"filesystem: {{read: [{copy}]}}")
     scene.bash(
         "rm -rf .git && git init -qb main --ref-format=reftable && git add -A && git commit -qm start",
         check=True,

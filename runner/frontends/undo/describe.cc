@@ -134,6 +134,7 @@ std::string describe_preview(const Subject& subject, const NetChange& change, co
   constexpr std::array<std::string_view, 5> kWords{"restore", "restore", "take away", "move back",
                                                    "reset mode"};
   std::vector<ListedChange> rows;
+  rows.reserve(change.left.size() + change.files.size());
   for (const auto& [path, why] : change.left) rows.push_back({"leave", project.shown(path), why});
   const size_t first_file = rows.size();
   for (const FileChange& file : change.files)

@@ -81,6 +81,7 @@ History History::read(const Places& places, const StoreLimits& limits, int64_t s
     }
   }
   std::vector<std::pair<int64_t, size_t>> order;
+  order.reserve(history.entries.size());
   for (const PastEntry& entry : history.entries) order.emplace_back(entry.time(), order.size());
   std::ranges::sort(order);
   std::vector<PastEntry> sorted;

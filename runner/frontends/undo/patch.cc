@@ -19,7 +19,7 @@ std::string counted(size_t count, std::string_view noun) {
 std::string quoted_path(std::string_view prefix, const std::string& path, const std::string& workspace) {
   std::string_view name = relative_to(path, workspace);
   if (name.starts_with('/') && !prefix.empty()) name.remove_prefix(1);
-  const std::string plain = concat(prefix, name);
+  std::string plain = concat(prefix, name);
   if (printable(plain) == plain && plain.find_first_of("\"\\") == std::string::npos) return plain;
   std::string quoted = "\"";
   for (const char letter : plain) {

@@ -114,7 +114,7 @@ PlanOptions Project::plan_options(bool is_forced) const {
   return {is_forced, places.workspace, places.git ? places.git->common : ""};
 }
 
-NetChange Project::net_change(const Span& span, NetChangeOptions options) const {
+NetChange Project::net_change(const Span& span, const NetChangeOptions& options) const {
   return undo::net_change(span, plan_options(!options.is_preview || options.is_forced), git_, options);
 }
 

@@ -21,7 +21,7 @@ class Project {
   [[nodiscard]] History history(int64_t since = 0) const;
   // An age, a local time or a command's id.
   Result<int64_t> parse_when(const Setting& when) const;
-  [[nodiscard]] NetChange net_change(const Span& span, NetChangeOptions options = {}) const;
+  [[nodiscard]] NetChange net_change(const Span& span, const NetChangeOptions& options = {}) const;
 
   // What it replaces is kept in the entry `own`.
   [[nodiscard]] std::vector<Change> take_back(const Span& span, Heading own, bool is_forced) const;

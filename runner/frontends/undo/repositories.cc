@@ -49,7 +49,9 @@ Result<IndexPlan> plan_index(const Version& present, const std::vector<GitMove>&
     // A run of moves with nobody else's in between counts as one.
     const GitMove& last = *move;
     Version before = index_before(last);
-    while (++move != moves.end() && (last.after || is_left_by(last, plan.file)) && is_left_by(*move, before))
+    for (++move;
+         move != moves.end() && (last.after || is_left_by(last, plan.file)) && is_left_by(*move, before);
+         ++move)
       before = index_before(*move);
     if (is_forced || (!plan.entries && is_left_by(last, plan.file))) {
       plan.file = before;
