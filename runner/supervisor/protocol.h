@@ -26,17 +26,31 @@ struct SupervisorSetUp {
   void serialize(auto& archive) { archive(state, folder, socket, profile, devices); }
 };
 
+// Saves a round trip: shell text that is allowed, with nothing to be said first, runs as if a RunRequest had
+// followed its ruling.
+struct RunAtOnce {
+  std::string record_id;
+  sandbox::Launch launch;
+
+  [[nodiscard]] static bool follows(const Ruling& ruling) {
+    return ruling.allows() && ruling.notices().empty();
+  }
+  void serialize(auto& archive) { archive(record_id, launch); }
+};
+
 // The connection stays open for another request.
 struct DecideRequest {
   Context context;
   Question question;
   Purpose purpose = Purpose::look;
+  std::optional<RunAtOnce> run;  // with the descriptors that its launch lists
 
   // As a Request, without copying the parts.
-  [[nodiscard]] static std::string wire(const Context& context, const Question& question, Purpose purpose) {
-    return to_wire(int32_t{3}, context, question, purpose);
+  [[nodiscard]] static std::string wire(const Context& context, const Question& question, Purpose purpose,
+                                        const std::optional<RunAtOnce>& run) {
+    return to_wire(int32_t{3}, context, question, purpose, run);
   }
-  void serialize(auto& archive) { archive(context, question, purpose); }
+  void serialize(auto& archive) { archive(context, question, purpose, run); }
 };
 
 using Decided = std::variant<Ruling, Error>;

@@ -17,6 +17,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/state_file.h"
+#include "runner/authority/explain.h"
 #include "runner/supervisor/housekeeping.h"
 #include "runner/supervisor/session.h"
 #include "sandbox/egress/network.h"
@@ -57,6 +58,17 @@ bool is_cramped() {
     ::getrlimit(resource, &limit);
     return limit.rlim_max < (resource == RLIMIT_NOFILE || resource == RLIMIT_NPROC ? kAmple : RLIM_INFINITY);
   });
+}
+
+RunRequest run_request_of(DecideRequest asked, Ruling ruling) {
+  std::string& text = std::get<ShellCommand>(asked.question).text;
+  AuditRecord record = record_of(text, ruling, asked.context);
+  record.id = std::move(asked.run->record_id);
+  return {.context = std::move(asked.context),
+          .record = std::move(record),
+          .launch = std::move(asked.run->launch),
+          .text = std::move(text),
+          .ruling = std::move(ruling)};
 }
 
 class Server {
@@ -138,25 +150,32 @@ class Server {
       refuse_caller(caller, served.error());
   }
 
-  // False if the caller had better decide by itself.
-  bool serve_question(const Channel& caller, const DecideRequest& asked) {
+  // Nothing if the caller had better decide by itself.
+  std::optional<Decided> answer_question(const Channel& caller, const DecideRequest& asked) {
     if (!is_whole(asked.question) || !readiness_ || is_cramped_ ||
         asked.context.places.state != shared_.set_up.state)
-      return false;
+      return std::nullopt;
     auto ruling = decide(asked.question, {.context = asked.context,
                                           .judge = shared_.judge,
                                           .purpose = asked.purpose,
                                           .while_waiting = [&caller] { return !caller.has_news(); }});
-    if (!ruling && is_shortage(ruling.error())) return false;
-    return static_cast<bool>(send(caller, ruling ? Decided{*std::move(ruling)} : Decided{ruling.error()}));
+    if (!ruling && is_shortage(ruling.error())) return std::nullopt;
+    return ruling ? Decided{*std::move(ruling)} : Decided{ruling.error()};
   }
 
   void serve(Channel& caller) {
     diagnostics::follow(shared_.set_up.state);
     auto request = receive<Request>(caller);
     for (; request && std::holds_alternative<DecideRequest>(request->message);
-         request = receive<Request>(caller))
-      if (!serve_question(caller, std::get<DecideRequest>(request->message))) return;
+         request = receive<Request>(caller)) {
+      auto& asked = std::get<DecideRequest>(request->message);
+      std::vector<UniqueFd> streams = std::move(request->descriptors);
+      auto decided = answer_question(caller, asked);
+      if (!decided || !send(caller, *decided)) return;
+      if (auto* ruling = std::get_if<Ruling>(&*decided); ruling && asked.run && RunAtOnce::follows(*ruling))
+        return serve_command(std::move(caller), run_request_of(std::move(asked), std::move(*ruling)),
+                             std::move(streams));
+    }
     if (!request && request.error().code == EMFILE) run_short(caller, request.error());
     if (!request) return;
     if (std::holds_alternative<StopRequest>(request->message)) end();

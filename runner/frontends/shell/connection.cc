@@ -60,11 +60,16 @@ Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channe
                                                                     std::span<const int> descriptors,
                                                                     const std::string& folder,
                                                                     uint64_t more_time) {
-  using Answer = std::optional<Parcel<std::string>>;
   constexpr size_t kSurelyFitsInSocket = 64 << 10;
-  constexpr uint64_t kMillisecondsToAnswer = 45'000;
   if (request.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
-  if (!supervisor.send_bytes(request, descriptors)) return Answer{};
+  if (!supervisor.send_bytes(request, descriptors)) return std::optional<Parcel<std::string>>{};
+  return await_supervisor(supervisor, folder, more_time);
+}
+
+Result<std::optional<Parcel<std::string>>> await_supervisor(const Channel& supervisor,
+                                                            const std::string& folder, uint64_t more_time) {
+  using Answer = std::optional<Parcel<std::string>>;
+  constexpr uint64_t kMillisecondsToAnswer = 45'000;
   Waker waker{folder};
   pollfd watched{.fd = supervisor.fd(), .events = POLLIN};
   for (uint64_t waited = 0; ::poll(&watched, 1, waker.milliseconds_to_wait()) == 0;) {

@@ -19,6 +19,11 @@ Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channe
                                                                     const std::string& folder,
                                                                     uint64_t more_time = 0);
 
+// The second half of that.
+Result<std::optional<Parcel<std::string>>> await_supervisor(const Channel& supervisor,
+                                                            const std::string& folder,
+                                                            uint64_t more_time = 0);
+
 // One for each profile that is in use.
 [[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);
 

@@ -2,7 +2,6 @@
 
 #include "runner/authority/grants/remotes.h"
 #include "runner/frontends/clients/tool_gate.h"
-#include "runner/frontends/shell/petitioner.h"
 #include "runner/frontends/shell/prompt.h"
 
 namespace gatesh {
@@ -24,7 +23,8 @@ Status ask_person(const ShellCommand& command, const Context& context, Petitione
 
 }  // namespace
 
-Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context, Purpose purpose) {
+Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context, Purpose purpose,
+                                const ReadyToRun& ready) {
   Judged judged;
   TRY_ASSIGN(judged.script, read_script(invocation, context));
   const std::string& text = judged.script.text;
@@ -47,7 +47,7 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
     if (!ruling.allows()) return Judged{std::move(judged.script), ruling, ruling.notices()};
     judged.steps = std::move(ruling);
   }
-  TRY_ASSIGN(judged.ruling, petitioner.ask(command, purpose));
+  TRY_ASSIGN(judged.ruling, petitioner.ask(command, purpose, ready));
   judged.notices = judged.ruling.notices();
 
   const auto asks = [&judged] { return judged.ruling.verdict().decision == Decision::ask; };

@@ -3,9 +3,8 @@
 
 #include <optional>
 
-#include "base/channel.h"
-#include "runner/authority/decide.h"
 #include "runner/frontends/shell/invocation.h"
+#include "runner/frontends/shell/petitioner.h"
 #include "runner/frontends/shell/script.h"
 
 namespace gatesh {
@@ -16,10 +15,10 @@ struct Judged {
   Strings notices;  // the ruling's, and any of the shell's own
   // For the unknown steps of a client's wrapper, once they have been allowed by themselves.
   std::optional<Ruling> steps;
-  Channel supervisor;  // see Petitioner::take_supervisor()
+  SupervisorConnection supervisor;
 };
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,
-                                Purpose purpose = Purpose::look);
+                                Purpose purpose = Purpose::look, const ReadyToRun& ready = {});
 
 }  // namespace gatesh

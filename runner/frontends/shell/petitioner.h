@@ -4,22 +4,33 @@
 
 #include "base/channel.h"
 #include "runner/authority/confined_judge.h"
-#include "runner/authority/decide.h"
+#include "runner/supervisor/protocol.h"
 
 namespace gatesh {
+
+// See RunAtOnce.
+struct ReadyToRun {
+  std::optional<RunAtOnce> run;
+  std::vector<int> descriptors;
+};
+
+struct SupervisorConnection {
+  Channel channel;           // if it is open, a thread is waiting at its other end
+  bool has_request = false;  // that thread is starting the command already
+};
 
 class Petitioner {
  public:
   explicit Petitioner(const Context& context) : context_{context} {}
 
-  Result<Ruling> ask(const Question& question, Purpose purpose);
+  Result<Ruling> ask(const Question& question, Purpose purpose, const ReadyToRun& ready = {});
 
-  // The connection that was used, if any. A thread is waiting at its other end.
-  [[nodiscard]] Channel take_supervisor() { return std::move(supervisor_); }
+  [[nodiscard]] SupervisorConnection take_supervisor() { return {std::move(supervisor_), has_request_}; }
 
  private:
   const Context& context_;
   Channel supervisor_;
+  bool has_request_ = false;
   ConfinedJudge judge_;
 };
 

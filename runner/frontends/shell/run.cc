@@ -72,14 +72,18 @@ struct Accepted {
 };
 
 // A supervisor that is just ending drops its queue, and then the next one gets the request.
-Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors, Channel supervisor) {
+Result<Accepted> submit(const Request& request, const std::vector<int>& descriptors,
+                        SupervisorConnection connection) {
   const Context& context = std::get<RunRequest>(request).context;
-  const std::string bytes = to_wire(request);
+  Channel& supervisor = connection.channel;
   for (int attempt = 0; attempt < 4; ++attempt, supervisor.close()) {
     if (!supervisor) {
       TRY_ASSIGN(supervisor, connect_or_start_supervisor(context));
     }
-    TRY_ASSIGN(auto answer, exchange_with_supervisor(supervisor, bytes, descriptors, context.sandbox.state));
+    TRY_ASSIGN(auto answer, std::exchange(connection.has_request, false)
+                                ? await_supervisor(supervisor, context.sandbox.state)
+                                : exchange_with_supervisor(supervisor, to_wire(request), descriptors,
+                                                           context.sandbox.state));
     if (auto progress = answer ? from_wire<Progress>(answer->message) : Error{})
       return Accepted{std::move(supervisor), {*std::move(progress), std::move(answer->descriptors)}};
   }
@@ -89,15 +93,11 @@ Result<Accepted> submit(const Request& request, const std::vector<int>& descript
 
 using HandedFiles = std::vector<clients::Unwrapped::Handed>;
 
-// Returns the supervisor's last word, which is that the command has ended or has failed to start.
-Result<Progress> run_in_sandbox(Request& request, const Script& script, const HandedFiles& handed,
-                                bool is_last, Channel supervisor = {}) {
-  RunRequest& run = std::get<RunRequest>(request);
-  sandbox::Launch& launch = run.launch;
+// Adds these files to the launch. Returns our own descriptors for all that it then lists.
+std::vector<int> pass_files(const Script& script, const HandedFiles& handed, sandbox::Launch& launch) {
+  if (script.copy) std::erase(launch.descriptors, script.copy_number);
   std::vector<int> descriptors = launch.descriptors;
   if (script.copy) {
-    std::erase(launch.descriptors, script.copy_number);
-    descriptors = launch.descriptors;
     launch.descriptors.push_back(script.copy_number);
     descriptors.push_back(script.copy.get());
   }
@@ -105,6 +105,25 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
     launch.descriptors.push_back(number);
     descriptors.push_back(file->get());
   }
+  return descriptors;
+}
+
+// Empty if anything has to happen here between the ruling and the start.
+ReadyToRun get_ready(const ShellInvocation& invocation, const Context& context, sandbox::Launch launch) {
+  const auto& unwrapped = invocation.unwrapped;
+  if (invocation.source != Source::text || !invocation.start_up_file.empty() || context.config.is_learning ||
+      (unwrapped && unwrapped->unknown))
+    return {};
+  std::vector<int> descriptors = pass_files({}, unwrapped ? unwrapped->handed : HandedFiles{}, launch);
+  return {RunAtOnce{new_record_id(), std::move(launch)}, std::move(descriptors)};
+}
+
+// Returns the supervisor's last word, which is that the command has ended or has failed to start.
+Result<Progress> run_in_sandbox(Request& request, const Script& script, const HandedFiles& handed,
+                                bool is_last, SupervisorConnection supervisor = {}) {
+  RunRequest& run = std::get<RunRequest>(request);
+  sandbox::Launch& launch = run.launch;
+  const std::vector<int> descriptors = pass_files(script, handed, launch);
   TRY_ASSIGN(const UniqueFd signals, catch_signals());
   const Waker waker{run.context.sandbox.state};
   TRY_ASSIGN(Accepted accepted, submit(request, descriptors, std::move(supervisor)));
@@ -187,7 +206,19 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
   TRY(remember_workspace(context.places, context.conversation));
   if (context.config.is_job) TRY(ci::begin_step(context));
-  Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run);
+  std::optional<uint64_t>& time_limit = context.config.limits.time;
+  if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
+  sandbox::Launch launch{.program = context.sandbox.shell,
+                         .arguments = bash_arguments(invocation),
+                         .folder = context.places.folder,
+                         .is_folder_gone = !is_folder(context.places.folder),
+                         .inherited = sandbox::InheritedState::of_this_process(),
+                         .descriptors = std::move(streams.passed),
+                         .terminal_streams = std::move(streams.terminals)};
+  launch.copy_terminal_from_caller();
+  const int64_t asked_at = approvals::milliseconds_now();
+  const ReadyToRun ready = listener ? ReadyToRun{} : get_ready(invocation, context, launch);
+  Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run, ready);
   if (!outcome) {
     fail(outcome.error());
     if (!invocation.operands.empty() && outcome.error().code != ENOENT)
@@ -201,6 +232,11 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   if (listener) listener(judged, context);
   AuditRecord record =
       record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, ruling, context);
+  if (judged.supervisor.has_request) {
+    // So that the supervisor's record is found, should it end without saying that it has logged one.
+    record.id = ready.run->record_id;
+    record.time = asked_at;
+  }
   const bool is_blocked = !ruling.allows();
   if (is_blocked) {
     std::signal(SIGXFSZ, SIG_IGN);  // the log may be larger than the caller's `ulimit -f`
@@ -212,16 +248,6 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   if (is_blocked) return kExitBlocked;
   if (context.config.is_learning) TRY(ci::loosen_for_learning(judged.script.text, context));
 
-  std::optional<uint64_t>& time_limit = context.config.limits.time;
-  if (invocation.timeout) time_limit = std::min(*invocation.timeout, time_limit.value_or(UINT64_MAX));
-  sandbox::Launch launch{.program = context.sandbox.shell,
-                         .arguments = bash_arguments(invocation),
-                         .folder = context.places.folder,
-                         .is_folder_gone = !is_folder(context.places.folder),
-                         .inherited = sandbox::InheritedState::of_this_process(),
-                         .descriptors = std::move(streams.passed),
-                         .terminal_streams = std::move(streams.terminals)};
-  launch.copy_terminal_from_caller();
   return run_approved(RunRequest{.context = std::move(context),
                                  .record = std::move(record),
                                  .launch = std::move(launch),

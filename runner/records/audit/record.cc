@@ -117,14 +117,19 @@ std::optional<T> optional_field(const AuditJson& object, const char* key) {
 
 }  // namespace
 
+std::string new_record_id() {
+  uint64_t random = 0;
+  if (::getrandom(&random, sizeof random, GRND_NONBLOCK) < 0)
+    random = std::chrono::system_clock::now().time_since_epoch().count();
+  std::array<char, 13> id{};
+  std::snprintf(id.data(), id.size(), "%012llx", random & 0xffff'ffff'ffffULL);
+  return id.data();
+}
+
 AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
                               const Strings& secret_values) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
-  uint64_t random = 0;
-  if (::getrandom(&random, sizeof random, GRND_NONBLOCK) < 0) random = now.count();
-  std::array<char, 13> id{};
-  std::snprintf(id.data(), id.size(), "%012llx", random & 0xffff'ffff'ffffULL);
-  return {.id = id.data(),
+  return {.id = new_record_id(),
           .time = std::chrono::duration_cast<std::chrono::milliseconds>(now).count(),
           .command = loggable(command, secret_values),
           .verdict = verdict.decision,

@@ -59,6 +59,8 @@ struct AuditRecord {
   }
 };
 
+[[nodiscard]] std::string new_record_id();
+
 // A record of the verdict, with a fresh id and the present time. Masks secrets and `secret_values`, and cuts
 // a very long command. The caller fills in the places, the grant and the outcome.
 [[nodiscard]] AuditRecord make_audit_record(std::string_view command, const Verdict& verdict,
