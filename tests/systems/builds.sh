@@ -30,6 +30,8 @@ build_with_gcc() {
   made_by "$tools" micromamba create -qy -p "$tools" -c conda-forge "gxx_impl_linux-64=$1" "${@:2}"
   made_by "$headers" link_library_headers "$headers" "${libraries[@]}"
   compiler=$tools/bin/x86_64-conda-linux-gnu-g++
+  # A distribution's compiler gives programs no run path.
+  sed -i "s|-rpath $tools/lib||" "$("$compiler" -print-file-name=specs)"
   # This C library may be newer than this machine's, so its own loader starts the programs that the build itself runs.
   libc=$tools/x86_64-conda-linux-gnu/sysroot/lib64
   # Unoptimised, GCC 11 takes `array.size()` for a use of the array's contents.

@@ -11,7 +11,7 @@
 #include "base/process.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/commands/watch_screen.h"
-#include "runner/frontends/shell/stand_in.h"
+#include "runner/frontends/shell/held_signals.h"
 #include "runner/records/approvals/block_list.h"
 #include "runner/records/audit/log.h"
 #include "runner/records/audit/reader.h"
@@ -60,18 +60,18 @@ class Watcher {
     constexpr int kMillisecondsBetweenLooks = 150;
     constexpr size_t kRecordsAtFirst = 100;
     TRY(log_.keep_last(kRecordsAtFirst));
-    TRY_ASSIGN(const UniqueFd signals, catch_signals());
+    TRY_ASSIGN(const HeldSignals signals, HeldSignals::hold());
     FullScreen full_screen;
     for (;;) {
       TRY(take_news());
       TRY(draw());
-      std::array<pollfd, 2> watched{{{STDIN_FILENO, POLLIN}, {signals.get(), POLLIN}}};
+      std::array<pollfd, 2> watched{{{STDIN_FILENO, POLLIN}, {signals.fd(), POLLIN}}};
       ::poll(watched.data(), watched.size(), kMillisecondsBetweenLooks);
-      if (watched[1].revents && !hear_signal(signals.get())) return {};
+      if (watched[1].revents && !hear_signal(signals.fd())) return {};
       if (watched[0].revents && !hear_key()) return {};
       if (!std::exchange(wants_run_, false)) continue;
       full_screen.leave();
-      if (!run_question(signals.get())) return {};
+      if (!run_question(signals.fd())) return {};
       full_screen.enter();
     }
   }

@@ -59,23 +59,30 @@ Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channe
                                                                     std::string_view request,
                                                                     std::span<const int> descriptors,
                                                                     const std::string& folder,
-                                                                    uint64_t more_time) {
+                                                                    Patience patience) {
   constexpr size_t kSurelyFitsInSocket = 64 << 10;
   if (request.size() > kSurelyFitsInSocket) wake_supervisor(supervisor);
   if (!supervisor.send_bytes(request, descriptors)) return std::optional<Parcel<std::string>>{};
-  return await_supervisor(supervisor, folder, more_time);
+  return await_supervisor(supervisor, folder, patience);
 }
 
 Result<std::optional<Parcel<std::string>>> await_supervisor(const Channel& supervisor,
-                                                            const std::string& folder, uint64_t more_time) {
+                                                            const std::string& folder, Patience patience) {
   using Answer = std::optional<Parcel<std::string>>;
   constexpr uint64_t kMillisecondsToAnswer = 45'000;
   Waker waker{folder};
-  pollfd watched{.fd = supervisor.fd(), .events = POLLIN};
-  for (uint64_t waited = 0; ::poll(&watched, 1, waker.milliseconds_to_wait()) == 0;) {
+  std::array<pollfd, 2> watched{
+      {{supervisor.fd(), POLLIN}, {patience.signals ? patience.signals->fd() : -1, POLLIN}}};
+  for (uint64_t waited = 0;
+       ::poll(watched.data(), watched.size(), waker.milliseconds_to_wait()) >= 0 && !watched[0].revents;) {
+    if (watched[1].revents) {
+      // One that the caller had blocked stays, and would end every wait.
+      if (!patience.signals->deliver()) watched[1].fd = -1;
+      continue;
+    }
     waited += waker.milliseconds_to_wait();
     const pid_t process = waker.wake();
-    if (waited > kMillisecondsToAnswer + more_time) return supervisor_is_stuck(process);
+    if (waited > kMillisecondsToAnswer + patience.more_time) return supervisor_is_stuck(process);
   }
   auto answer = supervisor.receive_bytes();
   // It was an answer, whose terminal we had no room for. The command may have started.

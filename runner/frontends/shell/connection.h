@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/channel.h"
+#include "runner/frontends/shell/held_signals.h"
 #include "runner/settings/context.h"
 
 namespace gatesh {
@@ -11,18 +12,23 @@ namespace gatesh {
 // However many callers come at once, one supervisor is started.
 Result<Channel> connect_or_start_supervisor(const Context& context);
 
+struct Patience {
+  uint64_t more_time = 0;                // milliseconds
+  const HeldSignals* signals = nullptr;  // delivered to this process, as long as there is no answer
+};
+
 // Sends a request and waits for the first answer, waking a supervisor that has been stopped. Nothing if it
-// ended first. `folder` is its socket's, and `more_time` in milliseconds.
+// ended first. `folder` is its socket's.
 Result<std::optional<Parcel<std::string>>> exchange_with_supervisor(const Channel& supervisor,
                                                                     std::string_view request,
                                                                     std::span<const int> descriptors,
                                                                     const std::string& folder,
-                                                                    uint64_t more_time = 0);
+                                                                    Patience patience = {});
 
 // The second half of that.
 Result<std::optional<Parcel<std::string>>> await_supervisor(const Channel& supervisor,
                                                             const std::string& folder,
-                                                            uint64_t more_time = 0);
+                                                            Patience patience = {});
 
 // One for each profile that is in use.
 [[nodiscard]] std::vector<Channel> connect_to_supervisors(const Places& places);

@@ -10,6 +10,7 @@
 #include "runner/frontends/ci/step.h"
 #include "runner/frontends/clients/client.h"
 #include "runner/frontends/shell/connection.h"
+#include "runner/frontends/shell/held_signals.h"
 #include "runner/frontends/shell/judged.h"
 #include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/shell/stand_in.h"
@@ -124,7 +125,7 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
   RunRequest& run = std::get<RunRequest>(request);
   sandbox::Launch& launch = run.launch;
   const std::vector<int> descriptors = pass_files(script, handed, launch);
-  TRY_ASSIGN(const UniqueFd signals, catch_signals());
+  TRY_ASSIGN(const HeldSignals signals, HeldSignals::hold());
   const Waker waker{run.context.sandbox.state};
   TRY_ASSIGN(Accepted accepted, submit(request, descriptors, std::move(supervisor)));
 
@@ -132,10 +133,10 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
   if (last->kind == Progress::Kind::accepted) {
     // Readers and writers at the other ends should notice when the command closes its streams.
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
-      if (is_last && has(descriptors, stream)) ::dup2(signals.get(), stream);
+      if (is_last && has(descriptors, stream)) ::dup2(signals.fd(), stream);
     UniqueFd terminal =
         accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
-    last = stand_in(accepted.supervisor, waker, signals.get(), std::move(terminal), launch.terminal_streams);
+    last = stand_in(accepted.supervisor, waker, signals.fd(), std::move(terminal), launch.terminal_streams);
   }
   if (!last) {
     run.record.signal = SIGKILL;

@@ -37,18 +37,6 @@ void pass_on_signal(const Channel& supervisor, int signals, std::optional<Termin
 
 }  // namespace
 
-Result<UniqueFd> catch_signals() {
-  sigset_t caught;
-  ::sigemptyset(&caught);
-  for (const int signal :
-       {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP, SIGCONT, SIGWINCH})
-    ::sigaddset(&caught, signal);
-  ::sigprocmask(SIG_BLOCK, &caught, nullptr);
-  UniqueFd signals{::signalfd(-1, &caught, SFD_CLOEXEC)};
-  TRY(checked(signals.get(), "signalfd"));
-  return signals;
-}
-
 Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, UniqueFd terminal,
                           const std::vector<int>& terminal_streams) {
   std::optional<TerminalRelay> relay;

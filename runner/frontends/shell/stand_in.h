@@ -9,9 +9,6 @@
 
 namespace gatesh {
 
-// Holds back the signals that are to be passed on, from now until the process ends.
-Result<UniqueFd> catch_signals();
-
 // Returns when the command has ended or failed, with the supervisor's last word.
 Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, UniqueFd terminal,
                           const std::vector<int>& terminal_streams);
