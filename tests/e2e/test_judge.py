@@ -234,6 +234,16 @@ def test_a_failure_costs_that_question_alone(scene, taken_over, how, said):
     assert scene.run("echo next").stdout == "next\n" and pids_running("sleep", "471")
 
 
+def test_a_signal_during_the_judging_ends_the_call_and_nothing_runs(scene, taken_over):
+    scene.run("true", check=True)
+    waiting = scene.start("touch made", env={"STAND_IN": "hang"})
+    status = Path(f"/proc/{waiting.pid}/status")
+    wait_until(lambda: int(re.search(r"SigBlk:\s+(\w+)", status.read_text())[1], 16))
+    waiting.send_signal(signal.SIGINT)
+    assert waiting.wait(10) == -signal.SIGINT
+    assert scene.run("echo next").stdout == "next\n" and not scene.path("made").exists()
+
+
 @pytest.mark.parallel
 def test_killing_the_real_one_costs_no_job(scene):
     job = scene.start("read -r; git tag later && echo tagged", stdin=subprocess.PIPE)
