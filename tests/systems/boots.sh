@@ -18,11 +18,11 @@ quick_tests=(
   test_grants.py::test_gh_has_its_sign_in_and_its_neighbours_do_not
 )
 
-# make_disk IMAGE FOLDER
+# make_disk IMAGE ROOT HOME. One disk, since the kernel numbers two in either order.
 make_disk() {
-  rm -f "$1.new" && truncate --size 2G "$1.new"
-  as_root /sbin/mke2fs -qF -t ext4 -d "$2" "$1.new"
-  mv "$1.new" "$1"
+  rm -f "$1" && truncate --size 3G "$1"
+  # shellcheck disable=SC2016
+  as_root unshare --mount sh -ec 'mount --bind "$2" "$1/home"; /sbin/mke2fs -qF -t ext4 -d "$1" "$0"' "$@"
 }
 
 # prepare_machine ARCHITECTURE SUITE
@@ -31,16 +31,15 @@ prepare_machine() {
   install_packages qemu-system-x86 qemu-system-arm e2fsprogs kmod
   unpack "$kernel" "$2" "$1" "linux-image-cloud-$1"
   unpack "$root" trixie "$1" "${guest_packages[@]}"
-  [[ $kernel.img -nt $root.recipe ]] || make_disk "$kernel.img" "$root"
 
-  # The second disk is /home, and has all that changes from one run to the next.
+  # /home has all that changes from one run to the next.
   rm -rf "$home" && mkdir -p "$home/ada" "$home/lib"
   cp -r "$cache/installed-$1" "$home/local"
   cp -r "$cache/source" "$home/ada/gatesh"
   echo "${GATESH_SYSTEMS_TESTS:-${quick_tests[*]}}" >"$home/tests"
   cp -r "$(find "$kernel"/{,usr/}lib/modules -maxdepth 0 2>/dev/null | sed -n 1p)" "$home/lib"
   /sbin/depmod -b "$home" "$(ls "$home/lib/modules")"
-  make_disk "$home.img" "$home"
+  make_disk "$home.img" "$root" "$home"
   rm -rf "$home"
 }
 
@@ -56,11 +55,9 @@ boot() {
     prepare_machine "$1" "$2"
   } 9>"$cache/lock"
 
-  local start="mount -t devtmpfs dev /dev; mount /dev/nvme0n2 /home; . /home/ada/gatesh/tests/systems/guest.sh ${*:3}"
+  local start="mount -t devtmpfs dev /dev; . /home/ada/gatesh/tests/systems/guest.sh ${*:3}"
   timeout --foreground 1800 "${machine[@]}" -accel tcg -m 2G -nodefaults -display none -no-reboot -serial stdio \
-    -drive "file=$kernel.img,id=root,format=raw,if=none,cache=unsafe" \
-    -drive "file=$home.img,id=home,format=raw,if=none,cache=unsafe" \
-    -device nvme,serial=disks -device nvme-ns,drive=root -device nvme-ns,drive=home \
+    -drive "file=$home.img,id=root,format=raw,if=none,cache=unsafe" -device nvme,serial=disk,drive=root \
     -kernel "$kernel"/boot/vmlinuz-* -append "console=$console quiet panic=-1 mitigations=off root=/dev/nvme0n1 rw rootwait \
       init=/bin/bash -- -c \"$start\"" | tee "$home.log"
   grep -q '^every check passed' "$home.log"

@@ -36,7 +36,7 @@ is_refused_for() {
   said=$(as_ada gatesh -c 'touch ran' 2>&1) || status=$?
   echo "$said"
   [[ $status == 125 && ! -e /home/ada/gatesh/ran && $said == *"$1"* && $said != *AppArmor* ]] || return
-  ! said=$(as_ada gatesh doctor) && [[ $said == *"$1"* && $said != *AppArmor* ]]
+  ! said=$(as_ada gatesh doctor 2>&1) && echo "$said" && [[ $said == *"$1"* && $said != *AppArmor* ]]
 }
 
 has_landlock_tier() { printf '%s\n' 6.2 "$(uname -r)" | sort --check=quiet --version-sort; }
