@@ -67,10 +67,12 @@ class ChildSetUp : public bp::extend::handler {
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     // Not closed yet, since Boost.Process waits for the exec on one of them.
     if (::close_range(0, ~0U, CLOSE_RANGE_CLOEXEC) != 0) return false;
+    if (::chdir(start_.folder.c_str()) != 0 || (start_.leads_session && ::setsid() < 0)) return false;
+    // First, since a descriptor that it uses may have one of these numbers.
+    if (start_.before_exec && !start_.before_exec()) return false;
     for (int number = 0; number < std::ssize(descriptors_); ++number)
       if (::dup2(descriptors_[number].get(), number) < 0) return false;
-    return ::chdir(start_.folder.c_str()) == 0 && (!start_.leads_session || ::setsid() >= 0) &&
-           (!start_.before_exec || start_.before_exec());
+    return true;
   }
 
   const HelperStart& start_;
