@@ -10,6 +10,7 @@
 #include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 #include "runner/supervisor/protocol.h"
+#include "sandbox/kernel/obstacles.h"
 #include "sandbox/tier.h"
 
 namespace gatesh::doctor {
@@ -202,6 +203,8 @@ class TrialGround {
 }  // namespace
 
 Result<Trials> try_protections(const Environment& environment) {
+  if (const Status recent = sandbox::check_kernel_version(); !recent)
+    return Trials{.refusal = sandbox::cannot_confine(recent.error()).text()};
   TRY_ASSIGN(std::string bash, find_real_bash(environment, {}));
   std::string home = "/tmp/gatesh-trial-XXXXXX";
   if (!::mkdtemp(home.data())) return system_error("cannot make a folder in /tmp");
