@@ -5,6 +5,7 @@ usage: isolated.py ARGUMENT...
 
 import os
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -66,6 +67,9 @@ def become_python(arguments):
     script = f"""trap 'rm -f "${{MADE[@]}}"' EXIT
         set_up() {{ {set_up}; }}; PATH=$PATH:/usr/sbin:/sbin set_up && {drop} "$@"; exit"""
     command = [*unshare, "bash", "-c", script, "tests", sys.executable, *arguments]
+    # Under nohup or in the background these are ignored, and gatesh passes that on to its commands.
+    for number in signal.SIGHUP, signal.SIGINT, signal.SIGQUIT:
+        signal.signal(number, signal.SIG_DFL)
     os.execvpe("unshare", command, os.environ | {MARK: "1"})
 
 
