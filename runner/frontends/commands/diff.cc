@@ -19,7 +19,7 @@ Result<int> show_diff(const Arguments& arguments) {
   const undo::History history = project.history(since);
   undo::NetChangeOptions options;
   for (const std::string& written : arguments.operands) options.paths.push_back(project.path_of(written));
-  const undo::NetChange change = project.net_change(history.since(since, conversation), std::move(options));
+  const undo::NetChange change = project.net_change(history.since(since, conversation), options);
   const std::string& workspace = context.places.workspace;
   if (arguments.has("json")) return print(net_change_json(change, workspace));
   if (arguments.has("stat")) return print(stat_text(change, workspace));
