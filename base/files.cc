@@ -67,6 +67,18 @@ Status replace_file(const std::string& path, std::string_view bytes, mode_t mode
   return error;
 }
 
+Status append_to_bounded_log(const std::string& path, std::string lines, size_t largest) {
+  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK;
+  auto file = open_file(path, kFlags);
+  if (!file && make_folders(std::string{parent_path(path)})) file = open_file(path, kFlags);
+  if (!file) return file.error();
+  const auto info = entry_info("", file->get());
+  if (info && info->st_size + lines.size() <= largest) return write_all(file->get(), lines);
+  lines.insert(0, read_file(path).value_or(""));
+  return replace_file(path,
+                      lines.substr(lines.find('\n', lines.size() - std::min(lines.size(), largest / 2))));
+}
+
 Status make_folders(const std::string& path, mode_t mode) {
   if (::mkdir(path.c_str(), mode) == 0) return {};
   if (errno == ENOENT && path.size() > 1) {

@@ -28,6 +28,9 @@ Status write_all(int fd, std::string_view bytes);
 // Readers see the old contents or the new, never a mixture. Makes the folders above it.
 Status replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0600);
 
+// One write, so that writers do not mix their lines. Past `largest` bytes, the older half is dropped.
+Status append_to_bounded_log(const std::string& path, std::string lines, size_t largest);
+
 Status make_folders(const std::string& path, mode_t mode = 0700);
 
 // In a place that other users can write too, such as /tmp. EEXIST if what is there is not ours alone.

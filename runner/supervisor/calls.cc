@@ -7,6 +7,7 @@
 #include "base/git_quirks.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "runner/records/history/store.h"
 #include "runner/settings/denied_paths.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
@@ -87,6 +88,7 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
              [&asker](const std::string& path) {
                return asker.ask(query::IsTracked{path, query::IsTracked::How::unchanged}).value_or(false);
              }},
+      links_{hard_links_in(request.context)},
       undo_{request, asker,
             [&job](const std::string& note) {
               sandbox::write_for(job.first_process(), STDERR_FILENO, concat("gatesh: ", note, '\n'));
@@ -136,8 +138,38 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
     note_written(request_.context.situation.walls.outside_path(call->path));
-  const auto keep = [&](const auto& change) { return undo_.before(change, tracee.thread()); };
-  return granting_.after_guard(files_.check(*call, tracee, keep), *call);
+  return granting_.after_guard(decide_on_file(*call, tracee), *call);
+}
+
+CallResponse CallAnswerer::decide_on_file(const sandbox::FileCall& call, const sandbox::Tracee& tracee) {
+  bool is_shared = false;
+  CallResponse answer = files_.check(call, tracee, [&](const sandbox::FileCall& change) {
+    if (change.action == sandbox::FileAction::link) links_.note_link(change);
+    is_shared = links_.reaches_other_names(change);
+    return is_shared ? unshare(change, tracee.thread()) : undo_.before(change, tracee.thread());
+  });
+  // The copy has the new mode. The call may name the original, by a descriptor.
+  const bool is_done = answer.proceeds && is_shared && call.action == sandbox::FileAction::change_mode;
+  return is_done ? CallResponse::done() : std::move(answer);
+}
+
+// To undo, the copy is the command's own rewriting of the file.
+Status CallAnswerer::unshare(const sandbox::FileCall& call, pid_t thread) {
+  const sandbox::FileCall rewriting{
+      .action = sandbox::FileAction::write, .path = call.path, .open_flags = O_WRONLY};
+  TRY(undo_.before(rewriting, thread));
+  const std::string path = printable(request_.context.situation.walls.shown(call.path));
+  // Its other name may have been undo's own, after a removal that failed.
+  const bool is_still_shared = links_.reaches_other_names(call);
+  if (const Status broken = sandbox::break_hard_link(call); !broken) {
+    failure_to_unshare_ = concat("refused a change to ", path,
+                                 ", since it has other hard links and cannot be given a copy of its own (",
+                                 printable(broken.error().cause), ").");
+    return broken;
+  }
+  if (is_still_shared) unshared_.push_back(path);
+  // Or undo could take the untouched copy for the call's result.
+  return call.action == sandbox::FileAction::write ? undo_.before(call, thread) : Status{};
 }
 
 void CallAnswerer::note_written(std::string path) {
@@ -149,6 +181,11 @@ void CallAnswerer::note_written(std::string path) {
 void CallAnswerer::conclude(Progress& progress) {
   files_.check_afterwards();
   std::ranges::move(std::exchange(pretences_, {}), std::back_inserter(progress.notes));
+  if (const Strings paths = std::exchange(unshared_, {}); !paths.empty())
+    progress.notes.push_back(
+        concat(paths.front(), paths.size() > 1 ? concat(" and ", paths.size() - 1, " more") : "",
+               " had other hard links, and got a separate copy. The other names are unchanged."));
+  if (!failure_to_unshare_.empty()) progress.notes.push_back(std::exchange(failure_to_unshare_, {}));
   for (const std::string& block : programs_.untold_blocks()) progress.notes.push_back(block);
   if (programs_.has_blocked() && !request_.is_live && progress.wait_status == 0)
     progress.wait_status = W_EXITCODE(kExitBlocked, 0);

@@ -10,6 +10,7 @@
 #include "runner/supervisor/safety_net.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/guard/file_guard.h"
+#include "sandbox/guard/hard_links.h"
 
 namespace gatesh {
 
@@ -33,6 +34,8 @@ class CallAnswerer {
 
  private:
   sandbox::CallResponse decide(const sandbox::Notification& notification);
+  sandbox::CallResponse decide_on_file(const sandbox::FileCall& call, const sandbox::Tracee& tracee);
+  Status unshare(const sandbox::FileCall& call, pid_t thread);
 
   Supervisor& supervisor_;
   const RunRequest& request_;
@@ -41,10 +44,13 @@ class CallAnswerer {
   Asker& asker_;
   Granting granting_{supervisor_, request_, job_.view(), network_, asker_};
   sandbox::FileGuard files_;
+  sandbox::HardLinks links_;
   SafetyNet undo_;
   ProgramGate programs_;
   std::deque<std::string> written_;
   Strings pretences_;
+  Strings unshared_;
+  std::string failure_to_unshare_;
   bool has_changed_root_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "sandbox/undo/authorship_log.h"
 
 #include "base/files.h"
-#include "base/paths.h"
 #include "sandbox/undo/contents.h"
 #include "sandbox/undo/fields.h"
 
@@ -21,16 +20,7 @@ Status log_revisions(const Store& store, std::string_view conversation,
   for (const auto& [before, after, entry, step, is_by_git] : revisions)
     text += line_of(before.inode, before.size, before.modified, after.inode, after.size, after.modified,
                     entry, step, is_by_git ? "git" : "own");
-  const std::string path = store.authorship_path(conversation);
-  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK;
-  auto file = open_file(path, kFlags);
-  if (!file && make_folders(std::string{parent_path(path)})) file = open_file(path, kFlags);
-  if (!file) return file.error();
-  if (Stamp::of(entry_info("", file->get())).size + text.size() <= kLargestAuthorshipLog)
-    return write_all(file->get(), text);
-  text.insert(0, read_file(path).value_or(""));
-  return replace_file(
-      path, text.substr(text.find('\n', text.size() - std::min(text.size(), kLargestAuthorshipLog / 2))));
+  return append_to_bounded_log(store.authorship_path(conversation), std::move(text), kLargestAuthorshipLog);
 }
 
 AuthorshipLog::AuthorshipLog(Store store, std::string_view conversation)

@@ -21,7 +21,6 @@ struct Revision {
   bool is_by_git = false;
 };
 
-// One write, so that commands that end together do not mix their lines.
 Status log_revisions(const Store& store, std::string_view conversation,
                      const std::vector<Revision>& revisions);
 

@@ -70,8 +70,8 @@ Writers writers_of(int file) {
 
 bool is_only_open_here(int file) { return can_lease(file, F_WRLCK); }
 
-std::string identity_of(const std::string& folder) {
-  const sandbox::FileIdentity identity = sandbox::identify({folder}).front();
+std::string identity_of(const std::string& path) {
+  const sandbox::FileIdentity identity = sandbox::identify({path}).front();
   return identity.inode == 0 ? "" : concat(identity.inode, '-', identity.birth);
 }
 

@@ -54,7 +54,7 @@ enum class Writers { none, some, unknown };
 // Whether it is sure that no descriptor but this one reads or writes the file.
 [[nodiscard]] bool is_only_open_here(int file);
 
-// The same for as long as the folder lasts, wherever it is moved. Empty if it is not there.
-[[nodiscard]] std::string identity_of(const std::string& folder);
+// The same for as long as the file or folder lasts, wherever it is moved. Empty if it is not there.
+[[nodiscard]] std::string identity_of(const std::string& path);
 
 }  // namespace gatesh::undo

@@ -93,6 +93,8 @@ Status keep_for_undo(const ToolCall& call, const AuditRecord& record, const Cont
       return Error{.cause = concat("cannot keep ", path, " for undo: ", saved.error().cause),
                    .remedy = saved.error().remedy};
     TRY(replace_file(entry_link(path, context), id));
+    const sandbox::FileCall edit{.action = sandbox::FileAction::write, .path = path, .open_flags = O_WRONLY};
+    if (hard_links_in(context).reaches_other_names(edit)) TRY(sandbox::break_hard_link(edit));
   }
   return {};
 }

@@ -33,6 +33,10 @@ undo::Heading undo_heading(std::string id, std::string command, const Context& c
           .workspace = context.places.workspace};
 }
 
+sandbox::HardLinks hard_links_in(const Context& context) {
+  return {context.situation.walls, context.places.project_state() + "/hard-links"};
+}
+
 undo::PathTest guarded_paths(const Context& context) {
   return [confinement = sandbox::Confinement{.walls = context.situation.walls, .git = context.places.git}](
              const std::string& path) {

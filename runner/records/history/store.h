@@ -5,6 +5,7 @@
 
 #include "base/authorship.h"
 #include "runner/settings/context.h"
+#include "sandbox/guard/hard_links.h"
 #include "sandbox/undo/scope.h"
 #include "sandbox/undo/store.h"
 
@@ -23,5 +24,7 @@ namespace gatesh {
 
 // For Situation::authorship. Reads the conversation's authorship log only when asked.
 [[nodiscard]] std::function<Authorship(const std::string&)> authorship_in(const Context& context);
+
+[[nodiscard]] sandbox::HardLinks hard_links_in(const Context& context);
 
 }  // namespace gatesh
