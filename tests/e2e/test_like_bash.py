@@ -159,6 +159,16 @@ def test_a_terminal_with_its_size_and_ctrl_c(scene):
     assert termios.tcgetattr(terminal.slave)[3] & termios.ICANON
 
 
+@pytest.mark.parametrize(("typed", "count"), [(b"\x04", 0), (b"one\r\x04", 4), (b"one\rtwo\x04\x04", 7)])
+def test_an_end_of_file_that_was_typed_ahead(scene, typed, count):
+    wait = "until [ -e go ]; do sleep 0.02; done"
+    terminal = Terminal(scene, ["bash", "-c", f"{wait}; exec {scene.program} -c 'echo bytes: $(wc -c)'"])
+    terminal.type(typed + b"typed")
+    terminal.expect(b"typed")
+    scene.write("go", "")
+    terminal.expect(f"bytes: {count}\r\n".encode())
+
+
 def test_ctrl_z_and_fg(scene):
     terminal = Terminal(scene, ["bash", "--norc", "-i"])
     terminal.type(f"{scene.program} -c 'echo $((6*7)); read -r x; echo got $x'\r".encode())

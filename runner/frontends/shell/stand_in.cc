@@ -43,13 +43,15 @@ Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, U
   if (terminal) relay.emplace(std::move(terminal), terminal_streams);
   for (;;) {
     const auto streams = relay ? relay->wanted() : std::array<pollfd, 2>{{{.fd = -1}, {.fd = -1}}};
-    std::array<pollfd, 4> watched{{{supervisor.fd(), POLLIN}, {signals, POLLIN}, streams[0], streams[1]}};
+    // Signals are polled last and taken first, so that a new window size is set before what was typed after
+    // it.
+    std::array<pollfd, 4> watched{{{supervisor.fd(), POLLIN}, streams[0], streams[1], {signals, POLLIN}}};
     const long ready =
         TEMP_FAILURE_RETRY(::poll(watched.data(), watched.size(), waker.milliseconds_to_wait()));
     TRY(checked(ready, "poll"));
     if (ready == 0) waker.wake();
-    if (relay) relay->carry({watched[2], watched[3]});
-    if (watched[1].revents) pass_on_signal(supervisor, signals, relay);
+    if (watched[3].revents) pass_on_signal(supervisor, signals, relay);
+    if (relay) relay->carry({watched[1], watched[2]});
     if (!watched[0].revents) continue;
 
     TRY_ASSIGN(auto progress, receive<Progress>(supervisor));

@@ -22,11 +22,24 @@ void TerminalRelay::claim() {
       ::tcgetattr(STDIN_FILENO, &modes) != 0)
     return;
   callers_modes_ = modes;
+  if (modes.c_lflag & ICANON) take_typed_lines(static_cast<char>(modes.c_cc[VEOF]));
   // Output is processed once, by the private terminal; but others in our pipeline print here too.
   const bool shares_terminal = !::isatty(STDOUT_FILENO);
   ::cfmakeraw(&modes);
   if (shares_terminal) modes.c_oflag = callers_modes_->c_oflag;
   ::tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+}
+
+// Once the terminal is raw, an end-of-file that was typed ahead would be read as a zero byte.
+void TerminalRelay::take_typed_lines(char end_of_file) {
+  std::array<char, 4096> line;
+  for (pollfd input{STDIN_FILENO, POLLIN};
+       typed_.size() < line.size() && ::poll(&input, 1, 0) == 1 && input.revents == POLLIN;) {
+    const ssize_t count = ::read(STDIN_FILENO, line.data(), line.size());
+    if (count < 0) return;
+    typed_.append(line.data(), count);
+    if (count == 0 || typed_.back() != '\n') typed_ += end_of_file;
+  }
 }
 
 void TerminalRelay::release() {

@@ -33,6 +33,7 @@ class TerminalRelay {
   void drain();
 
  private:
+  void take_typed_lines(char end_of_file);
   bool carry_output();
 
   UniqueFd master_;
