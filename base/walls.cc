@@ -11,7 +11,7 @@ std::string_view replaced_folder(const Walls& walls, std::string_view path) {
   std::string_view folder;
   if (!walls.private_tmp.empty() && is_within(path, "/tmp")) folder = "/tmp";
   if (!walls.private_home.empty() && is_within(path, walls.home) && walls.home != "/") folder = walls.home;
-  for (const Strings* open : {&walls.write, &walls.read})
+  for (const Strings* open : {&walls.write, &walls.read, &walls.related})
     for (const std::string& root : *open)
       if (root.size() >= folder.size() && is_within(path, root)) return {};
   return folder;

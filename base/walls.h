@@ -33,9 +33,12 @@ struct Walls {
   // False without namespaces, where commands see those two at their real paths.
   bool replaces_folders = true;
 
-  Strings write;   // the person's folders that are open for writing, the workspace among them
-  Strings read;    // the system's folders, toolchains, settings
-  Strings hidden;  // credential stores and gatesh's state: shut even within the two above
+  Strings write;  // the person's folders that are open for writing, the workspace among them
+  Strings read;   // the system's folders, toolchains, settings
+  // Outside the workspace, but its repositories': worktrees, and what git's settings name. Programs can read
+  // these, but the gate judges them as any other path outside.
+  Strings related;
+  Strings hidden;  // credential stores and gatesh's state: shut even within those above
 
   // Within `write`: what programs outside would run or trust. A grant can open these.
   std::vector<PathPattern> protect;
@@ -66,7 +69,7 @@ struct Walls {
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
     archive(workspace, added, added_repositories, home, programs, state, private_tmp, private_home,
-            replaces_folders, write, read, hidden, protect, unreadable, unwritable);
+            replaces_folders, write, read, related, hidden, protect, unreadable, unwritable);
   }
 };
 

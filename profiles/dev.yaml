@@ -43,7 +43,7 @@ filesystem:
     - ~/.rbenv
     - ~/.rustup
     - ~/.sdkman
-    # Harmless settings. git's are copied in, less anything secret.
+    # Harmless settings. git's are copied in, less anything secret, and the files that they name are added.
     - ~/.config/git/attributes
     - ~/.config/git/ignore
     - ~/.gitignore

@@ -36,7 +36,7 @@ std::string code_of(const Walls& walls, const effects::Analysis& analysis) {
 }
 
 bool is_hidden(const std::string& path, const Walls& walls, const Grant& grant) {
-  const bool is_shown = is_within_any(path, walls.write) ||
+  const bool is_shown = is_within_any(path, walls.write) || is_within_any(path, walls.related) ||
                         (is_within_any(path, walls.read) && !is_within_any(path, walls.hidden));
   if (is_shown || is_within_any(path, grant.read) || is_within_any(path, grant.write) ||
       is_within(walls.home, path) || is_within(path, "/proc") || is_within(path, "/dev") ||

@@ -16,6 +16,7 @@
 #include "base/process.h"
 #include "base/sanitizers.h"
 #include "runner/authority/grants/remotes.h"
+#include "runner/settings/git_settings.h"
 #include "sandbox/jail.h"
 #include "sandbox/kernel/obstacles.h"
 
@@ -48,7 +49,7 @@ Strings hidden_from_judge(const Walls& walls) {
 Strings kept_for_judge(const Walls& walls) {
   Strings kept = walls.write;
   kept.insert(kept.end(), {walls.workspace, walls.private_tmp, walls.private_home});
-  for (std::string& file : grants::persons_git_files({walls, {}, {}}))
+  for (std::string& file : read_persons_git({walls, {}, {}}).files)
     if (is_within_any(file, walls.hidden)) kept.push_back(std::move(file));
   std::erase_if(kept, [&walls](const std::string& path) {
     const auto is_in_it = [&path](const std::string& hidden) { return is_within(hidden, path); };

@@ -1,4 +1,5 @@
 #include "runner/supervisor/session.h"
+#include "runner/settings/profile/related_paths.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -44,6 +45,7 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
     grant.registries.clear();
     grant.sign_ins.clear();
   }
+  yield_related_paths(confinement.walls, confinement.grant.write);
   if (!request.outside_script.empty()) confinement.grant.read.push_back(request.outside_script);
   const std::string& folder = request.launch.folder;
   if (!is_within_any(folder, walls.write) && !is_within_any(folder, walls.read) &&

@@ -55,6 +55,7 @@ class ViewPlanner {
     for (const std::string& path : walls_.write) wanted.push_back({Kind::write, path});
     for (const std::string& path : confinement_.grant.write) want_for_writing(path, wanted);
     for (const std::string& path : walls_.read) wanted.push_back({Kind::read, path});
+    for (const std::string& path : walls_.related) wanted.push_back({Kind::read, path});
     for (const std::string& path : confinement_.grant.read)
       wanted.push_back({.kind = Kind::read, .target = path, .is_granted = true});
     std::ranges::stable_sort(wanted, {}, [](const Mount& mount) { return mount.target.size(); });

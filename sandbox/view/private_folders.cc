@@ -61,10 +61,10 @@ struct MountPoints::Temporary {
 };
 
 Status MountPoints::prepare_entry(const std::string& folder, const std::string& path, bool is_folder,
-                                  bool is_granted, std::vector<MountPointLease>& leases) {
+                                  bool is_temporary, std::vector<MountPointLease>& leases) {
   if (path == "/") return {};
   std::vector<MountPointLease> above;
-  TRY(prepare_entry(folder, std::string{parent_path(path)}, true, is_granted, above));
+  TRY(prepare_entry(folder, std::string{parent_path(path)}, true, is_temporary, above));
   TRY_ASSIGN(const UniqueFd parent, clear_way_to(folder, path, is_folder));
   std::string made;
   TRY(make_mount_point(parent.get(), concat('/', file_name(path)),
@@ -72,7 +72,7 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
   // Or it could pass for a leftover, and be tidied away from under its mount.
   ::utimensat(parent.get(), std::string{file_name(path)}.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
   const auto known = temporaries_.find(folder + path);
-  if (!is_granted || (made.empty() && known == temporaries_.end())) {
+  if (!is_temporary || (made.empty() && known == temporaries_.end())) {
     leases.insert(leases.end(), above.begin(), above.end());
     return {};
   }
@@ -114,7 +114,8 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
   for (const Mount& mount : plan.mounts) {
     const auto place = private_place(walls, plan, mount.target);
     if (!place) continue;
-    TRY(prepare_entry(place->first, place->second, mount.is_folder, mount.is_granted, leases));
+    const bool is_temporary = mount.is_granted || has(walls.related, mount.target);
+    TRY(prepare_entry(place->first, place->second, mount.is_folder, is_temporary, leases));
     plan.watched.push_back(place->first + place->second);
   }
   for (const std::string& path : plan.deliveries)

@@ -12,37 +12,6 @@ std::string authority_of(const Remote& remote) {
   return is_usual ? remote.host : concat(remote.host, ':', remote.port);
 }
 
-struct SettingsRead {
-  GitSettings settings;
-  Strings files;
-};
-
-void read_with_includes(const std::string& path, const Walls& walls, SettingsRead& read, int depth = 0) {
-  if (depth > 10 || is_within_any(real_path(path), walls.write)) return;
-  read.files.push_back(path);
-  for (GitSetting& setting : parse_git_config(read_file(path).value_or("")).value_or({})) {
-    if (setting.key == "include.path" || matches_wildcard("includeif.*.path", setting.key))
-      read_with_includes(absolute_path(parent_path(path), expand_home(setting.value, walls.home)), walls,
-                         read, depth + 1);
-    else
-      read.settings.push_back(std::move(setting));
-  }
-}
-
-SettingsRead read_persons_settings(const Person& person) {
-  const Walls& walls = person.walls;
-  const std::string_view folder = person.variable("XDG_CONFIG_HOME");
-  const std::string_view chosen = person.variable("GIT_CONFIG_GLOBAL");
-  SettingsRead settings;
-  read_with_includes("/etc/gitconfig", walls, settings);
-  read_with_includes(
-      concat(folder.starts_with('/') ? std::string{folder} : walls.home + "/.config", "/git/config"), walls,
-      settings);
-  read_with_includes(chosen.starts_with('/') ? std::string{chosen} : walls.home + "/.gitconfig", walls,
-                     settings);
-  return settings;
-}
-
 // The folder's name carries the format's version: digests, one a line, since a URL may hold a password.
 std::string record_of_remotes(const std::string& settings_file, const Walls& walls) {
   return concat(walls.state, "/agents-remotes-1/", digest(settings_file, 32));
@@ -87,10 +56,6 @@ bool Remote::is_among(const Strings& keys) const {
   return std::ranges::any_of(keys,
                              [own = key()](const std::string& one) { return matches_wildcard(one, own); });
 }
-
-GitSettings persons_git_settings(const Person& person) { return read_persons_settings(person).settings; }
-
-Strings persons_git_files(const Person& person) { return read_persons_settings(person).files; }
 
 bool places_remote(const GitSetting& setting) {
   return matches_wildcard("remote.*.url", setting.key) || matches_wildcard("remote.*.pushurl", setting.key);

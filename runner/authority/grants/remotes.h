@@ -23,11 +23,6 @@ struct Remote {
   [[nodiscard]] bool is_among(const Strings& keys) const;
 };
 
-// The system's and the person's own settings, with every include, whatever its condition.
-[[nodiscard]] GitSettings persons_git_settings(const Person& person);
-// The files that they come from.
-[[nodiscard]] Strings persons_git_files(const Person& person);
-
 // Whether the setting says where a remote is.
 [[nodiscard]] bool places_remote(const GitSetting& setting);
 

@@ -9,6 +9,7 @@
 #include "runner/authority/grants/remotes.h"
 #include "runner/authority/grants/resolve.h"
 #include "runner/authority/grants/words.h"
+#include "runner/settings/git_settings.h"
 
 namespace gatesh::grants {
 
@@ -67,7 +68,7 @@ class GitResolution {
   explicit GitResolution(Resolution& resolution)
       : resolution_{resolution},
         walls_{resolution.walls},
-        persons_{persons_git_settings(resolution.grounds.person)} {}
+        persons_{read_persons_git(resolution.grounds.person).settings} {}
 
   void resolve(const RemoteClaim& claim);
   void resolve(const SigningClaim& claim);

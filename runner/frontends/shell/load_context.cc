@@ -13,6 +13,7 @@
 #include "runner/frontends/clients/shared_paths.h"
 #include "runner/frontends/shell/restrictions.h"
 #include "runner/settings/profile/added_walls.h"
+#include "runner/settings/profile/related_paths.h"
 #include "runner/settings/profile/walls.h"
 
 namespace gatesh {
@@ -169,6 +170,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   TRY(open_added_folders(workspace, profile, callers, context));
   walls.private_tmp = context.sandbox.state + "/tmp";
   clients::open_shared_paths(context.places, walls);
+  walls.related = find_related_paths(walls, context.places.git, callers);
   context.situation.folder = context.places.folder;
   TRY_ASSIGN(context.sandbox.shell, find_real_bash(callers, walls));
   divide_environment(callers, profile, context);

@@ -7,6 +7,7 @@
 #include "base/word_list.h"
 #include "runner/authority/grants/registries.h"
 #include "runner/authority/grants/remotes.h"
+#include "runner/settings/git_settings.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "sandbox/kernel/mounts.h"
@@ -130,7 +131,7 @@ void point_git_at_broker(const std::string& url, const Person& person, Environme
   GitSettings settings{{"credential.helper", ""},
                        {"credential.helper", concat('!', kCredentialHelper)},
                        {concat("http.", url, ".curloptResolve"), ""}};
-  for (GitSetting& setting : grants::persons_git_settings(person))
+  for (GitSetting& setting : read_persons_git(person).settings)
     if (matches_wildcard("http.*extraheader", setting.key)) settings.push_back(std::move(setting));
   std::string parameters{environment.get("GIT_CONFIG_PARAMETERS")};
   for (const auto& [key, value] : settings)

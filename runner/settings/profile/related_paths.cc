@@ -1,0 +1,112 @@
+#include "runner/settings/profile/related_paths.h"
+
+#include "base/files.h"
+#include "base/gate/zones.h"
+#include "base/paths.h"
+#include "base/word_list.h"
+#include "runner/settings/git_settings.h"
+#include "runner/settings/places.h"
+
+namespace gatesh {
+namespace {
+
+constexpr WordList kSettingsThatNameFiles{
+    "core.excludesfile core.attributesfile init.templatedir commit.template blame.ignorerevsfile "
+    "mailmap.file diff.orderfile *fsck.skiplist gpg.ssh.allowedsignersfile gpg.ssh.revocationfile"};
+
+class RelatedPaths {
+ public:
+  explicit RelatedPaths(const Walls& walls) : walls_{walls} {}
+
+  void add_repository(const std::string& top, const GitFolders& git) {
+    add_named_by(parse_git_config(read_file(git.common + "/config").value_or("")).value_or({}), top);
+    add_hooks(git.common + "/hooks");
+    if (file_name(git.common) == ".git") add_worktree(std::string{parent_path(git.common)}, git);
+    const std::string records = git.common + "/worktrees";
+    for (const std::string& name : list_folder(records).value_or({})) {
+      const std::string record = join_path(records, name);
+      if (const auto text = read_file(record + "/gitdir"))
+        add_worktree(real_path(parent_path(absolute_path(record, trim(*text)))), git);
+    }
+  }
+
+  void add_named_by(const GitSettings& settings, const std::string& top) {
+    for (const auto& [key, value] : settings) {
+      const bool names_hooks = key == "core.hookspath";
+      if (value.empty() || !(names_hooks || kSettingsThatNameFiles.matches(key))) continue;
+      const std::string path = absolute_path(top.empty() ? "/" : top, expand_home(value, walls_.home));
+      add(path);
+      if (names_hooks) add_hooks(path);
+    }
+  }
+
+  // Nothing is opened that `cat` would be asked about.
+  void add(const std::string& path) {
+    if (!is_shown(path) && target_info(path) && is_ordinary(path) && is_ordinary(real_path(path)))
+      paths_.push_back(path);
+  }
+
+  [[nodiscard]] Strings take() && { return std::move(paths_); }
+
+ private:
+  // Hooks are often links into a folder of dotfiles. One that a command could have made opens nothing.
+  void add_hooks(const std::string& folder) {
+    for (const std::string& name : list_folder(folder).value_or({})) {
+      if (name.ends_with(".sample")) continue;
+      const std::string hook = join_path(folder, name);
+      if (is_within_any(real_path(folder), walls_.write) && !walls_.is_protected(hook)) continue;
+      if (const auto target = read_link(hook)) add(absolute_path(real_path(folder), *target));
+      add(hook);
+    }
+  }
+
+  // Commands can write the record, so it counts only if the folder that it names points back.
+  void add_worktree(const std::string& top, const GitFolders& git) {
+    if (is_shown(top) || confirmed_git_folders(top).value_or(GitFolders{}).common != git.common) return;
+    // A `Read` denial holds for the workspace's copy of a file alone.
+    const bool has_denials = std::ranges::any_of(
+        walls_.unreadable, [this](const PathPattern& one) { return walls_.is_in_workspace(one.anchor()); });
+    const bool may_be_read = zones::zone_of(top, walls_) == zones::Zone::scratch || is_ordinary(top);
+    // That file is enough to keep git from pruning it.
+    const std::string path = may_be_read && !has_denials ? top : top + "/.git";
+    if (!is_shown(path)) paths_.push_back(path);
+  }
+
+  [[nodiscard]] bool is_shown(const std::string& path) const {
+    return is_within_any(path, walls_.write) || is_within_any(path, walls_.read) ||
+           is_within_any(path, paths_) || is_within(path, walls_.state);
+  }
+
+  [[nodiscard]] bool is_ordinary(const std::string& path) const {
+    return zones::can_be_opened(path, walls_) && !zones::is_sensitive(path, walls_);
+  }
+
+  const Walls& walls_;
+  Strings paths_;
+};
+
+}  // namespace
+
+Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git,
+                           const Environment& callers) {
+  const Environment none;
+  const Person person{walls, callers, none};
+  RelatedPaths related{walls};
+  for (const char* name : {"/ignore", "/attributes"}) related.add(git_settings_folder(person) + name);
+  related.add_named_by(read_persons_git(person).settings, walls.workspace);
+  if (git) related.add_repository(walls.workspace, *git);
+  for (const AddedRepository& added : walls.added_repositories) related.add_repository(added.top, added.git);
+  return std::move(related).take();
+}
+
+void yield_related_paths(Walls& walls, const Strings& granted) {
+  for (const std::string& written : granted) {
+    for (std::string& path : walls.related)
+      if (is_within(written, path) && entry_info(path + "/.git")) path += "/.git";
+    std::erase_if(walls.related, [&written](const std::string& path) {
+      return is_within(path, written) || is_within(written, path);
+    });
+  }
+}
+
+}  // namespace gatesh

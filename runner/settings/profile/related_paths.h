@@ -1,0 +1,20 @@
+// What lies outside the workspace, and yet belongs to its repositories. git acts on the absence of these: it
+// prunes a worktree, skips a hook, and commits or deletes a file that should be ignored.
+#pragma once
+
+#include <optional>
+
+#include "base/environment.h"
+#include "base/walls.h"
+
+namespace gatesh {
+
+// For `Walls::related`, once the rest of the walls is known. `git` is the workspace's.
+[[nodiscard]] Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git,
+                                         const Environment& callers);
+
+// A granted path is removed, made or replaced by way of the private folder around it, so nothing that
+// overlaps one stays mounted read-only.
+void yield_related_paths(Walls& walls, const Strings& granted);
+
+}  // namespace gatesh
