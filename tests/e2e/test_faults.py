@@ -202,7 +202,13 @@ def test_a_caller_with_low_limits(scene, option, amounts):
             ]
 
 
-@pytest.mark.parametrize("limit", ["nofile", "nproc"])
+@pytest.mark.parametrize(
+    "limit",
+    [
+        pytest.param("nofile", marks=pytest.mark.not_sanitized("its check of a virtual call opens a pipe")),
+        "nproc",
+    ],
+)
 @pytest.mark.parametrize("command", ["rm notes.md", "echo new >draft; mv draft notes.md"])
 def test_a_supervisor_that_runs_short(scene, limit, command):
     for spare in range(12 if limit == "nofile" else 7):
