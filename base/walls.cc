@@ -1,5 +1,6 @@
 #include "base/walls.h"
 
+#include "base/files.h"
 #include "base/paths.h"
 
 namespace gatesh {
@@ -25,6 +26,11 @@ std::string Walls::shown(std::string_view path) const {
   if (is_within(path, workspace)) return std::string{relative_to(path, workspace)};
   if (is_within(path, home)) return concat("~/", relative_to(path, home));
   return std::string{path};
+}
+
+bool is_temporary_mount_point(const std::string& path) {
+  const auto info = entry_info(path);
+  return info && info->st_mode & S_ISVTX;
 }
 
 bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path) {

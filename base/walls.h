@@ -73,6 +73,10 @@ struct Walls {
   }
 };
 
+// An entry of a private folder that is there only to be mounted on carries the sticky bit. It is not the
+// commands' own, and may outlast the path that it stood for. `path` is where a program outside finds it.
+[[nodiscard]] bool is_temporary_mount_point(const std::string& path);
+
 [[nodiscard]] bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path);
 
 }  // namespace gatesh

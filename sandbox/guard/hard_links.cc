@@ -76,9 +76,10 @@ Status break_hard_link(const FileCall& call) {
 
   const int folder = file.folder.get();
   const std::string draft = concat(".gatesh-copy-", ::getpid());
-  TRY_ASSIGN(const UniqueFd copy, open_file(draft, O_WRONLY | O_CREAT | O_EXCL, 0600, folder));
+  const auto copy = open_file(draft, O_WRONLY | O_CREAT | O_EXCL, 0600, folder);
+  if (!copy) return system_error("its folder", copy.error().code);
   const mode_t mode = sets_mode ? call.mode : file.info->st_mode & ACCESSPERMS;
-  Status done = fill_copy(original.get(), copy.get(), *file.info, mode);
+  Status done = fill_copy(original.get(), copy->get(), *file.info, mode);
   if (done) done = checked(::renameat(folder, draft.c_str(), folder, file.name.c_str()), file.name);
   if (!done) ::unlinkat(folder, draft.c_str(), 0);
   return done;

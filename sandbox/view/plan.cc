@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -26,6 +27,7 @@ class ViewPlanner {
   ViewPlan plan() && {
     add_private_folders();
     add_open_paths();
+    std::ranges::for_each(walls_.related, std::bind_front(&ViewPlanner::guard_related, this));
     add_stand_ins();
     open_host_sockets();
     adopt_ssh_settings();
@@ -55,7 +57,8 @@ class ViewPlanner {
     for (const std::string& path : walls_.write) wanted.push_back({Kind::write, path});
     for (const std::string& path : confinement_.grant.write) want_for_writing(path, wanted);
     for (const std::string& path : walls_.read) wanted.push_back({Kind::read, path});
-    for (const std::string& path : walls_.related) wanted.push_back({Kind::read, path});
+    for (const std::string& path : walls_.related)
+      if (file_name(path) != ".git") wanted.push_back({Kind::read, path});
     for (const std::string& path : confinement_.grant.read)
       wanted.push_back({.kind = Kind::read, .target = path, .is_granted = true});
     std::ranges::stable_sort(wanted, {}, [](const Mount& mount) { return mount.target.size(); });
@@ -139,6 +142,19 @@ class ViewPlanner {
 
   [[nodiscard]] bool is_private_folder(const Mount& mount) const {
     return mount.source == walls_.private_tmp || mount.source == walls_.private_home;
+  }
+
+  void guard_related(const std::string& path) {
+    // With this in its place git prunes nothing, and fails in the folder rather than finding it empty.
+    if (file_name(path) == ".git" && !showing(path) && walls_.replaces_folders)
+      plan_.mounts.push_back(
+          {Kind::stand_in, path, "gatesh hides this worktree until a command names it\n", false});
+    for (const std::string& name : list_folder(path).value_or({})) {
+      const std::string file = join_path(path, name);
+      if (!is_secret_file(file) || is_folder(file) || is_within_any(file, confinement_.grant.read)) continue;
+      plan_.watched.push_back(file);
+      cover(join_path(real_path(path), name), Kind::mask);
+    }
   }
 
   void add_stand_ins() {

@@ -32,6 +32,12 @@ Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::stri
   return folder;
 }
 
+void mark_as_temporary(int folder, const std::string& path) {
+  const auto point = open_within(folder, std::string{file_name(path)}, O_PATH);
+  if (const auto info = point ? entry_info("", point->get()) : std::nullopt; info && !S_ISLNK(info->st_mode))
+    ::chmod(descriptor_path(point->get()).c_str(), info->st_mode | S_ISVTX);
+}
+
 // The private folder in which a mount's target lies, and its path from there.
 std::optional<std::pair<std::string, std::string>> private_place(const Walls& walls, const ViewPlan& plan,
                                                                  const std::string& target) {
@@ -72,7 +78,8 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
   // Or it could pass for a leftover, and be tidied away from under its mount.
   ::utimensat(parent.get(), std::string{file_name(path)}.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
   const auto known = temporaries_.find(folder + path);
-  if (!is_temporary || (made.empty() && known == temporaries_.end())) {
+  if (is_temporary && !made.empty()) mark_as_temporary(parent.get(), path);
+  if (!is_temporary || (known == temporaries_.end() && !is_temporary_mount_point(folder + path))) {
     leases.insert(leases.end(), above.begin(), above.end());
     return {};
   }
@@ -93,12 +100,16 @@ Status MountPoints::prepare_delivery(const std::string& granted, const std::stri
   TRY(prepare_entry(folder, std::string{existing}, true, true, leases));
 
   std::shared_ptr<Temporary> lease = temporaries_[folder + path].lock();
-  if (!lease) {
+  if (!lease || !lease->awaits_delivery) {
+    // It stood for a worktree that has gone.
+    if (is_temporary_mount_point(folder + path))
+      for (const char* part : {"/.git", ""}) remove_if_empty(folder + path + part);
     // Left by a command that had no grant for it.
     if (const auto stale = undo::DirEntry::at(folder + path);
         stale && stale->info && !move_aside(stale->folder.get(), stale->name, *stale->info))
       return system_error(stale->path);
-    lease.reset(new Temporary{*this, folder, path, nullptr, true});
+    if (!lease) lease.reset(new Temporary{*this, folder, path, nullptr});
+    lease->awaits_delivery = true;
     temporaries_[folder + path] = lease;
   }
   leases.push_back(std::move(lease));

@@ -1,6 +1,7 @@
 """What belongs to the repository is there, though it lies outside the workspace."""
 
 import pytest
+from faults import kill_together
 
 pytestmark = pytest.mark.not_in("root")
 
@@ -88,8 +89,10 @@ def test_a_worktrees_secrets_stay_guarded(scene):
     scene.bash("git worktree add -q ../fix", check=True)
     secret = scene.write("~/fix/.env", "STRIPE_KEY=made-up\n")
     assert scene.verdict("cat ../fix/.env")["decision"] == "ask"
+    assert scene.confined(f"cat {secret} ../fix/README.md").stdout == "# shop\n"
     scene.configure("permissions: {deny: ['Read(.env)']}")
     assert scene.confined(f"cat {secret}; git worktree prune").stdout == ""
+    assert scene.confined("git -C ../fix status").returncode != 0
     assert scene.bash(f"git -C ../fix status -s && cat {secret}").stdout == "?? .env\nSTRIPE_KEY=made-up\n"
 
 
@@ -107,3 +110,21 @@ def test_a_worktree_that_has_gone_is_gone(scene):
     scene.bash("rm -r ../side", check=True)
     scene.confined("! test -e ../fix && ! test -e ../side && git worktree prune", check=True)
     assert scene.bash("git worktree list").stdout.count("\n") == 1
+
+
+@pytest.mark.parametrize("place", ["~/fix", "~/Documents/fix"])
+@pytest.mark.parametrize("meanwhile", ["nothing", "a job runs", "stop", "crash"])
+def test_a_worktree_that_the_person_removed_is_really_made_again(scene, place, meanwhile):
+    scene.configure("permissions: {allow: ['Edit(~/Documents/**)']}")
+    scene.bash(f"git worktree add -q {place}", check=True)
+    scene.run("sleep 470 >/dev/null 2>&1 &" if meanwhile == "a job runs" else "true", check=True)
+    if meanwhile == "stop":
+        scene.gatesh("stop", check=True)
+    if meanwhile == "crash":
+        kill_together(scene.sandboxes()[0]["supervisor"])
+    scene.bash(f"git worktree remove {place}", check=True)
+    if meanwhile == "stop":
+        scene.confined(f"! test -e {scene.path(place)}", check=True)
+    scene.run(f"git worktree add -q {scene.path(place)} fix", check=True)
+    assert scene.path(f"{place}/README.md").read_text() == "# shop\n"
+    assert scene.bash(f"git -C {place} status -s", check=True).stdout == ""

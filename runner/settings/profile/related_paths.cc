@@ -67,7 +67,7 @@ class RelatedPaths {
     const bool has_denials = std::ranges::any_of(
         walls_.unreadable, [this](const PathPattern& one) { return walls_.is_in_workspace(one.anchor()); });
     const bool may_be_read = zones::zone_of(top, walls_) == zones::Zone::scratch || is_ordinary(top);
-    // That file is enough to keep git from pruning it.
+    // A stand-in for that file is enough to keep git from pruning it.
     const std::string path = may_be_read && !has_denials ? top : top + "/.git";
     if (!is_shown(path)) paths_.push_back(path);
   }
