@@ -13,6 +13,7 @@ from scene import BYPASS, pids_running, wait_until
 
 pytestmark = pytest.mark.parametrize("scene", ["user", "container"], indirect=True)
 shortages = pytest.mark.parametrize("what", ["blocks", "inodes"])
+starves_sanitizers = pytest.mark.not_sanitized("their check of a virtual call needs two descriptors")
 
 
 def supervisor_of(scene):
@@ -182,7 +183,10 @@ def test_a_read_only_state_folder(scene, is_running):
         assert len(ran) == len(scene.path("ran").read_text().split())
 
 
-@pytest.mark.parametrize(("option", "amounts"), [("-n", range(4, 26)), ("-u", range(1, 8)), ("-f", [0, 1])])
+@pytest.mark.parametrize(
+    ("option", "amounts"),
+    [pytest.param("-n", range(4, 26), marks=starves_sanitizers), ("-u", range(1, 8)), ("-f", [0, 1])],
+)
 def test_a_caller_with_low_limits(scene, option, amounts):
     """It harms no running sandbox, and one that it starts is neither weaker nor kept for others."""
     limits = scene.bash(f"ulimit -H {option}").stdout
@@ -202,13 +206,7 @@ def test_a_caller_with_low_limits(scene, option, amounts):
             ]
 
 
-@pytest.mark.parametrize(
-    "limit",
-    [
-        pytest.param("nofile", marks=pytest.mark.not_sanitized("its check of a virtual call opens a pipe")),
-        "nproc",
-    ],
-)
+@pytest.mark.parametrize("limit", [pytest.param("nofile", marks=starves_sanitizers), "nproc"])
 @pytest.mark.parametrize("command", ["rm notes.md", "echo new >draft; mv draft notes.md"])
 def test_a_supervisor_that_runs_short(scene, limit, command):
     for spare in range(12 if limit == "nofile" else 7):
