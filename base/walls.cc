@@ -28,7 +28,12 @@ std::string Walls::shown(std::string_view path) const {
   return std::string{path};
 }
 
-bool is_temporary_mount_point(const std::string& path) {
+bool Walls::has_placeholder_at(const std::string& path) const {
+  const std::string own = outside_path(path);
+  return is_related_mount_point(own) || read_link(own) == path;
+}
+
+bool is_related_mount_point(const std::string& path) {
   const auto info = entry_info(path);
   return info && info->st_mode & S_ISVTX;
 }

@@ -63,6 +63,9 @@ struct Walls {
   // symlinks there.
   [[nodiscard]] std::string outside_path(std::string_view path) const;
 
+  // Whether what is there only stood for the person's path, as a mount point or, without namespaces, a link.
+  [[nodiscard]] bool has_placeholder_at(const std::string& path) const;
+
   // As a message spells a path: relative to the workspace, or from `~`.
   [[nodiscard]] std::string shown(std::string_view path) const;
 
@@ -73,9 +76,9 @@ struct Walls {
   }
 };
 
-// An entry of a private folder that is there only to be mounted on carries the sticky bit. It is not the
-// commands' own, and may outlast the path that it stood for. `path` is where a program outside finds it.
-[[nodiscard]] bool is_temporary_mount_point(const std::string& path);
+// What is made in a private folder for a related path to be mounted on carries the sticky bit, since it can
+// outlast that path. `path` is where a program outside finds it.
+[[nodiscard]] bool is_related_mount_point(const std::string& path);
 
 [[nodiscard]] bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path);
 

@@ -183,15 +183,10 @@ void Sandbox::kill_strays(const Job& job) const {
   }
 }
 
-void Sandbox::stop() {
+void Sandbox::stop() const {
   ::syscall(SYS_pidfd_send_signal, init_process_.get(), SIGKILL, nullptr, 0);
   ::waitpid(init_pid_, nullptr, 0);
   tier_->end_commands();
-  // Its temporary mount points go with it.
-  if (const std::unique_lock lock{shared_mutex_, std::try_to_lock}; lock) {
-    spare_.reset();
-    shared_view_.reset();
-  }
 }
 
 }  // namespace gatesh::sandbox

@@ -35,7 +35,7 @@ class Sandbox {
   void kill_strays(const Job& job) const;
 
   // Ends every process inside, and returns when they have gone.
-  void stop();
+  void stop() const;
 
   [[nodiscard]] const Tier* tier() const { return tier_; }
   // Why the stronger tier could not be had, as "cause; remedy".

@@ -11,7 +11,7 @@ std::string Disk::outside(const std::string& path) const {
   std::string own = walls_.outside_path(path);
   // A grant can put the person's file over the sandbox's own home folder, so theirs counts first.
   const bool may_be_theirs = is_within(path, walls_.home) || (is_within(walls_.home, path) && path != "/tmp");
-  if (own != path && may_be_theirs && (entry_info(path) || is_temporary_mount_point(own))) return path;
+  if (own != path && may_be_theirs && (entry_info(path) || walls_.has_placeholder_at(path))) return path;
   return own;
 }
 

@@ -80,7 +80,7 @@ bool changes_repository(const Effect& effect) {
 bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
   // The sandbox has start-up files of its own, but whoever names one means the person's.
   return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path)) &&
-         !is_temporary_mount_point(walls.outside_path(path)) && !zones::is_startup_path(path, walls);
+         !walls.has_placeholder_at(path) && !zones::is_startup_path(path, walls);
 }
 
 bool is_elevation(const Effect& effect, const Inquiry& inquiry) {

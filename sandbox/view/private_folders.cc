@@ -32,10 +32,23 @@ Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::stri
   return folder;
 }
 
-void mark_as_temporary(int folder, const std::string& path) {
+void mark_as_related(int folder, const std::string& path) {
   const auto point = open_within(folder, std::string{file_name(path)}, O_PATH);
   if (const auto info = point ? entry_info("", point->get()) : std::nullopt; info && !S_ISLNK(info->st_mode))
     ::chmod(descriptor_path(point->get()).c_str(), info->st_mode | S_ISVTX);
+}
+
+// Only once the person's path has gone: until then the sandbox of another worktree may have a mount there.
+void remove_stale_mount_points(const Walls& walls, const std::string& folder, int depth = 0) {
+  const std::string twin = walls.private_home + folder.substr(walls.home.size());
+  if (depth > 16 || real_path(twin) != twin) return;
+  for (const std::string& name : list_folder(twin).value_or({})) {
+    const std::string path = join_path(folder, name);
+    const bool is_point = is_related_mount_point(join_path(twin, name));
+    if (is_point || is_within(parent_path(walls.workspace), path))
+      remove_stale_mount_points(walls, path, depth + 1);
+    if (is_point && !entry_info(path)) remove_if_empty(join_path(twin, name));
+  }
 }
 
 // The private folder in which a mount's target lies, and its path from there.
@@ -62,15 +75,15 @@ struct MountPoints::Temporary {
     const std::scoped_lock lock{owner.mutex_};
     if (!owner.temporaries_[folder + path].expired()) return;
     owner.temporaries_.erase(folder + path);
-    if (!awaits_delivery) remove_if_empty(folder + path);
+    if (!awaits_delivery && !is_related_mount_point(folder + path)) remove_if_empty(folder + path);
   }
 };
 
 Status MountPoints::prepare_entry(const std::string& folder, const std::string& path, bool is_folder,
-                                  bool is_temporary, std::vector<MountPointLease>& leases) {
+                                  Purpose purpose, std::vector<MountPointLease>& leases) {
   if (path == "/") return {};
   std::vector<MountPointLease> above;
-  TRY(prepare_entry(folder, std::string{parent_path(path)}, true, is_temporary, above));
+  TRY(prepare_entry(folder, std::string{parent_path(path)}, true, purpose, above));
   TRY_ASSIGN(const UniqueFd parent, clear_way_to(folder, path, is_folder));
   std::string made;
   TRY(make_mount_point(parent.get(), concat('/', file_name(path)),
@@ -78,8 +91,9 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
   // Or it could pass for a leftover, and be tidied away from under its mount.
   ::utimensat(parent.get(), std::string{file_name(path)}.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
   const auto known = temporaries_.find(folder + path);
-  if (is_temporary && !made.empty()) mark_as_temporary(parent.get(), path);
-  if (!is_temporary || (known == temporaries_.end() && !is_temporary_mount_point(folder + path))) {
+  if (purpose == Purpose::related && (!made.empty() || known != temporaries_.end()))
+    mark_as_related(parent.get(), path);
+  if (purpose != Purpose::granted || (made.empty() && known == temporaries_.end())) {
     leases.insert(leases.end(), above.begin(), above.end());
     return {};
   }
@@ -97,19 +111,15 @@ Status MountPoints::prepare_delivery(const std::string& granted, const std::stri
   for (std::string_view real = parent_path(granted); existing != "/" && !entry_info(std::string{real});
        real = parent_path(real))
     existing = parent_path(existing);
-  TRY(prepare_entry(folder, std::string{existing}, true, true, leases));
+  TRY(prepare_entry(folder, std::string{existing}, true, Purpose::granted, leases));
 
   std::shared_ptr<Temporary> lease = temporaries_[folder + path].lock();
-  if (!lease || !lease->awaits_delivery) {
-    // It stood for a worktree that has gone.
-    if (is_temporary_mount_point(folder + path))
-      for (const char* part : {"/.git", ""}) remove_if_empty(folder + path + part);
+  if (!lease) {
     // Left by a command that had no grant for it.
     if (const auto stale = undo::DirEntry::at(folder + path);
         stale && stale->info && !move_aside(stale->folder.get(), stale->name, *stale->info))
       return system_error(stale->path);
-    if (!lease) lease.reset(new Temporary{*this, folder, path, nullptr});
-    lease->awaits_delivery = true;
+    lease.reset(new Temporary{*this, folder, path, nullptr, true});
     temporaries_[folder + path] = lease;
   }
   leases.push_back(std::move(lease));
@@ -120,13 +130,16 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
   const std::scoped_lock lock{mutex_};
   TRY(make_folders(walls.private_home));
   TRY(make_folders(walls.private_tmp));
+  remove_stale_mount_points(walls, walls.home);
   plan.watched.insert(plan.watched.end(), {walls.private_home, walls.private_tmp});
   std::vector<MountPointLease> leases;
   for (const Mount& mount : plan.mounts) {
     const auto place = private_place(walls, plan, mount.target);
     if (!place) continue;
-    const bool is_temporary = mount.is_granted || has(walls.related, mount.target);
-    TRY(prepare_entry(place->first, place->second, mount.is_folder, is_temporary, leases));
+    const Purpose purpose = has(walls.related, mount.target) ? Purpose::related
+                            : mount.is_granted               ? Purpose::granted
+                                                             : Purpose::lasting;
+    TRY(prepare_entry(place->first, place->second, mount.is_folder, purpose, leases));
     plan.watched.push_back(place->first + place->second);
   }
   for (const std::string& path : plan.deliveries)

@@ -24,7 +24,8 @@ class MountPoints {
 
  private:
   struct Temporary;
-  Status prepare_entry(const std::string& folder, const std::string& path, bool is_folder, bool is_temporary,
+  enum class Purpose { lasting, related, granted };
+  Status prepare_entry(const std::string& folder, const std::string& path, bool is_folder, Purpose purpose,
                        std::vector<MountPointLease>& leases);
   Status prepare_delivery(const std::string& granted, const std::string& folder, const std::string& path,
                           std::vector<MountPointLease>& leases);

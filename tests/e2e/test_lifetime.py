@@ -84,6 +84,7 @@ def test_the_idle_supervisor_is_small_and_still(scene):
     scene.run("true", check=True)
     folder = Path(f"/proc/{scene.sandboxes()[0]['supervisor']}")
     wait_until(lambda: len(list((folder / "task").iterdir())) == 1)
+    wait_until(lambda: "(sleeping)" in (folder / "status").read_text())
     status = dict(line.split(":", 1) for line in (folder / "status").read_text().splitlines())
     assert int(status["VmRSS"].split()[0]) < 20_000
     scene.bash("sleep 0.3")

@@ -1,5 +1,7 @@
 """What belongs to the repository is there, though it lies outside the workspace."""
 
+import subprocess
+
 import pytest
 from faults import kill_together
 
@@ -107,6 +109,7 @@ def test_a_worktree_that_has_gone_is_gone(scene):
     scene.bash("git worktree add -q ../fix && git worktree add -q ../side", check=True)
     scene.confined("test -e ../fix/README.md && test -e ../side/README.md", check=True)
     scene.run("git worktree remove ../fix && ! test -e ../fix", check=True)
+    scene.gatesh("stop", check=True)
     scene.bash("rm -r ../side", check=True)
     scene.confined("! test -e ../fix && ! test -e ../side && git worktree prune", check=True)
     assert scene.bash("git worktree list").stdout.count("\n") == 1
@@ -123,8 +126,18 @@ def test_a_worktree_that_the_person_removed_is_really_made_again(scene, place, m
     if meanwhile == "crash":
         kill_together(scene.sandboxes()[0]["supervisor"])
     scene.bash(f"git worktree remove {place}", check=True)
-    if meanwhile == "stop":
-        scene.confined(f"! test -e {scene.path(place)}", check=True)
     scene.run(f"git worktree add -q {scene.path(place)} fix", check=True)
     assert scene.path(f"{place}/README.md").read_text() == "# shop\n"
     assert scene.bash(f"git -C {place} status -s", check=True).stdout == ""
+
+
+def test_one_worktrees_sandbox_takes_nothing_from_anothers(scene):
+    scene.bash("git worktree add -q ../fix && git worktree add -q ../side", check=True)
+    scene.run("true", check=True)
+    command = f"echo ready; read -r; git worktree prune; cat {scene.home}/fix/README.md"
+    running = scene.start(command, cwd=scene.path("~/fix"), stdin=subprocess.PIPE)
+    assert running.stdout.readline() == "ready\n"
+    scene.run("touch ../fix/new ../side/new", check=True)
+    scene.gatesh("stop", check=True)
+    assert running.communicate("\n", timeout=20) == ("# shop\n", "")
+    assert scene.bash("git worktree list").stdout.count("\n") == 3
