@@ -3,6 +3,7 @@
 import random
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -53,7 +54,8 @@ def measure_large_files(run: Run, place: Scratch) -> None:
         with closing(sqlite3.connect(f"{size}.db")) as database, database:
             database.execute("create table t(x)")
             database.executemany("insert into t values(randomblob(1000))", [()] * (count * 977))
-    query = """python3 -Sc 'import sqlite3; sqlite3.connect("{}.db", isolation_level=None).execute("%s")'"""
+    code = 'import sqlite3; sqlite3.connect("{}.db", isolation_level=None).execute("%s")'
+    query = f"{sys.executable} -Sc '{code}'"
     for _ in range(100):
         place.time([run.gatesh, "-c", query.format("large") % "insert into t values(1)"])
     [store] = place.home.glob(".local/state/gatesh/workspaces/*/undo")
