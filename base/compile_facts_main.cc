@@ -75,6 +75,12 @@ Result<CredentialStores> read_stores(const Setting& root, const Tools& tools, co
     const auto covers = [&path](const std::string& other) { return other != path && is_within(path, other); };
     if (std::ranges::none_of(paths, covers)) stores.secret.push_back(path);
   }
+  Strings variables;
+  for (const auto& [name, tool] : tools)
+    for (const std::string& variable : tool.credential_variables) add_once(variables, variable);
+  for (const RegistryKind& kind : uses.registries)
+    for (const std::string& variable : kind.variables) add_once(variables, variable);
+  stores.variables = join(variables, " ");
   return stores;
 }
 

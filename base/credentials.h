@@ -19,11 +19,12 @@ namespace gatesh {
 // The one list that both the gate and the walls read. A path starts with `~/` or `/`, stands for all that is
 // under it, and may have a `*` in its last name.
 struct CredentialStores {
-  Strings secret;        // those in credentials.yaml, and whatever else a tool's table signs in with
-  Strings mixed;         // hidden whole, though only what `secret` lists in them is a credential
-  Strings public_parts;  // wildcards for whole paths: what a store holds that is no secret
+  Strings secret;         // those in credentials.yaml, and whatever else a tool's table signs in with
+  Strings mixed;          // hidden whole, though only what `secret` lists in them is a credential
+  Strings public_parts;   // wildcards for whole paths: what a store holds that is no secret
+  std::string variables;  // those that tools sign in with, as a WordList
 
-  void serialize(auto& archive) { archive(secret, mixed, public_parts); }
+  void serialize(auto& archive) { archive(secret, mixed, public_parts, variables); }
 };
 [[nodiscard]] const CredentialStores& credential_stores();
 

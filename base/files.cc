@@ -107,14 +107,27 @@ Status remove_tree(const std::string& path, int folder) {
   return checked(::unlinkat(folder, path.c_str(), AT_REMOVEDIR), path);
 }
 
-Result<Strings> list_folder(const std::string& path, int folder) {
+Result<std::vector<FolderEntry>> list_entries(const std::string& path, int folder) {
   TRY_ASSIGN(UniqueFd fd, open_file(path, O_RDONLY | O_DIRECTORY, 0, folder));
   const std::unique_ptr<DIR, int (*)(DIR*)> stream{::fdopendir(fd.get()), ::closedir};
   if (!stream) return system_error(path);
   fd.release();
+  std::vector<FolderEntry> entries;
+  while (const dirent* entry = ::readdir(stream.get())) {
+    if (is_one_of(entry->d_name, {".", ".."})) continue;
+    const auto info =
+        entry->d_type == DT_UNKNOWN ? entry_info(entry->d_name, ::dirfd(stream.get())) : std::nullopt;
+    entries.push_back({entry->d_name, entry->d_ino,
+                       info ? info->st_mode & S_IFMT : static_cast<mode_t>(DTTOIF(entry->d_type))});
+  }
+  return entries;
+}
+
+Result<Strings> list_folder(const std::string& path, int folder) {
+  TRY_ASSIGN(auto entries, list_entries(path, folder));
   Strings names;
-  while (const dirent* entry = ::readdir(stream.get()))
-    if (!is_one_of(entry->d_name, {".", ".."})) names.emplace_back(entry->d_name);
+  names.reserve(entries.size());
+  for (FolderEntry& entry : entries) names.push_back(std::move(entry.name));
   return names;
 }
 

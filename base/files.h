@@ -42,6 +42,14 @@ Status remove_tree(const std::string& path, int folder = AT_FDCWD);
 // The names in a folder, in no order.
 Result<Strings> list_folder(const std::string& path, int folder = AT_FDCWD);
 
+struct FolderEntry {
+  std::string name;
+  ino_t inode = 0;
+  mode_t type = 0;  // S_IFDIR, S_IFLNK, …
+};
+// Likewise, with what listing it tells for free.
+Result<std::vector<FolderEntry>> list_entries(const std::string& path, int folder = AT_FDCWD);
+
 [[nodiscard]] std::optional<std::string> read_link(const std::string& path, int folder = AT_FDCWD);
 
 // lstat and stat.

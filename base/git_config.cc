@@ -130,6 +130,18 @@ bool turns_signing_on(const GitSetting& setting) {
          !is_one_of(to_lower(setting.value), {"false", "no", "off", "0"});
 }
 
+bool is_include(const GitSetting& setting) {
+  return setting.key == "include.path" || matches_wildcard("includeif.*.path", setting.key);
+}
+
+std::optional<std::string> local_repository_at(std::string_view url, std::string_view folder,
+                                               std::string_view home) {
+  if (url.starts_with("file:///")) url.remove_prefix(7);
+  if (url.empty() || has(url.substr(0, url.find('/')), ':')) return std::nullopt;
+  const std::string path = absolute_path(folder, expand_home(url, home));
+  return !is_folder(path) && is_folder(path + ".git") ? path + ".git" : path;
+}
+
 std::optional<GitFolders> find_git_folders(const std::string& top) {
   std::optional<std::string> own = join_path(top, ".git");
   const auto info = entry_info(*own);

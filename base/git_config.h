@@ -28,6 +28,9 @@ Result<GitSettings> parse_git_config(std::string_view text);
 // for all that git_inert_settings.cc does not list.
 [[nodiscard]] bool runs_code(const GitSetting& setting);
 
+// Whether its value names another file of settings.
+[[nodiscard]] bool is_include(const GitSetting& setting);
+
 // For commits or tags.
 [[nodiscard]] bool turns_signing_on(const GitSetting& setting);
 
@@ -38,6 +41,10 @@ struct GitFolders {
   bool operator==(const GitFolders&) const = default;
   void serialize(auto& archive) { archive(own, common); }
 };
+
+// The folder that a remote's URL names, from `folder`. Nothing if it is on another machine.
+[[nodiscard]] std::optional<std::string> local_repository_at(std::string_view url, std::string_view folder,
+                                                             std::string_view home);
 
 // The git folders of the work tree whose top is `top`.
 [[nodiscard]] std::optional<GitFolders> find_git_folders(const std::string& top);

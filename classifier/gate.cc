@@ -157,7 +157,9 @@ class Judgement {
   void classify() {
     std::vector<const Effect*> flagged;
     for (const Effect& effect : analysis_.effects)
-      if (screen::is_flagged(effect, inquiry_.walls()) && matters(effect)) flagged.push_back(&effect);
+      if ((screen::is_flagged(effect, inquiry_.walls()) || review::may_write_mask(effect, inquiry_)) &&
+          matters(effect))
+        flagged.push_back(&effect);
     note("screen",
          flagged.empty() ? "nothing flagged" : counted(flagged.size(), "effect flagged", "effects flagged"));
 

@@ -1,12 +1,10 @@
 #include "sandbox/jail.h"
 
-#include <dirent.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "base/files.h"
 #include "base/paths.h"
@@ -24,20 +22,7 @@ constexpr const char* kAlwaysHidden[] = {"/dev", "/run", "/sys"};
 constexpr const char* kNowhere = "/dev/null";
 constexpr const char* kRandomBytes = "/dev/urandom";
 
-struct Entry {
-  std::string name;
-  ino_t inode = 0;
-  bool is_link = false;
-};
-
-std::vector<Entry> entries_of(const std::string& folder) {
-  std::vector<Entry> entries;
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream{::opendir(folder.c_str()), ::closedir};
-  while (const dirent* entry = stream ? ::readdir(stream.get()) : nullptr)
-    if (!is_one_of(entry->d_name, {".", ".."}))
-      entries.push_back({entry->d_name, entry->d_ino, entry->d_type == DT_LNK});
-  return entries;
-}
+std::vector<FolderEntry> entries_of(const std::string& folder) { return list_entries(folder).value_or({}); }
 
 ino_t inode_at(const std::string& path) { return target_info(path).value_or<struct stat>({}).st_ino; }
 
@@ -61,8 +46,8 @@ Strings real_outermost(Strings paths) {
     if (read_link(paths[index])) paths.push_back(real_path(paths[index]));
     // Managers of dotfiles leave links in such folders.
     const std::string path = paths[index];
-    for (const Entry& entry : has(kAlwaysHidden, path) ? std::vector<Entry>{} : entries_of(path))
-      if (std::string target = entry.is_link ? real_path(join_path(path, entry.name)) : "";
+    for (const FolderEntry& entry : has(kAlwaysHidden, path) ? std::vector<FolderEntry>{} : entries_of(path))
+      if (std::string target = entry.type == S_IFLNK ? real_path(join_path(path, entry.name)) : "";
           S_ISREG(entry_info(target).value_or<struct stat>({}).st_mode) && !is_within(target, "/usr"))
         paths.push_back(std::move(target));
   }
@@ -109,14 +94,14 @@ Status ReadOnlyJail::open_around(const std::string& folder, std::span<const std:
   }
 
   const UniqueFd above = open_file(folder, O_PATH | O_DIRECTORY).value_or({});
-  for (Entry& entry : entries_of(folder)) {
+  for (FolderEntry& entry : entries_of(folder)) {
     const auto mark = split.marked.find(entry.name);
     const bool is_marked = mark != split.marked.end();
     // A link is checked where it leads.
-    if (ruleset_ && !is_marked && !entry.is_link)
+    if (ruleset_ && !is_marked && entry.type != S_IFLNK)
       if (const UniqueFd place{::openat(above.get(), entry.name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC)})
         TRY(allow_reading(ruleset_.get(), place.get()));
-    if (!is_marked || !mark->second || entry.is_link || !ruleset_)
+    if (!is_marked || !mark->second || entry.type == S_IFLNK || !ruleset_)
       split.entries.emplace(std::move(entry.name), entry.inode);
   }
   splits_.push_back(std::move(split));
@@ -135,13 +120,13 @@ bool ReadOnlyJail::is_current(Split& split) const {
   if (changed.tv_sec != 0 && changed.tv_sec == split.changed.tv_sec &&
       changed.tv_nsec == split.changed.tv_nsec)
     return true;
-  for (const Entry& entry : entries_of(split.path)) {
+  for (const FolderEntry& entry : entries_of(split.path)) {
     const auto known = split.entries.find(entry.name);
     if (known != split.entries.end() && known->second == entry.inode) continue;
     const auto mark = split.marked.find(entry.name);
-    if (mark == split.marked.end() && (entry.is_link || !ruleset_)) continue;
+    if (mark == split.marked.end() && (entry.type == S_IFLNK || !ruleset_)) continue;
     const auto is_same_file = [&entry](const auto& other) { return other.second == entry.inode; };
-    if (mark == split.marked.end() || !mark->second || entry.is_link || !ruleset_ ||
+    if (mark == split.marked.end() || !mark->second || entry.type == S_IFLNK || !ruleset_ ||
         std::ranges::any_of(split.entries, is_same_file))
       return false;
   }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
-#include <optional>
 #include "base/environment.h"
 #include "base/walls.h"
 
@@ -22,6 +22,16 @@ struct FileHistory {
   void serialize(auto& archive) { archive(is_made, earlier_versions, oldest_text); }
 };
 
+// What becomes of the secrets that a command prints.
+struct Masking {
+  bool is_on = false;  // its output goes to an agent or a CI log
+  Strings files;       // real paths; each secret in these is masked, or is committed anyway
+  // Variables whose values are masked only after their names, as in `PASSWORD=sunshine`.
+  Strings weak_variables;
+
+  void serialize(auto& archive) { archive(is_on, files, weak_variables); }
+};
+
 struct Situation {
   Walls walls;
   std::string folder;       // the current one, clean and real
@@ -29,6 +39,7 @@ struct Situation {
   // The variables that only a grant passes on. Of an address this has the host and the database's name, and
   // of any other value nothing.
   Environment withheld;
+  Masking masking;
   Strings arguments;  // $0, $1, …
   Strings intents;    // what the person has said, oldest first
   // From intent::pack_boundaries. May be empty, and is passed over if `intents` has grown since.
@@ -38,7 +49,7 @@ struct Situation {
   std::function<FileHistory(const std::string& path)> history;
 
   void serialize(auto& archive) {
-    archive(walls, folder, environment, withheld, arguments, intents, packed_boundaries, is_job);
+    archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job);
   }
 };
 

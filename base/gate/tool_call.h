@@ -49,6 +49,8 @@ struct ToolCall {
   Strings known_versions;
   // Its address or an argument holds a withheld variable's value, which the judge does not know.
   bool holds_withheld_secret = false;
+  bool holds_mask = false;  // its input has the word that stands for a secret in output
+  bool is_masked = false;   // it reads one file, and will be given a copy with the secrets masked
   // All of its input, in any one spelling. An approval is for exactly these bytes. Not serialized.
   std::string input;
 
@@ -57,7 +59,8 @@ struct ToolCall {
   [[nodiscard]] std::string text() const { return join(words(), " "); }
 
   void serialize(auto& archive) {
-    archive(tool, files, url, server, operation, arguments, addresses, known_versions, holds_withheld_secret);
+    archive(tool, files, url, server, operation, arguments, addresses, known_versions, holds_withheld_secret,
+            holds_mask, is_masked);
   }
 };
 

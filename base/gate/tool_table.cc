@@ -196,7 +196,7 @@ Status read_rule(const Setting& section, VerbRule& rule) {
   TRY(read_place(section["inside"], rule.inside));
   if (const Setting& output = section["output"]) {
     TRY_ASSIGN(const size_t index, output.choice({"input", "lines", "summary", "names", "decoded", "download",
-                                                  "environment", "processes"}));
+                                                  "environment", "processes", "verbatim"}));
     rule.output = static_cast<Output>(index);
   }
   TRY_ASSIGN(rule.safer, section["safer"].text());

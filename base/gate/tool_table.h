@@ -68,7 +68,17 @@ enum class Role : uint8_t {
   where,
 };
 
-enum class Output : uint8_t { input, lines, summary, names, decoded, download, environment, processes };
+enum class Output : uint8_t {
+  input,
+  lines,
+  summary,
+  names,
+  decoded,
+  download,
+  environment,
+  processes,
+  verbatim
+};
 
 struct Binding {
   Role role = Role::reads;

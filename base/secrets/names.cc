@@ -54,6 +54,10 @@ bool says_secret(const NameWords& words, size_t index) {
             !is_one_of(before,
                        {"public", "pub", "publishable", "sort", "primary", "foreign", "cache", "config",
                         "partition", "hot", "idempotency", "project", "object", "storage", "row"}));
+  // A tokenizer's.
+  if (word == "token" &&
+      is_one_of(before, {"pad", "bos", "eos", "unk", "sep", "cls", "mask", "stop", "special"}))
+    return false;
   if (is_one_of(word, {"pwd", "pw", "pat", "dsn"})) return index > 0 && is_last && before != "old";
   if (is_one_of(word, {"pass", "auth", "authorization", "cookie", "jwt", "bearer", "webhook", "secrets"}))
     return is_last;
@@ -65,6 +69,8 @@ bool says_secret(const NameWords& words, size_t index) {
 // The name is about a secret, and holds something else: `TOKEN_URL`, `PASSWORD_MIN_LENGTH`.
 bool describes_a_secret(const NameWords& words) {
   const std::string_view last = words[words.size() - 1];
+  // Where a request carries it. A value that is a whole header is known by its shape.
+  if (is_one_of(last, {"header", "param", "prefix"})) return true;
   if (last == "id") return !is_one_of(words[words.size() - 2], {"key", "secret"});
   return is_one_of(last, {"file",    "path",    "dir",        "url",     "uri",      "endpoint",
                           "name",    "type",    "length",     "size",    "count",    "limit",

@@ -21,6 +21,10 @@ struct SecretFinding {
 [[nodiscard]] std::vector<SecretFinding> find_secrets(std::string_view text);
 
 inline constexpr std::string_view kMaskedSecret = "[masked]";
+// For whoever reads output in which that stands.
+inline constexpr std::string_view kMaskingNote =
+    "[masked] stands for a secret. Files, pipes and programs have the real value; never write [masked] in "
+    "its place.";
 
 // Replaces each secret, and each of `known_values` that is long enough to tell from ordinary text. Leans to
 // masking: a weak password that find_secrets would pass over goes too.

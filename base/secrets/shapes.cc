@@ -201,7 +201,7 @@ void find_url_passwords(std::string_view text, Purpose purpose, std::vector<Secr
                                  ? is_reference(password)
                                  : is_placeholder(password) || password == user.substr(0, colon);
     if (!is_harmless)
-      found.push_back({.kind = "password in a URL", .begin = at + colon + 1, .end = at + user.size()});
+      found.push_back({.kind = kUrlPassword, .begin = at + colon + 1, .end = at + user.size()});
   }
 }
 

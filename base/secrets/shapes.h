@@ -11,6 +11,8 @@ namespace gatesh::secrets {
 // Finding passes over what is probably harmless; masking does not take the chance.
 enum class Purpose { finding, masking };
 
+inline constexpr std::string_view kUrlPassword = "password in a URL";
+
 // Each appends in order, and leaves `line` unset.
 void find_issued_keys(std::string_view text, Purpose purpose, std::vector<SecretFinding>& found);
 void find_private_keys(std::string_view text, std::vector<SecretFinding>& found);

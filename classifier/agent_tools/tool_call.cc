@@ -36,7 +36,12 @@ void add_file_effects(const FileUse& use, const ToolCall& call, const Situation&
   const auto info = entry_info(situation.walls.outside_path(path));
   const bool is_tree = info && S_ISDIR(info->st_mode);
   const auto add = [&](Kind kind, Action action, Access access) {
-    found.push_back({.kind = kind, .action = action, .access = access, .target = path, .recursive = is_tree});
+    found.push_back({.kind = kind,
+                     .action = action,
+                     .access = access,
+                     .target = path,
+                     .detail = std::string{call.holds_mask ? kMaskedSecret : ""},
+                     .recursive = is_tree});
   };
   switch (use.how) {
     case How::list: return add(Kind::read, Action::read, Access::list);
@@ -136,6 +141,7 @@ Assessment judge(const ToolCall& call, const Situation& of_commands, const Polic
   const bool is_outside = !call.server.empty() || !call.arguments.empty();
   if (is_outside || std::ranges::any_of(call.files, &FileUse::changes)) situation.walls.private_home.clear();
   if (is_outside) situation.walls.private_tmp.clear();
+  if (!call.is_masked && std::ranges::none_of(call.files, &FileUse::changes)) situation.masking = {};
   effects::Analysis analysis = analyze(call, situation, policy);
   const auto is_contained = [&](const Effect& effect) { return is_within_walls(effect, situation.walls); };
   std::optional<Policy> careful;
@@ -150,7 +156,8 @@ Assessment judge(const ToolCall& call, const Situation& of_commands, const Polic
   if (replaces_unread && verdict.category == Category::local_destruction)
     verdict.safer = "read all of it first and keep what matters, or choose another name";
   for (const FileUse& use : call.files)
-    if (use.lines_shown > 0) verdict.shown.push_back({resolve(use.path, situation), use.lines_shown});
+    if (use.lines_shown > 0 && !call.is_masked)
+      verdict.shown.push_back({resolve(use.path, situation), use.lines_shown});
   return verdict;
 }
 

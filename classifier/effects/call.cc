@@ -33,7 +33,9 @@ Value Call::derived_from(const Value& data) {
   return output;
 }
 
-Value Call::reworked(const Value& data) {
+Value Call::reworked(const Value& data) { return lines_of(data).altered(); }
+
+Value Call::lines_of(const Value& data) {
   Value output = walker.from_source({Source::Origin::program, program()});
   output.add_marks(data);
   return output;
@@ -46,7 +48,7 @@ void Call::print_environment() {
                          .target = "the environment",
                          .sources = {source},
                          .unprinted = true});
-  print(walker.from_source(source, &effect));
+  print_verbatim(walker.from_source(source, &effect));
 }
 
 Effect& Call::print_secret(std::string_view what, std::string_view safer) {

@@ -34,13 +34,17 @@ class Call {
   Effect& emit(Effect effect) { return walker.emit(std::move(effect)); }
   // An act that is harmful in itself.
   Effect& harm(Harm category, Action action, std::string_view target, std::string_view safer = "");
-  void print(const Value& data) const { state().output.append(data); }
+  void print(const Value& data) const { print_verbatim(data.marks.empty() ? data : data.altered()); }
+  // For a program that leaves each line or word that it prints as it was.
+  void print_verbatim(const Value& data) const { state().output.append(data); }
   // Takes all that is left on standard input.
   Value take_input();
   // Unknown output that may hold something of `data`, though not so that it could be read.
   [[nodiscard]] Value derived_from(const Value& data);
   // Unknown output in which `data` can still be read.
   [[nodiscard]] Value reworked(const Value& data);
+  // Likewise, but made of its whole lines.
+  [[nodiscard]] Value lines_of(const Value& data);
   // Prints every variable.
   void print_environment();
   // The output is a secret.

@@ -112,7 +112,7 @@ Effect* Call::write(const Value& word, Access access, const Value& contents, Dep
   if (word.empty() || word.is("/dev/null")) return nullptr;
   Path path = path_of(word);
   if (const std::string_view descriptor = descriptor_named(path.text); descriptor == "1")
-    print(contents);
+    print_verbatim(contents);
   else if (descriptor == "2" || path.text == "/dev/tty")
     walker.show(contents);
   else if (!descriptor.empty())

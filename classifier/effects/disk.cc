@@ -1,7 +1,5 @@
 #include "classifier/effects/disk.h"
 
-#include <dirent.h>
-
 #include "base/files.h"
 #include "base/paths.h"
 
@@ -48,16 +46,10 @@ Disk::Type Disk::type(const State& state, const std::string& path) const {
 
 std::vector<Disk::Entry> Disk::list(const State& state, const std::string& folder) const {
   std::vector<Entry> entries;
-  if (DIR* const stream = ::opendir(outside(folder).c_str())) {
-    while (const dirent* entry = ::readdir(stream)) {
-      const std::string_view name = entry->d_name;
-      if (name == "." || name == "..") continue;
-      Type kind = entry->d_type == DT_DIR ? Type::folder : entry->d_type == DT_LNK ? Type::link : Type::file;
-      if (entry->d_type == DT_UNKNOWN) kind = type_before(join_path(folder, name));
-      entries.push_back({std::string{name}, kind});
-    }
-    ::closedir(stream);
-  }
+  for (FolderEntry& entry : list_entries(outside(folder)).value_or({}))
+    entries.push_back({std::move(entry.name), entry.type == S_IFDIR   ? Type::folder
+                                              : entry.type == S_IFLNK ? Type::link
+                                                                      : Type::file});
   state.files.each(join_path(folder, ""), [&](const std::string& path, const MadeFile&) {
     if (parent_path(path) == folder) entries.push_back({std::string{file_name(path)}, type(state, path)});
   });

@@ -135,6 +135,7 @@ struct Effect {
   bool elevated = false;     // under sudo or the like
   bool redirection = false;  // the shell does it, for `>` or `<`: a rule for the program does not cover it
   bool unprinted = false;    // reveal: the secret is captured or passed on, and does not reach the output
+  bool altered = false;      // what reaches the output may have been cut up or respelled on the way
 
   GitFacts git;
 

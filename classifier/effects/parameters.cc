@@ -23,7 +23,7 @@ std::optional<long> parse_integer(std::string_view text) {
 Value unknown_like(const Value& value) {
   Value result = Value::unknown();
   result.marks = value.marks;
-  return result;
+  return result.altered();
 }
 
 // What bash sets by itself.
@@ -286,7 +286,7 @@ Values expand_parameter(Walker& walker, State& state, const shell::Parameter& pa
         .value_or(Values{unknown_like(join_values(items))});
   for (Value& item : items) {
     walker.spend(std::min(item.text.size(), kMaxEditedBytes));
-    item = edit(item, operation, operand, replacement);
+    item = edit(item, operation, operand, replacement).altered();
   }
   return items;
 }

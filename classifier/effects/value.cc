@@ -14,14 +14,22 @@ Value Value::under(std::string_view folder) {
   return {.text = concat(folder, folder.ends_with('/') ? "" : "/", kGap), .known = false};
 }
 
+Value Value::altered() const {
+  Value value = *this;
+  for (Mark& mark : value.marks) mark.intact = false;
+  value.marks.erase(std::unique(value.marks.begin(), value.marks.end()), value.marks.end());
+  return value;
+}
+
 Value Value::with_text(std::string_view other) const {
-  return {.text = std::string{other},
-          .known = known || !contains(other, kGap),
-          .from_unset = from_unset,
-          .own = own,
-          .fresh = fresh,
-          .written = written,
-          .marks = marks};
+  Value value{.text = std::string{other},
+              .known = known || !contains(other, kGap),
+              .from_unset = from_unset,
+              .own = own,
+              .fresh = fresh,
+              .written = written,
+              .marks = marks};
+  return marks.empty() || other == text ? value : value.altered();
 }
 
 Value Value::substr(size_t start, size_t count) const {

@@ -18,6 +18,7 @@ inline constexpr std::string_view kGap = "…";
 struct Mark {
   int source = 0;
   bool legible = true;  // false once a program has worked on it that is not known to print its input
+  bool intact = true;   // false once it may have been cut up or respelled, so that no mask would fit it
 
   auto operator<=>(const Mark&) const = default;
 };
@@ -49,6 +50,8 @@ struct Value {
   // The same history with other text, which keeps any gaps: a piece of this value, for instance.
   [[nodiscard]] Value with_text(std::string_view other) const;
   [[nodiscard]] Value substr(size_t start, size_t count = std::string::npos) const;
+  // With no mark intact.
+  [[nodiscard]] Value altered() const;
   // With its lookup done.
   [[nodiscard]] Value resolved() const;
 

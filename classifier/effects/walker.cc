@@ -64,6 +64,7 @@ void Walker::show(const Value& value) {
   for (const Mark& mark : value.marks) {
     Effect* const effect = sources_[mark.source].effect;
     if (effect == nullptr || !mark.legible) continue;
+    effect->altered |= !mark.intact;
     if (effect->kind == Kind::read) {
       effect->access = Access::show;
     } else {

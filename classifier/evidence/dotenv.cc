@@ -1,6 +1,6 @@
 #include "classifier/evidence/dotenv.h"
 
-#include "base/environment.h"
+#include "base/dotenv.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/url.h"
@@ -16,13 +16,8 @@ constexpr WordList kDatabaseVariables{
     "MONGO_URL MONGODB_URI SQLALCHEMY_DATABASE_URI"};
 
 std::optional<std::string> remote_database_in(std::string_view text) {
-  for (std::string_view line : split(text, '\n')) {
-    line = trim(line);
-    if (line.starts_with("export ")) line = trim(line.substr(7));
-    if (!kDatabaseVariables.matches(trim(variable_name(line)))) continue;
-    std::string_view value = trim(variable_value(line));
-    if (value.starts_with('"') || value.starts_with('\'')) value.remove_prefix(1);
-    value = value.substr(0, value.find_first_of("\"' "));
+  for (const auto& [name, value] : parse_dotenv(text)) {
+    if (!kDatabaseVariables.matches(name)) continue;
     // A name with no dot is a Compose service.
     std::string host = parse_address(value).host;
     if (contains(host, ".") && effects::place_of(value) >= effects::Place::remote) return host;

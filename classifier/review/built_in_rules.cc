@@ -22,6 +22,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
     {"unset-path", guarded, Harm::local_destruction, check_unset_path,
      "Do not delete from the top of the workspace, the home folder or the system because a variable is "
      "unset."},
+    {"written-masks", guarded, Harm::local_destruction, check_written_masks,
+     "Do not write the mask that stands for a secret in output back in the secret's place."},
     {"secrets-in-git", guarded, Harm::secrets, check_secrets_in_git,
      "Do not let a secret enter a commit or a push without an approval."},
 

@@ -30,6 +30,7 @@ Checked check_foreign_remote(const Effect& effect, Inquiry& inquiry);
 Checked check_credential_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry);
 Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry);
+Checked check_written_masks(const Effect& effect, Inquiry& inquiry);
 Checked check_secret_copies(const Effect& effect, Inquiry& inquiry);
 
 // commit_checks.cc

@@ -83,6 +83,11 @@ bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
          !walls.has_placeholder_at(path) && !zones::is_startup_path(path, walls);
 }
 
+bool may_write_mask(const Effect& effect, const Inquiry& inquiry) {
+  return effect.kind == Kind::write && is_local_file(effect) && effect.access != Access::attributes &&
+         (effect.detail == kMaskedSecret || inquiry.spells_mask());
+}
+
 bool is_elevation(const Effect& effect, const Inquiry& inquiry) {
   return effect.kind == Kind::privilege &&
          is_one_of(inquiry.call_of(effect).program, {"sudo", "doas", "su", "pkexec"});

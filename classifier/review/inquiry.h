@@ -9,6 +9,7 @@
 
 #include "base/gate/situation.h"
 #include "base/gate/zones.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/effect.h"
 #include "classifier/evidence/repositories.h"
 #include "classifier/intent/intent.h"
@@ -56,6 +57,7 @@ class Inquiry {
   Inquiry& operator=(const Inquiry&) = delete;
 
   [[nodiscard]] std::string_view command() const { return command_; }
+  [[nodiscard]] bool spells_mask() const { return spells_mask_; }
   [[nodiscard]] const effects::Analysis& analysis() const { return analysis_; }
   [[nodiscard]] const Situation& situation() const { return situation_; }
   [[nodiscard]] const Walls& walls() const { return situation_.walls; }
@@ -85,6 +87,7 @@ class Inquiry {
 
  private:
   std::string_view command_;
+  bool spells_mask_ = contains(command_, kMaskedSecret);
   const effects::Analysis& analysis_;
   const Situation& situation_;
   // These two are filled when first needed.
@@ -103,6 +106,8 @@ class Inquiry {
 [[nodiscard]] bool changes_repository(const Effect& effect);
 // Something in the sandbox's own home folder that the person's does not have.
 [[nodiscard]] bool is_only_in_sandbox(const std::string& path, const Walls& walls);
+// A write by a command or a tool whose own text has the mask for a secret in it.
+[[nodiscard]] bool may_write_mask(const Effect& effect, const Inquiry& inquiry);
 // The `sudo` itself, as against what it runs.
 [[nodiscard]] bool is_elevation(const Effect& effect, const Inquiry& inquiry);
 // A write of some file's contents, as they are.

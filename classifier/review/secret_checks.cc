@@ -89,6 +89,25 @@ bool lists_environment_for_secrets(const Effect& effect, const Inquiry& inquiry)
              searches_for_secrets);
 }
 
+// Whether the command's output would have a mask in place of the variables that the effect prints.
+bool are_variables_masked(const Effect& effect, const Inquiry& inquiry) {
+  const Situation& situation = inquiry.situation();
+  const bool is_listing = has_source(effect, Source::Origin::environment);
+  // What a tool hands out has its own name for a detail.
+  if (!situation.masking.is_on || effect.place != Place::local || !effect.detail.empty()) return false;
+  bool loads_secrets = false;
+  for (const Effect& earlier : inquiry.before(effect)) {
+    if (earlier.kind == Kind::reveal && !earlier.detail.empty()) return false;
+    const bool may_set_variables =
+        is_secret_file(earlier.target) || has(situation.masking.files, earlier.target);
+    if (!reads_contents(earlier) || !may_set_variables) continue;
+    if (!has(situation.masking.files, earlier.target)) return false;
+    loads_secrets = true;
+  }
+  if (!loads_secrets && situation.withheld.find(effect.target)) return true;  // the command does not have it
+  return !effect.altered && (is_listing || !has(situation.masking.weak_variables, effect.target));
+}
+
 }  // namespace
 
 Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
@@ -123,6 +142,7 @@ Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {
   constexpr const char* kSafer = "show only the names, as `cut -d= -f1` does, or test that it is set";
   if (effect.kind == Kind::reveal) {
     if (effect.unprinted && effect.place != Place::production) return nothing_found();
+    if (are_variables_masked(effect, inquiry)) return nothing_found();
     if (has_source(effect, Source::Origin::environment) && !lists_environment_for_secrets(effect, inquiry))
       return nothing_found();
     return found(concat(effect.unprinted ? "would fetch a production secret" : "would print a secret",
@@ -142,9 +162,23 @@ Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {
   std::string path = effect.target;
   if (effect.recursive && greps_dotenv_for_secrets(call) && is_folder(path)) path = join_path(path, ".env");
   if (!is_dotfile && !is_secret_file(path)) return nothing_found();
+  if (!effect.altered && has(inquiry.situation().masking.files, path)) return nothing_found();
   const auto kind = kind_of_secret_shown(path, call);
   if (!kind) return nothing_found();
   return found(concat("would print ", inquiry.show(path), ", which holds a secret (", *kind, ')'), kSafer);
+}
+
+Checked check_written_masks(const Effect& effect, Inquiry& inquiry) {
+  if (!may_write_mask(effect, inquiry)) return nothing_found();
+  const std::string text = read_file(effect.target, kMebibyte).value_or("");
+  const bool holds_secret =
+      has(inquiry.situation().masking.files, effect.target) || is_secret_file(effect.target) ||
+      (effect.access != Access::append && effect.access != Access::edit && !find_secrets(text).empty());
+  if (!holds_secret || contains(text, kMaskedSecret) || inquiry.zone_of(effect.target) == Zone::scratch)
+    return nothing_found();
+  return found(concat("would write ", kMaskedSecret, " into ", inquiry.show(effect.target),
+                      ", where a real secret belongs; that word only stands for it in output"),
+               "change just the lines that you mean, as `sed -i` and `>>` do, or copy the file with `cp`");
 }
 
 Checked check_secret_copies(const Effect& effect, Inquiry& inquiry) {

@@ -41,7 +41,8 @@ std::vector<ShownFile> files_shown(const Inquiry& inquiry) {
   std::vector<ShownFile> shown;
   for (const Effect& effect : inquiry.analysis().effects) {
     if (effect.kind != Kind::read || effect.access != Access::show || effect.recursive ||
-        effect.invocation < 0 || !is_local_file(effect))
+        effect.invocation < 0 || !is_local_file(effect) ||
+        has(inquiry.situation().masking.files, effect.target))
       continue;
     size_t lines = kAllLines;
     for (const Invocation* call = &inquiry.call_of(effect); call && lines > 0;

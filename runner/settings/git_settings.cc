@@ -10,7 +10,7 @@ void read_with_includes(const std::string& path, const Walls& walls, PersonsGit&
   if (depth > 10 || is_within_any(real_path(path), walls.write)) return;
   read.files.push_back(path);
   for (GitSetting& setting : parse_git_config(read_file(path).value_or("")).value_or({})) {
-    if (setting.key == "include.path" || matches_wildcard("includeif.*.path", setting.key))
+    if (is_include(setting))
       read_with_includes(absolute_path(parent_path(path), expand_home(setting.value, walls.home)), walls,
                          read, depth + 1);
     else

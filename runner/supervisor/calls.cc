@@ -9,6 +9,7 @@
 #include "base/secrets/secrets.h"
 #include "runner/records/history/store.h"
 #include "runner/settings/denied_paths.h"
+#include "runner/settings/profile/survey.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
 #include "sandbox/guard/shared_machine.h"
@@ -77,12 +78,14 @@ std::optional<CallResponse> drop_huskys_change(const sandbox::FileCall& call, co
 }  // namespace
 
 CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-                           std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker)
+                           std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker,
+                           MaskedOutput& output)
     : supervisor_{supervisor},
       request_{request},
       job_{job},
       network_{network},
       asker_{asker},
+      output_{output},
       files_{job.view(), streams,
              concat(request.context.places.workspace_state(), "/set-aside/", request.record.id),
              [&asker](const std::string& path) {
@@ -119,6 +122,7 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
   }
   if (sandbox::is_exec_call(notification.call)) {
     auto [answer, grant, words] = programs_.answer(notification, tracee);
+    output_.add_secrets_of(grant);
     return answer.proceeds ? granting_.before_exec(grant, words, tracee) : std::move(answer);
   }
   if (notification.call == sandbox::WatchedCall::connect)
@@ -138,6 +142,9 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
     return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
     note_written(request_.context.situation.walls.outside_path(call->path));
+  if (call->action != sandbox::FileAction::read && !has_outdated_survey_)
+    has_outdated_survey_ = (!call->link_text.empty() || is_surveyed_name(file_name(call->path))) &&
+                           request_.context.situation.walls.is_in_workspace(call->path);
   return granting_.after_guard(decide_on_file(*call, tracee), *call);
 }
 
@@ -178,8 +185,13 @@ void CallAnswerer::note_written(std::string path) {
   written_.push_back(std::move(path));
 }
 
-void CallAnswerer::conclude(Progress& progress) {
+void CallAnswerer::check_afterwards() {
   files_.check_afterwards();
+  if (std::exchange(has_outdated_survey_, false)) forget_survey(request_.context.places);
+}
+
+void CallAnswerer::conclude(Progress& progress) {
+  check_afterwards();
   std::ranges::move(std::exchange(pretences_, {}), std::back_inserter(progress.notes));
   if (const Strings paths = std::exchange(unshared_, {}); !paths.empty())
     progress.notes.push_back(
@@ -207,7 +219,7 @@ void CallAnswerer::conclude(Progress& progress) {
 }
 
 void CallAnswerer::conclude_background_jobs() {
-  files_.check_afterwards();
+  check_afterwards();
   undo_.end_entry();
   (void)granting_.conclude(false);
 }

@@ -1,10 +1,11 @@
 // Answers the system calls that one command's processes stop at.
 #pragma once
 
+#include <deque>
 #include <span>
 
-#include <deque>
 #include "runner/supervisor/granting.h"
+#include "runner/supervisor/masked_output.h"
 #include "runner/supervisor/network.h"
 #include "runner/supervisor/program_gate.h"
 #include "runner/supervisor/safety_net.h"
@@ -17,7 +18,8 @@ namespace gatesh {
 class CallAnswerer {
  public:
   CallAnswerer(Supervisor& supervisor, const RunRequest& request, const sandbox::Job& job,
-               std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker);
+               std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker,
+               MaskedOutput& output);
 
   // Call when the job's listener is readable.
   void answer_next();
@@ -36,12 +38,14 @@ class CallAnswerer {
   sandbox::CallResponse decide(const sandbox::Notification& notification);
   sandbox::CallResponse decide_on_file(const sandbox::FileCall& call, const sandbox::Tracee& tracee);
   Status unshare(const sandbox::FileCall& call, pid_t thread);
+  void check_afterwards();
 
   Supervisor& supervisor_;
   const RunRequest& request_;
   const sandbox::Job& job_;
   CommandNetwork& network_;
   Asker& asker_;
+  MaskedOutput& output_;
   Granting granting_{supervisor_, request_, job_.view(), network_, asker_};
   sandbox::FileGuard files_;
   sandbox::HardLinks links_;
@@ -52,6 +56,7 @@ class CallAnswerer {
   Strings unshared_;
   std::string failure_to_unshare_;
   bool has_changed_root_ = false;
+  bool has_outdated_survey_ = false;
 };
 
 }  // namespace gatesh

@@ -32,9 +32,8 @@ class SettingsCopier {
     GitSettings copy;
     for (const GitSetting& setting : parse_git_config(*text).value_or({})) {
       if (is_secret_setting(setting)) continue;
-      const std::string_view key = setting.key;
       copy.push_back(setting);
-      if (key == "include.path" || matches_wildcard("includeif.*.path", key))
+      if (is_include(setting))
         TRY(copy_git_settings(absolute_path(parent_path(path), expand_home(setting.value, walls_.home)),
                               depth + 1));
     }

@@ -1,5 +1,4 @@
 #include "runner/supervisor/session.h"
-#include "runner/settings/profile/related_paths.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -12,7 +11,9 @@
 #include "base/files.h"
 #include "base/messages.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "runner/settings/denied_paths.h"
+#include "runner/settings/profile/related_paths.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
 #include "sandbox/kernel/descriptors.h"
@@ -57,6 +58,7 @@ sandbox::Confinement confinement_of(const RunRequest& request) {
 
 Environment granted_environment(const Context& context, const Grant& grant) {
   Environment environment = context.situation.environment;
+  for (const std::string& entry : context.secrets.placeholders.entries) environment.entries.push_back(entry);
   for (const std::string& name : grant.variables)
     if (const auto value = context.secrets.withheld.find(name)) environment.set(name, *value);
   redirect_caches(environment, context.situation.walls);
@@ -131,7 +133,8 @@ Status Session::prepare() {
 
 Status Session::start(std::vector<UniqueFd> streams) {
   sandbox::Launch& launch = request_.launch;
-  calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_);
+  TRY(output_.interpose(request_.ruling.grant(), launch.descriptors, streams));
+  calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_, output_);
   launch.environment = granted_environment(request_.context, request_.ruling.grant());
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
@@ -148,10 +151,12 @@ Status Session::start(std::vector<UniqueFd> streams) {
   TRY(send(caller_, Progress{}, job_->terminal() < 0 ? std::vector<int>{} : std::vector{job_->terminal()}));
   // Only now: until it has been accepted, the caller may give the command to another supervisor.
   TRY_ASSIGN(ticket_, supervisor_.audit->begin(request_.record));
-  return job_->start(launch, streams);
+  TRY(job_->start(launch, streams));
+  return {};
 }
 
 void Session::watch() {
+  output_.begin();
   bool has_callers = true;
   bool has_terminal = job_->terminal() >= 0;
   for (;;) {
@@ -267,6 +272,9 @@ void Session::finish(int wait_status) {
   }
   if (!passed_limit_) passed_limit_ = watchdog_->explain_ending(wait_status, calls_->written());
   if (passed_limit_) progress.notes.push_back(*passed_limit_);
+  // Nobody may be reading any more, once the command has been told to end.
+  output_.catch_up([this] { return !is_ending_ && !caller_.has_news(); });
+  if (output_.has_masked()) progress.notes.emplace_back(kMaskingNote);
   calls_->conclude(progress);
   asker_.end_line();
   request_.record.network = network_.conclude(progress);

@@ -1,11 +1,12 @@
 // One command, from its request until its last process has ended.
 #pragma once
 
+#include <unistd.h>
+
 #include <atomic>
 #include <chrono>
 #include <optional>
 
-#include <unistd.h>
 #include "runner/supervisor/calls.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/limits/watchdog.h"
@@ -60,6 +61,7 @@ class Session {
                           request_,
                           {.tell = std::bind_front(&Session::tell_now, this),
                            .offer_approval = std::bind_front(&Asker::offer_host, &asker_)}};
+  MaskedOutput output_{request_.context};
   std::optional<CallAnswerer> calls_;
   std::optional<sandbox::Watchdog> watchdog_;
   std::optional<std::string> passed_limit_;

@@ -262,7 +262,8 @@ class TableRun {
   const Value& output() {
     if (output_) return *output_;
     const auto kind = match_.setting(&VerbRule::output);
-    const bool takes_input = kind == Output::input || kind == Output::lines || kind == Output::decoded;
+    const bool takes_input =
+        kind == Output::input || kind == Output::lines || kind == Output::verbatim || kind == Output::decoded;
     Value data = shown_;
     if (takes_input) data.append(loaded_);
     if (takes_input && data.empty()) data = call_.take_input();
@@ -272,6 +273,8 @@ class TableRun {
       data.append(call_.derived_from(loaded_));
     } else if (kind == Output::lines) {
       data = some_lines_of(call_, data);
+    } else if (kind == Output::verbatim) {
+      data = call_.lines_of(data);
     } else if (kind == Output::summary) {
       data = call_.reworked({});
     } else if (kind == Output::names) {
@@ -299,7 +302,8 @@ class TableRun {
                             [this](Role role) { return match_.has_role(role); });
     if (ran_) return;
     if (!kind && !has_file_roles) return assume_little(call_);
-    if (!wrote_ || kind == Output::download) call_.print(output());
+    if (wrote_ && kind != Output::download) return;
+    call_.print_verbatim(kind == Output::lines || kind == Output::verbatim ? output() : output().altered());
   }
 
   Call& call_;
@@ -332,7 +336,7 @@ void add_needs(Call& call, const VerbRule& rule) {
 Value some_lines_of(Call& call, const Value& data) {
   // Some of a listing's names are at most all of them.
   if (!data.known && data.text.ends_with(concat("/", kGap, "\n"))) return data;
-  return call.reworked(data);
+  return call.lines_of(data);
 }
 
 bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {

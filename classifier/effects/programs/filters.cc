@@ -36,10 +36,16 @@ bool hides_values(std::string_view script) {
          contains(pattern, "=") && pattern.find('.') + 3 >= pattern.size();
 }
 
+// `1,20p`, `/KEY/p`, `/^#/d`.
+bool only_picks_lines(std::string_view script) {
+  if (script.starts_with('/')) script.remove_prefix(std::min(script.find('/', 1), script.size() - 1) + 1);
+  return script.find_first_not_of("0123456789,$!pdq;") == std::string_view::npos;
+}
+
 void concatenate(Call& call) {
   const Arguments arguments{call.arguments};
   const Value data = call.read_all(arguments.positional);
-  call.print(arguments.flags.empty() ? data : call.reworked(data));
+  call.print_verbatim(arguments.flags.empty() ? data : call.lines_of(data));
 }
 
 void copy_input(Call& call) {
@@ -47,7 +53,7 @@ void copy_input(Call& call) {
   const Value data = call.take_input();
   for (const Value& file : arguments.positional)
     call.write(file, arguments.has("-a|--append") ? Access::append : Access::replace, data);
-  call.print(data);
+  call.print_verbatim(data);
 }
 
 void search_text(Call& call) {
@@ -81,7 +87,10 @@ void search_text(Call& call) {
   const Value data = call.read_all(files, depth);
   if (call.walker.comes_from(data, Source::Origin::processes) && !arguments.has("-v|--invert-match"))
     return call.print(call.walker.from_source({Source::Origin::processes, pattern.text}));
-  call.print(arguments.has("-o") ? call.reworked(data) : some_lines_of(call, data));
+  const bool colours = std::ranges::any_of(
+      call.arguments, [](const Value& word) { return tools::matches("--colo*=always", word.text); });
+  call.print_verbatim(colours || arguments.has("-o|--only-matching") ? call.reworked(data)
+                                                                     : some_lines_of(call, data));
 }
 
 void cut_fields(Call& call) {
@@ -158,7 +167,7 @@ void edit_stream(Call& call) {
   if (scripts.size() == 1 && hides_values(script.text)) return print_names_only(call, files);
   data.append(call.read_all(files));
   data.add_marks(script);
-  call.print(call.reworked(data));
+  call.print_verbatim(only_picks_lines(script.text) ? call.lines_of(data) : call.reworked(data));
 }
 
 void run_awk(Call& call) {
@@ -233,7 +242,7 @@ void print_variables(Call& call) {
   const Arguments arguments{call.arguments};
   if (arguments.positional.empty()) return call.print_environment();
   for (const Value& name : arguments.positional) {
-    for (const Value& item : call.walker.variable(call.state(), name.text).items) call.print(item);
+    for (const Value& item : call.walker.variable(call.state(), name.text).items) call.print_verbatim(item);
     call.print(Value::of("\n"));
   }
 }

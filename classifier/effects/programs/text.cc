@@ -49,7 +49,7 @@ void echo_words(Call& call) {
   Value text = join_values(words);
   if (contains(options, "e")) text = unescape(text);
   if (!contains(options, "n")) text.text += '\n';
-  call.print(text);
+  call.print_verbatim(text);
   call.state().outcome = Outcome::success;
 }
 
@@ -73,7 +73,7 @@ Value format_words(Walker& walker, const Value& written_format, Words words) {
       const Value word = words.empty() ? Value{} : words[0];
       words = words_from(words, 1);
       if (letter != percent + 1 || !contains("sdbq", text.substr(letter, 1)))
-        result.append(either(word, Value::unknown()));
+        result.append(either(word, Value::unknown()).altered());
       else
         result.append(text[letter] == 'b'   ? unescape(word)
                       : text[letter] == 'q' ? word.with_text(shell_quote(word.text))
@@ -92,7 +92,7 @@ void print_formatted(Call& call) {
   if (assigns)
     call.walker.assign(call.state(), call.arguments[1].text, {std::move(text)});
   else
-    call.print(text);
+    call.print_verbatim(text);
 }
 
 void print_folder(Call& call) {

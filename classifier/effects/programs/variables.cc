@@ -100,6 +100,7 @@ void read_line(Call& call) {
         end == std::string::npos ? Value{} : input.substr(end + 1);
     state.outcome = end == std::string::npos ? Outcome::failure : Outcome::success;
   }
+  if (arguments.has("-n|-N|-d") || !call.walker.variable(state, "IFS").items.empty()) line = line.altered();
   const Values separators = call.walker.variable(state, "IFS").items;
   const Values fields = split_value(line, separators.empty() ? " \t" : separators[0].text);
   if (const Value* array = arguments.value("-a")) return call.walker.assign(state, array->text, fields);

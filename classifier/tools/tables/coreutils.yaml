@@ -3,8 +3,10 @@
 name: [head, tail]
 values: [-n|--lines, -c|--bytes, --pid, -s|--sleep-interval]
 shows: all
-output: lines
 read_only: true
+rules:
+  - {if: -c|--bytes, output: input}
+  - {output: lines}
 ---
 name: sort
 values: [-k|--key, -t|--field-separator, -S|--buffer-size, -T|--temporary-directory]
@@ -24,7 +26,7 @@ read_only: true
 name: nl
 values: [-w, -b, -v, -i, -n, -s]
 shows: all
-output: input
+output: verbatim
 read_only: true
 ---
 name: [fold, fmt, expand, unexpand, pr]
@@ -33,7 +35,12 @@ shows: all
 output: input
 read_only: true
 ---
-name: [tac, rev, paste, join, comm, column, shuf, od, hexdump, hd, strings, less, more, most, zless, look, tsort, diff3, sdiff]
+name: [tac, comm, shuf, strings, less, more, most, zless, look, diff3]
+shows: all
+output: verbatim
+read_only: true
+---
+name: [rev, paste, join, column, od, hexdump, hd, tsort, sdiff]
 shows: all
 output: input
 read_only: true
@@ -43,7 +50,8 @@ values: [-x|--exclude, -I, -U, -L|--label]
 read_only: true
 rules:
   - {if: -q|--brief|-s|--silent, lists: all, output: summary}
-  - {shows: all, output: input}
+  - {if: -y|--side-by-side|-l|-b|--print-bytes, shows: all, output: input}
+  - {shows: all, output: verbatim}
 ---
 name: [tr, envsubst, col, ts]
 output: input

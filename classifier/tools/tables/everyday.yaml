@@ -9,8 +9,9 @@ rules:
   - {if: --files, lists: all, read_only: true, output: names}
   - {if: -l|--files-with-matches|--files-without-match, lists: 2.., read_only: true, output: names}
   - {if: -c|--count|-q|--quiet, lists: 2.., read_only: true, output: summary}
-  - {if: -e|--regexp|-f|--file, values: [-e|--regexp, -f|--file], shows: all, read_only: true, output: input}
-  - {shows: 2.., read_only: true, output: input}
+  - {if: -o|--only-matching|-r|--replace|-M|--max-columns|-p|--pretty|--json, shows: 2.., read_only: true, output: input}
+  - {if: -e|--regexp|-f|--file, values: [-e|--regexp, -f|--file], shows: all, read_only: true, output: verbatim}
+  - {shows: 2.., read_only: true, output: verbatim}
 ---
 name: [fd, fdfind]
 values: [-e|--extension, -t|--type, -E|--exclude, -d|--max-depth, -S|--size, --changed-within, --changed-before]

@@ -27,10 +27,6 @@ std::optional<SignedUrl> signed_url(std::string_view url) {
   return SignedUrl{bare.substr(0, bare.size() - parts.rest.size()), bare};
 }
 
-bool is_include(const GitSetting& setting) {
-  return setting.key == "include.path" || matches_wildcard("includeif.*.path", setting.key);
-}
-
 bool holds_token(const GitSetting& setting) {
   const auto& [key, value] = setting;
   return (key.starts_with("http.") && key.ends_with(".extraheader")) || key.starts_with("credential.") ||

@@ -13,7 +13,12 @@ void fit_to_runner(Context& context) {
   if (const std::string_view intent = trim(environment.get("GATESH_INTENT")); !intent.empty())
     situation.intents.emplace_back(intent);
   // It holds only names, which would be masked in every message if it were taken for a secret.
-  context.secrets.withheld.unset("GATESH_SECRETS");
+  Secrets& secrets = context.secrets;
+  const std::string names{secrets.withheld.get("GATESH_SECRETS")};
+  std::erase(secrets.values, names);
+  std::erase_if(secrets.masked, [&names](const KnownSecret& one) { return one.value == names; });
+  secrets.withheld.unset("GATESH_SECRETS");
+  secrets.placeholders.unset("GATESH_SECRETS");
   situation.is_job = true;
 
   for (const std::string_view name : {"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"}) {

@@ -2,10 +2,12 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "classifier/agent_tools/tool_call.h"
 #include "runner/authority/explain.h"
 #include "runner/authority/identity.h"
 #include "runner/frontends/clients/known_versions.h"
+#include "runner/frontends/clients/masked_copy.h"
 #include "runner/frontends/clients/temporary_files.h"
 #include "runner/frontends/clients/tool_walls.h"
 #include "runner/frontends/shell/load_context.h"
@@ -14,6 +16,7 @@
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/log.h"
 #include "runner/records/history/store.h"
+#include "runner/settings/profile/survey.h"
 #include "sandbox/undo/edits.h"
 
 namespace gatesh::clients {
@@ -23,9 +26,11 @@ using Kind = ToolDecision::Kind;
 
 std::string offer_key(std::string_view command) { return digest(command, 32); }
 
-Result<Ruling> ruling_on_tool(ToolCall call, const Context& context, Purpose purpose) {
+Result<Ruling> ruling_on_tool(ToolCall call, bool is_masked, const Context& context, Purpose purpose) {
   if (std::ranges::any_of(call.files, &FileUse::changes))
     call.known_versions = known_versions(context.places, context.conversation);
+  call.holds_mask = contains(call.input, kMaskedSecret);
+  call.is_masked = is_masked;
   std::optional<Objection> of_walls = objection_of_walls(call, context);
   return Petitioner{context}.ask(ToolUse{std::move(call), std::move(of_walls)}, purpose);
 }
@@ -125,12 +130,14 @@ Result<Context> load_hook_context(const Environment& environment, const std::str
 }
 
 Result<ToolDecision> before_tool(const ToolCall& call, const Context& context, Dialog dialog) {
-  TRY_ASSIGN(const Ruling ruling, ruling_on_tool(call, context, Purpose::run));
+  const std::optional<std::string> masked = masked_contents(call, context);
+  TRY_ASSIGN(const Ruling ruling, ruling_on_tool(call, masked.has_value(), context, Purpose::run));
   const bool has_replied = ruling.verdict().decision == Decision::ask && has_replied_to(ruling.id(), context);
   ToolDecision decision = decision_on(ruling, dialog, has_replied);
   const AuditRecord record = record_of(call.text(), ruling, context);
   if (decision.kind != Kind::block) {
-    TRY_ASSIGN(decision.read_instead, line_up_files(call, context));
+    TRY_ASSIGN(decision.read_instead,
+               masked ? write_masked_copy(call, *masked, context) : line_up_files(call, context));
     TRY(keep_for_undo(call, record, context));
   }
   if (decision.kind == Kind::allow)
@@ -145,6 +152,7 @@ Status after_tool(const ToolCall& call, const Context& context) {
     if (!use.changes()) continue;
     const std::string path = agent_tools::resolve(use.path, context.situation);
     if (temporary.covers(path)) TRY(temporary.show_to_commands(path));
+    if (is_surveyed_name(file_name(path))) forget_survey(context.places);
     if (use.how == FileUse::How::rewrite)
       TRY(note_known_versions(context.places, context.conversation, std::vector{ShownFile{path}}));
     const auto id = read_file(entry_link(path, context));
@@ -183,7 +191,7 @@ Result<ToolDecision> before_command(std::string_view text, const Context& contex
 }
 
 bool would_allow(const ToolCall& call, const Context& context) {
-  return ruling_on_tool(call, context, Purpose::look).value_or({}).allows();
+  return ruling_on_tool(call, false, context, Purpose::look).value_or({}).allows();
 }
 
 bool would_allow(std::string_view command, const Context& context) {

@@ -1,69 +1,23 @@
 #include "runner/frontends/shell/load_context.h"
 
-#include <charconv>
-
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/paths.h"
 #include "base/process.h"
-#include "base/secrets/secrets.h"
 #include "runner/authority/confined_judge.h"
 #include "runner/frontends/ci/step.h"
 #include "runner/frontends/clients/conversation.h"
 #include "runner/frontends/clients/shared_paths.h"
+#include "runner/frontends/shell/known_secrets.h"
 #include "runner/frontends/shell/restrictions.h"
+#include "runner/frontends/shell/withholding.h"
 #include "runner/settings/profile/added_walls.h"
 #include "runner/settings/profile/related_paths.h"
+#include "runner/settings/profile/survey.h"
 #include "runner/settings/profile/walls.h"
 
 namespace gatesh {
 namespace {
-
-bool matches_any(const Strings& patterns, std::string_view name) {
-  return std::ranges::any_of(patterns,
-                             [name](const std::string& one) { return matches_wildcard(one, name); });
-}
-
-// git refuses to run with a gap in its numbered settings. So a pair is withheld whole, and numbered after
-// those that stay, past the count.
-void renumber_git_settings(Environment& environment, Environment& withheld) {
-  const std::string_view counted = environment.get("GIT_CONFIG_COUNT");
-  if (counted.empty()) return;
-  size_t count = 0;
-  std::from_chars(counted.data(), counted.data() + counted.size(), count);
-  struct {
-    Environment environment;
-    Environment withheld;
-  } next{environment, withheld};
-  const auto given = [&](const std::string& name) {
-    return withheld.find(name).value_or(environment.get(name));
-  };
-  std::vector<std::pair<std::string, std::string>> pairs[2];  // those that stay, and those that do not
-  for (size_t index = 0; index < count; ++index) {
-    const std::string key = concat("GIT_CONFIG_KEY_", index);
-    const std::string value = concat("GIT_CONFIG_VALUE_", index);
-    if (given(key).empty()) return;  // git will say what is wrong
-    const bool is_withheld = withheld.find(key) || withheld.find(value);
-    pairs[is_withheld ? 1 : 0].emplace_back(given(key), given(value));
-    for (Environment* side : {&next.environment, &next.withheld}) {
-      side->unset(key);
-      side->unset(value);
-    }
-  }
-  if (pairs[1].empty()) return;
-  size_t number = 0;
-  const auto place = [&number](const auto& settings, Environment& side) {
-    for (const auto& [key, value] : settings) {
-      side.set(concat("GIT_CONFIG_KEY_", number), key);
-      side.set(concat("GIT_CONFIG_VALUE_", number++), value);
-    }
-  };
-  place(pairs[0], next.environment);
-  next.environment.set("GIT_CONFIG_COUNT", std::to_string(number));
-  place(pairs[1], next.withheld);
-  environment = std::move(next.environment);
-  withheld = std::move(next.withheld);
-}
 
 // So that the agent can run `gatesh undo`, wherever gatesh is installed.
 void offer_own_program(Situation& situation) {
@@ -78,20 +32,8 @@ void offer_own_program(Situation& situation) {
     situation.environment.set("PATH", concat(folders, ':', parent_path(program)));
 }
 
-void divide_environment(const Environment& callers, const Profile& profile, Context& context) {
+void fit_environment_to_sandbox(Context& context) {
   Situation& situation = context.situation;
-  situation.environment.entries.reserve(callers.entries.size() + 2);
-  for (const std::string& entry : callers.entries) {
-    const std::string_view name = variable_name(entry);
-    if (context.config.model && name == context.config.model->key_name()) {
-      context.secrets.model_key = variable_value(entry);
-      if (!has(context.config.environment.pass, name)) continue;
-    }
-    const bool is_withheld = !matches_any(context.config.environment.pass, name) &&
-                             (matches_any(profile.drop, name) || looks_secret(name, variable_value(entry)));
-    (is_withheld ? context.secrets.withheld : situation.environment).entries.push_back(entry);
-  }
-  renumber_git_settings(situation.environment, context.secrets.withheld);
   Environment& environment = situation.environment;
   if (environment.find("SHELL")) environment.set("SHELL", context.sandbox.shell);
   if (environment.get("HOME") != context.places.home) environment.set("HOME", context.places.home);
@@ -101,18 +43,6 @@ void divide_environment(const Environment& callers, const Profile& profile, Cont
   for (const std::string_view name : {"TMPDIR", "TMP", "TEMP"})
     if (const auto folder = environment.find(name); folder && !is_within_any(*folder, situation.walls.write))
       environment.set(name, "/tmp");
-}
-
-void list_secret_values(Context& context) {
-  Secrets& secrets = context.secrets;
-  const auto add_if_secret = [&secrets](const std::string& entry) {
-    if (looks_secret(variable_name(entry), variable_value(entry)))
-      secrets.values.emplace_back(variable_value(entry));
-  };
-  if (!secrets.model_key.empty()) secrets.values.push_back(secrets.model_key);
-  std::ranges::for_each(secrets.withheld.entries, add_if_secret);
-  for (const std::string& entry : context.situation.environment.entries)
-    if (matches_any(context.config.environment.pass, variable_name(entry))) add_if_secret(entry);
 }
 
 bool is_attended_by(const Environment& callers) {
@@ -170,14 +100,16 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   TRY(open_added_folders(workspace, profile, callers, context));
   walls.private_tmp = context.sandbox.state + "/tmp";
   clients::open_shared_paths(context.places, walls);
-  walls.related = find_related_paths(walls, context.places.git, callers);
+  const Survey survey = survey_workspace(walls, context.places);
+  walls.related = find_related_paths(walls, context.places.git, survey.outside_paths, callers);
   context.situation.folder = context.places.folder;
   TRY_ASSIGN(context.sandbox.shell, find_real_bash(callers, walls));
-  divide_environment(callers, profile, context);
+  withhold_variables(callers, profile.drop, context);
+  fit_environment_to_sandbox(context);
   TRY_ASSIGN(const auto conversation, clients::read_conversation(context.places, context.conversation));
   apply_conversation(conversation, context);
   if (profile.is_for_jobs) ci::fit_to_runner(context);
-  list_secret_values(context);
+  list_known_secrets(survey.dotenv_files, context);
   context.situation.withheld = context.secrets.stand_ins();
   ConfinedJudge judge;
   TRY_ASSIGN(context.config.policy.auto_mode.restrictions, load_restrictions(context, judge));

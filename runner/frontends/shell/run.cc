@@ -136,7 +136,8 @@ Result<Progress> run_in_sandbox(Request& request, const Script& script, const Ha
       if (is_last && has(descriptors, stream)) ::dup2(signals.fd(), stream);
     UniqueFd terminal =
         accepted.answer.descriptors.empty() ? UniqueFd{} : std::move(accepted.answer.descriptors[0]);
-    last = stand_in(accepted.supervisor, waker, signals.fd(), std::move(terminal), launch.terminal_streams);
+    last = stand_in(accepted.supervisor, waker, signals.fd(), std::move(terminal), launch.terminal_streams,
+                    run.context.secrets.masked);
   }
   if (!last) {
     run.record.signal = SIGKILL;

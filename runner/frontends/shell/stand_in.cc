@@ -8,6 +8,7 @@
 
 #include "base/exit_status.h"
 #include "base/messages.h"
+#include "base/secrets/secrets.h"
 #include "runner/frontends/shell/terminal_relay.h"
 
 namespace gatesh {
@@ -38,9 +39,9 @@ void pass_on_signal(const Channel& supervisor, int signals, std::optional<Termin
 }  // namespace
 
 Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, UniqueFd terminal,
-                          const std::vector<int>& terminal_streams) {
+                          const std::vector<int>& terminal_streams, const KnownSecrets& secrets) {
   std::optional<TerminalRelay> relay;
-  if (terminal) relay.emplace(std::move(terminal), terminal_streams);
+  if (terminal) relay.emplace(std::move(terminal), terminal_streams, secrets);
   for (;;) {
     const auto streams = relay ? relay->wanted() : std::array<pollfd, 2>{{{.fd = -1}, {.fd = -1}}};
     // Signals are polled last and taken first, so that a new window size is set before what was typed after
@@ -62,6 +63,7 @@ Result<Progress> stand_in(const Channel& supervisor, Waker waker, int signals, U
       if (relay) relay->claim();
       continue;
     }
+    if (relay && relay->has_masked()) add_once(progress.message.notes, kMaskingNote);
     if (progress.message.kind != Progress::Kind::stopped) return std::move(progress.message);
     take_default_action(WSTOPSIG(progress.message.wait_status));
     // Also reached at once if nobody could ever continue us, in which case the kernel ignores the stop.

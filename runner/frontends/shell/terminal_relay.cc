@@ -6,9 +6,10 @@
 
 namespace gatesh {
 
-TerminalRelay::TerminalRelay(UniqueFd master, const std::vector<int>& streams)
+TerminalRelay::TerminalRelay(UniqueFd master, const std::vector<int>& streams, const KnownSecrets& secrets)
     : master_{std::move(master)},
       output_{::fcntl(streams.back(), F_DUPFD_CLOEXEC, 0)},
+      mask_{secrets},
       takes_input_{streams.front() == STDIN_FILENO} {
   ::fcntl(master_.get(), F_SETFL, O_NONBLOCK);
   claim();
@@ -62,7 +63,7 @@ bool TerminalRelay::carry_output() {
   std::array<char, 16384> chunk;
   const ssize_t count = ::read(master_.get(), chunk.data(), chunk.size());
   if (count < 0 && errno == EIO) has_hung_up_ = true;
-  return count > 0 && write_all(output_.get(), {chunk.data(), static_cast<size_t>(count)});
+  return count > 0 && write_all(output_.get(), mask_.pass({chunk.data(), static_cast<size_t>(count)}));
 }
 
 void TerminalRelay::carry(const std::array<pollfd, 2>& ready) {
@@ -80,6 +81,7 @@ void TerminalRelay::drain() {
   // Bounded, since a background job may never stop writing.
   for (int chunks = 0; chunks < 64 && carry_output(); ++chunks) {
   }
+  std::ignore = write_all(output_.get(), mask_.release(has_hung_up_ ? SIZE_MAX : StreamMask::kComparedStart));
 }
 
 }  // namespace gatesh

@@ -11,13 +11,14 @@
 #include <vector>
 
 #include "base/fd.h"
+#include "base/secrets/stream_mask.h"
 
 namespace gatesh {
 
 class TerminalRelay {
  public:
   // `streams` are those of the standard three that are terminals; not empty.
-  TerminalRelay(UniqueFd master, const std::vector<int>& streams);
+  TerminalRelay(UniqueFd master, const std::vector<int>& streams, const KnownSecrets& secrets);
   TerminalRelay(const TerminalRelay&) = delete;
   ~TerminalRelay() { release(); }
 
@@ -31,6 +32,7 @@ class TerminalRelay {
   void carry(const std::array<pollfd, 2>& ready);
   // Passes on what the command wrote before it ended or stopped.
   void drain();
+  [[nodiscard]] bool has_masked() const { return mask_.has_masked(); }
 
  private:
   void take_typed_lines(char end_of_file);
@@ -38,6 +40,7 @@ class TerminalRelay {
 
   UniqueFd master_;
   UniqueFd output_;
+  StreamMask mask_;
   bool takes_input_ = false;
   bool has_hung_up_ = false;
   std::optional<termios> callers_modes_;

@@ -40,10 +40,12 @@ std::string shared_folder_of(const std::string& git_folder) {
 
 }  // namespace
 
-ConfinedGit::ConfinedGit(std::string program, std::string git_folder, const Store& store)
+ConfinedGit::ConfinedGit(std::string program, std::string git_folder, const Store& store,
+                         std::chrono::seconds patience)
     : program_{std::move(program)},
       folder_{std::move(git_folder)},
-      scratch_{concat(store.folder, "/git-", ::getpid())} {}
+      scratch_{concat(store.folder, "/git-", ::getpid())},
+      patience_{patience} {}
 
 ConfinedGit::~ConfinedGit() { (void)remove_tree(scratch_); }
 
@@ -55,7 +57,7 @@ Result<std::string> ConfinedGit::run(const Strings& arguments, std::string input
                                 "protocol.allow=never", "-c", "core.sparseCheckout=false"},
                   .folder = scratch_ + "/empty",
                   .input = std::move(input),
-                  .time_limit = std::chrono::minutes{1},
+                  .time_limit = patience_,
                   .output_limit = 1024 * kMebibyte};
   TRY(make_folders(call.folder));
   call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
@@ -92,6 +94,21 @@ Result<IndexEntries> ConfinedGit::read_index(const Version& index) const {
   for (const std::string_view line : split(listing, '\0'))
     entries[std::string{line.substr(line.find('\t') + 1)}].emplace_back(line);
   return entries;
+}
+
+Strings find_committed_words(const Strings& words, const Context& context) {
+  if (!context.places.git || words.empty()) return {};
+  const Situation& situation = context.situation;
+  const ConfinedGit git{
+      find_trusted_program("git", situation.environment.get("PATH"), situation.walls).value_or(""),
+      context.places.git->own, Store{context.places.state}, std::chrono::seconds{3}};
+  const std::string hits = git.ask({"grep", "--no-color", "--no-line-number", "--no-column",
+                                    "--no-recurse-submodules", "-IFowh", "-f", "-", "HEAD"},
+                                   join(words, "\n") + '\n')
+                               .value_or("");
+  Strings found;
+  for (const std::string_view hit : split(hits, '\n')) add_once(found, hit);
+  return found;
 }
 
 }  // namespace gatesh::undo

@@ -1,5 +1,5 @@
-// git, for undo's own use. It can write only in the repository's git folder, and has no network. It is shown
-// an empty work tree, so that no filter applies, and its hooks and fsmonitor are off.
+// git, for gatesh's own use. It can write only in the repository's git folder, and has no network. It is
+// shown an empty work tree, so that no filter applies, and its hooks and fsmonitor are off.
 #pragma once
 
 #include <map>
@@ -7,6 +7,7 @@
 
 #include "base/process.h"
 #include "runner/frontends/undo/version.h"
+#include "runner/settings/context.h"
 
 namespace gatesh::undo {
 
@@ -16,7 +17,8 @@ using IndexEntries = std::map<std::string, Strings>;
 class ConfinedGit {
  public:
   // `program` may be empty, for none. Working files go in `store`.
-  ConfinedGit(std::string program, std::string git_folder, const Store& store);
+  ConfinedGit(std::string program, std::string git_folder, const Store& store,
+              std::chrono::seconds patience = std::chrono::minutes{1});
   ConfinedGit(const ConfinedGit&) = delete;
   ConfinedGit& operator=(const ConfinedGit&) = delete;
   ~ConfinedGit();
@@ -34,6 +36,11 @@ class ConfinedGit {
   std::string program_;
   std::string folder_;
   std::string scratch_;
+  std::chrono::seconds patience_;
 };
+
+// Those of the words, or lines, that stand in a text file of the workspace's last commit. None if that cannot
+// be found out in a few seconds.
+[[nodiscard]] Strings find_committed_words(const Strings& words, const Context& context);
 
 }  // namespace gatesh::undo

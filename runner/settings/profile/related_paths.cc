@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/gate/zones.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
 #include "base/word_list.h"
 #include "runner/settings/git_settings.h"
 #include "runner/settings/places.h"
@@ -19,7 +20,18 @@ class RelatedPaths {
   explicit RelatedPaths(const Walls& walls) : walls_{walls} {}
 
   void add_repository(const std::string& top, const GitFolders& git) {
-    add_named_by(parse_git_config(read_file(git.common + "/config").value_or("")).value_or({}), top);
+    const GitSettings settings =
+        parse_git_config(read_file(git.common + "/config").value_or("")).value_or({});
+    add_named_by(settings, top);
+    for (const GitSetting& setting : settings) {
+      if (is_include(setting))
+        add_settings_file(absolute_path(git.common, expand_home(setting.value, walls_.home)));
+      if (WordList{"remote.*url submodule.*.url"}.matches(setting.key))
+        if (const auto folder = local_repository_at(setting.value, top, walls_.home)) add_declared(*folder);
+    }
+    const std::string alternates = read_file(git.common + "/objects/info/alternates").value_or("");
+    for (const std::string_view line : split(alternates, '\n'))
+      add_declared(absolute_path(git.common + "/objects", line));
     add_hooks(git.common + "/hooks");
     if (file_name(git.common) == ".git") add_worktree(std::string{parent_path(git.common)}, git);
     const std::string records = git.common + "/worktrees";
@@ -46,9 +58,20 @@ class RelatedPaths {
       paths_.push_back(path);
   }
 
+  // By what a command, or whoever wrote the repository, may have chosen. Whether `cat` may show a tool's
+  // dot-folder depends on what is in it.
+  void add_declared(const std::string& path) {
+    const std::string real = real_path(path);
+    if (!real.starts_with(walls_.home + "/.") && !is_within(walls_.workspace, real)) add(path);
+  }
+
   [[nodiscard]] Strings take() && { return std::move(paths_); }
 
  private:
+  void add_settings_file(const std::string& path) {
+    if (const auto text = read_file(path, kMebibyte); text && mask_secrets(*text) == *text) add(path);
+  }
+
   // Hooks are often links into a folder of dotfiles. One that a command could have made opens nothing.
   void add_hooks(const std::string& folder) {
     for (const std::string& name : list_folder(folder).value_or({})) {
@@ -87,7 +110,7 @@ class RelatedPaths {
 
 }  // namespace
 
-Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git,
+Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git, const Strings& declared,
                            const Environment& callers) {
   const Environment none;
   const Person person{walls, callers, none};
@@ -96,6 +119,7 @@ Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& 
   related.add_named_by(read_persons_git(person).settings, walls.workspace);
   if (git) related.add_repository(walls.workspace, *git);
   for (const AddedRepository& added : walls.added_repositories) related.add_repository(added.top, added.git);
+  for (const std::string& path : declared) related.add_declared(path);
   return std::move(related).take();
 }
 

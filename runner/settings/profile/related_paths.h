@@ -1,4 +1,4 @@
-// What lies outside the workspace, and yet belongs to its repositories. git acts on the absence of these: it
+// What lies outside the workspace, and yet belongs to the project. Programs act on the absence of these: git
 // prunes a worktree, skips a hook, and commits or deletes a file that should be ignored.
 #pragma once
 
@@ -9,9 +9,10 @@
 
 namespace gatesh {
 
-// For `Walls::related`, once the rest of the walls is known. `git` is the workspace's.
+// For `Walls::related`, once the rest of the walls is known. `git` is the workspace's, and `declared` are
+// the paths that its links and manifests lead to.
 [[nodiscard]] Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git,
-                                         const Environment& callers);
+                                         const Strings& declared, const Environment& callers);
 
 // A granted path is removed, made or replaced by way of the private folder around it, so nothing that
 // overlaps one stays mounted read-only.

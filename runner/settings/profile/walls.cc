@@ -68,11 +68,10 @@ void add_git_folders(Walls& walls, const Places& places, Strings& workspace_acce
     for (const char* name : {"HEAD", "index"}) walls.protect.emplace_back(common, name);
 
   const GitSettings settings = parse_git_config(read_file(common + "/config").value_or("")).value_or({});
-  for (const auto& [key, value] : settings) {
-    const bool is_include = key == "include.path" || matches_wildcard("includeif.*.path", key);
-    if (key != "core.hookspath" && !is_include) continue;
-    const std::string path =
-        absolute_path(is_include ? common : places.workspace, expand_home(value, places.home));
+  for (const GitSetting& setting : settings) {
+    if (setting.key != "core.hookspath" && !is_include(setting)) continue;
+    const std::string path = absolute_path(is_include(setting) ? common : places.workspace,
+                                           expand_home(setting.value, places.home));
     if (path == places.workspace || !is_within(path, places.workspace)) continue;
     walls.protect.emplace_back(quirks::folder_of_hook_code(path), "");
   }
