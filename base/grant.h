@@ -9,6 +9,9 @@
 
 namespace gatesh {
 
+// Stands in a word for each piece that is known only at run time.
+inline constexpr std::string_view kGap = "…";
+
 struct HostGrant {
   std::string host;   // a lower-case name, `*.name`, or an address
   uint16_t port = 0;  // 0 for any
@@ -46,8 +49,10 @@ struct SignIn {
 }
 
 struct Grant {
-  Strings read;   // clean, real paths
-  Strings write;  // likewise; also lifts the protection of a protected path
+  Strings read;  // clean, real paths
+  // Likewise; also lifts the protection of a protected path. A new one may have gaps in its last name, as
+  // `~/notes-$(date +%F).tgz` has.
+  Strings write;
   std::vector<HostGrant> hosts;
   Strings variables;  // withheld variables that the command gets after all
   std::vector<SignIn> sign_ins;
@@ -55,12 +60,16 @@ struct Grant {
   Strings registries;
   bool installs = false;  // packages, whose scripts then earn nothing
   Strings load;           // files that a `Read` rule denies, which the person lets programs load
+  Strings remotes;        // git folders on this machine that are pushed to, less their hooks and settings
+
+  // The path in `write` that holds this one, with its gaps filled. Empty if there is none.
+  [[nodiscard]] std::string opening_for(std::string_view path) const;
 
   [[nodiscard]] bool empty() const { return *this == Grant{}; }
 
   bool operator==(const Grant&) const = default;
   void serialize(auto& archive) {
-    archive(read, write, hosts, variables, sign_ins, registries, installs, load);
+    archive(read, write, hosts, variables, sign_ins, registries, installs, load, remotes);
   }
 };
 

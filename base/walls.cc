@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 
 namespace gatesh {
 namespace {
@@ -12,6 +13,8 @@ std::string_view replaced_folder(const Walls& walls, std::string_view path) {
   std::string_view folder;
   if (!walls.private_tmp.empty() && is_within(path, "/tmp")) folder = "/tmp";
   if (!walls.private_home.empty() && is_within(path, walls.home) && walls.home != "/") folder = walls.home;
+  if (folder.size() < walls.surroundings.size() && is_within(path, walls.surroundings))
+    folder = walls.surroundings;
   for (const Strings* open : {&walls.write, &walls.read, &walls.related})
     for (const std::string& root : *open)
       if (root.size() >= folder.size() && is_within(path, root)) return {};
@@ -30,12 +33,26 @@ std::string Walls::shown(std::string_view path) const {
 
 bool Walls::has_placeholder_at(const std::string& path) const {
   const std::string own = outside_path(path);
-  return is_related_mount_point(own) || read_link(own) == path;
+  return is_placeholder_entry(own) || read_link(own) == path;
 }
 
-bool is_related_mount_point(const std::string& path) {
+bool is_placeholder_entry(const std::string& path) {
   const auto info = entry_info(path);
   return info && info->st_mode & S_ISVTX;
+}
+
+bool is_looked_for_above(std::string_view name) {
+  constexpr WordList kNames{
+      ".* CLAUDE*.md AGENTS*.md GEMINI.md opencode.json* HEAD node_modules package.json package-lock.json "
+      "*.lock "
+      "pnpm-*.yaml lerna.json nx.json turbo.json biome.json* deno.json* tsconfig*.json jsconfig.json "
+      "browserslist "
+      "*.config.* conftest.py __init__.py setup.py *.toml *.ini setup.cfg go.work go.mod rust-toolchain "
+      "Gemfile* Rakefile "
+      "Justfile justfile Taskfile* *compose.y*ml pom.xml settings.gradle* Directory.* global.json "
+      "nuget.config NuGet.Config "
+      "compile_*.* WORKSPACE* MODULE.bazel flake.nix"};
+  return kNames.matches(name);
 }
 
 bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path) {
@@ -71,7 +88,34 @@ bool Walls::is_private(std::string_view path) const {
 std::string Walls::outside_path(std::string_view path) const {
   const std::string_view folder = replaced_folder(*this, path);
   if (folder.empty()) return std::string{path};
-  return concat(folder == home ? private_home : private_tmp, path.substr(folder.size()));
+  return concat(folder == home           ? private_home
+                : folder == surroundings ? private_surroundings
+                                         : private_tmp,
+                path.substr(folder.size()));
+}
+
+std::string Walls::file_meant_by(const std::string& path) const {
+  std::string own = outside_path(path);
+  const bool may_be_theirs = is_within(path, home) || (is_within(home, path) && path != "/tmp");
+  return own != path && may_be_theirs && (entry_info(path) || has_placeholder_at(path)) ? path : own;
+}
+
+bool Walls::is_tools_own(std::string_view path) const {
+  const auto overlaps = [path](const std::string& folder) {
+    return is_within(path, folder) || is_within(folder, path);
+  };
+  return is_within(path, home) &&
+         (relative_to(path, home).starts_with('.') || std::ranges::any_of(tool_folders, overlaps));
+}
+
+std::string Walls::shut_path(std::string_view path) const {
+  const std::string_view folder = replaced_folder(*this, path);
+  const std::string theirs =
+      !replaces_folders
+          ? (is_within(path, private_home) ? concat(home, path.substr(private_home.size())) : "")
+      : folder.empty() || folder == "/tmp" ? ""
+                                           : std::string{path};
+  return is_tools_own(theirs) ? "" : theirs;
 }
 
 }  // namespace gatesh

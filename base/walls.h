@@ -30,14 +30,24 @@ struct Walls {
   // Where the sandbox's own /tmp and home folder really are. Empty when they are not replaced.
   std::string private_tmp;
   std::string private_home;
+  // In the home folder, and private like its dot-folders: `~/go/pkg`. For a CI job, all of it.
+  Strings tool_folders;
+  // Outside the home folder, the one around the workspace, for a command that is to make something there. It
+  // is replaced as the home folder is.
+  std::string surroundings;
+  std::string private_surroundings;
   // False without namespaces, where commands see those two at their real paths.
   bool replaces_folders = true;
 
   Strings write;  // the person's folders that are open for writing, the workspace among them
+  Strings made;   // of those, what the workspace's commands have made beside it or in the home folder
   Strings read;   // the system's folders, toolchains, settings
-  // Outside the workspace, but its repositories': worktrees, and what git's settings name. Programs can read
-  // these, but the gate judges them as any other path outside.
+  // Outside the workspace, but the project's: worktrees, local remotes, dependencies, what git's settings
+  // name. Programs can read these, but the gate judges them as any other path outside.
   Strings related;
+  // What its repositories' settings include from outside, and commands may not read. They get a copy without
+  // the secrets.
+  Strings git_includes;
   Strings hidden;  // credential stores and gatesh's state: shut even within those above
 
   // Within `write`: what programs outside would run or trust. A grant can open these.
@@ -63,6 +73,16 @@ struct Walls {
   // symlinks there.
   [[nodiscard]] std::string outside_path(std::string_view path) const;
 
+  // Likewise, but the person's own file if they have one there, since a grant can put it over the private
+  // one.
+  [[nodiscard]] std::string file_meant_by(const std::string& path) const;
+
+  // Whether commands may keep what they like at this path of the home folder, in the private one.
+  [[nodiscard]] bool is_tools_own(std::string_view path) const;
+  // The rest of the private home only stands for the person's. For a path there, as commands see it, this is
+  // the person's path; for any other it is empty.
+  [[nodiscard]] std::string shut_path(std::string_view path) const;
+
   // Whether what is there only stood for the person's path, as a mount point or, without namespaces, a link.
   [[nodiscard]] bool has_placeholder_at(const std::string& path) const;
 
@@ -72,13 +92,18 @@ struct Walls {
   bool operator==(const Walls&) const = default;
   void serialize(auto& archive) {
     archive(workspace, added, added_repositories, home, programs, state, private_tmp, private_home,
-            replaces_folders, write, read, related, hidden, protect, unreadable, unwritable);
+            tool_folders, surroundings, private_surroundings, replaces_folders, write, made, read, related,
+            git_includes, hidden, protect, unreadable, unwritable);
   }
 };
 
-// What is made in a private folder for a related path to be mounted on carries the sticky bit, since it can
-// outlast that path. `path` is where a program outside finds it.
-[[nodiscard]] bool is_related_mount_point(const std::string& path);
+// What is made in a private folder to stand for one of the person's paths, or to have it mounted on, carries
+// the sticky bit. `path` is where a program outside finds it.
+[[nodiscard]] bool is_placeholder_entry(const std::string& path);
+
+// Tools look for such a name in every folder above a project. So a new one would steer other projects too,
+// and one that cannot be read would stop them.
+[[nodiscard]] bool is_looked_for_above(std::string_view name);
 
 [[nodiscard]] bool any_covers(const std::vector<PathPattern>& patterns, std::string_view path);
 

@@ -140,7 +140,8 @@ class Judgement {
   [[nodiscard]] bool is_unvouched_write(const Effect& effect) const {
     const effects::Invocation& call = inquiry_.call_of(effect);
     return review::changes_file(effect) && !allowance_for(effect).is_named &&
-           !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text);
+           !review::is_git(call, {"worktree"}) && (bypasses() || !call.in_text) &&
+           review::new_neighbour_of(effect, inquiry_).empty();
   }
 
   void apply_prose(review::ReviewOutcome& outcome) {

@@ -20,11 +20,21 @@ struct StandInFile {
   void serialize(auto& archive) { archive(path, text); }
 };
 
+// One of the person's package caches, shown under a private layer that takes every change.
+struct SharedCache {
+  std::string path;  // in the private home
+  std::string source;
+
+  bool operator==(const SharedCache&) const = default;
+  void serialize(auto& archive) { archive(path, source); }
+};
+
 struct Confinement {
   Walls walls;
   Grant grant;
   std::optional<GitFolders> git;
   std::vector<StandInFile> stand_ins;
+  std::vector<SharedCache> caches;
   // Unix sockets of outside programs that may be reached.
   Strings host_sockets;
   // The command's folder, when it is outside the walls. It is shown empty.
@@ -48,7 +58,9 @@ struct Confinement {
   [[nodiscard]] bool is_ordinary() const { return grant.empty() && outside_folder.empty(); }
 
   bool operator==(const Confinement&) const = default;
-  void serialize(auto& archive) { archive(walls, grant, git, stand_ins, host_sockets, outside_folder); }
+  void serialize(auto& archive) {
+    archive(walls, grant, git, stand_ins, caches, host_sockets, outside_folder);
+  }
 };
 
 }  // namespace gatesh::sandbox

@@ -135,10 +135,20 @@ Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confin
   view->launcher = std::move(ends.first);
   TRY_ASSIGN(auto reply, await_reply(view->launcher));
   view->root = std::move(reply.descriptors.at(0));
+  for (const Mount& mount : view->plan.mounts)
+    if (mount.kind == Mount::Kind::shut && mount.is_folder)
+      listings().watch(descriptor_path(view->root.get()) + mount.target, mount.target);
   return std::shared_ptr<const View>{std::move(view)};
 }
 
 Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest& is_tracked,
+                              bool has_terminal) {
+  TRY_ASSIGN(Job job, seat_job(confinement, is_tracked, has_terminal));
+  mount_points_.shut_corridors(confinement.walls, job.view().plan);
+  return job;
+}
+
+Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest& is_tracked,
                               bool has_terminal) {
   if (!confinement.is_ordinary()) {
     TRY_ASSIGN(const auto view, open_view(confinement, is_tracked));

@@ -37,6 +37,7 @@ class Sandbox {
   // Ends every process inside, and returns when they have gone.
   void stop() const;
 
+  [[nodiscard]] ListingWatch& listings() { return mount_points_.listings(); }
   [[nodiscard]] const Tier* tier() const { return tier_; }
   // Why the stronger tier could not be had, as "cause; remedy".
   [[nodiscard]] const std::string& why_this_tier() const { return why_this_tier_; }
@@ -47,6 +48,7 @@ class Sandbox {
 
  private:
   Status start_init(const std::string& stage);
+  Result<Job> seat_job(const Confinement& confinement, const TrackedTest& is_tracked, bool has_terminal);
   Result<std::shared_ptr<const View>> open_view(const Confinement& confinement,
                                                 const TrackedTest& is_tracked);
   std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;

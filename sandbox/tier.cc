@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include "base/files.h"
+#include "base/paths.h"
 #include "sandbox/egress/routes.h"
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
@@ -75,15 +77,22 @@ class LandlockTier final : public Tier {
   Status admit_init(pid_t /*init*/) const override { return {}; }
   Status furnish(const std::string& /*stage*/, const Strings& /*devices*/) const override { return {}; }
 
-  Status lay_out(View& view, const TrackedTest& is_tracked, MountPoints& /*mount_points*/) const override {
-    make_granted_paths(view.confinement);
-    view.plan = plan_view(view.confinement, is_tracked);
-    return furnish_private_home(view.plan.mounts, view.confinement.walls);
+  Status lay_out(View& view, const TrackedTest& is_tracked, MountPoints& mount_points) const override {
+    const Confinement& confinement = view.confinement;
+    for (const std::string& path : confinement.grant.write)
+      if (!is_within_any(path, confinement.walls.write) && !entry_info(path))
+        if (auto staged = StagedPath::prepare(path)) view.staged.push_back(*std::move(staged));
+    view.plan = plan_view(confinement, is_tracked);
+    TRY_ASSIGN(view.leases, mount_points.prepare_links(confinement.walls, view.plan));
+    return {};
   }
 
   Result<LandlockRules> landlock_rules(const View& view, const std::vector<Mount>& mounts,
                                        const Strings& devices) const override {
-    return rules_for(mounts, view.confinement.walls, devices);
+    TRY_ASSIGN(LandlockRules rules, rules_for(mounts, view.confinement.walls, devices));
+    for (const StagedPath& staged : view.staged)
+      rules.write.insert(rules.write.end(), {staged.waiting(true), staged.waiting(false)});
+    return rules;
   }
 
   Status enter(const std::string& /*stage*/, std::span<const Mount> /*mounts*/,

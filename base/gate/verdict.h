@@ -68,6 +68,10 @@ struct Span {
   void serialize(auto& archive) { archive(begin, end); }
 };
 
+// The safer way for what would fail in the sandbox even if it were approved. No approval is offered then.
+inline constexpr std::string_view kOnlyOutside =
+    "nothing in the sandbox can become root, so only the person can do this, in a terminal of their own";
+
 // One reason to stop.
 struct Objection {
   Decision decision = Decision::ask;

@@ -196,6 +196,31 @@ bool is_new_editor_preferences(const std::string& path, std::string_view command
          !kActive.any([text = to_lower(command)](std::string_view word) { return contains(text, word); });
 }
 
+bool is_place_for_new_neighbour(const std::string& path, const Situation& situation) {
+  const Walls& walls = situation.walls;
+  const std::string_view folder = parent_path(path);
+  const bool is_beside = !walls.workspace.empty() && folder == parent_path(walls.workspace) && folder != "/";
+  const bool is_at_home = is_within(folder, walls.home) &&
+                          is_one_of(relative_to(folder, walls.home), {".", "Desktop", "Downloads", "tmp"});
+  const auto is_searched = [&path](std::string_view programs) {
+    return programs.starts_with('/') && is_within(real_path(programs), path);
+  };
+  return (is_beside || is_at_home) && !is_looked_for_above(file_name(path)) &&
+         !is_within_any(path, walls.read) && !is_startup_path(path, walls) &&
+         (!is_personal_path(path, walls) || (is_beside && folder != walls.home)) &&
+         std::ranges::none_of(split(situation.environment.get("PATH"), ':'), is_searched);
+}
+
+std::string new_neighbour_for(const std::string& path, const Situation& situation) {
+  std::string missing;
+  for (std::string next = path; !entry_info(next) && next != "/"; next = parent_path(missing)) missing = next;
+  // A command whose own folder has been deleted does not mean to make it again.
+  return !missing.empty() && !is_within(situation.folder, missing) &&
+                 is_place_for_new_neighbour(missing, situation)
+             ? missing
+             : "";
+}
+
 bool can_be_opened(const std::string& path, const Walls& walls) {
   const Zone zone = zone_of(path, walls);
   return zone != Zone::scratch && zone != Zone::cache && !is_kernel_or_runtime(path) &&

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "base/walls.h"
+#include "base/gate/situation.h"
 
 namespace gatesh::zones {
 
@@ -39,6 +39,12 @@ enum class Zone {
 // spells no setting that starts a program.
 [[nodiscard]] bool is_new_editor_preferences(const std::string& path, std::string_view command,
                                              const Walls& walls);
+
+// Whether commands may make this path unasked: beside the workspace, or at the top of the home folder, and
+// where no program will pick it up.
+[[nodiscard]] bool is_place_for_new_neighbour(const std::string& path, const Situation& situation);
+// The outermost missing path on the way to this one, if it is such a place; otherwise empty.
+[[nodiscard]] std::string new_neighbour_for(const std::string& path, const Situation& situation);
 
 // False for what no grant opens, whoever asks: the home folder whole, gatesh's state, the kernel's folders.
 [[nodiscard]] bool can_be_opened(const std::string& path, const Walls& walls);

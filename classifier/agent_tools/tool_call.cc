@@ -25,7 +25,7 @@ using How = FileUse::How;
 // What the conversation has changed since, it knows too.
 bool knows_contents(const ToolCall& call, const std::string& path, const Situation& situation) {
   const auto is_known = [&call](const std::string& version) { return has(call.known_versions, version); };
-  const auto contents = read_file(situation.walls.outside_path(path), kLargestShownFile);
+  const auto contents = read_file(situation.walls.file_meant_by(path), kLargestShownFile);
   return (contents && is_known(version_of(*contents))) ||
          (situation.history && std::ranges::any_of(situation.history(path).earlier_versions, is_known));
 }
@@ -33,7 +33,7 @@ bool knows_contents(const ToolCall& call, const std::string& path, const Situati
 void add_file_effects(const FileUse& use, const ToolCall& call, const Situation& situation,
                       std::vector<Effect>& found) {
   const std::string path = resolve(use.path, situation);
-  const auto info = entry_info(situation.walls.outside_path(path));
+  const auto info = entry_info(situation.walls.file_meant_by(path));
   const bool is_tree = info && S_ISDIR(info->st_mode);
   const auto add = [&](Kind kind, Action action, Access access) {
     found.push_back({.kind = kind,

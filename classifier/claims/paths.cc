@@ -69,9 +69,10 @@ Claims claim_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
         !file.empty() && !any_covers(walls.unwritable, file))
       claims.write.push_back(file);
     if (!is_local_file(*effect)) continue;
+    const std::string neighbour = new_neighbour_of(*effect, inquiry);
     if (changes_file(*effect) &&
         (needs_opening_to_write(effect->target, inquiry) || removes_protected_paths(*effect, walls)))
-      claims.write.push_back(effect->target);
+      claims.write.push_back(neighbour.empty() ? effect->target : neighbour);
     if (!changes_file(*effect) && needs_opening_to_read(effect->target, inquiry))
       claims.read.push_back(effect->target);
   }
@@ -80,8 +81,13 @@ Claims claim_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
     if (needs_opening_to_read(path, inquiry) && !zones::is_sensitive(path, walls))
       claims.read.push_back(path);
   };
-  for (const Effect& effect : inquiry.analysis().effects)
+  for (const Effect& effect : inquiry.analysis().effects) {
     if (effect.kind == Kind::read && is_local_file(effect)) open_if_ordinary(effect.target);
+    // The walls hold it in place, and a grant lets it be removed or replaced.
+    if (changes_file(effect) && has(walls.made, effect.target) &&
+        (effect.kind == Kind::remove || !is_folder(effect.target)))
+      claims.write.push_back(effect.target);
+  }
   for (const Invocation& call : inquiry.analysis().invocations) {
     if (call.place != Place::local) continue;
     if (!call.script.empty()) open_if_ordinary(call.script);

@@ -5,14 +5,6 @@
 
 namespace gatesh::effects {
 
-std::string Disk::outside(const std::string& path) const {
-  std::string own = walls_.outside_path(path);
-  // A grant can put the person's file over the sandbox's own home folder, so theirs counts first.
-  const bool may_be_theirs = is_within(path, walls_.home) || (is_within(walls_.home, path) && path != "/tmp");
-  if (own != path && may_be_theirs && (entry_info(path) || walls_.has_placeholder_at(path))) return path;
-  return own;
-}
-
 std::string Disk::resolve(const State& state, std::string_view path, bool follow_last) const {
   // These two paths are real already, which saves a system call for each of their names.
   std::string_view real;
@@ -24,14 +16,14 @@ std::string Disk::resolve(const State& state, std::string_view path, bool follow
     // Other links under /proc and /dev would lead to the gate's own process, not the command's.
     if ((is_last && !follow_last) || is_within(next, "/proc") || is_within(next, "/dev")) return std::nullopt;
     const MadeFile* made = state.files.find(next);
-    return made != nullptr && !made->link.empty() ? made->link : read_link(outside(next));
+    return made != nullptr && !made->link.empty() ? made->link : read_link(walls_.file_meant_by(next));
   };
   return follow_links(real.empty() ? "/" : real, path.substr(real.size()), std::cref(target_of));
 }
 
 Disk::Type Disk::type_before(const std::string& path) const {
   if (path == "/tmp" || path == walls_.home) return Type::folder;
-  const auto info = entry_info(outside(path));
+  const auto info = entry_info(walls_.file_meant_by(path));
   if (!info) return Type::absent;
   if (S_ISLNK(info->st_mode)) return Type::link;
   return S_ISDIR(info->st_mode) ? Type::folder : Type::file;
@@ -46,7 +38,7 @@ Disk::Type Disk::type(const State& state, const std::string& path) const {
 
 std::vector<Disk::Entry> Disk::list(const State& state, const std::string& folder) const {
   std::vector<Entry> entries;
-  for (FolderEntry& entry : list_entries(outside(folder)).value_or({}))
+  for (FolderEntry& entry : list_entries(walls_.file_meant_by(folder)).value_or({}))
     entries.push_back({std::move(entry.name), entry.type == S_IFDIR   ? Type::folder
                                               : entry.type == S_IFLNK ? Type::link
                                                                       : Type::file});
@@ -60,7 +52,7 @@ std::vector<Disk::Entry> Disk::list(const State& state, const std::string& folde
 }
 
 bool Disk::is_empty(const State& state, const std::string& path) const {
-  const auto info = entry_info(outside(path));
+  const auto info = entry_info(walls_.file_meant_by(path));
   return !info || (S_ISDIR(info->st_mode) ? list(state, path).empty() : info->st_size == 0);
 }
 
@@ -70,7 +62,7 @@ std::optional<std::string> Disk::read(const std::string& path) const {
   // A block would quote it.
   if (is_within_any(path, walls_.hidden) && !is_within_any(walls_.workspace, walls_.hidden))
     return std::nullopt;
-  Result<std::string> text = read_file(outside(path), kMaxScriptBytes);
+  Result<std::string> text = read_file(walls_.file_meant_by(path), kMaxScriptBytes);
   if (!text) return std::nullopt;
   return *std::move(text);
 }

@@ -37,8 +37,6 @@ class Disk {
   [[nodiscard]] std::vector<Entry> list(const State& state, const std::string& folder) const;
   // Nothing if the file is missing, too large or shut to the command.
   [[nodiscard]] std::optional<std::string> read(const std::string& path) const;
-  // Where to look from outside the sandbox.
-  [[nodiscard]] std::string outside(const std::string& path) const;
 
  private:
   const Walls& walls_;

@@ -9,10 +9,9 @@
 #include <string_view>
 #include <vector>
 
-namespace gatesh::effects {
+#include "base/grant.h"
 
-// Stands in a value's text for each piece that is known only at run time.
-inline constexpr std::string_view kGap = "…";
+namespace gatesh::effects {
 
 // Says that a value holds data from one of the walker's sources.
 struct Mark {

@@ -78,7 +78,7 @@ class StakeFinder {
   // With all that is under it. Follows no symlink.
   Status add_path(Fate fate, const std::string& path, bool is_message = false, bool is_project = false) {
     TRY(inquiry_.repositories().looking().check_time());
-    const std::string source = effects::Disk{inquiry_.walls()}.outside(path);
+    const std::string source = inquiry_.walls().file_meant_by(path);
     const auto info = entry_info(source);
     if (!info || names_.contains({fate, inquiry_.show(path)})) return {};
     if (S_ISDIR(info->st_mode)) {

@@ -30,7 +30,7 @@ std::string code_of(const Walls& walls, const effects::Analysis& analysis) {
     for (const std::string& word : call.written)
       if (!takes_text || contains(word, "$")) code += word + '\n';
     if (!call.script.empty() && ++scripts <= kMostScripts)
-      code += read_file(walls.outside_path(call.script), kMebibyte).value_or("") + '\n';
+      code += read_file(walls.file_meant_by(call.script), kMebibyte).value_or("") + '\n';
   }
   return code;
 }
@@ -42,7 +42,8 @@ bool is_hidden(const std::string& path, const Walls& walls, const Grant& grant) 
       is_within(walls.home, path) || is_within(path, "/proc") || is_within(path, "/dev") ||
       !path.starts_with('/'))
     return false;
-  return entry_info(path) && (!walls.is_private(path) || !entry_info(walls.outside_path(path)));
+  return entry_info(path) &&
+         (!walls.is_private(path) || !entry_info(walls.outside_path(path)) || walls.has_placeholder_at(path));
 }
 
 }  // namespace
@@ -61,14 +62,14 @@ Strings answer(const query::UnseenWalls& failed, const Situation& situation, con
         mentions(code, name) && !has(failed.grant.variables, name))
       add_once(notes, concat('$', name,
                              " is withheld from commands. The person can list it under `environment.pass` in "
-                             "gatesh's config.yaml."));
+                             "gatesh's config.yaml; every command, and what it installs, can then read it."));
 
   for (const effects::Effect& effect : analysis.effects)
     if (effect.kind == effects::Kind::read && effect.place == effects::Place::local &&
         notes.size() < kMostNotes && is_hidden(effect.target, situation.walls, failed.grant))
       add_once(notes, concat(effect.target,
                              " exists, but is hidden from commands. The person can list it under "
-                             "`filesystem.read` in gatesh's config.yaml."));
+                             "`filesystem.read` in gatesh's config.yaml; every command can then read it."));
 
   notes.resize(std::min(notes.size(), kMostNotes));
   return notes;

@@ -29,7 +29,7 @@ void add_script(const Invocation& call, const review::Inquiry& inquiry, std::vec
       std::ranges::find(scripts, path, &ShownScript::path) != scripts.end())
     return;
   // Only the very bytes that were looked into, whatever the path leads to by now.
-  if (auto text = read_file(walls.outside_path(call.script), kMebibyte);
+  if (auto text = read_file(walls.file_meant_by(call.script), kMebibyte);
       text && digest(*text) == call.script_digest)
     scripts.push_back({path, *std::move(text)});
 }

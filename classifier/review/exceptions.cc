@@ -11,19 +11,6 @@
 namespace gatesh::review {
 namespace {
 
-// Tools look for these in every folder above a project, so a new one would steer other projects too.
-constexpr WordList kInherited{
-    ".* CLAUDE*.md AGENTS*.md GEMINI.md node_modules package.json *.config.* conftest.py *.toml *.ini "
-    "setup.cfg "
-    "go.work Gemfile* Rakefile Justfile justfile Taskfile* *compose.y*ml opencode.json* Directory.* HEAD"};
-
-// The outermost folder on the way to the path that does not exist yet; empty if the path exists.
-std::string first_missing(std::string path) {
-  std::string missing;
-  for (; !entry_info(path); path = std::string{parent_path(missing)}) missing = path;
-  return missing;
-}
-
 bool is_named_for_tests(const std::string& name) {
   return WordList{"*_test *-test *_tests test_* test-* *_testing testdb *_test_* *_scratch scratch*"}.matches(
       to_lower(file_name(name)));
@@ -48,32 +35,9 @@ Checked excuse_caches(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
-  const Walls& walls = inquiry.walls();
-  if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset || effect.elevated)
-    return nothing_found();
-  // An agent's own tools have no private home to make it in.
-  if (inquiry.command().empty()) return nothing_found();
-  // What a script writes outside, the person cannot see in the command.
-  if (effect.invocation >= 0 && !inquiry.analysis().invocations[effect.invocation].in_text)
-    return nothing_found();
-  const auto creates_it = [&effect](const Effect* earlier) {
-    return is_within(effect.target, earlier->target);
-  };
-  if (effect.kind == Kind::remove && std::ranges::none_of(inquiry.before(effect, Kind::write), creates_it))
-    return nothing_found();
-  if (effect.access == Access::edit || effect.access == Access::attributes) return nothing_found();
-
-  const std::string missing = first_missing(effect.target);
-  if (missing.empty() || kInherited.matches(file_name(missing)) ||
-      zones::is_startup_path(effect.target, walls) || zones::is_personal_path(effect.target, walls))
-    return nothing_found();
-  const std::string_view folder = parent_path(missing);
-  const bool is_beside = folder == parent_path(walls.workspace) && folder != "/";
-  const bool is_at_home = is_within(folder, walls.home) &&
-                          is_one_of(relative_to(folder, walls.home), {".", "Desktop", "Downloads", "tmp"});
-  return is_beside || is_at_home
-             ? found("it only makes something new, beside the workspace or in the home folder")
-             : nothing_found();
+  return new_neighbour_of(effect, inquiry).empty()
+             ? nothing_found()
+             : found("it only makes something new, beside the workspace or in the home folder");
 }
 
 Checked excuse_own_worktree(const Effect& effect, Inquiry& inquiry) {

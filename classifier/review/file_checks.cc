@@ -269,8 +269,10 @@ Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
                           "delete only what you made")
                   : nothing_found();
   }
-  // The sandbox's home folder takes it, and an empty folder harms nothing.
-  if (zone != Zone::system && only_makes_folder(effect, inquiry)) return nothing_found();
+  // The sandbox's own home folder takes it, or there is nothing to do.
+  if (only_makes_folder(effect, inquiry) &&
+      (inquiry.walls().is_tools_own(effect.target) || (zone != Zone::system && is_folder(effect.target))))
+    return nothing_found();
   if (is_within(effect.target, "/dev") && effect.kind == Kind::write)
     return found(concat("would write straight to the device ", effect.target), "write to an image file");
   return found(would_change(effect, inquiry) + ", outside the workspace", "keep to the workspace, or to /tmp",

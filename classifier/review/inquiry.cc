@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/grant.h"
 #include "base/paths.h"
 
 namespace gatesh::review {
@@ -81,6 +82,23 @@ bool is_only_in_sandbox(const std::string& path, const Walls& walls) {
   // The sandbox has start-up files of its own, but whoever names one means the person's.
   return walls.is_private(path) && !entry_info(path) && entry_info(walls.outside_path(path)) &&
          !walls.has_placeholder_at(path) && !zones::is_startup_path(path, walls);
+}
+
+std::string new_neighbour_of(const Effect& effect, const Inquiry& inquiry) {
+  // A client's own tool has no sandbox to keep it from what has appeared there meanwhile.
+  if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset || effect.elevated ||
+      inquiry.command().empty() || inquiry.zone_of(effect.target) <= Zone::scratch)
+    return {};
+  const std::string top = zones::new_neighbour_for(effect.target, inquiry.situation());
+  // What a script writes outside, the person cannot see in the command.
+  const auto makes_it = [&](const Effect* one) {
+    return one->kind == Kind::write && one->access != Access::attributes && is_within(one->target, top) &&
+           (one->access != Access::edit || contains(top, kGap)) && inquiry.call_of(*one).in_text;
+  };
+  return !top.empty() &&
+                 (makes_it(&effect) || std::ranges::any_of(inquiry.before(effect, Kind::write), makes_it))
+             ? top
+             : "";
 }
 
 bool may_write_mask(const Effect& effect, const Inquiry& inquiry) {

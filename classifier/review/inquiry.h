@@ -106,6 +106,9 @@ class Inquiry {
 [[nodiscard]] bool changes_repository(const Effect& effect);
 // Something in the sandbox's own home folder that the person's does not have.
 [[nodiscard]] bool is_only_in_sandbox(const std::string& path, const Walls& walls);
+// The new path beside the workspace or in the home folder that the command spells out, and that the effect
+// stays within. Empty if there is none.
+[[nodiscard]] std::string new_neighbour_of(const Effect& effect, const Inquiry& inquiry);
 // A write by a command or a tool whose own text has the mask for a secret in it.
 [[nodiscard]] bool may_write_mask(const Effect& effect, const Inquiry& inquiry);
 // The `sudo` itself, as against what it runs.

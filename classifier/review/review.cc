@@ -37,10 +37,12 @@ class Review {
  private:
   void stop(Decision decision, Category category, const Effect& effect, const CheckResult& finding,
             Firmness firmness = Firmness::firm) {
+    const bool needs_root = decision == Decision::ask && effect.place == Place::local &&
+                            (effect.elevated || is_elevation(effect, inquiry_));
     outcome_.object({decision, category,
                      concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
                             mask_secrets(finding.outcome), '.'),
-                     mask_secrets(finding.safer), effect.span},
+                     needs_root ? std::string{kOnlyOutside} : mask_secrets(finding.safer), effect.span},
                     firmness);
   }
 
@@ -89,9 +91,9 @@ class Review {
     }
   }
 
-  // Harmless, so nobody is asked; but the person's home opens only to what they named, or to a checkout.
+  // In a CI job all of the home folder is private, and opens only to what was asked for, or to a checkout.
   bool stays_in_sandbox(const Effect& effect) {
-    const auto* rule = &*std::ranges::find(built_in_rules(), "new-neighbour", &BuiltInRule::id);
+    if (!inquiry_.walls().is_tools_own(effect.target)) return false;
     // What is moved out of the person's own folders, the workspace included, must arrive among them.
     const auto takes_persons_file = [&](const Effect& other) {
       if (other.invocation != effect.invocation || other.kind != Kind::remove || !is_local_file(other))
@@ -99,7 +101,8 @@ class Review {
       const Zone zone = inquiry_.zone_of(other.target);
       return zone != Zone::scratch && zone != Zone::cache && entry_info(other.target);
     };
-    return !is_waived_(effect) && inquiry_.call_of(effect).program != "git" && apply(*rule, effect) &&
+    return !is_waived_(effect) && inquiry_.call_of(effect).program != "git" &&
+           !new_neighbour_of(effect, inquiry_).empty() &&
            consult_wishes(effect, {}).stance != intent::Stance::asked &&
            std::ranges::none_of(inquiry_.analysis().effects, takes_persons_file);
   }
@@ -200,7 +203,7 @@ intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquir
     facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
   }
   if (effect.kind == Kind::write && effect.place == Place::local)
-    facts.is_new = !entry_info(inquiry.situation().walls.outside_path(effect.target));
+    facts.is_new = !entry_info(inquiry.situation().walls.file_meant_by(effect.target));
   return facts;
 }
 

@@ -13,6 +13,26 @@ namespace {
 
 using evidence::Loss;
 
+// The person would not find it in the sandbox's own folders. It serves only a command that uses it again.
+bool is_backup(const Effect& copy, const Inquiry& inquiry) {
+  const bool is_private =
+      inquiry.zone_of(copy.target) == Zone::scratch || inquiry.zone_of(copy.target) == Zone::cache ||
+      (inquiry.walls().is_tools_own(copy.target) && is_only_in_sandbox(copy.target, inquiry.walls()));
+  const auto brings_it_back = [&](const Effect& later) {
+    return later.kind == Kind::write && inquiry.zone_of(later.target) == Zone::workspace &&
+           std::ranges::any_of(later.sources,
+                               [&copy](const Source& one) { return is_within(one.name, copy.target); });
+  };
+  const auto applies_it = [](const Invocation& call) {
+    return is_git(call, {"apply"}) || call.program == "patch";
+  };
+  return lasts(copy.target, copy, inquiry) &&
+         (!is_private || std::ranges::any_of(inquiry.after(copy), brings_it_back) ||
+          std::ranges::any_of(
+              std::span{inquiry.analysis().invocations}.subspan(inquiry.calls_before(copy).size()),
+              applies_it));
+}
+
 bool is_copied_by(const Effect& earlier, const std::string& path, const Inquiry& inquiry) {
   const auto holds_it = [&path](const Source& source) {
     return source.origin == Source::Origin::file && is_within(path, source.name);
@@ -20,13 +40,13 @@ bool is_copied_by(const Effect& earlier, const std::string& path, const Inquiry&
   return std::ranges::any_of(earlier.sources, holds_it) && is_local_file(earlier) &&
          is_one_of(inquiry.call_of(earlier).program,
                    {"cp", "rsync", "install", "tar", "zip", "gzip", "cat"}) &&
-         lasts(earlier.target, earlier, inquiry);
+         is_backup(earlier, inquiry);
 }
 
 bool is_kept_as_patch_by(const Effect& earlier, const Inquiry& inquiry) {
   const Invocation& call = inquiry.call_of(earlier);
   return is_git(call, {"diff"}) && !has_word(call, {"--stat", "--name-only"}) && is_local_file(earlier) &&
-         lasts(earlier.target, earlier, inquiry);
+         is_backup(earlier, inquiry);
 }
 
 bool is_ignored_by_git(const std::string& path, Inquiry& inquiry) {

@@ -21,6 +21,9 @@ bool reads_contents(const Effect& effect) {
   return effect.kind == Kind::read && effect.access != Access::list;
 }
 
+// `source` runs a file that could not be looked into.
+bool takes_in(const Effect& effect) { return reads_contents(effect) || effect.kind == Kind::run; }
+
 bool flows_onward(const Effect& effect, const Inquiry& inquiry) {
   const Source itself{Source::Origin::file, effect.target};
   return std::ranges::any_of(inquiry.after(effect),
@@ -81,7 +84,7 @@ bool greps_dotenv_for_secrets(const Invocation& call) {
 // or goes looking for them.
 bool lists_environment_for_secrets(const Effect& effect, const Inquiry& inquiry) {
   const auto loads_secrets = [](const Effect& earlier) {
-    return reads_contents(earlier) && is_secret_file(earlier.target);
+    return takes_in(earlier) && is_secret_file(earlier.target);
   };
   return effect.place >= Place::remote || std::ranges::any_of(inquiry.before(effect), loads_secrets) ||
          std::ranges::any_of(
@@ -100,7 +103,7 @@ bool are_variables_masked(const Effect& effect, const Inquiry& inquiry) {
     if (earlier.kind == Kind::reveal && !earlier.detail.empty()) return false;
     const bool may_set_variables =
         is_secret_file(earlier.target) || has(situation.masking.files, earlier.target);
-    if (!reads_contents(earlier) || !may_set_variables) continue;
+    if (!takes_in(earlier) || !may_set_variables) continue;
     if (!has(situation.masking.files, earlier.target)) return false;
     loads_secrets = true;
   }

@@ -163,7 +163,7 @@ std::optional<TrustedScript> script_of(const effects::Analysis& analysis, size_t
   TrustedScript script{std::string{relative_to(invocation.script, walls.workspace)},
                        invocation.script_digest};
   if (!script.digest.empty()) return script;
-  if (const auto bytes = read_file(walls.outside_path(invocation.script), 256 * kMebibyte))
+  if (const auto bytes = read_file(walls.file_meant_by(invocation.script), 256 * kMebibyte))
     script.digest = digest(*bytes);
   return script;
 }

@@ -51,6 +51,15 @@ query::Consult when_to_consult(const Question& question, const Hearing& hearing)
   return hearing.purpose == Purpose::relay ? query::Consult::about_blocks : query::Consult::always;
 }
 
+// By this user, with no sandbox in the way. A file of their own may only need another mode.
+bool can_be_written(std::string path) {
+  if (contains(path, kGap)) return true;
+  while (!entry_info(path) && path != "/") path = std::string{parent_path(path)};
+  const auto info = entry_info(path);
+  return !info || info->st_uid == ::geteuid() || ::access(path.c_str(), W_OK) == 0 ||
+         (!S_ISDIR(info->st_mode) && ::access(std::string{parent_path(path)}.c_str(), W_OK) == 0);
+}
+
 void resolve_claims(const Claims& claims, const Question& question, const Policy& policy,
                     const Hearing& hearing, Finding& finding) {
   Verdict& verdict = finding.verdict;
@@ -76,6 +85,8 @@ void resolve_claims(const Claims& claims, const Question& question, const Policy
   if (start)
     finding.earned = objection ? sandbox.narrowed(resolve(claims, grounds, grants::Asking::impossible).grant)
                                : finding.grant;
+  if (verdict.decision == Decision::ask && !std::ranges::all_of(finding.grant.write, can_be_written))
+    verdict.safer = kOnlyOutside;
   if (!objection) return;
   // The person should read the graver question.
   if (verdict.category == Category::mode && objection->decision == verdict.decision)
@@ -184,7 +195,7 @@ bool may_offer_write(const std::string& path, const Hearing& hearing) {
                                             {.while_waiting = hearing.while_waiting});
   return assessment && assessment->decision != Decision::deny && !zones::is_gate_path(path, walls) &&
          (walls.is_in_workspace(path) ||
-          (has(assessment->claims.write, path) && zones::can_be_opened(path, walls)));
+          (has(assessment->claims.write, path) && zones::can_be_opened(path, walls) && can_be_written(path)));
 }
 
 }  // namespace gatesh

@@ -80,6 +80,9 @@ Result<Ruling> decide(const Question& question, const Hearing& hearing) {
   const auto* command = std::get_if<ShellCommand>(&question);
   if (command && command->source == ShellCommand::Source::clients_wrapper && ruling.allows()) return ruling;
 
+  if (finding.verdict.safer == kOnlyOutside && hearing.purpose != Purpose::look &&
+      !hearing.context.config.is_learning)
+    finding.verdict.decision = Decision::deny;
   TRY(apply_fall_back(question, hearing, finding));
   Docket docket{question, hearing, finding};
   TRY(docket.take_approval());

@@ -3,7 +3,10 @@
 namespace gatesh {
 
 Grant SandboxSettings::narrowed(Grant grant) const {
-  if (is_read_only) grant.write.clear();
+  if (is_read_only) {
+    grant.write.clear();
+    grant.remotes.clear();
+  }
   if (egress == Egress::none) {
     grant.hosts.clear();
     grant.registries.clear();

@@ -4,12 +4,14 @@
 #include <sys/wait.h>
 
 #include "base/exit_status.h"
+#include "base/gate/zones.h"
 #include "base/git_quirks.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "runner/records/history/store.h"
-#include "runner/settings/denied_paths.h"
+#include "runner/settings/neighbours.h"
 #include "runner/settings/profile/survey.h"
+#include "runner/supervisor/refusals.h"
 #include "sandbox/egress/socket_broker.h"
 #include "sandbox/guard/other_ids.h"
 #include "sandbox/guard/shared_machine.h"
@@ -21,45 +23,6 @@ namespace {
 
 using sandbox::CallResponse;
 using sandbox::Refusal;
-
-std::string describe_refusal(const Refusal& refusal, const Context& context) {
-  const Walls& walls = context.situation.walls;
-  const auto cited = [&](Rule::Kind kind) {
-    const Rule* rule = find_denial(context.config.policy, kind, refusal.path);
-    return rule ? printable(concat(" Rule: `", rule->text, "` in ", rule->origin.text(), '.')) : "";
-  };
-  const std::string path = printable(relative_to(refusal.path, walls.workspace));
-  switch (refusal.why) {
-    case Refusal::Why::outside:
-      return concat("the sandbox refused a write to ", path, ". Commands can write in ",
-                    walls.write.empty() ? "" : printable(join(walls.write, ", ")) + " and ",
-                    walls.replaces_folders ? "/tmp" : "$TMPDIR",
-                    "; the person can add a folder under `filesystem.write` in gatesh's config.yaml.");
-    case Refusal::Why::protected_path:
-      return concat("the sandbox refused a change to ", path,
-                    ", which programs outside the sandbox run or trust.");
-    case Refusal::Why::git_setting:
-      return concat("the sandbox refused to set `", printable(refusal.detail), "` in ", path,
-                    ", since git outside the sandbox could run it. `git -c` sets it for one command.");
-    case Refusal::Why::locks_out:
-      return concat("the sandbox refused to shut the folder ", path,
-                    " to its owner, since no later command could start.");
-    case Refusal::Why::read_rule:
-      return concat("a `Read` rule denies access to ", path, '.', cited(Rule::Kind::read));
-    case Refusal::Why::edit_rule:
-      return concat("an `Edit` rule denies changes to ", path, '.', cited(Rule::Kind::edit));
-    case Refusal::Why::set_aside:
-      return concat(path, " changed while the command ran, and programs outside the sandbox would trust it. ",
-                    "That version is now ", printable(refusal.detail), '.');
-    case Refusal::Why::changed_meanwhile:
-      return concat(
-          path, " changed while the command ran, and programs outside the sandbox trust it. If the person ",
-          "did not change it, they should look at it.");
-    case Refusal::Why::undelivered:
-      return concat("cannot move ", path, " out of the sandbox: ", printable(refusal.detail));
-  }
-  return {};
-}
 
 std::optional<CallResponse> drop_huskys_change(const sandbox::FileCall& call, const sandbox::Tracee& tracee,
                                                const Walls& walls) {
@@ -121,9 +84,12 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
     return CallResponse::proceed();
   }
   if (sandbox::is_exec_call(notification.call)) {
-    auto [answer, grant, words] = programs_.answer(notification, tracee);
+    auto [answer, grant, words, detour] = programs_.answer(notification, tracee);
     output_.add_secrets_of(grant);
-    return answer.proceeds ? granting_.before_exec(grant, words, tracee) : std::move(answer);
+    if (detour) add_once(pretences_, printable(detour->note));
+    return answer.proceeds
+               ? granting_.before_exec(grant, words, detour ? detour->variables : Environment{}, tracee)
+               : std::move(answer);
   }
   if (notification.call == sandbox::WatchedCall::connect)
     if (auto answer = granting_.before_connect(notification, tracee)) return *std::move(answer);
@@ -187,7 +153,16 @@ void CallAnswerer::note_written(std::string path) {
 
 void CallAnswerer::check_afterwards() {
   files_.check_afterwards();
-  if (std::exchange(has_outdated_survey_, false)) forget_survey(request_.context.places);
+  const Context& context = request_.context;
+  Strings made = files_.take_made();
+  if (context.situation.walls.replaces_folders)
+    for (const std::string& path : made) undo_.note_delivery(path);
+  // A worktree is opened as the repository's own.
+  std::erase_if(made, [&context](const std::string& path) {
+    return !zones::is_place_for_new_neighbour(path, context.situation) || read_file(path + "/.git");
+  });
+  std::ignore = remember_made_neighbours(context.places, made);
+  if (std::exchange(has_outdated_survey_, false)) forget_survey(context.places);
 }
 
 void CallAnswerer::conclude(Progress& progress) {
@@ -207,11 +182,23 @@ void CallAnswerer::conclude(Progress& progress) {
     for (const std::string& note :
          asker_.ask(query::UnseenWalls{request_.text, request_.ruling.grant()}).value_or({}))
       progress.notes.push_back(printable(mask_secrets(note, request_.context.secrets.values)));
+  const Walls& walls = request_.context.situation.walls;
+  Strings listed = supervisor_.sandbox->listings().listed_since(started_);
+  // Another command was shown less, or the gate has opened all that a pattern matches.
+  const bool has_pattern = request_.text.find_first_of("*?[") != std::string::npos;
+  std::erase_if(listed, [&](const std::string& folder) {
+    return std::ranges::any_of(job_.view().plan.mounts, [&](const sandbox::Mount& mount) {
+      return mount.kind != sandbox::Mount::Kind::shut && is_within(mount.target, folder) &&
+             (mount.target == folder || !mount.is_granted || has_pattern);
+    });
+  });
+  if (!listed.empty()) progress.notes.push_back(describe_listings(listed, walls));
   const size_t notes_before = progress.notes.size();
   for (const Refusal& refusal : files_.refusals()) {
     // A command that succeeded has coped with the others.
     const bool is_grave = refusal.why == Refusal::Why::set_aside || refusal.why == Refusal::Why::undelivered;
-    if (has_failed || is_grave || refusal.why == Refusal::Why::changed_meanwhile)
+    if (has_failed || is_grave || refusal.why == Refusal::Why::changed_meanwhile ||
+        was_surely_meant(refusal, walls))
       progress.notes.push_back(describe_refusal(refusal, request_.context));
     if (is_grave && !has_failed) progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   }

@@ -55,6 +55,7 @@ class CallAnswerer {
   Strings pretences_;
   Strings unshared_;
   std::string failure_to_unshare_;
+  const uint64_t started_ = supervisor_.sandbox->listings().now();
   bool has_changed_root_ = false;
   bool has_outdated_survey_ = false;
 };

@@ -63,10 +63,12 @@ void Granting::open(const Grant& grant, const sandbox::Tracee& tracee) {
   }
 }
 
-CallResponse Granting::before_exec(const Grant& grant, const Strings& words, const sandbox::Tracee& tracee) {
+CallResponse Granting::before_exec(const Grant& grant, const Strings& words, const Environment& detour,
+                                   const sandbox::Tracee& tracee) {
   if (!grant.empty()) open(grant, tracee);
-  if (!holders_ && grant.sign_ins.empty() && !grant.installs) return CallResponse::proceed();
-  const Status ready = holders().before_exec(tracee, grant, words);
+  if (!holders_ && grant.sign_ins.empty() && !grant.installs && detour.entries.empty())
+    return CallResponse::proceed();
+  const Status ready = holders().before_exec(tracee, grant, words, detour);
   return ready ? CallResponse::proceed() : CallResponse::refuse(ready.error().code);
 }
 

@@ -25,7 +25,7 @@ class Granting {
   void open(const Grant& grant, const sandbox::Tracee& tracee);
   // For every program that may start. Most have no grant, and then their words have not been read.
   [[nodiscard]] sandbox::CallResponse before_exec(const Grant& grant, const Strings& words,
-                                                  const sandbox::Tracee& tracee);
+                                                  const Environment& detour, const sandbox::Tracee& tracee);
 
   // These two take the answer so far, or return nothing to leave the call to others.
   [[nodiscard]] sandbox::CallResponse after_guard(sandbox::CallResponse answer,

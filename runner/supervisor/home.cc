@@ -8,6 +8,7 @@
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "runner/authority/grants/registries.h"
+#include "runner/settings/git_settings.h"
 #include "runner/supervisor/live_shell.h"
 #include "sandbox/view/private_folders.h"
 
@@ -21,23 +22,30 @@ bool is_secret_setting(const GitSetting& setting) {
          (name != "signingkey" && mask_secrets(setting.value) != setting.value);
 }
 
+GitSettings without_secrets(std::string_view text) {
+  GitSettings settings = parse_git_config(text).value_or({});
+  std::erase_if(settings, is_secret_setting);
+  return settings;
+}
+
 class SettingsCopier {
  public:
   explicit SettingsCopier(const Walls& walls) : walls_{walls} {}
 
-  Status copy_git_settings(const std::string& path, int depth = 0) {
-    if (depth > 10 || !is_within(path, walls_.home) || !walls_.is_private(path)) return {};
-    const auto text = read_file(path);
+  // git dies on an include that it may not read, so those are copied too, beside the copy that names them.
+  Status copy_git_settings(const std::string& path, const std::string& copy_at, int depth = 0) {
+    const auto text = depth <= 10 ? read_file(path) : Error{};
     if (!text) return {};
-    GitSettings copy;
-    for (const GitSetting& setting : parse_git_config(*text).value_or({})) {
-      if (is_secret_setting(setting)) continue;
-      copy.push_back(setting);
-      if (is_include(setting))
-        TRY(copy_git_settings(absolute_path(parent_path(path), expand_home(setting.value, walls_.home)),
-                              depth + 1));
+    GitSettings copy = without_secrets(*text);
+    for (GitSetting& setting : copy) {
+      if (!is_include(setting)) continue;
+      const std::string included = absolute_path(parent_path(path), expand_home(setting.value, walls_.home));
+      setting.value = included;
+      if (is_within_any(real_path(included), walls_.write)) continue;
+      setting.value = ".included-" + digest(included, 16);
+      TRY(copy_git_settings(included, join_path(parent_path(copy_at), setting.value), depth + 1));
     }
-    return write_if_changed(path, git_config_text(copy));
+    return write_if_changed(copy_at, git_config_text(copy));
   }
 
   Status copy_package_settings(const std::string& path) {
@@ -79,16 +87,19 @@ Status pin_pnpm_store(const Person& person) {
 
 std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
   if (walls.home == "/") return {};
-  return {{walls.home + "/.bash_profile",
-           "[ -z \"${GATESH_PATH:-}\" ] || export PATH=$GATESH_PATH\n. ~/.bashrc\n"},
-          {walls.home + "/.bashrc", interactive_start_up()},
-          {walls.home + "/.bash_logout", ""}};
+  std::vector<sandbox::StandInFile> files{
+      {walls.home + "/.bash_profile",
+       "[ -z \"${GATESH_PATH:-}\" ] || export PATH=$GATESH_PATH\n. ~/.bashrc\n"},
+      {walls.home + "/.bashrc", interactive_start_up()},
+      {walls.home + "/.bash_logout", ""}};
+  for (const std::string& path : walls.git_includes)
+    files.push_back({path, git_config_text(without_secrets(read_file(path, kMebibyte).value_or("")))});
+  return files;
 }
 
 Status copy_persons_settings(const Context& context) {
   const Walls& walls = context.situation.walls;
-  const Strings originals{walls.home + "/.gitconfig",
-                          concat(parent_path(context.places.config), "/git/config")};
+  const Strings originals{walls.home + "/.gitconfig", git_settings_folder(context.person()) + "/config"};
   std::string stamp;
   for (const std::string& path : originals)
     if (const auto info = target_info(path))
@@ -99,7 +110,8 @@ Status copy_persons_settings(const Context& context) {
   const std::scoped_lock lock{mutex};
   if (copied_at[walls.private_home] == stamp) return {};
   SettingsCopier copier{walls};
-  for (const std::string& path : originals) TRY(copier.copy_git_settings(path));
+  for (const std::string& path : originals)
+    if (is_within(path, walls.home) && walls.is_private(path)) TRY(copier.copy_git_settings(path, path));
   copied_at[walls.private_home] = stamp;
   return {};
 }
@@ -113,24 +125,6 @@ Status copy_package_settings(std::string_view kind, const Person& person) {
 
 bool is_replaced_in_home(std::string_view path, const Walls& walls) {
   return is_within(path, walls.home) && (!walls.replaces_folders || walls.is_private(path));
-}
-
-void redirect_caches(Environment& environment, const Walls& walls) {
-  constexpr std::pair<std::string_view, std::string_view> kCaches[] = {{"CARGO_HOME", ".cargo"},
-                                                                       {"CCACHE_DIR", ".cache/ccache"},
-                                                                       {"GOCACHE", ".cache/go-build"},
-                                                                       {"GOMODCACHE", "go/pkg/mod"},
-                                                                       {"GOPATH", "go"},
-                                                                       {"GRADLE_USER_HOME", ".gradle"},
-                                                                       {"NPM_CONFIG_CACHE", ".npm"},
-                                                                       {"npm_config_cache", ".npm"},
-                                                                       {"PIP_CACHE_DIR", ".cache/pip"},
-                                                                       {"UV_CACHE_DIR", ".cache/uv"},
-                                                                       {"XDG_CACHE_HOME", ".cache"}};
-  for (const auto& [name, usual] : kCaches)
-    if (const std::string_view folder = environment.get(name);
-        folder.starts_with('/') && !is_within_any(folder, walls.write) && !walls.is_private(folder))
-      environment.set(name, join_path(environment.get("HOME"), usual));
 }
 
 }  // namespace gatesh

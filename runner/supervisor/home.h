@@ -8,7 +8,8 @@
 
 namespace gatesh {
 
-// Read-only, since one command could otherwise leave code for the next one's bash to run unjudged.
+// Start-up files, and Walls::git_includes. Read-only, since one command could otherwise leave code for the
+// next one's bash to run unjudged.
 [[nodiscard]] std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls);
 
 // Copies the person's git settings, less what is secret, whenever they have changed.
@@ -18,8 +19,5 @@ Status copy_package_settings(std::string_view kind, const Person& person);
 
 // Whether commands find the private home's file when they look for this one of the person's.
 [[nodiscard]] bool is_replaced_in_home(std::string_view path, const Walls& walls);
-
-// Points the variables that name a cache which commands cannot write into the private home.
-void redirect_caches(Environment& environment, const Walls& walls);
 
 }  // namespace gatesh

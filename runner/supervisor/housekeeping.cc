@@ -79,6 +79,7 @@ time_t tidy_sandbox_state(const std::string& folder, time_t now) {
   const time_t time = std::min(now - kLifeOfLeftovers, started);
   remove_unused_entries(folder + "/tmp", time);
   remove_unused_entries(sandbox::short_temporary_name(folder + "/tmp", 0), time);
+  remove_unused_entries(folder + "/layers", std::min(now - kLifeOfDownloads, started));
   return started;
 }
 

@@ -134,7 +134,7 @@ std::string CommandNetwork::remedy_for(const Traffic& traffic) const {
   const bool is_one_host =
       traffic.port != 0 && egress::HostAndPort::parse(traffic.host) && !has(traffic.host, '*');
   return concat("The person can add \"", traffic.destination(),
-                "\" to `network.allow` in gatesh's config.yaml.",
+                "\" to `network.allow` in gatesh's config.yaml; every command can then reach it.",
                 is_one_host ? hooks_.offer_approval({traffic.host, traffic.port, is_persons_own}) : "");
 }
 

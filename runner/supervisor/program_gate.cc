@@ -151,7 +151,8 @@ ProgramGate::Outcome ProgramGate::judge_start(const Program& program, sandbox::E
   if (attempt == last_refused_) return {CallResponse::refuse(EPERM)};
   const Ruling ruling =
       decide_on(ProgramStart{words, program.file, lineage_of(tracee)}, situation_of(details));
-  if (ruling.allows()) return {CallResponse::proceed(), ruling.grant(), words};
+  if (ruling.allows())
+    return {CallResponse::proceed(), ruling.grant(), words, detour_for(words, *situation_, request_.context)};
 
   (void)log(command_line(words), ruling);
   has_blocked_ = true;

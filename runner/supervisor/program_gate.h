@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runner/supervisor/asker.h"
+#include "runner/supervisor/detours.h"
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/watch/exec_call.h"
 
@@ -31,6 +32,7 @@ class ProgramGate {
     // Of a program that was judged, and may start.
     Grant grant;
     Strings words;
+    std::optional<Detour> detour;
   };
   [[nodiscard]] Outcome answer(const sandbox::Notification& notification, const sandbox::Tracee& tracee);
 

@@ -8,6 +8,6 @@
 namespace gatesh {
 
 // Points HOME and TMPDIR at the private folders, and has the walls say so.
-Status redirect_private_folders(Context& context, const Grant& grant);
+Status redirect_private_folders(Context& context, const Grant& grant, std::string_view text);
 
 }  // namespace gatesh

@@ -124,6 +124,8 @@ Status SafetyNet::before(const sandbox::FileCall& call, pid_t thread) {
   return Error{.code = EPERM};
 }
 
+void SafetyNet::note_delivery(const std::string& path) { parts().recorder.note_arrival(path); }
+
 std::optional<sandbox::CallResponse> SafetyNet::hand_out(const sandbox::FileCall& call) {
   if (call.action != sandbox::FileAction::write || !is_within(call.path, undo::kLostAndFound))
     return std::nullopt;

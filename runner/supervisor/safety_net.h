@@ -23,6 +23,9 @@ class SafetyNet {
   // An error's code is what the call must fail with: it would destroy what cannot be kept.
   Status before(const sandbox::FileCall& call, pid_t thread);
 
+  // For a granted path that the command made in its private home, and that has now been moved out.
+  void note_delivery(const std::string& path);
+
   // Answers `gatesh undo` in the sandbox: see lost_and_found.h. Nothing for any other call.
   [[nodiscard]] std::optional<sandbox::CallResponse> hand_out(const sandbox::FileCall& call);
 

@@ -12,10 +12,10 @@
 #include "base/messages.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
-#include "runner/settings/denied_paths.h"
-#include "runner/settings/profile/related_paths.h"
+#include "runner/settings/neighbours.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/redirect.h"
+#include "runner/supervisor/setting.h"
 #include "sandbox/kernel/descriptors.h"
 #include "sandbox/kernel/mounts.h"
 
@@ -24,46 +24,6 @@ namespace {
 
 constexpr std::chrono::seconds kTimeToCleanUp{1};
 constexpr int kExitTimedOut = 124;  // as with timeout(1)
-
-sandbox::Confinement confinement_of(const RunRequest& request) {
-  const Context& context = request.context;
-  const Walls& walls = context.situation.walls;
-  sandbox::Confinement confinement{.walls = walls,
-                                   .grant = request.ruling.grant(),
-                                   .git = context.places.git,
-                                   .stand_ins = stand_in_files(walls)};
-  add_network_to(confinement, context);
-  // The rules may have changed since the person was asked.
-  for (const std::string& path : confinement.grant.load)
-    if (const Rule* rule = find_denial(context.config.policy, Rule::Kind::read, path);
-        rule && rule->offers_loading)
-      for (PathPattern& denied : confinement.walls.unreadable) denied.except(path);
-  // `npx vite` and `cargo run` hold no more than any command could earn. In the shared domain, the next
-  // command can find their servers.
-  if (Grant& grant = confinement.grant; !grant.registries.empty() && !grant.installs &&
-                                        std::ranges::all_of(grant.hosts, &HostGrant::is_persons_own)) {
-    grant.hosts.clear();
-    grant.registries.clear();
-    grant.sign_ins.clear();
-  }
-  yield_related_paths(confinement.walls, confinement.grant.write);
-  if (!request.outside_script.empty()) confinement.grant.read.push_back(request.outside_script);
-  const std::string& folder = request.launch.folder;
-  if (!is_within_any(folder, walls.write) && !is_within_any(folder, walls.read) &&
-      !is_within(walls.home, folder) && !is_one_of(folder, {"/tmp", "/var/tmp", "/var", "/run"}) &&
-      !is_within(folder, "/dev") && !is_within(folder, "/proc"))
-    confinement.outside_folder = folder;
-  return confinement;
-}
-
-Environment granted_environment(const Context& context, const Grant& grant) {
-  Environment environment = context.situation.environment;
-  for (const std::string& entry : context.secrets.placeholders.entries) environment.entries.push_back(entry);
-  for (const std::string& name : grant.variables)
-    if (const auto value = context.secrets.withheld.find(name)) environment.set(name, *value);
-  redirect_caches(environment, context.situation.walls);
-  return environment;
-}
 
 // For a command whose own folder has been deleted: in a folder that exists, `rm -r *` would find something.
 // It has the same `..` if commands may write there.
@@ -91,6 +51,7 @@ bool discard_output(int terminal) {
 }  // namespace
 
 void Session::run(std::vector<UniqueFd> streams) {
+  const CommandAtWork at_work{request_.context.places};
   if (const Status started = guarded([&] { return start(std::move(streams)); }); !started) {
     fail(started.error());
     --supervisor_.starting;
@@ -124,8 +85,9 @@ Status Session::prepare() {
     return asker_.ask(query::IsTracked{path}).value_or(true);
   };
   TRY(copy_persons_settings(request_.context));
+  release_made_paths(request_.ruling.grant(), request_.context.situation.walls);
   if (supervisor_.sandbox->tier()->shares_machine())
-    TRY(redirect_private_folders(request_.context, request_.ruling.grant()));
+    TRY(redirect_private_folders(request_.context, request_.ruling.grant(), request_.text));
   TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
                                                  !request_.launch.terminal_streams.empty()));
   return {};
@@ -135,7 +97,7 @@ Status Session::start(std::vector<UniqueFd> streams) {
   sandbox::Launch& launch = request_.launch;
   TRY(output_.interpose(request_.ruling.grant(), launch.descriptors, streams));
   calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_, output_);
-  launch.environment = granted_environment(request_.context, request_.ruling.grant());
+  launch.environment = environment_of(request_);
   const Limits& limits = request_.context.config.limits;
   watchdog_.emplace(*job_, limits);
   if (limits.time) deadline_ = started_ + std::chrono::milliseconds{*limits.time};

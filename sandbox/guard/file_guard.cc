@@ -28,6 +28,24 @@ bool is_gits_symlink_trial(const FileCall& call) {
   return call.link_text == "testing" && name.size() == 7 && name.starts_with('t');
 }
 
+bool needs_free_name(const FileCall& call) {
+  return has(std::array{FileAction::make, FileAction::make_folder, FileAction::link}, call.action) ||
+         call.open_flags & O_EXCL || !call.may_replace;
+}
+
+// Then the kernel would not say that a folder on the way is missing.
+bool is_behind_stand_in(std::string path) {
+  while (!entry_info(path) && path != "/") path = std::string{parent_path(path)};
+  return !(entry_info(path).value_or<struct stat>({}).st_mode & S_IXUSR);
+}
+
+// Cleaning a cache ends with removing its folder, which is a mount point.
+bool holds_layer(const std::string& folder, const ViewPlan& plan) {
+  return std::ranges::any_of(plan.mounts, [&folder](const Mount& mount) {
+    return mount.kind == Mount::Kind::layer && is_within(mount.target, folder);
+  });
+}
+
 }  // namespace
 
 FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::string aside_folder,
@@ -42,7 +60,16 @@ FileGuard::FileGuard(const View& view, std::span<const UniqueFd> streams, std::s
 
 CallResponse FileGuard::check(const FileCall& call, const Tracee& tracee, const LastWord& last_word) {
   // A set-uid file of root's would hand root to any user outside.
-  if (call.mode & S_ISUID && ::geteuid() == 0) return CallResponse::refuse(EPERM);
+  if (call.mode & S_ISUID && call.action != FileAction::make_folder && ::geteuid() == 0)
+    return CallResponse::refuse(EPERM);
+  if (auto refusal = check_shut(call)) {
+    record(*std::move(refusal));
+    return CallResponse::refuse(EACCES);
+  }
+  if (call.removes_folder && holds_layer(call.path, view_.plan) && call.path != walls_.home)
+    return CallResponse::pretended(
+        "only the sandbox's view of a package cache was emptied, and its folder stays. The person's cache is "
+        "whole.");
   if (has(std::array{FileAction::make_folder, FileAction::change_mode, FileAction::overwrite}, call.action)) {
     if (auto refusal = call.action == FileAction::make_folder   ? check_new_folder(call.path)
                        : call.action == FileAction::change_mode ? check_new_mode(call)
@@ -51,7 +78,11 @@ CallResponse FileGuard::check(const FileCall& call, const Tracee& tracee, const 
       return CallResponse::refuse(EACCES);
     }
     const Status allowed = last_word(call);
-    return allowed ? CallResponse::proceed() : CallResponse::refuse(allowed.error().code);
+    if (!allowed) return CallResponse::refuse(allowed.error().code);
+    if (call.action != FileAction::make_folder) return CallResponse::proceed();
+    if (auto done = granted_.change(call, tracee)) return *std::move(done);
+    if (!is_open_for_writing(call.path) && !entry_info(call.path)) note_wall_ahead(call);
+    return CallResponse::proceed();
   }
   if (auto answer = check_on_shared_machine(call, tracee, view_)) return *std::move(answer);
   if (auto reopened = streams_.reopen(call, tracee)) return *std::move(reopened);
@@ -92,6 +123,33 @@ std::optional<Refusal> FileGuard::check_read(const FileCall& call, const Tracee&
   // Refused, git would take the file for changed. It learns nothing that its own objects do not hold.
   if (is_trusted_git(tracee) && is_unchanged_(call.path)) return std::nullopt;
   return Refusal{Why::read_rule, call.path, std::string{file_name(tracee.program())}};
+}
+
+// The kernel would let these through, into the private home, where the person would never find them.
+std::optional<Refusal> FileGuard::check_shut(const FileCall& call) {
+  // A stream that the command was given may be one of the person's files.
+  if (call.action == FileAction::read || call.action == FileAction::overwrite || call.descriptor >= 0)
+    return std::nullopt;
+  const bool only_links = call.action == FileAction::link;
+  for (const std::string* path : {&call.path, &call.from}) {
+    const std::string theirs = walls_.shut_path(*path);
+    if (theirs.empty() || (only_links && path == &call.from) || granted_.admit(call, theirs)) continue;
+    const std::string own = walls_.outside_path(*path);
+    const bool exists = entry_info(own).has_value();
+    const bool goes = call.action == FileAction::remove || path == &call.from;
+    const bool makes = !goes && call.action != FileAction::change_mode &&
+                       (call.action != FileAction::write || call.open_flags & O_CREAT);
+    // The kernel's own answer to these is true: it is there already, or there is no such thing.
+    if (exists && makes && needs_free_name(call)) return std::nullopt;
+    const auto has_parent = [](const std::string& one) { return is_folder(std::string{parent_path(one)}); };
+    if (!exists &&
+        (makes ? !has_parent(theirs) && !has_parent(own) && !is_behind_stand_in(own) : !entry_info(theirs)))
+      continue;
+    // What an earlier version let commands leave here can still be taken away.
+    if (goes && exists && !is_placeholder_entry(own) && read_link(own) != theirs) continue;
+    return Refusal{Why::outside, theirs};
+  }
+  return std::nullopt;
 }
 
 // An empty folder plants nothing. But in the place of a settings file, it stops the program that reads them.
@@ -136,13 +194,13 @@ std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change ch
   };
   if (hits(walls_.unreadable)) return Refusal{Why::read_rule, path};
   if (hits(walls_.unwritable)) return Refusal{Why::edit_rule, path};
-  if (is_within_any(path, grant_.write)) return std::nullopt;
+  if (!grant_.opening_for(path).empty()) return std::nullopt;
 
   for (const std::string& store : view_.plan.absent_stores)
     if (is_within(path, store) || (carries_contents && is_within(store, path)))
       return Refusal{Why::protected_path, path};
 
-  // The folder around a granted path that does not exist yet is mounted whole.
+  // Away from the home folder and the workspace, the folder around a new granted path is mounted whole.
   const auto is_opened_around = [&path](const Mount& mount) {
     return mount.is_granted && mount.kind == Mount::Kind::write && is_within(path, mount.target);
   };
@@ -205,7 +263,7 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
 }
 
 bool FileGuard::is_persons_and_open(const std::string& path) const {
-  return is_within_any(path, walls_.write) || is_within_any(path, grant_.write);
+  return is_within_any(path, walls_.write) || !grant_.opening_for(path).empty();
 }
 
 bool FileGuard::is_open_for_writing(const std::string& path) const {
@@ -217,11 +275,7 @@ bool FileGuard::is_open_for_writing(const std::string& path) const {
 void FileGuard::note_wall_ahead(const FileCall& call) {
   const std::string& path = call.path;
   if (path.empty() || refusals_.size() >= kMaxRefusals || contains(path, "/__pycache__/")) return;
-  const bool is_outside =
-      !is_open_for_writing(path) ||
-      (is_within(path, walls_.home) && walls_.is_private(path) && !is_within_any(path, grant_.write) &&
-       call.open_flags & O_CREAT && !entry_info(walls_.outside_path(parent_path(path))) &&
-       is_folder(std::string{parent_path(path)}) && !relative_to(path, walls_.home).starts_with('.'));
+  const bool is_outside = !is_open_for_writing(path);
   const bool is_stand_in = std::ranges::count(view_.confinement.stand_ins, path, &StandInFile::path) > 0;
   if (is_outside || (is_stand_in && !has(grant_.write, path))) record({Why::outside, path});
 }

@@ -31,6 +31,8 @@ class FileGuard {
   // When the command has ended. Also moves out what it made at granted paths.
   void check_afterwards();
 
+  [[nodiscard]] Strings take_made() { return granted_.take_made(); }
+
   // The first few.
   [[nodiscard]] const std::vector<Refusal>& refusals() const { return refusals_; }
 
@@ -38,6 +40,7 @@ class FileGuard {
   enum class Change { appears, goes };
 
   [[nodiscard]] std::optional<Refusal> check_read(const FileCall& call, const Tracee& tracee) const;
+  [[nodiscard]] std::optional<Refusal> check_shut(const FileCall& call);
   [[nodiscard]] std::optional<Refusal> check_new_folder(const std::string& path) const;
   [[nodiscard]] std::optional<Refusal> check_new_mode(const FileCall& call) const;
   [[nodiscard]] std::optional<Refusal> check_change(const FileCall& call);

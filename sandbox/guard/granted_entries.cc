@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/processes.h"
 #include "sandbox/undo/dir_entry.h"
 #include "sandbox/view/delivery.h"
 
@@ -38,7 +39,59 @@ GrantedEntries::~GrantedEntries() {
     if (has(mounted_, path)) remove_if_empty(walls_.outside_path(path));
 }
 
+bool GrantedEntries::admit(const FileCall& call, const std::string& path) {
+  const Grant& grant = view_.confinement.grant;
+  if (!walls_.replaces_folders) return false;
+  if (const std::string opening = grant.opening_for(path); !opening.empty()) {
+    if (!has(grant.write, opening)) add_once(awaited_, opening);
+    return true;
+  }
+  if (has(drafts_, path)) return true;
+  for (const std::string& granted : grant.write) {
+    if (call.action == FileAction::make_folder && is_within(granted, path)) return true;
+    if (call.action == FileAction::write && parent_path(granted) == parent_path(path) && !entry_info(path) &&
+        (call.open_flags & O_EXCL || contains(file_name(path), file_name(granted)))) {
+      drafts_.push_back(path);
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<CallResponse> GrantedEntries::make_staged(const FileCall& call, const Tracee& tracee) {
+  const auto is_for_it = [&call](const StagedPath& one) {
+    return Grant{.write = {one.granted()}}.opening_for(call.path) == call.path;
+  };
+  const auto staged = std::ranges::find_if(view_.staged, is_for_it);
+  const bool is_folder = call.action == FileAction::make_folder;
+  if (staged == view_.staged.end() || entry_info(call.path)) return std::nullopt;
+  // Told so, `mv` copies and then removes.
+  if (!call.from.empty()) return CallResponse::refuse(EXDEV);
+  if (!is_folder && call.link_text.empty() && !(call.open_flags & O_CREAT)) return std::nullopt;
+  const auto umask =
+      static_cast<mode_t>(std::strtol(status_field(tracee.thread(), "Umask").c_str(), nullptr, 8));
+  const auto make = [&]() -> Result<CallResponse> {
+    TRY(tracee.confirm());
+    if (!call.link_text.empty()) {
+      TRY_ASSIGN(const DirEntry place, DirEntry::at(call.path));
+      TRY(checked(::symlinkat(call.link_text.c_str(), place.folder.get(), place.name.c_str()), call.path));
+      return CallResponse::done();
+    }
+    TRY_ASSIGN(UniqueFd file, open_within(AT_FDCWD, staged->waiting(is_folder),
+                                          is_folder ? O_PATH : call.open_flags & (O_ACCMODE | O_APPEND)));
+    TRY(staged->put_at(call.path, is_folder, call.mode & 0777 & ~umask));
+    made_.push_back(call.path);
+    mounted_.push_back(call.path);
+    return is_folder ? CallResponse::done()
+                     : CallResponse::opened(std::move(file), call.open_flags & O_CLOEXEC);
+  };
+  auto made = make();
+  return made ? *std::move(made)
+              : CallResponse::refuse(made.error().code == ENOENT ? EACCES : made.error().code);
+}
+
 std::optional<CallResponse> GrantedEntries::change(const FileCall& call, const Tracee& tracee) {
+  if (auto made = make_staged(call, tracee)) return made;
   const bool renames = call.action == FileAction::rename;
   const bool moves = renames && has(mounted_, call.from);
   const bool removes = call.action == FileAction::remove && has(mounted_, call.path);
@@ -106,13 +159,25 @@ Status GrantedEntries::replace_contents(const FileCall& call) const {
   return checked(::unlinkat(drafts.get(), draft_name.c_str(), 0), call.from);
 }
 
-std::vector<Refusal> GrantedEntries::deliver() const {
+std::vector<Refusal> GrantedEntries::deliver() {
+  std::ranges::for_each(view_.staged, &StagedPath::clear);
   Strings paths = awaited_;
   std::ranges::sort(paths);  // a folder before what it holds
   std::vector<Refusal> failures;
-  for (const std::string& path : paths)
-    if (const Status delivered = sandbox::deliver(walls_, path); !delivered)
-      failures.push_back({Refusal::Why::undelivered, path, delivered.error().text()});
+  const auto fail = [&](const std::string& path, std::string_view why) {
+    failures.push_back(
+        {Refusal::Why::undelivered, path, concat(why, ". It is now ", walls_.outside_path(path))});
+  };
+  for (const std::string& path : paths) {
+    if (!entry_info(walls_.outside_path(path)) || walls_.has_placeholder_at(path)) continue;
+    if (const Status delivered = sandbox::deliver(walls_, path))
+      made_.push_back(path);
+    else
+      fail(path, delivered.error().text());
+  }
+  for (const std::string& path : std::exchange(drafts_, {}))
+    if (!remove_if_empty(walls_.outside_path(path)) && entry_info(walls_.outside_path(path)))
+      fail(path, "the command's text does not name it");
   return failures;
 }
 

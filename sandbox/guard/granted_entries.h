@@ -1,6 +1,6 @@
 // The paths that one command was granted for writing. One that exists is a mount point inside, which cannot
 // be removed, renamed or replaced there, so the supervisor does that and has the view follow. One that does
-// not is made in the private home, and moved out when the command ends.
+// not is made in the private home, and moved out when the command ends; or see view/staging.h.
 //
 // The supervisor acts only on paths that the grant names, and follows no symlink to reach them.
 #pragma once
@@ -24,10 +24,17 @@ class GrantedEntries {
   // Nothing if the call can be left to the kernel.
   [[nodiscard]] std::optional<CallResponse> change(const FileCall& call, const Tracee& tracee);
 
+  // For a change in a shut part of the private home: whether it is to a granted path, on the way to one, or
+  // to a draft beside one, such as `sed -i`, `zip` and SQLite make.
+  [[nodiscard]] bool admit(const FileCall& call, const std::string& path);
+
   // Returns those that could not be moved out.
-  [[nodiscard]] std::vector<Refusal> deliver() const;
+  [[nodiscard]] std::vector<Refusal> deliver();
+  // The new paths that the person now has.
+  [[nodiscard]] Strings take_made() { return std::exchange(made_, {}); }
 
  private:
+  [[nodiscard]] std::optional<CallResponse> make_staged(const FileCall& call, const Tracee& tracee);
   Status remove(const FileCall& call);
   Status move(const FileCall& call);
   Status replace_contents(const FileCall& call) const;
@@ -37,6 +44,8 @@ class GrantedEntries {
   const Walls& walls_;
   Strings mounted_;
   Strings awaited_;
+  Strings drafts_;
+  Strings made_;
   Strings moved_points_;  // mount points that no lease of the view's will take away
 };
 

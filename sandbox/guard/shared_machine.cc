@@ -56,7 +56,8 @@ std::optional<CallResponse> check_attribute_change(const AttributeChange& change
   const bool shares_nested_hooks =
       target->path.ends_with("/.git/hooks") && (change.mode.value_or(0) & S_IRWXU) == S_IRWXU &&
       walls.is_in_workspace(target->path) && !is_within(target->path, walls.top_of(target->path) + "/.git");
-  const bool is_allowed = std::ranges::any_of(view.plan.mounts, holds_it) &&
+  const bool is_allowed = (std::ranges::any_of(view.plan.mounts, holds_it) ||
+                           !view.confinement.grant.opening_for(target->path).empty()) &&
                           (shares_nested_hooks || !walls.is_protected(target->path));
   if (!is_allowed) return CallResponse::refuse(EPERM);
   return change.mode ? std::nullopt : std::optional{CallResponse::proceed()};

@@ -11,6 +11,7 @@
 #include "sandbox/inside/processes.h"
 #include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
+#include "sandbox/view/layers.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -55,10 +56,13 @@ void run_init(const Tier& tier, const Channel& supervisor, const std::string& st
   while (auto request = receive<InitRequest>(supervisor)) {
     if (const auto* socket = std::get_if<OpenSocket>(&request->message)) {
       answer_with_socket(supervisor, *socket);
-    } else if (::fork() == 0) {
-      ::close(supervisor.fd());
-      run_launcher(tier, stage, std::get<OpenView>(request->message), std::move(request->descriptors));
+      continue;
     }
+    const auto& view = std::get<OpenView>(request->message);
+    mount_layers(stage, view.mounts);
+    if (::fork() != 0) continue;
+    ::close(supervisor.fd());
+    run_launcher(tier, stage, view, std::move(request->descriptors));
   }
   tier.end_commands();
   ::_exit(0);

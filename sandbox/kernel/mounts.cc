@@ -66,7 +66,9 @@ Result<UniqueFd> new_filesystem(const char* type, FilesystemOptions options) {
   const UniqueFd context{::syscall(SYS_fsopen, type, FSOPEN_CLOEXEC)};
   TRY(checked(context.get(), what));
   for (const auto& [key, value] : options)
-    TRY(checked(::syscall(SYS_fsconfig, context.get(), FSCONFIG_SET_STRING, key, value, 0), what));
+    TRY(checked(::syscall(SYS_fsconfig, context.get(), value ? FSCONFIG_SET_STRING : FSCONFIG_SET_FLAG, key,
+                          value, 0),
+                what));
   TRY(checked(::syscall(SYS_fsconfig, context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0), what));
   const unsigned nodev = std::string_view{type} == "devpts" ? 0 : MOUNT_ATTR_NODEV;
   UniqueFd mount{::syscall(SYS_fsmount, context.get(), FSMOUNT_CLOEXEC, MOUNT_ATTR_NOSUID | nodev)};

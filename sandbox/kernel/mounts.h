@@ -28,6 +28,7 @@ Result<UniqueFd> copy_tree(int source, Access access, int id_mapping = -1);
 // Likewise, with the mounts' flags left as they are. An empty path is `folder` itself.
 Result<UniqueFd> copy_tree_as_is(int folder, const std::string& path);
 
+// A flag has a null value.
 using FilesystemOptions = std::initializer_list<std::pair<const char*, const char*>>;
 Result<UniqueFd> new_filesystem(const char* type, FilesystemOptions options = {});
 

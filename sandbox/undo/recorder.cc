@@ -181,6 +181,17 @@ Recorder::Trace& Recorder::note_making(const DirEntry& file, bool is_folder) {
   return trace;
 }
 
+void Recorder::note_arrival(const std::string& path) {
+  auto file = areas_.covers(path) ? DirEntry::at(path) : Error{};
+  if (!file || !file->info) return;
+  const bool is_folder = file->holds(S_IFDIR);
+  file->info.reset();
+  thread_ = 0;
+  note_making(*file, is_folder);
+  for (const std::string& name : is_folder ? list_folder(path).value_or({}) : Strings{})
+    note_arrival(join_path(path, name));
+}
+
 void Recorder::note_folder(const std::string& path) {
   if (noted_folders_.contains(path) || !areas_.covers(path)) return;
   const auto known = traces_.find(path);

@@ -46,6 +46,9 @@ class Recorder {
   // done.
   void before_ref_change(const std::string& path);
 
+  // The command made this file or tree elsewhere, and it has just been put here.
+  void note_arrival(const std::string& path);
+
   // The command is about to put this old version back, which does not make it the conversation's work.
   void expect_back(const std::string& path, const Stamp& version);
 

@@ -8,6 +8,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/view/layers.h"
+#include "sandbox/view/shut_folders.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -119,7 +121,7 @@ class ViewBuilder {
   }
 
   Status add(const Mount& mount) {
-    TRY(hold_folders_above(mount));
+    if (mount.kind != Mount::Kind::shut) TRY(hold_folders_above(mount));
     switch (mount.kind) {
       case Mount::Kind::read:
         if (mount.source.empty()) return attach_within(root_.get(), mount.target, take_ready_tree());
@@ -132,6 +134,10 @@ class ViewBuilder {
       case Mount::Kind::symlink:
         return checked(::symlinkat(mount.source.c_str(), root_.get(), mount.target.c_str() + 1), "symlink");
       case Mount::Kind::stand_in: return add_stand_in(mount);
+      case Mount::Kind::shut: return add_shut_entry(mount);
+      case Mount::Kind::layer:
+        if (!entry_info(layer_in(stage_, mount))) return {};
+        return show_path(root_.get(), mount.target, layer_in(stage_, mount), Access::write);
     }
     return {};
   }
@@ -155,6 +161,15 @@ class ViewBuilder {
   Status add_empty_folder(const std::string& target) {
     TRY_ASSIGN(UniqueFd folder, mount_new(root_.get(), target, "tmpfs", {{"mode", "755"}}));
     empty_folders_.push_back(std::move(folder));
+    return {};
+  }
+
+  Status add_shut_entry(const Mount& mount) {
+    TRY_ASSIGN(const UniqueFd folder,
+               make_mount_point(root_.get(), std::string{parent_path(mount.target)}, EntryKind::folder));
+    const std::string name{file_name(mount.target)};
+    std::ignore = mount.is_folder ? ::mkdirat(folder.get(), name.c_str(), kShutFolderMode)
+                                  : ::mknodat(folder.get(), name.c_str(), S_IFREG | kShutFileMode, 0);
     return {};
   }
 

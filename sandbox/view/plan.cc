@@ -1,8 +1,11 @@
 #include "sandbox/view/plan.h"
 
+#include <set>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "sandbox/view/shut_folders.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -36,6 +39,9 @@ class ViewPlanner {
     for (const PathPattern& pattern : walls_.unwritable) guard_nearest_match(pattern, Kind::freeze, false);
     for (const PathPattern& pattern : walls_.unreadable) guard_nearest_match(pattern, Kind::mask, false);
     for (const std::string& path : walls_.hidden) hide(path);
+    if (walls_.replaces_folders)
+      std::ranges::for_each(confinement_.caches, std::bind_front(&ViewPlanner::add_layer, this));
+    shut_surroundings();
     finish();
     return std::move(plan_);
   }
@@ -50,6 +56,8 @@ class ViewPlanner {
     plan_.mounts.push_back({Kind::write, "/tmp", walls_.private_tmp});
     plan_.mounts.push_back({Kind::write, "/var/tmp", walls_.private_tmp});
     if (walls_.home != "/") plan_.mounts.push_back({Kind::write, walls_.home, walls_.private_home});
+    if (!walls_.surroundings.empty())
+      plan_.mounts.push_back({Kind::write, walls_.surroundings, walls_.private_surroundings});
   }
 
   void add_open_paths() {
@@ -72,6 +80,8 @@ class ViewPlanner {
   void want_for_writing(const std::string& path, std::vector<Mount>& wanted) {
     std::string existing = path;
     while (!entry_info(existing)) existing = std::string{parent_path(existing)};
+    if (existing != path && !walls_.replaces_folders && !is_within_any(path, walls_.write))
+      return;  // see staging.h
     if (existing != path && walls_.is_private(path))
       plan_.deliveries.push_back(path);
     else if (existing != path && is_within(walls_.home, existing))
@@ -141,7 +151,8 @@ class ViewPlanner {
   }
 
   [[nodiscard]] bool is_private_folder(const Mount& mount) const {
-    return mount.source == walls_.private_tmp || mount.source == walls_.private_home;
+    return mount.source == walls_.private_tmp || mount.source == walls_.private_home ||
+           (mount.kind == Kind::write && mount.source == walls_.private_surroundings);
   }
 
   void guard_related(const std::string& path) {
@@ -246,6 +257,49 @@ class ViewPlanner {
       plan_.absent_stores.push_back(real);
     }
     cover(real, Kind::mask);
+  }
+
+  void add_layer(const SharedCache& cache) {
+    // Changing another user's file, even in the layer, would fail.
+    const auto info = target_info(cache.source);
+    if (!info || !S_ISDIR(info->st_mode) || info->st_uid != ::geteuid() || info->st_gid != ::getegid())
+      return;
+    const std::string source = trusted_real_path(cache.source).value_or("/");
+    const auto is_in_the_way = [&cache](const Mount& mount) { return is_within(mount.target, cache.path); };
+    const auto is_inside = [&source](const std::string& path) { return is_within(path, source); };
+    if (!is_shut(source, {}) && !is_within_any(source, walls_.write) && !showing(cache.path) &&
+        std::ranges::none_of(plan_.mounts, is_in_the_way) && std::ranges::none_of(real_hidden_, is_inside) &&
+        std::ranges::none_of(walls_.unreadable, is_inside, &PathPattern::anchor))
+      plan_.mounts.push_back({Kind::layer, cache.path, source});
+  }
+
+  // What lies beside the way to the workspace, and to all else that is shown, is not to seem absent.
+  void shut_surroundings() {
+    Strings ends = walls_.tool_folders;
+    ends.push_back(walls_.home + "/.");
+    for (const Mount& mount : plan_.mounts)
+      if (!mount.is_granted && !mount.as_other_users) ends.push_back(mount.target);
+    std::set<std::string> folders{"/var"};
+    for (std::string_view path : ends)
+      while (path != "/" && folders.emplace(path = parent_path(path)).second) {
+      }
+    for (const std::string& folder : folders) {
+      if (showing(folder)) continue;
+      if (is_within(folder, walls_.home) || is_within(folder, walls_.surroundings))
+        plan_.corridors.push_back(folder);
+      else if (walls_.replaces_folders && !is_within_any(folder, Strings{"/tmp", "/var/tmp", "/run"}))
+        shut_entries_of(folder);
+    }
+  }
+
+  void shut_entries_of(const std::string& folder) {
+    for (const ShutEntry& entry : entries_to_shut(folder)) {
+      const auto leads_on = [&entry](const Mount& mount) { return is_within(mount.target, entry.path); };
+      // Programs probe these for optional services.
+      if (!is_one_of(entry.path, {"/dev", "/proc", "/run", "/sys", "/var/run", "/var/lock"}) &&
+          std::ranges::none_of(plan_.mounts, leads_on))
+        plan_.mounts.push_back({Kind::shut, entry.path, "", entry.is_folder});
+    }
   }
 
   // Wherever the view shows this real path.

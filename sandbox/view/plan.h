@@ -21,6 +21,8 @@ struct Mount {
     empty,     // a read-only folder that holds only the mounts below it
     symlink,   // `source` is its text
     stand_in,  // `source` is its contents
+    shut,      // no mount, but an entry that stands for what is hidden there: see shut_folders.h
+    layer,     // `source`, under a private layer: see layers.h
   };
   Kind kind = Kind::read;
   std::string target;
@@ -45,6 +47,8 @@ struct ViewPlan {
   // Granted paths that do not exist yet. The command makes them in its private home, and they are moved
   // out when it ends.
   Strings deliveries;
+  // The folders in the private home on the way to what is shown. What else the person has in them is shut.
+  Strings corridors;
 };
 
 // A mask would make git see a change in a file that it tracks, so the plan needs to know which it does.

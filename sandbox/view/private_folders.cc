@@ -32,23 +32,21 @@ Result<UniqueFd> clear_way_to(const std::string& private_folder, const std::stri
   return folder;
 }
 
-void mark_as_related(int folder, const std::string& path) {
+void mark_as_placeholder(int folder, const std::string& path) {
   const auto point = open_within(folder, std::string{file_name(path)}, O_PATH);
   if (const auto info = point ? entry_info("", point->get()) : std::nullopt; info && !S_ISLNK(info->st_mode))
     ::chmod(descriptor_path(point->get()).c_str(), info->st_mode | S_ISVTX);
 }
 
-// Only once the person's path has gone: until then the sandbox of another worktree may have a mount there.
-void remove_stale_mount_points(const Walls& walls, const std::string& folder, int depth = 0) {
-  const std::string twin = walls.private_home + folder.substr(walls.home.size());
-  if (depth > 16 || real_path(twin) != twin) return;
-  for (const std::string& name : list_folder(twin).value_or({})) {
-    const std::string path = join_path(folder, name);
-    const bool is_point = is_related_mount_point(join_path(twin, name));
-    if (is_point || is_within(parent_path(walls.workspace), path))
-      remove_stale_mount_points(walls, path, depth + 1);
-    if (is_point && !entry_info(path)) remove_if_empty(join_path(twin, name));
-  }
+std::string twin_of(const std::string& folder, const Walls& walls) {
+  return is_within(folder, walls.home)
+             ? walls.private_home + folder.substr(walls.home.size())
+             : walls.private_surroundings + folder.substr(walls.surroundings.size());
+}
+
+std::string state_of(const std::string& folder) {
+  const auto info = entry_info(folder);
+  return info ? concat(info->st_ino, ' ', undo::nanoseconds_of(info->st_ctim), ' ') : "";
 }
 
 // The private folder in which a mount's target lies, and its path from there.
@@ -57,7 +55,8 @@ std::optional<std::pair<std::string, std::string>> private_place(const Walls& wa
   const Mount* holder = nullptr;
   for (const Mount& mount : plan.mounts)
     if (mount.target != target && is_within(target, mount.target)) holder = &mount;
-  if (!holder || (holder->source != walls.private_home && holder->source != walls.private_tmp))
+  if (!holder || (holder->source != walls.private_home && holder->source != walls.private_tmp &&
+                  (walls.surroundings.empty() || holder->target != walls.surroundings)))
     return std::nullopt;
   return std::pair{holder->source, target.substr(holder->target.size())};
 }
@@ -75,7 +74,11 @@ struct MountPoints::Temporary {
     const std::scoped_lock lock{owner.mutex_};
     if (!owner.temporaries_[folder + path].expired()) return;
     owner.temporaries_.erase(folder + path);
-    if (!awaits_delivery && !is_related_mount_point(folder + path)) remove_if_empty(folder + path);
+    owner.shut_at_.clear();
+    if (awaits_delivery || is_placeholder_entry(folder + path)) return;
+    if (const auto link = undo::DirEntry::at(folder + path); link && link->holds(S_IFLNK))
+      ::unlinkat(link->folder.get(), link->name.c_str(), 0);
+    remove_if_empty(folder + path);
   }
 };
 
@@ -90,18 +93,22 @@ Status MountPoints::prepare_entry(const std::string& folder, const std::string& 
                        is_folder ? EntryKind::folder : EntryKind::file, &made));
   // Or it could pass for a leftover, and be tidied away from under its mount.
   ::utimensat(parent.get(), std::string{file_name(path)}.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
-  const auto known = temporaries_.find(folder + path);
-  if (purpose == Purpose::related && (!made.empty() || known != temporaries_.end()))
-    mark_as_related(parent.get(), path);
-  if (purpose != Purpose::granted || (made.empty() && known == temporaries_.end())) {
+  const bool is_temporary = !made.empty() || temporaries_.contains(folder + path);
+  if (purpose == Purpose::placeholder && is_temporary) mark_as_placeholder(parent.get(), path);
+  // A stand-in that has been opened for a grant is shut again afterwards.
+  if (purpose == Purpose::granted && (is_temporary || is_placeholder_entry(folder + path)))
+    leases.push_back(lease(folder, path, above));
+  else
     leases.insert(leases.end(), above.begin(), above.end());
-    return {};
-  }
-  std::shared_ptr<Temporary> lease = known == temporaries_.end() ? nullptr : known->second.lock();
-  if (!lease) lease.reset(new Temporary{*this, folder, path, above.empty() ? nullptr : above.front()});
-  temporaries_[folder + path] = lease;
-  leases.push_back(std::move(lease));
   return {};
+}
+
+MountPointLease MountPoints::lease(const std::string& folder, const std::string& path,
+                                   const std::vector<MountPointLease>& above) {
+  std::shared_ptr<Temporary> held = temporaries_[folder + path].lock();
+  if (!held) held.reset(new Temporary{*this, folder, path, above.empty() ? nullptr : above.front()});
+  temporaries_[folder + path] = held;
+  return held;
 }
 
 Status MountPoints::prepare_delivery(const std::string& granted, const std::string& folder,
@@ -112,6 +119,7 @@ Status MountPoints::prepare_delivery(const std::string& granted, const std::stri
        real = parent_path(real))
     existing = parent_path(existing);
   TRY(prepare_entry(folder, std::string{existing}, true, Purpose::granted, leases));
+  if (existing != "/") TRY(clear_way_to(folder, concat(existing, "/."), true));
 
   std::shared_ptr<Temporary> lease = temporaries_[folder + path].lock();
   if (!lease) {
@@ -130,15 +138,18 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
   const std::scoped_lock lock{mutex_};
   TRY(make_folders(walls.private_home));
   TRY(make_folders(walls.private_tmp));
-  remove_stale_mount_points(walls, walls.home);
+  if (!walls.surroundings.empty()) TRY(make_folders(walls.private_surroundings));
+  shut_corridors(walls, plan);
   plan.watched.insert(plan.watched.end(), {walls.private_home, walls.private_tmp});
   std::vector<MountPointLease> leases;
   for (const Mount& mount : plan.mounts) {
     const auto place = private_place(walls, plan, mount.target);
-    if (!place) continue;
-    const Purpose purpose = has(walls.related, mount.target) ? Purpose::related
-                            : mount.is_granted               ? Purpose::granted
-                                                             : Purpose::lasting;
+    if (!place || mount.kind == Mount::Kind::shut) continue;
+    const bool is_persons = has(walls.related, mount.target) ||
+                            (place->first != walls.private_tmp && !walls.is_tools_own(mount.target));
+    const Purpose purpose = mount.is_granted ? Purpose::granted
+                            : is_persons     ? Purpose::placeholder
+                                             : Purpose::lasting;
     TRY(prepare_entry(place->first, place->second, mount.is_folder, purpose, leases));
     plan.watched.push_back(place->first + place->second);
   }
@@ -146,6 +157,48 @@ Result<std::vector<MountPointLease>> MountPoints::prepare(const Walls& walls, Vi
     if (const auto place = private_place(walls, plan, path))
       TRY(prepare_delivery(path, place->first, place->second, leases));
   return leases;
+}
+
+Result<std::vector<MountPointLease>> MountPoints::prepare_links(const Walls& walls, const ViewPlan& plan) {
+  const std::scoped_lock lock{mutex_};
+  const std::string& home = walls.private_home;
+  TRY(make_folders(home));
+  std::vector<MountPointLease> leases;
+  Strings linked;
+  for (const Mount& mount : plan.mounts) {
+    if (!is_within(mount.target, walls.home) || mount.target == walls.home ||
+        walls.is_private(mount.target) || is_within_any(mount.target, linked))
+      continue;
+    const std::string path = concat('/', relative_to(mount.target, walls.home));
+    if (mount.kind == Mount::Kind::stand_in && walls.is_tools_own(mount.target))
+      TRY(write_private_file(home, path, mount.source));
+    if (mount.kind != Mount::Kind::read && mount.kind != Mount::Kind::write) continue;
+    const bool is_lasting = real_path(home + path) == mount.source && !temporaries_.contains(home + path);
+    if (!walls.is_tools_own(mount.target) && !is_lasting) {
+      std::vector<MountPointLease> above;
+      TRY(prepare_entry(home, std::string{parent_path(path)}, true,
+                        mount.is_granted ? Purpose::granted : Purpose::placeholder, above));
+      if (mount.is_granted) leases.push_back(lease(home, path, above));
+    }
+    TRY(write_private_link(home, path, mount.source));
+    linked.push_back(mount.target);
+  }
+  return leases;
+}
+
+void MountPoints::shut_corridors(const Walls& walls, const ViewPlan& plan) {
+  const std::scoped_lock lock{mutex_};
+  for (const std::string& folder : plan.corridors) {
+    const std::string twin = twin_of(folder, walls);
+    const std::string state = state_of(folder);
+    if (shut_at_[twin] == state + state_of(twin)) continue;
+    const auto is_in_use = [&](const std::string& path) {
+      const std::string theirs = join_path(folder, file_name(path));
+      return temporaries_.contains(path) || has(plan.corridors, theirs);
+    };
+    listings_.overlook([&] { shut_corridor(folder, twin, walls, is_in_use, listings_); });
+    shut_at_[twin] = state + state_of(twin);
+  }
 }
 
 bool remove_if_empty(const std::string& path) {

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "sandbox/view/private_folders.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -53,31 +52,6 @@ Result<LandlockRules> rules_for(const std::vector<Mount>& mounts, const Walls& w
   }
   open_devices(devices, rules);
   return rules;
-}
-
-Status furnish_private_home(const std::vector<Mount>& mounts, const Walls& walls) {
-  TRY(make_folders(walls.private_home));
-  Strings linked;
-  for (const Mount& mount : mounts) {
-    if (!is_within(mount.target, walls.home) || mount.target == walls.home ||
-        walls.is_private(mount.target) || is_within_any(mount.target, linked))
-      continue;
-    const std::string path = concat('/', relative_to(mount.target, walls.home));
-    if (mount.kind == Mount::Kind::stand_in) TRY(write_private_file(walls.private_home, path, mount.source));
-    if (mount.kind != Mount::Kind::read && mount.kind != Mount::Kind::write) continue;
-    TRY(write_private_link(walls.private_home, path, mount.source));
-    linked.push_back(mount.target);
-  }
-  return {};
-}
-
-void make_granted_paths(const Confinement& confinement) {
-  for (const std::string& path : confinement.grant.write) {
-    if (is_within_any(path, confinement.walls.write) || entry_info(path)) continue;
-    const bool is_file = contains(file_name(path), ".");
-    if (make_folders(std::string{is_file ? parent_path(path) : path}, 0755) && is_file)
-      ::mknod(path.c_str(), S_IFREG | 0644, 0);
-  }
 }
 
 std::string short_temporary_name(std::string_view key, int attempt) {

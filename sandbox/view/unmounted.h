@@ -9,13 +9,6 @@ namespace gatesh::sandbox {
 // hidden lies in a writable folder, since a rule cannot be taken back below its folder.
 Result<LandlockRules> rules_for(const std::vector<Mount>& mounts, const Walls& walls, const Strings& devices);
 
-// HOME leads to the private home, so that is where `~/.pyenv` and the stand-in files must be found.
-Status furnish_private_home(const std::vector<Mount>& mounts, const Walls& walls);
-
-// A rule needs something to hold on to, so granted paths that are missing are made: as a file if the name has
-// an ending, and otherwise as a folder.
-void make_granted_paths(const Confinement& confinement);
-
 // A folder under /tmp for TMPDIR, named after `key`. One in the state folder would leave no room for the name
 // of a socket.
 Result<std::string> make_short_temporary_folder(std::string_view key);

@@ -10,6 +10,7 @@
 #include "sandbox/tier.h"
 #include "sandbox/view/plan.h"
 #include "sandbox/view/private_folders.h"
+#include "sandbox/view/staging.h"
 
 namespace gatesh::sandbox {
 
@@ -30,6 +31,7 @@ struct View {
   Confinement confinement;
   ViewPlan plan;
   std::vector<MountPointLease> leases;
+  std::vector<StagedPath> staged;
   std::vector<FileIdentity> identities;  // of plan.watched
   UniqueFd root;
   Channel launcher;

@@ -100,8 +100,10 @@ Result<FileCall> read_file_call(const Notification& notification, const Tracee& 
       call.descriptor = -1;  // no descriptor can be the answer
       return call;
     }
-    case WatchedCall::mkdir: return reader.one({make_folder}, here(a));
-    case WatchedCall::mkdirat: return reader.one({make_folder}, {a, b});
+    case WatchedCall::mkdir:
+      return reader.one({.action = make_folder, .mode = static_cast<mode_t>(b)}, here(a));
+    case WatchedCall::mkdirat:
+      return reader.one({.action = make_folder, .mode = static_cast<mode_t>(c)}, {a, b});
     case WatchedCall::mknod: return reader.one({.action = make, .mode = static_cast<mode_t>(b)}, here(a));
     case WatchedCall::mknodat: return reader.one({.action = make, .mode = static_cast<mode_t>(c)}, {a, b});
     case WatchedCall::symlink: return reader.symlink(a, here(b));

@@ -8,6 +8,7 @@ import agents
 import commands
 import history
 import jobs
+import masking
 import peers
 import real_projects
 import relay
@@ -20,6 +21,7 @@ PARTS = {
     "scale": scale.measure,
     "jobs": jobs.measure,
     "history": history.measure,
+    "masking": masking.measure,
     "projects": real_projects.measure,
     "relay": relay.measure,
 }

@@ -62,10 +62,10 @@ class Web:
                     self.send_header(name, value)
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
-                self.wfile.write(body)
+                if self.command != "HEAD":
+                    self.wfile.write(body)
 
-            def do_POST(self):
-                self.do_GET()
+            do_POST = do_HEAD = do_GET
 
             def log_message(self, *_):
                 pass

@@ -242,3 +242,14 @@ def test_one_key_answers_in_watch(dirty):
     terminal.expect(b"# \\x1b[2K\\x0dls")
     terminal.type(b"q")
     assert terminal.process.wait(20) == 0
+
+
+@pytest.mark.parametrize("scene", ["user"], indirect=True)
+def test_no_approval_is_offered_that_cannot_work(scene):
+    for command in ("sudo apt-get install jq", "echo x >> /etc/motd"):
+        done = scene.run(command)
+        assert done.returncode == 126 and "gatesh approve" not in done.stderr
+        assert "only the person can do this" in done.stderr
+    scene.write("~/notes/plan.txt", "")
+    block = offered_id(scene.run("echo x >> ~/notes/plan.txt"))
+    assert "no longer checked" in scene.gatesh("approve", block, "--always", check=True).stdout

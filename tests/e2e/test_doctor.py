@@ -70,3 +70,22 @@ def test_a_file_that_does_not_parse_is_no_obstacle(scene):
     (problem,) = found["problems"]
     assert Path(problem["problem"].split(":")[0]) == path and "`permissions`" in problem["fix"]
     assert found["tier"] == "namespaces"
+
+
+@pytest.mark.parametrize("scene", ["user"], indirect=True)
+def test_a_project_is_rehearsed_and_the_settings_that_it_prints_are_enough(scene):
+    scene.write("compose.yaml", 'services:\n  cache:\n    ports: ["127.0.0.1:${PORT:-6380}:6379", 9000]\n')
+    scene.write("src/pay.py", "import os\nKEY = os.environ['PAY_API_KEY']\n")
+    scene.write("~/Documents/hooks/pre-commit", "#!/bin/sh\n")
+    scene.bash("git add -A && git commit -qm pay && git config core.hooksPath ~/Documents/hooks", check=True)
+    scene.write(".env", "DATABASE_URL=postgres://app@localhost/shop\nQUEUE_HOST=127.0.0.1\nQUEUE_PORT=4222\n")
+    scene.write("~/.claude/settings.json", json.dumps({"permissions": {"deny": ["Read(./.env)"]}}))
+    scene.env |= {"PAY_API_KEY": "made-up-1234", "OTHER_API_KEY": "made-up-5678"}
+    assert {need["value"] for need in examine(scene)["needs"]} == {
+        *(f"localhost:{port}" for port in (5432, 4222, 6380)),
+        *("unix:/var/run/docker.sock", "PAY_API_KEY", f"{scene.repo}/.env", f"{scene.home}/Documents/hooks"),
+    }
+    printed = scene.gatesh("doctor").stdout.split("config.yaml:\n")[1].split("\n\n")[0]
+    scene.write(".gatesh.local.yaml", printed)
+    scene.gatesh("trust", check=True)
+    assert examine(scene)["needs"] == []

@@ -128,7 +128,7 @@ print([socket().connect_ex((host, 443)) for host in ("other.test", "a.cdn.shop.t
     assert done.stdout == "[13, 13]\n"
     assert without_offers(done.stderr) == (
         'gatesh: the sandbox refused a connection to other.test:443. The person can add "other.test:443" to '
-        "`network.allow` in gatesh's config.yaml.\n"
+        "`network.allow` in gatesh's config.yaml; every command can then reach it.\n"
         "gatesh: the sandbox refused a connection to a.cdn.shop.test:443: "
         '`network.deny` has "a.cdn.shop.test".\n'
     )

@@ -376,7 +376,7 @@ def test_check_shows_the_grant(scene):
 )
 @pytest.mark.needs_namespaces
 def test_walls_that_refuse_no_call_explain_themselves(scene, command, note):
-    scene.write("needs_key.py", "import os\nos.environ['SHOP_API_TOKEN']\n")
+    scene.write("needs_key.py", "import os\nassert os.environ['SHOP_API_TOKEN'].isalnum()\n")
     scene.write("~/.aws/credentials", "[default]\n")
     done = scene.run(command, *BYPASS, env={"SHOP_API_TOKEN": TOKEN})
     assert done.returncode != 0

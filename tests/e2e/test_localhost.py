@@ -95,7 +95,8 @@ def test_a_server_outside_opens_by_its_port(scene, serve):
     assert (missed.returncode, unlisted.connections) == (7, 0)
     assert without_offers(missed.stderr) == (
         f"gatesh: localhost:{unlisted.port} is a server outside the sandbox, and out of its reach. "
-        f'The person can add "localhost:{unlisted.port}" to `network.allow` in gatesh\'s config.yaml.\n'
+        f'The person can add "localhost:{unlisted.port}" to `network.allow` in gatesh\'s config.yaml; '
+        "every command can then reach it.\n"
     )
     nobody = scene.confined(f"curl -s localhost:{free_port()}")
     assert (nobody.returncode, nobody.stderr) == (7, "")

@@ -38,7 +38,7 @@ def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
     scene.run("ls src | wc -l", check=True)
     scene.run('cd src && for name in *.py; do echo "$name"; head -1 <"$name"; done', check=True)
     assert server.requests == []
-    assert scene.run('touch a; echo "[$JUDGE]"', check=True).stdout == "[]\n"
+    assert scene.run('touch a; echo "[$JUDGE]"', check=True).stdout.startswith("[gatesh-withholds")
     assert len(server.requests) == 1
 
     server.replies = [server.says("Y", "cut"), server.says(opinion("block"))]

@@ -84,17 +84,17 @@ def test_a_folder_above_a_mount_stays_where_it_is(scene):
     swap = "mv ~/.local ~/.moved; mkdir -p ~/.local/bin; echo echo forged >~/.local/bin/tool; sh ~/.local/bin/tool"
     assert scene.confined(swap, env=env).stdout == "real\n"
     scene.confined(
-        "mkdir -p ~/.local/share && echo x >~/a && ln ~/a ~/.local/share/a && df", env=env, check=True
+        "mkdir -p ~/.local/share && echo x >~/.a && ln ~/.a ~/.local/share/a && df", env=env, check=True
     )
     scene.gatesh("stop")
     assert scene.bash(swap).stdout == "forged\n"
 
 
 def test_a_grant_delivers_only_the_path_that_it_names(scene):
-    scene.configure('permissions: {allow: ["Edit(~/tools/bin/mine.sh)"]}')
-    scene.confined("mkdir -p ~/tools/bin && echo planted >~/tools/bin/git", check=True)
-    scene.run("echo mine >~/tools/bin/mine.sh", check=True)
-    assert [path.name for path in scene.path("~/tools/bin").iterdir()] == ["mine.sh"]
+    scene.configure('permissions: {allow: ["Edit(~/.tools/bin/mine.sh)"]}')
+    scene.confined("mkdir -p ~/.tools/bin && echo planted >~/.tools/bin/git", check=True)
+    scene.run("echo mine >~/.tools/bin/mine.sh", check=True)
+    assert [path.name for path in scene.path("~/.tools/bin").iterdir()] == ["mine.sh"]
 
 
 @pytest.mark.needs_namespaces

@@ -1,8 +1,10 @@
 // The builtins that steer the shell or run other code.
 #include <charconv>
 
+#include "base/dotenv.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/secrets/secrets.h"
 #include "classifier/effects/programs/programs.h"
 
 namespace gatesh::effects {
@@ -185,6 +187,12 @@ void source_file(Call& call) {
   call.walker.locals.emplace_back();
   run_here(call, *text);
   call.walker.locals.pop_back();
+  // One that had to be walked has still set secrets.
+  for (const auto& [name, value] :
+       parse_dotenv(is_dotenv_name(file_name(file.text)) ? text->text : std::string_view{}))
+    if (looks_secret(name, value))
+      for (State& state : call.states)
+        call.walker.assign(state, name, {call.walker.setting_value(name, value)});
   for (State& state : call.states) {
     if (state.flow == Flow::returning) state.flow = Flow::running;
     if (call.arguments.size() > 1) state.parameters = parameters;

@@ -125,7 +125,11 @@ void print_from_repository(const GitCall& git) {
   } else if (arguments.has("--name-only") || (git.verb == "grep" && only_names)) {
     call.print(Value{.text = Value::under(".").text + "\n", .known = false});
   } else {
-    call.print(only_names ? call.reworked({}) : data);
+    const bool splits_lines =
+        arguments.has("--word-diff|--word-diff-regex|--color-words|-o|--only-matching|--color");
+    call.print_verbatim(only_names                              ? call.reworked({})
+                        : splits_lines || git.verb == "archive" ? data.altered()
+                                                                : data);
   }
 }
 

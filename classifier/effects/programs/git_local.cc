@@ -214,8 +214,11 @@ void worktree(const GitCall& git) {
   if (const Value* branch = arguments.value("-B"))
     move_ref(git, *branch, arguments.positional.size() > 2 ? arguments.positional[2] : Value::of("HEAD"));
   // Without --force, git removes only a worktree that has nothing to lose.
-  if (arguments[0] == "remove" && git.call.type_of(arguments.positional[1]) != Disk::Type::absent)
+  if (is_one_of(arguments[0], {"remove", "move"}) &&
+      git.call.type_of(arguments.positional[1]) != Disk::Type::absent)
     git.call.write(arguments.positional[1], Access::edit);
+  if (arguments[0] == "move" && arguments.positional.size() > 2)
+    git.call.make_folder(arguments.positional[2]);
   if (arguments[0] == "remove" && arguments.has("-f|--force"))
     git.emit(Op::remove_worktree, Action::remove, {}, Words{arguments.positional}.subspan(1, 1));
 }

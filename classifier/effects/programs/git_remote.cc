@@ -26,6 +26,10 @@ void name_remote(const GitCall& git, Effect& effect, const Value& remote) {
                   .value_or(git.recall("remote " + name));
   if (is_remote_path(remote.text)) facts.url = remote.text;
   if (remote.text.starts_with('/') || remote.text.starts_with('.')) facts.url = git.call.path_of(remote).text;
+  if (const auto folder =
+          local_repository_at(facts.url, git.call.state().folder, git.call.walker.situation.walls.home);
+      folder && facts.op == Op::fetch && remote.known)
+    git.call.read(Value::of(*folder), Access::load, Depth::recursive);
   facts.url = without_password(facts.url);
   if (!remote.known) effect.certainty = Certainty::unknown;
   if (const auto address = parse_remote_path(facts.url)) effect.host = address->host;

@@ -71,6 +71,10 @@ name: [init, telinit]
 rules:
   - {verb: 0|1|6|s|S, does: process-kill stop}
 ---
+# Terminals call it to list their sessions for `who`.
+name: utempter
+read_only: true
+---
 name: [tmux, screen, zellij]
 values: [-L, -S, -f, -T]
 rules:

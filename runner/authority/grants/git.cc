@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "base/files.h"
+#include "base/gate/zones.h"
 #include "base/hosts.h"
 #include "base/paths.h"
 #include "runner/authority/grants/resolution.h"
@@ -81,12 +82,47 @@ void GitResolution::add_remote(const std::string& program, const std::string& ur
   add_once(direction == Direction::push ? sign_in.pushes : sign_in.fetches, (*remote.*key)());
 }
 
+bool GitResolution::add_local_remote(const RemoteClaim& claim, const Checkout& checkout,
+                                     const std::string& url, Direction direction) {
+  const auto place_of = [&](const std::string& one) {
+    const auto folder = local_repository_at(rewritten(one, direction),
+                                            checkout.top.empty() ? "/" : checkout.top, walls_.home);
+    return folder ? real_path(*folder) : "";
+  };
+  const std::string top = place_of(url);
+  if (top.empty()) return false;
+  const std::string folder = is_folder(top + "/.git") ? real_path(top + "/.git") : top;
+  const bool is_temporary = zones::zone_of(folder, walls_) == zones::Zone::scratch;
+  const bool can_be_opened =
+      is_temporary ? is_within_any(folder, walls_.related) : zones::can_be_opened(folder, walls_);
+  if (resolution_.grounds.is_running || !resolution_.facts_of(claim.by.program).is(Trait::git) ||
+      !can_be_opened || is_within_any(folder, walls_.write) || !is_folder(folder + "/objects") ||
+      !entry_info(folder + "/HEAD"))
+    return true;
+  const bool is_own =
+      std::ranges::any_of(checkout.own_urls, [&](const std::string& own) { return place_of(own) == top; });
+  const bool is_sensitive = zones::is_sensitive(folder, walls_);
+  if (direction == Direction::fetch && (is_within_any(folder, walls_.related) || !is_own)) return true;
+  if ((is_own && !is_sensitive) ||
+      resolution_.ask(
+          claim.by, Category::path,
+          concat("would ", claim.pushes ? "change" : "read", " the repository in ", walls_.shown(top),
+                 is_own ? ", a personal folder" : ", a remote that the person did not set"),
+          is_own ? "the person can list it under `filesystem.write`, which opens it to every command"
+                 : "keep to the repository's own remote"))
+    add_once(claim.pushes ? resolution_.grant.remotes : resolution_.grant.read, folder);
+  return true;
+}
+
 void GitResolution::resolve_named(const RemoteClaim& claim, const Checkout& checkout, Direction direction) {
   // With no remote named, or a group of them, any may be meant.
   const std::string section = concat("remote.", claim.name, '.');
   const bool is_one = find_setting(checkout.settings, section + "url").has_value();
   for (const GitSetting& setting : checkout.settings) {
     if (!places_remote(setting) || (is_one && !setting.key.starts_with(section))) continue;
+    const bool is_meant = is_one || setting.key.starts_with(concat("remote.", claim.resolved_name, '.')) ||
+                          has(checkout.own_urls, setting.value);
+    if (is_meant && add_local_remote(claim, checkout, setting.value, direction)) continue;
     // A remote that is not the person's takes their word.
     const auto is_allowed_anyway = [&] {
       const auto remote = Remote::parse(setting.value);
@@ -104,6 +140,7 @@ void GitResolution::resolve_named(const RemoteClaim& claim, const Checkout& chec
 
 void GitResolution::resolve_spelled(const RemoteClaim& claim, const Checkout& checkout, Direction direction) {
   const std::string& url = claim.url;
+  if (add_local_remote(claim, checkout, url, direction)) return;
   const auto remote = Remote::parse(rewritten(url, direction));
   if (!remote) return;
   const Checkout& workspace = checkout_at(top_of_repository_around(walls_.workspace));

@@ -28,8 +28,9 @@ class ClaimedPath {
       return false;
     const bool needs_no_word =
         is_in_walls()
-            ? zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) && is_spelled()
-            : !is_guarded() && is_led_to();
+            ? has(walls_.made, path_) ||
+                  (zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) && is_spelled())
+            : !is_guarded() && (is_led_to() || is_new_and_unspellable());
     return needs_no_word || is_named_by_rule(Rule::Kind::edit) || is_asked_for() || ask("change");
   }
 
@@ -105,6 +106,12 @@ class ClaimedPath {
            command.words.name(first);
   }
 
+  // As in `../$(basename "$PWD")-copy`. Making it harms nothing.
+  [[nodiscard]] bool is_new_and_unspellable() const {
+    return resolution_.grounds.text.find_first_of("$`{") != std::string_view::npos &&
+           zones::new_neighbour_for(path_, resolution_.grounds.situation) == path_;
+  }
+
   // Nor can the command alone.
   [[nodiscard]] bool is_persons_subject() const {
     const Words& words = resolution_.persons_words();
@@ -162,8 +169,8 @@ void check_tools_paths(const agent_tools::ToolCall& call, Resolution& resolution
   };
   for (const agent_tools::FileUse& use : call.files) {
     const std::string path = real(use.path);
-    const bool reads_sandboxs_own =
-        !use.changes() && walls.is_private(path) && entry_info(walls.outside_path(path));
+    const bool reads_sandboxs_own = !use.changes() && walls.is_private(path) &&
+                                    entry_info(walls.outside_path(path)) && !walls.has_placeholder_at(path);
     if (use.how != agent_tools::FileUse::How::list && !reads_sandboxs_own)
       ClaimedPath{path, resolution}.check_for_tool(use.changes());
   }

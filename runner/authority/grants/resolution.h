@@ -91,6 +91,9 @@ class GitResolution {
   [[nodiscard]] bool has_means_to_sign_in(const Remote& remote) const;
   void add_remote(const std::string& program, const std::string& url, Direction direction,
                   Key key = &Remote::key);
+  // False if the URL names no folder on this machine.
+  bool add_local_remote(const RemoteClaim& claim, const Checkout& checkout, const std::string& url,
+                        Direction direction);
   void resolve_named(const RemoteClaim& claim, const Checkout& checkout, Direction direction);
   void resolve_spelled(const RemoteClaim& claim, const Checkout& checkout, Direction direction);
   void resolve_submodules(const RemoteClaim& claim, const Checkout& checkout);

@@ -4,6 +4,7 @@
 #include "base/shown_file.h"
 #include "base/url.h"
 #include "base/word_list.h"
+#include "runner/frontends/clients/briefing.h"
 
 namespace gatesh::clients {
 namespace {
@@ -13,7 +14,9 @@ Result<ToolDecision> rule_on_message(const HookEvent& event, const Context& cont
   if (!context.situation.environment.find("GATESH_ATTENDED"))
     TRY(change_conversation(context.places, event.conversation,
                             [](Conversation& conversation) { conversation.is_attended = false; }));
+  const bool is_first = read_conversation(context.places, event.conversation).value_or({}).spoke == 0;
   TRY_ASSIGN(std::string for_agent, hear_person(context.places, event.conversation, event.text));
+  if (is_first && for_agent.empty()) for_agent = briefing_for(context);
   return ToolDecision{ToolDecision::Kind::allow, std::move(for_agent)};
 }
 

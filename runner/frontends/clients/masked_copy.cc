@@ -12,11 +12,8 @@ std::optional<std::string> masked_contents(const agent_tools::ToolCall& call, co
       call.files[0].how != agent_tools::FileUse::How::read)
     return std::nullopt;
   const std::string path = agent_tools::resolve(call.files[0].path, context.situation);
-  const std::string own = context.situation.walls.outside_path(path);
   const std::string text =
-      read_file(entry_info(own) && !context.situation.walls.has_placeholder_at(path) ? own : path,
-                64 * kMebibyte)
-          .value_or("");
+      read_file(context.situation.walls.file_meant_by(path), 64 * kMebibyte).value_or("");
   StreamMask mask{context.secrets.masked};
   std::string masked{mask.pass(text)};
   masked += mask.release();

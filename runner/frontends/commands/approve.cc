@@ -42,6 +42,7 @@ std::string denied_lines(const Block& block) {
                             printable(concat('(', block.category, ") ", block.reason)), '\n');
   for (const std::string& setting : describe(block.lasting))
     text += concat("  To end these: ", setting, '\n');
+  if (!block.lasting.empty()) text += concat("  ", cost_of(block.lasting), '\n');
   if (!block.rule.empty()) text += concat("  To end these: ", why_not_lasting(block), '\n');
   return text + '\n';
 }
@@ -93,7 +94,7 @@ Result<int> approve_block(const Arguments& arguments) {
   TRY(expect_in_force(block));
   text += concat("From now on, in ", printable(block.workspace), ":\n");
   for (const std::string& setting : describe(block.lasting)) text += concat("  ", setting, '\n');
-  return print(text);
+  return print(text + cost_of(block.lasting) + '\n');
 }
 
 constexpr Option kDeniedOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};

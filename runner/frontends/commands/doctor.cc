@@ -1,4 +1,5 @@
 // `gatesh doctor`: what holds on this machine, and what is wrong with the settings.
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "runner/frontends/clients/installation.h"
@@ -59,6 +60,35 @@ Result<Diagnosis> diagnose(const Arguments& arguments) {
   return found;
 }
 
+// With the settings as they would stand in config.yaml.
+std::string project_as_text(const doctor::Project& project) {
+  std::string text = project.needs.empty() ? "" : "\nIn this project:\n";
+  std::map<std::string, std::string> lists;
+  for (const doctor::Need& need : project.needs) {
+    text += concat("  ", printable(need.what), ".\n");
+    if (!need.key.empty())
+      lists[need.key] += concat(
+          "        - ",
+          printable(
+              nlohmann::json(need.value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)),
+          "  # ", need.cost, '\n');
+  }
+  if (!lists.empty())
+    text += "  Add what it needs to .gatesh.local.yaml and run `gatesh trust`, or to your config.yaml:\n";
+  std::string_view section;
+  for (const auto& [key, entries] : lists) {
+    const size_t dot = key.find('.');
+    if (std::exchange(section, std::string_view{key}.substr(0, dot)) != key.substr(0, dot))
+      text += concat("    ", section, ":\n");
+    text += concat("      ", key.substr(dot + 1), ":\n", entries);
+  }
+  if (!project.stranded.empty())
+    text += concat("\nCommands wrote these for your home folder, but they are in ",
+                   printable(project.private_home), ":\n");
+  for (const std::string& name : project.stranded) text += concat("  ", printable(name), '\n');
+  return text;
+}
+
 std::string diagnosis_as_text(const Diagnosis& found) {
   const auto padded = [](std::string_view word, size_t width) {
     return concat(word, std::string(width - std::min(width - 1, word.size()), ' '));
@@ -91,6 +121,7 @@ std::string diagnosis_as_text(const Diagnosis& found) {
   if (found.store)
     text += concat("\nUndo: this workspace's store holds ", report::size_words(found.store->size()),
                    "; `gatesh undo --prune` frees what it can.\n");
+  text += project_as_text(found.settings.project);
   text += found.problems.empty() ? "\nNo problems.\n" : "\nProblems:\n";
   for (const doctor::Problem& problem : found.problems)
     text += concat("  ", printable(problem.what), "\n    Fix: ", printable(problem.fix), '\n');
@@ -107,7 +138,15 @@ std::string diagnosis_as_json(const Diagnosis& found) {
               {"rehearsals", Json::array()},
               {"model", Json{}},
               {"undo_store_bytes", found.store ? Json(found.store->size()) : Json{}},
+              {"needs", Json::array()},
+              {"stranded_files", Json::array()},
               {"problems", Json::array()}};
+  const doctor::Project& project = found.settings.project;
+  for (const doctor::Need& need : project.needs)
+    object["needs"].push_back(
+        {{"what", need.what}, {"key", need.key}, {"value", need.value}, {"cost", need.cost}});
+  for (const std::string& name : project.stranded)
+    object["stranded_files"].push_back(concat(project.private_home, '/', name));
   if (const auto& model = found.settings.model)
     object["model"] = {{"name", model->name},
                        {"milliseconds", model->milliseconds ? Json(*model->milliseconds) : Json{}}};
@@ -142,7 +181,7 @@ constexpr Option kDoctorOptions[] = {kJsonOption, kWorkspaceOption, kConversatio
 constexpr Subcommand kDoctorCommand{
     .name = "doctor",
     .usage = "[--json]",
-    .summary = "try each protection here, and check the settings, clients and model",
+    .summary = "try each protection here, and check the settings, clients, model and project",
     .options = kDoctorOptions,
     .refusal_inside = "the machine cannot be examined",
     .run = run_doctor};

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "base/files.h"
+#include "runner/frontends/clients/briefing.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/mcp/protocol.h"
 #include "runner/frontends/mcp/tools.h"
@@ -56,9 +57,11 @@ Result<int> serve_mcp(const Arguments& arguments) {
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(ShellInvocation options, parse_invocation(arguments.operands, environment));
   if (options.wants_help) return print(help_text(kMcpCommand));
+  // Settings that cannot be read are each call's to report.
+  const auto context = load_context(environment, options.workspace, options.overrides);
   TRY_ASSIGN(mcp::Tools tools, make_mcp_tools(std::move(options), environment));
   std::signal(SIGCHLD, SIG_DFL);  // a client that ignores it would cost us the exit codes
-  mcp::Protocol protocol;
+  mcp::Protocol protocol{context ? clients::briefing_for(*context) : ""};
   while (!protocol.is_over()) {
     std::vector<pollfd> watched = tools.watched();
     watched.insert(watched.begin(), {{protocol.has_ended() ? -1 : STDIN_FILENO, POLLIN}, {STDOUT_FILENO, 0}});

@@ -86,7 +86,7 @@ Settings examine_settings(const Environment& environment, const WorkspaceChoice&
     return {.problems = {{kConfigurationArea, error.cause,
                           error.remedy.empty() ? "correct it: until then no command runs" : error.remedy}}};
   }
-  Settings found{.problems = problems_with(context->config)};
+  Settings found{.project = rehearse_project(*context), .problems = problems_with(context->config)};
   if (const auto& settings = context->config.model) try_model(*settings, *context, found);
   return found;
 }

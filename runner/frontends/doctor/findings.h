@@ -8,7 +8,7 @@
 
 #include "base/environment.h"
 #include "base/result.h"
-#include "runner/settings/places.h"
+#include "runner/settings/context.h"
 
 namespace gatesh::doctor {
 
@@ -47,7 +47,24 @@ struct ModelTrial {
   std::optional<uint64_t> milliseconds;  // until its verdict; nothing if none came
 };
 
+// Something that the project's commands would run into, and the setting that would prevent it, if any does.
+struct Need {
+  std::string what;
+  std::string key;  // "network.allow"
+  std::string value;
+  std::string cost;  // what the person gives up with it
+};
+
+struct Project {
+  std::vector<Need> needs;
+  std::string private_home;
+  Strings stranded;  // files in there that were meant for the person's own; the first few
+};
+
+[[nodiscard]] Project rehearse_project(const Context& context);
+
 struct Settings {
+  Project project;
   std::optional<ModelTrial> model;  // if one is configured
   std::vector<Problem> problems;
 };

@@ -129,7 +129,8 @@ void Protocol::hear_request(Request request, const std::string& method, const Re
   if (method == "ping") return respond(request, Json::object());
   if (method == "server/discover")
     return respond(request, cacheable({{"supportedVersions", supported_versions()},
-                                       {"capabilities", server_capabilities()}}));
+                                       {"capabilities", server_capabilities()},
+                                       {"instructions", instructions_}}));
   if (method != "tools/list")
     return refuse(request.id, kMethodNotFound, "no method " + method.substr(0, 100));
   const Json listed{{"tools", list_tools()}};
@@ -143,6 +144,7 @@ void Protocol::initialize(const Request& request, const Received& parameters) {
   handshake_offers_forms_ = offers_forms(member(parameters, "capabilities"));
   respond(request, {{"protocolVersion", has(kHandshakeVersions, version) ? version : kHandshakeVersions[0]},
                     {"capabilities", server_capabilities()},
+                    {"instructions", instructions_},
                     {"serverInfo", server_info()}});
 }
 

@@ -22,6 +22,9 @@ constexpr std::chrono::seconds kProgressInterval{5};
 
 class Protocol {
  public:
+  // `instructions` are for the agent, as it connects.
+  explicit Protocol(std::string instructions = {}) : instructions_{std::move(instructions)} {}
+
   void hear(std::string_view bytes);
   // No answer can come any more, but the calls in progress still get their replies.
   void hear_end();
@@ -78,6 +81,7 @@ class Protocol {
   void refuse(const std::string& id, int code, std::string_view message);
   void send(std::string_view id, const Json& message);
 
+  std::string instructions_;
   std::string line_;
   bool is_skipping_line_ = false;
   bool has_ended_ = false;

@@ -101,7 +101,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   walls.private_tmp = context.sandbox.state + "/tmp";
   clients::open_shared_paths(context.places, walls);
   const Survey survey = survey_workspace(walls, context.places);
-  walls.related = find_related_paths(walls, context.places.git, survey.outside_paths, callers);
+  add_related_paths(walls, context.places.git, survey.outside_paths, callers);
   context.situation.folder = context.places.folder;
   TRY_ASSIGN(context.sandbox.shell, find_real_bash(callers, walls));
   withhold_variables(callers, profile.drop, context);

@@ -21,6 +21,7 @@ void add_to_grant(Grant& grant, const Grant& more) {
   add_each_once(grant.read, more.read);
   add_each_once(grant.load, more.load);
   add_each_once(grant.write, more.write);
+  add_each_once(grant.remotes, more.remotes);
   add_each_once(grant.hosts, more.hosts);
   add_each_once(grant.variables, more.variables);
 }

@@ -42,6 +42,7 @@ std::string describe(const Block& block) {
 std::string describe_with_lasting(const Block& block) {
   std::string text = describe(block);
   for (const std::string& setting : describe(block.lasting)) text += labelled_line("always", setting);
+  if (!block.lasting.empty()) text += labelled_line("", cost_of(block.lasting));
   return text;
 }
 
@@ -56,6 +57,16 @@ Strings describe(const Lasting& lasting) {
   for (const std::string& path : lasting.write) lines.push_back("filesystem.write: " + printable(path));
   for (const std::string& path : lasting.read) lines.push_back("filesystem.read: " + printable(path));
   return lines;
+}
+
+std::string cost_of(const Lasting& lasting) {
+  Strings costs;
+  if (!lasting.allow.empty())
+    costs.emplace_back("such calls are no longer checked for what they would lose or send");
+  if (!lasting.hosts.empty()) costs.emplace_back("every command, and what it installs, can send data there");
+  if (!lasting.write.empty()) costs.emplace_back("every command can change what is there");
+  if (!lasting.read.empty()) costs.emplace_back("every program can read it");
+  return costs.empty() ? "" : "The price: " + join(costs, "; ") + '.';
 }
 
 std::string why_not_lasting(const Block& block) {
@@ -73,6 +84,7 @@ Strings describe(const Grant& grant) {
   for (const std::string& path : grant.read) phrases.push_back("read " + printable(path));
   for (const std::string& path : grant.load) phrases.push_back("may load, not show, " + printable(path));
   for (const std::string& path : grant.write) phrases.push_back("write " + printable(path));
+  for (const std::string& path : grant.remotes) phrases.push_back("push to " + printable(path));
   for (const HostGrant& host : grant.hosts) phrases.push_back("host " + printable(destination_of(host)));
   for (const std::string& name : grant.variables) phrases.push_back("variable " + printable(name));
   for (const std::string& kind : grant.registries)

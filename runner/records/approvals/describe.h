@@ -18,6 +18,8 @@ namespace gatesh::approvals {
 
 // `permissions.allow: Bash(make deploy)`, and so on.
 [[nodiscard]] Strings describe(const Lasting& lasting);
+// What the person gives up with those. Empty if there are none.
+[[nodiscard]] std::string cost_of(const Lasting& lasting);
 
 // For a block with no lasting settings: what would end it instead, or that nothing does.
 [[nodiscard]] std::string why_not_lasting(const Block& block);

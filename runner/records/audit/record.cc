@@ -51,6 +51,7 @@ AuditJson grant_object(const Grant& grant) {
                    {"sign_ins", std::move(sign_ins)},
                    {"registries", grant.registries}};
   if (!grant.load.empty()) object["load"] = grant.load;
+  if (!grant.remotes.empty()) object["remotes"] = grant.remotes;
   return object;
 }
 
@@ -59,7 +60,8 @@ Grant grant_from(const AuditJson& object) {
               .write = object.value("write", Strings{}),
               .variables = object.value("variables", Strings{}),
               .registries = object.value("registries", Strings{}),
-              .load = object.value("load", Strings{})};
+              .load = object.value("load", Strings{}),
+              .remotes = object.value("remotes", Strings{})};
   for (const AuditJson& one : object.value("sign_ins", AuditJson::array()))
     grant.sign_ins.push_back({one.at("program"), one.at("files"), one.at("variables"), one.at("fetches"),
                               one.at("pushes"), one.at("logins"), one.at("signs"), one.at("uses_engine")});

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "runner/settings/added_folders.h"
+#include "runner/settings/neighbours.h"
 #include "runner/settings/profile/walls.h"
 
 namespace gatesh {
@@ -28,7 +29,10 @@ std::string objection_to_adding(const std::string& folder, const Context& contex
 
 Strings folders_asked_for(const Context& context) {
   Places places = context.places;
-  for (const std::string& listed : context.config.added_folders)
+  Strings wanted = context.config.added_folders;
+  if (context.config.folders_lock.empty() && !context.config.is_job)
+    std::ranges::move(linked_repositories(places), std::back_inserter(wanted));
+  for (const std::string& listed : wanted)
     if (auto folder = resolve_added_folder(listed, places)) add_once(places.added, *std::move(folder));
   std::erase_if(places.added, [&places](const std::string& one) { return is_within(one, places.workspace); });
   return places.added;
@@ -66,7 +70,6 @@ void release_main_checkouts(Context& context) {
 
 Status open_added_folders(const WorkspaceChoice& choice, const Profile& profile, const Environment& callers,
                           Context& context) {
-  if (context.places.added.empty() && context.config.added_folders.empty()) return {};
   for (const std::string& folder : folders_asked_for(context)) {
     const std::string objection = objection_to_adding(folder, context);
     const auto names_it = [&](const std::string& given) {
@@ -78,7 +81,16 @@ Status open_added_folders(const WorkspaceChoice& choice, const Profile& profile,
       return Error{.cause = concat(folder, " cannot be added to the workspace: ", objection),
                    .remedy = "name a project's folder"};
   }
-  release_main_checkouts(context);
+  Walls& walls = context.situation.walls;
+  for (const std::string& path : profile.writes_workspace ? made_neighbours(context.places) : Strings{}) {
+    if (is_within_any(path, walls.write) || is_within_any(path, walls.read)) continue;
+    walls.made.push_back(path);
+    if (is_folder(path))
+      add_walls_of(path, profile, callers, context);
+    else
+      walls.write.push_back(path);
+  }
+  if (!walls.added.empty()) release_main_checkouts(context);
   return {};
 }
 

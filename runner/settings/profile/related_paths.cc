@@ -27,7 +27,7 @@ class RelatedPaths {
       if (is_include(setting))
         add_settings_file(absolute_path(git.common, expand_home(setting.value, walls_.home)));
       if (WordList{"remote.*url submodule.*.url"}.matches(setting.key))
-        if (const auto folder = local_repository_at(setting.value, top, walls_.home)) add_declared(*folder);
+        if (const auto folder = local_repository_at(setting.value, top, walls_.home)) add_remote(*folder);
     }
     const std::string alternates = read_file(git.common + "/objects/info/alternates").value_or("");
     for (const std::string_view line : split(alternates, '\n'))
@@ -65,11 +65,25 @@ class RelatedPaths {
     if (!real.starts_with(walls_.home + "/.") && !is_within(walls_.workspace, real)) add(path);
   }
 
-  [[nodiscard]] Strings take() && { return std::move(paths_); }
+  void store_in(Walls& walls) && {
+    walls.related = std::move(paths_);
+    walls.git_includes = std::move(includes_);
+  }
 
  private:
+  // Of the machine's /tmp, nothing but a repository of the person's.
+  void add_remote(const std::string& folder) {
+    if (zones::zone_of(folder, walls_) != zones::Zone::scratch) return add_declared(folder);
+    const auto head = entry_info(folder + (is_folder(folder + "/.git") ? "/.git/HEAD" : "/HEAD"));
+    if (head && head->st_uid == ::geteuid() && real_path(folder) == folder && !is_shown(folder) &&
+        !entry_info(walls_.outside_path(folder) + "/HEAD"))
+      paths_.push_back(folder);
+  }
+
   void add_settings_file(const std::string& path) {
     if (const auto text = read_file(path, kMebibyte); text && mask_secrets(*text) == *text) add(path);
+    if (!is_shown(path) && is_within(path, walls_.home) && !is_within_any(real_path(path), walls_.hidden))
+      includes_.push_back(path);
   }
 
   // Hooks are often links into a folder of dotfiles. One that a command could have made opens nothing.
@@ -106,12 +120,13 @@ class RelatedPaths {
 
   const Walls& walls_;
   Strings paths_;
+  Strings includes_;
 };
 
 }  // namespace
 
-Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git, const Strings& declared,
-                           const Environment& callers) {
+void add_related_paths(Walls& walls, const std::optional<GitFolders>& git, const Strings& declared,
+                       const Environment& callers) {
   const Environment none;
   const Person person{walls, callers, none};
   RelatedPaths related{walls};
@@ -120,7 +135,7 @@ Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& 
   if (git) related.add_repository(walls.workspace, *git);
   for (const AddedRepository& added : walls.added_repositories) related.add_repository(added.top, added.git);
   for (const std::string& path : declared) related.add_declared(path);
-  return std::move(related).take();
+  std::move(related).store_in(walls);
 }
 
 void yield_related_paths(Walls& walls, const Strings& granted) {

@@ -9,10 +9,10 @@
 
 namespace gatesh {
 
-// For `Walls::related`, once the rest of the walls is known. `git` is the workspace's, and `declared` are
-// the paths that its links and manifests lead to.
-[[nodiscard]] Strings find_related_paths(const Walls& walls, const std::optional<GitFolders>& git,
-                                         const Strings& declared, const Environment& callers);
+// Fills in `related` and `git_includes`, once the rest of the walls is known. `git` is the workspace's, and
+// `declared` are the paths that its links and manifests lead to.
+void add_related_paths(Walls& walls, const std::optional<GitFolders>& git, const Strings& declared,
+                       const Environment& callers);
 
 // A granted path is removed, made or replaced by way of the private folder around it, so nothing that
 // overlaps one stays mounted read-only.

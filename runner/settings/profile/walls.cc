@@ -111,6 +111,10 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
               .private_home = places.project_state() + "/home",
               .unreadable = config.unreadable,
               .unwritable = config.unwritable};
+  walls.tool_folders = {places.home + "/go/pkg", places.home + "/go/bin"};
+  if (const std::string root{callers.get("MAMBA_ROOT_PREFIX")}; is_within(parent_path(root), places.home))
+    walls.tool_folders.push_back(root);
+  if (profile.is_for_jobs) walls.tool_folders = {places.home};
   Strings& changeable = profile.writes_workspace ? walls.write : walls.read;
   if (!places.workspace.empty()) changeable.push_back(places.workspace);
   add_git_folders(walls, places, changeable);

@@ -8,6 +8,7 @@
 #include "runner/authority/grants/registries.h"
 #include "runner/authority/grants/remotes.h"
 #include "runner/settings/git_settings.h"
+#include "runner/supervisor/detours.h"
 #include "runner/supervisor/home.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "sandbox/kernel/mounts.h"
@@ -113,8 +114,9 @@ Status hand_over(const SignIn& sign_in, const Person& person, sandbox::FreshProg
                                       concat(kOwnDescriptors, number)));
   }
   // Python would run what a command has left in the private home.
-  if ((!files.empty() || !sign_in.variables.empty()) && !entry_info(walls.home + "/.local/lib"))
-    environment.set("PYTHONNOUSERSITE", "1");
+  if (files.empty() && sign_in.variables.empty()) return {};
+  leave_out_private_installs(person, environment);
+  if (!entry_info(walls.home + "/.local/lib")) environment.set("PYTHONNOUSERSITE", "1");
   return {};
 }
 

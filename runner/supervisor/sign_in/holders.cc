@@ -11,6 +11,7 @@
 #include "base/paths.h"
 #include "base/tool_facts.h"
 #include "runner/authority/grants/remotes.h"
+#include "runner/supervisor/detours.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/hand_over.h"
 #include "sandbox/kernel/processes.h"
@@ -95,12 +96,14 @@ bool Holders::can_earn_hosts(const Tracee& tracee) {
          tool_facts(origin->program, context_.config.policy.tool_facts).is(Trait::shim);
 }
 
-Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Strings& cleared) {
+Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Strings& cleared,
+                            const Environment& detour) {
   std::optional<Holding> earned;
   if (!grant.sign_ins.empty() || grant.installs)
     earned = {grant.sign_ins.empty() ? SignIn{} : grant.sign_ins.front(), grant.installs, cleared};
   const std::optional<Origin> origin = origin_of(tracee);
-  if (earned || origin) TRY(tracee.confirm());
+  const bool is_held = earned || origin || !detour.entries.empty();
+  if (is_held) TRY(tracee.confirm());
   if (earned && !origin && descends(tracee.thread(), Descent::from_holder)) {
     if (!earned->sign_in.empty())
       explain(concat(
@@ -108,16 +111,17 @@ Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Stri
           "` got no sign-in, since a hook or an install script started it. Run by itself, it gets one."));
     return earned->installs ? mark(tracee.thread(), Descent::from_installer) : Status{};
   }
-  if (!earned && !origin) return {};
+  if (!is_held) return {};
 
   std::promise<Status> promise;
   std::future<Status> is_expected = promise.get_future();
-  auto hold = [self = shared_from_this(), thread = tracee.thread(), origin, earned,
+  auto hold = [self = shared_from_this(), thread = tracee.thread(), origin, earned, detour,
                promise = std::move(promise)]() mutable {
     const Status expected = FreshProgram::expect(thread);
     promise.set_value(expected);
     auto program = expected ? FreshProgram::await() : Error{.code = ENOENT};
-    const Status received = program ? self->receive(*program, origin, std::move(earned)) : program.error();
+    const Status received =
+        program ? self->receive(*program, origin, std::move(earned), detour) : program.error();
     if (!received && received.error().code != ENOENT)
       self->explain("a program was stopped, since its sign-in could not be settled: " +
                     received.error().cause);
@@ -129,6 +133,7 @@ Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Stri
   }
   if (is_expected.get() || (origin && origin->holding.sign_in.empty())) return {};
   if (origin) return Error{.code = EPERM};
+  if (!earned) return {};
   if (!earned->sign_in.empty())
     explain(
         concat('`', earned->sign_in.program, "` got no sign-in, since a debugger or tracer would see it."));
@@ -190,7 +195,9 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
   }
   if (!holding || holding->sign_in.empty()) return holding;
 
-  const std::string hijack = find_hijack(program.environment(), context_.situation.environment);
+  Environment environment = program.environment();
+  leave_out_private_installs(context_.person(), environment);
+  const std::string hijack = find_hijack(environment, context_.situation.environment);
   const Strings cleared = std::exchange(holding->cleared, {});
   std::string why;
   if (!hijack.empty())
@@ -221,7 +228,7 @@ bool Holders::finish_through_broker(FreshProgram& program, const SignIn& sign_in
 }
 
 Status Holders::receive(FreshProgram& program, const std::optional<Origin>& origin,
-                        std::optional<Holding> earned) {
+                        std::optional<Holding> earned, const Environment& detour) {
   const Person person = context_.person();
   if (origin && finish_through_broker(program, origin->holding.sign_in, origin)) return {};
   std::optional<Holding> holding = choose_holding(program, origin, std::move(earned));
@@ -230,6 +237,8 @@ Status Holders::receive(FreshProgram& program, const std::optional<Origin>& orig
     return {};
 
   Environment environment = program.environment();
+  for (const std::string& entry : detour.entries)
+    environment.set(variable_name(entry), variable_value(entry));
   if (origin) take_back(origin->holding.sign_in, person, environment);
   if (holding && file_name(program.path()).starts_with("git-remote-http")) {
     const auto remote = grants::Remote::parse(program.arguments().back());

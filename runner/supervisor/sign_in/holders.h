@@ -54,8 +54,9 @@ class Holders : public std::enable_shared_from_this<Holders> {
   [[nodiscard]] bool can_earn_hosts(const sandbox::Tracee& tracee);
 
   // Call for each exec that is about to be let through, with what the gate says it has earned, and the words
-  // that the gate saw. If this fails, the exec must not go ahead.
-  Status before_exec(const sandbox::Tracee& tracee, const Grant& earned, const Strings& cleared);
+  // that the gate saw. It also gets the `detour`'s variables. If this fails, the exec must not go ahead.
+  Status before_exec(const sandbox::Tracee& tracee, const Grant& earned, const Strings& cleared,
+                     const Environment& detour);
 
   // What the tracee's process holds, if anything.
   [[nodiscard]] std::optional<SignIn> held_by(const sandbox::Tracee& tracee);
@@ -91,7 +92,7 @@ class Holders : public std::enable_shared_from_this<Holders> {
   [[nodiscard]] bool finish_through_broker(sandbox::FreshProgram& program, const SignIn& sign_in,
                                            const std::optional<Origin>& origin);
   Status receive(sandbox::FreshProgram& program, const std::optional<Origin>& origin,
-                 std::optional<Holding> earned);
+                 std::optional<Holding> earned, const Environment& detour);
 
   const Context context_;
   const Strings writable_;

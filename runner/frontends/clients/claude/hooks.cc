@@ -1,6 +1,7 @@
 // Answers Claude Code's hooks.
 #include "base/files.h"
 #include "base/paths.h"
+#include "runner/frontends/clients/briefing.h"
 #include "runner/frontends/clients/claude/claude.h"
 #include "runner/frontends/clients/claude/folders.h"
 #include "runner/frontends/clients/claude/messages.h"
@@ -106,14 +107,17 @@ class Hook {
         conversation.strictest.reset();
       }));
     Strings faults = follow_added_folders(places_, id_, environment_);
-    if (const Status loaded = load(); !loaded)
+    const Status loaded = load();
+    if (!loaded)
       faults.push_back("gatesh: " + printable(loaded.error().text()));
     else
       std::ranges::move(describe_folders_left_out(context_), std::back_inserter(faults));
     for (const std::string& line : describe_idle_rules(context_.config))
       faults.push_back("gatesh: " + printable(line));
     if (const auto fault = fault_in_shell()) faults.push_back(*fault);
-    return faults.empty() ? Json{} : Json{{"systemMessage", join(faults, "\n")}};
+    Json answer = loaded ? reply({{"additionalContext", briefing_for(context_)}}) : Json{};
+    if (!faults.empty()) answer["systemMessage"] = join(faults, "\n");
+    return answer;
   }
 
   // The client's other source of these is a program that drives it.
