@@ -8,7 +8,11 @@ namespace {
 
 size_t closing_quote(std::string_view text) {
   for (size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == text[0]) return at;
+    // To the shell, `'it'\''s'` is one word.
+    if (text[at] == text[0])
+      return text.substr(at + 1, 1).find_first_not_of(" \t\r\n#;,") == 0 && !has(text.substr(0, at), '\n')
+                 ? std::string_view::npos
+                 : at;
     if (text[at] == '\\' && text[0] == '"') ++at;
   }
   return std::string_view::npos;

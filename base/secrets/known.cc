@@ -1,5 +1,7 @@
 #include "base/secrets/known.h"
 
+#include <cctype>
+
 #include "base/dotenv.h"
 #include "base/secrets/shapes.h"
 #include "base/text.h"
@@ -20,15 +22,40 @@ void add_known(KnownSecret secret, KnownSecrets& known) {
   if (!secret.value.empty() && known.size() < kMostKnownSecrets) add_once(known, std::move(secret));
 }
 
+// The shell drops quotes and escapes, adds its own when it prints a value, and expands what follows a `$`.
+void add_unquoted_pieces(std::string_view line, KnownSecrets& known) {
+  const auto add = [&known](std::string_view piece) {
+    if (is_telling(piece)) add_known({std::string{piece}}, known);
+  };
+  const auto is_in_name = [](char letter) {
+    return letter == '_' || std::isalnum(static_cast<unsigned char>(letter));
+  };
+  for (size_t begin = 0, end = 0; begin < line.size(); begin = end + 1) {
+    end = std::min(line.find_first_of("'\"`\\$", begin), line.size());
+    const std::string_view piece = line.substr(begin, end - begin);
+    if (begin == 0 || line[begin - 1] != '$') {
+      add(piece);
+    } else if (piece.starts_with('{')) {
+      add(piece.substr(piece.find('}') + 1));
+    } else if (std::ranges::any_of(piece, secrets::is_digit)) {  // or it is likelier a variable's name
+      add(piece);
+      const size_t name = std::ranges::find_if_not(piece, is_in_name) - piece.begin();
+      add(piece.substr(name == 0 || secrets::is_digit(piece[0]) ? 1 : name));
+    }
+  }
+}
+
 // Line by line, since a terminal changes the line ends and `grep` puts a name before each. In a file of
 // variables they may be spelled `\n`.
 void add_lines(std::string_view text, KnownSecrets& known) {
   for (std::string_view line : split(text, '\n'))
     for (size_t end = 0; !line.empty(); line.remove_prefix(std::min(end + 2, line.size()))) {
       end = std::min(line.find("\\n"), line.size());
-      if (const std::string_view piece = trim(line.substr(0, end));
-          is_telling(piece) && !piece.starts_with("-----"))
-        add_known({std::string{piece}}, known);
+      const std::string_view piece = trim(line.substr(0, end));
+      if (!is_telling(piece) || piece.starts_with("-----")) continue;
+      add_known({std::string{piece}}, known);
+      // Between the quotes of JSON are ordinary words.
+      if (!contains(piece, "\":")) add_unquoted_pieces(piece, known);
     }
 }
 

@@ -1,6 +1,8 @@
 // Checks on secrets being read, printed or copied.
 #include <algorithm>
+#include <deque>
 
+#include "base/dotenv.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
@@ -78,6 +80,62 @@ bool greps_dotenv_for_secrets(const Invocation& call) {
   };
   return call.program != "rg" && searches_for_secrets(call) && plain_search_terms(call) &&
          std::ranges::none_of(call.words, leaves_it_out);
+}
+
+// Whether a search's own options keep it from a file or folder of this name.
+bool search_skips(const Invocation& call, const FolderEntry& entry) {
+  const auto patterns_of = [&call](std::string_view flag) {
+    Strings patterns;
+    for (size_t at = 1; at < call.words.size(); ++at) {
+      if (call.words[at - 1] == flag) patterns.push_back(call.words[at]);
+      if (call.words[at].starts_with(concat(flag, '=')))
+        patterns.push_back(call.words[at].substr(flag.size() + 1));
+    }
+    return patterns;
+  };
+  const auto fits = [&entry](const std::string& pattern) { return matches_wildcard(pattern, entry.name); };
+  if (is_one_of(call.program, {"rg", "ag"}) && entry.name.starts_with('.'))
+    return !has_word(call, {"--hidden", "-.", "-uu", "-uuu"});
+  if (entry.type == S_IFDIR) return std::ranges::any_of(patterns_of("--exclude-dir"), fits);
+  const Strings included = patterns_of("--include");
+  return std::ranges::any_of(patterns_of("--exclude"), fits) ||
+         (!included.empty() && std::ranges::none_of(included, fits));
+}
+
+// The mask knows the environment files of the workspace alone, and not those that are new or deep down.
+Checked check_dotenv_files_below(const Effect& effect, Inquiry& inquiry) {
+  constexpr size_t kMostFolders = 5000;
+  const Invocation& call = inquiry.call_of(effect);
+  std::deque<std::string> waiting{effect.target};
+  for (size_t count = 0; !waiting.empty() && count < kMostFolders; ++count, waiting.pop_front())
+    for (const FolderEntry& entry : list_entries(waiting.front()).value_or({})) {
+      if (entry.type == S_IFDIR ? is_one_of(entry.name, {".git", "node_modules", "site-packages"})
+                                : !is_dotenv_name(entry.name))
+        continue;
+      if (search_skips(call, entry)) continue;
+      const std::string path = join_path(waiting.front(), entry.name);
+      if (entry.type == S_IFDIR) {
+        waiting.push_back(path);
+        continue;
+      }
+      // Most searches whose output is cut up have nothing to do with it, so only a sure match counts.
+      if (has(inquiry.situation().masking.files, real_path(path)) &&
+          !(effect.altered && plain_search_terms(call)))
+        continue;
+      const auto kind =
+          any_covers(inquiry.walls().unreadable, path) ? std::nullopt : kind_of_secret_shown(path, call);
+      if (!kind) continue;
+      // What the project has committed is masked nowhere.
+      if (Repository* repository =
+              inquiry.walls().is_in_workspace(path) ? inquiry.repositories().containing(path) : nullptr) {
+        TRY_ASSIGN(const Strings untracked,
+                   repository->untracked_within({std::string{relative_to(path, repository->top())}}, true));
+        if (untracked.empty()) continue;
+      }
+      return found(concat("would print ", inquiry.show(path), ", which holds a secret (", *kind, ')'),
+                   concat("leave it out, as `grep --exclude=", entry.name, "` does"));
+    }
+  return nothing_found();
 }
 
 // The caller's secret variables are withheld, so a listing shows secrets only if the command loads some
@@ -163,6 +221,10 @@ Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {
       zone == Zone::home && relative_to(effect.target, inquiry.walls().home).starts_with('.');
   const Invocation& call = inquiry.call_of(effect);
   std::string path = effect.target;
+  if (effect.recursive && inquiry.situation().masking.is_on && !inquiry.command().empty()) {
+    TRY_ASSIGN(auto finding, check_dotenv_files_below(effect, inquiry));
+    if (finding) return finding;
+  }
   if (effect.recursive && greps_dotenv_for_secrets(call) && is_folder(path)) path = join_path(path, ".env");
   if (!is_dotfile && !is_secret_file(path)) return nothing_found();
   if (!effect.altered && has(inquiry.situation().masking.files, path)) return nothing_found();

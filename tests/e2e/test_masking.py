@@ -126,6 +126,42 @@ def test_with_nothing_to_mask_nothing_is_relayed(scene):
     )
 
 
+@pytest.mark.usefixtures("secrets")
+def test_a_search_masks_every_environment_file_or_asks(scene):
+    for folder in (".devcontainer", "build"):
+        scene.write(f"{folder}/.env", f"STRIPE_KEY={KEY[:-4]}{folder[-4:]}\n")
+    scene.write("svc/main.py", "")
+    assert scene.run("grep -rn STRIPE .", *AGENT, check=True).stdout.count("[masked]") == 3
+    scene.bash("git worktree add -q ../wt", check=True)
+    for folder, top in (("svc", "."), ("a/b/c/d/e", "."), ("../wt/api", "../wt")):
+        path = scene.write(f"{folder}/.env", f"STRIPE_KEY={KEY[:-4]}Zz99\n")
+        done = scene.run(f"grep -rn STRIPE {top}", *AGENT)
+        assert "Zz99" not in done.stdout and ("would print" in done.stderr or folder == "svc")
+        for harmless in ("-rn PORT", "-r --exclude=.env STRIPE", "-r --include '*.py' STRIPE"):
+            assert scene.verdict(f"grep {harmless} {top}", *AGENT)["decision"] == "allow"
+        path.unlink()
+    assert scene.verdict("grep -r STRIPE . | cut -c1-40", *AGENT)["decision"] == "ask"
+
+
+@in_one_scene
+@pytest.mark.usefixtures("secrets")
+def test_the_shells_quotes_and_expansions_do_not_defeat_the_mask(scene):
+    values = [
+        '"ab9\\"Xk2Lm7Tz4Kp"',
+        '"it\'s9Xk2Lm7Tz4Kq"',
+        "Xk2Lm7Tz4Kr$ab",
+        "a$b.Xk2Lm7Tz4Ks",
+        "'it'\\''Xk2Lm7Tz4Kt'",
+    ]
+    scene.write(
+        ".env", "".join(f"{name}_PASSWORD={value}\n" for name, value in zip("QRSTU", values, strict=True))
+    )
+    for command in ("bash -x run.sh 2>&1", "source .env; set", "set -a; . ./.env; printenv"):
+        assert scene.bash(command).stdout.count("Xk2Lm7") >= len(values)
+        shown = scene.run(command, *AGENT).stdout
+        assert "Xk2Lm7" not in shown and shown.count("[masked]") >= len(values), command
+
+
 @in_one_scene
 def test_a_granted_credential_is_masked(scene, services):
     services.npm_registry({"tally": ({}, {"index.js": ""})}, TOKEN)

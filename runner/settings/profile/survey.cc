@@ -50,13 +50,20 @@ class Surveyor {
           add_site_packages(path + "/lib");
         else if (holds_packages ? name.starts_with('@') : levels_left > 0 && !kNotSearched.matches(name))
           waiting_.emplace_back(path, levels_left - 1);
+        else if (!holds_packages && levels_left > 0)
+          for (const std::string& inner : list_folder(path).value_or({})) add_dotenv(join_path(path, inner));
         continue;
       }
       if (entry.type == S_IFLNK) add_outside_path(absolute_path(folder, read_link(path).value_or(".")));
       if (kManifests.matches(name)) read_manifest(path);
-      if (is_dotenv_name(name) && walls_.is_in_workspace(path) && found_.dotenv_files.size() < kMostFindings)
-        found_.dotenv_files.push_back(path);
+      add_dotenv(path);
     }
+  }
+
+  void add_dotenv(const std::string& path) {
+    if (is_dotenv_name(file_name(path)) && walls_.is_in_workspace(path) &&
+        found_.dotenv_files.size() < kMostFindings)
+      found_.dotenv_files.push_back(path);
   }
 
   void add_site_packages(const std::string& libraries) {
