@@ -1,5 +1,6 @@
 #include "sandbox/view/plan.h"
 
+#include <deque>
 #include <set>
 
 #include "base/files.h"
@@ -109,6 +110,8 @@ class ViewPlanner {
 
   void open(Mount mount) {
     const auto entry = entry_info(mount.target);
+    if (!entry && is_within(mount.target, walls_.home) && !walls_.is_tools_own(mount.target))
+      plan_.watched.push_back(mount.target);
     if (!entry || mount.target == "/") return;
     const auto source = trusted_real_path(mount.target);
     const auto info = source ? target_info(*source) : std::nullopt;
@@ -160,12 +163,20 @@ class ViewPlanner {
     if (file_name(path) == ".git" && !showing(path) && walls_.replaces_folders)
       plan_.mounts.push_back(
           {Kind::stand_in, path, "gatesh hides this worktree until a command names it\n", false});
-    for (const std::string& name : list_folder(path).value_or({})) {
-      const std::string file = join_path(path, name);
-      if (!is_secret_file(file) || is_folder(file) || is_within_any(file, confinement_.grant.read)) continue;
-      plan_.watched.push_back(file);
-      cover(join_path(real_path(path), name), Kind::mask);
-    }
+    // Level by level, since it may be a heap of data that is too large to go through.
+    constexpr size_t kMostEntries = 10'000;
+    std::deque<std::string> waiting{path};
+    for (size_t seen = 0; !waiting.empty() && seen < kMostEntries; waiting.pop_front())
+      for (const FolderEntry& entry : list_entries(waiting.front()).value_or({})) {
+        const std::string file = join_path(waiting.front(), entry.name);
+        ++seen;
+        if (is_within_any(file, confinement_.grant.read) || is_within_any(file, walls_.write)) continue;
+        if (entry.type == S_IFDIR && !is_one_of(entry.name, {".git", "node_modules", "site-packages"}))
+          waiting.push_back(file);
+        if (!is_secret_file(file) || is_folder(file)) continue;
+        plan_.watched.push_back(file);
+        cover(join_path(real_path(waiting.front()), entry.name), Kind::mask);
+      }
   }
 
   void add_stand_ins() {
@@ -260,8 +271,9 @@ class ViewPlanner {
   }
 
   void add_layer(const SharedCache& cache) {
-    // Changing another user's file, even in the layer, would fail.
     const auto info = target_info(cache.source);
+    if (!info) plan_.watched.push_back(cache.source);
+    // Changing another user's file, even in the layer, would fail.
     if (!info || !S_ISDIR(info->st_mode) || info->st_uid != ::geteuid() || info->st_gid != ::getegid())
       return;
     const std::string source = trusted_real_path(cache.source).value_or("/");

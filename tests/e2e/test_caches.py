@@ -42,6 +42,13 @@ def test_a_cache_is_seen_under_a_private_layer(scene):
     assert snapshot(scene.path("~/.m2")) != before
 
 
+@pytest.mark.needs_namespaces
+def test_a_cache_that_appears_later_is_seen(scene):
+    scene.confined("true", check=True)
+    scene.write("~/.cache/go-build/00/entry", "built\n")
+    assert scene.confined("cat ~/.cache/go-build/00/entry").stdout == "built\n"
+
+
 @in_one_scene
 def test_go_compiles_nothing_that_the_person_has_compiled(scene):
     put_on_path(scene, "go")

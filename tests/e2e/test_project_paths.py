@@ -70,12 +70,28 @@ def test_links_and_manifests_open_only_ordinary_folders(scene):
     places = ["datasets", "code/ui", "Documents", ".ssh", ".config/tool"]
     for place in places:
         scene.write(f"~/{place}/file", f"in {place}\n")
-    scene.write("~/code/ui/.env", "in a secret file\n")
+    for name in (".env", "api/deep/.env"):
+        scene.write(f"~/code/ui/{name}", "in a secret file\n")
     scene.write("package.json", json.dumps({"dependencies": {one: f"file:../{one}" for one in places[1:]}}))
     scene.bash("ln -s ~/datasets a && ln -s ~/Documents b && ln -s ~/.ssh c && ln -s ~ d", check=True)
-    command = "cat {a,b,c}/file d/{code/ui,Documents,.ssh,.config/tool}/file ../code/ui/.env"
-    assert len(scene.bash(command).stdout.splitlines()) == 8
+    command = "cat {a,b,c}/file d/{code/ui,Documents,.ssh,.config/tool}/file ../code/ui/{,api/deep/}.env"
+    assert len(scene.bash(command).stdout.splitlines()) == 9
     assert scene.confined(command).stdout == "in datasets\nin code/ui\n"
+
+
+def test_a_global_hook_finds_the_helpers_that_it_names(scene):
+    scene.write("~/hooklib/x.sh", "if [ -f ~/.scan.sh ]; then . ~/.scan.sh; fi\n")
+    scene.write("~/.scan.sh", "echo rejected >&2; exit 1\n")
+    shut = ("~/.ssh/id_rsa", "~/Documents/letter.txt", "~/hooklib/.env")
+    for name in shut:
+        scene.write(name, "shut\n")
+    hook = f'#!/bin/sh\n# {" ".join(shut)}\nif [ -f "$HOME/hooklib/x.sh" ]; then . "${{HOME}}"/hooklib/x.sh; fi\n'
+    scene.write("~/hooks/pre-commit", hook).chmod(0o755)
+    scene.bash("git config --global core.hooksPath ~/hooks", check=True)
+    for run in (scene.bash, scene.run):
+        done = run("git commit --allow-empty -m x")
+        assert done.returncode == 1 and "rejected" in done.stderr
+    assert scene.confined("cat " + " ".join(shut)).stdout == ""
 
 
 def test_the_persons_links_to_repositories_are_added_folders(scene):

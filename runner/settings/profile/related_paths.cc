@@ -54,7 +54,8 @@ class RelatedPaths {
 
   // Nothing is opened that `cat` would be asked about.
   void add(const std::string& path) {
-    if (!is_shown(path) && target_info(path) && is_ordinary(path) && is_ordinary(real_path(path)))
+    if (!is_shown(path) && target_info(path) && is_ordinary(path) && is_ordinary(real_path(path)) &&
+        (is_folder(path) || !is_secret_file(real_path(path))))
       paths_.push_back(path);
   }
 
@@ -94,6 +95,28 @@ class RelatedPaths {
       if (is_within_any(real_path(folder), walls_.write) && !walls_.is_protected(hook)) continue;
       if (const auto target = read_link(hook)) add(absolute_path(real_path(folder), *target));
       add(hook);
+      add_spelled_in(hook, !is_within_any(real_path(hook), walls_.write));
+    }
+  }
+
+  // A hook that tests for its helper, and finds none, lets everything pass. One that came with the repository
+  // opens no more than a manifest does.
+  void add_spelled_in(const std::string& script, bool is_persons) {
+    constexpr std::string_view kSeparators = " \t\r\n'`,;:=()[]<>|&*?";
+    std::string text = read_file(script, kMebibyte / 16).value_or("");
+    if (has(text, '\0')) return;
+    std::erase_if(text, [](char letter) { return has(std::string_view{"\"{}"}, letter); });
+    for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+      end = std::min(text.find_first_of(kSeparators, begin), text.size());
+      std::string word = text.substr(begin, end - begin);
+      if (word.starts_with("$HOME/")) word.replace(0, 5, "~");
+      if (!word.starts_with("~/") && !word.starts_with('/')) continue;
+      const std::string path = absolute_path("/", expand_home(word.substr(0, word.find('$')), walls_.home));
+      if (is_shown(path)) continue;
+      const auto contents = read_file(path, kMebibyte);
+      if (contents && mask_secrets(*contents) != *contents) continue;
+      contents&& is_persons ? add(path) : add_declared(path);
+      if (is_shown(path)) add_spelled_in(path, is_persons);
     }
   }
 
