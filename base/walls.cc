@@ -17,7 +17,10 @@ std::string_view replaced_folder(const Walls& walls, std::string_view path) {
     folder = walls.surroundings;
   for (const Strings* open : {&walls.write, &walls.read, &walls.related})
     for (const std::string& root : *open)
-      if (root.size() >= folder.size() && is_within(path, root)) return {};
+      // Nothing is mounted for a folder on PATH that does not exist.
+      if (root.size() >= folder.size() && is_within(path, root) &&
+          (open != &walls.read || folder != walls.home || walls.is_tools_own(root) || entry_info(root)))
+        return {};
   return folder;
 }
 

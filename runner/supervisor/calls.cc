@@ -152,11 +152,17 @@ void CallAnswerer::note_written(std::string path) {
 }
 
 void CallAnswerer::check_afterwards() {
-  files_.check_afterwards();
+  files_.check_afterwards(!job_.processes(1).empty());
   const Context& context = request_.context;
   Strings made = files_.take_made();
   if (context.situation.walls.replaces_folders)
     for (const std::string& path : made) undo_.note_delivery(path);
+  // A folder such as ~/Downloads is the person's, whoever made it.
+  for (const std::string& path : Strings{made}) {
+    if (!zones::is_place_for_new_neighbour(path + "/x", context.situation)) continue;
+    std::erase(made, path);
+    for (const std::string& name : list_folder(path).value_or({})) made.push_back(join_path(path, name));
+  }
   // A worktree is opened as the repository's own.
   std::erase_if(made, [&context](const std::string& path) {
     return !zones::is_place_for_new_neighbour(path, context.situation) || read_file(path + "/.git");

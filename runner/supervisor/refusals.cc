@@ -1,5 +1,6 @@
 #include "runner/supervisor/refusals.h"
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "runner/settings/denied_paths.h"
 
@@ -54,8 +55,11 @@ bool was_surely_meant(const Refusal& refusal, const Walls& walls) {
   const bool is_near =
       is_within(path, walls.home) || is_within_any(path, walls.related) ||
       (parent_path(walls.workspace).size() > 1 && is_within(path, parent_path(walls.workspace)));
+  const auto shows_it = [&path](const std::string& root) {
+    return is_within(path, root) && entry_info(root);
+  };
   return refusal.why == Refusal::Why::outside && is_near && !walls.is_tools_own(path) &&
-         !is_within_any(path, walls.read);
+         std::ranges::none_of(walls.read, shows_it);
 }
 
 std::string describe_listings(const Strings& folders, const Walls& walls) {

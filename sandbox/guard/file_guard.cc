@@ -166,6 +166,8 @@ std::optional<Refusal> FileGuard::check_new_folder(const std::string& path) cons
 // No command can start unless gatesh can look into these, and so none could repair the mode.
 std::optional<Refusal> FileGuard::check_new_mode(const FileCall& call) const {
   constexpr mode_t kToLook = S_IRUSR | S_IXUSR;
+  if (!grant_.opening_for(call.path).empty() && !is_open_for_writing(call.path))
+    return Refusal{Why::outside, call.path};
   if ((call.mode & kToLook) == kToLook || !is_persons_and_open(call.path)) return std::nullopt;
   const auto needs_it = [&call](const Mount& mount) { return is_within(mount.target, call.path); };
   if (!is_folder(call.path) || std::ranges::none_of(view_.plan.mounts, needs_it)) return std::nullopt;
@@ -194,7 +196,7 @@ std::optional<Refusal> FileGuard::check_entry(const std::string& path, Change ch
   };
   if (hits(walls_.unreadable)) return Refusal{Why::read_rule, path};
   if (hits(walls_.unwritable)) return Refusal{Why::edit_rule, path};
-  if (!grant_.opening_for(path).empty()) return std::nullopt;
+  if (granted_.holds(path)) return std::nullopt;
 
   for (const std::string& store : view_.plan.absent_stores)
     if (is_within(path, store) || (carries_contents && is_within(store, path)))
@@ -263,7 +265,7 @@ std::optional<Refusal> FileGuard::check_git_file(const FileCall& call) {
 }
 
 bool FileGuard::is_persons_and_open(const std::string& path) const {
-  return is_within_any(path, walls_.write) || !grant_.opening_for(path).empty();
+  return is_within_any(path, walls_.write) || granted_.holds(path);
 }
 
 bool FileGuard::is_open_for_writing(const std::string& path) const {
@@ -285,9 +287,9 @@ void FileGuard::record(Refusal refusal) {
     refusals_.push_back(std::move(refusal));
 }
 
-void FileGuard::check_afterwards() {
+void FileGuard::check_afterwards(bool has_jobs) {
   std::ranges::move(second_look_.look(), std::back_inserter(refusals_));
-  std::ranges::move(granted_.deliver(), std::back_inserter(refusals_));
+  std::ranges::move(granted_.deliver(has_jobs), std::back_inserter(refusals_));
 }
 
 }  // namespace gatesh::sandbox

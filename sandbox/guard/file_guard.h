@@ -29,7 +29,7 @@ class FileGuard {
   [[nodiscard]] CallResponse check(const FileCall& call, const Tracee& tracee, const LastWord& last_word);
 
   // When the command has ended. Also moves out what it made at granted paths.
-  void check_afterwards();
+  void check_afterwards(bool has_jobs);
 
   [[nodiscard]] Strings take_made() { return granted_.take_made(); }
 

@@ -5,8 +5,10 @@
 #include <cstdio>
 
 #include "base/files.h"
+#include "base/gate/zones.h"
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
+#include "sandbox/kernel/namespaces.h"
 #include "sandbox/kernel/processes.h"
 #include "sandbox/undo/dir_entry.h"
 #include "sandbox/view/delivery.h"
@@ -24,6 +26,10 @@ Status rename_exactly(const std::string& from, const std::string& to, unsigned f
       to);
 }
 
+mode_t mode_made_by(const FileCall& call, const Tracee& tracee) {
+  return call.mode & 0777 & ~std::strtol(status_field(tracee.thread(), "Umask").c_str(), nullptr, 8);
+}
+
 }  // namespace
 
 GrantedEntries::GrantedEntries(const View& view)
@@ -39,11 +45,19 @@ GrantedEntries::~GrantedEntries() {
     if (has(mounted_, path)) remove_if_empty(walls_.outside_path(path));
 }
 
+bool GrantedEntries::holds(const std::string& path) const {
+  const Grant& grant = view_.confinement.grant;
+  const std::string opening = grant.opening_for(path);
+  return !opening.empty() && (has(grant.write, opening) || has(mounted_, opening) || has(awaited_, opening) ||
+                              !entry_info(opening));
+}
+
 bool GrantedEntries::admit(const FileCall& call, const std::string& path) {
   const Grant& grant = view_.confinement.grant;
   if (!walls_.replaces_folders) return false;
-  if (const std::string opening = grant.opening_for(path); !opening.empty()) {
-    if (!has(grant.write, opening)) add_once(awaited_, opening);
+  if (holds(path)) {
+    const std::string opening = grant.opening_for(path);
+    if (!has(grant.write, opening) && !has(mounted_, opening)) add_once(awaited_, opening);
     return true;
   }
   if (has(drafts_, path)) return true;
@@ -64,12 +78,10 @@ std::optional<CallResponse> GrantedEntries::make_staged(const FileCall& call, co
   };
   const auto staged = std::ranges::find_if(view_.staged, is_for_it);
   const bool is_folder = call.action == FileAction::make_folder;
-  if (staged == view_.staged.end() || entry_info(call.path)) return std::nullopt;
+  if (staged == view_.staged.end() || entry_info(call.path) || has(drafts_, call.from)) return std::nullopt;
   // Told so, `mv` copies and then removes.
   if (!call.from.empty()) return CallResponse::refuse(EXDEV);
   if (!is_folder && call.link_text.empty() && !(call.open_flags & O_CREAT)) return std::nullopt;
-  const auto umask =
-      static_cast<mode_t>(std::strtol(status_field(tracee.thread(), "Umask").c_str(), nullptr, 8));
   const auto make = [&]() -> Result<CallResponse> {
     TRY(tracee.confirm());
     if (!call.link_text.empty()) {
@@ -79,7 +91,7 @@ std::optional<CallResponse> GrantedEntries::make_staged(const FileCall& call, co
     }
     TRY_ASSIGN(UniqueFd file, open_within(AT_FDCWD, staged->waiting(is_folder),
                                           is_folder ? O_PATH : call.open_flags & (O_ACCMODE | O_APPEND)));
-    TRY(staged->put_at(call.path, is_folder, call.mode & 0777 & ~umask));
+    TRY(staged->put_at(call.path, is_folder, mode_made_by(call, tracee)));
     made_.push_back(call.path);
     mounted_.push_back(call.path);
     return is_folder ? CallResponse::done()
@@ -90,8 +102,64 @@ std::optional<CallResponse> GrantedEntries::make_staged(const FileCall& call, co
               : CallResponse::refuse(made.error().code == ENOENT ? EACCES : made.error().code);
 }
 
+// Without namespaces a draft is among the person's files, so only those of SQLite and zip are made.
+bool GrantedEntries::is_unmounted_draft(const FileCall& call) const {
+  const std::string_view name = file_name(call.path);
+  const auto is_for = [&](const std::string& granted) {
+    return parent_path(granted) == parent_path(call.path) &&
+           (call.path == granted + "-journal" ||
+            (granted.ends_with(".zip") && name.starts_with("zi") && name.size() == 8));
+  };
+  return !walls_.replaces_folders && call.action == FileAction::write &&
+         !is_within_any(call.path, walls_.write) &&
+         std::ranges::any_of(view_.confinement.grant.write, is_for);
+}
+
+// Moved out when the command ends, a new path would vanish from under its background jobs.
+std::optional<CallResponse> GrantedEntries::make_at_once(const FileCall& call, const Tracee& tracee) {
+  const bool is_folder = call.action == FileAction::make_folder;
+  if (!is_folder && !(call.open_flags & O_CREAT)) return std::nullopt;
+  const std::string twin = walls_.outside_path(call.path);
+  const bool is_draft = is_unmounted_draft(call);
+  // Elsewhere, nothing would tidy the mount point away.
+  if (!is_draft && !(walls_.replaces_folders && has(awaited_, call.path) && !entry_info(twin) &&
+                     zones::is_place_for_new_neighbour(call.path, {.walls = walls_})))
+    return std::nullopt;
+  const mode_t mode = mode_made_by(call, tracee);
+  const auto place = DirEntry::at(call.path);
+  if (!place || !tracee.confirm()) return std::nullopt;
+  const int folder = place->folder.get();
+  if (is_folder && ::mkdirat(folder, place->name.c_str(), 0700) != 0) return std::nullopt;
+  auto made = open_within(
+      folder, place->name,
+      is_folder ? O_RDONLY | O_DIRECTORY : (call.open_flags & (O_ACCMODE | O_APPEND)) | O_CREAT | O_EXCL);
+  if (!made) return std::nullopt;
+  ::fchmod(made->get(), mode);
+  if (is_draft) {
+    add_once(drafts_, call.path);
+  } else {
+    const auto point = DirEntry::at(twin);
+    // The sticky bit marks a placeholder.
+    const bool has_point =
+        point &&
+        (is_folder ? ::mkdirat(point->folder.get(), point->name.c_str(), S_ISVTX | 0700)
+                   : ::mknodat(point->folder.get(), point->name.c_str(), S_IFREG | S_ISVTX | 0600, 0)) == 0;
+    if (!has_point || !mount_for(tracee.thread(), view_.root.get(), call.path, made->get())) {
+      if (has_point) remove_if_empty(twin);
+      remove_if_empty(call.path);
+      return std::nullopt;
+    }
+    std::erase(awaited_, call.path);
+    made_.push_back(call.path);
+  }
+  mounted_.push_back(call.path);
+  return is_folder ? CallResponse::done()
+                   : CallResponse::opened(*std::move(made), call.open_flags & O_CLOEXEC);
+}
+
 std::optional<CallResponse> GrantedEntries::change(const FileCall& call, const Tracee& tracee) {
   if (auto made = make_staged(call, tracee)) return made;
+  if (auto made = make_at_once(call, tracee)) return made;
   const bool renames = call.action == FileAction::rename;
   const bool moves = renames && has(mounted_, call.from);
   const bool removes = call.action == FileAction::remove && has(mounted_, call.path);
@@ -131,6 +199,7 @@ Status GrantedEntries::move(const FileCall& call) {
     return Error{.code = EEXIST};
 
   TRY(rename_exactly(call.from, call.path, call.may_replace ? 0 : RENAME_NOREPLACE));
+  std::ranges::replace(made_, call.from, call.path);
   if (can_follow && rename_exactly(walls_.outside_path(call.from), walls_.outside_path(call.path), 0)) {
     std::erase(awaited_, call.path);
     std::erase(mounted_, call.from);
@@ -159,8 +228,9 @@ Status GrantedEntries::replace_contents(const FileCall& call) const {
   return checked(::unlinkat(drafts.get(), draft_name.c_str(), 0), call.from);
 }
 
-std::vector<Refusal> GrantedEntries::deliver() {
-  std::ranges::for_each(view_.staged, &StagedPath::clear);
+std::vector<Refusal> GrantedEntries::deliver(bool has_jobs) {
+  for (const StagedPath& staged : view_.staged)
+    if (!has_jobs || entry_info(staged.granted())) staged.clear();
   Strings paths = awaited_;
   std::ranges::sort(paths);  // a folder before what it holds
   std::vector<Refusal> failures;
@@ -175,7 +245,7 @@ std::vector<Refusal> GrantedEntries::deliver() {
     else
       fail(path, delivered.error().text());
   }
-  for (const std::string& path : std::exchange(drafts_, {}))
+  for (const std::string& path : has_jobs ? Strings{} : std::exchange(drafts_, {}))
     if (!remove_if_empty(walls_.outside_path(path)) && entry_info(walls_.outside_path(path)))
       fail(path, "the command's text does not name it");
   return failures;

@@ -1,6 +1,7 @@
 // The paths that one command was granted for writing. One that exists is a mount point inside, which cannot
 // be removed, renamed or replaced there, so the supervisor does that and has the view follow. One that does
-// not is made in the private home, and moved out when the command ends; or see view/staging.h.
+// not is made and mounted by the supervisor, or made in the private home and moved out when the command ends;
+// or see view/staging.h.
 //
 // The supervisor acts only on paths that the grant names, and follows no symlink to reach them.
 #pragma once
@@ -28,13 +29,18 @@ class GrantedEntries {
   // to a draft beside one, such as `sed -i`, `zip` and SQLite make.
   [[nodiscard]] bool admit(const FileCall& call, const std::string& path);
 
-  // Returns those that could not be moved out.
-  [[nodiscard]] std::vector<Refusal> deliver();
+  // A granted name with gaps stands only for what is new, not for the person's files that it happens to fit.
+  [[nodiscard]] bool holds(const std::string& path) const;
+
+  // Returns those that could not be moved out. What background jobs may still need stays.
+  [[nodiscard]] std::vector<Refusal> deliver(bool has_jobs);
   // The new paths that the person now has.
   [[nodiscard]] Strings take_made() { return std::exchange(made_, {}); }
 
  private:
   [[nodiscard]] std::optional<CallResponse> make_staged(const FileCall& call, const Tracee& tracee);
+  [[nodiscard]] std::optional<CallResponse> make_at_once(const FileCall& call, const Tracee& tracee);
+  [[nodiscard]] bool is_unmounted_draft(const FileCall& call) const;
   Status remove(const FileCall& call);
   Status move(const FileCall& call);
   Status replace_contents(const FileCall& call) const;

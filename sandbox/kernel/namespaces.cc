@@ -1,5 +1,6 @@
 #include "sandbox/kernel/namespaces.h"
 
+#include <linux/nsfs.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
@@ -11,6 +12,7 @@
 #include <csignal>
 
 #include "base/files.h"
+#include "sandbox/kernel/mounts.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -75,6 +77,32 @@ Status enter_own_user_namespace() {
   ::prctl(PR_SET_DUMPABLE, 1);
   TRY(map_one("/proc/self", user, group));
   return checked(::prctl(PR_SET_DUMPABLE, 0), "prctl");
+}
+
+Status mount_for(pid_t member, int root, const std::string& path, int expected) {
+  TRY_ASSIGN(const UniqueFd mounts, open_file(concat("/proc/", member, "/ns/mnt"), O_RDONLY));
+  const UniqueFd owner{::ioctl(mounts.get(), NS_GET_USERNS)};
+  const auto mount = [&]() -> Status {
+    // Only a tree in a namespace of one's own can be copied.
+    TRY(checked(::setns(owner.get(), CLONE_NEWUSER), "setns"));
+    TRY(checked(::unshare(CLONE_NEWNS), "unshare"));
+    TRY_ASSIGN(const UniqueFd source, open_exactly(path));
+    const auto found = entry_info("", source.get());
+    const auto wanted = entry_info("", expected);
+    if (!found || !wanted || found->st_dev != wanted->st_dev || found->st_ino != wanted->st_ino)
+      return system_error(path, ESTALE);
+    TRY_ASSIGN(const UniqueFd tree, copy_tree(source.get(), Access::write));
+    TRY(checked(::setns(mounts.get(), CLONE_NEWNS), "setns"));
+    TRY_ASSIGN(const UniqueFd point, open_within(root, path, O_PATH));
+    return attach(tree.get(), point.get());
+  };
+  // A process with threads cannot change its user namespace.
+  const pid_t child = ::fork();
+  if (child == 0) ::_exit(mount() ? 0 : 1);
+  int status = 1;
+  while (child > 0 && ::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status == 0 ? Status{} : system_error(path, EPERM);
 }
 
 Status raise_loopback() {

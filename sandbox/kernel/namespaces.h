@@ -17,6 +17,10 @@ Status map_identities(pid_t child);
 // Moves this process into a user namespace of its own. Its siblings' processes then cannot trace its.
 Status enter_own_user_namespace();
 
+// Shows the file or folder at `path`, which must still be the open `expected`, at the same path in the mount
+// namespace that `member` is in. `root` is that namespace's, and has the mount point.
+Status mount_for(pid_t member, int root, const std::string& path, int expected);
+
 // In the new network namespace. Low ports open to everyone, since commands hold no capability.
 Status raise_loopback();
 

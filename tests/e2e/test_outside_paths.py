@@ -70,6 +70,81 @@ def test_nothing_is_made_over_what_has_appeared_meanwhile(scene):
     assert job.returncode != 0 and scene.path("~/report.txt").read_text() == "persons\n"
 
 
+def test_a_folder_such_as_downloads_stays_the_persons(scene):
+    quietly(scene, "mkdir -p ~/Downloads/a")
+    scene.write("~/Downloads/bank.pdf", "persons\n")
+    scene.confined(f"echo 1 > {scene.home}/Downloads/a/n; echo 1 > {scene.home}/Downloads/bank.pdf")
+    assert scene.bash("cat ~/Downloads/{a/n,bank.pdf}").stdout == "1\npersons\n"
+
+
+def test_a_missing_folder_on_the_path_takes_no_writes(scene):
+    scene.env["PATH"] = f"{scene.home}/bin:{scene.env['PATH']}"
+    scene.write("settings.py", "BIN = '~/bin'")
+    scene.write(
+        "save.py",
+        "import os, settings\nfolder = os.path.expanduser(settings.BIN)\nos.makedirs(folder, exist_ok=True)\n"
+        "open(folder + '/tool', 'w')\nprint('saved')\n",
+    )
+    done = scene.run("python3 save.py; true")
+    assert done.stdout == "" and f"refused a write to {scene.home}/bin" in done.stderr
+    scene.write("~/bin/later", "later\n")
+    assert scene.confined("cat ~/bin/later").stdout == "later\n"
+
+
+def test_background_jobs_keep_their_new_paths(scene):
+    scene.write("src/a", "a\n")
+    wait = "until [ -e $REPO/go ]; do sleep 0.02; done"
+    scene.env["REPO"] = str(scene.repo)
+    for command in (
+        f"({wait}; echo log > ~/job.log; {wait.replace('go', 'end')}) &>/dev/null &",
+        f"({wait}; cp -r src ~/late) &>/dev/null &",
+        f"mkdir ~/srv; cd ~/srv; ({wait}; echo 1 > ~/srv/n; echo 2 >> n) &>/dev/null &",
+        f"echo 3 > ~/more; ({wait}; echo 4 >> ~/more) &>/dev/null &",
+    ):
+        quietly(scene, command)
+    scene.write("go", "")
+    wait_until(lambda: scene.bash("cat ~/{job.log,late/a,srv/n,more}").stdout.split() == ["log", *"a1234"])
+    scene.write("end", "")
+    wait_until(lambda: not list(scene.home.glob(".gatesh-new-*")))
+    wait_until(lambda: scene.confined("echo 5 >> ~/srv/n && echo 6 >> ~/job.log").returncode == 0)
+
+
+@pytest.mark.parametrize(
+    ("command", "check"),
+    [
+        ("zip -qr ~/z.zip src", "unzip -l ~/z.zip src/a"),
+        ("rsync -a --delete src/ ~/rs/", "cat ~/rs/a"),
+        ("python3 -m venv --without-pip ~/ve", "~/ve/bin/python -V"),
+        ("sqlite3 ~/t.db 'create table t(a)'", "sqlite3 ~/t.db 'insert into t values (1)'"),
+    ],
+)
+def test_programs_that_make_what_they_would_change(scene, command, check):
+    if not shutil.which(command.split()[0]):
+        pytest.skip("not installed")
+    scene.write("src/a", "a\n")
+    before = set(scene.home.glob("[!.]*"))
+    quietly(scene, command)
+    scene.bash(check, check=True)
+    quietly(scene, check)
+    assert len(set(scene.home.glob("[!.]*")) - before) == 1
+
+
+def test_a_name_with_a_gap_opens_nothing_that_exists(scene):
+    scene.write("notes/plan.txt", "")
+    path = scene.write(f"~/n-{scene.bash('date +%Y').stdout.strip()}.tgz", "persons\n")
+    mode = path.stat().st_mode
+    command = "tar czf ~/n-$(date +%Y).tgz notes"
+    scene.run(f"{command}; chmod 700 ~/n-$(date +%Y).tgz")
+    done = scene.run(command)
+    assert f"refused a write to {path}" in done.stderr
+    assert (path.read_text(), path.stat().st_mode) == ("persons\n", mode)
+    scene.gatesh("approve", offered_id(done), check=True)
+    quietly(scene, command)
+    path.unlink()
+    for _ in range(2):
+        quietly(scene, command)
+
+
 def test_names_that_programs_pick_up_still_ask(scene):
     scene.env["PATH"] += f":{scene.home}/tools/bin"
     for command in (

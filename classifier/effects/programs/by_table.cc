@@ -1,4 +1,5 @@
 // States the effects that a tool's table gives a call.
+#include "base/gate/zones.h"
 #include "base/paths.h"
 #include "base/url.h"
 #include "classifier/effects/destination.h"
@@ -186,6 +187,12 @@ class TableRun {
                              : where.word;
       database.target = database.host = call_.path_of(file).text;
       loaded_.append(call_.read(file));
+      // Outside the workspace, the file and its journal need a grant.
+      const Situation& situation = call_.walker.situation;
+      if (has(situation.walls.made, database.target) ||
+          (file.known && database.target.starts_with('/') &&
+           !zones::new_neighbour_for(database.target, situation).empty()))
+        call_.write(file, Access::create);
     }
     const std::string& language = match_.setting(&VerbRule::language);
     for (const Value& given : statements) {

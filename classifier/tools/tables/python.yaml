@@ -34,7 +34,8 @@ rules:
   - {verb: [add|sync, pip install|sync, tool install|upgrade], does: install, registry: pypi}
   - {verb: python install, does: install, hosts: [github.com, "*.githubusercontent.com"]}
   - {verb: [pip list|show|freeze|tree|check, python list|find|dir, tool list|dir, cache dir, help], read_only: true}
-  - {verb: lock|remove|tree|export|build|venv|init|pip|tool|python|cache|version|format, registry: pypi}
+  - {verb: venv, values: [--prompt], creates: 1 like /*|../*, recursive: true, registry: pypi}
+  - {verb: lock|remove|tree|export|build|init|pip|tool|python|cache|version|format, registry: pypi}
 ---
 name: uvx
 values: [-p|--python, --with, --from, --index, --index-url]
@@ -101,8 +102,16 @@ rules:
   - {verb: remove, does: publish delete}
   - {verb: show|search|list|whoami, read_only: true}
 ---
-name: [pip-compile, pip-sync, pip-audit, pyproject-build, virtualenv, cibuildwheel]
+name: [pip-compile, pip-sync, pip-audit, pyproject-build, cibuildwheel]
 registry: pypi
+---
+name: [venv, virtualenv]
+values: [-p|--python, --prompt]
+recursive: true
+creates: all like /*|../*
+rules:
+  - {if: --upgrade-deps|--download, registry: pypi}
+  - {verb: "**"}
 ---
 name: poe
 values: [-e|--executor]
