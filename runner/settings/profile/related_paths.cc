@@ -95,7 +95,8 @@ class RelatedPaths {
       if (is_within_any(real_path(folder), walls_.write) && !walls_.is_protected(hook)) continue;
       if (const auto target = read_link(hook)) add(absolute_path(real_path(folder), *target));
       add(hook);
-      add_spelled_in(hook, !is_within_any(real_path(hook), walls_.write));
+      const std::string real = real_path(hook);
+      add_spelled_in(hook, !is_within_any(real, walls_.write) && !walls_.is_in_workspace(real));
     }
   }
 
@@ -112,10 +113,13 @@ class RelatedPaths {
       if (word.starts_with("$HOME/")) word.replace(0, 5, "~");
       if (!word.starts_with("~/") && !word.starts_with('/')) continue;
       const std::string path = absolute_path("/", expand_home(word.substr(0, word.find('$')), walls_.home));
-      if (is_shown(path)) continue;
+      if (is_shown(path) || !is_ordinary(real_path(path))) continue;
       const auto contents = read_file(path, kMebibyte);
       if (contents && mask_secrets(*contents) != *contents) continue;
-      contents&& is_persons ? add(path) : add_declared(path);
+      if (contents && is_persons)
+        add(path);
+      else
+        add_declared(path);
       if (is_shown(path)) add_spelled_in(path, is_persons);
     }
   }
