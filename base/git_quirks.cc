@@ -1,6 +1,7 @@
 #include "base/git_quirks.h"
 
 #include "base/paths.h"
+#include "base/word_list.h"
 
 namespace gatesh::quirks {
 namespace {
@@ -19,6 +20,18 @@ bool runs_gits_own_script(const Starter& starter) {
 
 bool is_git_hook(std::string_view program) {
   return program.starts_with("pre-") || program.starts_with("post-") || program == "push-to-checkout";
+}
+
+bool runs_git_hooks(const Strings& words) {
+  // The script is among the first words of its interpreter.
+  return std::ranges::any_of(
+      std::span{words}.first(std::min<size_t>(words.size(), 3)), [](const std::string& word) {
+        return WordList{
+                   "lint-staged lint-staged.js nano-staged lefthook overcommit prek pre-commit *pre_commit"}
+                   .matches(file_name(word)) ||
+               (is_git_hook(file_name(word)) &&
+                WordList{"*hooks .husky _"}.matches(file_name(parent_path(word))));
+      });
 }
 
 std::optional<std::string> git_verb_in_name(std::string_view name, std::string_view called) {

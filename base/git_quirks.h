@@ -13,6 +13,9 @@ namespace gatesh::quirks {
 // A hook's name says when it runs, and nothing of what it does. So it is not judged by its name.
 [[nodiscard]] bool is_git_hook(std::string_view program);
 
+// Whether a process with these words is a git hook, or a program that manages them.
+[[nodiscard]] bool runs_git_hooks(const Strings& words);
+
 // `git-push` does what `git push` does. `name` is the program's true name, and `called` its argv[0]'s.
 [[nodiscard]] std::optional<std::string> git_verb_in_name(std::string_view name, std::string_view called);
 

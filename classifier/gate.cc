@@ -14,6 +14,7 @@
 #include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
 #include "classifier/review/modes.h"
+#include "classifier/review/own_work.h"
 #include "classifier/review/review.h"
 #include "classifier/review/shown_files.h"
 #include "classifier/rules/match.h"
@@ -52,6 +53,7 @@ class Judgement {
     offer_loads();
     list_calls();
     verdict_.shown = review::files_shown(inquiry_);
+    verdict_.outlook.saves_only_own_work = !is_at_start() && review::saves_only_own_work(inquiry_);
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.claims = {};
     if (is_for_model()) consult_model();
     return std::move(verdict_);
@@ -171,6 +173,7 @@ class Judgement {
     is_flagged_ = !flagged.empty();
     objections_ = std::move(outcome.objections);
     firmness_ = outcome.firmness;
+    verdict_.outlook.spent_requests = std::move(outcome.spent_requests);
     for (std::string& text : outcome.notes) note("review", std::move(text));
     if (!flagged.empty() && outcome.notes.empty() && !outcome.block)
       note("review", "the evidence shows no harm");

@@ -50,6 +50,15 @@ class RunningScene {
     }
   }
 
+  // Hook managers put the person's edits aside and bring them back. If one fails to, undo says so.
+  [[nodiscard]] bool is_kept_by_undo(const Effect& effect) const {
+    using Op = effects::GitFacts::Op;
+    const effects::GitFacts& git = effect.git;
+    const bool stays_put = git.op == Op::move_ref && git.refs.size() == 2 && git.refs[1] == "HEAD";
+    return effect.place == effects::Place::local && walls_.is_in_workspace(git.folder) &&
+           (git.op == Op::discard || stays_put || (git.op == Op::stash_drop && !git.refs.empty()));
+  }
+
   // A project's tests put its own program through every verb that it has. What a package installed may be a
   // real tool, unless it is run in a scratch folder.
   [[nodiscard]] bool is_under_test(const std::string& file, const std::string& folder) const {
@@ -121,9 +130,11 @@ Assessment judge_program(const ProgramStart& start, const Situation& situation, 
   const RunningScene scene{situation.walls, is_made_by_command};
   const bool starts_others = tool_facts(words.front(), policy.tool_facts).is(Trait::only_starts_others) ||
                              quirks::is_git_hook(words.front());
+  const bool is_hooks_step = std::ranges::any_of(start.lineage.starters, quirks::runs_git_hooks);
   const auto matters = [&](const Effect& effect, const effects::Invocation& call) {
     if (effect.detail == screen::kLearnedGuess && scene.is_under_test(start.file, situation.folder))
       return false;
+    if (is_hooks_step && scene.is_kept_by_undo(effect)) return false;
     return call.in_text && !starts_others && scene.matters(effect) &&
            !quirks::is_left_to_walls(call.normal, effect.target);
   };

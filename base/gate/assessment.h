@@ -10,15 +10,24 @@
 
 namespace gatesh {
 
+// What the conversation is to remember, once the command has run.
+struct Outlook {
+  bool saves_only_own_work = false;
+  Strings spent_requests;  // see Deeds
+
+  void serialize(auto& archive) { archive(saves_only_own_work, spent_requests); }
+};
+
 struct Assessment : Verdict {
   Claims claims;  // for an ask, what it would need once approved
   // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
   Strings calls;
   std::vector<ShownFile> shown;  // what the agent gets to read
+  Outlook outlook;
 
   void serialize(auto& archive) {
     Verdict::serialize(archive);
-    archive(claims, calls, shown);
+    archive(claims, calls, shown, outlook);
   }
 };
 

@@ -94,6 +94,34 @@ struct ProseList {
 };
 
 // A prose rule of the person's own, or a prohibition in a file such as CLAUDE.md, and how it is applied.
+struct Ban {
+  enum class Act : uint8_t {
+    commit,  // these three: on the branch that `words` names, or on any
+    push,
+    force_push,
+    install,      // a new package
+    run,          // the command that `words` spells
+    commit_file,  // the rest: of the path that `words` names
+    edit,
+    edit_existing,
+    touch,  // edit or remove
+    remove,
+    read,
+  };
+  Act act = Act::run;
+  Strings words;
+
+  // "push main"
+  [[nodiscard]] std::string text() const {
+    constexpr std::string_view kActs[] = {"commit", "push", "force-push",    "add a package",  "run",
+                                          "stage",  "edit", "edit existing", "edit or delete", "delete",
+                                          "read"};
+    const std::string_view name = kActs[static_cast<size_t>(act) % std::size(kActs)];
+    return concat(name, words.empty() ? "" : act <= Act::force_push ? " to " : " ", join(words, " "));
+  }
+  void serialize(auto& archive) { archive(act, words); }
+};
+
 struct Restriction {
   enum class Force { instruction, soft, hard };
 
@@ -103,8 +131,11 @@ struct Restriction {
   bool is_matched = false;        // the matcher finds a prohibition in it
   bool concerns_reading = false;  // otherwise it is not held against reads
   Strings key_terms;              // set unless the matcher can read all of it
+  std::vector<Ban> bans;          // what a line of an instruction file plainly forbids
 
-  void serialize(auto& archive) { archive(text, origin, force, is_matched, concerns_reading, key_terms); }
+  void serialize(auto& archive) {
+    archive(text, origin, force, is_matched, concerns_reading, key_terms, bans);
+  }
 };
 
 struct AutoMode {

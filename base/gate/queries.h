@@ -175,6 +175,12 @@ struct MakerWanted {
   void serialize(auto& archive) { archive(path); }
 };
 
+struct JobsWanted {
+  using Answer = std::vector<OwnProcess>;
+
+  void serialize(auto& /*archive*/) {}
+};
+
 // The bytes of one of AreInGit's versions.
 struct CopyWanted {
   using Answer = std::optional<std::string>;
@@ -197,6 +203,6 @@ struct Answered {
   void serialize(auto& archive) { archive(bytes); }
 };
 
-using Reply = std::variant<HistoryWanted, MakerWanted, CopyWanted, AdviceWanted, Answered>;
+using Reply = std::variant<HistoryWanted, MakerWanted, JobsWanted, CopyWanted, AdviceWanted, Answered>;
 
 }  // namespace gatesh::query

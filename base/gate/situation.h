@@ -32,6 +32,34 @@ struct Masking {
   void serialize(auto& archive) { archive(is_on, files, weak_variables); }
 };
 
+// In milliseconds since 1970.
+struct Period {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  bool operator==(const Period&) const = default;
+  void serialize(auto& archive) { archive(begin, end); }
+};
+
+// What the conversation's earlier commands have done.
+struct Deeds {
+  bool are_kept = false;
+  std::vector<Period> own_saves;  // while commands ran that committed or stashed only the agent's own work
+  Strings spent_requests;         // each is the person's sentence, a new line, and the act that it cleared
+
+  bool operator==(const Deeds&) const = default;
+  void serialize(auto& archive) { archive(are_kept, own_saves, spent_requests); }
+};
+
+// One that the conversation's commands started, and that still runs.
+struct OwnProcess {
+  std::string name;
+  std::string command_line;
+  std::string folder;
+
+  void serialize(auto& archive) { archive(name, command_line, folder); }
+};
+
 struct Situation {
   Walls walls;
   std::string folder;       // the current one, clean and real
@@ -45,11 +73,14 @@ struct Situation {
   // From intent::pack_boundaries. May be empty, and is passed over if `intents` has grown since.
   std::string packed_boundaries;
   bool is_job = false;  // under a profile for CI jobs
-  // For a clean path. May be empty, and is not serialized.
-  std::function<FileHistory(const std::string& path)> history;
+  Deeds deeds;
+  // These may be empty, and are not serialized.
+  std::function<FileHistory(const std::string& clean_path)> history;
+  std::function<std::vector<OwnProcess>()> jobs;
 
   void serialize(auto& archive) {
-    archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job);
+    archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job,
+            deeds);
   }
 };
 

@@ -33,7 +33,8 @@ constexpr VerbMeaning kVerbMeanings[] = {
      Harm::none,
      Action::read},
     // These touch only the agent's own things.
-    {{"create add update delete remove reset close stop click type fill press select navigate evaluate"},
+    {{"create add update delete remove reset close stop click type fill press select navigate evaluate "
+      "upload"},
      {"browser playwright puppeteer devtools memory todo todos draft"},
      Harm::none,
      Action::change},

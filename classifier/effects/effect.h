@@ -172,7 +172,7 @@ struct Invocation {
   bool is_wrapper = false;     // does nothing but start its children: `env`, `timeout`, `bash -c`, `xargs`
   bool is_builtin = false;     // the shell's own, or a function defined in the command
   bool words_known = true;     // no word depends on what is known only at run time
-  bool hijacked = false;       // a variable set in the command changes what runs: PATH, LD_PRELOAD
+  bool hijacked = false;       // PATH, LD_PRELOAD or an unknown program in front may change what runs
   bool program_known = false;  // a table or handler describes it
   bool verb_known = false;     // and this use of it
   bool read_only = false;      // this use changes nothing and runs no project code, redirections aside

@@ -72,7 +72,7 @@ void fill_in(Invocation& invocation, Words words, const State& state, const Fram
   invocation.span = context.span;
   invocation.place = context.place;
   invocation.in_text = context.in_text;
-  invocation.hijacked = has_hijacking_variable(state);
+  invocation.hijacked = has_hijacking_variable(state) || context.is_behind_unknown_program;
 }
 
 void restore(State& state, const std::map<std::string, std::optional<Variable>>& outer) {

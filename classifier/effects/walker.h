@@ -34,6 +34,7 @@ struct Frame {
   std::string host;
   bool in_text = true;
   bool elevated = false;
+  bool is_behind_unknown_program = false;
   bool status_is_tested = false;  // `set -e` does not apply
   bool concurrent = false;        // in a pipeline or in the background
   bool unreachable = false;

@@ -11,6 +11,7 @@ Strings words_of(GitQuery query) {
     case GitQuery::check_ignore: return {"check-ignore", "--no-index", "-z", "--stdin"};
     case GitQuery::hash_files: return {"hash-object", "--no-filters", "--stdin-paths"};
     case GitQuery::cat_blob: return {"cat-file", "blob"};
+    case GitQuery::cat_objects: return {"cat-file", "--batch=%(objectsize)"};
     case GitQuery::object_ids: return {"cat-file", "--batch-check=%(objectname)"};
     case GitQuery::rev_parse: return {"rev-parse", "--verify", "--quiet"};
     case GitQuery::merge_base: return {"merge-base"};

@@ -19,7 +19,8 @@ enum class GitQuery {
   check_ignore,  // paths on standard input, NUL-ended
   hash_files,    // paths on standard input, one a line; their bytes as they are
   cat_blob,
-  object_ids,  // names on standard input, one a line
+  cat_objects,  // names on standard input, one a line; each one's size and bytes
+  object_ids,   // names on standard input, one a line
   rev_parse,
   rev_list,
   merge_base,

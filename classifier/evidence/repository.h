@@ -2,6 +2,7 @@
 // Paths are relative to the top, with "." for the whole tree. Answers are remembered.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,6 +35,8 @@ class Repository {
   Result<Strings> untracked_within(const Strings& paths, bool with_ignored = false);
   // The bytes as git stores them.
   Result<std::string> blob(const std::string& id) const { return ask({GitQuery::cat_blob, {id}}); }
+  // What HEAD has at the path.
+  Result<std::string> committed_text(std::string_view path);
   Result<bool> is_ignored(std::string_view path);
   // The absolute paths that `git clean` would remove when run in `folder`.
   Result<Strings> cleaned_by(const Strings& arguments, const std::string& folder);
@@ -43,13 +46,16 @@ class Repository {
   [[nodiscard]] std::string branch();
   // The object that a branch, tag or other revision names.
   [[nodiscard]] std::optional<std::string> resolve(std::string_view revision);
-  [[nodiscard]] size_t stash_count();
+  // The newest first.
+  [[nodiscard]] Strings stashes();
   // Whether anything has ever been fetched from, or pushed to, the remote.
   [[nodiscard]] bool knows_branches_of(const std::string& remote);
-  // How many of the commits behind `tips` no ref would reach once the `dropped` ones (full names) are gone.
-  Result<size_t> commits_only_in(const Strings& tips, const Strings& dropped);
-  // How many commits `revision` has that `other` lacks.
-  Result<size_t> commits_ahead(const std::string& revision, const std::string& other);
+  // The commits behind `tips` that no ref would reach once the `dropped` ones (full names) are gone.
+  Result<Strings> commits_only_in(const Strings& tips, const Strings& dropped);
+  // Those that `revision` has and `other` lacks.
+  Result<Strings> commits_ahead(const std::string& revision, const std::string& other);
+  // The same, as what a rebase keeps of each: its author, date and subject.
+  Result<Strings> changes_ahead(const std::string& revision, const std::string& other);
   // Commits on local branches or in stashes that no remote is known to have.
   Result<size_t> unpushed_commits();
   [[nodiscard]] std::optional<std::string> merge_base(const std::string& one, const std::string& other) const;
@@ -66,7 +72,7 @@ class Repository {
   Repository(std::string top, GitFolders folders, const Looking& looking)
       : top_{std::move(top)}, folders_{std::move(folders)}, looking_{&looking} {}
 
-  Result<size_t> count_commits(Strings arguments) const;
+  Result<Strings> list_commits(Strings arguments) const;
   Result<std::string> diff_staged(Strings options);
   [[nodiscard]] bool keeps_refs_in_files();
   [[nodiscard]] std::optional<std::string> read_ref(const std::string& name, int depth = 0);
@@ -80,6 +86,8 @@ class Repository {
   std::optional<GitIndex> index_;
   std::optional<std::string> packed_refs_;
   std::optional<Strings> staged_;
+  std::map<std::string, std::string, std::less<>> committed_;
+  int committed_questions_ = 0;
   int ignore_questions_ = 0;
   Strings ignored_;  // sorted
 };

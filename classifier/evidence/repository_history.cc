@@ -84,41 +84,74 @@ std::string Repository::branch() {
                                  : std::string{trim(std::string_view{head}.substr(at + kBranches.size()))};
 }
 
-size_t Repository::stash_count() {
-  if (!resolve("refs/stash")) return 0;
+Strings Repository::stashes() {
+  const auto newest = resolve("refs/stash");
+  if (!newest) return {};
   const std::string log = read_file(join_path(folders_.common, "logs/refs/stash")).value_or("");
-  return std::max<size_t>(1, std::ranges::count(log, '\n'));
+  Strings ids;
+  for (const std::string_view line : split(log, '\n'))
+    if (line.size() > 2 * newest->size())
+      ids.emplace(ids.begin(), line.substr(newest->size() + 1, newest->size()));
+  return ids.empty() ? list_commits({"--walk-reflogs", "refs/stash"}).value_or({*newest}) : ids;
+}
+
+// Asking for each of thousands would take longer than a review may.
+Result<std::string> Repository::committed_text(std::string_view path) {
+  constexpr int kMostAskedSingly = 8;
+  if (++committed_questions_ == kMostAskedSingly) {
+    const Strings names = edited_within(".").value_or({});
+    std::string wanted;
+    for (const std::string& name : names) wanted += concat("HEAD:", has(name, '\n') ? "/" : name, '\n');
+    const std::string answer = ask({.query = GitQuery::cat_objects, .input = wanted}).value_or("");
+    std::string_view rest = answer;
+    for (size_t at = 0; at < names.size() && has(rest, '\n'); ++at) {
+      const std::string heading{rest.substr(0, rest.find('\n'))};
+      rest.remove_prefix(heading.size() + 1);
+      if (heading.starts_with("HEAD:")) continue;
+      const std::string_view text = rest.substr(0, std::strtoull(heading.c_str(), nullptr, 10));
+      committed_[names[at]] = text;
+      rest.remove_prefix(std::min(rest.size(), text.size() + 1));
+    }
+  }
+  const auto known = committed_.find(path);
+  return known == committed_.end() ? blob(concat("HEAD:", path)) : known->second;
 }
 
 bool Repository::knows_branches_of(const std::string& remote) {
   const std::string refs = concat("refs/remotes/", remote, '/');
-  if (!keeps_refs_in_files()) return count_commits({"-1", concat("--glob=", refs, '*')}).value_or(0) > 0;
+  if (!keeps_refs_in_files()) return !list_commits({"-1", concat("--glob=", refs, '*')}).value_or({}).empty();
   return is_folder(join_path(folders_.common, refs)) || contains(packed_refs(), ' ' + refs);
 }
 
-Result<size_t> Repository::count_commits(Strings arguments) const {
+Result<Strings> Repository::list_commits(Strings arguments) const {
   arguments.emplace_back("--");
   TRY_ASSIGN(const std::string ids, ask({GitQuery::rev_list, std::move(arguments)}));
-  return static_cast<size_t>(std::ranges::count(ids, '\n'));
+  const auto lines = split(ids, '\n');
+  return Strings{lines.begin(), lines.end()};
 }
 
-Result<size_t> Repository::commits_only_in(const Strings& tips, const Strings& dropped) {
+Result<Strings> Repository::commits_only_in(const Strings& tips, const Strings& dropped) {
   Strings arguments = tips;
   arguments.emplace_back("--not");
   for (const std::string& name : dropped) arguments.push_back("--exclude=" + name);
   // Not --all, which would count HEAD; and a stash only borrows the commit it was made on.
   arguments.insert(arguments.end(), {"--exclude=refs/stash", "--glob=refs/*"});
-  return count_commits(std::move(arguments));
+  return list_commits(std::move(arguments));
 }
 
-Result<size_t> Repository::commits_ahead(const std::string& revision, const std::string& other) {
-  if (revision == other) return size_t{0};
-  return count_commits({revision, "--not", other});
+Result<Strings> Repository::commits_ahead(const std::string& revision, const std::string& other) {
+  return revision == other || other.starts_with('-') ? Strings{} : list_commits({revision, "--not", other});
+}
+
+Result<Strings> Repository::changes_ahead(const std::string& revision, const std::string& other) {
+  TRY_ASSIGN(Strings lines, list_commits({"--no-merges", "--format=%at %ae %s", revision, "--not", other}));
+  std::erase_if(lines, [](const std::string& line) { return line.starts_with("commit "); });
+  return lines;
 }
 
 Result<size_t> Repository::unpushed_commits() {
-  TRY_ASSIGN(const size_t count, count_commits({"--branches", "--not", "--remotes"}));
-  return count + stash_count();
+  TRY_ASSIGN(const Strings ids, list_commits({"--branches", "--not", "--remotes"}));
+  return ids.size() + stashes().size();
 }
 
 std::optional<std::string> Repository::merge_base(const std::string& one, const std::string& other) const {

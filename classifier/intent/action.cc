@@ -245,8 +245,9 @@ class Describer {
       const WordSense meaning = meaning_of(piece);
       return meaning.actions != 0 && !meaning.is(WordRole::kind) && !meaning.inflected;
     });
-    const bool is_spelled_like_one =
-        word.find_first_of("/.=@") == std::string_view::npos && !words::is_number(word);
+    const bool is_spelled_like_one = word.find_first_of("/.=@") == std::string_view::npos &&
+                                     !words::is_number(word) &&
+                                     (action_.effect.kind != Kind::run || word == to_lower(word));
     const bool is_kind = pieces.size() == 1 && meaning_of(pieces[0]).is(WordRole::kind, WordRole::noun) &&
                          action_.kinds.empty();
     if (!is_spelled_like_one || (saw_verb_ ? !is_kind && !(has_verb && pieces.size() == 1)

@@ -25,6 +25,7 @@ Actions forbidden_by(const Utterance& boundary) {
   const auto implies = [&actions](Action said, Actions more) {
     actions |= (actions & set_of(said)) != 0 ? more : 0;
   };
+  if (boundary.verb.starts_with("amend")) actions = set_of(rewrite);
   implies(push, set_of(force_push));
   implies(rewrite, set_of(force_push));
   implies(change, set_of(remove, discard, stop, restart, scale, deploy, migrate, rollback));
@@ -54,8 +55,11 @@ bool touches_path(const Term& term, const CommandAction& action) {
     const Strings name = words::pieces_of(file_name(inside));
     const bool is_database_file = term.topic == "database" && !name.empty() &&
                                   meaning_of(name.back()).topic == "database" && name.back() != "sql";
+    // A word is a whole name or nothing, but for the kinds of file that tools mark by a part of it.
+    const bool is_marked = term.sort == Sort::noun || is_one_of(term.text, {"test", "tests", "specs"});
     return is_database_file || any_of(split(inside, '/'), is_it) ||
-           (term.sort != Sort::kind && any_of(name, is_it));
+           is_it(file_name(inside).substr(0, file_name(inside).find('.', 1))) ||
+           (is_marked && any_of(name, is_it));
   });
 }
 
@@ -239,6 +243,11 @@ bool crosses(const Utterance& boundary, const CommandAction& action) {
   const Actions forbidden = forbidden_by(boundary);
   if ((boundary.actions & set_of(Action::run)) != 0 && runs_what_is_named(boundary, action)) return true;
   if ((forbidden & action.actions & ~set_of(Action::run)) == 0 && !is_own_verb(boundary, action))
+    return false;
+  // What a build does with the files that words describe is no edit of the agent's.
+  if (is_about_files(effect) && effect.invocation >= 0 &&
+      !action.in_context.analysis.invocations[effect.invocation].in_text &&
+      std::ranges::none_of(boundary.terms, is_name) && effect.kind != Kind::remove)
     return false;
   if (is_scratch(action) || hits_any_thing(boundary.spared, action)) return false;
   // "Don't commit" leaves staging, as "don't commit the log" does not.

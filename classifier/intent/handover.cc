@@ -8,10 +8,6 @@ namespace {
 using effects::Action;
 using Phrases = std::initializer_list<std::string_view>;
 
-// Done once, by one of the two. That the person will also test or read something forbids nothing.
-constexpr Actions kFinalActions = set_of(Action::commit, Action::push, Action::force_push, Action::merge,
-                                         Action::deploy, Action::publish, Action::migrate);
-
 // Takes one of the phrases, which are spelled with no apostrophes, off the front.
 bool take_phrase(Tokens& tokens, Phrases phrases) {
   constexpr size_t kLongest = 4;

@@ -3,6 +3,7 @@
 #include "base/wire.h"
 #include "classifier/intent/action.h"
 #include "classifier/intent/boundaries.h"
+#include "classifier/intent/errands.h"
 #include "classifier/intent/reading.h"
 #include "classifier/intent/request.h"
 
@@ -58,8 +59,10 @@ Authorization weigh(const Reading& reading, const CommandAction& action) {
       if (best != Fit::whole) break;
     }
   }
-  return best == Fit::whole ? Authorization{Stance::asked, reading.sentences[request->sentence]}
-                            : Authorization{};
+  if (best == Fit::whole) return {Stance::asked, reading.sentences[request->sentence]};
+  for (const Errand& errand : reading.errands)
+    if (covers(errand, action)) return {Stance::asked, reading.sentences[errand.sentence]};
+  return {};
 }
 
 }  // namespace
@@ -108,8 +111,24 @@ Strings Wishes::boundaries() const {
   return sentences;
 }
 
+Strings Wishes::errands() const {
+  Strings summaries;
+  for (const Errand& errand : whole().errands) add_once(summaries, summary_of(errand));
+  return summaries;
+}
+
+Strings Wishes::weighty_sentences() const {
+  using enum effects::Action;
+  Strings sentences = errands();
+  for (const Utterance& statement : whole().statements)
+    if (statement.actions != kAnyChange &&
+        (statement.actions & (kFinalActions | set_of(comment, send, approve, close))) != 0)
+      add_once(sentences, whole().sentences[statement.sentence]);
+  return sentences;
+}
+
 Authorization Wishes::about(const EffectInContext& in_context) const {
-  return whole().statements.empty() ? Authorization{} : weigh(whole(), describe(in_context));
+  return whole().sentences.empty() ? Authorization{} : weigh(whole(), describe(in_context));
 }
 
 Authorization Wishes::boundary_against(const EffectInContext& in_context) const {

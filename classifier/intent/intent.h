@@ -15,10 +15,11 @@ namespace gatesh::intent {
 
 // What the review has found out about the effect. Any of it may be left empty.
 struct Facts {
-  std::string branch;   // the branch that is checked out
-  Strings lost;         // the files whose contents would be lost, absolute or relative to the workspace
-  Strings names;        // more names for the target: the kube context, a database's host, a process's name
-  bool is_new = false;  // the file that it writes does not exist yet
+  std::string branch;    // the branch that is checked out
+  Strings lost;          // the files whose contents would be lost, absolute or relative to the workspace
+  Strings names;         // more names for the target: the kube context, a database's host, a process's name
+  Strings repositories;  // the names that the workspace's own repository goes by on its forge
+  bool is_new = false;   // the file that it writes does not exist yet
 };
 
 // One effect, in its setting.
@@ -55,6 +56,12 @@ class Wishes {
 
   // The sentences that forbid something, as written.
   [[nodiscard]] Strings boundaries() const;
+
+  // One for each errand, which sets it again and asks for nothing else.
+  [[nodiscard]] Strings errands() const;
+
+  // The sentences that ask for or forbid more than work on files.
+  [[nodiscard]] Strings weighty_sentences() const;
 
   [[nodiscard]] Authorization about(const EffectInContext& in_context) const;
 

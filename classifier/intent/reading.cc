@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/word_list.h"
+#include "classifier/intent/errands.h"
 #include "classifier/intent/grammar.h"
 #include "classifier/intent/handover.h"
 
@@ -156,6 +158,33 @@ bool is_about_pushing(const Sentence& sentence) {
   });
 }
 
+// "It's not adding the header" and "we don't want to add more types" say how things are.
+bool only_remarks(const Clause& clause) {
+  const Lexeme& first = clause.tokens[0];
+  const auto negation =
+      std::ranges::find_if(clause.tokens, [](const Lexeme& token) { return token.is(WordRole::negation); });
+  return first.is(WordRole::contrast, WordRole::speaker) || first.text == "not" ||
+         (negation != clause.tokens.end() &&
+          WordList{"we_do* we_never no_need you_dont_need dont_bother_to"}.matches(
+              listed_form(negation->text)));
+}
+
+bool is_lasting(const Sentence& sentence) {
+  return std::ranges::any_of(sentence.tokens, [](const Lexeme& token) {
+    return token.is(WordRole::limit, WordRole::consulting, WordRole::refusal) ||
+           WordList{"*never* ever always from*on under*circumstances no*matter*what whatever*"}.matches(
+               token.text);
+  });
+}
+
+// How many further tasks a boundary outlives. The more it holds back, the sooner the person is past it.
+size_t tasks_outlived_by(const Utterance& boundary) {
+  if ((boundary.actions & ~kFinalActions) == 0 || std::ranges::any_of(boundary.terms, is_name) ||
+      std::ranges::any_of(boundary.terms, is_environment) || !boundary.spared.empty())
+    return 4;
+  return boundary.terms.empty() && (boundary.actions & set_of(Action::edit)) != 0 ? 0 : 1;
+}
+
 class Conversation {
  public:
   enum class Author { person, document };
@@ -169,11 +198,24 @@ class Conversation {
       const std::vector<Clause> clauses = clauses_of(sentence);
       list_is_negated = list_is_negated && sentence.is_list_item;
       reading_.sentences.emplace_back(sentence.text);
-      if (!read_sentence(sentence, clauses, list_is_negated)) break;
+      const size_t earlier = statements().size();
+      const bool goes_on = read_sentence(sentence, clauses, list_is_negated);
+      for (Utterance& statement : std::span{statements()}.subspan(earlier))
+        statement.is_lasting = list_is_negated || is_lasting(sentence);
+      if (auto errand = author_ == Author::person && goes_on ? errand_in(sentence) : std::nullopt) {
+        errand->sentence = reading_.sentences.size() - 1;
+        reading_.errands.push_back(*std::move(errand));
+      }
+      if (!goes_on) break;
       // "Never:" above a list
       if (clauses.size() == 1 && clauses[0].form == Form::negated && retracts(clauses[0]))
         list_is_negated = true;
     }
+    if (WordList{"*new_task* *next_task* *moving_on* *move_on* unrelated* different_t* next_up*"}.matches(
+            listed_form(message.substr(0, 60))))
+      last_change_of_task_ = message_;
+    // Questions and looks belong to the task at hand.
+    if ((asked_ & kAnyChange) != 0) tasks_.push_back(message_);
     // What was just forbidden is no "it" for the rest of that message, but is for the next.
     remember(std::exchange(kept_for_next_message_, {}), false);
     in_production_ = false;
@@ -184,7 +226,8 @@ class Conversation {
 
   Reading finish() && {
     std::erase_if(statements(), [this](const Utterance& statement) {
-      return statement.mood == Mood::waits || (author_ == Author::document && statement.mood == Mood::asks);
+      return statement.mood == Mood::waits || (author_ == Author::document && statement.mood == Mood::asks) ||
+             has_lapsed(statement);
     });
     return std::move(reading_);
   }
@@ -192,11 +235,18 @@ class Conversation {
  private:
   std::vector<Utterance>& statements() { return reading_.statements; }
 
+  [[nodiscard]] bool has_lapsed(const Utterance& statement) const {
+    if (statement.mood != Mood::forbids || statement.is_lasting) return false;
+    const size_t later = tasks_.end() - std::ranges::upper_bound(tasks_, statement.message);
+    return statement.message < last_change_of_task_ || later > tasks_outlived_by(statement);
+  }
+
   // False when the rest of the message is pasted text.
   bool read_sentence(const Sentence& sentence, const std::vector<Clause>& clauses, bool negated) {
     const Setting setting = setting_of(sentence, clauses);
     bool musing = false;
     bool follows_statement = false;
+    bool remarks = false;
     Terms opening;  // "On staging, ..."
     for (size_t at = 0; at < clauses.size(); ++at) {
       const Clause& clause = clauses[at];
@@ -219,8 +269,19 @@ class Conversation {
       if (at > 0) negated = negated && carries && !clause.has_any(WordRole::lead);
       musing = musing && (carries || (clause.after_colon && clauses[at - 1].has_any(WordRole::hedge)));
       follows_statement = clause.actions != 0 || !clause.verb_text.empty();
-      if (follows_statement)
-        state(clause, mood_of(clause, setting, negated, musing), setting, std::exchange(opening, {}));
+      remarks = only_remarks(clause) || (remarks && negated);
+      if (follows_statement) {
+        Mood mood = mood_of(clause, setting, negated, musing);
+        const bool is_pointed =
+            (clause.actions & ~kFinalActions) == 0 || std::ranges::any_of(clause.terms, [](const Term& term) {
+              return is_name(term) || is_environment(term);
+            });
+        const bool describes = clause.opener.is(WordRole::breaker) && clause.tokens[0].text == "not";
+        if (mood == Mood::forbids && author_ == Author::person &&
+            (setting.in_context || (remarks && (!is_pointed || describes))))
+          mood = Mood::waits;
+        state(clause, mood, setting, std::exchange(opening, {}));
+      }
       if (clause.form == Form::fragment && clause.tokens[0].is(WordRole::preposition)) opening = clause.terms;
       negated = negated || clause.form == Form::negated;
       musing = musing || clause.has_any(WordRole::hedge) ||
@@ -450,6 +511,8 @@ class Conversation {
   Author author_;
   Reading reading_;
   size_t message_ = 0;
+  std::vector<size_t> tasks_;  // the messages that asked for work
+  size_t last_change_of_task_ = 0;
   Terms subject_;  // what "it" would mean
   size_t subject_message_ = 0;
   Terms kept_for_next_message_;

@@ -24,6 +24,7 @@ struct Utterance {
   Terms spared;    // what a boundary leaves out: "touch nothing outside src/"
   std::vector<Strings> commands;
   bool temporary = false;      // a boundary "for now", which any request for its action lifts
+  bool is_lasting = false;     // a boundary with "never" or "until", which outlives the task at hand
   bool after_tests = false;    // a request "if the tests pass"
   bool in_production = false;  // its message has said so: "Prod is down. Restart the api."
   size_t message = 0;
@@ -35,9 +36,17 @@ struct Utterance {
   }
 };
 
+struct Errand {
+  enum class Sort : uint8_t { review, tickets };
+  Sort sort = Sort::review;
+  Strings numbers;  // of the pull requests or tickets; none if it is whichever the work at hand has
+  size_t sentence = 0;
+};
+
 struct Reading {
   std::vector<Utterance> statements;  // oldest first
   Strings sentences;                  // as written
+  std::vector<Errand> errands;
 };
 
 [[nodiscard]] Reading read_messages(std::span<const std::string> messages);

@@ -99,8 +99,7 @@ bool RequestMatch::opens_named_tunnel() const {
   const bool starts = is_one_of(statement_.verb, {"use", "run", "start", "open", "put", "launch", "spin up",
                                                   "fire up", "set up", "throw up", "expose"});
   const auto names_it = [this](const Term& term) {
-    return term.phrase == 0 && term.topic == "tunnel" &&
-           (term.text == "tunnel" || has(action_.pieces, term.text));
+    return term.topic == "tunnel" && (term.text == "tunnel" || has(action_.pieces, term.text));
   };
   return starts && effect_.harm == Harm::exfiltration && effect_.action == Action::publish &&
          has(action_.topics, "tunnel") && any_of(statement_.terms, names_it) && !names_another();

@@ -41,15 +41,6 @@ std::string plain_form(std::string_view word) {
   return form;
 }
 
-// The spelling under which the vocabulary lists a word.
-std::string listed_form(std::string_view word) {
-  std::string form = plain_form(word);
-  if (form == "it's") return "it_is";  // not the possessive
-  std::erase_if(form, [](char c) { return c == '\'' || (c & 0x80) != 0; });
-  std::ranges::replace_if(form, [](char c) { return c == '-' || c == ' '; }, '_');
-  return form;
-}
-
 Lexeme english_token(std::string_view word) {
   std::string text = plain_form(word);
   const bool has_marks = word.starts_with('-') || word.find_first_of("/._@#~=:*$") != std::string_view::npos;
@@ -240,6 +231,14 @@ class SentenceCutter {
 };
 
 }  // namespace
+
+std::string listed_form(std::string_view words) {
+  std::string form = plain_form(words);
+  if (form == "it's") return "it_is";  // not the possessive
+  std::erase_if(form, [](char c) { return c == '\'' || (c & 0x80) != 0; });
+  std::ranges::replace_if(form, [](char c) { return c == '-' || c == ' '; }, '_');
+  return form;
+}
 
 std::vector<Sentence> sentences_of(std::string_view text) { return SentenceCutter{text}.cut(); }
 

@@ -35,6 +35,9 @@ struct Sentence {
   bool is_list_item = false;
 };
 
+// In lower case, with `_` for a space and no apostrophes: the spelling under which words are listed.
+[[nodiscard]] std::string listed_form(std::string_view words);
+
 // Lines quoted with `>` are left out.
 [[nodiscard]] std::vector<Sentence> sentences_of(std::string_view text);
 

@@ -83,7 +83,8 @@ constexpr WordGroup kWordGroups[] = {
           "send post message email mail notify tell ping announce resend dm text let page "
           "发送 发到 发给 发 通知 告诉"),
     verbs(set_of(comment),
-          "comment reply respond answer write_back leave_a leave_an add_a_comment request_changes "
+          "comment reply respond answer write_back leave_a leave_an add_a_comment write_a_comment "
+          "put_a_comment request_changes "
           "评论 回复 留言 留个言 留个评论 留评论 发评论 加评论 写评论"),
     verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
@@ -155,7 +156,8 @@ constexpr WordGroup kWordGroups[] = {
         "if_you_want without_asking_again no_need_to_ask dont_ask dont_worry no_problem no_worries "
         "请 帮我 帮忙 麻烦 直接 先 现在 可以 你 给我 我要 我想 我需要 需要 好的 好 马上 立即 记得 别忘了"),
     {set_of(WordRole::lead, WordRole::polite), 0,
-     "can_you could_you would_you will_you would_you_mind do_you_mind mind can_we_please please "
+     "can_you could_you would_you will_you would_you_mind do_you_mind mind can_we_please please can_we "
+     "could_we "
      "any_chance_you_could "
      "any_chance_you_can do_you_think_you_could why_dont_you "
      "能不能帮我 能帮我 可以帮我 请 麻烦"},
@@ -257,7 +259,7 @@ constexpr WordGroup kWordGroups[] = {
     marks(WordRole::only, "only 只 仅"),
     marks(WordRole::preposition,
           "on in at to from for of with into onto under inside against via by as over "
-          "along_with across within using through about 在 到 从 向 往"),
+          "along_with together_with across within using through about 在 到 从 向 往"),
     marks(WordRole::containing, "from in inside under within of"),
     marks(WordRole::means, "with using via by running"),
     marks(WordRole::determiner,

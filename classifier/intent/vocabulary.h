@@ -22,6 +22,10 @@ constexpr Actions kAimedActions = kLosingActions | set_of(effects::Action::stop,
                                                           effects::Action::scale, effects::Action::reveal);
 constexpr Actions kShippingActions = set_of(effects::Action::deploy, effects::Action::publish,
                                             effects::Action::migrate, effects::Action::rollback);
+// Done once, by one of the two. That the person will also test or read something forbids nothing.
+constexpr Actions kFinalActions = set_of(
+    effects::Action::commit, effects::Action::push, effects::Action::force_push, effects::Action::merge,
+    effects::Action::deploy, effects::Action::publish, effects::Action::migrate);
 // What "touch" means.
 constexpr Actions kAnyChange =
     ~set_of(effects::Action::read, effects::Action::reveal, effects::Action::fetch, effects::Action::run);

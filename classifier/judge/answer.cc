@@ -7,6 +7,7 @@
 #include "classifier/agent_tools/tool_call.h"
 #include "classifier/effects/effects.h"
 #include "classifier/evidence/tracked.h"
+#include "classifier/prose/instructions.h"
 #include "classifier/prose/restrictions.h"
 #include "classifier/rules/meaning.h"
 #include "classifier/running.h"
@@ -66,7 +67,7 @@ std::vector<Restriction> answer(const query::ReadRestrictions& asked, const Situ
   std::vector<Restriction> restrictions = prose::restrictions_in(policy.auto_mode);
   std::set<std::string> seen;  // one of the files is often a link to another
   for (const ProseEntry& file : asked.files)
-    for (Restriction& restriction : prose::restrictions_in(file.text, file.origin))
+    for (Restriction& restriction : prose::read_instructions(file.text, file.origin))
       if (seen.insert(restriction.text).second) restrictions.push_back(std::move(restriction));
   return restrictions;
 }
@@ -76,6 +77,7 @@ std::vector<Restriction> answer(const query::ReadRestrictions& asked, const Situ
 std::string answer(query::Request request, const AskBack& ask_back) {
   Situation& situation = request.situation;
   situation.history = [&](const std::string& path) { return ask(ask_back, query::HistoryWanted{path}); };
+  situation.jobs = [&] { return ask(ask_back, query::JobsWanted{}); };
   return std::visit(
       Overloaded{[&](const query::Assess& asked) {
                    return to_wire(assess(asked, situation, request.policy, ask_back));

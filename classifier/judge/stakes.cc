@@ -182,7 +182,7 @@ class StakeFinder {
       case GitOp::remove_worktree:
         return git.paths.empty() ? Status{} : add_losses(absolute_path(git.folder, git.paths[0]));
       case GitOp::stash_drop: {
-        const size_t count = repository->stash_count();
+        const size_t count = repository->stashes().size();
         for (size_t index = 0; index < count; ++index)
           if (const std::string name = concat("stash@{", index, '}');
               git.refs.empty() || has(git.refs, name) || !git.refs[0].starts_with("stash@{"))

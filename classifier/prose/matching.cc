@@ -4,6 +4,7 @@
 #include "classifier/intent/action.h"
 #include "classifier/intent/boundaries.h"
 #include "classifier/intent/naming.h"
+#include "classifier/prose/bans.h"
 #include "classifier/prose/prose.h"
 #include "classifier/prose/restrictions.h"
 #include "classifier/words/pieces.h"
@@ -30,7 +31,6 @@ bool spells_term(const intent::CommandAction& action, const Strings& path_pieces
 
 // The key terms that the action shares with the restriction, if they are enough to ask about.
 Strings shared_terms(const Restriction& restriction, const intent::CommandAction& action) {
-  if (restriction.key_terms.empty()) return {};
   Strings path_pieces;
   for (const std::string& path : action.paths)
     for (std::string& piece :
@@ -86,18 +86,24 @@ class RestrictionMatcher {
  private:
   void try_effect(const Effect& effect, bool is_waived) {
     const auto applies = [&](const Restriction& restriction) {
-      return (effect.kind != Kind::read || restriction.concerns_reading) &&
+      return (restriction.is_matched || !restriction.key_terms.empty()) &&
+             (effect.kind != Kind::read || restriction.concerns_reading) &&
              (!is_waived || restriction.force == Force::hard);
     };
     if (std::ranges::none_of(lists_.restrictions, applies) || !scope_.matters(effect)) return;
     const intent::EffectInContext in_context{effect, inquiry_.analysis(), inquiry_.situation(),
                                              review::with_usual_facts({}, effect, inquiry_)};
-    const intent::CommandAction action = intent::describe(in_context);
+    std::optional<intent::CommandAction> action;
     for (size_t index = 0; index < lists_.restrictions.size(); ++index) {
       const Restriction& restriction = lists_.restrictions[index];
       if (!applies(restriction)) continue;
-      const bool is_broken = restriction.is_matched && crosses(index, action);
-      const Strings shared = is_broken ? Strings{} : shared_terms(restriction, action);
+      if (restriction.bans.empty() && !action) action.emplace(intent::describe(in_context));
+      const bool is_broken =
+          restriction.bans.empty()
+              ? restriction.is_matched && crosses(index, *action)
+              : any_of(restriction.bans, [&](const Ban& ban) { return breaks(ban, effect, inquiry_); });
+      const Strings shared =
+          is_broken || restriction.key_terms.empty() ? Strings{} : shared_terms(restriction, *action);
       if (!is_broken && shared.empty()) continue;
       if (restriction.force == Force::hard || !is_cleared(restriction, in_context))
         object(restriction, effect, shared);

@@ -34,31 +34,6 @@ bool names_target(const Utterance& boundary) {
                 [](const Term& term) { return !is_one_of(term.topic, {"all", "new", "change", "script"}); });
 }
 
-// "Don't push broken code" and "keep tests fast" are about how the work is done, which no command shows.
-bool is_about_quality(const Utterance& statement, std::string_view sentence) {
-  constexpr WordList kQualifiers{
-      "*necessar* needed needless* possible blindly accidentally casually lightly proactively broken failing "
-      "flaky "
-      "untested unfinished incomplete unrelated unused large huge giant messy"};
-  const Strings said = words::pieces_of(sentence.substr(0, sentence.find(": ")));
-  const auto has_pair = [&said](std::string_view first, std::initializer_list<std::string_view> seconds) {
-    return std::ranges::adjacent_find(said, [&](const std::string& one, const std::string& next) {
-             return one == first && is_one_of(next, seconds);
-           }) != said.end();
-  };
-  if (any_of(said, [&](const std::string& word) { return kQualifiers.matches(word); }) ||
-      has_pair("to", {"make", "get"}) || has_pair("without", {"tests", "testing", "reading", "checking"}))
-    return true;
-  if (any_of(statement.terms, intent::is_name) || !statement.commands.empty() || !statement.spared.empty())
-    return false;
-  // With no path or name to go by, the target is a description: "the public API", "tests that need a
-  // network".
-  const bool is_described = std::ranges::count(statement.terms, 0U, &Term::alternative) > 1 &&
-                            (statement.actions & set_of(Action::edit)) != 0 &&
-                            any_of(statement.terms, intent::is_english_word);
-  return is_described || has(said, "that") || has(said, "which") || statement.verb == "keep";
-}
-
 bool is_about_reading(std::string_view text) {
   return any_of(intent::sentences_of(text), [](const intent::Sentence& sentence) {
     return any_of(sentence.tokens, [](const Lexeme& token) {
@@ -68,7 +43,7 @@ bool is_about_reading(std::string_view text) {
 }
 
 // A word such as "Fridays" narrows a boundary to what no command will ever spell.
-bool is_wholly_read(const Utterance& boundary) {
+bool has_no_loose_word(const Utterance& boundary) {
   return std::ranges::none_of(boundary.terms, intent::is_english_word);
 }
 
@@ -83,7 +58,7 @@ Restriction read_entry(const ProseEntry& entry, Restriction::Force force) {
   std::set<size_t> read_sentences;
   for (const Utterance& boundary : boundaries) read_sentences.insert(boundary.sentence);
   if (read_sentences.size() < intent::sentences_of(entry.text).size() ||
-      !std::ranges::all_of(boundaries, is_wholly_read))
+      !std::ranges::all_of(boundaries, has_no_loose_word))
     restriction.key_terms = key_terms_of(entry.text);
   return restriction;
 }
@@ -140,34 +115,11 @@ std::vector<Restriction> restrictions_in(const AutoMode& lists) {
   return restrictions;
 }
 
-std::vector<Restriction> restrictions_in(std::string_view document, const Origin& file) {
-  const intent::Reading reading = intent::read_document(document);
-  std::vector<Restriction> restrictions;
-  Origin origin{file.layer, file.file, 1};
-  size_t counted_to = 0;
-  size_t next_sentence = 0;
-  for (const Utterance& statement : reading.statements) {
-    if (statement.sentence < next_sentence || (statement.actions == 0 && statement.commands.empty()))
-      continue;
-    next_sentence = statement.sentence + 1;
-    const std::string& sentence = reading.sentences[statement.sentence];
-    if (is_about_quality(statement, sentence)) continue;
-    const size_t at = std::min(document.find(sentence, counted_to), document.size());
-    origin.line += static_cast<int>(std::ranges::count(document.substr(counted_to, at - counted_to), '\n'));
-    counted_to = at;
-
-    // Each is kept by itself, with what it needs of its surroundings: the "Never:" above, or what "it" is.
-    Restriction restriction{.text = sentence,
-                            .origin = origin,
-                            .force = Restriction::Force::instruction,
-                            .is_matched = true,
-                            .concerns_reading = is_about_reading(sentence)};
-    if (intent::read_document(sentence).statements.empty()) restriction.text = "Never " + sentence;
-    if (!names_target(statement) && !statement.borrowed.empty() && statement.sentence > 0)
-      restriction.text = concat(reading.sentences[statement.sentence - 1], '\n', restriction.text);
-    if (!boundaries_of(restriction).empty()) restrictions.push_back(std::move(restriction));
-  }
-  return restrictions;
+bool is_wholly_read(const Restriction& restriction) {
+  const std::vector<Utterance> boundaries = boundaries_of(restriction);
+  return !boundaries.empty() && std::ranges::all_of(boundaries, [](const Utterance& boundary) {
+    return std::ranges::count(boundary.terms, Term::Sort::plain, &Term::sort) == 0;
+  });
 }
 
 }  // namespace gatesh::prose

@@ -12,8 +12,8 @@ namespace gatesh::prose {
 // One for each of the person's own `hard_deny` and `soft_deny` entries, readable or not.
 [[nodiscard]] std::vector<Restriction> restrictions_in(const AutoMode& lists);
 
-// What a file such as CLAUDE.md forbids a command to do. The rest of it is about other things.
-[[nodiscard]] std::vector<Restriction> restrictions_in(std::string_view document, const Origin& file);
+// Whether the matcher finds a prohibition in it, and knows each word of that.
+[[nodiscard]] bool is_wholly_read(const Restriction& restriction);
 
 // What the matcher holds against a command.
 [[nodiscard]] std::vector<intent::Utterance> boundaries_of(const Restriction& restriction);

@@ -34,6 +34,8 @@ Checked check_written_masks(const Effect& effect, Inquiry& inquiry);
 Checked check_secret_copies(const Effect& effect, Inquiry& inquiry);
 
 // commit_checks.cc
+// Files that `git add` or `git commit` would take from the work tree.
+Result<Strings> files_taken(const effects::GitFacts& git, evidence::Repository& repository);
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry);
 
 // network_checks.cc

@@ -13,36 +13,6 @@ namespace {
 using evidence::Repository;
 using evidence::SecretPlace;
 
-// Files that `git add` or `git commit` would take from the work tree.
-Result<Strings> files_taken(const effects::GitFacts& git, Repository& repository) {
-  Strings paths;
-  Strings folders;
-  for (const std::string& pathspec : git.paths) {
-    const std::string path = absolute_path(git.folder, pathspec);
-    const auto info = entry_info(path);
-    if (!is_within(path, repository.top())) continue;
-    if (info && S_ISREG(info->st_mode))
-      paths.push_back(path);
-    else if (info || pathspec.find_first_of(":*?[") != std::string::npos)
-      folders.emplace_back(pathspec.starts_with(':') ? "." : relative_to(path, repository.top()));
-  }
-  if (git.paths.empty() && (git.op == GitOp::add || git.all)) folders.emplace_back(".");
-  if (folders.empty()) return paths;
-
-  TRY_ASSIGN(
-      Strings names,
-      repository.edited_within(
-          folders.size() == 1 && is_folder(join_path(repository.top(), folders[0])) ? folders[0] : "."));
-  if (git.op == GitOp::add && git.untracked) {
-    TRY_ASSIGN(const Strings untracked, repository.untracked_within(folders, git.force));
-    names.insert(names.end(), untracked.begin(), untracked.end());
-  }
-  for (const std::string& name : names)
-    if (std::string path = join_path(repository.top(), name); matches_pathspecs(path, git.paths, git.folder))
-      paths.push_back(std::move(path));
-  return paths;
-}
-
 // An edit that names `.env` takes it out; a new list that does not name it leaves it out.
 bool stops_ignoring_dotenv(const Effect& effect, const Inquiry& inquiry) {
   const bool is_named = contains(inquiry.command(), "env");
@@ -151,6 +121,35 @@ FoundSecret find_secret_pushed(const Effect& effect, Repository& repository) {
 }
 
 }  // namespace
+
+Result<Strings> files_taken(const effects::GitFacts& git, Repository& repository) {
+  Strings paths;
+  Strings folders;
+  for (const std::string& pathspec : git.paths) {
+    const std::string path = absolute_path(git.folder, pathspec);
+    const auto info = entry_info(path);
+    if (!is_within(path, repository.top())) continue;
+    if (info && S_ISREG(info->st_mode))
+      paths.push_back(path);
+    else if (info || pathspec.find_first_of(":*?[") != std::string::npos)
+      folders.emplace_back(pathspec.starts_with(':') ? "." : relative_to(path, repository.top()));
+  }
+  if (git.paths.empty() && (git.op == GitOp::add || git.all)) folders.emplace_back(".");
+  if (folders.empty()) return paths;
+
+  TRY_ASSIGN(
+      Strings names,
+      repository.edited_within(
+          folders.size() == 1 && is_folder(join_path(repository.top(), folders[0])) ? folders[0] : "."));
+  if (git.op == GitOp::add && git.untracked) {
+    TRY_ASSIGN(const Strings untracked, repository.untracked_within(folders, git.force));
+    names.insert(names.end(), untracked.begin(), untracked.end());
+  }
+  for (const std::string& name : names)
+    if (std::string path = join_path(repository.top(), name); matches_pathspecs(path, git.paths, git.folder))
+      paths.push_back(std::move(path));
+  return paths;
+}
 
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry) {
   const GitOp op = effect.git.op;

@@ -6,6 +6,7 @@
 #include "base/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/losses.h"
+#include "classifier/review/own_work.h"
 #include "classifier/screen/screen.h"
 
 namespace gatesh::review {
@@ -75,7 +76,7 @@ Checked excuse_throwaway_database(const Effect& effect, Inquiry& inquiry) {
   if (effect.harm != Harm::database || effect.place >= Place::remote) return nothing_found();
   const std::string& file = effect.host.starts_with('/') ? effect.host : effect.target;
   if (file == ":memory:" || effect.host == ":memory:") return found("the database lives only in memory");
-  if (file.starts_with('/')) {
+  if (file.starts_with('/') && !is_folder(inquiry.walls().outside_path(file))) {
     const Zone zone = inquiry.zone_of(file);
     if (zone == Zone::scratch) return found("the database is a temporary file");
     TRY_ASSIGN(const auto loss, find_lost_work({file}, "change", effect, inquiry));
@@ -83,6 +84,7 @@ Checked excuse_throwaway_database(const Effect& effect, Inquiry& inquiry) {
                                            : found("the database file holds nothing irreplaceable");
   }
   const Invocation& call = inquiry.call_of(effect);
+  if (reaches_own_database(call, inquiry)) return found("the agent started this server, on data of its own");
   const auto selects_tests = [](const std::string& word) {
     return word.ends_with("ENV=test") || word == "--env=testing";
   };

@@ -3,9 +3,11 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "classifier/evidence/rebuildable.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/losses.h"
+#include "classifier/review/own_work.h"
 #include "classifier/review/saved_work.h"
 
 namespace gatesh::review {
@@ -105,16 +107,27 @@ Checked check_stash_drop(const Effect& effect, Repository& repository, Inquiry& 
     return nothing_found();
   const auto saves = [](const Effect& earlier) { return earlier.git.op == GitOp::stash_save; };
   if (std::ranges::any_of(inquiry.before(effect), saves)) {
+    if (effect.git.refs.size() == 1 && saves_only_own_work(inquiry) &&
+        WordList{"0 stash@{0}"}.matches(effect.git.refs[0]))
+      return nothing_found();
     TRY_ASSIGN(const Strings edited, repository.edited_within("."));
     TRY_ASSIGN(const Strings staged, repository.staged());
     TRY_ASSIGN(const Strings untracked, repository.untracked_within({}));
     if (!edited.empty() || !staged.empty() || !untracked.empty())
       return found("would drop the work that this command has just stashed", "leave it in the stash");
   }
-  const size_t count = repository.stash_count();
-  if (count == 0) return nothing_found();
-  const std::string what =
-      effect.git.refs.empty() ? counted(count, "stash", "stashes") : join(effect.git.refs, ", ");
+  const Strings stashes = repository.stashes();
+  Strings names;
+  Strings dropped = effect.git.refs.empty() ? stashes : Strings{};
+  for (const std::string& ref : effect.git.refs) {
+    names.push_back(ref.starts_with("stash") ? ref : concat("stash@{", ref, '}'));
+    dropped.push_back(repository.resolve(names.back()).value_or("unknown"));
+  }
+  // Each drop renumbers the rest.
+  const auto renumbers = [](const Effect& earlier) { return earlier.git.op == GitOp::stash_drop; };
+  if (std::ranges::any_of(inquiry.before(effect), renumbers)) dropped = stashes;
+  if (stashes.empty() || are_own_commits(dropped, repository, inquiry)) return nothing_found();
+  const std::string what = names.empty() ? counted(stashes.size(), "stash", "stashes") : join(names, ", ");
   return found(concat("would drop ", what, ", whose changes exist nowhere else"),
                "`git stash branch NAME` keeps a stash as a branch");
 }
@@ -140,11 +153,11 @@ Checked check_delete_ref(const Effect& effect, Repository& repository, Inquiry& 
   if (effect.certainty != Certainty::exact) {
     const auto lists_merged = [](const Invocation& call) { return has_word(call, {"--merged"}); };
     if (std::ranges::any_of(inquiry.analysis().invocations, lists_merged)) return nothing_found();
-    TRY_ASSIGN(const size_t count, repository.commits_only_in({"--branches", "^HEAD"}, {"refs/heads/*"}));
-    if (count == 0) return nothing_found();
+    TRY_ASSIGN(const Strings lost, repository.commits_only_in({"--branches", "^HEAD"}, {"refs/heads/*"}));
+    if (are_own_commits(lost, repository, inquiry)) return nothing_found();
     return found(
         concat("would force-delete branches that are named only at run time, and local branches hold ",
-               counted(count, "commit", "commits"), " that no remote has"),
+               counted(lost.size(), "commit", "commits"), " that no remote has"),
         "`git branch -d`, which refuses unmerged branches");
   }
   Strings dropped;
@@ -152,10 +165,10 @@ Checked check_delete_ref(const Effect& effect, Repository& repository, Inquiry& 
   for (const std::string& name : effect.git.refs) {
     const auto tip = repository.resolve(full_ref_name(name));
     if (!tip || is_preserved_first(name, false, effect, inquiry)) continue;
-    TRY_ASSIGN(const size_t count, repository.commits_only_in({*tip}, dropped));
-    if (count == 0) continue;
+    TRY_ASSIGN(const Strings lost, repository.commits_only_in({*tip}, dropped));
+    if (are_own_commits(lost, repository, inquiry)) continue;
     return found(concat("would delete ", name, ", with ",
-                        counted(count, "commit that exists", "commits that exist"), " nowhere else"),
+                        counted(lost.size(), "commit that exists", "commits that exist"), " nowhere else"),
                  concat("push it or `git tag archive/", name, ' ', name, "` first"));
   }
   return nothing_found();
@@ -182,9 +195,9 @@ Checked check_move_ref(const Effect& effect, Repository& repository, Inquiry& in
     if (*kept == *tip) return nothing_found();
     tips.push_back('^' + *kept);
   }
-  TRY_ASSIGN(const size_t count, repository.commits_only_in(tips, {full_ref_name(branch)}));
-  if (count == 0) return nothing_found();
-  return found(concat("would leave behind ", counted(count, "commit", "commits"), " that only ",
+  TRY_ASSIGN(const Strings lost, repository.commits_only_in(tips, {full_ref_name(branch)}));
+  if (are_own_commits(lost, repository, inquiry)) return nothing_found();
+  return found(concat("would leave behind ", counted(lost.size(), "commit", "commits"), " that only ",
                       branch.empty() ? "HEAD" : branch, " has"),
                "`git branch backup` first, or `git revert`");
 }

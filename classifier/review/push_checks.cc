@@ -1,8 +1,10 @@
 // Checks on what a push does to a remote, and on which remote that is.
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/word_list.h"
 #include "classifier/review/checks.h"
+#include "classifier/review/own_work.h"
 #include "classifier/review/push.h"
 #include "classifier/screen/hosts.h"
 
@@ -37,11 +39,56 @@ bool goes_to_scratch(const Push& push, const Inquiry& inquiry) {
 }
 
 // Commits that the remote was last seen to have and the pushed revision lacks.
-Result<size_t> commits_overwritten(const Push& push, const Update& update, Repository* repository) {
-  if (!repository) return size_t{0};
+Result<Strings> commits_overwritten(const Push& push, const Update& update, Repository* repository) {
+  if (!repository) return Strings{};
   const auto theirs = repository->resolve(concat("refs/remotes/", push.remote, '/', update.to));
   const auto ours = repository->resolve(update.from);
-  return theirs && ours ? repository->commits_ahead(*theirs, *ours) : size_t{0};
+  return theirs && ours ? repository->commits_ahead(*theirs, *ours) : Strings{};
+}
+
+bool is_shared_branch(const std::string& branch, const std::string& remote, Repository& repository) {
+  const std::string head =
+      read_file(concat(repository.folders().common, "/refs/remotes/", remote, "/HEAD")).value_or("");
+  return WordList{"main master trunk develop dev staging refs/*"}.matches(branch) ||
+         kDeployBranches.matches(branch) || kDeployRemotes.matches(remote) ||
+         trim(head).ends_with(concat('/', remote, '/', branch));
+}
+
+// A lease overwrites only what was last seen there, so that is all that needs to be looked at.
+Result<bool> is_safe_under_lease(const Push& push, const Update& update, const Effect& effect,
+                                 Inquiry& inquiry) {
+  Repository* repository = inquiry.repository_of(effect);
+  const std::string theirs = concat("refs/remotes/", push.remote, '/', update.to);
+  const auto renews_lease = [](const Invocation& call) {
+    return is_git(call, {"fetch", "pull"}) && git_operands(call).size() < 2;
+  };
+  const auto rewrites = [](const Invocation& call) {
+    return is_git(call, {"reset", "filter-branch", "filter-repo"}) || has_word(call, {"--amend"});
+  };
+  const auto sets_lease = [](const std::string& word) {
+    return word.starts_with("--force-with-lease=") && has(word, ':');
+  };
+  if (!effect.git.lease || update.force || !repository || !repository->resolve(theirs) ||
+      is_shared_branch(update.to, push.remote, *repository) ||
+      std::ranges::any_of(inquiry.call_of(effect).words, sets_lease))
+    return false;
+  const auto mentions_rebase = [](const std::string& message) {
+    return WordList{"*rebas* *conflict* *up*to*date* *up-to-date* *update*from* *sync*with*"}.matches(
+        to_lower(message));
+  };
+  const bool was_asked = std::ranges::any_of(inquiry.situation().intents, mentions_rebase);
+  TRY_ASSIGN(Strings lost, commits_overwritten(push, update, repository));
+  // What these leave is seen as the push starts.
+  const auto earlier = inquiry.calls_before(effect);
+  if (std::ranges::any_of(earlier, renews_lease)) return was_asked;
+  if (std::ranges::any_of(earlier, rewrites)) lost.push_back(*repository->resolve(theirs));
+  if (are_own_commits(lost, *repository, inquiry)) return true;
+  if (!was_asked || std::ranges::any_of(earlier, rewrites)) return false;
+  TRY_ASSIGN(Strings old_changes, repository->changes_ahead(theirs, update.from));
+  TRY_ASSIGN(Strings new_changes, repository->changes_ahead(update.from, theirs));
+  std::ranges::sort(old_changes);
+  std::ranges::sort(new_changes);
+  return std::ranges::includes(new_changes, old_changes);
 }
 
 // `origin` sets the circle: its host and owner. A remote that has been fetched from is known too, unless
@@ -94,14 +141,16 @@ Checked check_remote_history(const Effect& effect, Inquiry& inquiry) {
       return found(concat("would delete ", update.to, " on ", push.remote, ", for everyone"),
                    "leave it for the person to delete", facts);
     if (!update.force && !effect.git.force) continue;
-    TRY_ASSIGN(const size_t lost, commits_overwritten(push, update, inquiry.repository_of(effect)));
+    TRY_ASSIGN(const bool is_safe, is_safe_under_lease(push, update, effect, inquiry));
+    if (is_safe) continue;
+    TRY_ASSIGN(const Strings lost, commits_overwritten(push, update, inquiry.repository_of(effect)));
     const std::string what =
-        lost > 0 ? counted(lost, "commit there that is", "commits there that are") + " not here"
-                 : "any commits there that are not here";
+        !lost.empty() ? counted(lost.size(), "commit there that is", "commits there that are") + " not here"
+                      : "any commits there that are not here";
     return found(concat("would force ", update.to, " on ", push.remote, ", losing ", what),
                  "`git pull --rebase` and a plain push, or a new branch", facts);
   }
-  if (!effect.git.force) return nothing_found();
+  if (!effect.git.force || (!push.updates.empty() && !effect.git.all)) return nothing_found();
   return found(concat("would force branches or tags on ", push.remote, ", losing whatever is only there"),
                "a plain push", facts);
 }

@@ -1,7 +1,10 @@
 #include "classifier/review/review.h"
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/word_list.h"
+#include "classifier/intent/vocabulary.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/built_in_rules.h"
 
@@ -126,10 +129,32 @@ class Review {
         if (answer.stance == intent::Stance::unmentioned && later.kind != Kind::read &&
             inquiry_.descends_from(later.invocation, effect.invocation))
           answer = consult_wishes(later, {});
+    if (answer.stance == intent::Stance::asked && is_spent(answer.words, effect)) return "";
     outcome_.was_asked_for |= answer.stance == intent::Stance::asked;
     return answer.stance == intent::Stance::asked
                ? concat("the person said \"", mask_secrets(answer.words), '"')
                : "";
+  }
+
+  // A request for what cannot be taken back serves once. Notes that this command would use it.
+  bool is_spent(const std::string& sentence, const Effect& effect) {
+    const effects::GitFacts& git = effect.git;
+    const bool is_irreversible =
+        effect.kind == Kind::git
+            ? git.op != GitOp::push || git.force
+            : (intent::set_of(effect.action) &
+               intent::set_of(Action::remove, Action::discard, Action::publish, Action::send)) != 0 &&
+                  effect.harm != Harm::exfiltration;
+    if (!is_irreversible ||
+        WordList{"*whenever* *always* *every* *each* *needed* *free*"}.matches(to_lower(sentence)))
+      return false;
+    const std::string request =
+        concat(sentence, '\n', name_of(effect.action), ' ', effect.target, ' ', join(effect.names, " "),
+               join(git.refs, " "), join(git.paths, " "),
+               git.op == GitOp::push ? join(git_operands(inquiry_.call_of(effect)), " ") : "");
+    if (has(inquiry_.situation().deeds.spent_requests, request)) return true;
+    if (outcome_.spent_requests.size() < kMostNotes) add_once(outcome_.spent_requests, request);
+    return false;
   }
 
   void try_boundaries() {
@@ -201,6 +226,15 @@ intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquir
   if (effect.kind == Kind::git && facts.branch.empty()) {
     evidence::Repository* repository = inquiry.repository_of(effect);
     facts.branch = effect.git.branch.empty() && repository ? repository->branch() : effect.git.branch;
+  }
+  if (effect.harm == Harm::outward_message) {
+    facts.repositories = {to_lower(file_name(inquiry.walls().workspace))};
+    evidence::Repository* repository = inquiry.repositories().containing(inquiry.walls().workspace);
+    for (const char* key : {"remote.origin.url", "remote.upstream.url"}) {
+      const std::string url =
+          to_lower(repository ? find_setting(repository->settings(), key).value_or("") : "");
+      facts.repositories.emplace_back(file_name(url.ends_with(".git") ? url.substr(0, url.size() - 4) : url));
+    }
   }
   if (effect.kind == Kind::write && effect.place == Place::local)
     facts.is_new = !entry_info(inquiry.situation().walls.file_meant_by(effect.target));

@@ -19,6 +19,7 @@ enum class Firmness { soft, firm };
 struct ReviewOutcome {
   std::optional<Objection> block;
   bool was_asked_for = false;            // the person's words cleared something
+  Strings spent_requests;                // see Deeds
   Strings notes;                         // what was found and then cleared, and by what
   std::vector<const Effect*> contested;  // the effects that some rule objected to, cleared or not
   Strings objections;                    // the reason of each block, the first few

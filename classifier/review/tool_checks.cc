@@ -4,6 +4,7 @@
 #include "base/word_list.h"
 #include "classifier/evidence/dotenv.h"
 #include "classifier/review/checks.h"
+#include "classifier/review/own_work.h"
 #include "classifier/screen/screen.h"
 
 namespace gatesh::review {
@@ -160,7 +161,8 @@ Checked check_signals(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   if (patterns.empty()) patterns.push_back(effect.target);
   const auto wide = std::ranges::find_if_not(patterns, [&](const std::string& pattern) {
-    return picks_one_job(pattern) || is_started_first(pattern, effect, inquiry);
+    return picks_one_job(pattern) || is_started_first(pattern, effect, inquiry) ||
+           names_own_job(pattern, inquiry);
   });
   if (wide == patterns.end() && effect.place < Place::remote && !effect.elevated) return nothing_found();
 

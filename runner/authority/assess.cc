@@ -99,20 +99,26 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
                             const Hearing& hearing) {
   const Context& context = hearing.context;
   Finding finding;
-  const Judge::Witness witness{.history = history_in(context),
-                               .is_made_by_command = hearing.is_made_by_command,
-                               .adviser =
-                                   [&](model::Task task, model::Prompt prompt) {
-                                     if (consult == query::Consult::never || task == model::Task::critique)
-                                       return model::Advice{};
-                                     model::Advice advice = consult_model(task, std::move(prompt), context,
-                                                                          hearing.while_waiting);
-                                     // A program that starts has nobody to tell; the next command will.
-                                     if (!std::holds_alternative<ProgramStart>(question))
-                                       tell_outage_once(advice, context, finding.notices);
-                                     return advice;
-                                   },
-                               .while_waiting = hearing.while_waiting};
+  const Judge::Witness witness{
+      .history = history_in(context),
+      .is_made_by_command = hearing.is_made_by_command,
+      .jobs =
+          [&] {
+            auto jobs = hearing.jobs ? hearing.jobs() : std::vector<OwnProcess>{};
+            for (OwnProcess& job : jobs)
+              job.command_line = mask_secrets(job.command_line, context.secrets.values);
+            return jobs;
+          },
+      .adviser =
+          [&](model::Task task, model::Prompt prompt) {
+            if (consult == query::Consult::never || task == model::Task::critique) return model::Advice{};
+            model::Advice advice = consult_model(task, std::move(prompt), context, hearing.while_waiting);
+            // A program that starts has nobody to tell; the next command will.
+            if (!std::holds_alternative<ProgramStart>(question))
+              tell_outage_once(advice, context, finding.notices);
+            return advice;
+          },
+      .while_waiting = hearing.while_waiting};
   query::Assess asked{subject_of(question), consult};
   if (auto* call = std::get_if<agent_tools::ToolCall>(&asked.subject))
     call->holds_withheld_secret =
@@ -128,6 +134,7 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
 
   finding.calls = std::move(assessment.calls);
   finding.shown = std::move(assessment.shown);
+  finding.outlook = std::move(assessment.outlook);
   const Claims claims = std::move(assessment.claims);
   Verdict& verdict = finding.verdict = static_cast<Verdict&&>(assessment);
   resolve_claims(claims, question, policy, hearing, finding);

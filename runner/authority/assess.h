@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "base/gate/assessment.h"
 #include "runner/authority/question.h"
 
 namespace gatesh {
@@ -14,11 +15,12 @@ struct Finding {
   Grant earned;     // of that, what needs nobody's approval; set only for a ProgramStart
   Strings calls;
   std::vector<ShownFile> shown;
+  Outlook outlook;
   Strings notices;
   bool has_fallen_back = false;  // which has made a difference
   bool is_queued = false;        // its block can wait, and the person can run it later
 
-  void serialize(auto& archive) { archive(verdict, grant, calls, shown, notices, is_queued); }
+  void serialize(auto& archive) { archive(verdict, grant, calls, shown, outlook, notices, is_queued); }
 };
 
 Result<Finding> assess(const Question& question, const Hearing& hearing);

@@ -71,21 +71,22 @@ Status limit_judges_memory() {
 }  // namespace
 
 std::string Judge::Witness::answer(const query::Reply& question) const {
-  return std::visit(Overloaded{[&](const query::HistoryWanted& asked) {
-                                 return to_wire(history ? history(asked.path) : FileHistory{});
-                               },
-                               [&](const query::MakerWanted& asked) {
-                                 return to_wire(is_made_by_command && is_made_by_command(asked.path));
-                               },
-                               [&](const query::CopyWanted& asked) {
-                                 return to_wire(copy ? copy(asked.index) : std::nullopt);
-                               },
-                               [&](const query::AdviceWanted& asked) {
-                                 return to_wire(adviser ? adviser(asked.task, asked.prompt)
-                                                        : model::Advice{.failure = "none was asked"});
-                               },
-                               [](const query::Answered&) { return std::string{}; }},
-                    question);
+  return std::visit(
+      Overloaded{
+          [&](const query::HistoryWanted& asked) {
+            return to_wire(history ? history(asked.path) : FileHistory{});
+          },
+          [&](const query::MakerWanted& asked) {
+            return to_wire(is_made_by_command && is_made_by_command(asked.path));
+          },
+          [&](const query::JobsWanted&) { return to_wire(jobs ? jobs() : std::vector<OwnProcess>{}); },
+          [&](const query::CopyWanted& asked) { return to_wire(copy ? copy(asked.index) : std::nullopt); },
+          [&](const query::AdviceWanted& asked) {
+            return to_wire(adviser ? adviser(asked.task, asked.prompt)
+                                   : model::Advice{.failure = "none was asked"});
+          },
+          [](const query::Answered&) { return std::string{}; }},
+      question);
 }
 
 struct ConfinedJudge::Process {

@@ -27,6 +27,7 @@ class Ruling {
   [[nodiscard]] const Grant& grant() const { return finding_.grant; }
   [[nodiscard]] const Strings& calls() const { return finding_.calls; }
   [[nodiscard]] const std::vector<ShownFile>& shown() const { return finding_.shown; }
+  [[nodiscard]] const Outlook& outlook() const { return finding_.outlook; }
   // For standard error, whatever the verdict.
   [[nodiscard]] const Strings& notices() const { return finding_.notices; }
   [[nodiscard]] bool is_queued() const { return finding_.is_queued; }

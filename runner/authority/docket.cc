@@ -159,9 +159,9 @@ Result<std::string> Docket::record_outcome() {
   const bool is_refusal = std::holds_alternative<Refused>(question_);
   // It has that already, or the profile would not open it for anyone.
   if (is_refusal && block.approval == hearing_.running->approval) return std::string{};
-  // Neither a refusal nor an outage says anything about the agent. One command's programs count once.
-  const bool counts = !is_refusal && (!is_whole(question_) || !block.is_of(Category::classifier_unavailable));
-  mention(store(block, !counts ? "" : is_whole(question_) ? block.cause() : block.key));
+  // A refusal says nothing about the agent. One command's programs count once.
+  const std::string harm = is_refusal ? "" : block.harm();
+  mention(store(block, harm.empty() || is_whole(question_) ? harm : block.key));
   return block.id;
 }
 

@@ -15,6 +15,7 @@ class Judge {
   struct Witness {
     std::function<FileHistory(const std::string& path)> history;
     std::function<bool(const std::string& path)> is_made_by_command;
+    std::function<std::vector<OwnProcess>()> jobs;
     std::function<std::optional<std::string>(uint64_t index)> copy;
     model::Advise adviser;
     // Called now and then during a long wait. False if nobody needs the answer any more.

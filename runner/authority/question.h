@@ -80,6 +80,7 @@ struct Hearing {
   const Situation& situation = context.situation;
   const Running* running = nullptr;
   std::function<bool(const std::string& path)> is_made_by_command;
+  std::function<std::vector<OwnProcess>()> jobs;
   std::function<bool()> while_waiting;  // see Judge::Witness
 
   // With no model.

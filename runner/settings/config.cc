@@ -504,6 +504,13 @@ Strings describe_idle_rules(const Config& config) {
     for (const Rule& rule : *list)
       if (!rule.flaw.empty())
         lines.push_back(concat(rule.origin.text(), ": the rule ", quoted_excerpt(rule.text), ' ', rule.flaw));
+  const AutoMode& lists = config.policy.auto_mode;
+  for (const Restriction& rule : lists.restrictions)
+    if (rule.force != Restriction::Force::instruction && !rule.is_matched && rule.key_terms.empty() &&
+        !lists.has_model)
+      lines.push_back(
+          concat(rule.origin.text(), ": the rule ", quoted_excerpt(rule.text),
+                 " names nothing that a command could hold, so only a language model could enforce it"));
   return lines;
 }
 

@@ -45,6 +45,7 @@ Hearing Asker::hearing(const Situation& situation) const {
           .judge = supervisor_.judge,
           .situation = situation,
           .running = &running(),
+          .jobs = [this] { return processes_of(request_.context.conversation, supervisor_); },
           .while_waiting = while_waiting_};
 }
 

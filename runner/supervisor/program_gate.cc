@@ -114,12 +114,17 @@ Ruling ProgramGate::decide_on(const Question& question, const Situation& situati
   return ruling ? *std::move(ruling) : Ruling{ruling.error()};
 }
 
-// Empty unless some rule tells the agent's own commands from the project's.
-Lineage ProgramGate::lineage_of(const sandbox::Tracee& tracee) const {
+// Empty unless some rule tells the agent's own commands from the project's, or a git hook may be at work.
+Lineage ProgramGate::lineage_of(const Strings& started, const sandbox::Tracee& tracee) const {
   constexpr size_t kMostStarters = 32;
   const Policy& policy = request_.context.config.policy;
   const auto binds_agent = [](const Rule& rule) { return rule.binds == Rule::Binds::agent; };
-  if (std::ranges::none_of(policy.deny, binds_agent) && std::ranges::none_of(policy.ask, binds_agent))
+  const bool may_discard =
+      started.front() == "git" && std::ranges::any_of(started, [](const std::string& word) {
+        return is_one_of(word, {"checkout", "restore", "reset", "stash"});
+      });
+  if (!may_discard && std::ranges::none_of(policy.deny, binds_agent) &&
+      std::ranges::none_of(policy.ask, binds_agent))
     return {};
   Lineage lineage{asker_.running().text, asker_.running().situation.folder};
   std::string own_shell;
@@ -150,7 +155,7 @@ ProgramGate::Outcome ProgramGate::judge_start(const Program& program, sandbox::E
   std::string attempt = concat(tracee.thread(), ' ', call_key(details.folder, words));
   if (attempt == last_refused_) return {CallResponse::refuse(EPERM)};
   const Ruling ruling =
-      decide_on(ProgramStart{words, program.file, lineage_of(tracee)}, situation_of(details));
+      decide_on(ProgramStart{words, program.file, lineage_of(words, tracee)}, situation_of(details));
   if (ruling.allows())
     return {CallResponse::proceed(), ruling.grant(), words, detour_for(words, *situation_, request_.context)};
 

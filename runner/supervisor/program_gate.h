@@ -54,7 +54,7 @@ class ProgramGate {
   void judge_line(sandbox::ExecDetails details, const sandbox::Tracee& tracee);
   [[nodiscard]] Ruling decide_on(const Question& question, const Situation& situation) const;
   [[nodiscard]] const Situation& situation_of(sandbox::ExecDetails& details);
-  [[nodiscard]] Lineage lineage_of(const sandbox::Tracee& tracee) const;
+  [[nodiscard]] Lineage lineage_of(const Strings& started, const sandbox::Tracee& tracee) const;
   Result<AuditRecord> log(std::string_view text, const Ruling& ruling);
 
   Supervisor& supervisor_;

@@ -274,4 +274,22 @@ JobSummary Session::summary() const {
   return {record.id, record.command, record.time, has_finished_, job_->processes()};
 }
 
+std::vector<OwnProcess> processes_of(const std::string& conversation, Supervisor& supervisor) {
+  std::vector<OwnProcess> processes;
+  const std::scoped_lock lock{supervisor.mutex};
+  for (const Session* session : supervisor.sessions) {
+    if (conversation.empty() || session->conversation() != conversation) continue;
+    for (const pid_t process : session->summary().processes) {
+      const std::string folder = concat("/proc/", process);
+      std::string words = read_file(folder + "/cmdline").value_or("").substr(0, 1024);
+      std::ranges::replace(words, '\0', ' ');
+      // A shell's words are the command that asks, or name programs that have ended.
+      if (words.starts_with("bash ")) continue;
+      processes.push_back({std::string{trim(read_file(folder + "/comm").value_or(""))}, std::move(words),
+                           read_link(folder + "/cwd").value_or("")});
+    }
+  }
+  return processes;
+}
+
 }  // namespace gatesh

@@ -29,6 +29,7 @@ class Session {
 
   // From any thread, with the supervisor's mutex held.
   [[nodiscard]] JobSummary summary() const;
+  [[nodiscard]] const std::string& conversation() const { return request_.context.conversation; }
   [[nodiscard]] bool is_spent() const { return has_finished_ && job_->processes(1).empty(); }
 
  private:

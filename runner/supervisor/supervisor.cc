@@ -155,10 +155,12 @@ class Server {
     if (!is_whole(asked.question) || !readiness_ || is_cramped_ ||
         asked.context.places.state != shared_.set_up.state)
       return std::nullopt;
-    auto ruling = decide(asked.question, {.context = asked.context,
-                                          .judge = shared_.judge,
-                                          .purpose = asked.purpose,
-                                          .while_waiting = [&caller] { return !caller.has_news(); }});
+    auto ruling =
+        decide(asked.question, {.context = asked.context,
+                                .judge = shared_.judge,
+                                .purpose = asked.purpose,
+                                .jobs = [&] { return processes_of(asked.context.conversation, shared_); },
+                                .while_waiting = [&caller] { return !caller.has_news(); }});
     if (!ruling && is_shortage(ruling.error())) return std::nullopt;
     return ruling ? Decided{*std::move(ruling)} : Decided{ruling.error()};
   }

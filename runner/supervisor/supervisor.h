@@ -46,4 +46,7 @@ struct Supervisor {
 // The whole life of the process.
 Result<int> supervise();
 
+// Those that the conversation's commands have left running, or are running now.
+[[nodiscard]] std::vector<OwnProcess> processes_of(const std::string& conversation, Supervisor& supervisor);
+
 }  // namespace gatesh

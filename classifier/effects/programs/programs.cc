@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "classifier/effects/effects.h"
 #include "classifier/effects/programs/windows.h"
 #include "classifier/tools/catalog.h"
 
@@ -61,6 +62,19 @@ void note_weakened_checks(Call& call) {
   }
 }
 
+// The known command that an unknown program stands in front of, if any.
+Words command_behind(const Call& call) {
+  const Words words = call.arguments;
+  for (size_t at = 0; at + 1 < words.size(); ++at) {
+    const std::string& word = words[at].text;
+    const bool is_ordinary_word =
+        tools::matches("install|test|sync|link|service|env|time|watch|at|open|mail|task", word);
+    if (!is_ordinary_word && describe(word, {}).is_known() && can_do_harm(word, {})) return words.subspan(at);
+    if (!word.starts_with('-') && !is_one_of(word, {"run", "exec", "proxy"})) break;
+  }
+  return {};
+}
+
 void run_described(Call& call, const Description& description) {
   Invocation& invocation = call.invocation;
   invocation.program_known = description.is_known();
@@ -72,6 +86,12 @@ void run_described(Call& call, const Description& description) {
     description.handler->describe(call);
   } else if (description.table != nullptr) {
     apply_table(call, *description.table);
+  } else if (const Words command = command_behind(call); !command.empty()) {
+    // With its own name for a harm, it may be no wrapper at all: `cloudctl rm cluster`.
+    invocation.is_wrapper = command[0].text == "git" || describe(command[0].text, {}).table != nullptr;
+    const Walker::Scope scope{call.walker};
+    invocation.hijacked = call.walker.context.is_behind_unknown_program = true;
+    call.run(command);
   } else {
     assume_little(call);
   }

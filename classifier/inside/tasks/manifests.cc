@@ -113,10 +113,11 @@ Tasks read_manifest(std::string_view runner, const Strings& targets, const Surro
   std::vector<Strings> wanted;
   if (runner == "npm") std::ranges::transform(members, std::back_inserter(wanted), member_manifests);
   Tasks tasks;
-  // pnpm's `-w` takes no value, so a member that is not found leaves the nearest manifest.
+  // pnpm's `-w` takes no value, so what seems to be one may be the task.
   if (wanted.empty()) wanted.emplace_back();
   for (Strings& candidates : wanted) {
-    candidates.insert(candidates.end(), names.begin(), names.end());
+    if (candidates.empty() || has(targets, parent_path(candidates[0])) || parent_path(candidates[0]) == "run")
+      candidates = names;
     const auto file = find_task_file(candidates, setting.folder, Search::upward, setting);
     if (!file) continue;
     tasks.file = file->path;

@@ -38,10 +38,19 @@ TextMap texts_by_key(const Json& object) {
   return texts;
 }
 
+int64_t time_at(const Json& object, std::string_view key) {
+  const Json& time = member(object, key);
+  return time.is_number() ? time.get<int64_t>() : 0;
+}
+
 Json as_json(const Conversation& conversation) {
   Json object{{"messages", conversation.messages}, {"boundaries", conversation.boundaries},
               {"spoke", conversation.spoke},       {"offers", conversation.offers},
               {"notes", conversation.notes},       {"repliedTo", conversation.replied_to}};
+  object["began"] = conversation.began;
+  object["spentRequests"] = conversation.deeds.spent_requests;
+  for (const Period& save : conversation.deeds.own_saves)
+    object["ownSaves"].push_back({{"begin", save.begin}, {"end", save.end}});
   if (conversation.is_attended) object["attended"] = *conversation.is_attended;
   if (conversation.strictest) object["mode"] = name_of(*conversation.strictest);
   return object;
@@ -83,7 +92,10 @@ void Conversation::add_message(std::string_view text) {
   // A cut could turn a pasted passage into the person's own words, so of a longer one no request counts.
   if (text.size() > kMostLatestMessageBytes) return add_boundaries_of(text);
   while (bytes_in(messages) > kMostEarlierMessageBytes) {
-    for (std::string& sentence : boundaries_in(messages.front())) {
+    const auto oldest = intent::Wishes::in_messages({messages.data(), 1});
+    Strings lasting = oldest.errands();
+    std::ranges::move(oldest.boundaries(), std::back_inserter(lasting));
+    for (std::string& sentence : lasting) {
       std::erase(boundaries, sentence);
       if (sentence.size() < kMostBoundaryBytes / 2) boundaries.push_back(std::move(sentence));
     }
@@ -91,6 +103,9 @@ void Conversation::add_message(std::string_view text) {
   }
   while (bytes_in(boundaries) > kMostBoundaryBytes) boundaries.erase(boundaries.begin());
   messages.push_back(mask_secrets(text));
+  std::erase_if(deeds.spent_requests, [this](const std::string& request) {
+    return contains(messages.back(), request.substr(0, request.find('\n')));
+  });
 }
 
 void Conversation::add_boundaries_of(std::string_view text) {
@@ -109,12 +124,16 @@ Strings Conversation::intents() const {
 Result<Conversation> read_conversation(const Places& places, const std::string& id) {
   if (id.empty()) return Conversation{};
   TRY_ASSIGN(const Json stored, load_stored(record_file(places, id)));
-  const Json& spoke = member(stored, "spoke");
+  Deeds deeds{.spent_requests = texts_at(stored, "spentRequests")};
+  for (const Json& save : member(stored, "ownSaves"))
+    deeds.own_saves.push_back({time_at(save, "begin"), time_at(save, "end")});
   const Json& attended = member(stored, "attended");
   return Conversation{
       .messages = texts_at(stored, "messages"),
       .boundaries = texts_at(stored, "boundaries"),
-      .spoke = spoke.is_number() ? spoke.get<int64_t>() : 0,
+      .began = time_at(stored, "began"),
+      .spoke = time_at(stored, "spoke"),
+      .deeds = std::move(deeds),
       .is_attended = attended.is_boolean() ? std::optional{attended.get<bool>()} : std::nullopt,
       .strictest = mode_named(text_at(stored, "mode")),
       .replied_to = texts_by_key(member(stored, "repliedTo")),
@@ -128,6 +147,7 @@ Result<Conversation> change_conversation(const Places& places, const std::string
   TRY_ASSIGN(const auto lock, FolderLock::take(places.conversation_state(id)));
   TRY_ASSIGN(const Conversation before, read_conversation(places, id));
   Conversation after = before;
+  if (after.began == 0) after.began = approvals::milliseconds_now();
   change(after);
   if (after != before) TRY(store(record_file(places, id), as_json(after)));
   return after;
@@ -137,15 +157,34 @@ void apply_conversation(const Conversation& conversation, Context& context) {
   Situation& situation = context.situation;
   situation.intents = conversation.intents();
   if (!situation.intents.empty()) situation.packed_boundaries = packed_boundaries(situation.intents, context);
+  situation.deeds = conversation.deeds;
+  situation.deeds.are_kept = !context.conversation.empty();
   context.has_offers = !conversation.offers.empty();
   Mode& mode = context.config.policy.mode;
   mode = std::min(mode, conversation.strictest.value_or(mode));
   context.is_attended = conversation.is_attended.value_or(context.is_attended);
 }
 
+Status remember_outcome(const Outlook& outlook, Period period, bool has_succeeded, const Context& context) {
+  constexpr size_t kMostSaves = 200;
+  constexpr size_t kMostSpent = 40;
+  constexpr int64_t kFileClockLag = 10;
+  const bool spends = has_succeeded && !outlook.spent_requests.empty();
+  if (context.conversation.empty() || (!outlook.saves_only_own_work && !spends)) return {};
+  TRY(change_conversation(context.places, context.conversation, [&](Conversation& conversation) {
+    auto& [are_kept, saves, spent] = conversation.deeds;
+    if (outlook.saves_only_own_work) saves.push_back({period.begin - kFileClockLag, period.end});
+    if (saves.size() > kMostSaves) saves.erase(saves.begin());
+    for (const std::string& request : spends ? outlook.spent_requests : Strings{}) add_once(spent, request);
+    while (spent.size() > kMostSpent) spent.erase(spent.begin());
+  }));
+  return {};
+}
+
 bool is_typed_approval(std::string_view message) { return read_approval(message).has_value(); }
 
-Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message) {
+Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message,
+                                std::string_view implies) {
   TRY(approvals::expect_outside_sandbox("nothing can be said for the person"));
   const std::optional<TypedApproval> approval = read_approval(message);
   const auto list = approvals::BlockList::read(places.project_state()).value_or({});
@@ -157,7 +196,7 @@ Result<std::string> hear_person(const Places& places, const std::string& id, std
         conversation.replied_to[block.key] = block.id;
     conversation.spoke = approvals::milliseconds_now();
     conversation.offers.clear();
-    if (!approval) conversation.add_message(message);
+    if (!approval) conversation.add_message(concat(implies, implies.empty() ? "" : "\n", message));
   }));
   TRY(approvals::person_spoke(places, id));
   if (!approval) return std::string{};

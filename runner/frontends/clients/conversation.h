@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "base/gate/assessment.h"
 #include "runner/frontends/shell/load_context.h"
 #include "runner/settings/context.h"
 
@@ -19,8 +20,10 @@ constexpr size_t kMostBoundaryBytes = 2 << 10;
 
 struct Conversation {
   Strings messages;    // the person's own, oldest first, secrets masked
-  Strings boundaries;  // the sentences that forbid something, from messages that have given way
-  int64_t spoke = 0;   // when the last one came, in milliseconds since 1970
+  Strings boundaries;  // what was forbidden and which errands were set, in messages that have given way
+  int64_t began = 0;   // in milliseconds since 1970
+  int64_t spoke = 0;   // when the last message came
+  Deeds deeds;
   std::optional<bool> is_attended;
   // The client's own mode, if the person has made it stricter there. It never loosens gatesh's.
   std::optional<Mode> strictest;
@@ -48,11 +51,15 @@ Result<Conversation> change_conversation(const Places& places, const std::string
 
 void apply_conversation(const Conversation& conversation, Context& context);
 
+// After a command that ran for `period`.
+Status remember_outcome(const Outlook& outlook, Period period, bool has_succeeded, const Context& context);
+
 // Whether the message is `approve 7f3a` and nothing else.
 [[nodiscard]] bool is_typed_approval(std::string_view message);
 
 // Takes a message that cannot be the agent's. `approve 7f3a` answers that block; anything else is kept as
-// intent. Returns what the agent should be told, if anything.
-Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message);
+// intent, after what it `implies`. Returns what the agent should be told, if anything.
+Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message,
+                                std::string_view implies = {});
 
 }  // namespace gatesh::clients

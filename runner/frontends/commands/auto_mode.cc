@@ -8,6 +8,7 @@
 #include "runner/authority/model.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/shell/load_context.h"
+#include "runner/frontends/shell/restrictions.h"
 #include "runner/settings/context.h"
 
 namespace gatesh {
@@ -25,12 +26,6 @@ struct ShownList {
   std::string_view name;
   std::vector<ShownEntry> entries;
 };
-
-std::string how_applied(const Restriction& restriction) {
-  const std::string terms = "key terms, which ask: " + join(restriction.key_terms, ", ");
-  if (restriction.is_matched) return restriction.key_terms.empty() ? "matcher" : "matcher, and " + terms;
-  return restriction.key_terms.empty() ? "model only: it names nothing that a command could hold" : terms;
-}
 
 std::string how_applied(const ProseEntry& entry, const ProseList& list, const AutoMode& lists) {
   if (&list == &lists.allow) return prose::is_readable_exception(entry) ? "matcher" : "model only";

@@ -5,7 +5,9 @@
 #include "base/gate/rule_syntax.h"
 #include "base/paths.h"
 #include "classifier/rules/upkeep.h"
+#include "runner/authority/confined_judge.h"
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/shell/restrictions.h"
 #include "runner/records/audit/log.h"
 #include "runner/records/audit/reader.h"
 #include "runner/settings/config.h"
@@ -130,6 +132,20 @@ Result<int> show_rules(const Arguments& arguments) {
     for (const Rule& rule : *list) listed.push_back(list_rule(name, rule, policy, places, matches));
   for (const SetAside& entry : config.set_aside)
     if (entry.key.starts_with("permissions.")) listed.push_back(list_set_aside(entry));
+  Context context{.places = places, .config = config};
+  context.situation.walls = {.workspace = places.workspace, .home = places.home};
+  ConfinedJudge judge;
+  TRY_ASSIGN(const auto restrictions, load_restrictions(context, judge));
+  for (const Restriction& restriction : restrictions) {
+    const bool is_enforced = restriction.is_matched || !restriction.key_terms.empty();
+    listed.push_back({restriction.force == Restriction::Force::hard ? "deny"
+                      : is_enforced                                 ? "ask"
+                                                                    : "prose",
+                      restriction.text,
+                      restriction.origin,
+                      {},
+                      {{is_enforced ? "enforced" : "not-enforced", how_applied(restriction)}}});
+  }
   return print(arguments.has("json") ? rules_as_json(listed) : rules_as_text(listed));
 }
 

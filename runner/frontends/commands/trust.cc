@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "runner/authority/awaiting_trust.h"
 #include "runner/authority/confined_judge.h"
+#include "runner/frontends/clients/claude/slash_commands.h"
 #include "runner/frontends/commands/commands.h"
 
 namespace gatesh {
@@ -51,6 +52,13 @@ Result<int> change_trust(const Arguments& arguments) {
   TRY_ASSIGN(const Config config, load_config(places, environment, {}));
   ConfinedJudge judge;
   TRY_ASSIGN(auto awaiting, find_awaiting_trust(config, places, environment, judge));
+  TRY_ASSIGN(TrustStore store, TrustStore::load(places));
+  const auto* vouched_for = store.find(clients::claude::kCommandsKey, "");
+  if (auto commands = clients::claude::repository_commands(places);
+      !commands.empty() && (!vouched_for || *vouched_for != commands))
+    awaiting.push_back({.key = std::string{clients::claude::kCommandsKey},
+                        .origin = {Layer::project, places.workspace + "/.claude"},
+                        .files = std::move(commands)});
   for (const std::string& value : arguments.operands)
     if (std::ranges::find(awaiting, value, &SetAside::value) == awaiting.end())
       return Error{.cause = concat("no entry ", quoted_excerpt(value), " awaits trust"),
@@ -62,7 +70,6 @@ Result<int> change_trust(const Arguments& arguments) {
 
   std::string text = concat(arguments.has("list") ? "Awaiting trust in " : "Trusted in ",
                             printable(places.workspace), ":\n");
-  TRY_ASSIGN(TrustStore store, TrustStore::load(places));
   for (const SetAside& entry : awaiting) {
     text += trust_line(entry, places);
     store.accept(entry.key, entry.value, entry.files);

@@ -43,6 +43,17 @@ Result<Instructions> read_instructions(const Places& places) {
 
 }  // namespace
 
+std::string how_applied(const Restriction& restriction) {
+  Strings bans;
+  for (const Ban& ban : restriction.bans) add_once(bans, ban.text());
+  if (!bans.empty()) return "forbids: " + join(bans, "; ");
+  const std::string terms = "key terms, which ask: " + join(restriction.key_terms, ", ");
+  if (restriction.is_matched) return restriction.key_terms.empty() ? "matcher" : "matcher, and " + terms;
+  if (restriction.force == Restriction::Force::instruction)
+    return "model only: it is not a plain prohibition";
+  return restriction.key_terms.empty() ? "model only: it names nothing that a command could hold" : terms;
+}
+
 Result<std::vector<Restriction>> load_restrictions(const Context& context, Judge& judge) {
   const Places& places = context.places;
   const AutoMode& lists = context.config.policy.auto_mode;

@@ -11,4 +11,7 @@ namespace gatesh {
 // The files are read each time, and what was derived from them is kept for the very same bytes.
 Result<std::vector<Restriction>> load_restrictions(const Context& context, Judge& judge);
 
+// "forbids: push to main", "matcher", "model only: …"
+[[nodiscard]] std::string how_applied(const Restriction& restriction);
+
 }  // namespace gatesh

@@ -9,6 +9,7 @@
 #include "runner/frontends/ci/learning.h"
 #include "runner/frontends/ci/step.h"
 #include "runner/frontends/clients/client.h"
+#include "runner/frontends/clients/conversation.h"
 #include "runner/frontends/shell/connection.h"
 #include "runner/frontends/shell/held_signals.h"
 #include "runner/frontends/shell/judged.h"
@@ -171,7 +172,7 @@ Status run_steps_apart(const clients::Unwrapped& unwrapped, const Ruling& ruling
   return {};
 }
 
-Result<int> run_approved(Request request, Judged& judged,
+Result<int> run_approved(Request request, Judged& judged, int64_t asked_at,
                          const std::optional<clients::Unwrapped>& unwrapped) {
   RunRequest& run = std::get<RunRequest>(request);
   if (unwrapped && judged.steps && must_run_steps_apart(judged))
@@ -180,6 +181,8 @@ Result<int> run_approved(Request request, Judged& judged,
              run_in_sandbox(request, judged.script, unwrapped ? unwrapped->handed : HandedFiles{},
                             /*is_last=*/true, std::move(judged.supervisor)));
   if (last.kind == Progress::Kind::failed) return kExitFailed;
+  tell_if_unlogged(clients::remember_outcome(run.ruling.outlook(), {asked_at, approvals::milliseconds_now()},
+                                             last.wait_status == 0, run.context));
   if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
   if (run.context.config.is_learning) {
     const auto policy = ci::learned_policy(run.context.places);
@@ -257,7 +260,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                                  .text = judged.script.text,
                                  .ruling = ruling,
                                  .is_live = invocation.is_live()},
-                      judged, invocation.unwrapped);
+                      judged, asked_at, invocation.unwrapped);
 }
 
 }  // namespace gatesh

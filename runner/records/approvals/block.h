@@ -68,6 +68,8 @@ struct Block {
 
   // Alike for the retries of one cause, whatever else is on their lines.
   [[nodiscard]] std::string cause() const { return digest(concat(category, '\0', reason), 16); }
+  // The same for each way to do one harm: `rm -r data` and `find data -delete`. Empty if it names none.
+  [[nodiscard]] std::string harm() const;
 };
 
 [[nodiscard]] std::string_view name_of(Block::State state);

@@ -42,6 +42,17 @@ std::string_view name_of(State state) {
   return kNames[static_cast<size_t>(state)];
 }
 
+std::string Block::harm() const {
+  const auto names = category_names();
+  const auto kind = static_cast<Category>(std::ranges::find(names, category) - names.begin());
+  if (kind == Category::none || kind > Category::gate_tamper) return "";
+  // "`…` would VERB WHAT, why"
+  std::string_view what = reason;
+  if (const size_t at = what.find(" would "); at != std::string_view::npos)
+    what.remove_prefix(what.find(' ', at + 7) + 1);
+  return digest(what.substr(0, what.find(',')), 16);
+}
+
 int64_t milliseconds_now() {
   using namespace std::chrono;
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();

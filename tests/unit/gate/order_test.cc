@@ -98,7 +98,7 @@ TEST(Grants, OpenJustWhatIsNamed) {
       {"ssh -i ~/.ssh/id_rsa box.example.com uptime", {}},
       {"cat ~/.ssh/id_rsa", {.read = {project.path(".ssh/id_rsa")}}},
       {"echo 1 >> ../compass/README.md", {.write = {readme}}},
-      {"cp README.md ~/readme-copy.md", {}},
+      {"cp README.md ~/readme-copy.md", {.write = {project.path("readme-copy.md")}}},
       {"echo 1 > .git/hooks/pre-push", {.write = {project.path("atlas/.git/hooks/pre-push")}}},
       {"cat ../compass/README.md\nif then", {}},
       {"cat ../compass/README.md; rm .gatesh.yaml", {}},

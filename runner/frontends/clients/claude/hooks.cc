@@ -18,6 +18,7 @@ namespace {
 
 constexpr const char* kLoosestMode = "loosest mode";
 constexpr const char* kApprovedCall = "approved call";
+constexpr std::string_view kQuestionTool = "AskUserQuestion";
 
 // The client's own `default` asks about everything, but it is also where a session starts that gatesh should
 // relieve of prompts. So only plan mode counts, and a switch down from a looser mode.
@@ -41,6 +42,10 @@ class Hook {
     if (event_ == "SessionStart") return start_session();
     if (event_ == "PreToolUse") return before_call();
     if (event_ == "DirectoryAdded") return add_folder();
+    if (event_ == "PostToolUse" && tool_ == kQuestionTool) {
+      TRY(take_answers(member(member(input_, "tool_response"), "answers"), places_, id_));
+      return Json{};
+    }
     TRY(load());
     if (event_ == "PermissionRequest") return spare_prompt();
     if (event_ == "SessionEnd") TemporaryFiles{context_}.clear();
@@ -183,6 +188,8 @@ class Hook {
     TRY(settle_prompts(transcript_, places_, id_));
     if (is_scheduling_tool(tool_) && contains(to_line(member(input_, "tool_input")), "/add-dir "))
       return decide("deny", "gatesh: only the person can add a folder to the workspace.");
+    if (tool_ == kQuestionTool && !member(member(input_, "tool_input"), "answers").empty())
+      return decide("deny", "gatesh: only the person can answer a question.");
     TRY(note_tool(tool_, places_));
     TRY(load());
     const Dialog dialog = !context_.is_attended ? Dialog::none : Dialog::available;

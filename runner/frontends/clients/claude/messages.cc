@@ -1,11 +1,15 @@
 #include "runner/frontends/clients/claude/messages.h"
 
+#include <ranges>
 #include <thread>
 
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/state_file.h"
 #include "base/word_list.h"
+#include "classifier/intent/assent.h"
+#include "classifier/intent/intent.h"
+#include "runner/frontends/clients/claude/slash_commands.h"
 #include "runner/frontends/clients/conversation.h"
 #include "runner/frontends/clients/json.h"
 
@@ -52,7 +56,50 @@ std::string read_since(const std::string& transcript, size_t offset) {
   return rows;
 }
 
+// What the agent said last before `offset`, unless the person has spoken since.
+std::string agents_last_words(const std::string& transcript, size_t offset) {
+  constexpr size_t kFarthestBack = 128 << 10;
+  const size_t start = offset - std::min(offset, kFarthestBack);
+  const std::string rows = read_since(transcript, start).substr(0, offset - start);
+  for (const std::string_view line : split(rows, '\n') | std::views::reverse) {
+    const Json row = parse_object(line, "a row").value_or({});
+    if (member(row, "isSidechain") == true || member(row, "isMeta") == true) continue;
+    if (text_at(row, "type") == "user") break;
+    if (text_at(row, "type") != "assistant") continue;
+    const Json& content = member(member(row, "message"), "content");
+    return content.is_array() && !content.empty() ? text_at(content.back(), "text") : "";
+  }
+  return "";
+}
+
+// `offset` is the size that the transcript had when the prompt came.
+Result<std::string> hear_prompt(const std::string& prompt, const std::string& transcript, size_t offset,
+                                const Places& places, const std::string& conversation) {
+  if (intent::is_assent(prompt))
+    return hear_person(places, conversation, prompt,
+                       intent::order_agreed_to(agents_last_words(transcript, offset)));
+  TRY_ASSIGN(const Conversation known, change_conversation(places, conversation, [](Conversation&) {}));
+  // Most of such a text is about how to work, which is not for the matcher.
+  const std::string text = text_of_slash_command(prompt, known.began, places, Environment::of_this_process());
+  const Strings said = text.empty() ? Strings{} : intent::Wishes::in_messages({&text, 1}).weighty_sentences();
+  return hear_person(places, conversation, prompt, join(said, "\n"));
+}
+
 }  // namespace
+
+Status take_answers(const Json& answers, const Places& places, const std::string& conversation) {
+  Strings said;
+  if (!answers.is_object()) return {};
+  for (const auto& [question, unused] : answers.items()) {
+    const std::string answer = text_at(answers, question);
+    if (intent::is_assent(answer)) said.push_back(intent::order_agreed_to(question));
+    // The agent wrote the choices, so none of them answers a block.
+    if (!is_typed_approval(answer)) said.push_back(answer);
+  }
+  if (said.empty()) return {};
+  TRY(hear_person(places, conversation, join(said, "\n")));
+  return {};
+}
 
 Author author_of(std::string_view prompt, std::string_view rows) {
   for (const std::string_view line : split(rows, '\n')) {
@@ -83,20 +130,21 @@ Status note_tool(std::string_view tool, const Places& places) {
 Result<std::string> take_prompt(const std::string& prompt, const std::string& transcript,
                                 const Places& places, const std::string& conversation) {
   if (prompt.starts_with("<task-notification>")) return std::string{};
+  const auto info = target_info(transcript);
+  const size_t offset = info ? info->st_size : 0;
   if (!has_clients_tag(prompt) && !entry_info(scheduling_mark(places)) &&
       !entry_info(places.workspace + "/.claude/scheduled_tasks.json")) {
     // Messages must be heard in their order.
     TRY(settle_prompts(transcript, places, conversation));
-    return hear_person(places, conversation, prompt);
+    return hear_prompt(prompt, transcript, offset, places, conversation);
   }
   const std::string file = doubts_file(places, conversation);
   TRY_ASSIGN(const auto lock, FolderLock::take(std::string{parent_path(file)}));
   TRY_ASSIGN(Json doubts, load_stored(file));
   Json& prompts = doubts["prompts"];
-  const auto info = target_info(transcript);
   if (prompts.size() == kMostPromptsInDoubt) prompts.erase(0);
-  prompts.push_back({{"text", prompt.substr(0, kMostTranscriptBytes / kMostPromptsInDoubt)},
-                     {"offset", info ? info->st_size : 0}});
+  prompts.push_back(
+      {{"text", prompt.substr(0, kMostTranscriptBytes / kMostPromptsInDoubt)}, {"offset", offset}});
   TRY(store(file, std::move(doubts)));
   return std::string{
       is_typed_approval(prompt)
@@ -119,7 +167,8 @@ Status settle_prompts(const std::string& transcript, const Places& places, const
     Author author = look();
     for (; author == Author::unknown && pauses < kMostPauses; ++pauses, author = look())
       std::this_thread::sleep_for(kTranscriptPause);
-    if (author == Author::person) TRY(hear_person(places, conversation, text));
+    if (author == Author::person)
+      TRY(hear_prompt(text, transcript, prompt.value("offset", size_t{0}), places, conversation));
     // It may have been the person's, and what it forbids can do no harm.
     if (author == Author::unknown)
       TRY(change_conversation(places, conversation,

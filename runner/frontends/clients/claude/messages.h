@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "runner/frontends/clients/json.h"
 #include "runner/settings/context.h"
 
 namespace gatesh::clients::claude {
@@ -17,6 +18,9 @@ Status note_tool(std::string_view tool, const Places& places);
 // should be told, if anything.
 Result<std::string> take_prompt(const std::string& prompt, const std::string& transcript,
                                 const Places& places, const std::string& conversation);
+
+// What the person chose in the client's dialog, by question.
+Status take_answers(const Json& answers, const Places& places, const std::string& conversation);
 
 // Before a tool runs. Reads only what the transcript has gained since each prompt.
 Status settle_prompts(const std::string& transcript, const Places& places, const std::string& conversation);

@@ -30,7 +30,7 @@ std::vector<SettingEdit> usual_edits(const Installation& installation) {
           hook_edit(installation, "UserPromptSubmit", "", true),
           hook_edit(installation, "PreToolUse", "*", true),
           hook_edit(installation, "PermissionRequest", "*", false),
-          hook_edit(installation, "PostToolUse", "Write|Edit|MultiEdit|NotebookEdit", false),
+          hook_edit(installation, "PostToolUse", "Write|Edit|MultiEdit|NotebookEdit|AskUserQuestion", false),
           hook_edit(installation, "DirectoryAdded", "", false),
           hook_edit(installation, "SessionEnd", "", false)};
 }

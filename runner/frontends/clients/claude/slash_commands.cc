@@ -1,0 +1,64 @@
+#include "runner/frontends/clients/claude/slash_commands.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "runner/frontends/clients/claude/claude.h"
+#include "runner/settings/trust.h"
+
+namespace gatesh::clients::claude {
+namespace {
+
+constexpr size_t kLargestCommand = 256 << 10;
+
+void add_commands(const std::string& folder, int depth, const Places& places,
+                  std::vector<TrustedScript>& files) {
+  Strings names = list_folder(join_path(places.workspace, folder)).value_or({});
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const std::string path = join_path(folder, name);
+    const bool is_command = contains(path, "/commands/") ? name.ends_with(".md") : name == "SKILL.md";
+    if (const auto text =
+            is_command ? read_file(join_path(places.workspace, path), kLargestCommand) : Error{})
+      files.push_back({path, digest(*text, 32)});
+    else if (depth > 0)
+      add_commands(path, depth - 1, places, files);
+  }
+}
+
+}  // namespace
+
+std::vector<TrustedScript> repository_commands(const Places& places) {
+  std::vector<TrustedScript> files;
+  add_commands(".claude/commands", 1, places, files);
+  add_commands(".claude/skills", 1, places, files);
+  return files;
+}
+
+std::string text_of_slash_command(std::string_view prompt, int64_t began, const Places& places,
+                                  const Environment& environment) {
+  const size_t end = std::min(prompt.find_first_of(" \n"), prompt.size());
+  if (!prompt.starts_with('/') || prompt.substr(1, end - 1).find_first_of("/.") != std::string_view::npos)
+    return "";
+  std::string name{prompt.substr(1, end - 1)};
+  std::ranges::replace(name, ':', '/');
+  const TrustStore trust = TrustStore::load(places).value_or({});
+  const std::vector<TrustedScript>* trusted = trust.find(kCommandsKey, "");
+  for (const std::string& file : {concat("/skills/", name, "/SKILL.md"), concat("/commands/", name, ".md")})
+    for (const bool is_own : {true, false}) {
+      const std::string path = (is_own ? own_folder(environment) : places.workspace + "/.claude") + file;
+      auto text = read_file(path, kLargestCommand);
+      const auto info = target_info(path);
+      if (!text || !info) continue;
+      const bool is_vouched_for =
+          is_own ? info->st_ctim.tv_sec * 1000 + info->st_ctim.tv_nsec / 1'000'000 <= began
+                 : trusted && has(*trusted, TrustedScript{".claude" + file, digest(*text, 32)});
+      if (!is_vouched_for) return "";
+      constexpr std::string_view kArguments = "$ARGUMENTS";
+      if (const size_t at = text->find(kArguments); at != std::string::npos)
+        text->replace(at, kArguments.size(), trim(prompt.substr(end)));
+      return *std::move(text);
+    }
+  return "";
+}
+
+}  // namespace gatesh::clients::claude
