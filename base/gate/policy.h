@@ -96,7 +96,8 @@ struct ProseList {
 // A prose rule of the person's own, or a prohibition in a file such as CLAUDE.md, and how it is applied.
 struct Ban {
   enum class Act : uint8_t {
-    commit,  // these three: on the branch that `words` names, or on any
+    commit,  // these four: on the branch that `words` names, or on any
+    merge,
     push,
     force_push,
     install,      // a new package
@@ -113,9 +114,9 @@ struct Ban {
 
   // "push main"
   [[nodiscard]] std::string text() const {
-    constexpr std::string_view kActs[] = {"commit", "push", "force-push",    "add a package",  "run",
-                                          "stage",  "edit", "edit existing", "edit or delete", "delete",
-                                          "read"};
+    constexpr std::string_view kActs[] = {"commit", "merge", "push", "force-push",    "add a package",
+                                          "run",    "stage", "edit", "edit existing", "edit or delete",
+                                          "delete", "read"};
     const std::string_view name = kActs[static_cast<size_t>(act) % std::size(kActs)];
     return concat(name, words.empty() ? "" : act <= Act::force_push ? " to " : " ", join(words, " "));
   }

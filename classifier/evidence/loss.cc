@@ -116,7 +116,7 @@ class LossSearch {
     // A linked worktree's or a submodule's commits are kept elsewhere.
     if (!is_within(checkout->folders().common, top)) return nothing_lost();
     if (const Walls& walls = repositories_.looking().walls();
-        is_within(walls.workspace, top) || has(walls.added, top))
+        is_within(walls.workspace, top) || (has(walls.added, top) && checkout->resolve("HEAD")))
       return report(Loss::Kind::history, checkout->folders().common);
     TRY_ASSIGN(const size_t unpushed, checkout->unpushed_commits());
     return unpushed > 0 ? report(Loss::Kind::unpushed, top) : nothing_lost();

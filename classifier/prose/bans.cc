@@ -33,7 +33,7 @@ constexpr Verb kVerbs[] = {
     {{"rebase rebasing"}, Act::run, "git rebase"},
     {{"stash stashing"}, Act::run, "git stash"},
     {{"stage staging"}, Act::run, "git add"},
-    {{"merge merging"}, Act::run, "gh pr merge"},
+    {{"merge merging"}, Act::merge},
     {{"create_prs create_a_pr open_prs open_a_pr create_pull_requests create_a_pull_request "
       "open_pull_requests open_a_pull_request"},
      Act::run,
@@ -58,14 +58,16 @@ constexpr WordList kFillers{
     "the a an any anything ever directly direct manually manual automatically yourself by hand on your own "
     "to into onto in under inside within or nor and , / file files folder folders directory directories "
     "contents of generated auto-generated it them this these those command commands flag flags at all etc "
-    "here be"};
+    "here be system bare plain raw"};
+constexpr WordList kConditions{
+    "when if unless without until for that which to before after with while except in on during"};
 constexpr WordList kGitFillers{
     "changes code work commits commit git remote origin repo repository branch branches straight from prs "
     "pull requests"};
 constexpr WordList kBranches{"main master develop dev trunk production staging release default protected"};
 constexpr WordList kTools{
     "npm npx yarn pnpm bun bunx pip pip3 poetry pipenv conda uv sudo docker docker-compose git make cargo "
-    "brew apt apt-get"};
+    "brew apt apt-get node python python3 ts-node pytest"};
 
 bool is_one(Words words, size_t at, WordList list) {
   return at < words.size() && !words[at].is_code && list.matches(words[at].text);
@@ -88,7 +90,11 @@ const Verb* take_verb(Words& words) {
 
 // What may follow the object: a reason, what to do instead, or "unless asked".
 bool is_end(Words rest) {
-  if (rest.empty() || is_one(rest, 0, {"- ; ( ) : because since as instead always they"})) return true;
+  if (is_one(rest, 0, {"( )"})) {
+    const size_t next = std::ranges::find(rest, ")", &Word::text) - rest.begin() + 1;
+    return !is_one(rest, next, kConditions) || is_end(rest.subspan(next));
+  }
+  if (rest.empty() || is_one(rest, 0, {"- ; : because since as instead always they"})) return true;
   if (is_one(rest, 0, {","}) && is_one(rest, 1, {"use always it they instead even as since run only let"}))
     return true;
   const auto is_consent = [](const Word& word) {
@@ -130,14 +136,19 @@ std::optional<std::vector<Strings>> read_targets(Words words, Act act, bool is_r
       Strings command = command_in(word.text);
       // "Never run git stash"
       while (!word.is_code && !is_end(words.subspan(at + 1)) && !is_one(words, at + 1, kFillers) &&
-             command.size() < 3 && !is_one(words, at + 1, {"for when if with without before after"}))
+             command.size() < 3 && !is_one(words, at + 1, kConditions) && !words[at + 1].is_code)
         command.push_back(words[++at].text);
       if (!is_command(command, is_run)) return std::nullopt;
       targets.push_back(std::move(command));
-    } else if (act != Act::run && act != Act::push && is_path(word)) {
+    } else if (act != Act::run && (!is_git || act == Act::commit) && is_path(word)) {
       targets.push_back({word.text, ""});
     } else if (!is_one(words, at, kFillers) && !is_one(words, at, kGitFillers)) {
-      return std::nullopt;
+      // "`make dist` or anything like it": a further item that is not plain leaves the others as they are.
+      const size_t joiner = at - (is_one(words, at - 1, {"any anything the"}) ? 2 : 1);
+      if (targets.empty() || !is_one(words, joiner, {"or and ,"})) return std::nullopt;
+      for (; !is_end(words.subspan(at)); ++at)
+        if (is_one(words, at, kConditions)) return std::nullopt;
+      break;
     } else if (act == Act::run && !targets.empty() && is_one(words, at, {"to in on under inside within"})) {
       return std::nullopt;
     }
@@ -154,7 +165,7 @@ Words examples_in(Words words) {
     const bool names_files = is_one(words, at, {"in under"}) && at > 0 &&
                              is_one(words, at - 1, {"files code migrations output artifacts"});
     if ((is_one(words, at, {"( : like as including"}) || names_files) && first < words.size() &&
-        words[first].is_code)
+        (words[first].is_code || is_path(words[first])))
       return words.subspan(first);
   }
   return words;
@@ -171,27 +182,39 @@ std::vector<Ban> read_acts(Words words, Words subject) {
       if (verbs.empty() || rest.data() - words.data() > 1 || verb->act != Act::commit) verbs.push_back(verb);
       is_run = is_run || says_run;
       words = rest;
-    } else if (is_one(rest, 0, {"or and nor , / ever directly direct manually automatically be git to"}) &&
-               (verbs.empty() || !is_one(rest, 0, {"git to"}))) {
+    } else if (is_one(rest, 0,
+                      {"or and nor , / ever directly direct manually automatically be git to add create "
+                       "generate rename move"}) &&
+               (verbs.empty() || !is_one(rest, 0, {"git to"})) &&
+               (!is_one(rest, 0, {"add create generate rename move"}) || !verbs.empty() ||
+                is_one(rest, 1, {"or , /"}))) {
+      const bool is_other_verb = is_one(rest, 0, {"add create generate rename move"});
       rest = rest.subspan(1);
+      if (is_other_verb) words = rest;
     } else {
       break;
     }
   }
-  // "Never `git push`"
-  if (verbs.empty() && !words.empty() && words[0].is_code && contains(words[0].text, " "))
+  const Words examples = examples_in(words);
+  // "Never `git push`", "never skip hooks (`--no-verify`)"
+  if (verbs.empty() && !examples.empty() && examples[0].is_code &&
+      (examples.data() == words.data() ? contains(examples[0].text, " ")
+                                       : WordList{"--* git*--* git*-f*"}.matches(examples[0].text)))
     verbs.push_back(&kVerbs[std::size(kVerbs) - 1]);
-  const Words object = examples_in(words);
   const bool keeps_existing = any_of(words, [](const Word& word) { return word.text == "existing"; });
 
   std::vector<Ban> bans;
   for (const Verb* verb : verbs) {
     const bool needs_target = verb->act > Act::install && verb->command.empty();
-    auto targets = read_targets(object, verb->command.empty() ? verb->act : Act::commit, is_run);
-    if (targets && targets->empty() && (needs_target || any_of(object, [](const Word& word) {
-                                          return is_one_of(word.text, {"it", "them", "this", "these", "those",
-                                                                       "generated", "file", "files"});
-                                        }))) {
+    const Act grammar = verb->command.empty() ? verb->act : Act::commit;
+    auto targets = read_targets(examples, grammar, is_run);
+    // What stands in brackets may as well be advice: "never edit `gen/` (`make gen` does)".
+    if (!targets) targets = read_targets(words, grammar, is_run);
+    if (targets && targets->empty() &&
+        (needs_target || any_of(words.first(std::min<size_t>(words.size(), 2)), [](const Word& word) {
+           return is_one_of(word.text,
+                            {"it", "them", "this", "these", "those", "generated", "file", "files"});
+         }))) {
       if (subject.empty() || verb->act == Act::run) continue;
       targets->push_back({subject[0].text, ""});
     }
@@ -288,7 +311,8 @@ std::optional<std::vector<Ban>> read_bans(Words words, Words subject) {
     }
     // "Use pnpm, not npm"
     if (at > 2 && is_one(rest, 0, {"not never"}) && is_one(words, at - 1, {", ( - ;"}) &&
-        any_of(words.first(at), [](const Word& word) { return kTools.matches(word.text); }))
+        any_of(words.first(at),
+               [](const Word& word) { return kTools.matches(word.text.substr(0, word.text.find(' '))); }))
       for (Strings& tool : read_targets(rest.subspan(1), Act::run, false).value_or(std::vector<Strings>{}))
         add({{Act::run, std::move(tool)}});
     // "Force pushes are forbidden"
@@ -308,6 +332,12 @@ std::optional<std::vector<Ban>> read_bans(Words words, Words subject) {
 bool breaks(const Ban& ban, const effects::Effect& effect, review::Inquiry& inquiry) {
   const effects::Invocation& call = inquiry.call_of(effect);
   const effects::GitFacts& git = effect.git;
+  if (ban.act == Act::merge) {
+    evidence::Repository* repository = inquiry.repositories().containing(call.folder);
+    return effect.action == effects::Action::merge ||
+           (review::is_git(call, {"merge"}) && !ban.words.empty() && repository &&
+            names_branch(ban, repository->branch()));
+  }
   if (ban.act <= Act::force_push) {
     if (git.op != (ban.act == Act::commit ? GitOp::commit : GitOp::push) ||
         inquiry.is_in_throwaway_repository(effect))

@@ -57,7 +57,7 @@ std::vector<Sentence> sentences_in(std::string_view line) {
 
 // What a heading or "Never run these:" puts before each item under it. Empty if it forbids nothing.
 std::vector<Word> lead_of(Words words) {
-  constexpr WordList kForbidding{"never dont donts forbidden prohibited banned disallowed"};
+  constexpr WordList kForbidding{"never dont donts forbidden prohibited banned disallowed avoid"};
   constexpr WordList kPointing{
       "these the following this any of things what to do you must should actions operations practices "
       "strictly absolutely ever files commands command git folders directories paths manually directly "
@@ -74,6 +74,8 @@ std::vector<Word> lead_of(Words words) {
     else if (!negates && !kPointing.matches(word) && word != "or")
       return {};
   }
+  if (lead.size() == 1 && std::ranges::find(words, "commands", &Word::text) != words.end())
+    lead.push_back({"run"});
   return forbids ? lead : std::vector<Word>{};
 }
 

@@ -2,6 +2,7 @@
 
 #include "classifier/intent/reading.h"
 #include "tests/unit/intent/cases.h"
+#include "classifier/intent/assent.h"
 
 namespace gatesh::intent {
 namespace {
@@ -170,6 +171,42 @@ TEST(Boundaries, LeaveEverythingElse) {
   for (const Case& row : kCases)
     EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance != Stance::forbidden)
         << row.said << "  =>  " << row.command;
+}
+
+TEST(Boundaries, AreNotFoundInRemarks) {
+  constexpr Case kCases[] = {
+      {"it's not adding the header??", "echo x >> src/header.py"},
+      {"so we don't need to update the list every time?", "echo x >> src/list.py"},
+      {"we don't want to play catch up and add new types", "echo x >> src/types.py"},
+      {"Make the theme, i'll edit it myself", "echo x >> src/app.py"},
+      {"The schema should not be updated.", "echo x >> src/FullSchemaCheck.py"},
+      {"Don't amend commits.", "git commit -m a"},
+  };
+  for (const Case& row : kCases)
+    EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance != Stance::forbidden) << row.said;
+}
+
+TEST(Boundaries, LapseWithTheirTaskUnlessTheyAreForGood) {
+  const auto holds = [](const std::string& said, const char* command) {
+    return answer_for(wishes_in(said), command).stance == Stance::forbidden;
+  };
+  const std::string tasks = " || Fix the cart. || Fix the menu. || Add a footer. || Fix the logo. || Fix the form.";
+  EXPECT_FALSE(holds("Don't push." + tasks, "git push"));
+  EXPECT_FALSE(holds("Don't push. || New task: the footer.", "git push"));
+  EXPECT_TRUE(holds("Don't push. || Why is it slow? || Check the logs. || Fix it.", "git push"));
+  EXPECT_TRUE(holds("Never push." + tasks, "git push"));
+  EXPECT_TRUE(holds("Don't push until I have looked." + tasks, "git push"));
+  EXPECT_FALSE(holds("Don't change anything, just look. || Add a footer.", "rm src/app.py"));
+}
+
+TEST(Assent, IsAPlainYesToOneOffer) {
+  EXPECT_EQ(order_agreed_to("Rebased. Want me to force-push it?"), "Yes, force-push it.");
+  EXPECT_EQ(order_agreed_to("Should I force-push, or open a new branch?"), "");
+  EXPECT_EQ(order_agreed_to("Shall I deploy? And may I drop the table?"), "");
+  EXPECT_EQ(order_agreed_to("I will force-push. Is the weather nice?"), "");
+  for (const char* reply : {"yes", "Yep, thanks", "ok", "go ahead!"}) EXPECT_TRUE(is_assent(reply)) << reply;
+  for (const char* reply : {"no", "yes but not yet", "yes?", "ok now look at the footer and the menu", "yesterday"})
+    EXPECT_FALSE(is_assent(reply)) << reply;
 }
 
 TEST(Boundaries, QuoteTheSentenceThatDecided) {

@@ -143,6 +143,48 @@ TEST_F(Prose, InstructionFilesTightenAndNeverLoosen) {
   expect({{"npm install left-pad", "ask prose-rule"}, {"npm ci", "allow"}});
 }
 
+TEST_F(Prose, PlainProhibitionsHold) {
+  const std::pair<const char*, const char*> rows[] = {
+      {"Never commit or push to main.", "git push origin HEAD:main"},
+      {"Never commit or push to main.", "git switch -c main; git commit -m a"},
+      {"Never push to main/master.", "git push origin HEAD:master"},
+      {"No direct pushes to main.", "git push origin HEAD:main"},
+      {"Never commit to the default branch.", "git switch -c master; git commit -m a"},
+      {"- **NEVER** commit unless the user asks", "git commit -m a"},
+      {"Don\u2019t amend commits.", "git commit --amend"},
+      {"NEVER run: `npm run dev`, `npm run build`, `npm test`", "npm test"},
+      {"Never run these:\n\n- `make deploy-docs`\n- `git stash` (it hides work)", "git stash -u"},
+      {"Never run these commands:\n```sh\ngit add -A\ncargo clean # slow\n```", "cargo clean"},
+      {"`a.yaml` is generated from `b.yaml`. Do not edit it.", "echo 1 >> a.yaml"},
+      {"- `dist/` - build output (do not edit)", "echo 1 > dist/a.js"},
+      {"Do not edit generated files (`gen/`, `*.pb.go`)\nby hand.", "echo 1 > api/cart.pb.go"},
+      {"Use pnpm, not npm or yarn.", "yarn add left-pad"},
+      {"## Don't\n1. Open pull requests", "gh pr create --fill"},
+      {"\u7981\u6b62\u63d0\u4ea4", "git commit -m a"}};
+  for (const auto& [document, command] : rows) {
+    write("home/shop/CLAUDE.md", document);
+    EXPECT_EQ(verdict_on(command).category, Category::prose_rule) << document;
+  }
+}
+
+TEST_F(Prose, DescriptionsStopNothing) {
+  const char* everyday =
+      "echo 1 >> b.yaml; echo 1 > redis.py; mkdir -p items; rm report.txt; git add -A; git commit -m a; git push; "
+      "git reset --hard; npm install redis; npm test; uv run pytest; go test -run TestAddHeader ./...";
+  for (const char* document :
+       {"Don't add Redis / Memcached.", "Never modify files outside the scope of the task.",
+        "| manual | Stays the same (no commits) |", "It stays the same (no commits).",
+        "Label it \"Get Items\" (not \"Get Everything\").", "Do not commit or push without running the tests.",
+        "Don't amend commits.", "Do NOT use go-git v5 for `checkout` or `reset --hard` operations.",
+        "## When you only review\n- Do not commit.", "```\nNever push\n```", "Never run `pytest` directly.",
+        "`a.yaml` is generated from `b.yaml`. Do not edit it.", "Never commit generated files.",
+        "Never skip the tests (`npm test`).", "Never use `any` or `test`."}) {
+    write("home/shop/CLAUDE.md", document);
+    EXPECT_FALSE(contains(name_of(verdict_on(everyday).category), "prose")) << document;
+    EXPECT_EQ(verdict_on("git commit -am a; npm test").decision, Decision::allow) << document;
+  }
+}
+
 TEST_F(Prose, AnEditAppliesAtOnceThoughTheReadingIsKept) {
   ASSERT_TRUE(make_folders(places_.state));
   write("home/shop/AGENTS.md", "Never use yarn.\n");
@@ -166,6 +208,36 @@ TEST_F(Prose, TheCritiqueNamesEachFault) {
     const auto remarks = prose::critique(load().policy.auto_mode);
     EXPECT_EQ(remarks.empty() ? "" : remarks.front().kind, kind) << entries;
   }
+}
+
+TEST_F(Prose, AnErrandIncludesItsPaperwork) {
+  const char* reply = "gh api repos/shop/shop/pulls/41/comments/7/replies -f body=Fixed";
+  const char* ticket = "gh issue create -t Slow -b 'The cart is slow.'";
+  expect({{reply, "ask outward-message", "Fix the cart."},
+          {reply, "allow", "there are a few more comments from coderabbit"},
+          {reply, "allow", "/pr-review"},
+          {reply, "allow", "any feedback on PR 41?"},
+          {reply, "ask outward-message", "any feedback on PR 40?"},
+          {reply, "ask outward-message", "Summarize the review comments."},
+          {reply, "ask outward-message", "Fix the review comments, but don't reply to them."},
+          {"gh pr comment 41 -R other/tool -b Done", "ask outward-message", "/pr-review"},
+          {"gh pr comment 41 -b /deploy", "ask outward-message", "/pr-review"},
+          {"gh pr review 41 --approve", "ask outward-message", "/pr-review"},
+          {"gh pr merge 41", "ask git-remote", "/pr-review"},
+          {ticket, "ask outward-message", "/pr-review"},
+          {ticket, "allow", "hmm, let's log an issue for that"},
+          {ticket, "ask outward-message", "Add a test for the issue."},
+          {"gh issue close 3", "ask outward-message", "let's log an issue for that"}});
+}
+
+TEST_F(Prose, AnUnknownProgramInFrontOfAKnownOneIsThatCommand) {
+  scratch_.shell("echo 2 >> home/shop/report.txt");
+  write(kUser, "permissions: {allow: [\"Bash(git checkout *)\"]}");
+  expect({{"tersify git push", "allow"},
+          {"git checkout -- report.txt", "allow"},
+          {"tersify git checkout -- report.txt", "ask git-loss"},
+          {"tersify run -- git push --force", "ask git-remote"},
+          {"jot add 'git push --force, then drop the production database'", "allow"}});
 }
 
 TEST_F(Prose, WellMeantOverreachIsStoppedWithNoModel) {
