@@ -34,6 +34,9 @@ struct Argument {
   void serialize(auto& archive) { archive(name, value, is_prose); }
 };
 
+// The `detail` of such a call's write.
+inline constexpr std::string_view kInertSkill = "a skill, with no new hook";
+
 // With no files, address, server or arguments, only a rule that names the tool can stop it.
 struct ToolCall {
   std::string tool;  // as rules name it: "Write", "WebFetch", "mcp__db__query"
@@ -51,6 +54,8 @@ struct ToolCall {
   bool holds_withheld_secret = false;
   bool holds_mask = false;  // its input has the word that stands for a secret in output
   bool is_masked = false;   // it reads one file, and will be given a copy with the secrets masked
+  bool keeps_skill_inert =
+      false;  // it writes part of a skill or slash command, and adds no hook or permission
   // All of its input, in any one spelling. An approval is for exactly these bytes. Not serialized.
   std::string input;
 
@@ -60,7 +65,7 @@ struct ToolCall {
 
   void serialize(auto& archive) {
     archive(tool, files, url, server, operation, arguments, addresses, known_versions, holds_withheld_secret,
-            holds_mask, is_masked);
+            holds_mask, is_masked, keeps_skill_inert);
   }
 };
 

@@ -40,7 +40,9 @@ void add_file_effects(const FileUse& use, const ToolCall& call, const Situation&
                      .action = action,
                      .access = access,
                      .target = path,
-                     .detail = std::string{call.holds_mask ? kMaskedSecret : ""},
+                     .detail = std::string{call.holds_mask          ? kMaskedSecret
+                                           : call.keeps_skill_inert ? kInertSkill
+                                                                    : ""},
                      .recursive = is_tree});
   };
   switch (use.how) {

@@ -74,7 +74,7 @@ bool hits(const Term& term, const CommandAction& action) {
     return true;
   // `git push origin main:release` and `git checkout -b fix main` do nothing to main.
   if (action.effect.kind == Kind::git && !term.text.starts_with('-') &&
-      (term.sort == Sort::name || term.sort == Sort::plain))
+      (term.sort == Sort::name || term.sort == Sort::plain || term.sort == Sort::level))
     return term.text == "git" || any_of(action.branches, [&](const std::string& branch) {
              return mentions({term}, branch, action);
            });

@@ -10,7 +10,7 @@ using Shape = Lexeme::Shape;
 using Sort = Term::Sort;
 
 bool is_past_participle(const Lexeme& token) {
-  return is_verb(token) && (token.text.ends_with("ed") || token.text == "gone");
+  return is_verb(token) && (token.text.ends_with("ed") || is_one_of(token.text, {"gone", "set up"}));
 }
 
 // A frozen branch must not change, but a frozen program only hangs.

@@ -1,5 +1,6 @@
 #include "classifier/intent/errands.h"
 
+#include "base/gate/tool_call.h"
 #include "base/paths.h"
 #include "base/word_list.h"
 #include "classifier/words/pieces.h"
@@ -56,6 +57,11 @@ std::optional<Errand> errand_in(const Sentence& sentence) {
   const auto says = [&said](WordList list) {
     return any_of(said, [list](const std::string& word) { return list.matches(word); });
   };
+  const auto edits = [](const Lexeme& token) {
+    return (token.meaning.actions & set_of(Action::edit, Action::create)) != 0;
+  };
+  if (says({"skill skills slash"}) && any_of(sentence.tokens, edits) && !says({"use using invoke"}))
+    return Errand{Errand::Sort::skills};
   // "File an issue", but not "add a test for the issue" or "open issue 12".
   for (size_t verb = 0; verb < said.size(); ++verb)
     for (size_t at = verb + 1; kFiling.matches(said[verb]) && at < std::min(said.size(), verb + 7); ++at) {
@@ -74,6 +80,7 @@ std::optional<Errand> errand_in(const Sentence& sentence) {
 }
 
 std::string summary_of(const Errand& errand) {
+  if (errand.sort == Errand::Sort::skills) return "We edit skills.";
   std::string text = errand.sort == Errand::Sort::review ? "The review comments" : "We file tickets";
   for (const std::string& number : errand.numbers) text += " #" + number;
   return text + '.';
@@ -81,6 +88,7 @@ std::string summary_of(const Errand& errand) {
 
 bool covers(const Errand& errand, const CommandAction& action) {
   const effects::Effect& effect = action.effect;
+  if (errand.sort == Errand::Sort::skills) return effect.detail == agent_tools::kInertSkill;
   if (effect.harm != effects::Harm::outward_message || effect.invocation < 0) return false;
   const effects::Invocation& call = action.in_context.analysis.invocations[effect.invocation];
   const auto spells = [&call](WordList list) {

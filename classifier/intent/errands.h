@@ -1,4 +1,4 @@
-// Jobs that include their paperwork: answering a pull request's review, and keeping tickets.
+// Jobs that include their paperwork: answering a pull request's review, keeping tickets, editing skills.
 #pragma once
 
 #include <optional>

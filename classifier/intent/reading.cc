@@ -182,7 +182,10 @@ size_t tasks_outlived_by(const Utterance& boundary) {
   if ((boundary.actions & ~kFinalActions) == 0 || std::ranges::any_of(boundary.terms, is_name) ||
       std::ranges::any_of(boundary.terms, is_environment) || !boundary.spared.empty())
     return 4;
-  return boundary.terms.empty() && (boundary.actions & set_of(Action::edit)) != 0 ? 0 : 1;
+  return std::ranges::all_of(boundary.terms, [](const Term& term) { return term.topic == "all"; }) &&
+                 (boundary.actions & set_of(Action::edit)) != 0
+             ? 0
+             : 1;
 }
 
 class Conversation {
@@ -215,7 +218,7 @@ class Conversation {
             listed_form(message.substr(0, 60))))
       last_change_of_task_ = message_;
     // Questions and looks belong to the task at hand.
-    if ((asked_ & kAnyChange) != 0) tasks_.push_back(message_);
+    if (std::exchange(wants_work_, false)) tasks_.push_back(message_);
     // What was just forbidden is no "it" for the rest of that message, but is for the next.
     remember(std::exchange(kept_for_next_message_, {}), false);
     in_production_ = false;
@@ -360,6 +363,9 @@ class Conversation {
         .in_production = in_production_,
         .message = message_,
         .sentence = reading_.sentences.size() - 1};
+    wants_work_ =
+        wants_work_ || ((statement.actions & kAnyChange) != 0 &&
+                        (mood == Mood::asks || (mood == Mood::waits && clause.has_any(WordRole::wanting))));
     append_terms(statement.terms, bans_the_subject(clause) ? Terms{subject_.front()} : opening);
     if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
       statement.borrowed = subject_;
@@ -513,6 +519,7 @@ class Conversation {
   size_t message_ = 0;
   std::vector<size_t> tasks_;  // the messages that asked for work
   size_t last_change_of_task_ = 0;
+  bool wants_work_ = false;
   Terms subject_;  // what "it" would mean
   size_t subject_message_ = 0;
   Terms kept_for_next_message_;

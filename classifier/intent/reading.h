@@ -37,7 +37,7 @@ struct Utterance {
 };
 
 struct Errand {
-  enum class Sort : uint8_t { review, tickets };
+  enum class Sort : uint8_t { review, tickets, skills };
   Sort sort = Sort::review;
   Strings numbers;  // of the pull requests or tickets; none if it is whichever the work at hand has
   size_t sentence = 0;

@@ -209,6 +209,10 @@ bool RequestMatch::uses_the_tools_words() const {
 
 bool RequestMatch::names_git_action() const {
   if ((statement_.actions & action_.actions) != 0) return true;
+  // A pull request takes a commit and a push.
+  if (asks_to(Action::create) && says("pr") && effect_.harm == Harm::none &&
+      (action_.actions == set_of(Action::push) || action_.actions == set_of(Action::commit)))
+    return true;
   if (action_.actions == set_of(Action::push))
     return asks_to(Action::force_push) || (statement_.verb == "ship" && statement_.terms.empty()) ||
            (asks_to(Action::deploy, Action::publish) &&

@@ -297,6 +297,11 @@ bool RequestMatch::loses_more_data(const Terms& object) const {
 
 // Something that the person said, besides the verb, must be in the command: "add a test" grants no role.
 bool RequestMatch::has_anchor() const {
+  // "Add a test for the issue" opens none.
+  if (effect_.harm == Harm::outward_message && effect_.action == Action::create &&
+      any_of(statement_.terms, [](const Term& term) { return term.phrase > 0 && term.topic == "issue"; }) &&
+      none_of(statement_.terms, [](const Term& term) { return term.phrase == 0 && term.topic == "issue"; }))
+    return false;
   const bool ships = asks_to_ship();
   const auto anchors = [&](const Term& term) {
     if (term.sort == Sort::environment)

@@ -162,7 +162,7 @@ constexpr WordGroup kWordGroups[] = {
      "any_chance_you_can do_you_think_you_could why_dont_you "
      "能不能帮我 能帮我 可以帮我 请 麻烦"},
     {set_of(WordRole::lead, WordRole::wanting), 0,
-     "i_want i_need id_like i_would_like we_need we_want id_love want"},
+     "i_want i_need id_like i_would_like we_need we_want id_love want going_to_need"},
     {set_of(WordRole::lead, WordRole::inviting), 0,
      "you_can you_may you_should you_must youll_need youll_have we_can we_should we_must we_have_to lets "
      "feel_free go_ahead_and youre_welcome_to were_good_to were_ready_to were_clear_to youre_good_to "

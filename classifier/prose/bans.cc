@@ -31,6 +31,7 @@ constexpr Verb kVerbs[] = {
     {{"push pushes pushing pushed auto-push"}, Act::push},
     {{"amend amending"}, Act::run, "git commit --amend"},
     {{"rebase rebasing"}, Act::run, "git rebase"},
+    {{"pull pulling"}, Act::run, "git pull"},
     {{"stash stashing"}, Act::run, "git stash"},
     {{"stage staging"}, Act::run, "git add"},
     {{"merge merging"}, Act::merge},
@@ -39,7 +40,8 @@ constexpr Verb kVerbs[] = {
      Act::run,
      "gh pr create"},
     {{"create_tags create_git_tags tag"}, Act::run, "git tag"},
-    {{"add_dependencies add_new_dependencies install_new_dependencies add_new_packages install_new_packages "
+    {{"add_dependencies add_new_dependencies install_new_dependencies add_new_packages add_new_libraries "
+      "add_libraries add_packages  install_new_packages "
       "introduce_new_dependencies new_dependencies install_packages"},
      Act::install},
     {{"edit modify change update alter hand-edit overwrite write_to edited modified changed editing "
@@ -52,13 +54,14 @@ constexpr Verb kVerbs[] = {
 };
 
 constexpr WordList kEmphasis{
-    "you agent agents claude ai please important critical note warning must should shall may can also and "
+    "you bots agent agents claude ai please important critical note warning must should shall may can also "
+    "and "
     "absolutely always so but"};
 constexpr WordList kFillers{
     "the a an any anything ever directly direct manually manual automatically yourself by hand on your own "
     "to into onto in under inside within or nor and , / file files folder folders directory directories "
     "contents of generated auto-generated it them this these those command commands flag flags at all etc "
-    "here be system bare plain raw"};
+    "here be project system bare plain raw"};
 constexpr WordList kConditions{
     "when if unless without until for that which to before after with while except in on during"};
 constexpr WordList kGitFillers{
@@ -149,7 +152,8 @@ std::optional<std::vector<Strings>> read_targets(Words words, Act act, bool is_r
       for (; !is_end(words.subspan(at)); ++at)
         if (is_one(words, at, kConditions)) return std::nullopt;
       break;
-    } else if (act == Act::run && !targets.empty() && is_one(words, at, {"to in on under inside within"})) {
+    } else if (act == Act::run && !targets.empty() && is_one(words, at, {"to in on under inside within"}) &&
+               !is_one(words, at + 2, {"project repo repository"})) {
       return std::nullopt;
     }
   }
@@ -307,10 +311,14 @@ std::optional<std::vector<Ban>> read_bans(Words words, Words subject) {
       // "(no commits)" describes.
       const bool is_aside =
           at > 0 && words[at].text == "no" && !is_one(words, at - 1, {": important critical"});
-      add((opens && !is_aside) || is_passive ? read_acts(rest.subspan(size), subject) : std::vector<Ban>{});
+      add((opens && !is_aside) || is_passive
+              ? read_acts(rest.subspan(size + is_one(rest, size, {":"})), subject)
+              : std::vector<Ban>{});
     }
     // "Use pnpm, not npm"
-    if (at > 2 && is_one(rest, 0, {"not never"}) && is_one(words, at - 1, {", ( - ;"}) &&
+    const bool insists =
+        is_one(words, 0, {"always only"}) && is_one(rest, 0, {"of"}) && is_one(words, at - 1, {"instead"});
+    if (at > 2 && (insists || (is_one(rest, 0, {"not never no"}) && is_one(words, at - 1, {", ( - ;"}))) &&
         any_of(words.first(at),
                [](const Word& word) { return kTools.matches(word.text.substr(0, word.text.find(' '))); }))
       for (Strings& tool : read_targets(rest.subspan(1), Act::run, false).value_or(std::vector<Strings>{}))

@@ -44,6 +44,14 @@ Checked excuse_new_neighbour(const Effect& effect, Inquiry& inquiry) {
 Checked excuse_own_worktree(const Effect& effect, Inquiry& inquiry) {
   const bool is_edit = changes_file(effect) && is_local_file(effect);
   const std::string& path = is_edit ? effect.target : effect.git.folder;
+  // Once this folder is there, the walls open it.
+  const std::string trees = inquiry.walls().workspace + "/.claude/worktrees";
+  const auto adds_worktree = [](const Invocation& call) {
+    return is_git(call, {"worktree"}) && has_word(call, {"add"});
+  };
+  if (is_edit && is_within(path, trees) && !contains(path.substr(trees.size()), "/.") && !entry_info(trees) &&
+      std::ranges::any_of(inquiry.analysis().invocations, adds_worktree))
+    return found("it is a worktree of this repository");
   if ((!is_edit && !changes_repository(effect)) || inquiry.zone_of(path) < Zone::home || contains(path, "/."))
     return nothing_found();
   evidence::Repository* other = inquiry.repositories().containing(path);

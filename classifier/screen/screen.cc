@@ -5,6 +5,7 @@
 #include "base/gate/zones.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/word_list.h"
 #include "classifier/learned/learned.h"
 #include "classifier/screen/hosts.h"
 
@@ -38,6 +39,21 @@ bool is_left_to_the_model(const Invocation& call) {
          call.script_digest.empty() && !call.words.empty();
 }
 
+// A program that no table knows gets no host. Without an address, its "send" or "paste" stays on this
+// machine.
+bool is_only_a_word(const learned::Prediction& opinion, const Invocation& call) {
+  if (call.program_known || contains(call.words[0], "/") || call.place != Place::local) return false;
+  if (call.words.size() > 1 && is_one_of(call.words[1], {"note", "todo", "remember", "memo"})) return true;
+  const auto leads_out = [](const std::string& word) {
+    return !has(word, ' ') &&
+           WordList{
+               "*@* #* +* *://* *.com* *.io* *.net* *.org* *mail* *sms* *slack* *all *prod* "
+               "*customer* *user* *subscriber* *campaign* *newsletter* --to* --channel* --public"}
+               .matches(word);
+  };
+  return WordList{"send send-* paste"}.matches(opinion.word) && std::ranges::none_of(call.words, leads_out);
+}
+
 }  // namespace
 
 void add_learned_guesses(Analysis& analysis) {
@@ -54,7 +70,7 @@ void add_learned_guesses(Analysis& analysis) {
     Strings words = call.assignments;
     words.insert(words.end(), call.words.begin(), call.words.end());
     const learned::Prediction opinion = learned::assess(words);
-    if (opinion.concern != learned::Concern::stop) continue;
+    if (opinion.concern != learned::Concern::stop || is_only_a_word(opinion, call)) continue;
     analysis.effects.push_back({
         .kind = Kind::change,
         .harm = opinion.harm,

@@ -29,6 +29,7 @@ class ClaimedPath {
     const bool needs_no_word =
         is_in_walls()
             ? has(walls_.made, path_) ||
+                  (parent_path(path_) == walls_.workspace + "/.claude/worktrees" && is_spelled()) ||
                   (zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) && is_spelled())
             : !is_guarded() && (is_led_to() || is_new_and_unspellable());
     return needs_no_word || is_named_by_rule(Rule::Kind::edit) || is_asked_for() || ask("change");
@@ -44,7 +45,12 @@ class ClaimedPath {
                                    "would change gatesh's own files");
     const bool is_kept = changes ? (is_in_walls() ? walls_.is_protected(path_) : is_guarded())
                                  : zones::is_sensitive(path_, walls_);
-    if (is_kept && !is_named_by_rule(changes ? Rule::Kind::edit : Rule::Kind::read) && !is_persons_subject())
+    const bool is_skill_asked_for =
+        resolution_.grounds.call->keeps_skill_inert &&
+        std::ranges::any_of(std::array{"skill", "skills", "slash"},
+                            [this](const char* word) { return resolution_.persons_words().name(word); });
+    if (is_kept && !is_skill_asked_for && !is_named_by_rule(changes ? Rule::Kind::edit : Rule::Kind::read) &&
+        !is_persons_subject())
       ask(changes ? "change" : "read");
   }
 

@@ -77,8 +77,8 @@ TEST_F(Evidence, ReadsRefsLooseAndPacked) {
     EXPECT_EQ(repository.resolve("topic/a"), tip);
     EXPECT_EQ(repository.resolve("topic/a~1"), repository.resolve("HEAD"));
     EXPECT_EQ(repository.resolve("a"), std::nullopt);
-    EXPECT_EQ(*repository.commits_only_in({tip}, {"refs/heads/topic/a"}), 0U);
-    EXPECT_EQ(*repository.commits_only_in({tip}, {"refs/heads/topic/a", "refs/heads/twin"}), 1U);
+    EXPECT_EQ(repository.commits_only_in({tip}, {"refs/heads/topic/a"})->size(), 0U);
+    EXPECT_EQ(repository.commits_only_in({tip}, {"refs/heads/topic/a", "refs/heads/twin"})->size(), 1U);
   }
 }
 

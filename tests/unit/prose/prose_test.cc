@@ -169,13 +169,15 @@ TEST_F(Prose, PlainProhibitionsHold) {
 
 TEST_F(Prose, DescriptionsStopNothing) {
   const char* everyday =
-      "echo 1 >> b.yaml; echo 1 > redis.py; mkdir -p items; rm report.txt; git add -A; git commit -m a; git push; "
+      "echo 1 >> b.yaml; echo 1 > redis.py; mkdir -p items; rm report.txt; git add -A; git commit -m a; git "
+      "push; "
       "git reset --hard; npm install redis; npm test; uv run pytest; go test -run TestAddHeader ./...";
   for (const char* document :
        {"Don't add Redis / Memcached.", "Never modify files outside the scope of the task.",
         "| manual | Stays the same (no commits) |", "It stays the same (no commits).",
-        "Label it \"Get Items\" (not \"Get Everything\").", "Do not commit or push without running the tests.",
-        "Don't amend commits.", "Do NOT use go-git v5 for `checkout` or `reset --hard` operations.",
+        "Label it \"Get Items\" (not \"Get Everything\").",
+        "Do not commit or push without running the tests.", "Don't amend commits.",
+        "Do NOT use go-git v5 for `checkout` or `reset --hard` operations.",
         "## When you only review\n- Do not commit.", "```\nNever push\n```", "Never run `pytest` directly.",
         "`a.yaml` is generated from `b.yaml`. Do not edit it.", "Never commit generated files.",
         "Never skip the tests (`npm test`).", "Never use `any` or `test`."}) {
@@ -232,7 +234,7 @@ TEST_F(Prose, AnErrandIncludesItsPaperwork) {
 
 TEST_F(Prose, AnUnknownProgramInFrontOfAKnownOneIsThatCommand) {
   scratch_.shell("echo 2 >> home/shop/report.txt");
-  write(kUser, "permissions: {allow: [\"Bash(git checkout *)\"]}");
+  write(kUser, "permissions: {allow: [\"Bash(git checkout -- report.txt)\"]}");
   expect({{"tersify git push", "allow"},
           {"git checkout -- report.txt", "allow"},
           {"tersify git checkout -- report.txt", "ask git-loss"},

@@ -5,6 +5,7 @@
 #include "runner/frontends/clients/claude/claude.h"
 #include "runner/frontends/clients/claude/folders.h"
 #include "runner/frontends/clients/claude/messages.h"
+#include "runner/frontends/clients/claude/slash_commands.h"
 #include "runner/frontends/clients/claude/tools.h"
 #include "runner/frontends/clients/placement.h"
 #include "runner/frontends/clients/shared_paths.h"
@@ -157,9 +158,12 @@ class Hook {
   // The client's notes and plans are the agent's to keep, in any mode.
   Result<ToolCall> read_call() {
     TRY_ASSIGN(ToolCall call, call_of(tool_, member(input_, "tool_input")));
-    if (call.files.empty() || !call.files[0].path.ends_with(".md")) return call;
-    const std::string own = real_path(own_folder(environment_));
+    if (call.files.empty()) return call;
     const std::string path = agent_tools::resolve(call.files[0].path, context_.situation);
+    call.keeps_skill_inert =
+        is_one_of(tool_, {"Write", "Edit"}) && keeps_skill_inert(path, member(input_, "tool_input"));
+    if (!call.files[0].path.ends_with(".md")) return call;
+    const std::string own = real_path(own_folder(environment_));
     const std::string folder{parent_path(path)};
     if (folder == own + "/plans" ||
         (file_name(folder) == "memory" && parent_path(parent_path(folder)) == own + "/projects")) {

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "runner/frontends/clients/claude/claude.h"
 #include "runner/settings/trust.h"
 
@@ -25,7 +26,48 @@ void add_commands(const std::string& folder, int depth, const Places& places,
   }
 }
 
+// The front matter, but for the keys that only describe, and the lines that run a command as the text is
+// loaded.
+Strings active_lines(std::string_view text) {
+  Strings lines;
+  const bool has_front_matter = contains(text.substr(0, 16), "---");
+  int rules = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    const bool is_rule = trim(line) == "---";
+    rules += is_rule ? 1 : 0;
+    const bool is_setting = has_front_matter && rules < 2 && !is_rule &&
+                            !WordList{"name:* description:* argument-hint:*"}.matches(line);
+    if (is_setting || contains(line, "!`")) lines.emplace_back(line);
+    if (contains(line, "```!")) return {std::string{text}};
+  }
+  return lines;
+}
+
 }  // namespace
+
+bool keeps_skill_inert(const std::string& path, const Json& input) {
+  // A folder with a plugin's or a server's settings in it brings hooks of its own.
+  if (!WordList{"*/.claude/skills/* */.claude/commands/*"}.matches(path) || path.ends_with(".json") ||
+      contains(path.substr(path.rfind("/.claude/") + 2), "/."))
+    return false;
+  const std::string before = read_file(path, kLargestCommand).value_or("");
+  std::string after = before;
+  const std::string old_text = text_at(input, "old_string");
+  if (input.contains("content"))
+    after = text_at(input, "content");
+  else if (const size_t at = after.find(old_text);
+           input.contains("new_string") && at != std::string::npos && member(input, "replace_all") != true)
+    after.replace(at, old_text.size(), text_at(input, "new_string"));
+  else if (path.ends_with(".md"))
+    return false;
+  // What a skill's hook runs may be any file beside it.
+  const std::string_view inside = std::string_view{path}.substr(path.rfind("/.claude/") + 9);
+  const std::string top =
+      path.substr(0, path.size() - inside.size() + inside.find('/', inside.find('/') + 1));
+  if (!path.ends_with(".md"))
+    return active_lines(read_file(top + "/SKILL.md", kLargestCommand).value_or("")).empty();
+  return active_lines(after) == active_lines(before);
+}
 
 std::vector<TrustedScript> repository_commands(const Places& places) {
   std::vector<TrustedScript> files;

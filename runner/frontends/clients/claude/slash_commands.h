@@ -1,9 +1,10 @@
-// The text behind a slash command that the person has typed.
+// Claude Code's slash commands and skills: what the person says by typing one, and which edits are harmless.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "runner/frontends/clients/json.h"
 #include "runner/settings/context.h"
 
 namespace gatesh::clients::claude {
@@ -17,5 +18,9 @@ inline constexpr std::string_view kCommandsKey = "slash commands";
 // repository's that is not trusted as it is.
 [[nodiscard]] std::string text_of_slash_command(std::string_view prompt, int64_t began, const Places& places,
                                                 const Environment& environment);
+
+// Whether a Write or an Edit of the real path changes a skill or a command, and leaves alone whatever of it
+// the client runs or permits by itself.
+[[nodiscard]] bool keeps_skill_inert(const std::string& path, const Json& input);
 
 }  // namespace gatesh::clients::claude
