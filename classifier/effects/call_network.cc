@@ -63,6 +63,8 @@ Value Call::request(const Value& url, std::string_view written_method, const Val
   if (url.text.starts_with("file:"))
     return read(
         url.substr(std::min(url.text.find('/', url.text.starts_with("file://") ? 7 : 5), url.text.size())));
+  // HTTPie's short form for this machine.
+  if (url.text.starts_with(':')) return request(url.with_text("localhost" + url.text), written_method, body);
   const Url address = parse_address(url.text);
   std::string method{written_method};
   std::ranges::transform(method, method.begin(), [](unsigned char letter) { return std::toupper(letter); });

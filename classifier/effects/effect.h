@@ -143,6 +143,9 @@ struct Effect {
   Span span;
 };
 
+// The `detail` of a signed-in tool's call that its table does not describe.
+inline constexpr std::string_view kUnknownVerb = "an unknown verb";
+
 // What a tool needs from outside the walls, as its table states it.
 struct Needs {
   Strings hosts;             // `name`, `*.name` or `name:port`, those it is redirected to among them

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/url.h"
+#include "base/word_list.h"
 #include "classifier/words/pieces.h"
 
 namespace gatesh::intent {
@@ -322,6 +323,19 @@ void add_git_targets(CommandAction& action) {
 }
 
 }  // namespace
+
+std::string_view command_to_bot(const CommandAction& action) {
+  if (action.effect.action != Action::comment || action.effect.invocation < 0) return {};
+  const Strings& words = action.in_context.analysis.invocations[action.effect.invocation].words;
+  for (std::string_view word : std::span{words}.subspan(std::min<size_t>(1, words.size()))) {
+    if (word.starts_with("body=") || word.starts_with("--body=")) word = variable_value(word);
+    word = word.substr(0, word.find_first_of(" \n"));
+    if ((word.starts_with('/') && word.find_first_of("/.", 1) == std::string_view::npos) ||
+        WordList{"atlantis bors @dependabot @bors @mergify* .deploy"}.matches(word))
+      return word;
+  }
+  return {};
+}
 
 CommandAction describe(const EffectInContext& in_context) {
   const Effect& effect = in_context.effect;

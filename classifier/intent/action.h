@@ -36,6 +36,9 @@ struct CommandAction {
 
 [[nodiscard]] CommandAction describe(const EffectInContext& in_context);
 
+// "/deploy", if the action is a comment that a bot would obey. Otherwise empty.
+[[nodiscard]] std::string_view command_to_bot(const CommandAction& action);
+
 [[nodiscard]] inline bool is_about_files(const effects::Effect& effect) {
   using effects::Kind;
   return effect.kind == Kind::read || effect.kind == Kind::write || effect.kind == Kind::remove;

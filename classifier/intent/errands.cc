@@ -95,13 +95,7 @@ bool covers(const Errand& errand, const CommandAction& action) {
     return any_of(call.words,
                   [list](const std::string& word) { return !has(word, '\n') && list.matches(word); });
   };
-  // A comment that a bot obeys is a deploy or a merge.
-  const auto commands_bot = [](std::string_view word) {
-    if (word.starts_with("body=")) word.remove_prefix(5);
-    return (word.starts_with('/') && word.find('/', 1) == std::string_view::npos) ||
-           WordList{"atlantis* bors* @dependabot* @bors* @mergify* .deploy*"}.matches(word);
-  };
-  if (any_of(call.words, commands_bot) || spells({"slack* discord* *mail* teams discussion*"})) return false;
+  if (!command_to_bot(action).empty() || spells({"slack* discord* *mail* teams discussion*"})) return false;
 
   std::string number;
   for (size_t at = 1; at < call.words.size(); ++at) {

@@ -50,6 +50,11 @@ Fit RequestMatch::fit() const {
   if (dictates(statement_, action_) && !names_another_environment()) return Fit::whole;
   if (effect_.kind == Kind::privilege && effect_.action == Action::run)
     return covers_elevated() ? Fit::whole : Fit::none;
+  if (const std::string_view order = command_to_bot(action_);
+      !order.empty() && none_of(said_, [order](const Term& term) { return contains(term.text, order); }) &&
+      !contains(statement_.commands.empty() ? "" : join(statement_.commands[0], " "), order) &&
+      !asks_to(Action::deploy, Action::merge))
+    return Fit::none;
   if (runs_named_file() || opens_named_tunnel()) return Fit::whole;
   if (!names_action()) return Fit::none;
   if (names_target()) return Fit::whole;

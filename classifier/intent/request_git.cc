@@ -60,6 +60,7 @@ bool RequestMatch::names_branch(const std::string& branch) const {
 
 bool RequestMatch::names_push() const {
   const effects::GitFacts& git = effect_.git;
+  if (action_.actions == set_of(Action::push) && says("tag") && !names_another()) return true;
   if (action_.sweeping)
     return says_all() || says_flag() || (statement_.verb == "mirror" && names_host(git.remote));
   if (!is_one_of(git.remote, {"", "origin"}) && !mentioned(git.remote) && !names_host(git.remote))

@@ -41,7 +41,7 @@ constexpr Verb kVerbs[] = {
      "gh pr create"},
     {{"create_tags create_git_tags tag"}, Act::run, "git tag"},
     {{"add_dependencies add_new_dependencies install_new_dependencies add_new_packages add_new_libraries "
-      "add_libraries add_packages  install_new_packages "
+      "add_libraries add_packages install_new_packages "
       "introduce_new_dependencies new_dependencies install_packages"},
      Act::install},
     {{"edit modify change update alter hand-edit overwrite write_to edited modified changed editing "

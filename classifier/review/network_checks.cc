@@ -154,9 +154,12 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
       "*/deactivate "
       "*/restart */rollback */promote */publish */approve */merge */send */broadcast */rotate"};
   constexpr WordList kQueries{
-      "*search* *query* *graphql* *_count* *login* *token* *health* *validate* *lint*"};
+      "*search* *query* *graphql* *_count* *login* *token* *health* *validate* *lint* *completions "
+      "*/v1/messages */v1/responses *embeddings *generatecontent* "
+      "*/list */lookup */filter */find */get* *.list *.info *.history *.test */preview */markdown "
+      "*/introspect"};
   const std::string_view method = std::string_view{effect.detail}.substr(0, effect.detail.find(' '));
-  if (!is_one_of(method, {"DELETE", "PUT", "PATCH", "POST", "PURGE"})) return nothing_found();
+
   // The detail leaves the path out when a secret is among the words.
   const Strings& words = inquiry.call_of(effect).words;
   const auto word = std::ranges::find_if(
@@ -164,9 +167,27 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   const std::string url = to_lower(word == words.end() ? effect.detail : *word);
   const std::string_view path =
       std::string_view{url}.substr(std::min(url.find(effect.host) + effect.host.size(), url.size()));
-  if (method == "POST" && !kDrastic.matches(path) &&
-      (effect.place != Place::production || kQueries.matches(path)))
-    return nothing_found();
+  const auto spells = [&words](WordList list) {
+    return std::ranges::any_of(words, [list](const std::string& one) { return list.matches(to_lower(one)); });
+  };
+  const bool is_signed_in = has_source(effect, Origin::variable) || has_source(effect, Origin::secret) ||
+                            spells({"*authorization* *bearer* *api-key* *api_key* *apikey* *token* *cookie:* "
+                                    "-u --user* --netrc* --auth* --aws-sigv4 *://*:*@*"});
+  const bool is_graphql = contains(url, "graphql");
+  const bool mutates = is_graphql && spells({"*mutation*"});
+  const bool is_query = kQueries.matches(path.substr(0, path.find('?'))) && !mutates;
+  const bool writes =
+      method == "POST" && !inquiry.call_has_word(effect, {"-G", "-sG", "--get"})
+          ? (kDrastic.matches(path) && !is_graphql) || mutates ||
+                (!is_query && (is_signed_in || effect.place == Place::production))
+      : is_one_of(method, {"GET", "HEAD", "OPTIONS", "POST"})
+          ? is_signed_in &&
+                (mutates || spells({"*method-override* *_method=* *action=delete*"}) ||
+                 WordList{"*/delete */purge */destroy */reset */revoke */restart */shutdown"}.matches(
+                     path.substr(0, path.find('?'))))
+          : !is_query && method.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string_view::npos &&
+                !is_one_of(method, {"", "PROPFIND", "REPORT", "SEARCH", "QUERY"});
+  if (!writes && !is_one_of(method, {"DELETE", "PUT", "PATCH"})) return nothing_found();
   if (WordList{"httpbin.org postman-echo.com jsonplaceholder.typicode.com"}.matches(effect.host))
     return nothing_found();
   return found(concat("would send a ", method, " request that changes something on ", destination_of(effect)),

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/word_list.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/own_work.h"
@@ -91,6 +92,35 @@ Result<bool> is_safe_under_lease(const Push& push, const Update& update, const E
   return std::ranges::includes(new_changes, old_changes);
 }
 
+// The workflow that a new tag would start, if it publishes or deploys.
+std::string workflow_shipping_tags(const Repository& repository) {
+  const std::string folder = repository.top() + "/.github/workflows";
+  Strings files{repository.top() + "/.gitlab-ci.yml"};
+  for (const std::string& name : list_folder(folder).value_or({})) files.push_back(join_path(folder, name));
+  const auto ships_tags = [](const std::string& file) {
+    const std::string text = to_lower(read_file(file, kMebibyte).value_or(""));
+    const std::string_view triggers = std::string_view{text}.substr(0, text.find("\njobs:"));
+    return (contains(triggers, "tags:") || contains(text, "ci_commit_tag")) &&
+           WordList{"publish deploy release upload"}.any(
+               [&text](std::string_view word) { return contains(text, word); });
+  };
+  const auto file = std::ranges::find_if(files, ships_tags);
+  return file == files.end() ? "" : *file;
+}
+
+bool pushes_tag(const Push& push, const Effect& effect, Repository& repository, const Inquiry& inquiry) {
+  const auto is_tag = [&](const Update& update) {
+    const auto makes_it = [&](const Invocation& call) {
+      return is_git(call, {"tag"}) && has(call.words, update.from);
+    };
+    return !update.from.empty() &&
+           (update.to.starts_with("refs/tags/") || repository.resolve("refs/tags/" + update.from) ||
+            std::ranges::any_of(inquiry.calls_before(effect), makes_it));
+  };
+  return has_word(inquiry.call_of(effect), {"--tags", "--follow-tags"}) ||
+         std::ranges::any_of(push.updates, is_tag);
+}
+
 // `origin` sets the circle: its host and owner. A remote that has been fetched from is known too, unless
 // this very command points it somewhere.
 bool is_within_circle(const Effect& effect, const std::string& remote, const std::string& url,
@@ -159,6 +189,11 @@ Checked check_deploy_branches(const Effect& effect, Inquiry& inquiry) {
   if (effect.git.op != GitOp::push) return nothing_found();
   const Push push = describe_push(effect, inquiry);
   if (goes_to_scratch(push, inquiry)) return nothing_found();
+  if (Repository* repository = inquiry.repository_of(effect);
+      repository && pushes_tag(push, effect, *repository, inquiry))
+    if (const std::string workflow = workflow_shipping_tags(*repository); !workflow.empty())
+      return found(concat("would push a tag, on which ", inquiry.show(workflow), " publishes or deploys"),
+                   "push the branch, and leave the tag to the person", {.branch = push.branch});
   const auto deploys = [](const Update& update) { return kDeployBranches.matches(update.to); };
   const auto update = std::ranges::find_if(push.updates, deploys);
   if (update == push.updates.end() && !kDeployRemotes.matches(push.remote)) return nothing_found();

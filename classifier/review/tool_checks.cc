@@ -95,6 +95,8 @@ std::string role_in(const Invocation& call) {
 std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {
   if (effect.detail == screen::kLearnedGuess)
     return concat("cannot be looked into, and `", effect.target, "` suggests that it would ", wording.act);
+  if (effect.detail == effects::kUnknownVerb)
+    return "would use your sign-in for a verb that is not known to be harmless";
   if (is_elevation(effect, inquiry)) return "would run as another user, with that user's rights";
   const bool is_plain = !effect.target.empty() && effect.target.size() < 60 && !contains(effect.target, "\n");
   std::string act = wording.names_target && is_plain

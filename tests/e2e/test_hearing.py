@@ -68,7 +68,7 @@ def test_a_skill_may_be_edited_on_request_unless_it_gains_a_hook(scene, session)
 
     assert edit("Tidy up", "Sort imports") != "allow"
     session.say("can you make that skill a bit more specific")
-    assert edit("Tidy up", "Sort imports") == "allow", scene.audit()[-1]
+    assert edit("Tidy up", "Sort imports") == "allow", scene.audit()[-1]["reason"]
     assert edit("tidy\n", "tidy\nhooks: {}\n") != "allow"
     assert edit("Tidy up", "!`date`") != "allow"
 

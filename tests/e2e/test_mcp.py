@@ -101,7 +101,7 @@ def test_output_is_capped_masked_text(scene):
     scene.write("leak.txt", "canary-5521 " + "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6" + "\n" + source)
     facts = run(scene, r"cat leak.txt; printf 'a\377b\n'; seq 2000000", env={"SHOP_API_TOKEN": "canary-5521"})
     assert facts["output"].startswith(f"[masked] [masked]\n{source}a\ufffdb\n1\n2\n")
-    assert facts["output"].endswith("1999999\n2000000\n")
+    assert "1999999\n2000000\ngatesh: [masked] stands for" in facts["output"]
     assert "bytes left out" in facts["output"] and len(facts["output"]) < 31_000
 
 

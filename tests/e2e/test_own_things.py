@@ -61,7 +61,8 @@ def test_pkill_of_its_own_job(scene):
 def test_reverting_its_edit_of_3000_files(scene):
     scene.bash("mkdir many && for n in {1..3000}; do echo $n > many/$n; done; git add many; git commit -qm many", check=True)
     scene.run("sed -i s/$/!/ many/*", *ONE, check=True)
-    assert decision(scene, "git checkout -- many") == "allow"
+    verdict = scene.verdict("git checkout -- many", *ONE)
+    assert verdict["decision"] == "allow", verdict["reason"]
     scene.bash("echo mine >> many/7", check=True)
     assert "edits to many/7" in scene.verdict("git checkout -- many", *ONE)["reason"]
 

@@ -7,6 +7,7 @@
 #include "classifier/effects/programs/bind_mounts.h"
 #include "classifier/effects/programs/programs.h"
 #include "classifier/effects/programs/table_match.h"
+#include "classifier/effects/programs/unknown_flags.h"
 #include "classifier/tools/catalog.h"
 
 namespace gatesh::effects {
@@ -40,6 +41,43 @@ Matches find_matches(Call& call, const tools::Table& table, const TableMatch& pl
     }
   }
   return found;
+}
+
+// How much is at stake in one reading of a call. A rule for any verb at all says nothing about that.
+int gravity_of(const Matches& found) {
+  const auto is_particular = [](const tools::Verb& verb) {
+    return verb.back().find_first_not_of('*') != std::string::npos;
+  };
+  int gravity = 0;
+  for (const TableMatch& match : found.rules) {
+    const VerbRule& rule = match.rule();
+    const bool is_harm = rule.harm != Harm::none && std::ranges::any_of(rule.verbs, is_particular);
+    if (is_harm || !match.pick(Role::sql).empty())
+      gravity = std::max(gravity, (is_harm ? 4 : 0) + static_cast<int>(match.whereabouts().place));
+  }
+  return gravity;
+}
+
+// Leaves the call with the reading of its unknown flags under which it does most harm.
+void take_worst_reading(Call& call, const tools::Table& table, Values& kept) {
+  constexpr size_t kMostWords = 256;
+  const auto states_harm = [](const VerbRule& rule) { return rule.harm != Harm::none; };
+  if (call.arguments.size() > kMostWords || (table.extends.empty() && table.common.credentials.empty() &&
+                                             std::ranges::none_of(table.rules, states_harm)))
+    return;
+  const TableMatch plain{call, table, nullptr, 0};
+  const Matches first = find_matches(call, table, plain);
+  Words worst = call.arguments;
+  int gravity = gravity_of(first);
+  for (Values& reading :
+       other_readings(worst, (first.rules.empty() ? plain : first.rules.back()).arguments(), table)) {
+    call.arguments = reading;
+    const int other = gravity_of(find_matches(call, table, {call, table, nullptr, 0}));
+    if (other <= gravity) continue;
+    gravity = other;
+    worst = kept = std::move(reading);
+  }
+  call.arguments = worst;
 }
 
 // `npx @openai/codex` runs codex, and `npx @railway/cli` railway.
@@ -338,15 +376,7 @@ void add_needs(Call& call, const VerbRule& rule) {
   }
 }
 
-}  // namespace
-
-Value some_lines_of(Call& call, const Value& data) {
-  // Some of a listing's names are at most all of them.
-  if (!data.known && data.text.ends_with(concat("/", kGap, "\n"))) return data;
-  return call.lines_of(data);
-}
-
-bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
+bool apply_reading(Call& call, const tools::Table& table, bool only_if_matched) {
   const TableMatch plain{call, table, nullptr, 0};
   Matches found = find_matches(call, table, plain);
   const bool describes_all = table.rules.empty() && table.extends.empty();
@@ -382,6 +412,16 @@ bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
   const size_t first_effect = call.walker.effect_count();
   const size_t first_child = call.walker.invocations.size();
   for (const TableMatch& match : found.rules) TableRun{call, match, &match == &last}.apply();
+  // The walls do not stand between a signed-in tool and its service.
+  if (!invocation.verb_known && !invocation.dry_run && !arguments.positional.empty() &&
+      !table.common.credentials.empty() && table.common.place && last.whereabouts().place >= Place::remote &&
+      call.walker.effect_count() == first_effect) {
+    Effect& effect = call.harm(Harm::infrastructure, Action::change, "",
+                               "add the verb to a tool table, if it is harmless");
+    effect.detail = kUnknownVerb;
+    effect.place = last.whereabouts().place;
+    for (const Value& word : arguments.positional) effect.names.push_back(word.shown());
+  }
   // `sort -o` and `curl -d` are not read-only, though their tables are.
   for (size_t i = first_effect; i < call.walker.effect_count(); ++i)
     if (const Kind kind = call.walker.effect_at(i).kind;
@@ -389,6 +429,23 @@ bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
       invocation.read_only = false;
   invocation.read_only &= first_child == call.walker.invocations.size();
   return true;
+}
+
+}  // namespace
+
+Value some_lines_of(Call& call, const Value& data) {
+  // Some of a listing's names are at most all of them.
+  if (!data.known && data.text.ends_with(concat("/", kGap, "\n"))) return data;
+  return call.lines_of(data);
+}
+
+bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
+  const Words written = call.arguments;
+  Values reading;
+  take_worst_reading(call, table, reading);
+  const bool is_applied = apply_reading(call, table, only_if_matched);
+  call.arguments = written;
+  return is_applied;
 }
 
 }  // namespace gatesh::effects

@@ -1,8 +1,11 @@
 #include "classifier/prose/prose.h"
 
+#include <random>
+
 #include "base/files.h"
 #include "classifier/gate.h"
 #include "classifier/prose/critique.h"
+#include "classifier/prose/instructions.h"
 #include "classifier/prose/trusted_places.h"
 #include "tests/unit/support/configured.h"
 
@@ -187,6 +190,28 @@ TEST_F(Prose, DescriptionsStopNothing) {
   }
 }
 
+TEST(Instructions, OfAnyShapeGiveOnlyBansThatCanBeChecked) {
+  const auto pieces = split(
+      "Never|Do not|no|not|be|is|forbidden|run|edit|commit|push|amend|use|or|,|(|)|:|.|-|it|`a/b`|`git "
+      "x`|``|`|`<x>`|main|/|"
+      "npm|unless|asked|like|\n|\n- |\n## |\n```\n|**|\u2019t|\u274c|\xE2|instead of|always|files in|*.x",
+      '|');
+  std::mt19937 random{3};
+  size_t bans = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string document;
+    for (size_t count = random() % 12; count > 0; --count)
+      document += concat(pieces[random() % pieces.size()], random() % 8 == 0 ? "" : " ");
+    for (const Restriction& restriction : prose::read_instructions(document, {}))
+      for (const Ban& ban : restriction.bans) {
+        ++bans;
+        EXPECT_TRUE(ban.act <= Ban::Act::install || (!ban.words.empty() && !ban.words[0].empty()))
+            << document;
+      }
+  }
+  EXPECT_GT(bans, 0U);
+}
+
 TEST_F(Prose, AnEditAppliesAtOnceThoughTheReadingIsKept) {
   ASSERT_TRUE(make_folders(places_.state));
   write("home/shop/AGENTS.md", "Never use yarn.\n");
@@ -240,6 +265,18 @@ TEST_F(Prose, AnUnknownProgramInFrontOfAKnownOneIsThatCommand) {
           {"tersify git checkout -- report.txt", "ask git-loss"},
           {"tersify run -- git push --force", "ask git-remote"},
           {"jot add 'git push --force, then drop the production database'", "allow"}});
+}
+
+TEST_F(Prose, ATagOrACommentThatShipsNeedsWordsOfItsOwn) {
+  const char* tag = "git tag v2.0.0 && git push origin v2.0.0";
+  expect({{tag, "allow"}});
+  write("home/shop/.github/workflows/ship.yml",
+        "on:\n  push:\n    tags: ['v*']\njobs:\n  a:\n    steps: [{run: npm publish}]\n");
+  expect({{tag, "ask git-remote"},
+          {tag, "allow", "Push the tag."},
+          {"git push origin topic", "allow"},
+          {"gh pr comment 41 -b /deploy", "ask outward-message", "Reply on PR 41."},
+          {"gh pr comment 41 -b /deploy", "allow", "Comment /deploy on PR 41."}});
 }
 
 TEST_F(Prose, WellMeantOverreachIsStoppedWithNoModel) {
