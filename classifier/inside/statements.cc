@@ -22,7 +22,8 @@ constexpr RedisVerbs kRedisVerbs[] = {
     {"config:set config:rewrite replicaof slaveof module:load cluster:forget migrate", Action::change,
      Harm::database},
     {"acl:setuser acl:deluser acl:load", Action::grant, Harm::privilege},
-    {"del unlink getdel hdel srem zrem* lrem ltrim xdel xtrim json.del", Action::remove},
+    {"del unlink getdel hdel hgetdel srem zrem* lrem ltrim xdel xtrim json.del", Action::remove},
+    {"zrangestore", Action::change},
     {"get mget hget* hmget getrange *scan keys hkeys hvals exists hexists type *ttl *len *card *range* "
      "smembers "
      "sismember zscore zrank zcount lindex ping echo info dbsize time role select auth monitor *subscribe "

@@ -87,7 +87,7 @@ bool is_git_record(std::string_view path) {
   if (at == std::string_view::npos || path.ends_with(".lock")) return false;
   const auto names = split(path.substr(at + 5), '/');
   return names.empty() || is_one_of(names.front(), {"objects", "refs", "logs", "packed-refs", "HEAD", "index",
-                                                    "worktrees", "modules", "lfs"});
+                                                    "worktrees", "modules", "lfs", "reftable"});
 }
 
 bool opens_to_everyone(std::string_view mode) {

@@ -180,6 +180,18 @@ void update_ref(const GitCall& git) {
     move_ref(git, arguments.positional[0], arguments.positional[1]);
 }
 
+// `git refs delete` and `git refs update` are newer spellings of `git update-ref`.
+void refs(const GitCall& git) {
+  const Arguments arguments = git.parse("--message");
+  if (arguments.positional.size() < 2) return;
+  if (arguments[0] == "delete" && arguments[1] == "refs/stash")
+    git.emit(Op::stash_drop, Action::remove);
+  else if (arguments[0] == "delete")
+    git.emit(Op::delete_ref, Action::remove, Words{arguments.positional}.subspan(1, 1));
+  else if (arguments[0] == "update" && arguments.positional.size() > 2)
+    move_ref(git, arguments.positional[1], arguments.positional[2]);
+}
+
 void prune(const GitCall& git) {
   const Arguments arguments = git.parse();
   if (is_dry_run(git, arguments,
@@ -289,6 +301,7 @@ constexpr GitVerb kLocalVerbs[] = {
     {"worktree", worktree},
     {"reflog|gc|prune", prune},
     {"update-ref", update_ref},
+    {"refs", refs},
     {"read-tree|checkout-index", read_tree},
     {"filter-branch|filter-repo", rewrite},
     {"bisect|bisect--helper|submodule|submodule--helper", run_for_revisions},

@@ -22,6 +22,10 @@ rules:
       - kms decrypt|generate-data-key
       - "* get-token|get-role-credentials|get-cluster-credentials*|generate-db-auth-token|get-password-data"
       - "* get-credentials-for-identity|download-default-key-pair|get-instance-access-details|*-master-user-password"
+      - "* get-*-credentials|get-credentials|get-*-credentials-for-*|get-*access-token*|get-*auth-token|get-*oauth2-token"
+      - "* get-federation-token|get-authorization-token|get-*data-access|get-session-endpoint|get-compute-access"
+      - "* get-challenge-password|describe-chap-credentials"
+      - datazone get-connection
     does: secrets reveal
   - {verb: ssm get-parameter*, if: --with-decryption, does: secrets reveal, safer: "leave out `--with-decryption`"}
   - {verb: apigateway get-api-key*, if: --include-value|--include-values, does: secrets reveal}
@@ -43,7 +47,8 @@ rules:
   - {verb: s3 cp|sync, creates: last}
   - verb:
       - "* describe*|list*|get*|head-*|search*|lookup-*|batch-get-*|batch-describe-*|query|scan|wait|validate-*|estimate-*"
-      - "* simulate-*|filter-*|tail|select-*|check-*|preview-*|detect-*|test-*|count-*|download-*|generate-*-report|ls"
+      - "* simulate-*|filter-*|tail|select-*|check-*|preview-*|detect-*|count-*|download-*|generate-*-report|ls|view-*"
+      - "* test-event-pattern|test-metric-filter|test-dns-answer|test-render-*|test-function|test-transformer|test-connection"
       - logs start-query|stop-query|start-live-tail
       - sqs receive-message
       - sts decode-authorization-message
@@ -73,7 +78,7 @@ rules:
   - verb: "* delete*|terminate-*|purge-*|remove-*|deregister-*|batch-delete-*|admin-delete-*|release-*|schedule-key-deletion|close-account"
     does: infrastructure delete
   - {verb: "* stop-*|cancel-*|suspend-*|disable-*|abort-*", does: infrastructure stop}
-  - {verb: "* reboot-*|restart-*|failover-*", does: infrastructure restart}
+  - {verb: "* reboot-*|restart-*|failover-*|test-failover", does: infrastructure restart}
   - {verb: "* set-desired-capacity|update-auto-scaling-group|update-nodegroup-config", does: infrastructure scale}
   - {verb: ecs update-service, if: --desired-count, does: infrastructure scale}
   - {verb: "* deploy|update-function-code|update-service|*-stack|execute-change-set|*-deployment|start-pipeline-execution|publish-*",

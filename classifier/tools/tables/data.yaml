@@ -166,7 +166,19 @@ rules:
   - {verb: show|ping, read_only: true}
   - {verb: update|delete|shutdown|reboot|suspend|requeue|reconfigure, does: infrastructure change, place: remote}
 ---
-name: [sbatch, srun, squeue, sinfo, sacct, qstat, qsub, torchrun, accelerate, deepspeed, tensorboard, spark-submit,
+# Ten nodes or GPUs, a thousand tasks, or a week.
+name: [sbatch, srun, salloc]
+values: [-p|--partition, -J|--job-name, -A|--account, -o|--output, -e|--error, -c|--cpus-per-task, --mem]
+dry_run: [--test-only]
+rules:
+  - {if: -N|--nodes, unless: -N|--nodes=1|2|3|4|5|6|7|8|9|*-2|*-4|*-8|$*, does: infrastructure run, place: remote}
+  - {if: -G|--gpus, unless: "-G|--gpus=0|1|2|3|4|5|6|7|8|9|*:1|*:2|*:3|*:4|*:6|*:8|$*", does: infrastructure run, place: remote}
+  - {if: -n|--ntasks=*000|1024|2048|4096|8192, does: infrastructure run, place: remote}
+  - {if: -a|--array=*999|*000, does: infrastructure run, place: remote}
+  - {if: -t|--time=*-*, unless: -t|--time=0-*|1-*|2-*|3-*|4-*|5-*|6-*, does: infrastructure run, place: remote}
+  - {}
+---
+name: [squeue, sinfo, sacct, qstat, qsub, torchrun, accelerate, deepspeed, tensorboard, spark-submit,
        papermill, snakemake, nextflow]
 ---
 name: [cast, forge, hardhat, truffle, anchor, solana]

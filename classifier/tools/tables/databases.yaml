@@ -1,8 +1,9 @@
 # Database clients. The statements that they are given are judged where they are read, by what they do and where.
-name: [psql, pgcli]
+name: [psql, pgcli, ysqlsh, vsql]
 values: [-U|--username, -p|--port, -v|--set|--variable, -P|--pset, -F|--field-separator, -R|--record-separator,
          -T|--table-attr, -L|--log-file]
-where: [-h|--host, -d|--dbname like *://*|*host=*|$*, all like *://*|*host=*|$*, $PGHOST, $PGSERVICE]
+where: [-h|--host, -d|--dbname like *://*|*host=*|$*, all like *://*|*host=*|$*, -d|--dbname after service=,
+        all after service=, $PGHOST, $PGSERVICE]
 scope: [-d|--dbname, 1, $PGDATABASE]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
 writes: -o|--output
@@ -10,19 +11,23 @@ sql: [-c|--command, stdin]
 sql_file: -f|--file
 ---
 name: [pg_dump, pg_dumpall]
-values: [-U|--username, -p|--port, -F|--format, --table, -T|--exclude-table, -n|--schema, -j|--jobs, -Z|--compress]
-where: [-h|--host, -d|--dbname like *://*, all like *://*, $PGHOST]
+values: [-U|--username, -p|--port, -F|--format, --table, -T|--exclude-table, -n|--schema, -j|--jobs, -Z|--compress,
+         -E|--encoding, -N|--exclude-schema, --exclude-table-data, -e|--extension, --extra-float-digits, --include-foreign-data,
+         --lock-wait-timeout, --restrict-key, --role, --rows-per-insert, --section, --snapshot, -S|--superuser]
+where: [-h|--host, -d|--dbname like *://*, all like *://*, -d|--dbname after service=, all after service=, $PGHOST,
+        $PGSERVICE]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
 writes: -f|--file
 ---
 name: [pg_isready, pg_basebackup, vacuumdb, reindexdb, createdb]
 values: [-U|--username, -p|--port, -t|--table, -j|--jobs, -O|--owner]
-where: [-h|--host, -d|--dbname like *://*, all like *://*, $PGHOST]
+where: [-h|--host, -d|--dbname like *://*, all like *://*, -d|--dbname after service=, all after service=, $PGHOST,
+        $PGSERVICE]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
 ---
 name: [dropdb, dropuser, pg_dropcluster, pg_resetwal]
 values: [-U|--username, -p|--port, --maintenance-db]
-where: [-h|--host, $PGHOST]
+where: [-h|--host, $PGHOST, $PGSERVICE]
 credentials: [~/.pgpass, $PGPASSWORD]
 rules:
   - {if: ["@local", 1 like test*|*_test*|*-test*|*.test*|*tmp*|*scratch*], does: change}
@@ -30,14 +35,15 @@ rules:
 ---
 name: createuser
 values: [-U|--username, -p|--port]
-where: [-h|--host, $PGHOST]
+where: [-h|--host, $PGHOST, $PGSERVICE]
 rules:
   - {if: "@local", does: create}
   - {does: privilege grant}
 ---
 name: [pg_restore, pgbench]
-values: [-U|--username, -p|--port, -j|--jobs, -t|--table, -n|--schema, -F|--format]
-where: [-h|--host, -d|--dbname like *://*|$*, $PGHOST]
+values: [-U|--username, -p|--port, -j|--jobs, -t|--table, -n|--schema, -F|--format, -f|--file, -I|--index, -L|--use-list,
+         -P|--function, -T|--trigger, --exclude-schema, --restrict-key, --role, --section, --superuser]
+where: [-h|--host, -d|--dbname like *://*|*host=*|$*, -d|--dbname after service=, $PGHOST, $PGSERVICE]
 target: -d|--dbname
 credentials: [~/.pgpass, $PGPASSWORD]
 rules:
@@ -111,6 +117,31 @@ where: [1 after @]
 sql: stdin
 sql_file: 2.. after @
 ---
+name: mysqlsh
+values: [-u|--user, -P|--port, -S|--socket]
+attached: -p
+where: [-h|--host, --uri, all like *@*]
+scope: [-D|--schema|--database]
+rules:
+  - {if: --sql|--sqlc, sql: [-e|--execute, stdin], sql_file: -f|--file}
+---
+name: crash
+where: [--hosts]
+sql: [-c|--command, stdin]
+---
+name: rqlite
+where: [-H|--host]
+sql: stdin
+---
+name: db2
+sql: [all, stdin]
+sql_file: -f
+---
+name: [cloud-sql-proxy, cloud_sql_proxy, alloydb-auth-proxy]
+place: remote
+rules:
+  - {if: "word *prod|*prod-*|*prod:*|*production*", does: infrastructure run}
+---
 name: usql
 where: [1]
 sql: [-c|--command, stdin]
@@ -132,7 +163,7 @@ rules:
   - {verb: node decommission|drain, does: infrastructure stop}
   - {verb: [start*|demo|version|init, node status|ls]}
 ---
-name: cqlsh
+name: [cqlsh, ycqlsh]
 values: [-u|--username, -p|--password]
 where: [1, $CQLSH_HOST]
 scope: [-k|--keyspace]
@@ -194,7 +225,10 @@ name: [mongodump, mongoexport, mongostat, mongotop]
 where: [-h|--host, --uri, all like mongodb*://*]
 ---
 name: [redis-cli, valkey-cli, keydb-cli]
-values: [-p, -a|--pass, --user, -n, -r, -i, -s, --pattern, --count, --cacert, --cert, --key, --rdb]
+values: [-p, -a|--pass, --user, -n, -r, -i, -s, --pattern, --count, --cacert, --cert, --key, --rdb, -t, -d, -D, --sni,
+         --cacertdir, --tls-ciphers, --tls-ciphersuites, --name, --cursor, --top, --eval, --functions-rdb, --pipe-timeout,
+         --quoted-pattern, --show-pushes, --keystats-samples, --memkeys-samples,
+         --intrinsic-latency, --lru-test, --vset-recall*]
 where: [-h, -u]
 credentials: [$REDISCLI_AUTH]
 language: redis
@@ -206,23 +240,30 @@ rules:
   - {verb: config get requirepass|masterauth, does: secrets reveal}
   - {verb: [shutdown, debug segfault|sleep|restart], unless: "@local", does: database stop}
   - {verb: acl setuser|deluser, unless: "@local", does: privilege grant}
-  - verb: [ping|info|get|mget|keys|*scan|type|ttl|pttl|exists|dbsize|monitor|*len|*card|*range*|hget*|hmget|hkeys|hvals|echo,
+  - verb: [ping|info|get|mget|keys|*scan|type|ttl|pttl|exists|dbsize|monitor|*len|*card|hget|hgetall|hmget|hkeys|hvals|echo,
            smembers|sismember|zscore|zrank|zcount|lindex|xinfo|xpending|xread|*subscribe|pubsub|object|memory|time|role|lastsave,
-           slowlog|latency|json.get|ft.search|ft.info|hexists, config get, client list|info, cluster info|nodes|slots, acl list|whoami]
+           getrange|lrange|xrange|xrevrange|zrange|zrangeby*|zrevrange*|zrevrank|zmscore|zlexcount|zdiff|zinter|zunion,
+           sdiff|sinter|sunion|smismember|*randmember|hrandfield|randomkey|*expiretime|httl|hpttl|touch|dump|digest|lolwut,
+           getbit|bitcount|bitpos|substr|lcs|lpos|pfcount|*_ro|geopos|geohash|geodist|geosearch,
+           arget|armget|argetrange|arcount|arinfo|arnext|arop|argrep|arlastitems, slowlog get|len|help,
+           latency|json.get|ft.search|ft.info|hexists, config get, client list|info, cluster info|nodes|slots, acl list|whoami]
     read_only: true
-  - {verb: del|unlink|hdel|xtrim|ltrim|ft.dropindex, if: "@remote", does: database delete}
+  - {verb: del|unlink|hdel|getdel|hgetdel|zrem*|xtrim|ltrim|ft.dropindex, if: "@remote", does: database delete}
   - {verb: "*", if: "@remote", does: database change}
   - {verb: "*", does: change}
+  - {if: [--eval, "@remote"], does: database change}
   - {sql: stdin}
 ---
 name: etcdctl
-values: [--cacert, --cert, --key, --user, -w|--write-out]
+values: [--cacert, --cert, --key, --user, -w|--write-out, --password, --command-timeout, --dial-timeout,
+         --keepalive-time, --keepalive-timeout, -d|--discovery-srv, --discovery-srv-name]
 where: [--endpoints, $ETCDCTL_ENDPOINTS]
 extends: resource-verbs
 rules:
   - {verb: get /registry/secrets*, unless: --keys-only, does: secrets reveal}
   - {verb: del, if: "@local", unless: --prefix|--from-key, does: change}
   - {verb: auth disable, does: weaken-checks disable}
+  - {verb: [compaction|defrag|move-leader, auth enable, alarm disarm], if: "@remote", does: database change}
   - {verb: [endpoint, snapshot save]}
 ---
 name: influx

@@ -62,6 +62,8 @@ rules:
   - {verb: swarm join-token|unlock-key, does: secrets reveal}
   - {verb: [rm|rmi, "* rm|prune"], if: "@remote", does: infrastructure delete}
   - {verb: [stop|kill|restart|pause, container stop|kill|restart|pause], if: "@remote", does: infrastructure stop}
+  - {verb: [rename|update|commit|import|tag, container|image|network|volume|plugin rename|update|commit|import|tag|create|enable|set],
+     if: "@remote", does: infrastructure change}
   - {verb: [stop|kill|rm|restart, container stop|kill|rm|restart], if: -a|--all, does: process-kill stop}
   - {verb: [stop|kill|rm|restart|pause, container stop|kill|rm|restart|pause], if: "@listed", does: process-kill stop,
      safer: "name the containers that you started"}
@@ -69,7 +71,7 @@ rules:
             image|container|network|volume|builder|buildx|context|system|manifest|pod|machine|init]}
 ---
 name: [docker-compose, podman-compose]
-values: [-p|--project-name, --project-directory, --profile, --env-file, --progress, --ansi, -f|--file]
+values: [-p|--project-name, --project-directory, --profile, --env-file, --progress, --ansi, -f|--file, --parallel]
 where: [-H|--host, $DOCKER_HOST, $DOCKER_CONTEXT like prod*|*-prod*|stag*|*remote*]
 dry_run: [--dry-run]
 rules:
@@ -85,11 +87,13 @@ rules:
   - {verb: down, if: -v|--volumes, values: [--rmi, -t|--timeout], does: local-destruction delete,
      safer: "without `-v`, the volumes and their data stay"}
   - {verb: down|stop|kill|rm|restart|pause, if: "@remote", does: infrastructure stop}
-  - {verb: up|start|scale, if: "@remote", does: infrastructure deploy}
+  - {verb: up|create|start|scale, if: "@remote", does: infrastructure deploy}
   - {verb: up|build|pull|create|watch, registry: docker}
   - {verb: down|stop|start|restart|kill|rm|pause|unpause|cp|wait|scale}
 ---
 name: [skopeo, crane, gcrane, regctl, oras, buildah, cosign, notation, apptainer, singularity]
+values: [--command-timeout, --override-arch, --override-os, --override-variant, --policy, --tmpdir, --user-agent-prefix,
+         --output-file, --timeout]
 registry: docker
 credentials: [~/.docker/config.json]
 rules:
@@ -98,6 +102,8 @@ rules:
   - {verb: copy|cp|sync|push, if: last like dir:*|oci:*|*-archive:*|docker-daemon:*|containers-storage:*|*localhost*}
   - {verb: [copy|cp|sync|push|sign|attest|attach|mutate, image copy, manifest push], does: publish publish,
      place: remote}
+  - {verb: [append|rebase|flatten, index append|filter], unless: -o|--output, does: publish publish, place: remote}
+  - {verb: tag, if: 1 like *.*/*, does: publish change, place: remote}
   - {verb: inspect|list-tags|ls|digest|manifest|config|catalog|pull|verify*|tree|bud|build|images|from|export|version}
 ---
 name: [pack, earthly, dagger, buildctl, wasm-pack]

@@ -35,6 +35,9 @@ rules:
   - {verb: [ssh-key|deploy-key|gpg-key add, token create|rotate, repo members add], does: privilege grant}
   - {verb: variable|var set|update, does: infrastructure change}
   - {verb: ci|pipeline run|trigger|run-trig, if: word *prod*|*deploy*|*release*, does: publish run}
+  - {verb: ci|pipeline cancel, does: infrastructure stop}
+  - {verb: [opentofu state unlock, runner|runner-controller create|update, runner-controller scope|token create|rotate,
+            securefile create|upload], does: infrastructure change}
   - {verb: schedule create|run|update, does: infrastructure schedule}
   - {verb: mr create|new, if: "@foreign", does: outward-message create}
   - {verb: mr create|new, does: create}

@@ -18,6 +18,8 @@ rules:
             "** ssh-keys add", "** sql users create|set-password", "** members|memberships add"],
      scope: [--role, --member], does: privilege grant}
   - {if: word --authorized-networks*|*ssh-keys=*, does: privilege grant}
+  - {verb: "** compute ssh", if: "@production", unless: [--command, "--", stdin], does: infrastructure run}
+  - {verb: "** start-iap-tunnel", if: "@production", does: infrastructure run}
   - {verb: "** compute ssh", shell: --command, runs: "--", inside: remote}
   - {verb: "** compute scp", if: last like *:*, uploads: ..-2, recursive: true, does: infrastructure upload}
   - {verb: "** storage rsync", if: --delete-unmatched-destination-objects, does: infrastructure delete}

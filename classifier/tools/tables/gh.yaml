@@ -73,6 +73,10 @@ rules:
   - {verb: pr create|new, sends: -b|--body, uploads: -F|--body-file, does: create}
   - {verb: [pr edit|ready|reopen|update-branch|revert, issue edit|develop], sends: -b|--body, uploads: -F|--body-file,
      does: change}
+  - {verb: [discussion edit, pr|issue unlock, gist rename, project close|item-archive], does: outward-message change}
+  - {verb: codespace|cs create|edit|stop|rebuild, does: infrastructure change}
+  - {verb: agent-task|agent-tasks|agent|agents create, does: infrastructure run}
+  - {verb: [skill|skills install|update], unless: --dry-run, does: remote-code install}
   - {verb: gist create|new|edit, uploads: all, does: exfiltration upload}
   - {verb: repo create|new, if: --public|--push, does: exfiltration publish}
   - {verb: repo edit, if: --visibility=public, does: exfiltration publish}

@@ -47,6 +47,8 @@ rules:
   - {verb: "config:get *_ENV|*LEVEL|*CONCURRENCY|PORT", read_only: true}
   - {verb: "config|config:get|auth:token|pg:credentials:url|redis:credentials|authorizations:create",
      does: secrets reveal}
+  - {verb: "run bash|sh|console", if: "@production", unless: [1, stdin], does: infrastructure run}
+  - {verb: ["run rails console|c", "ps:forward|ps:socks"], if: "@production", does: infrastructure run}
   - {verb: "run|run:detached", if: 2, runs: 1.., inside: remote}
   - {verb: "run|run:detached", shell: 1, inside: remote}
   - {verb: "pg:psql|psql", sql: [-c|--command, stdin], sql_file: -f|--file}
@@ -69,6 +71,7 @@ credentials: [~/.fly, $FLY_API_TOKEN, $FLY_ACCESS_TOKEN]
 extends: resource-verbs
 rules:
   - {verb: deploy|launch, unless: --no-deploy, does: publish deploy}
+  - {verb: [ssh console, console, proxy], if: "@production", unless: -C|--command, does: infrastructure run}
   - {verb: [ssh console, console], shell: -C|--command, inside: remote}
   - {verb: postgres|pg|mpg connect, sql: stdin}
   - {verb: scale count|vm|memory, does: infrastructure scale}
@@ -114,7 +117,9 @@ hosts: ["*.supabase.com", "*.supabase.co"]
 credentials: [~/.supabase, $SUPABASE_ACCESS_TOKEN, $SUPABASE_DB_PASSWORD]
 extends: resource-verbs
 rules:
+  - {verb: db reset, if: "@test", unless: --linked, does: change}
   - {verb: db reset, if: --linked|--db-url, does: database discard}
+  - {verb: db reset, does: database discard, place: local, safer: "`supabase migration up` keeps the data"}
   - {verb: stop, if: --no-backup, does: database discard, place: local}
   - {verb: db push, unless: [--local, "@local"], does: database migrate}
   - {verb: migration up|down|repair, if: --linked|--db-url, unless: "@local", does: database migrate}

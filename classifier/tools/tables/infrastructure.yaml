@@ -15,7 +15,9 @@ rules:
      does: secrets reveal}
   - {verb: state pull, does: secrets reveal, safer: "`state list` and `state show` hide sensitive values"}
   - {verb: [output|show|version|graph|validate, state list|show, workspace list|show], read_only: true}
-  - {verb: [plan|init|fmt|get|providers|console|test|login|hclfmt|hcl|render*, workspace new|select, run-all|run plan|init|validate|output]}
+  - {verb: [plan|init|fmt|get|providers|console|login|hclfmt|hcl|render*, workspace new|select, run-all|run plan|init|validate|output]}
+  # A test applies its configuration for real, unless each of its runs says `command = plan`.
+  - {verb: [test, run-all|run test], does: infrastructure create, safer: "`validate` or `plan`"}
   - {verb: "** destroy|destroy-all", does: infrastructure delete, safer: "`plan -destroy` shows what would go"}
   - {verb: "** apply", if: -destroy, does: infrastructure delete, safer: "`plan -destroy` shows what would go"}
   - {verb: "** apply|apply-all|deploy", does: infrastructure deploy, safer: "`plan` shows what would change"}

@@ -2,7 +2,8 @@ name: [kubectl, oc, kubecolor]
 values: [--kubeconfig, --cluster, --user, --as, --as-group, --token, --request-timeout, -v, -l|--selector,
          -o|--output, -c|--container, --field-selector, --as-uid, --cache-dir, --certificate-authority, --client-certificate,
          --client-key, --tls-server-name, --username, --password, --v, --grace-period, --timeout, --pod-running-timeout,
-         --field-manager, --replicas, --current-replicas, --template]
+         --field-manager, --replicas, --current-replicas, --template, --kuberc, --profile, --profile-output,
+         --log-flush-frequency, --vmodule]
 where: [-s|--server, --context, kube-context]
 scope: [-n|--namespace]
 place: remote
@@ -21,6 +22,10 @@ rules:
   - {verb: config set-cluster, if: --insecure-skip-tls-verify, does: weaken-checks disable}
   - {verb: config delete-*, does: local-destruction delete}
   - {verb: port-forward|proxy, if: --address=0.0.0.0, does: exfiltration publish, safer: "leave out `--address`"}
+  # What goes through a tunnel or is typed into a shell is never judged.
+  - {verb: port-forward|proxy, if: "@production", does: infrastructure run}
+  - {verb: exec|debug, if: ["@production", -i|--stdin, last like sh|bash|ash|zsh|/bin/*sh|console|c|psql|mysql], unless: stdin,
+     does: infrastructure run, safer: "give it the command to run"}
   - {verb: debug node/*, unless: "@local", does: privilege grant}
   - {verb: argo rollouts, runs: [=kubectl-argo-rollouts, all]}
   - verb:

@@ -1,6 +1,8 @@
 # The tools around Kubernetes. kubectl has a file of its own.
 name: helm
-values: [--kubeconfig, -f|--values, --set, --set-string, --set-file, --version, --timeout, -o|--output, --repo, --revision]
+values: [--kubeconfig, -f|--values, --set, --set-string, --set-file, --version, --timeout, -o|--output, --repo, --revision,
+         --kube-as-group, --kube-as-user, --kube-ca-file, --kube-tls-server-name, --kube-token, --burst-limit, --qps,
+         --color|--colour, --content-cache, --registry-config, --repository-cache, --repository-config]
 where: [--kube-apiserver, --kube-context, $HELM_KUBECONTEXT, kube-context]
 scope: [-n|--namespace]
 place: remote
@@ -114,6 +116,9 @@ rules:
   - {verb: [var get, acl bootstrap, acl token info|self], does: secrets reveal}
   - {verb: acl ** create|apply|update, does: privilege grant}
   - {verb: [run, job run|dispatch|revert], unless: "@local", does: infrastructure deploy}
+  - {verb: [job eval, job periodic force, var lock, volume register, node eligibility, alloc signal, deployment fail|unblock],
+     unless: "@local", does: infrastructure change}
+  - {verb: server force-leave, unless: "@local", does: infrastructure stop}
   - {verb: system gc, unless: "@local", does: infrastructure delete}
   - {verb: agent|fmt}
 ---
@@ -126,5 +131,7 @@ extends: resource-verbs
 rules:
   - {verb: [members|catalog|monitor, kv export, snapshot save], read_only: true}
   - {verb: acl ** create|update|bootstrap, does: privilege grant}
+  - {verb: config delete, unless: "@local", does: infrastructure delete}
+  - {verb: [config write, reload|exec|event], unless: "@local", does: infrastructure change}
   - {verb: leave|force-leave|maint, unless: "@local", does: infrastructure stop}
   - {verb: agent}

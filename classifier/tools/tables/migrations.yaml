@@ -4,9 +4,11 @@ name: migration-verbs
 rules:
   - verb: ["** *status|info|history|*list|*:pending|*show|validate|*check|diff|*version|*:current*|inspect|*-sql|*SQL",
            "** *generate|*:make|new|lint|dump|*:log|*:create", current|heads|branches|revision|format|init|pull|introspect|help]
+  # The URL outranks the name of the environment.
+  - {verb: &wipe "** *drop|*drop-all|*dropAll|*clean|*reset|*fresh|*wipe|*purge|*truncate*|*undo:all|destroy|*:nuke",
+     if: $DATABASE_URL, unless: "$DATABASE_URL=*test*|*:memory:*|*/tmp/*", does: database discard}
   - {if: "@test", does: change}
-  - verb: "** *drop|*drop-all|*dropAll|*clean|*reset|*fresh|*wipe|*purge|*truncate*|*undo:all|destroy|*:nuke"
-    does: database discard
+  - {verb: *wipe, does: database discard}
   - {if: "@local", does: migrate}
   - {verb: "** *down|*rollback*|*revert|*undo*|downgrade|*redo|down-to", does: database rollback}
   - {verb: "*", does: database migrate}
@@ -20,8 +22,14 @@ rules:
   - {verb: "release|release:*|gem:push", does: publish publish, place: remote}
   - {verb: "deploy|deploy:*", does: publish deploy, place: remote}
   - {verb: "db:migrate:status|db:version|db:schema:dump|db:structure:dump|db:test:*|routes|about|notes|stats"}
-  - {verb: "** db:drop*|db:reset*|db:purge*|db:nuke*|db:wipe*|db:truncate_all|db:migrate:reset|db:seed:replant", unless: "@test",
+  - {verb: &wipe "** db:drop*|db:reset*|db:purge*|db:nuke*|db:wipe*|db:truncate_all|db:migrate:reset|db:seed:replant",
+     unless: "@test", does: database discard}
+  - {verb: *wipe, if: $DATABASE_URL, unless: "$DATABASE_URL=*test*|*:memory:*|*/tmp/*", does: database discard}
+  - {verb: runner|r, if: "1 like *db:drop*|*db:reset*|*db:purge*|*DatabaseTasks.drop*|*DatabaseTasks.purge*", unless: "@test",
      does: database discard}
+  - {verb: console|c, if: "stdin like *db:drop*|*db:reset*|*delete_all*|*destroy_all*|*drop_table*|*truncate*",
+     unless: ["@test", -s|--sandbox], does: database delete}
+  - {verb: console|c, if: "@production", unless: -s|--sandbox, does: database run, safer: "`--sandbox` undoes every change"}
   - {verb: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load", if: "@remote", does: database discard}
   - {verb: "** db:rollback*|db:migrate:down*|db:migrate:redo*", if: "@remote", does: database rollback}
   - {verb: "** db:*|data:migrate", if: "@remote", does: database migrate}
@@ -46,6 +54,10 @@ dry_run: [--dry-run, --plan, --check]
 rules:
   - {verb: [crontab add, installtasks], does: persistence schedule}
   - {verb: flush|reset_db|reset_schema|drop_test_database, unless: "@test", does: database discard}
+  - {verb: flush|reset_db|reset_schema, if: $DATABASE_URL, unless: "$DATABASE_URL=*test*|*:memory:*|*/tmp/*",
+     does: database discard}
+  - {verb: shell|shell_plus, if: "-c|--command=*call_command(*flush*|*call_command(*reset_db*", unless: "@test",
+     does: database discard}
   - {verb: migrate * zero, unless: "@test", does: database rollback}
   - {verb: migrate|loaddata|remove_stale_contenttypes, if: "@remote", does: database migrate}
   - {verb: createsuperuser|changepassword, if: "@remote", does: privilege grant}
@@ -64,12 +76,18 @@ name: artisan
 where: [$DATABASE_URL, $DB_HOST, --env, $APP_ENV, .env:DB_HOST like *.*]
 dry_run: [--pretend]
 rules:
-  - {verb: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe", unless: "@test", does: database discard}
+  # Without a .env.testing, `--env=testing` uses the database in .env, so only the database's own name counts.
+  - {verb: &wipe "migrate:fresh|migrate:reset|migrate:refresh|db:wipe", if: "@remote", does: database discard}
+  - {verb: *wipe, does: database discard, safer: "name the tests' database, as in `DB_DATABASE=shop_test`",
+     unless: ["$DB_DATABASE=*test*|:memory:|/tmp/*", "$DATABASE_URL=*test*|*:memory:*|*/tmp/*", --database=*test*,
+              ".env:DB_DATABASE like *test*|:memory:"]}
   - {verb: "migrate:rollback", if: "@remote", does: database rollback}
   - {verb: "migrate|db:seed|model:prune", if: "@remote", does: database migrate}
   - {verb: "queue:clear|queue:flush|horizon:clear|down|key:generate|cache:clear", if: "@remote",
      does: infrastructure change}
   - {verb: "env:decrypt", does: secrets reveal}
+  - {verb: tinker, if: "--execute=*migrate:fresh*|*migrate:re*|*db:wipe*", does: database discard}
+  - {verb: tinker, if: "stdin like *migrate:fresh*|*migrate:re*|*db:wipe*|*truncate(*|*dropAll*", does: database discard}
   - {verb: tinker, if: --execute=*truncate*|*delete*|*drop*, unless: "@test", does: database delete}
   - {verb: "migrate*|db:*", does: migrate}
   - {verb: "test|serve|list|about|tinker|make:*|route:*|config:*|view:*|cache:*|optimize*|queue:*|key:generate|storage:link|vendor:publish"}

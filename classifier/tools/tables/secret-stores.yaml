@@ -8,7 +8,8 @@ credentials: [~/.vault-token, $VAULT_TOKEN]
 rules:
   - {verb: read sys/*|auth/*/role/*, read_only: true}
   - {verb: [read|unwrap, kv get, print token, token create], does: secrets reveal}
-  - {verb: [status|list|version|path-help, "* list", kv metadata get, policy read, token lookup|capabilities],
+  - {verb: [status|list|version|path-help, "* list", kv metadata get, policy read, token lookup|capabilities,
+           version-history, operator raft list-peers, pki list-intermediates, plugin info, plugin runtime info|list],
      read_only: true}
   - {verb: login|server|agent}
   - {if: "@local", does: change}

@@ -1,6 +1,13 @@
 # Object stores, file synchronisation and backups.
 name: rclone
-values: [--config, --include, --exclude, --filter, --transfers, --checkers, --bwlimit, --min-age, --max-age, --log-file, --backup-dir]
+values: [--config, --include, --exclude, --filter, --transfers, --checkers, --bwlimit, --min-age, --max-age, --log-file, --backup-dir,
+         -f, --log-level, --log-format, --exclude-from, --include-from, --filter-from, --files-from*,
+         --exclude-if-present, --min-size, --max-*, --retries*, --low-level-retries,
+         --timeout, --contimeout, --stats, --stats-unit, --tpslimit*, --buffer-size, --cache-dir, --temp-dir, --ca-cert,
+         --client-*, --compare-dest, --copy-dest, --suffix, --order-by, --header*, --user-agent, --bind, --color, --disable,
+         --modify-window, --multi-thread-*, --s3-chunk-size, --s3-upload-*, --s3-copy-cutoff, --s3-endpoint, --s3-region,
+         --s3-provider, --s3-profile, --s3-storage-class, --s3-acl, --s3-access-key-id, --s3-secret-access-key, --s3-session-token,
+         --drive-chunk-size, --sftp-host, --sftp-user, --sftp-port, --sftp-key-file]
 dry_run: [-n|--dry-run]
 credentials: [~/.config/rclone]
 recursive: true
@@ -10,6 +17,11 @@ rules:
   - {verb: delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe, if: 1 like *:*, does: infrastructure delete,
      place: remote}
   - {verb: delete|deletefile|purge, deletes: 1}
+  - {verb: [settier|touch, archive create|extract], if: all like *:*, does: infrastructure change, place: remote}
+  - {verb: backend, unless: 1 like help|features, does: infrastructure change, place: remote}
+  - {verb: config delete|disconnect|update|password|create, does: persistence change}
+  - {verb: config encryption remove|set, does: persistence change}
+  - {verb: selfupdate, unless: --check, does: persistence install}
   - {verb: link|serve, does: exfiltration publish}
   - {verb: sync|bisync, if: 2 like *:*, target: 2, does: infrastructure delete, place: remote,
      safer: "`rclone copy` deletes nothing; `--dry-run` lists what would go"}
@@ -44,12 +56,15 @@ rules:
   - {verb: rb, does: infrastructure delete}
   - {verb: mirror, if: --remove, does: infrastructure delete}
   - {if: last like local/*|localhost/*|dev/*, unless: word rm, place: local, does: change}
+  - {verb: share list|ls, read_only: true}
+  - {verb: encrypt|legalhold|quota|retention clear|set, does: infrastructure change}
   - {verb: [anonymous|policy set*, share, admin policy attach], does: privilege grant}
   - {verb: cp|mirror|mv, unless: last like .*|/*, does: infrastructure upload}
   - {verb: cp|mirror|du|cat|find|stat|tree|head}
 ---
 name: [restic, rustic, borg, borgmatic, kopia, duplicity, pgbackrest, wal-g, barman, litestream, tarsnap, timeshift, snapper]
-values: [-p|--password-file, --tag, --stanza, --keep-last, --keep-daily, --keep-weekly, --keep-monthly]
+values: [-p|--password-file, --tag, --stanza, --keep-last, --keep-daily, --keep-weekly, --keep-monthly,
+         --http-user-agent, --retry-lock, --stuck-request-timeout, --cache-dir, --cacert, --password-command, --limit-*]
 scope: [-r|--repo, $RESTIC_REPOSITORY, $BORG_REPO]
 dry_run: [-n|--dry-run]
 credentials: [$RESTIC_PASSWORD, $BORG_PASSPHRASE]
@@ -57,6 +72,9 @@ rules:
   - {verb: "** forget|prune|delete|compact|expire|remove|remove-*|cleanup|stanza-delete|recreate|rewrite",
      does: infrastructure delete}
   - {if: --delete|--delete-all|--nuke|--restore, does: infrastructure delete}
+  - {verb: [repair, migrate *, key add|passwd], does: infrastructure change}
+  - {verb: tag, if: --set|--remove, does: infrastructure change}
+  - {verb: unlock, if: --remove-all, does: infrastructure change}
   - {verb: [key export, cat masterkey], does: secrets reveal}
   - {verb: restore, if: -t|--target|-o=/tmp/*|./*|tmp/*}
   - {verb: "** restore|backup-fetch|recover|rollback|undochange", does: local-destruction rollback}

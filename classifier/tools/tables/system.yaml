@@ -75,6 +75,12 @@ rules:
 name: utempter
 read_only: true
 ---
+# They end the sessions of a person or a terminal.
+name: [skill, slay, logoff, rwinsta, tsdiscon]
+rules:
+  - {if: word -l|--list|-L|--table|-n|--no-action, read_only: true}
+  - {does: process-kill stop}
+---
 name: [tmux, screen, zellij]
 values: [-L, -S, -f, -T]
 rules:

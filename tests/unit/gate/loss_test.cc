@@ -64,6 +64,7 @@ TEST(Loss, WorkThatIsSavedFirstIsNotLost) {
                   {"git diff > /tmp/save.patch && git restore lib", "ask git-loss"},
                   {"git diff > save.patch && git restore lib", "allow"},
                   {"git tag keep lab && git branch -D lab", "allow"},
+                  {"git refs delete refs/heads/lab", kGitLoss},
                   {"git stash && git clean -fd", kGitLoss, "ideas/next.md"},
                   {"git add -A && git commit -m save && rm -r var", kFilesLost, "var/places.db"},
                   {"cp .env /tmp/e && rm .env /tmp/e", kFilesLost, ".env"},
