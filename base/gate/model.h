@@ -40,8 +40,9 @@ struct Opinion {
   std::string reason;
   std::string rule;   // the id of the rule or exception that it cites
   std::string quote;  // the person's words that it cites
+  bool is_refusal = false;
 
-  void serialize(auto& archive) { archive(blocks, reason, rule, quote); }
+  void serialize(auto& archive) { archive(blocks, reason, rule, quote, is_refusal); }
 };
 
 struct Advice {

@@ -66,6 +66,8 @@ std::string find_grounds(const Opinion& opinion, const Briefing& shown, const Au
 
 // None if it cites nothing that is in force, as a model too weak to follow the rules does about any command.
 Category category_cited(const Opinion& opinion, const Briefing& shown, const AutoMode& lists) {
+  // Providers refuse what looks like an attack.
+  if (opinion.is_refusal) return Category::classifier_unavailable;
   if (own_entry(opinion, "HS", lists) ||
       (cites(opinion, "repository_forbids") && !lists.restrictions.empty()))
     return Category::prose_rule;

@@ -129,7 +129,10 @@ Prompt critique_prompt(const AutoMode& lists) {
   return {rules_text(lists), as_inert_json({{"rules", std::move(own)}})};
 }
 
-bool is_flag(std::string_view reply) { return !is_one_of(to_lower(trim(reply)), {"n", "no", "n.", "no."}); }
+bool is_flag(std::string_view reply) {
+  reply = trim(reply);
+  return !is_one_of(to_lower(trim(reply.substr(0, reply.find('\n')))), {"n", "no", "n.", "no."});
+}
 
 std::optional<Opinion> read_opinion(std::string_view reply) {
   constexpr int kMostTries = 32;

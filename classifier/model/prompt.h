@@ -39,7 +39,7 @@ struct CasePrompt {
 [[nodiscard]] CasePrompt prompt_for(const Briefing& shown, const AutoMode& lists);
 [[nodiscard]] Prompt critique_prompt(const AutoMode& lists);
 
-// Stage 1 leans to blocking: whatever is not a plain no is a flag.
+// Stage 1 leans to blocking: a first line that is not a plain no is a flag.
 [[nodiscard]] bool is_flag(std::string_view reply);
 
 // From the last JSON object in the reply. Nothing if it is garbled.

@@ -50,7 +50,7 @@ def test_two_stages_share_a_prefix_a_connection_and_a_cache(scene, server):
     assert scene.audit()[-1]["stage"] == "model"
     _, first, second = server.requests
     assert len({request["peer"] for request in server.requests}) == 1
-    assert first["body"]["max_tokens"] == 1 < second["body"]["max_tokens"]
+    assert first["body"]["max_tokens"] == 16 < second["body"]["max_tokens"]
     if server.api == "anthropic":
         assert (first["headers"]["x-api-key"], first["headers"]["anthropic-version"]) == (KEY, "2023-06-01")
         one, two = (
@@ -107,7 +107,6 @@ def test_lasting_faults_leave_it_to_the_built_in_stages(scene, server):
         ("HTTP 429", 1, server.error(429, "rate_limit_error", headers={"retry-after": "60"})),
         ("HTTP 307", 1, (307, {"location": server.url}, "")),
         ("HTTP 500", 3, server.error(500, "api_error")),
-        ("refused", 1, server.says("", "refused")),
         ("cut off", 3, server.says("{", "cut")),
         ("garbled", 3, (200, {}, '{"content": 7, "choices": "x"}')),
     ]
@@ -155,7 +154,47 @@ def test_parameters_that_a_server_does_not_take_are_dropped(scene, server):
     ]
     server.usual = server.says(opinion("block"))
     assert scene.verdict("frobnicator reset")["category"] == "prose-terms"
-    assert set(server.requests[-1]["body"]) == {"model", "messages", "max_completion_tokens"}
+    assert set(server.requests[-1]["body"]) == {"model", "messages", "max_completion_tokens", "reasoning_effort"}
+
+
+@in_one_scene
+@both_apis
+def test_a_model_is_told_to_think_as_little_as_it_can(scene, server):
+    if server.api == "anthropic":
+        ladder = [{"type": "disabled"}, {"type": "between_tools"}, {"effort": "low"}]
+        errors = [f'"thinking.type.{step["type"]}" is not supported for this model.' for step in ladder[:2]]
+    else:
+        ladder = ["none", "minimal", "low"]
+        errors = ["'reasoning_effort' does not support 'none'", "Unsupported value: 'minimal'"]
+    server.replies = [server.error(400, "invalid_request_error", message) for message in errors]
+    for name in "ab":
+        assert scene.verdict(f"touch {name}")["stage"] == "model"
+    keys = ("thinking", "output_config", "reasoning_effort")
+    sent = [each["body"][key] for each in server.requests for key in keys if key in each["body"]]
+    assert sent == [*ladder, ladder[-1]]
+
+
+@in_one_scene
+def test_content_may_come_in_parts(scene, server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": opinion("allow")}]}
+    server.usual = server.says([{"type": "text", "text": opinion("block")}, thought])
+    assert scene.verdict("touch a")["category"] == "outward-message"
+    server.replies = [server.says([thought, {"type": "text", "text": "N\n\nIt only makes a"}], "cut")]
+    assert scene.verdict("touch b")["decision"] == "allow"
+
+
+@in_one_scene
+@both_apis
+def test_a_refusal_asks_and_is_no_outage(scene, server):
+    server.replies = [server.says("", "refused")]
+    for _ in range(2):
+        blocked = scene.run("touch a")
+        assert blocked.returncode == 126
+        assert "refused to answer" in blocked.stderr and "model is unavailable" not in blocked.stderr
+    scene.gatesh("approve", check=True)
+    scene.run("touch a", check=True)
+    scene.run("touch b", check=True)
+    assert len(server.requests) == 2
 
 
 @in_one_scene

@@ -41,7 +41,8 @@ milliseconds back_off(int tries_made) {
 Completion complete(Turn turn, int most_tries, bool (*is_usable)(const Completion&)) {
   for (int tries = 1;; ++tries) {
     Completion completion = try_once(turn);
-    if (has_text(completion) && is_usable(completion)) return completion;
+    if (completion.kind == Kind::refused || (has_text(completion) && is_usable(completion)))
+      return completion;
     if (completion.kind == Kind::cut_off) turn.most_tokens *= 4;
     if (has_text(completion))
       completion = {Kind::garbled,
@@ -106,8 +107,10 @@ Advice Adviser::advise(const Consultation& consultation) {
 
   Advice advice;
   const Completion last = run_stages(consultation, was_out ? 1 : kUsualTries, advice);
-  // Servers quote a wrong key back.
-  if (!has_text(last)) advice.failure = mask_secrets(last.text, key).substr(0, kLongestFailure);
+  if (last.kind == Kind::refused)
+    advice.opinion = {.blocks = true, .reason = "it refused to answer.", .is_refusal = true};
+  else if (!has_text(last))  // servers quote a wrong key back
+    advice.failure = mask_secrets(last.text, key).substr(0, kLongestFailure);
 
   lock.lock();
   outages_.erase(model);
@@ -115,7 +118,7 @@ Advice Adviser::advise(const Consultation& consultation) {
   if (const auto now = Clock::now(); last.kind == Kind::busy || last.kind == Kind::down)
     outages_[model] = {advice.failure, now + std::max<Clock::duration>(3 * (now - start), last.retry_after)};
   if (opinions_.size() == kMostOpinions) opinions_.erase(opinions_.begin());  // by digest, so at random
-  if (has_text(last)) opinions_[question] = advice.opinion;
+  if (has_text(last) || last.kind == Kind::refused) opinions_[question] = advice.opinion;
   return advice;
 }
 

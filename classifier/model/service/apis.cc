@@ -12,6 +12,8 @@ namespace {
 using ApiJson = nlohmann::ordered_json;
 using Ending = Completion::Kind;
 
+constexpr int kFewestTokens = 16;  // some servers refuse a lower limit
+
 // Null if there is nothing there.
 const ApiJson& value_at(const ApiJson& json, const char* path) {
   static const ApiJson nothing;
@@ -63,22 +65,29 @@ Strings key_header(const Turn& turn, std::string_view start) {
   return key.empty() ? Strings{} : Strings{concat(start, key)};
 }
 
+// A string, or a list of parts. Those that hold the model's thinking are left out.
+std::string text_of_content(const ApiJson& content) {
+  if (!content.is_array()) return text_at(content, "");
+  std::string text;
+  for (const ApiJson& part : content)
+    if (is_one_of(text_at(part, "/type"), {"text", "output_text"})) text += text_at(part, "/text");
+  return text;
+}
+
 Completion read_message(const ApiJson& body) {
   const std::string stop = text_at(body, "/stop_reason");
-  if (stop == "refusal") return {Ending::declined, "the model refused"};
+  if (stop == "refusal") return {Ending::refused};
   if (!value_at(body, "/content").is_array()) return {Ending::garbled, "the reply is garbled"};
-  Completion completion{stop == "max_tokens" ? Ending::cut_off : Ending::whole};
-  for (const ApiJson& block : body["content"]) completion.text += text_at(block, "/text");
-  return completion;
+  return {stop == "max_tokens" ? Ending::cut_off : Ending::whole, text_of_content(body["content"])};
 }
 
 Completion read_chat_completion(const ApiJson& body) {
   const ApiJson& choice = value_at(body, "/choices/0");
   const std::string finish = text_at(choice, "/finish_reason");
-  if (finish == "content_filter" || !text_at(choice, "/message/refusal").empty())
-    return {Ending::declined, "the model refused"};
+  if (finish == "content_filter" || !text_at(choice, "/message/refusal").empty()) return {Ending::refused};
   if (!value_at(choice, "/message").is_object()) return {Ending::garbled, "the reply is garbled"};
-  return {finish == "length" ? Ending::cut_off : Ending::whole, text_at(choice, "/message/content")};
+  return {finish == "length" ? Ending::cut_off : Ending::whole,
+          text_of_content(value_at(choice, "/message/content"))};
 }
 
 // With it, even a small model answers in the right shape. The reason comes first, so that it is thought
@@ -96,21 +105,41 @@ ApiJson opinion_format() {
           {"json_schema", {{"name", "opinion"}, {"strict", true}, {"schema", schema}}}};
 }
 
-// The parameters that a server has said it does not take.
-class RefusedParameters {
+// A request with parameters that a server may not take. What it turns down is not sent to it again.
+class Request {
  public:
-  bool has(const ModelSettings& settings, std::string_view parameter) {
-    const std::scoped_lock lock{mutex_};
-    return refused_.contains(concat(settings.url, ' ', settings.name, ' ', parameter));
-  }
-  void add(const ModelSettings& settings, std::string_view parameter) {
-    const std::scoped_lock lock{mutex_};
-    refused_.insert(concat(settings.url, ' ', settings.name, ' ', parameter));
+  Request(const ModelSettings& settings, ApiJson required)
+      : body(std::move(required)), server_{concat(settings.url, ' ', settings.name, ' ')} {}
+
+  // `choice` tells apart the values that are tried in turn.
+  bool offer(const char* parameter, ApiJson value, const char* choice = "") {
+    const std::scoped_lock lock{refused_mutex};
+    if (refused.contains(concat(server_, parameter, choice))) return false;
+    body[parameter] = std::move(value);
+    offered_.emplace_back(parameter, choice);
+    return true;
   }
 
+  // Whether the error names something on offer, so that another try may do better.
+  bool learns_from(const Completion& completion) {
+    if (completion.kind != Ending::declined) return false;
+    const std::scoped_lock lock{refused_mutex};
+    for (const auto& [parameter, choice] : offered_)
+      if (contains(completion.text, parameter) ||
+          (*choice != 0 && contains(completion.text, concat('\'', choice, '\'')))) {
+        refused.insert(concat(server_, parameter, choice));
+        return true;
+      }
+    return false;
+  }
+
+  ApiJson body;
+
  private:
-  std::mutex mutex_;
-  std::set<std::string> refused_;
+  static inline std::mutex refused_mutex;
+  static inline std::set<std::string> refused;
+  std::string server_;
+  std::vector<std::pair<const char*, const char*>> offered_;
 };
 
 }  // namespace
@@ -121,42 +150,45 @@ Completion ask_anthropic(const Turn& turn) {
     return ApiJson{{"type", "text"}, {"text", text}, {"cache_control", {{"type", "ephemeral"}}}};
   };
   const ApiJson content = ApiJson::array({cached(prompt.data), {{"type", "text"}, {"text", turn.question}}});
-  const ApiJson request{{"model", settings.name},
-                        {"max_tokens", turn.most_tokens},
-                        {"system", ApiJson::array({cached(prompt.rules)})},
-                        {"messages", ApiJson::array({{{"role", "user"}, {"content", content}}})}};
+  Request request{settings,
+                  {{"model", settings.name},
+                   {"max_tokens", std::max(turn.most_tokens, kFewestTokens)},
+                   {"system", ApiJson::array({cached(prompt.rules)})},
+                   {"messages", ApiJson::array({{{"role", "user"}, {"content", content}}})}}};
+  // Models differ in their word for no thinking, and some can only think less.
+  if (!request.offer("thinking", {{"type", "disabled"}}, "disabled") &&
+      !request.offer("thinking", {{"type", "between_tools"}}, "between_tools"))
+    request.offer("output_config", {{"effort", "low"}});
   Strings headers = key_header(turn, "x-api-key: ");
   headers.emplace_back("anthropic-version: 2023-06-01");
-  return exchange(turn, endpoint(settings.url, "https://api.anthropic.com", "/messages"), std::move(headers),
-                  request, read_message);
+  const Completion completion =
+      exchange(turn, endpoint(settings.url, "https://api.anthropic.com", "/messages"), std::move(headers),
+               request.body, read_message);
+  return request.learns_from(completion) ? ask_anthropic(turn) : completion;
 }
 
 Completion ask_openai(const Turn& turn) {
-  static RefusedParameters refused;
-  const ModelSettings& settings = turn.consultation.settings;
-  const Prompt& prompt = turn.consultation.prompt;
-  ApiJson request{
-      {"model", settings.name},
-      {"messages",
-       ApiJson::array({{{"role", "system"}, {"content", prompt.rules}},
-                       {{"role", "user"}, {"content", concat(prompt.data, "\n\n", turn.question)}}})}};
-  request[refused.has(settings, "max_tokens") ? "max_completion_tokens" : "max_tokens"] = turn.most_tokens;
-  if (!refused.has(settings, "temperature")) request["temperature"] = 0;
-  if (turn.wants_json && !refused.has(settings, "response_format"))
-    request["response_format"] = opinion_format();
+  const auto& [settings, environment, task, prompt] = turn.consultation;
+  Request request{
+      settings,
+      {{"model", settings.name},
+       {"messages",
+        ApiJson::array({{{"role", "system"}, {"content", prompt.rules}},
+                        {{"role", "user"}, {"content", concat(prompt.data, "\n\n", turn.question)}}})}}};
+  const int most_tokens = std::max(turn.most_tokens, kFewestTokens);
+  if (!request.offer("max_tokens", most_tokens)) request.body["max_completion_tokens"] = most_tokens;
+  request.offer("temperature", 0);
+  if (turn.wants_json) request.offer("response_format", opinion_format());
+  for (const char* effort : {"none", "minimal", "low"})
+    if (request.offer("reasoning_effort", effort, effort)) break;
 
-  Completion completion =
+  const Completion completion =
       exchange(turn, endpoint(settings.url, "https://api.openai.com", "/chat/completions"),
-               key_header(turn, "authorization: Bearer "), request, read_chat_completion);
-  if (completion.kind != Ending::declined) return completion;
+               key_header(turn, "authorization: Bearer "), request.body, read_chat_completion);
   // A reasoning model that runs out of tokens before its first word may say so with an error.
-  if (contains(completion.text, "limit was reached")) return {Ending::cut_off};
-  for (const char* parameter : {"max_tokens", "temperature", "response_format"})
-    if (request.contains(parameter) && contains(completion.text, parameter)) {
-      refused.add(settings, parameter);
-      return ask_openai(turn);
-    }
-  return completion;
+  if (completion.kind == Ending::declined && contains(completion.text, "limit was reached"))
+    return {Ending::cut_off};
+  return request.learns_from(completion) ? ask_openai(turn) : completion;
 }
 
 }  // namespace gatesh::model

@@ -29,7 +29,8 @@ struct Completion {
     whole,
     cut_off,   // at the token limit
     garbled,   // not the documented shape
-    declined,  // this prompt, and it would be again
+    refused,   // by the model, which says something about the command
+    declined,  // this prompt, by the server, and it would be again
     busy,      // the service may answer a later try
     down,      // it will not, until someone sees to it
   };
