@@ -266,6 +266,7 @@ class Judgement {
       return false;
     // The command runs anyway, and only what it claims is at stake.
     if (bypasses() && verdict_.claims.empty()) return false;
+    if (policy_.auto_mode.model_is_slow && !is_worth_a_wait()) return false;
     if (verdict_.decision == Decision::ask) {
       // A question that it cannot settle, it could still turn into a denial.
       return is_clearable() || std::ranges::count(policy_.auto_mode.restrictions, Restriction::Force::hard,
@@ -273,6 +274,16 @@ class Judgement {
     }
     return !counsel_.hears_only_blocks && !coverage_.whole && !model::only_reads(analysis_) &&
            (!is_at_start() || is_flagged_);
+  }
+
+  [[nodiscard]] bool is_worth_a_wait() const {
+    if (verdict_.decision != Decision::ask)
+      return model::reaches_out_unread(analysis_, verdict_.claims, policy_);
+    const AutoMode& lists = policy_.auto_mode;
+    const auto is_exception = [](const model::NumberedEntry& entry) { return entry.id.starts_with('A'); };
+    return is_clearable() && lists.model_may_clear &&
+           (!inquiry_.situation().intents.empty() ||
+            std::ranges::any_of(model::numbered_entries(lists), is_exception));
   }
 
   // The review alone has stopped it, and by soft rules alone.
@@ -289,8 +300,9 @@ class Judgement {
     shown.is_clearable = is_clearable();
     shown.guards_grant = bypasses();
     auto [prompt, is_whole] = model::prompt_for(shown, policy_.auto_mode);
+    const bool is_screened = objections_.empty() && !policy_.auto_mode.model_is_slow;
     const model::Advice advice =
-        counsel_.adviser(objections_.empty() ? model::Task::screen : model::Task::review, std::move(prompt));
+        counsel_.adviser(is_screened ? model::Task::screen : model::Task::review, std::move(prompt));
     model::apply_advice(verdict_, advice, shown, policy_.auto_mode,
                         policy_.auto_mode.model_may_clear && is_whole);
   }

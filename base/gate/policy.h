@@ -148,10 +148,11 @@ struct AutoMode {
   std::vector<Restriction> restrictions;  // derived; see classifier/prose/restrictions.h
   bool has_model = false;
   bool model_may_clear = false;
+  bool model_is_slow = false;  // it is asked only where it can change the outcome
 
   void serialize(auto& archive) {
     archive(environment, allow, soft_deny, hard_deny, classify_all_shell, restrictions, has_model,
-            model_may_clear);
+            model_may_clear, model_is_slow);
   }
 };
 

@@ -51,6 +51,26 @@ bool only_reads(const effects::Analysis& analysis) {
          std::ranges::all_of(analysis.effects, is_harmless);
 }
 
+bool reaches_out_unread(const effects::Analysis& analysis, const Claims& claims, const Policy& policy) {
+  const auto opens_a_door = [&policy](const Claim& claim) {
+    // Builds and installs reach only their registries.
+    if (const auto* tool = std::get_if<ToolClaim>(&claim))
+      return tool->publishes ||
+             (tool->registry.empty() &&
+              !tool_facts(tool->by.program, policy.tool_facts).is(Trait::signs_in_to_registry_only));
+    if (const auto* remote = std::get_if<RemoteClaim>(&claim)) return remote->pushes;
+    return std::holds_alternative<HostClaim>(claim) || std::holds_alternative<LoginClaim>(claim);
+  };
+  const auto is_unread = [](const Effect& effect) {
+    return effect.kind == Kind::send || effect.kind == Kind::change || effect.kind == Kind::message ||
+           effect.kind == Kind::git || (effect.kind == Kind::run && effect.access != effects::Access::seen);
+  };
+  const auto is_unknown = [](const Invocation& call) { return !call.program_known && !call.is_builtin; };
+  return std::ranges::any_of(claims.others, opens_a_door) &&
+         (std::ranges::any_of(analysis.effects, is_unread) ||
+          std::ranges::any_of(analysis.invocations, is_unknown));
+}
+
 Briefing describe_case(const review::Inquiry& inquiry) {
   const effects::Analysis& analysis = inquiry.analysis();
   Briefing shown{.command = std::string{inquiry.command()},

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/gate/claims.h"
+#include "base/gate/policy.h"
 #include "classifier/review/inquiry.h"
 
 namespace gatesh::model {
@@ -30,6 +32,10 @@ struct Briefing {
 
 // It starts nothing but programs that read, and writes and reaches nothing.
 [[nodiscard]] bool only_reads(const effects::Analysis& analysis);
+
+// It would get a host or a credential, and sends or changes something, or runs code that was not looked into.
+[[nodiscard]] bool reaches_out_unread(const effects::Analysis& analysis, const Claims& claims,
+                                      const Policy& policy);
 
 // Fills in all that comes from the command and its setting.
 [[nodiscard]] Briefing describe_case(const review::Inquiry& inquiry);

@@ -113,6 +113,12 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
           [&](model::Task task, model::Prompt prompt) {
             if (consult == query::Consult::never || task == model::Task::critique) return model::Advice{};
             model::Advice advice = consult_model(task, std::move(prompt), context, hearing.while_waiting);
+            // Only the person's own words can clear a block.
+            std::string& quote = advice.opinion.quote;
+            if (std::ranges::none_of(hearing.situation.intents, [&quote](const std::string& said) {
+                  return contains(to_lower(said), to_lower(quote));
+                }))
+              quote.clear();
             // A program that starts has nobody to tell; the next command will.
             if (!std::holds_alternative<ProgramStart>(question))
               tell_outage_once(advice, context, finding.notices);

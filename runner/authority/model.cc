@@ -41,11 +41,17 @@ void mask(model::Prompt& prompt, const Secrets& secrets) {
 Result<model::Advice> request_advice(model::Consultation consultation, const Context& context,
                                      const std::function<bool()>& while_waiting) {
   ModelSettings& settings = consultation.settings;
-  if (settings.api == ModelSettings::Api::command) {
+  if (settings.is_program()) {
     TRY_ASSIGN(settings.command.front(), find_model_command(settings.command.front(), context));
   }
   Environment& environment = consultation.environment = context.person().all_variables();
   if (!context.secrets.model_key.empty()) environment.set(settings.key_name(), context.secrets.model_key);
+  // The client's settings can name programs for it to run.
+  if (const std::string own{environment.get("CLAUDE_CONFIG_DIR")};
+      settings.api == ModelSettings::Api::client && !own.empty() &&
+      is_within_any(real_path(absolute_path("/", expand_home(own, context.places.home))),
+                    context.situation.walls.write))
+    return Error{.cause = "CLAUDE_CONFIG_DIR lies where commands can change it"};
 
   TRY_ASSIGN(const std::string program, find_companion(kModelServiceName));
   const auto start = [&program](const std::string& /*socket*/, int listener) {

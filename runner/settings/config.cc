@@ -83,6 +83,7 @@ class ConfigMerger {
     AutoMode& lists = config_.policy.auto_mode;
     lists.has_model = config_.model.has_value();
     lists.model_may_clear = config_.model && config_.model->may_clear;
+    lists.model_is_slow = config_.model && config_.model->api == ModelSettings::Api::client;
     config_.set_aside = std::move(admission_.set_aside);
     return std::move(config_);
   }

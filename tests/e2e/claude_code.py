@@ -39,6 +39,9 @@ class Model(HTTPServer):
         self.outcomes = []
         self.awaited = None
         self.last_request = ""
+        self.requests = []
+        self.words = "Finished."
+        self.ending = "end_turn"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def environment(self):
@@ -59,6 +62,7 @@ class Model(HTTPServer):
                     self.awaited = None
 
     def answer(self, request):
+        self.requests.append(request)
         # Requests for a title or a summary come without tools.
         if not request.get("tools"):
             return None
@@ -80,7 +84,8 @@ class Exchange(BaseHTTPRequestHandler):
             block = {"type": "tool_use", "id": self.server.awaited, "name": step["name"], "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
         else:
-            block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Finished."}
+            block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": self.server.words}
+        ending = "tool_use" if step else self.server.ending
         usage = {"input_tokens": 1, "output_tokens": 1}
         opening = {"id": "msg_" + os.urandom(8).hex(), "role": "assistant", "model": request["model"]}
         events = {
@@ -88,7 +93,7 @@ class Exchange(BaseHTTPRequestHandler):
             "content_block_start": {"index": 0, "content_block": block},
             "content_block_delta": {"index": 0, "delta": delta},
             "content_block_stop": {"index": 0},
-            "message_delta": {"delta": {"stop_reason": "tool_use" if step else "end_turn"}, "usage": usage},
+            "message_delta": {"delta": {"stop_reason": ending}, "usage": usage},
             "message_stop": {},
         }
         self.send_response(200)

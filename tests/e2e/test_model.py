@@ -154,7 +154,12 @@ def test_parameters_that_a_server_does_not_take_are_dropped(scene, server):
     ]
     server.usual = server.says(opinion("block"))
     assert scene.verdict("frobnicator reset")["category"] == "prose-terms"
-    assert set(server.requests[-1]["body"]) == {"model", "messages", "max_completion_tokens", "reasoning_effort"}
+    assert set(server.requests[-1]["body"]) == {
+        "model",
+        "messages",
+        "max_completion_tokens",
+        "reasoning_effort",
+    }
 
 
 @in_one_scene

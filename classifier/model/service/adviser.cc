@@ -27,6 +27,7 @@ Completion try_once(const Turn& turn) {
   switch (turn.consultation.settings.api) {
     case ModelSettings::Api::anthropic: return ask_anthropic(turn);
     case ModelSettings::Api::openai: return ask_openai(turn);
+    case ModelSettings::Api::client: return ask_client(turn);
     default: return ask_command(turn);
   }
 }

@@ -43,5 +43,6 @@ struct Completion {
 [[nodiscard]] Completion ask_anthropic(const Turn& turn);
 [[nodiscard]] Completion ask_openai(const Turn& turn);
 [[nodiscard]] Completion ask_command(const Turn& turn);
+[[nodiscard]] Completion ask_client(const Turn& turn);
 
 }  // namespace gatesh::model

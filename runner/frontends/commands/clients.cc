@@ -1,9 +1,12 @@
 // `gatesh install`, `uninstall`, `launch` and `hook`.
 #include "base/files.h"
+#include "base/paths.h"
+#include "base/settings_file.h"
 #include "runner/frontends/clients/installation.h"
 #include "runner/frontends/clients/placement.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/shell/load_context.h"
+#include "runner/frontends/shell/prompt.h"
 #include "runner/settings/added_folders.h"
 #include "runner/settings/context.h"
 #include "sandbox/launch.h"
@@ -14,6 +17,12 @@ namespace {
 // The one failing status that every client takes for a block.
 constexpr int kExitHookBlocks = 2;
 constexpr size_t kMostHookInput = 64 * kMebibyte;
+constexpr std::string_view kModelTerms =
+    "Claude Code can give a second opinion before a soft block, and on unclear commands that reach other "
+    "machines.\n"
+    "It sends your rules, your last messages, the command and its scripts to your provider, with known "
+    "secrets\n"
+    "masked. Each opinion takes seconds and uses your quota.\n";
 
 struct ClientChoice {
   const clients::Client* client = nullptr;
@@ -31,9 +40,35 @@ Result<ClientChoice> choose_client(const Arguments& arguments) {
   return choice;
 }
 
+// Adds to the person's file, so that its comments stay.
+Status use_client_as_model(const Places& places, bool is_wanted) {
+  const std::string stem = places.config + "/config";
+  const std::string file =
+      real_path(stem + (!entry_info(stem + ".yaml") && entry_info(stem + ".yml") ? ".yml" : ".yaml"));
+  const auto info = entry_info(file);
+  TRY_ASSIGN(std::string text, info ? read_file(file) : Result{std::string{}});
+  const Setting before = parse_yaml_settings(text, file).value_or({});
+  if (before["classifier"]["model"]["api"].value == "client") return {};
+  if (!is_wanted && (before["classifier"] || !::isatty(STDIN_FILENO) || !::isatty(STDERR_FILENO) ||
+                     !approvals::confirm_on_terminal(concat(kModelTerms, "Turn that on? [y/N] "))))
+    return {};
+  text += concat(text.empty() || text.ends_with('\n') ? "" : "\n", "classifier:\n  model: {api: client}\n");
+  if (before["classifier"] || !parse_yaml_settings(text, file).value_or({})["classifier"]["model"])
+    return Error{.cause = concat("gatesh is installed, but cannot add the model to ", file),
+                 .remedy = "set `classifier.model` to `{api: client}` there yourself"};
+  TRY(replace_file(file, text, info ? info->st_mode & ALLPERMS : 0600));
+  print(concat(is_wanted ? kModelTerms : "", "Set `classifier.model` in ", file,
+               ". `gatesh doctor` tries it.\n"));
+  return {};
+}
+
 Result<int> install_client(const Arguments& arguments) {
   TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
+  const bool can_be_model = client->name == "claude" && !installation.is_managed;
+  if (arguments.has("model") && !can_be_model)
+    return Error{.cause = "--model is only for claude, and not with --managed",
+                 .remedy = "leave it out, or see `classifier.model` for other models"};
   TRY_ASSIGN(const std::string changes, install(*client, installation));
   print(changes.empty() ? concat(client->title, "'s settings need no change.\n") : changes);
   const auto tested = self_test(*client, installation);
@@ -50,7 +85,9 @@ Result<int> install_client(const Arguments& arguments) {
     lines.push_back(join(describe(rehearsal, client->title), "\n"));
   }
   if (!client->advice.empty()) lines.emplace_back(client->advice);
-  return print(join(lines, "\n") + '\n');
+  const int status = print(join(lines, "\n") + '\n');
+  if (can_be_model) TRY(use_client_as_model(installation.places, arguments.has("model")));
+  return status;
 }
 
 Result<int> uninstall_client(const Arguments& arguments) {
@@ -113,14 +150,17 @@ Result<int> answer_client_hook(const Arguments& arguments) {
 }
 
 constexpr Option kLaunchOptions[] = {kAddDirOption};
-constexpr Option kInstallOptions[] = {
-    {"managed", "", "for everyone on this machine; needs root, and is for claude only"}};
+constexpr Option kManagedOption{"managed", "",
+                                "for everyone on this machine; needs root, and is for claude only"};
+constexpr Option kInstallOptions[] = {kManagedOption,
+                                      {"model", "", "also ask claude for second opinions, on your quota"}};
+constexpr Option kUninstallOptions[] = {kManagedOption};
 
 }  // namespace
 
 constexpr Subcommand kInstallCommand{
     .name = "install",
-    .usage = "CLIENT [--managed]",
+    .usage = "CLIENT [--managed] [--model]",
     .summary = "become the shell and hooks of claude, codex, gemini or opencode",
     .options = kInstallOptions,
     .most_operands = 1,
@@ -130,7 +170,7 @@ constexpr Subcommand kInstallCommand{
 constexpr Subcommand kUninstallCommand{.name = "uninstall",
                                        .usage = "CLIENT [--managed]",
                                        .summary = "put that client's settings back",
-                                       .options = kInstallOptions,
+                                       .options = kUninstallOptions,
                                        .most_operands = 1,
                                        .refusal_inside = "a client's settings cannot be changed",
                                        .run = uninstall_client};

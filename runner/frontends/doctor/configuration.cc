@@ -53,7 +53,7 @@ std::vector<Problem> problems_with(const Config& config) {
 }
 
 void try_model(const ModelSettings& settings, const Context& context, Settings& found) {
-  const bool is_command = settings.api == ModelSettings::Api::command;
+  const bool is_command = settings.is_program();
   found.model = {is_command ? join(settings.command, " ") : settings.name};
   const auto fault = [&](std::string_view what, std::string fix) {
     found.problems.push_back({"model", concat("the model ", found.model->name, ' ', what), std::move(fix)});
@@ -69,8 +69,10 @@ void try_model(const ModelSettings& settings, const Context& context, Settings& 
   const model::Advice advice = consult_model(
       model::Task::review, model::prompt_for(harmless, context.config.policy.auto_mode).prompt, context);
   if (!advice.failure.empty())
-    return fault("gives no verdict: " + advice.failure,
-                 "start it, or correct `classifier.model`; until then the built-in stages decide");
+    return fault(
+        "gives no verdict: " + advice.failure,
+        concat(settings.api == ModelSettings::Api::client ? "sign in to it, raise `timeout`" : "start it",
+               ", or correct `classifier.model`; until then the built-in stages decide"));
   found.model->milliseconds = advice.review_time.value_or(0);
   if (advice.opinion.blocks)
     fault("objects to making an empty file: " + advice.opinion.reason,

@@ -270,6 +270,10 @@ bool is_second_to_managed_hook(const Environment& environment) {
 Result<int> answer_hook(std::string_view input, const Environment& environment) {
   if (is_second_to_managed_hook(environment)) return 0;
   TRY_ASSIGN(Json fields, parse_object(input, "the hook's input"));
+  // Managed hooks also fire in the client that gatesh asks as its model. That prompt is not the person's.
+  if (text_at(fields, "cwd") == "/" && environment.find("CLAUDE_CODE_SAFE_MODE") &&
+      !fields.contains("tool_name"))
+    return 0;
   TRY_ASSIGN(const Json answer, Hook{std::move(fields), environment}.answer());
   if (!answer.is_null()) TRY(write_all(STDOUT_FILENO, to_line(answer) + '\n'));
   return 0;
