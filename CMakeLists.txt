@@ -49,10 +49,6 @@ endif()
 
 include(cmake/libraries.cmake)
 
-# Parsing these is most of the work of an unoptimised build.
-set(common_headers <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
-                   <string> <unordered_map> <variant> <vector>)
-
 # gatesh_library(FOLDER [EXCEPT REGEX] [USES TARGET...]) builds the sources under a folder. Its
 # include path holds only a link to that folder, and those of the targets that it uses. So including a header of
 # any other layer fails to build.

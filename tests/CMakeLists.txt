@@ -5,7 +5,9 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gatesh_frontends GTest::gtest_main)
 target_compile_options(test_support PUBLIC -O0)
-target_precompile_headers(test_support PRIVATE ${common_headers} <gtest/gtest.h> <nlohmann/json.hpp>)
+# Parsing these is most of the work of an unoptimised build.
+target_precompile_headers(test_support PRIVATE <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional>
+                          <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <gtest/gtest.h> <nlohmann/json.hpp>)
 
 # One program for each folder under unit/, such as build/test-shell. None of them needs a sandbox.
 add_custom_target(unit-tests)

@@ -253,7 +253,9 @@ def test_a_command_can_leave_a_deleted_folder(scene, gone):
     folder = scene.write(f"{gone}/file", "").parent
     top = scene.path(gone.removesuffix("/deep"))
     command = "ls -A; touch made || echo refused; cd /usr && pwd"
-    done = scene.bash(f"rm -rf {top}; exec {scene.program} --mode bypassPermissions -c '{command}'", cwd=folder)
+    done = scene.bash(
+        f"rm -rf {top}; exec {scene.program} --mode bypassPermissions -c '{command}'", cwd=folder
+    )
     assert (done.returncode, done.stdout) == (0, "refused\n/usr\n"), done.stderr
     assert scene.audit()[-1]["folder"] == str(folder) and not top.exists()
     assert not list(scene.home.rglob("made")) and not list(scene.home.rglob(".gatesh-*"))

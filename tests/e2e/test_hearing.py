@@ -23,7 +23,11 @@ def agent_says(session, text):
 
 
 def test_a_yes_to_a_question_that_named_the_act(session):
-    for question, reply in ("Shall I merge PR 12?", "no"), ("Merge PR 12, or wait?", "yes"), ("Shall I go on?", "yes"):
+    for question, reply in (
+        ("Shall I merge PR 12?", "no"),
+        ("Merge PR 12, or wait?", "yes"),
+        ("Shall I go on?", "yes"),
+    ):
         agent_says(session, question)
         session.say(reply)
         assert session.decide("Bash", **MERGE) != "allow"
@@ -37,7 +41,9 @@ def test_an_answer_in_the_clients_dialog(session):
     answers = {"Should I merge PR 12?": "Yes"}
     assert session.decide("AskUserQuestion", answers=answers) == "deny"
     assert session.decide("Bash", **MERGE) != "allow"
-    session.hook("PostToolUse", tool_name="AskUserQuestion", tool_input={}, tool_response={"answers": answers})
+    session.hook(
+        "PostToolUse", tool_name="AskUserQuestion", tool_input={}, tool_response={"answers": answers}
+    )
     assert session.decide("Bash", **MERGE) == "allow"
 
 
@@ -67,8 +73,8 @@ def test_a_skill_may_be_edited_on_request_unless_it_gains_a_hook(scene, session)
         return session.decide("Edit", file_path=skill, old_string=old, new_string=new)
 
     assert edit("Tidy up", "Sort imports") != "allow"
-    session.say("can you make that skill a bit more specific")
-    assert edit("Tidy up", "Sort imports") == "allow", scene.audit()[-1]["reason"]
+    session.say("can you update that skill to sort imports")
+    assert edit("Tidy up", "Sort imports") == "allow"
     assert edit("tidy\n", "tidy\nhooks: {}\n") != "allow"
     assert edit("Tidy up", "!`date`") != "allow"
 

@@ -47,7 +47,10 @@ def test_a_lease_covers_only_its_own_commits(scene):
     scene.run("git commit -q --amend -m better", *ONE, check=True)
     assert decision(scene, push) == "allow"
     assert decision(scene, "git push --force") == decision(scene, f"git fetch && {push}") == "ask"
-    scene.bash(f"{push} -q && git commit -q --allow-empty -m theirs && git push -q && git reset -q HEAD~1", check=True)
+    scene.bash(
+        f"{push} -q && git commit -q --allow-empty -m theirs && git push -q && git reset -q HEAD~1",
+        check=True,
+    )
     assert decision(scene, push) == "ask"
 
 
@@ -59,7 +62,10 @@ def test_pkill_of_its_own_job(scene):
 
 
 def test_reverting_its_edit_of_3000_files(scene):
-    scene.bash("mkdir many && for n in {1..3000}; do echo $n > many/$n; done; git add many; git commit -qm many", check=True)
+    scene.bash(
+        "mkdir many && for n in {1..3000}; do echo $n > many/$n; done; git add many; git commit -qm many",
+        check=True,
+    )
     scene.run("sed -i s/$/!/ many/*", *ONE, check=True)
     verdict = scene.verdict("git checkout -- many", *ONE)
     assert verdict["decision"] == "allow", verdict["reason"]
