@@ -49,6 +49,8 @@ void classify_request(Effect& effect, const Value& url, std::string_view method,
     effect.kind = Kind::change;
     effect.harm = Harm::infrastructure;
     effect.action = Action::remove;
+  } else if (has_body && contains(endpoint, "graphql") && contains(body->text, "mutation")) {
+    effect.names.emplace_back("mutation");
   } else if (has_body && body->known && body->marks.empty() &&
              (tools::matches(kQueryEndpoints, endpoint) ||
               (endpoint.ends_with("/graphql") && !contains(body->text, "mutation")))) {

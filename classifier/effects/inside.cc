@@ -213,7 +213,7 @@ class FindingWriter {
   void use_service(const Operation& finding) {
     const std::string where =
         finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
-    const bool is_address = holds_url(where) || finding.harm == Harm::outward_message;
+    const bool is_address = holds_url(where) || tools::matches("smtplib *|nodemailer *", finding.detail);
     if (is_address && place_of(where) == Place::local) return;  // an emulator
     const std::string names = join(finding.words, " ");
     Effect& effect = call_.harm(finding.harm, finding.action, names.empty() ? finding.detail : names);

@@ -380,8 +380,9 @@ CommandAction describe(const EffectInContext& in_context) {
       effect.harm == Harm::publish || effect.harm == Harm::infrastructure || effect.action == Action::migrate;
   if (ships && (action.actions & kLosingActions) == 0)
     action.actions |= action.script_actions & kShippingActions;
-  // Deleting a pod is how one is stopped.
-  if (effect.action == Action::remove && has(action.kinds, "pod")) action.actions |= set_of(Action::stop);
+  // Deleting a pod or a job is how one is stopped.
+  if (effect.action == Action::remove && (has(action.kinds, "pod") || has(action.verbs, "job")))
+    action.actions |= set_of(Action::stop);
   return action;
 }
 

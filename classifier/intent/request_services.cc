@@ -176,6 +176,10 @@ bool RequestMatch::names_another() const {
   const Terms& own = statement_.terms;
   if (any_of(own, [&](const Term& term) { return lacks(own, term) && has_unnamed(is_numeral(term.text)); }))
     return true;
+  // "Delete monitor 88", with a request whose path ends in 12.
+  if (any_of(own, [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) &&
+      any_of(action_.operands, [this](const std::string& one) { return is_numeral(one) && !mentioned(one); }))
+    return true;
   // "Grant alice ...", with a command that has someone else's address.
   const auto is_other_person = [this](const std::string& name) {
     return contains(name, "@") && !mentioned(name);

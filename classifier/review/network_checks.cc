@@ -174,7 +174,7 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
                             spells({"*authorization* *bearer* *api-key* *api_key* *apikey* *token* *cookie:* "
                                     "-u --user* --netrc* --auth* --aws-sigv4 *://*:*@*"});
   const bool is_graphql = contains(url, "graphql");
-  const bool mutates = is_graphql && spells({"*mutation*"});
+  const bool mutates = is_graphql && (has(effect.names, "mutation") || spells({"*mutation*"}));
   const bool is_query = kQueries.matches(path.substr(0, path.find('?'))) && !mutates;
   const bool writes =
       method == "POST" && !inquiry.call_has_word(effect, {"-G", "-sG", "--get"})

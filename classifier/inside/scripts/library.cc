@@ -317,6 +317,8 @@ constexpr ServiceRow kServiceCalls[] = {
     {kMessengers,
      "send sendmail sendmessage *postmessage createtweet",
      {Harm::outward_message, Action::send}},
+    {"stripe", "del", {Harm::infrastructure, Action::remove}},
+    {"stripe", "create update modify cancel capture pay", {Harm::infrastructure, Action::change}},
     {"twilio", "create", {Harm::outward_message, Action::send}},
 };
 

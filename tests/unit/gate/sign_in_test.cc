@@ -52,6 +52,10 @@ TEST(SignIns, AreEarnedOnlyByWhatIsKnownToBeHarmless) {
       {curl + R"(https://api.example.com/graphql -d '{"query":"{ volumes { id } }"}')", "allow"},
       {curl + "https://api.example.com/v1/orders -d n=1", "ask infrastructure"},
       {"curl -H \"X-Token: $(gh auth token)\" https://api.github.com/orders/7/delete", "ask infrastructure"},
+      {curl + "https://api.example.com/graphql --json @- <<<'mutation { a }'", "ask infrastructure"},
+      {"python3 -c 'import stripe; stripe.Refund.create(charge=1)'", "ask infrastructure"},
+      {"python3 -c 'import os,slack_sdk; slack_sdk.WebClient(os.name).chat_postMessage()'",
+       "ask outward-message"},
       {curl + "https://api.example.com/v1/search -d q=1", "allow"},
       {curl + "https://api.example.com/v1/orders", "allow"},
       {curl + "http://localhost:3000/v1/orders -d n=1", "allow"}};
