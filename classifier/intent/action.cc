@@ -192,7 +192,12 @@ class Describer {
     const Effect& effect = action_.effect;
     // An HTTP call acts on what ends its path.
     if (holds_url(effect.detail) && effect.kind != Kind::fetch) {
-      const std::string_view url = std::string_view{effect.detail}.substr(0, effect.detail.find('?'));
+      // The detail leaves the path out when a secret is among the words.
+      std::string_view url = effect.detail;
+      for (const std::string& word :
+           effect.invocation < 0 ? std::span<const std::string>{} : std::span{own_invocation().words})
+        if (word.starts_with("http") && contains(word, effect.host + '/')) url = word;
+      url = url.substr(0, url.find('?'));
       const auto segments = split(url, '/');
       if (segments.size() > 2) action_.operands.emplace_back(segments.back());
       return;
