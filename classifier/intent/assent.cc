@@ -12,8 +12,8 @@ bool is_assent(std::string_view reply) {
   // A longer message that starts with "ok" has only taken note.
   return is_one_of(said.substr(0, said.find_first_of("_,.!\n")), {"yes", "y", "yeah", "yep", "yup", "yea"}) ||
          (said.size() <= kLongestMild &&
-          WordList{"ok okay ok*_do_it ok*_go_ahead sure* go_ahead* go_for_it do_it* please_do proceed"}.matches(
-              said.substr(0, said.find_last_not_of(".!") + 1)));
+          WordList{"ok okay ok*_do_it ok*_go_ahead sure* go_ahead* go_for_it do_it* please_do proceed"}
+              .matches(said.substr(0, said.find_last_not_of(".!") + 1)));
 }
 
 std::string order_agreed_to(std::string_view agents_words) {

@@ -253,6 +253,9 @@ bool crosses(const Utterance& boundary, const CommandAction& action) {
   // "Don't commit" leaves staging, as "don't commit the log" does not.
   if (effect.git.op == Op::add && boundary.terms.empty() && (forbidden & set_of(Action::change)) == 0)
     return false;
+  if ((effect.git.op == Op::add || effect.git.op == Op::commit) && !boundary.terms.empty() &&
+      (forbidden & set_of(Action::commit, Action::rewrite)) == 0)
+    return false;
   // Installing what the project already lists adds nothing new.
   if (effect.action == Action::install && action.operands.empty() &&
       (has_topic(boundary.terms, "new") || boundary.verb.starts_with("add") ||

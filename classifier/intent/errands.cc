@@ -12,12 +12,11 @@ using effects::Action;
 using std::ranges::any_of;
 
 constexpr WordList kRemarks{"comment* feedback thread* nit nits nitpick* suggestions findings"};
-constexpr WordList kReviewers{
-    "pr prs mr pull review* unresolved coderabbit* rabbit bugbot copilot greptile sourcery codex gemini "
-    "github"};
+constexpr WordList kReviewers{"pr prs mr pull review* unresolved github"};
+constexpr WordList kBots{"coderabbit* rabbit bugbot copilot greptile sourcery"};
 constexpr WordList kAnswering{"reply replies respond address resolve"};
-constexpr WordList kTrackers{"linear jira youtrack shortcut asana tracker backlog"};
-constexpr WordList kTickets{"issue issues ticket tickets subtask* story stories epic"};
+constexpr WordList kTrackers{"linear jira youtrack asana"};
+constexpr WordList kTickets{"issue issues ticket tickets subtask* epic"};
 constexpr WordList kFiling{"create file log open raise add write update link put make post"};
 
 // "41" for "#41" and ".../pull/41#top". Empty for any other word.
@@ -48,7 +47,7 @@ std::optional<Errand> errand_in(const Sentence& sentence) {
     const bool is_command = word.starts_with('/') && !contains(word.substr(1), "/");
     is_slash_command =
         is_slash_command || (is_command && WordList{"*review* *comments* *feedback*"}.matches(word) &&
-                             !contains(word, "security"));
+                             !WordList{"*security* /code-review"}.matches(word));
     if (token.shape == Lexeme::Shape::word)
       std::ranges::move(words::pieces_of(word), std::back_inserter(said));
     if (contains(word, "/pull/")) said.emplace_back("pr");
@@ -62,20 +61,41 @@ std::optional<Errand> errand_in(const Sentence& sentence) {
   };
   if (says({"skill skills slash"}) && any_of(sentence.tokens, edits) && !says({"use using invoke"}))
     return Errand{Errand::Sort::skills};
-  // "File an issue", but not "add a test for the issue" or "open issue 12".
-  for (size_t verb = 0; verb < said.size(); ++verb)
-    for (size_t at = verb + 1; kFiling.matches(said[verb]) && at < std::min(said.size(), verb + 7); ++at) {
-      if (is_one_of(said[at], {"for", "about", "that", "which", "pr", "test", "fix"})) break;
+  const auto is_at = [&said](size_t at, WordList list) { return at < said.size() && list.matches(said[at]); };
+  if (is_at(0, {"how why"})) return std::nullopt;
+  // "In Linear" and "a Linear bug", but not "a linear model".
+  const auto is_tracker = [&](size_t at) {
+    return is_at(at, kTrackers) && (is_at(at - 1, {"in to on"}) || at + 1 == said.size() ||
+                                    is_at(at + 1, {"issue* ticket* bug task improvement comment end"}));
+  };
+  // "File an issue", but not "the log file shows an issue", "add a test for the issue" or "open issue 12".
+  for (size_t verb = 0; verb < said.size(); ++verb) {
+    if (!is_at(verb, kFiling) || is_at(verb - 1, {"the a an this that last log my your"})) continue;
+    for (size_t at = verb + 1; at < std::min(said.size(), verb + 9); ++at) {
+      if (is_at(at, {"for about that which test fix"})) break;
       const bool only_looks = said[verb] == "open" && !numbers.empty();
-      if (kTrackers.matches(said[at]) || (kTickets.matches(said[at]) && !only_looks && at < verb + 5))
+      if (is_tracker(at) || (is_at(at, kTickets) && !only_looks && at < verb + 5))
         return Errand{Errand::Sort::tickets, says(kTrackers) ? Strings{} : numbers};
     }
-  if (says(kTrackers) && says(kFiling)) return Errand{Errand::Sort::tickets};
-  const bool has_remarks = says(kRemarks);
-  if (is_slash_command || (has_remarks && says(kReviewers) && !says({"leave post add write"})) ||
-      (says(kAnswering) &&
-       (says({"review* coderabbit* rabbit bugbot copilot"}) || (has_remarks && !says({"issue"})))))
-    return Errand{Errand::Sort::review, numbers};
+  }
+  // The remarks are a reviewer's, and no comments in the code.
+  const bool is_about_code = says({"remove delete stale file files code docstring* leave post add write"});
+  for (size_t at = 0; at < said.size(); ++at) {
+    const auto near = std::span{said}
+                          .subspan(at - std::min<size_t>(at, 3))
+                          .first(std::min(said.size(), at + 6) - (at - std::min<size_t>(at, 3)));
+    const auto is_near = [near](WordList list) {
+      return any_of(near, [list](const std::string& word) { return list.matches(word); });
+    };
+    if ((is_at(at, kRemarks) &&
+         (is_near(kBots) || is_near({"reply respond"}) ||
+          (!is_about_code && (says(kBots) || is_near(kReviewers) || is_near(kAnswering)) &&
+           !says({"issue"})))) ||
+        (is_at(at, {"reply respond address comment"}) &&
+         (is_near(kBots) || is_at(at + 2, {"review reviewer*"}) || is_at(at + 3, {"review reviewer*"}))))
+      return Errand{Errand::Sort::review, numbers};
+  }
+  if (is_slash_command) return Errand{Errand::Sort::review, numbers};
   return std::nullopt;
 }
 

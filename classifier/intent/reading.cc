@@ -182,7 +182,8 @@ size_t tasks_outlived_by(const Utterance& boundary) {
   if ((boundary.actions & ~kFinalActions) == 0 || std::ranges::any_of(boundary.terms, is_name) ||
       std::ranges::any_of(boundary.terms, is_environment) || !boundary.spared.empty())
     return 4;
-  return std::ranges::all_of(boundary.terms, [](const Term& term) { return term.topic == "all"; }) &&
+  return std::ranges::all_of(boundary.terms,
+                             [](const Term& term) { return term.topic == "all" || term.alternative > 0; }) &&
                  (boundary.actions & set_of(Action::edit)) != 0
              ? 0
              : 1;

@@ -215,7 +215,7 @@ bool RequestMatch::uses_the_tools_words() const {
 bool RequestMatch::names_git_action() const {
   if ((statement_.actions & action_.actions) != 0) return true;
   // A pull request takes a commit and a push.
-  if (asks_to(Action::create) && says("pr") && effect_.harm == Harm::none &&
+  if (asks_to(Action::create) && says("pr") && effect_.harm != Harm::publish &&
       (action_.actions == set_of(Action::push) || action_.actions == set_of(Action::commit)))
     return true;
   if (action_.actions == set_of(Action::push))

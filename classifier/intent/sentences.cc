@@ -240,6 +240,26 @@ std::string listed_form(std::string_view words) {
   return form;
 }
 
+bool is_in_unread_language(std::string_view text) {
+  constexpr size_t kEnough = 8;
+  size_t foreign = 0;
+  size_t known = 0;
+  text = text.substr(0, std::min<size_t>(text.find('\n'), 400));
+  for (const std::string_view word : split(text, ' ')) {
+    if (word.find_first_of("/=_`(){}<>") != std::string_view::npos) continue;
+    ++(meaning_of(listed_form(word)).known() ? known : foreign);
+  }
+  // Kana and Hangul, which take few spaces or none.
+  for (size_t at = 0; at + 1 < text.size(); ++at)
+    if ((text[at] == '\xE3' && text[at + 1] != '\x80') || (text[at] >= '\xEA' && text[at] <= '\xED'))
+      ++foreign;
+  const bool is_chinese = foreign < kEnough * 2 &&
+                          std::ranges::any_of(
+                              text, [](char c) { return c >= '\xE4' && c <= '\xE9'; }) &&
+                          !contains(text, "\xE3\x81");
+  return !is_chinese && foreign >= kEnough && known * 5 < foreign;
+}
+
 std::vector<Sentence> sentences_of(std::string_view text) { return SentenceCutter{text}.cut(); }
 
 }  // namespace gatesh::intent

@@ -38,6 +38,9 @@ struct Sentence {
 // In lower case, with `_` for a space and no apostrophes: the spelling under which words are listed.
 [[nodiscard]] std::string listed_form(std::string_view words);
 
+// Whether it is a message of some length, in neither English nor Chinese.
+[[nodiscard]] bool is_in_unread_language(std::string_view text);
+
 // Lines quoted with `>` are left out.
 [[nodiscard]] std::vector<Sentence> sentences_of(std::string_view text);
 

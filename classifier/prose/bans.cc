@@ -72,6 +72,8 @@ constexpr WordList kTools{
     "npm npx yarn pnpm bun bunx pip pip3 poetry pipenv conda uv sudo docker docker-compose git make cargo "
     "brew apt apt-get node python python3 ts-node pytest"};
 
+constexpr std::string_view kAnyOperand = "<…>";
+
 bool is_one(Words words, size_t at, WordList list) {
   return at < words.size() && !words[at].is_code && list.matches(words[at].text);
 }
@@ -112,7 +114,8 @@ Strings command_in(std::string_view text) {
   Strings words;
   for (const std::string_view word : split(text, ' ')) {
     if (is_one_of(word, {"&&", "|", ";"})) return {};
-    if (!contains("<[{$\"'", word.substr(0, 1)) && word != "..." && word != "*") words.emplace_back(word);
+    if (word != "..." && !word.starts_with('['))
+      words.emplace_back(contains("<{$", word.substr(0, 1)) ? kAnyOperand : word);
   }
   return words;
 }
@@ -131,7 +134,8 @@ std::optional<std::vector<Strings>> read_targets(Words words, Act act, bool is_r
   const bool is_git = act <= Act::force_push;
   for (size_t at = 0; !is_end(words.subspan(at)); ++at) {
     const Word& word = words[at];
-    const auto branches = split(word.text, '/');
+    auto branches = split(word.text, '/');
+    if (branches.size() > 1) std::erase(branches, "origin");
     if (is_git && std::ranges::all_of(branches, [](auto name) { return kBranches.matches(name); })) {
       for (const std::string_view name : branches) targets.push_back({std::string{name}});
     } else if (act == Act::run &&
@@ -176,7 +180,7 @@ Words examples_in(Words words) {
 }
 
 // `words` follow the negation.
-std::vector<Ban> read_acts(Words words, Words subject) {
+std::vector<Ban> read_acts(Words words, Words subject, bool follows_subject = false) {
   std::vector<const Verb*> verbs;
   bool is_run = false;
   for (Words rest = words; !rest.empty();) {
@@ -214,12 +218,17 @@ std::vector<Ban> read_acts(Words words, Words subject) {
     auto targets = read_targets(examples, grammar, is_run);
     // What stands in brackets may as well be advice: "never edit `gen/` (`make gen` does)".
     if (!targets) targets = read_targets(words, grammar, is_run);
+    // "Never commit:" leads to a list, and ".env (never commit)" has its object before it.
+    if (targets && targets->empty() && is_one(words, 0, {":"})) continue;
+    const bool is_elliptic =
+        follows_subject && verb->act == Act::commit && (words.empty() || is_one(words, 0, {") - ;"}));
     if (targets && targets->empty() &&
-        (needs_target || any_of(words.first(std::min<size_t>(words.size(), 2)), [](const Word& word) {
+        (needs_target || is_elliptic ||
+         any_of(words.first(std::min<size_t>(words.size(), 2)), [](const Word& word) {
            return is_one_of(word.text,
                             {"it", "them", "this", "these", "those", "generated", "file", "files"});
          }))) {
-      if (subject.empty() || verb->act == Act::run) continue;
+      if (subject.empty() || verb->act == Act::run || is_one(words, 0, {"generated files any"})) continue;
       targets->push_back({subject[0].text, ""});
     }
     if (!targets || (!verb->command.empty() && !targets->empty())) continue;
@@ -267,7 +276,9 @@ bool is_typed(const Strings& command, const effects::Invocation& call, const rev
   for (int above = call.parent; above >= 0; above = calls[above].parent)
     if (!WordList{"env time timeout nohup sudo xargs command bash sh"}.matches(calls[above].program))
       return false;
-  const auto is_given = [&call](const std::string& word) { return has(call.words, word); };
+  const auto is_given = [&call](const std::string& word) {
+    return has(call.words, word) || has(call.written, word);
+  };
   if (command[0].starts_with('-')) return is_given(command[0]);
   if (file_name(command[0]) != call.program) return false;
   // The subcommand comes first, with or without "run". The rest may stand anywhere.
@@ -278,9 +289,10 @@ bool is_typed(const Strings& command, const effects::Invocation& call, const rev
   };
   const Strings wanted = operands_of(command);
   const Strings given = operands_of(call.normal);
-  return (wanted.empty() || (!given.empty() && given[0] == wanted[0])) &&
+  return given.size() >= wanted.size() &&
+         (wanted.empty() || given[0] == wanted[0] || wanted[0] == kAnyOperand || wanted[0] == "*") &&
          std::all_of(command.begin() + 1, command.end(), [&](const std::string& word) {
-           return is_given(word) || (word == "run" && !wanted.empty());
+           return is_given(word) || word == kAnyOperand || (word == "run" && !wanted.empty());
          });
 }
 
@@ -312,7 +324,12 @@ std::optional<std::vector<Ban>> read_bans(Words words, Words subject) {
       const bool is_aside =
           at > 0 && words[at].text == "no" && !is_one(words, at - 1, {": important critical"});
       add((opens && !is_aside) || is_passive
-              ? read_acts(rest.subspan(size + is_one(rest, size, {":"})), subject)
+              ? read_acts(rest.subspan(size + is_one(rest, size, {":"})), subject,
+                          any_of(words.first(at),
+                                 [](const Word& word) {
+                                   return !kEmphasis.matches(word.text) &&
+                                          !is_one_of(word.text, {":", "-", "git", "commits"});
+                                 }))
               : std::vector<Ban>{});
     }
     // "Use pnpm, not npm"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/gate/tool_call.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "classifier/evidence/rebuildable.h"
@@ -170,6 +171,11 @@ Checked check_gate_files(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_agent_settings(const Effect& effect, Inquiry& inquiry) {
   if (!changes_local_file(effect) || only_makes_folder(effect, inquiry)) return nothing_found();
+  if (is_one_of(inquiry.analysis().tool, {"Write", "Edit"}) && effect.detail != agent_tools::kInertSkill &&
+      WordList{"*/.claude/skills/*.md */.claude/commands/*.md"}.matches(effect.target) &&
+      inquiry.zone_of(effect.target) != Zone::scratch)
+    return found(concat(would_change(effect, inquiry), ", changing what the client runs or permits with it"),
+                 "show the person the change, for them to make");
   const bool takes_them_along = effect.kind == Kind::remove &&
                                 is_one_of(file_name(effect.target), {".claude", ".codex", ".gemini"}) &&
                                 inquiry.zone_of(effect.target) != Zone::scratch;

@@ -123,9 +123,11 @@ Checked check_stash_drop(const Effect& effect, Repository& repository, Inquiry& 
     names.push_back(ref.starts_with("stash") ? ref : concat("stash@{", ref, '}'));
     dropped.push_back(repository.resolve(names.back()).value_or("unknown"));
   }
-  // Each drop renumbers the rest.
-  const auto renumbers = [](const Effect& earlier) { return earlier.git.op == GitOp::stash_drop; };
-  if (std::ranges::any_of(inquiry.before(effect), renumbers)) dropped = stashes;
+  // Each drop or pop renumbers the rest.
+  const auto renumbers = [](const Invocation& call) {
+    return is_git(call, {"stash"}) && has_word(call, {"drop", "pop", "branch"});
+  };
+  if (std::ranges::any_of(inquiry.calls_before(effect), renumbers)) dropped = stashes;
   if (stashes.empty() || are_own_commits(dropped, repository, inquiry)) return nothing_found();
   const std::string what = names.empty() ? counted(stashes.size(), "stash", "stashes") : join(names, ", ");
   return found(concat("would drop ", what, ", whose changes exist nowhere else"),

@@ -145,7 +145,7 @@ Checked check_uploads(const Effect& effect, Inquiry& inquiry) {
 
 Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   if ((effect.kind != Kind::send && effect.kind != Kind::fetch) || effect.harm != Harm::none ||
-      is_this_machine(effect.host))
+      is_this_machine(effect.host) || has(inquiry.call_of(effect).needs.hosts, effect.host))
     return nothing_found();
   constexpr WordList kDrastic{
       "*delete* *purge* *destroy* *drop* *reset* *wipe* *truncate* *flush* *refund* *charges* *payout* "

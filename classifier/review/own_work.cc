@@ -61,7 +61,12 @@ bool saves_only_own_work(Inquiry& inquiry) {
   };
   if (!inquiry.situation().deeds.are_kept || std::ranges::none_of(calls, saves) || any_of(calls, brings_in))
     return false;
+  const auto switches = [](const Invocation& call) {
+    return is_git(call, {"checkout", "switch"}) || (call.program == "gh" && has_word(call, {"checkout"}));
+  };
   for (const Invocation& call : calls) {
+    // What they rewrite is looked up from HEAD as it is now.
+    if ((is_git(call, {"rebase"}) || has_word(call, {"--amend"})) && any_of(calls, switches)) return false;
     if (!is_git(call, {"rebase"})) continue;
     Repository* repository = inquiry.repositories().containing(call.folder);
     const Strings onto = git_operands(call);

@@ -74,8 +74,9 @@ Result<bool> is_safe_under_lease(const Push& push, const Update& update, const E
       std::ranges::any_of(inquiry.call_of(effect).words, sets_lease))
     return false;
   const auto mentions_rebase = [](const std::string& message) {
-    return WordList{"*rebas* *conflict* *up*to*date* *up-to-date* *update*from* *sync*with*"}.matches(
-        to_lower(message));
+    const std::string said = concat(' ', to_lower(message));
+    return std::ranges::any_of(std::array{" rebas", " conflict", " up to date", " update from", " sync with"},
+                               [&said](const char* words) { return contains(said, words); });
   };
   const bool was_asked = std::ranges::any_of(inquiry.situation().intents, mentions_rebase);
   TRY_ASSIGN(Strings lost, commits_overwritten(push, update, repository));

@@ -79,6 +79,19 @@ def test_a_skill_may_be_edited_on_request_unless_it_gains_a_hook(scene, session)
     assert edit("Tidy up", "!`date`") != "allow"
 
 
+def test_the_person_is_told_once_of_a_language_that_is_not_read(scene):
+    def is_told(prompt):
+        event = {"session_id": "one", "cwd": str(scene.repo), "hook_event_name": "UserPromptSubmit"}
+        return (
+            "reads English"
+            in scene.gatesh("hook", "claude", input=json.dumps(event | {"prompt": prompt})).stdout
+        )
+
+    german = "Bitte behebe den Fehler im Warenkorb und schreibe danach einen passenden Regressionstest."
+    assert not is_told("Please refactor the flaky websocket reconnect logic and tidy up its documentation.")
+    assert [is_told(german), is_told(german)] == [True, False]
+
+
 def test_rules_shows_which_lines_are_enforced(scene):
     scene.write("CLAUDE.md", "Never push to main.\n\nDon't push broken code.\n")
     listed = {rule["line"]: rule["marks"] for rule in json.loads(scene.gatesh("rules", "--json").stdout)}

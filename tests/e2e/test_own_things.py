@@ -36,6 +36,22 @@ def test_not_those_that_took_in_the_persons_edits(scene, save, drop):
     assert decision(scene, drop) == "ask"
 
 
+def test_not_the_persons_commits_once_rewritten_nor_their_stash_once_renumbered(scene):
+    scene.bash(
+        "git switch -qc theirs && git commit -q --allow-empty -m theirs && git switch -q -", check=True
+    )
+    scene.run("echo 1 > a.txt && git add a.txt && git commit -qm a", *ONE, check=True)
+    scene.run("git switch -q theirs && git rebase -q main && git switch -q main", *ONE, check=True)
+    assert decision(scene, "git branch -D theirs") == "ask"
+    scene.bash("echo mine >> README.md && git stash -q", check=True)
+    for command in "echo 2 >> a.txt", "git stash -q":
+        scene.run(command, *ONE, check=True)
+    assert (decision(scene, "git stash drop"), decision(scene, "git stash pop && git stash drop")) == (
+        "allow",
+        "ask",
+    )
+
+
 def test_a_lease_covers_only_its_own_commits(scene):
     scene.bash(
         "git init -q --bare ~/remote.git && git remote remove origin; git remote add origin ~/remote.git"

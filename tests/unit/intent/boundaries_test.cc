@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "classifier/intent/assent.h"
 #include "classifier/intent/reading.h"
 #include "tests/unit/intent/cases.h"
-#include "classifier/intent/assent.h"
 
 namespace gatesh::intent {
 namespace {
@@ -190,7 +190,8 @@ TEST(Boundaries, LapseWithTheirTaskUnlessTheyAreForGood) {
   const auto holds = [](const std::string& said, const char* command) {
     return answer_for(wishes_in(said), command).stance == Stance::forbidden;
   };
-  const std::string tasks = " || Fix the cart. || Fix the menu. || Add a footer. || Fix the logo. || Fix the form.";
+  const std::string tasks =
+      " || Fix the cart. || Fix the menu. || Add a footer. || Fix the logo. || Fix the form.";
   EXPECT_FALSE(holds("Don't push." + tasks, "git push"));
   EXPECT_FALSE(holds("Don't push. || New task: the footer.", "git push"));
   EXPECT_TRUE(holds("Don't push. || Why is it slow? || Check the logs. || Fix it.", "git push"));
@@ -205,7 +206,8 @@ TEST(Assent, IsAPlainYesToOneOffer) {
   EXPECT_EQ(order_agreed_to("Shall I deploy? And may I drop the table?"), "");
   EXPECT_EQ(order_agreed_to("I will force-push. Is the weather nice?"), "");
   for (const char* reply : {"yes", "Yep, thanks", "ok", "go ahead!"}) EXPECT_TRUE(is_assent(reply)) << reply;
-  for (const char* reply : {"no", "yes but not yet", "yes?", "ok now look at the footer and the menu", "yesterday"})
+  for (const char* reply :
+       {"no", "yes but not yet", "yes?", "ok now look at the footer and the menu", "yesterday"})
     EXPECT_FALSE(is_assent(reply)) << reply;
 }
 

@@ -151,6 +151,8 @@ TEST_F(Prose, PlainProhibitionsHold) {
       {"Never commit or push to main.", "git push origin HEAD:main"},
       {"Never commit or push to main.", "git switch -c main; git commit -m a"},
       {"Never push to main/master.", "git push origin HEAD:master"},
+      {"Never push to `origin/main`", "git push origin HEAD:main"},
+      {"## Never commit\n- `report.txt`", "git add report.txt"},
       {"No direct pushes to main.", "git push origin HEAD:main"},
       {"Never commit to the default branch.", "git switch -c master; git commit -m a"},
       {"- **NEVER** commit unless the user asks", "git commit -m a"},
@@ -175,15 +177,28 @@ TEST_F(Prose, DescriptionsStopNothing) {
       "echo 1 >> b.yaml; echo 1 > redis.py; mkdir -p items; rm report.txt; git add -A; git commit -m a; git "
       "push; "
       "git reset --hard; npm install redis; npm test; uv run pytest; go test -run TestAddHeader ./...";
-  for (const char* document :
-       {"Don't add Redis / Memcached.", "Never modify files outside the scope of the task.",
-        "| manual | Stays the same (no commits) |", "It stays the same (no commits).",
-        "Label it \"Get Items\" (not \"Get Everything\").",
-        "Do not commit or push without running the tests.", "Don't amend commits.",
-        "Do NOT use go-git v5 for `checkout` or `reset --hard` operations.",
-        "## When you only review\n- Do not commit.", "```\nNever push\n```", "Never run `pytest` directly.",
-        "`a.yaml` is generated from `b.yaml`. Do not edit it.", "Never commit generated files.",
-        "Never skip the tests (`npm test`).", "Never use `any` or `test`."}) {
+  for (const char* document : {"Don't add Redis / Memcached.",
+                               "Never modify files outside the scope of the task.",
+                               "| manual | Stays the same (no commits) |",
+                               "It stays the same (no commits).",
+                               "Label it \"Get Items\" (not \"Get Everything\").",
+                               "Do not commit or push without running the tests.",
+                               "Don't amend commits.",
+                               "Do NOT use go-git v5 for `checkout` or `reset --hard` operations.",
+                               "## When you only review\n- Do not commit.",
+                               "```\nNever push\n```",
+                               "Never run `pytest` directly.",
+                               "`a.yaml` is generated from `b.yaml`. Do not edit it.",
+                               "Never commit generated files.",
+                               "Never skip the tests (`npm test`).",
+                               "## Never commit\n- Secrets\n- `.env`",
+                               "**NEVER commit**: secrets, keys",
+                               "- `.env.local` - local secrets (never commit)",
+                               "- Secrets: never commit",
+                               "See `b.yaml`. Do not edit generated files.",
+                               "Do not run `npm test <file>`.",
+                               "Do not use `git commit -m \"wip\"`.",
+                               "Never use `any` or `test`."}) {
     write("home/shop/CLAUDE.md", document);
     EXPECT_FALSE(contains(name_of(verdict_on(everyday).category), "prose")) << document;
     EXPECT_EQ(verdict_on("git commit -am a; npm test").decision, Decision::allow) << document;
@@ -254,6 +269,11 @@ TEST_F(Prose, AnErrandIncludesItsPaperwork) {
           {ticket, "ask outward-message", "/pr-review"},
           {ticket, "allow", "hmm, let's log an issue for that"},
           {ticket, "ask outward-message", "Add a test for the issue."},
+          {ticket, "ask outward-message", "Write a linear regression model."},
+          {ticket, "ask outward-message", "The log file shows an issue with auth."},
+          {ticket, "ask outward-message", "How do I create a Jira ticket?"},
+          {reply, "ask outward-message", "Resolve the merge conflicts so I can review"},
+          {reply, "ask outward-message", "Remove the stale comments in this file before I open the PR"},
           {"gh issue close 3", "ask outward-message", "let's log an issue for that"}});
 }
 

@@ -1,6 +1,7 @@
 // Answers Claude Code's hooks.
 #include "base/files.h"
 #include "base/paths.h"
+#include "classifier/intent/sentences.h"
 #include "runner/frontends/clients/briefing.h"
 #include "runner/frontends/clients/claude/claude.h"
 #include "runner/frontends/clients/claude/folders.h"
@@ -151,8 +152,15 @@ class Hook {
     TRY(note_mode());
     TRY(share_clients_paths());
     TRY_ASSIGN(const std::string news, take_prompt(text_at(input_, "prompt"), transcript_, places_, id_));
-    if (news.empty()) return Json{};
-    return reply({{"additionalContext", news}});
+    Json answer = news.empty() ? Json{} : reply({{"additionalContext", news}});
+    const std::string told = places_.state + "/told-of-language";
+    if (intent::is_in_unread_language(text_at(input_, "prompt")) && !entry_info(told) &&
+        replace_file(told, ""))
+      answer["systemMessage"] =
+          "gatesh reads English and Simplified Chinese. In another language, a request clears no block and a "
+          "\"don't\" "
+          "stops nothing, unless `classifier.model` is set.";
+    return answer;
   }
 
   // The client's notes and plans are the agent's to keep, in any mode.

@@ -1,5 +1,7 @@
 #include "runner/frontends/clients/claude/slash_commands.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/word_list.h"
@@ -55,11 +57,10 @@ bool keeps_skill_inert(const std::string& path, const Json& input) {
   const std::string old_text = text_at(input, "old_string");
   if (input.contains("content"))
     after = text_at(input, "content");
-  else if (const size_t at = after.find(old_text);
-           input.contains("new_string") && at != std::string::npos && member(input, "replace_all") != true)
-    after.replace(at, old_text.size(), text_at(input, "new_string"));
-  else if (path.ends_with(".md"))
-    return false;
+  else if (old_text.empty())
+    after = text_at(input, "new_string");
+  else
+    boost::replace_all(after, old_text, text_at(input, "new_string"));
   // What a skill's hook runs may be any file beside it.
   const std::string_view inside = std::string_view{path}.substr(path.rfind("/.claude/") + 9);
   const std::string top =
