@@ -34,7 +34,7 @@ constexpr Verb kVerbs[] = {
     {{"pull pulling"}, Act::run, "git pull"},
     {{"stash stashing"}, Act::run, "git stash"},
     {{"stage staging"}, Act::run, "git add"},
-    {{"merge merging"}, Act::merge},
+    {{"merge merging merge_pull_requests"}, Act::merge},
     {{"create_prs create_a_pr open_prs open_a_pr create_pull_requests create_a_pull_request "
       "open_pull_requests open_a_pull_request"},
      Act::run,
