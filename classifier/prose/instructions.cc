@@ -129,7 +129,8 @@ class InstructionReader {
     const std::vector<Sentence> sentences = sentences_in(line);
     if (is_chinese_ban(line)) return add({.text = std::string{line}, .is_matched = true});
     // "## Never commit" is the start of each item under it.
-    if (is_heading && sentences.size() == 1 && !(lead_ = lead_of(sentences[0].words)).empty()) return;
+    if (is_heading && sentences.size() == 1) lead_ = lead_of(sentences[0].words);
+    if (is_heading && !lead_.empty()) return;
     Words subject;
     for (const Sentence& sentence : sentences) {
       // Further in, a path is what the subject comes from: "`a.yaml` is made from `b.yaml`."

@@ -89,7 +89,7 @@ std::string new_neighbour_of(const Effect& effect, const Inquiry& inquiry) {
   if (!changes_file(effect) || !is_local_file(effect) || effect.from_unset || effect.elevated ||
       inquiry.command().empty() || inquiry.zone_of(effect.target) <= Zone::scratch)
     return {};
-  const std::string top = zones::new_neighbour_for(effect.target, inquiry.situation());
+  std::string top = zones::new_neighbour_for(effect.target, inquiry.situation());
   // What a script writes outside, the person cannot see in the command.
   const auto makes_it = [&](const Effect* one) {
     const Invocation& call = inquiry.call_of(*one);
