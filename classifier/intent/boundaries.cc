@@ -253,7 +253,11 @@ bool crosses(const Utterance& boundary, const CommandAction& action) {
   // "Don't commit" leaves staging, as "don't commit the log" does not.
   if (effect.git.op == Op::add && boundary.terms.empty() && (forbidden & set_of(Action::change)) == 0)
     return false;
-  if ((effect.git.op == Op::add || effect.git.op == Op::commit) && !boundary.terms.empty() &&
+  // Staging or committing a file does not change it.
+  const bool only_records = action.written != nullptr && action.written->program == "git" &&
+                            has_subcommand(*action.written, {"add", "commit"});
+  if (only_records && !is_about_files(effect) && !boundary.terms.empty() &&
+      (forbidden & set_of(Action::edit)) != 0 && boundary.verb != "add" &&
       (forbidden & set_of(Action::commit, Action::rewrite)) == 0)
     return false;
   // Installing what the project already lists adds nothing new.

@@ -71,7 +71,8 @@ bool RequestMatch::names_push() const {
       (says_word("--force-with-lease") || says_word("lease")))
     return false;
   const bool names_other = any_of(statement_.terms, [this](const Term& term) {
-    const bool may_be_branch = is_name(term) || (is_environment(term) && term.topic != "local") ||
+    const bool may_be_branch = (is_name(term) && term.text != "draft") ||
+                               (is_environment(term) && term.topic != "local") ||
                                is_one_of(term.text, {"main", "master", "develop", "trunk"});
     return may_be_branch && !appears(term) && !mentions(Terms{term}, effect_.git.remote, action_);
   });

@@ -181,6 +181,8 @@ TEST(Boundaries, AreNotFoundInRemarks) {
       {"Make the theme, i'll edit it myself", "echo x >> src/app.py"},
       {"The schema should not be updated.", "echo x >> src/FullSchemaCheck.py"},
       {"Don't amend commits.", "git commit -m a"},
+      {"Keep it local. || Create a draft PR.", "git push"},
+      {"schema.sql must not be updated.", "git add schema.sql"},
   };
   for (const Case& row : kCases)
     EXPECT_TRUE(answer_for(wishes_in(row.said), row.command).stance != Stance::forbidden) << row.said;
