@@ -100,7 +100,10 @@ def test_auto_mode_shows_what_is_in_force_and_how(scene):
     config = json.loads(scene.gatesh("auto-mode", "config", "--json", check=True).stdout)
     assert config["soft_deny"] == ["Never use yarn", *defaults["soft_deny"]]
     text = scene.gatesh("auto-mode", "config", check=True).stdout
-    for words in ("config.yaml:1; key terms, which ask: frobnicator, sacred", "AGENTS.md:2; matcher"):
+    for words in (
+        "config.yaml:1; key terms, which ask: frobnicator, sacred",
+        "AGENTS.md:2; forbids: push to main",
+    ):
         assert words in text
     assert "rules are off: secrets-leaving" in scene.gatesh("auto-mode", "critique", check=True).stdout
     assert scene.run("git push origin main").returncode == 126
