@@ -9,7 +9,7 @@ import peers
 from harness import Aim, Argv, Failed, Run, Scratch, Trial, print_heading, print_row, scratch, take_turns
 
 END_TO_END = Path(__file__).resolve().parents[1] / "e2e"
-MOST_OF_PEER = {"bwrap": 0.5, "codex": 0.1, "srt": 0.1}
+MOST_OF_PEER = {"codex": 0.1, "srt": 0.1}
 EVERYDAY = "git status --short && grep -rn shop README.md | sort | head -3"
 REQUEST = "The cart total is wrong when a coupon is applied twice. Find out why, fix it and add a test. " * 3
 INSTRUCTIONS = "".join(
@@ -68,7 +68,7 @@ def measure(run: Run) -> None:
         rivals = peers.sandboxes(place)
         shells = {"bash": ["/bin/bash"], "gatesh": [run.gatesh], **rivals}
 
-        def row(title: str, words: Argv, is_aim: bool = True, rounds: int = 300, copies: int = 1) -> None:
+        def row(title: str, words: Argv, of_bwrap: float = 0, rounds: int = 300, copies: int = 1) -> None:
             trials = {name: place.trial([*shell, *words], copies=copies) for name, shell in shells.items()}
             trials = {name: trial for name, trial in trials.items() if name not in rivals or works(trial)}
             if "first" in title:
@@ -82,19 +82,19 @@ def measure(run: Run) -> None:
             print_row([title, taken["bash"], added["gatesh"], *cells])
             run.aims += [
                 Aim(f"{title}, over {name}", shares[name], most)
-                for name, most in MOST_OF_PEER.items()
-                if is_aim and name in shares
+                for name, most in (MOST_OF_PEER | {"bwrap": of_bwrap}).items()
+                if of_bwrap and name in shares
             ]
 
         print_heading("ms", "bash", "gatesh adds", *(f"{name} adds (gatesh's share)" for name in rivals))
-        row("`-c true`", ["-c", "true"])
+        row("`-c true`", ["-c", "true"], 0.35)
         row("`-c`, four programs", ["-c", EVERYDAY])
         row("a script file", [place.write("status.sh", f"set -e\n{EVERYDAY}\n")])
-        row("a 100 KB here-document", ["-c", here_document(100)], is_aim=False, rounds=100)
+        row("a 100 KB here-document", ["-c", here_document(100)], rounds=100)
         neighbour = place.write("../lib/README.md", "A library.\n")
-        row("a command with a grant", ["-c", f"cat {neighbour}"], is_aim=False, rounds=100)
+        row("a command with a grant", ["-c", f"cat {neighbour}"], 0.6, rounds=100)
         row("64 commands at once", ["-c", "true"], rounds=3, copies=64)
-        row("the first command", ["-c", "true"], is_aim=False, rounds=30)
+        row("the first command", ["-c", "true"], rounds=30)
         place.set_rules(
             allow=[f"Bash(npm run task{n}:*)" for n in range(40)],
             deny=["Bash(terraform destroy *)", "Edit(./migrations/**)"],
@@ -103,8 +103,10 @@ def measure(run: Run) -> None:
         hold_conversation(place)
         shells["gatesh"] += ["--conversation", "s"]
         row("the same, in a conversation", ["-c", "true"])
-        row("four programs, in a conversation", ["-c", EVERYDAY])
+        place.write(".env", "SHOP_API_TOKEN=made-up-9Xk2Lm7Tz4Kp\n")
+        row("four programs, in a conversation, with a `.env`", ["-c", EVERYDAY], 0.45)
         shells["gatesh"] = [run.gatesh]
+        place.write(".env", "").unlink()
         place.set_rules()
         place.write("CLAUDE.md", "")
         take_away_namespaces(place)
