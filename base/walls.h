@@ -65,6 +65,9 @@ struct Walls {
   [[nodiscard]] bool is_in_workspace(std::string_view path) const { return !top_of(path).empty(); }
 
   [[nodiscard]] bool is_protected(std::string_view path) const;
+  // Within a protected dot-folder at the top of the workspace, such as .vscode or .claude, and denied by no
+  // rule. A checkout may bring the person's own version of such a file.
+  [[nodiscard]] bool is_editor_or_agent_file(std::string_view path) const;
 
   // Whether the path is in the sandbox's own /tmp or home folder, not one of the person's files.
   [[nodiscard]] bool is_private(std::string_view path) const;

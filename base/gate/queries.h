@@ -130,6 +130,15 @@ struct AreInGit {
   void serialize(auto& archive) { archive(versions); }
 };
 
+// Whether the change adds, alters or drops a hook, an MCP server, a task that runs by itself or a permission.
+struct ChangesPowers {
+  using Answer = bool;
+  FileVersion before;
+  FileVersion after;
+
+  void serialize(auto& archive) { archive(before, after); }
+};
+
 // A few packages that the command or the project names, to ask a registry about.
 struct SamplePackages {
   using Answer = Strings;
@@ -148,7 +157,7 @@ struct ReadRestrictions {
 };
 
 using Any = std::variant<Assess, Survey, SuggestRules, ScriptsOfRule, UnseenWalls, MayDoHarm, IsUnfinished,
-                         IsTracked, AreInGit, SamplePackages, ReadRestrictions, FindStakes>;
+                         IsTracked, AreInGit, SamplePackages, ReadRestrictions, FindStakes, ChangesPowers>;
 
 struct Request {
   Any query;
@@ -181,6 +190,14 @@ struct JobsWanted {
   void serialize(auto& /*archive*/) {}
 };
 
+// See Situation::is_persons_version.
+struct AuthorWanted {
+  using Answer = bool;
+  FileVersion version;
+
+  void serialize(auto& archive) { archive(version); }
+};
+
 // The bytes of one of AreInGit's versions.
 struct CopyWanted {
   using Answer = std::optional<std::string>;
@@ -203,6 +220,7 @@ struct Answered {
   void serialize(auto& archive) { archive(bytes); }
 };
 
-using Reply = std::variant<HistoryWanted, MakerWanted, JobsWanted, CopyWanted, AdviceWanted, Answered>;
+using Reply =
+    std::variant<HistoryWanted, MakerWanted, JobsWanted, AuthorWanted, CopyWanted, AdviceWanted, Answered>;
 
 }  // namespace gatesh::query

@@ -60,6 +60,13 @@ struct OwnProcess {
   void serialize(auto& archive) { archive(name, command_line, folder); }
 };
 
+struct FileVersion {
+  std::string name;                 // from the top of the workspace
+  std::optional<std::string> text;  // nothing for a file that is not there
+
+  void serialize(auto& archive) { archive(name, text); }
+};
+
 struct Situation {
   Walls walls;
   std::string folder;       // the current one, clean and real
@@ -77,6 +84,8 @@ struct Situation {
   // These may be empty, and are not serialized.
   std::function<FileHistory(const std::string& clean_path)> history;
   std::function<std::vector<OwnProcess>()> jobs;
+  // Whether no sandboxed command can have written it.
+  std::function<bool(const FileVersion&)> is_persons_version;
 
   void serialize(auto& archive) {
     archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job,

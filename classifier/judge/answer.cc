@@ -9,6 +9,7 @@
 #include "classifier/evidence/tracked.h"
 #include "classifier/prose/instructions.h"
 #include "classifier/prose/restrictions.h"
+#include "classifier/review/powers.h"
 #include "classifier/rules/meaning.h"
 #include "classifier/running.h"
 #include "classifier/shell/unfinished.h"
@@ -57,6 +58,10 @@ bool answer(const query::IsUnfinished& asked, const Situation& /*situation*/, co
   return shell::is_unfinished(asked.text);
 }
 
+bool answer(const query::ChangesPowers& asked, const Situation& /*situation*/, const Policy& /*policy*/) {
+  return review::changes_powers(asked.before, asked.after);
+}
+
 bool answer(const query::IsTracked& asked, const Situation& situation, const Policy& /*policy*/) {
   constexpr std::array kTests{evidence::is_tracked, evidence::matches_index, evidence::holds_tracked};
   return kTests.at(static_cast<size_t>(asked.how))(asked.path, situation.walls);
@@ -78,6 +83,9 @@ std::string answer(query::Request request, const AskBack& ask_back) {
   Situation& situation = request.situation;
   situation.history = [&](const std::string& path) { return ask(ask_back, query::HistoryWanted{path}); };
   situation.jobs = [&] { return ask(ask_back, query::JobsWanted{}); };
+  situation.is_persons_version = [&](const FileVersion& one) {
+    return ask(ask_back, query::AuthorWanted{one});
+  };
   return std::visit(
       Overloaded{[&](const query::Assess& asked) {
                    return to_wire(assess(asked, situation, request.policy, ask_back));

@@ -1,6 +1,7 @@
 #include "classifier/review/checkouts.h"
 
 #include "base/paths.h"
+#include "classifier/review/powers.h"
 #include "classifier/review/saved_work.h"
 
 namespace gatesh::review {
@@ -38,13 +39,19 @@ std::string last_fetched(const Arguments& arguments, Repository& repository) {
                 named.size() > 1 ? named[1] : repository.branch());
 }
 
-// The files that the call would rewrite, relative to the top.
-Result<Strings> files_changed(const Invocation& call, const Arguments& arguments, Repository& repository) {
+// The call takes the files that differ between two commits from the first's version to the second's.
+struct Passage {
+  std::string from;
+  std::string to;
+  Strings names;  // relative to the top
+};
+
+Result<Passage> passage_of(const Invocation& call, const Arguments& arguments, Repository& repository) {
   const bool is_stash = is_git(call, {"stash"});
   const size_t position = is_stash ? 1 : 0;
   const bool is_named = arguments.revisions.size() > position;
   const bool is_pull = is_git(call, {"pull"});
-  if (!is_named && !is_stash && !is_pull) return Strings{};
+  if (!is_named && !is_stash && !is_pull) return Passage{};
   const std::string name = is_pull    ? last_fetched(arguments, repository)
                            : is_named ? arguments.revisions[position]
                                       : "refs/stash";
@@ -52,19 +59,37 @@ Result<Strings> files_changed(const Invocation& call, const Arguments& arguments
   auto target = repository.resolve(is_stash && name.size() < 4 ? concat("stash@{", name, '}') : name);
   if (!target && is_git(call, {"checkout", "switch"})) target = repository.resolve("origin/" + name);
   const auto head = repository.resolve("HEAD");
-  if (!target || !head || *target == *head) return Strings{};
+  if (!target || !head || (*target == *head && !is_git(call, {"revert"}))) return Passage{};
 
-  if (is_git(call, {"checkout", "switch", "reset"})) return repository.changed_between(*head, *target);
-  const auto base = is_git(call, {"merge", "rebase", "pull"}) ? repository.merge_base(*head, *target)
-                                                              : repository.resolve(*target + '^');
-  if (!base) return Strings{};
+  const auto base = is_git(call, {"checkout", "switch", "reset"}) ? head
+                    : is_git(call, {"merge", "rebase", "pull"})   ? repository.merge_base(*head, *target)
+                                                                  : repository.resolve(*target + '^');
+  if (!base) return Passage{};
+  Passage passage{*base, *target};
+  TRY_ASSIGN(passage.names, repository.changed_between(*base, *target));
+  if (is_git(call, {"revert"})) std::swap(passage.from, passage.to);
   // A rebase first takes the branch's own changes away, and then makes them again.
-  TRY_ASSIGN(Strings names, repository.changed_between(*base, *target));
   if (is_git(call, {"rebase"}) && *base != *target) {
     TRY_ASSIGN(const Strings own, repository.changed_between(*base, *head));
-    names.insert(names.end(), own.begin(), own.end());
+    passage.names.insert(passage.names.end(), own.begin(), own.end());
   }
-  return names;
+  return passage;
+}
+
+// What the supervisor will want to be sure of, before it writes the file for git. Nothing if it would refuse
+// anyway: the versions would have to be merged, or the change is one that needs the person's word.
+std::optional<FileVersion> plain_result(const std::string& name, const Passage& passage,
+                                        Repository& repository) {
+  const auto version_in = [&](const std::string& commit) {
+    auto text = repository.blob(concat(commit, ':', name));
+    return FileVersion{name, text ? std::optional{*std::move(text)} : std::nullopt};
+  };
+  const FileVersion present = version_in("HEAD");
+  const FileVersion from = version_in(passage.from);
+  FileVersion to = version_in(passage.to);
+  const bool is_merged = present.text != from.text && present.text != to.text && from.text != to.text;
+  if (is_merged || changes_powers(present, to)) return std::nullopt;
+  return to;
 }
 
 bool rewrites_work_tree(const Invocation& call) {
@@ -79,6 +104,7 @@ Result<std::vector<GuardedChange>> find_guarded_changes(Inquiry& inquiry) {
   const Walls& walls = inquiry.walls();
   const auto& calls = inquiry.analysis().invocations;
   std::vector<GuardedChange> changes;
+  std::vector<FileVersion> results;
   for (int index = 0; index < std::ssize(calls); ++index) {
     const Invocation& call = calls[index];
     if (!rewrites_work_tree(call) || call.place != Place::local ||
@@ -89,14 +115,21 @@ Result<std::vector<GuardedChange>> find_guarded_changes(Inquiry& inquiry) {
     Arguments arguments = read_arguments(call);
     if (is_git(call, {"checkout"}) && arguments.revisions.size() > 1)
       arguments.pathspecs.assign(arguments.revisions.begin() + 1, arguments.revisions.end());
-    TRY_ASSIGN(const Strings names, files_changed(call, arguments, *repository));
-    for (const std::string& name : names) {
+    TRY_ASSIGN(const Passage passage, passage_of(call, arguments, *repository));
+    for (const std::string& name : passage.names) {
       std::string path = join_path(repository->top(), name);
-      if ((walls.is_protected(path) || any_covers(walls.unwritable, path)) &&
-          matches_pathspecs(path, arguments.pathspecs, call.folder))
-        changes.push_back({index, std::move(path)});
+      if ((!walls.is_protected(path) && !any_covers(walls.unwritable, path)) ||
+          !matches_pathspecs(path, arguments.pathspecs, call.folder))
+        continue;
+      if (repository->top() == walls.workspace && walls.is_editor_or_agent_file(path))
+        if (auto result = plain_result(name, passage, *repository)) results.push_back(*std::move(result));
+      changes.push_back({index, std::move(path)});
     }
   }
+  // Last, since the remote may have to be asked.
+  const auto& is_persons = inquiry.situation().is_persons_version;
+  if (is_persons && results.size() == changes.size() && std::ranges::all_of(results, is_persons))
+    changes.clear();
   return changes;
 }
 

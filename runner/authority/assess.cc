@@ -11,6 +11,7 @@
 #include "runner/authority/grants/resolve.h"
 #include "runner/authority/identity.h"
 #include "runner/authority/model.h"
+#include "runner/authority/persons_versions.h"
 #include "runner/records/history/store.h"
 
 namespace gatesh {
@@ -99,6 +100,7 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
                             const Hearing& hearing) {
   const Context& context = hearing.context;
   Finding finding;
+  std::optional<PersonsVersions> versions;
   const Judge::Witness witness{
       .history = history_in(context),
       .is_made_by_command = hearing.is_made_by_command,
@@ -108,6 +110,10 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
             for (OwnProcess& job : jobs)
               job.command_line = mask_secrets(job.command_line, context.secrets.values);
             return jobs;
+          },
+      .is_persons_version =
+          [&](const FileVersion& version) {
+            return context.places.git && (versions ? *versions : versions.emplace(context)).include(version);
           },
       .adviser =
           [&](model::Task task, model::Prompt prompt) {

@@ -80,6 +80,9 @@ std::string Judge::Witness::answer(const query::Reply& question) const {
             return to_wire(is_made_by_command && is_made_by_command(asked.path));
           },
           [&](const query::JobsWanted&) { return to_wire(jobs ? jobs() : std::vector<OwnProcess>{}); },
+          [&](const query::AuthorWanted& asked) {
+            return to_wire(is_persons_version && is_persons_version(asked.version));
+          },
           [&](const query::CopyWanted& asked) { return to_wire(copy ? copy(asked.index) : std::nullopt); },
           [&](const query::AdviceWanted& asked) {
             return to_wire(adviser ? adviser(asked.task, asked.prompt)

@@ -104,6 +104,7 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
   const auto call = sandbox::read_file_call(notification, tracee);
   if (!call) return CallResponse::refuse(call.error().code);
   if (auto answer = undo_.hand_out(*call)) return *std::move(answer);
+  if (auto answer = checkouts_.answer(*call, tracee)) return *std::move(answer);
   if (auto answer = drop_huskys_change(*call, tracee, request_.context.situation.walls))
     return *std::move(answer);
   if (request_.context.config.limits.file_size && call->action == sandbox::FileAction::write)
@@ -152,7 +153,9 @@ void CallAnswerer::note_written(std::string path) {
 }
 
 void CallAnswerer::check_afterwards() {
-  files_.check_afterwards(!job_.processes(1).empty());
+  const bool has_jobs = !job_.processes(1).empty();
+  files_.check_afterwards(has_jobs);
+  if (!has_jobs) checkouts_.conclude();
   const Context& context = request_.context;
   Strings made = files_.take_made();
   if (context.situation.walls.replaces_folders)

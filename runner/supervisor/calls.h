@@ -4,6 +4,7 @@
 #include <deque>
 #include <span>
 
+#include "runner/supervisor/checkouts.h"
 #include "runner/supervisor/granting.h"
 #include "runner/supervisor/masked_output.h"
 #include "runner/supervisor/network.h"
@@ -50,6 +51,7 @@ class CallAnswerer {
   sandbox::FileGuard files_;
   sandbox::HardLinks links_;
   SafetyNet undo_;
+  Checkouts checkouts_{request_, asker_, files_, undo_};
   ProgramGate programs_;
   std::deque<std::string> written_;
   Strings pretences_;

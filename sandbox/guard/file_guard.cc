@@ -86,17 +86,13 @@ CallResponse FileGuard::check(const FileCall& call, const Tracee& tracee, const 
   }
   if (auto answer = check_on_shared_machine(call, tracee, view_)) return *std::move(answer);
   if (auto reopened = streams_.reopen(call, tracee)) return *std::move(reopened);
-  const bool only_reads = call.action == FileAction::read;
-  if (auto refusal = only_reads ? check_read(call, tracee) : check_change(call)) {
-    // git would carry on, exit 0, and later record the stale file as a change.
-    if (!only_reads && refusal->why != Why::git_setting && !contains(refusal->path, "/.git/") &&
-        walls_.is_in_workspace(refusal->path) && file_name(tracee.program()) == "git" && tracee.confirm())
-      ::kill(tracee.thread(), SIGTERM);
-    if (refusal->why == Why::protected_path || refusal->why == Why::edit_rule) second_look_.note_refusal();
+  if (call.action == FileAction::read) {
+    auto refusal = check_read(call, tracee);
+    if (!refusal) return CallResponse::proceed();
     record(*std::move(refusal));
     return CallResponse::refuse(EACCES);
   }
-  if (only_reads) return CallResponse::proceed();
+  if (auto refusal = check_change(call)) return refuse_change(*std::move(refusal), tracee);
   if (const Status allowed = last_word(call); !allowed) return CallResponse::refuse(allowed.error().code);
   if (call.action == FileAction::rename || call.action == FileAction::swap)
     second_look_.follow(call.from, call.path);
@@ -107,6 +103,16 @@ CallResponse FileGuard::check(const FileCall& call, const Tracee& tracee, const 
   if (call.path != "/dev/tty" || call.open_flags & (O_CREAT | O_TRUNC) || !refusals_.empty())
     second_look_.note_call();
   return CallResponse::proceed();
+}
+
+CallResponse FileGuard::refuse_change(Refusal refusal, const Tracee& tracee) {
+  // git would carry on, exit 0, and later record the stale file as a change.
+  if (refusal.why != Why::git_setting && !contains(refusal.path, "/.git/") &&
+      walls_.is_in_workspace(refusal.path) && file_name(tracee.program()) == "git" && tracee.confirm())
+    ::kill(tracee.thread(), SIGTERM);
+  if (refusal.why == Why::protected_path || refusal.why == Why::edit_rule) second_look_.note_refusal();
+  record(std::move(refusal));
+  return CallResponse::refuse(EACCES);
 }
 
 bool FileGuard::is_trusted_git(const Tracee& tracee) const {

@@ -28,6 +28,13 @@ class FileGuard {
 
   [[nodiscard]] CallResponse check(const FileCall& call, const Tracee& tracee, const LastWord& last_word);
 
+  // For what the supervisor changes itself, on git's behalf.
+  [[nodiscard]] bool is_trusted_git(const Tracee& tracee) const;
+  void accept(const std::string& path) { second_look_.accept(path); }
+  [[nodiscard]] CallResponse refuse_protected(const std::string& path, const Tracee& tracee) {
+    return refuse_change({Refusal::Why::protected_path, path}, tracee);
+  }
+
   // When the command has ended. Also moves out what it made at granted paths.
   void check_afterwards(bool has_jobs);
 
@@ -49,7 +56,7 @@ class FileGuard {
   [[nodiscard]] std::optional<Refusal> check_git_file(const FileCall& call);
   [[nodiscard]] bool is_persons_and_open(const std::string& path) const;
   [[nodiscard]] bool is_open_for_writing(const std::string& path) const;
-  [[nodiscard]] bool is_trusted_git(const Tracee& tracee) const;
+  [[nodiscard]] CallResponse refuse_change(Refusal refusal, const Tracee& tracee);
   void note_wall_ahead(const FileCall& call);
   void record(Refusal refusal);
 

@@ -9,7 +9,6 @@
 #include "base/paths.h"
 #include "sandbox/kernel/mounts.h"
 #include "sandbox/kernel/namespaces.h"
-#include "sandbox/kernel/processes.h"
 #include "sandbox/undo/dir_entry.h"
 #include "sandbox/view/delivery.h"
 
@@ -24,10 +23,6 @@ Status rename_exactly(const std::string& from, const std::string& to, unsigned f
   return checked(
       ::renameat2(source.folder.get(), source.name.c_str(), target.folder.get(), target.name.c_str(), flags),
       to);
-}
-
-mode_t mode_made_by(const FileCall& call, const Tracee& tracee) {
-  return call.mode & 0777 & ~std::strtol(status_field(tracee.thread(), "Umask").c_str(), nullptr, 8);
 }
 
 }  // namespace

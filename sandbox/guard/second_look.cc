@@ -62,6 +62,17 @@ void SecondLook::follow(const std::string& from, const std::string& to) {
   }
 }
 
+// Folders, and the sample hooks in them, are let through when they are made.
+bool SecondLook::holds_nothing_planted(const std::string& folder, int depth) const {
+  constexpr int kDeepest = 16;
+  const auto entries = read_link(folder) || depth > kDeepest ? Error{} : list_entries(folder);
+  return entries && std::ranges::all_of(*entries, [&](const FolderEntry& entry) {
+           const std::string path = join_path(folder, entry.name);
+           return (depth == 0 && entry.name.ends_with(".sample")) ||
+                  (entry.type == S_IFDIR ? holds_nothing_planted(path, depth + 1) : accepted_.contains(path));
+         });
+}
+
 SecondLook::Blame SecondLook::blame_for(const std::string& path) const {
   const auto info = entry_info(path);
   if (!info || is_within_any(path, view_.confinement.grant.write)) return Blame::none;
@@ -101,14 +112,7 @@ std::vector<Refusal> SecondLook::look() {
   for (const std::string& path : view_.plan.absent) {
     const Blame blame = blame_for(path);
     if (blame == Blame::none || (file_name(path) == ".git" && is_folder(path))) continue;
-    // Folders, and the sample hooks in them, are let through when they are made.
-    const auto is_harmless = [&](const std::string& name) {
-      const auto inner = list_folder(join_path(path, name));
-      return name.ends_with(".sample") || (inner && inner->empty() && !read_link(join_path(path, name)));
-    };
-    if (const auto names = list_folder(path);
-        names && !read_link(path) && std::ranges::all_of(*names, is_harmless))
-      continue;
+    if (holds_nothing_planted(path)) continue;
     if (auto moved = deal_with(path, blame)) found.push_back(*std::move(moved));
   }
   for (const auto& [path, approved] : git_files_) {

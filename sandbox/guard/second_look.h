@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ class SecondLook {
   // The command is about to put `file` at this git file's path, or to write it there. `before` is what it
   // held.
   void expect(const std::string& path, const std::string& file, std::string before);
+  // The supervisor has checked what it is about to make there.
+  void accept(const std::string& path) { accepted_.insert(path); }
   // A folder is about to move, with any such files in it.
   void follow(const std::string& from, const std::string& to);
 
@@ -42,6 +45,7 @@ class SecondLook {
     FileIdentity file;  // all zero for one that is yet to be made
     int64_t time;
   };
+  [[nodiscard]] bool holds_nothing_planted(const std::string& folder, int depth = 0) const;
   [[nodiscard]] Blame blame_for(const std::string& path) const;
   [[nodiscard]] std::optional<Refusal> deal_with(const std::string& path, Blame blame) const;
 
@@ -52,6 +56,7 @@ class SecondLook {
   bool has_written_in_place_ = false;             // and may go on writing, with no further call
   std::map<std::string, std::string> git_files_;  // what each may hold
   std::map<std::string, Expected> expected_;
+  std::set<std::string> accepted_;
   bool has_been_refused_ = false;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/paths.h"
 #include "base/text.h"
+#include "sandbox/kernel/processes.h"
 
 namespace gatesh::sandbox {
 namespace {
@@ -134,6 +135,10 @@ Result<FileCall> read_file_call(const Notification& notification, const Tracee& 
     case WatchedCall::fcntl64: return reader.on_descriptor({overwrite}, a);
     default: return Error{.code = ENOSYS};
   }
+}
+
+mode_t mode_made_by(const FileCall& call, const Tracee& tracee) {
+  return call.mode & 0777 & ~std::strtol(status_field(tracee.thread(), "Umask").c_str(), nullptr, 8);
 }
 
 }  // namespace gatesh::sandbox

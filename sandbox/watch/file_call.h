@@ -35,4 +35,7 @@ struct FileCall {
 
 Result<FileCall> read_file_call(const Notification& notification, const Tracee& tracee);
 
+// What the kernel would give a new file or folder.
+[[nodiscard]] mode_t mode_made_by(const FileCall& call, const Tracee& tracee);
+
 }  // namespace gatesh::sandbox

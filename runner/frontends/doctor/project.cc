@@ -8,7 +8,7 @@
 #include "base/word_list.h"
 #include "runner/authority/grants/remotes.h"
 #include "runner/frontends/doctor/findings.h"
-#include "runner/frontends/undo/confined_git.h"
+#include "runner/records/history/confined_git.h"
 #include "runner/settings/denied_paths.h"
 #include "runner/settings/git_settings.h"
 #include "runner/settings/profile/survey.h"

@@ -12,7 +12,7 @@
 #include "base/url.h"
 #include "base/wire.h"
 #include "runner/authority/grants/registries.h"
-#include "runner/supervisor/sign_in/outside.h"
+#include "runner/authority/sign_in/outside.h"
 
 namespace gatesh {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/secrets/secrets.h"
 #include "runner/frontends/report/words.h"
-#include "runner/frontends/undo/confined_git.h"
+#include "runner/records/history/confined_git.h"
 
 namespace gatesh::report {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "runner/frontends/undo/confined_git.h"
+#include "runner/records/history/confined_git.h"
 #include "sandbox/undo/entry_writer.h"
 #include "sandbox/undo/lost_and_found.h"
 

@@ -1,7 +1,7 @@
 #include "runner/frontends/shell/known_secrets.h"
 
 #include "base/paths.h"
-#include "runner/frontends/undo/confined_git.h"
+#include "runner/records/history/confined_git.h"
 
 namespace gatesh {
 namespace {

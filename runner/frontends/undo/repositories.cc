@@ -8,6 +8,10 @@
 namespace gatesh::undo {
 namespace {
 
+Result<IndexEntries> entries_of(const ConfinedGit& git, const Version& index) {
+  return index ? git.read_index(std::bind_front(&Version::write_to, &index)) : IndexEntries{};
+}
+
 constexpr std::string_view kReflogMessage = "gatesh undo";
 
 Version index_before(const GitMove& move) {
@@ -58,12 +62,12 @@ Result<IndexPlan> plan_index(const Version& present, const std::vector<GitMove>&
       continue;
     }
     if (!plan.entries) {
-      TRY_ASSIGN(plan.entries, git.read_index(plan.file));
+      TRY_ASSIGN(plan.entries, entries_of(git, plan.file));
     }
     plan.has_gap |= !last.after;
     if (!last.after) continue;
-    TRY_ASSIGN(const IndexEntries older, git.read_index(before));
-    TRY_ASSIGN(const IndexEntries newer, git.read_index(Version::before(*last.entry, *last.after)));
+    TRY_ASSIGN(const IndexEntries older, entries_of(git, before));
+    TRY_ASSIGN(const IndexEntries newer, entries_of(git, Version::before(*last.entry, *last.after)));
     for (const std::string& path : paths_that_differ(older, newer)) {
       const Strings lines = lines_for(*plan.entries, path);
       if (lines != lines_for(newer, path) && lines != lines_for(older, path)) {
@@ -114,8 +118,8 @@ class RepositoryRestorer {
     const std::string path = folder_ + "/index";
     const Version present = Version::of(look_at(path));
     TRY_ASSIGN(const IndexPlan plan, plan_index(present, moves, git_, options_.is_forced));
-    const Result<IndexEntries> now = git_.read_index(present);
-    const Result<IndexEntries> then = plan.entries ? *plan.entries : git_.read_index(plan.file);
+    const Result<IndexEntries> now = entries_of(git_, present);
+    const Result<IndexEntries> then = plan.entries ? *plan.entries : entries_of(git_, plan.file);
     const bool is_same = now && then && *now == *then;
     // Its old state would read as changes that are staged, and the next commit would revert the later ones.
     if (has_head_moved_on && !is_same) {
@@ -260,10 +264,10 @@ Result<Strings> staged_by(const std::vector<GitMove>& moves, const ConfinedGit& 
                           const std::string& git_folder) {
   if (moves.empty()) return Strings{};
   const GitMove& last = moves.front();
-  TRY_ASSIGN(const IndexEntries older, git.read_index(index_before(moves.back())));
+  TRY_ASSIGN(const IndexEntries older, entries_of(git, index_before(moves.back())));
   TRY_ASSIGN(const IndexEntries newer,
-             git.read_index(last.after ? Version::before(*last.entry, *last.after)
-                                       : Version::of(look_at(git_folder + "/index"))));
+             entries_of(git, last.after ? Version::before(*last.entry, *last.after)
+                                        : Version::of(look_at(git_folder + "/index"))));
   return paths_that_differ(older, newer);
 }
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "runner/frontends/undo/confined_git.h"
 #include "runner/frontends/undo/restore.h"
+#include "runner/records/history/confined_git.h"
 
 namespace gatesh::undo {
 

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "runner/authority/grants/ssh_settings.h"
-#include "runner/supervisor/sign_in/configured.h"
+#include "runner/authority/sign_in/configured.h"
 #include "runner/supervisor/sign_in/credential_broker.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
 

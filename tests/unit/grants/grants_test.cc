@@ -3,7 +3,7 @@
 #include "base/paths.h"
 #include "runner/authority/grants/registries.h"
 #include "runner/authority/grants/remotes.h"
-#include "runner/supervisor/sign_in/configured.h"
+#include "runner/authority/sign_in/configured.h"
 #include "runner/supervisor/sign_in/ssh_call.h"
 #include "tests/unit/support/direct_judge.h"
 #include "tests/unit/support/scratch.h"

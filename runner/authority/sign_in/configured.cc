@@ -1,4 +1,4 @@
-#include "runner/supervisor/sign_in/configured.h"
+#include "runner/authority/sign_in/configured.h"
 
 #include <cstdint>
 

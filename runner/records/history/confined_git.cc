@@ -1,4 +1,4 @@
-#include "runner/frontends/undo/confined_git.h"
+#include "runner/records/history/confined_git.h"
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -44,8 +44,14 @@ ConfinedGit::ConfinedGit(std::string program, std::string git_folder, const Stor
                          std::chrono::seconds patience)
     : program_{std::move(program)},
       folder_{std::move(git_folder)},
-      scratch_{concat(store.folder, "/git-", ::getpid())},
+      scratch_{concat(store.folder, "/git-", ::gettid())},
       patience_{patience} {}
+
+ConfinedGit::ConfinedGit(const Context& context)
+    : ConfinedGit{
+          find_trusted_program("git", context.situation.environment.get("PATH"), context.situation.walls)
+              .value_or(""),
+          context.places.git->own, Store{context.places.state}, std::chrono::seconds{3}} {}
 
 ConfinedGit::~ConfinedGit() { (void)remove_tree(scratch_); }
 
@@ -83,13 +89,13 @@ Result<std::string> ConfinedGit::ask(const Strings& arguments, std::string input
   return run(arguments, std::move(input), "", false);
 }
 
-Result<IndexEntries> ConfinedGit::read_index(const Version& index) const {
+Result<IndexEntries> ConfinedGit::read_index(
+    const std::function<Status(int file, const std::string& name)>& fill) const {
   IndexEntries entries;
-  if (!index) return entries;
   const std::string copy = scratch_ + "/index";
   TRY(make_folders(scratch_));
   TRY_ASSIGN(const UniqueFd file, open_file(copy, O_RDWR | O_CREAT | O_TRUNC));
-  TRY(index.write_to(file.get(), folder_ + "/index"));
+  TRY(fill(file.get(), folder_ + "/index"));
   TRY_ASSIGN(const std::string listing, run({"ls-files", "--stage", "-z"}, "", copy, false));
   for (const std::string_view line : split(listing, '\0'))
     entries[std::string{line.substr(line.find('\t') + 1)}].emplace_back(line);
@@ -98,10 +104,7 @@ Result<IndexEntries> ConfinedGit::read_index(const Version& index) const {
 
 Strings find_committed_words(const Strings& words, const Context& context) {
   if (!context.places.git || words.empty()) return {};
-  const Situation& situation = context.situation;
-  const ConfinedGit git{
-      find_trusted_program("git", situation.environment.get("PATH"), situation.walls).value_or(""),
-      context.places.git->own, Store{context.places.state}, std::chrono::seconds{3}};
+  const ConfinedGit git{context};
   const std::string hits = git.ask({"grep", "--no-color", "--no-line-number", "--no-column",
                                     "--no-recurse-submodules", "-IFowh", "-f", "-", "HEAD"},
                                    join(words, "\n") + '\n')

@@ -2,12 +2,13 @@
 // shown an empty work tree, so that no filter applies, and its hooks and fsmonitor are off.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
 #include "base/process.h"
-#include "runner/frontends/undo/version.h"
 #include "runner/settings/context.h"
+#include "sandbox/undo/store.h"
 
 namespace gatesh::undo {
 
@@ -19,6 +20,8 @@ class ConfinedGit {
   // `program` may be empty, for none. Working files go in `store`.
   ConfinedGit(std::string program, std::string git_folder, const Store& store,
               std::chrono::seconds patience = std::chrono::minutes{1});
+  // For the workspace's repository, which it must have, and for questions that somebody waits on.
+  explicit ConfinedGit(const Context& context);
   ConfinedGit(const ConfinedGit&) = delete;
   ConfinedGit& operator=(const ConfinedGit&) = delete;
   ~ConfinedGit();
@@ -27,7 +30,8 @@ class ConfinedGit {
   Result<std::string> change(const Strings& arguments, std::string input = {}) const;
   // Likewise, but it can write nothing.
   Result<std::string> ask(const Strings& arguments, std::string input = {}) const;
-  Result<IndexEntries> read_index(const Version& index) const;
+  // `fill` writes the index's bytes to a descriptor.
+  Result<IndexEntries> read_index(const std::function<Status(int file, const std::string& name)>& fill) const;
 
  private:
   Result<std::string> run(const Strings& arguments, std::string input, const std::string& index,

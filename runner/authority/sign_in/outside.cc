@@ -1,4 +1,4 @@
-#include "runner/supervisor/sign_in/outside.h"
+#include "runner/authority/sign_in/outside.h"
 
 #include <poll.h>
 
@@ -8,13 +8,10 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "base/word_list.h"
-#include "runner/supervisor/sign_in/configured.h"
+#include "runner/authority/sign_in/configured.h"
 
 namespace gatesh::sign_in {
 namespace {
-
-// A credential helper may wait for the person to unlock it.
-constexpr std::chrono::seconds kLongestAnswer{60};
 
 Result<std::string> find_outside(const std::string& name, const Person& person) {
   const std::string_view folders = name.starts_with('/') ? parent_path(name) : person.variable("PATH");
@@ -76,13 +73,14 @@ Environment persons_environment(const Person& person) {
   return environment;
 }
 
-Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input) {
+Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input,
+                                std::chrono::seconds patience) {
   TRY_ASSIGN(const std::string program, find_outside(words.front(), person));
   TRY_ASSIGN(HelperOutput output, run_helper({.program = program,
                                               .arguments = {words.begin() + 1, words.end()},
                                               .environment = persons_environment(person),
                                               .input = std::move(input),
-                                              .time_limit = kLongestAnswer}));
+                                              .time_limit = patience}));
   if (output.status != 0) return Error{.cause = concat('`', words.front(), "` failed outside the sandbox")};
   return std::move(output.text);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 
 #include "base/credentials.h"
 #include "base/fd.h"
@@ -15,7 +16,9 @@ namespace gatesh::sign_in {
 [[nodiscard]] Environment persons_environment(const Person& person);
 
 // Its output; an error unless it succeeds. `words` starts with the program's name.
-Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input = {});
+// A credential helper may wait for the person to unlock it, hence the usual patience.
+Result<std::string> ask_outside(const Strings& words, const Person& person, std::string input = {},
+                                std::chrono::seconds patience = std::chrono::minutes{1});
 
 // Copies between the program and the three streams, and counts the bytes. It is killed if `watched`, a pidfd,
 // ends first. Returns its exit status.
