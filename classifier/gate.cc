@@ -249,9 +249,13 @@ class Judgement {
   }
 
   void list_calls() {
-    for (const effects::Invocation& call : analysis_.invocations)
-      if (call.words_known && !call.is_builtin && !call.read_only && !call.folder.empty())
-        verdict_.calls.push_back(call_key(call.folder, call.words));
+    const std::vector<bool> is_settled = claims::find_calls_with_no_claim(inquiry_, policy_);
+    for (size_t at = 0; at < is_settled.size(); ++at) {
+      const effects::Invocation& call = analysis_.invocations[at];
+      if (!call.words_known || call.is_builtin || call.folder.empty()) continue;
+      if (!call.read_only) verdict_.calls.push_back(call_key(call.folder, call.words));
+      if (is_settled[at]) verdict_.settled_calls.push_back(call_key(call.folder, call.words));
+    }
   }
 
   void apply_mode() {

@@ -22,12 +22,14 @@ struct Assessment : Verdict {
   Claims claims;  // for an ask, what it would need once approved
   // The programs that the text starts, as call_key() spells them, so that none is asked about twice.
   Strings calls;
+  // Those of them that stay on this machine and can earn nothing, so that judging them again is no use.
+  Strings settled_calls;
   std::vector<ShownFile> shown;  // what the agent gets to read
   Outlook outlook;
 
   void serialize(auto& archive) {
     Verdict::serialize(archive);
-    archive(claims, calls, shown, outlook);
+    archive(claims, calls, settled_calls, shown, outlook);
   }
 };
 

@@ -79,6 +79,29 @@ bool Claimer::can_claim(const Invocation& call) const {
   return call.place == effects::Place::local;
 }
 
+std::vector<bool> find_calls_with_no_claim(const review::Inquiry& inquiry, const Policy& policy) {
+  const auto& calls = inquiry.analysis().invocations;
+  // Whether a commit is signed depends on the settings as they are by then.
+  const bool configures_git = std::ranges::any_of(
+      calls, [](const Invocation& call) { return review::is_git(call, {"config", "init", "clone"}); });
+  std::vector<bool> has_none(calls.size());
+  for (size_t at = 0; at < calls.size(); ++at) {
+    const Invocation& call = calls[at];
+    const ToolFacts facts = tool_facts(call.program, policy.tool_facts);
+    // A script's call may be one that a rule denies to the agent.
+    has_none[at] = (call.in_text || policy.deny.empty()) && call.place == effects::Place::local &&
+                   call.needs.hosts.empty() && call.needs.registry.empty() &&
+                   call.needs.credential_files.empty() && call.needs.credential_variables.empty() &&
+                   !facts.is(Trait::engine_client) && !facts.is(Trait::ssh_client) &&
+                   !facts.is(Trait::forge_client) && !(configures_git && call.program == "git");
+    if (call.parent >= 0) has_none[call.parent] = false;
+  }
+  for (const Effect& effect : inquiry.analysis().effects)
+    if (effect.invocation >= 0 && !review::is_local_file(effect) && !review::changes_repository(effect))
+      has_none[effect.invocation] = false;
+  return has_none;
+}
+
 std::vector<Claim> claim_others(review::Inquiry& inquiry, Contested contested, const Policy& policy) {
   Claimer claimer{inquiry, contested, policy};
   for (const Effect& effect : inquiry.analysis().effects) claim_for_request(effect, claimer);

@@ -19,4 +19,8 @@ using Contested = std::span<const effects::Effect* const>;
 [[nodiscard]] std::vector<Claim> claim_others(review::Inquiry& inquiry, Contested contested,
                                               const Policy& policy);
 
+// For each call: whether it only works on local files and repositories, and would claim nothing as it starts.
+[[nodiscard]] std::vector<bool> find_calls_with_no_claim(const review::Inquiry& inquiry,
+                                                         const Policy& policy);
+
 }  // namespace gatesh::claims

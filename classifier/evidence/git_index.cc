@@ -2,11 +2,13 @@
 
 #include <sodium/utils.h>
 
+#include <sys/mman.h>
 #include <algorithm>
 #include <charconv>
 #include <climits>
 #include <tuple>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace gatesh::evidence {
@@ -63,23 +65,30 @@ class IndexCursor {
   bool overran_ = false;
 };
 
-IndexEntry read_entry(IndexCursor& cursor, uint32_t version, size_t id_size, std::string_view previous) {
+constexpr size_t kStatFieldsSize = 40;
+
+// Steps over one entry. `path` is the previous one's, and becomes its own. Returns the fields before it.
+std::string_view next_entry(IndexCursor& cursor, uint32_t version, size_t id_size, std::string& path) {
   const size_t start = cursor.left();
-  IndexEntry entry;
-  entry.changed = cursor.time();
-  entry.modified = cursor.time();
-  cursor.take(8);  // device, inode
-  entry.mode = cursor.number();
-  cursor.take(8);  // user, group
-  entry.size = cursor.number();
-  entry.id = cursor.id(id_size);
-  const uint32_t flags = cursor.number(2);
-  entry.conflicted = (flags & kStageMask) != 0;
-  if (flags & kExtendedFlag) cursor.take(2);
-  if (version == 4)
-    entry.path = previous.substr(0, previous.size() - std::min(cursor.offset(), previous.size()));
-  entry.path += cursor.take_until('\0');
+  const std::string_view fields = cursor.take(kStatFieldsSize + id_size + 2);
+  if (cursor.overran()) return {};
+  if (IndexCursor{fields.substr(fields.size() - 2)}.number(2) & kExtendedFlag) cursor.take(2);
+  path.resize(version == 4 ? path.size() - std::min(cursor.offset(), path.size()) : 0);
+  path += cursor.take_until('\0');
   if (version < 4) cursor.take((8 - (start - cursor.left()) % 8) % 8);
+  return fields;
+}
+
+IndexEntry decode_entry(IndexCursor fields, size_t id_size, const std::string& path) {
+  IndexEntry entry{path};
+  entry.changed = fields.time();
+  entry.modified = fields.time();
+  fields.take(8);  // device, inode
+  entry.mode = fields.number();
+  fields.take(8);  // user, group
+  entry.size = fields.number();
+  entry.id = fields.id(id_size);
+  entry.conflicted = (fields.number(2) & kStageMask) != 0;
   return entry;
 }
 
@@ -93,39 +102,59 @@ auto as_tuple(timespec time) { return std::tuple{static_cast<uint32_t>(time.tv_s
 
 }  // namespace
 
-Result<GitIndex> GitIndex::parse(std::string_view bytes, size_t id_size, timespec written) {
-  const Error unreadable{.cause = "git's index has an unknown layout", .code = ENOTSUP};
-  IndexCursor cursor{bytes};
-  if (cursor.take(4) != "DIRC") return unreadable;
-  const uint32_t version = cursor.number();
-  if (version < 2 || version > 4) return unreadable;
-
+Result<GitIndex> GitIndex::open(const std::string& path, size_t id_size) {
+  TRY_ASSIGN(const UniqueFd file, open_file(path, O_RDONLY | O_NONBLOCK));
+  const auto info = entry_info("", file.get());
+  const size_t size = info ? info->st_size : 0;
+  void* mapped = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.get(), 0);
+  if (mapped == MAP_FAILED) return system_error(path);
   GitIndex index;
-  index.written_ = written;
-  const uint32_t count = cursor.number();
-  index.entries_.reserve(std::min<size_t>(count, bytes.size() / 64));
-  std::string_view previous;
-  while (index.entries_.size() < count) {
-    previous = index.entries_.emplace_back(read_entry(cursor, version, id_size, previous)).path;
-    if (cursor.overran() || previous.size() > PATH_MAX) return unreadable;
+  index.mapping_ = {mapped, [size](void* start) { ::munmap(start, size); }};
+  index.bytes_ = {static_cast<const char*>(mapped), size};
+  index.id_size_ = id_size;
+  index.written_ = info->st_mtim;
+  TRY(index.survey());
+  return index;
+}
+
+Status GitIndex::survey() {
+  constexpr uint32_t kEntriesBetweenBookmarks = 128;
+  const Error unreadable{.cause = "git's index has an unknown layout", .code = ENOTSUP};
+  IndexCursor cursor{bytes_};
+  if (cursor.take(4) != "DIRC") return unreadable;
+  version_ = cursor.number();
+  if (version_ < 2 || version_ > 4) return unreadable;
+
+  std::string path;
+  size_t released = 0;
+  for (uint32_t left = cursor.number(); left > 0; --left) {
+    const size_t offset = bytes_.size() - cursor.left();
+    if (bookmarks_.empty() || left % kEntriesBetweenBookmarks == 0)
+      bookmarks_.push_back({offset, left, path});
+    next_entry(cursor, version_, id_size_, path);
+    if (cursor.overran() || path.size() > PATH_MAX) return unreadable;
+    // A large index would otherwise count as that much memory.
+    if (offset < released + kMebibyte) continue;
+    ::madvise(const_cast<char*>(bytes_.data()) + released, kMebibyte, MADV_DONTNEED);
+    released += kMebibyte;
   }
-  if (cursor.left() < id_size) return unreadable;  // the checksum
-  while (cursor.left() > id_size) {
+  if (cursor.left() < id_size_) return unreadable;  // the checksum
+  while (cursor.left() > id_size_) {
     const std::string_view name = cursor.take(4);
     const IndexCursor extension{cursor.take(cursor.number())};
     // An extension with a lower-case name changes what the entries mean. A sparse index only lists
     // folders that are not checked out.
     if (cursor.overran() || (name[0] >= 'a' && name != "sdir")) return unreadable;
-    if (name == "TREE") index.tree_id_ = read_tree_id(extension, id_size);
+    if (name == "TREE") tree_id_ = read_tree_id(extension, id_size_);
   }
-  return index;
+  return {};
 }
 
 GitIndex GitIndex::from_listing(std::string_view listing) {
   GitIndex index;
   for (const std::string_view line : split(listing, '\0')) {
     IndexCursor cursor{line};
-    IndexEntry& entry = index.entries_.emplace_back();
+    IndexEntry& entry = index.listed_.emplace_back();
     const std::string_view mode = cursor.take_until(' ');
     std::from_chars(mode.begin(), mode.end(), entry.mode, 8);
     entry.id = cursor.take_until(' ');
@@ -135,21 +164,35 @@ GitIndex GitIndex::from_listing(std::string_view listing) {
   return index;
 }
 
-std::vector<IndexEntry>::const_iterator GitIndex::first_from(std::string_view path) const {
-  return std::ranges::partition_point(entries_,
-                                      [path](const IndexEntry& entry) { return entry.path < path; });
+std::span<const IndexEntry> GitIndex::between(const std::string& first, const std::string& end) const {
+  const auto is_before_end = [&end](const std::string& path) { return end.empty() || path < end; };
+  if (bookmarks_.empty())
+    return {std::ranges::lower_bound(listed_, first, {}, &IndexEntry::path),
+            std::ranges::partition_point(listed_, is_before_end, &IndexEntry::path)};
+  const auto [known, is_new] = decoded_.try_emplace({first, end});
+  std::vector<IndexEntry>& entries = known->second;
+  if (!is_new) return entries;
+  const Bookmark& start = *--std::ranges::lower_bound(bookmarks_.begin() + 1, bookmarks_.end(), first, {},
+                                                      &Bookmark::previous_path);
+  IndexCursor cursor{bytes_.substr(start.offset)};
+  std::string path = start.previous_path;
+  for (uint32_t left = start.entries_left; left > 0; --left) {
+    const std::string_view fields = next_entry(cursor, version_, id_size_, path);
+    if (cursor.overran() || !is_before_end(path)) break;
+    if (path >= first) entries.push_back(decode_entry(IndexCursor{fields}, id_size_, path));
+  }
+  return entries;
 }
 
 const IndexEntry* GitIndex::find(std::string_view path) const {
-  const auto found = first_from(path);
-  return found != entries_.end() && found->path == path ? &*found : nullptr;
+  const std::span<const IndexEntry> found = between(std::string{path}, concat(path, '\0'));
+  return found.empty() ? nullptr : found.data();
 }
 
 std::span<const IndexEntry> GitIndex::within(std::string_view path) const {
-  if (path == ".") return entries_;
+  if (path == ".") return between("", "");
   if (const IndexEntry* entry = find(path)) return {entry, 1};
-  const auto first = first_from(concat(path, '/'));
-  return {first, std::max(first, first_from(concat(path, static_cast<char>('/' + 1))))};
+  return between(concat(path, '/'), concat(path, static_cast<char>('/' + 1)));
 }
 
 bool GitIndex::is_untouched(const IndexEntry& entry, const struct stat& info) const {

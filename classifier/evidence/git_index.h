@@ -1,10 +1,13 @@
 // git's index, read as a file (see gitformat-index). It answers "is this tracked?" and "is it untouched?"
-// without starting git, and so without the filters that `git status` would run.
+// without starting git, and so without the filters that `git status` would run. Entries are decoded only
+// when they are asked for.
 #pragma once
 
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,7 +34,7 @@ class GitIndex {
  public:
   GitIndex() = default;
   // The error is ENOTSUP for a layout that only git can read, such as a split index.
-  static Result<GitIndex> parse(std::string_view bytes, size_t id_size, timespec written);
+  static Result<GitIndex> open(const std::string& path, size_t id_size);
   // From the output of `git ls-files --stage -z`.
   [[nodiscard]] static GitIndex from_listing(std::string_view listing);
 
@@ -46,9 +49,24 @@ class GitIndex {
   [[nodiscard]] const std::string& tree_id() const { return tree_id_; }
 
  private:
-  [[nodiscard]] std::vector<IndexEntry>::const_iterator first_from(std::string_view path) const;
+  // A place from which the entries can be read on.
+  struct Bookmark {
+    size_t offset;
+    uint32_t entries_left;
+    std::string previous_path;
+  };
 
-  std::vector<IndexEntry> entries_;  // sorted by path
+  Status survey();
+  // Those whose paths are in [first, end). An empty `end` is no limit.
+  [[nodiscard]] std::span<const IndexEntry> between(const std::string& first, const std::string& end) const;
+
+  std::shared_ptr<const void> mapping_;
+  std::string_view bytes_;
+  uint32_t version_ = 0;
+  size_t id_size_ = 0;
+  std::vector<Bookmark> bookmarks_;
+  std::vector<IndexEntry> listed_;  // if there is no mapping
+  mutable std::map<std::pair<std::string, std::string>, std::vector<IndexEntry>> decoded_;
   std::string tree_id_;
   timespec written_{};
 };

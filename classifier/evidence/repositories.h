@@ -1,7 +1,7 @@
 // The work trees that one review has looked at, so that each is read once.
 #pragma once
 
-#include <list>
+#include <map>
 #include <string_view>
 
 #include "classifier/evidence/repository.h"
@@ -14,18 +14,19 @@ class Repositories {
 
   // Null outside any repository.
   [[nodiscard]] Repository* containing(std::string_view path) {
-    auto found = Repository::containing(path, *looking_);
-    if (!found) return nullptr;
-    for (Repository& known : known_)
-      if (known.top() == found->top()) return &known;
-    return &known_.emplace_back(*std::move(found));
+    const auto [around, is_new] = by_path_.try_emplace(std::string{path});
+    auto found = is_new ? Repository::containing(path, *looking_) : std::nullopt;
+    if (found)
+      around->second = &by_top_.try_emplace(std::string{found->top()}, *std::move(found)).first->second;
+    return around->second;
   }
 
   [[nodiscard]] const Looking& looking() const { return *looking_; }
 
  private:
   const Looking* looking_;
-  std::list<Repository> known_;
+  std::map<std::string, Repository> by_top_;
+  std::map<std::string, Repository*> by_path_;
 };
 
 }  // namespace gatesh::evidence

@@ -36,7 +36,14 @@ std::optional<Repository> Repository::containing(std::string_view path, const Lo
 }
 
 Result<std::string> Repository::ask(const GitQuestion& question) const {
-  return ask_git(top_, folders_, question, *looking_);
+  // A loop in the command asks the same each time round.
+  std::string key = concat(static_cast<int>(question.query), question.folder, '\0',
+                           command_line(question.arguments), '\0', question.input);
+  if (const auto known = answers_.find(key); known != answers_.end()) return known->second;
+  TRY_ASSIGN(std::string answer, ask_git(top_, folders_, question, *looking_));
+  // Files that are given by descriptor may be others by then.
+  if (question.query != GitQuery::hash_files) answers_.emplace(std::move(key), answer);
+  return answer;
 }
 
 const GitSettings& Repository::settings() {
@@ -48,12 +55,9 @@ const GitSettings& Repository::settings() {
 Result<const GitIndex*> Repository::index() {
   if (index_) return &*index_;
   const std::string path = join_path(folders_.own, "index");
-  const auto info = target_info(path);
-  if (!info) return &index_.emplace();
-  TRY_ASSIGN(const std::string bytes, read_file(path, 512 * kMebibyte));
+  if (!target_info(path)) return &index_.emplace();
   const size_t id_size = find_setting(settings(), "extensions.objectformat") == "sha256" ? 32 : 20;
-  if (auto parsed = GitIndex::parse(bytes, id_size, info->st_mtim))
-    return &index_.emplace(*std::move(parsed));
+  if (auto parsed = GitIndex::open(path, id_size)) return &index_.emplace(*std::move(parsed));
   TRY_ASSIGN(const std::string listing, ask({GitQuery::ls_files, {"--stage"}}));
   return &index_.emplace(GitIndex::from_listing(listing));
 }
@@ -86,15 +90,16 @@ Result<Strings> Repository::edited(std::span<const IndexEntry> entries) {
 }
 
 Result<Strings> Repository::edited_within(std::string_view path) {
+  if (const auto found = edited_.find(path); found != edited_.end()) return found->second;
   TRY_ASSIGN(const GitIndex* known, index());
-  return edited(known->within(path));
+  TRY_ASSIGN(Strings names, edited(known->within(path)));
+  return edited_[std::string{path}] = std::move(names);
 }
 
 Result<Strings> Repository::staged() {
-  if (staged_) return *staged_;
   TRY_ASSIGN(const std::string names, diff_staged({"--name-only", "-z"}));
   const auto pieces = split(names, '\0');
-  return staged_.emplace(pieces.begin(), pieces.end());
+  return Strings{pieces.begin(), pieces.end()};
 }
 
 Result<std::string> Repository::staged_patch() { return diff_staged({"--unified=0"}); }

@@ -85,7 +85,8 @@ class Repository {
   std::optional<GitSettings> settings_;
   std::optional<GitIndex> index_;
   std::optional<std::string> packed_refs_;
-  std::optional<Strings> staged_;
+  mutable std::map<std::string, std::string> answers_;
+  std::map<std::string, Strings, std::less<>> edited_;
   std::map<std::string, std::string, std::less<>> committed_;
   int committed_questions_ = 0;
   int ignore_questions_ = 0;

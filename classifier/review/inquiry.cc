@@ -19,6 +19,15 @@ std::span<const Effect* const> Inquiry::before(const Effect& effect, Kind kind) 
   return {all.begin(), std::ranges::lower_bound(all, &effect)};
 }
 
+std::span<const Effect* const> Inquiry::moves_before(const Effect& effect) const {
+  if (!moves_) {
+    moves_.emplace();
+    for (const Effect& each : analysis_.effects)
+      if (each.kind == Kind::remove && each.access == Access::move) moves_->push_back(&each);
+  }
+  return {moves_->begin(), std::ranges::lower_bound(*moves_, &effect)};
+}
+
 std::span<const Effect> Inquiry::after(const Effect& effect) const {
   return std::span{analysis_.effects}.subspan(before(effect).size() + 1);
 }

@@ -65,6 +65,7 @@ class Inquiry {
 
   // The functions below take one of the analysis's own effects.
   [[nodiscard]] std::span<const Effect> before(const Effect& effect) const;
+  [[nodiscard]] std::span<const Effect* const> moves_before(const Effect& effect) const;
   [[nodiscard]] std::span<const Effect> after(const Effect& effect) const;
   // Only those of one kind, which keeps a long list of deletes from being searched once for each.
   [[nodiscard]] std::span<const Effect* const> before(const Effect& effect, Kind kind) const;
@@ -92,6 +93,7 @@ class Inquiry {
   const Situation& situation_;
   // These two are filled when first needed.
   mutable std::map<Kind, std::vector<const Effect*>> by_kind_;
+  mutable std::optional<std::vector<const Effect*>> moves_;
   mutable std::map<int, std::vector<std::string_view>> sorted_words_;
   evidence::Looking looking_;
   evidence::Repositories repositories_;

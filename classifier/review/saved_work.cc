@@ -114,11 +114,11 @@ bool is_spared(const Loss& loss, const Effect& effect, Inquiry& inquiry) {
            (loss.kind == Loss::Kind::edits && is_kept_as_patch_by(*earlier, inquiry));
   };
   const auto moves_it = [&](const Effect* earlier) {
-    return earlier->access == Access::move && is_local_file(*earlier) &&
-           is_within(loss.path, earlier->target) && lasts(earlier->detail, *earlier, inquiry);
+    return is_local_file(*earlier) && is_within(loss.path, earlier->target) &&
+           lasts(earlier->detail, *earlier, inquiry);
   };
   if (std::ranges::any_of(inquiry.before(effect, Kind::write), keeps_it) ||
-      std::ranges::any_of(inquiry.before(effect, Kind::remove), moves_it))
+      std::ranges::any_of(inquiry.moves_before(effect), moves_it))
     return true;
   if (loss.kind != Loss::Kind::edits && loss.kind != Loss::Kind::only_copy) return false;
   return is_agents_own_work(loss.path, inquiry) || is_kept_by_git(loss, effect, inquiry);

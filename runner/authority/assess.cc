@@ -145,6 +145,7 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
   if (!assessment.is_well_formed()) return Error{.cause = "gatesh-judge gave an answer that makes no sense"};
 
   finding.calls = std::move(assessment.calls);
+  finding.settled_calls = std::move(assessment.settled_calls);
   finding.shown = std::move(assessment.shown);
   finding.outlook = std::move(assessment.outlook);
   const Claims claims = std::move(assessment.claims);

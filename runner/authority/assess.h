@@ -14,13 +14,16 @@ struct Finding {
   Grant grant;      // for an ask, what approving it would open
   Grant earned;     // of that, what needs nobody's approval; set only for a ProgramStart
   Strings calls;
+  Strings settled_calls;
   std::vector<ShownFile> shown;
   Outlook outlook;
   Strings notices;
   bool has_fallen_back = false;  // which has made a difference
   bool is_queued = false;        // its block can wait, and the person can run it later
 
-  void serialize(auto& archive) { archive(verdict, grant, calls, shown, outlook, notices, is_queued); }
+  void serialize(auto& archive) {
+    archive(verdict, grant, calls, settled_calls, shown, outlook, notices, is_queued);
+  }
 };
 
 Result<Finding> assess(const Question& question, const Hearing& hearing);

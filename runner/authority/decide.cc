@@ -35,6 +35,13 @@ Clearance find_clearance(const Question& question, const Finding& finding, const
   return Clearance::none;
 }
 
+// Such a program would be cleared, and get nothing. A command that may sign commits is an exception.
+bool is_settled_with_text(const Question& question, const Hearing& hearing) {
+  const auto* start = std::get_if<ProgramStart>(&question);
+  return start && std::ranges::none_of(hearing.running->grant.sign_ins, &SignIn::signs) &&
+         hearing.running->settled_calls.contains(call_key(hearing.situation.folder, start->words));
+}
+
 // Of a program that is starting, which can be given only hosts and sign-ins.
 bool reaches_no_further(const Grant& wanted, std::initializer_list<const Grant*> given) {
   const auto places_in = [](const Grant& grant) {
@@ -75,6 +82,10 @@ Ruling::Ruling(const Error& failure) {
 Result<Ruling> decide(const Question& question, const Hearing& hearing) {
   Ruling ruling;
   Finding& finding = ruling.finding_;
+  if (is_settled_with_text(question, hearing)) {
+    finding.verdict.decision = Decision::allow;
+    return ruling;
+  }
   TRY_ASSIGN(finding, assess(question, hearing));
   // The text of a client's wrapper is no part of the conversation, unless it has to be asked about.
   const auto* command = std::get_if<ShellCommand>(&question);

@@ -26,6 +26,7 @@ class Ruling {
   // For an ask, what approving it would open.
   [[nodiscard]] const Grant& grant() const { return finding_.grant; }
   [[nodiscard]] const Strings& calls() const { return finding_.calls; }
+  [[nodiscard]] const Strings& settled_calls() const { return finding_.settled_calls; }
   [[nodiscard]] const std::vector<ShownFile>& shown() const { return finding_.shown; }
   [[nodiscard]] const Outlook& outlook() const { return finding_.outlook; }
   // For standard error, whatever the verdict.

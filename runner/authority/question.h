@@ -70,6 +70,7 @@ struct Running {
   approvals::Approval approval;
   Grant grant;
   std::set<std::string> cleared_calls;  // see Assessment::calls
+  std::set<std::string> settled_calls;
 };
 
 struct Hearing {

@@ -26,7 +26,8 @@ Running running_by(const Ruling& ruling, std::string text, const Situation& situ
           situation,
           ruling.approval(),
           ruling.grant(),
-          {ruling.calls().begin(), ruling.calls().end()}};
+          {ruling.calls().begin(), ruling.calls().end()},
+          {ruling.settled_calls().begin(), ruling.settled_calls().end()}};
 }
 
 }  // namespace

@@ -153,7 +153,7 @@ void CallAnswerer::note_written(std::string path) {
 }
 
 void CallAnswerer::check_afterwards() {
-  const bool has_jobs = !job_.processes(1).empty();
+  const bool has_jobs = job_.listener().has_callers();
   files_.check_afterwards(has_jobs);
   if (!has_jobs) checkouts_.conclude();
   const Context& context = request_.context;

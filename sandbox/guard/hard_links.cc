@@ -23,8 +23,7 @@ bool changes_in_place(const FileCall& call, const struct stat& info) {
     return (call.mode & ALLPERMS) != (info.st_mode & ALLPERMS) &&
            (::geteuid() == 0 || ::geteuid() == info.st_uid);
   const int flags = call.open_flags;
-  return ((flags & O_ACCMODE) != O_RDONLY || flags & O_TRUNC) && !(flags & O_CREAT && flags & O_EXCL) &&
-         ::access(call.path.c_str(), W_OK) == 0;
+  return ((flags & O_ACCMODE) != O_RDONLY || flags & O_TRUNC) && ::access(call.path.c_str(), W_OK) == 0;
 }
 
 Status fill_copy(int original, int copy, const struct stat& info, mode_t mode) {
@@ -52,7 +51,9 @@ void HardLinks::note_link(const FileCall& call) const {
 bool HardLinks::reaches_other_names(const FileCall& call) const {
   if (call.action != FileAction::write && call.action != FileAction::change_mode) return false;
   const std::string& path = call.path;
-  if (!is_within_any(parent_path(path), walls_.write)) return false;
+  if ((call.open_flags & O_CREAT && call.open_flags & O_EXCL) ||
+      !is_within_any(parent_path(path), walls_.write))
+    return false;
   const auto info = entry_info(path);
   if (!info || !S_ISREG(info->st_mode) || info->st_nlink == 1 || !changes_in_place(call, *info)) return false;
   // A mount may guard these, and would go with the file.

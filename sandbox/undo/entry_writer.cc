@@ -74,6 +74,7 @@ Status EntryWriter::flush() {
   // A build may be what is filling the disk.
   if (flushes_++ % kFlushesBetweenRoomChecks == 0 && store_.room() != Room::ample) store_.drop_rebuildable();
   TRY(open());
+  horizon_ = 0;
   if (Status written = write_all(journal_.get(), unwritten_); !written) {
     // A torn line would hide every step after it.
     TRY(checked(::ftruncate(journal_.get(), static_cast<off_t>(written_)), "truncate"));
@@ -238,8 +239,10 @@ void EntryWriter::cancel(const Step& step) {
   drop_contents(step);
 }
 
-void EntryWriter::extend_horizon(int64_t time) const {
-  if (journal_) ::futimens(journal_.get(), std::array{timespec_of(time), timespec_of(time)}.data());
+void EntryWriter::extend_horizon(int64_t time) {
+  if (!journal_ || (time <= horizon_ && horizon_ - time <= kMillisecond)) return;
+  horizon_ = time + kMillisecond;
+  ::futimens(journal_.get(), std::array{timespec_of(horizon_), timespec_of(horizon_)}.data());
 }
 
 bool EntryWriter::shares_file(const Step& step, const DirEntry& file) const {

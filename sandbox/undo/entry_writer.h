@@ -31,7 +31,7 @@ class EntryWriter {
   // The step's call changed nothing after all.
   void cancel(const Step& step);
   // Should the writer be killed, changes until then still count as the command's.
-  void extend_horizon(int64_t time) const;
+  void extend_horizon(int64_t time);
 
   [[nodiscard]] std::string contents_path(const Step& step) const;
   // Whether the step's contents are still the very file that is in the workspace.
@@ -61,6 +61,7 @@ class EntryWriter {
   UniqueFd journal_;
   std::string unwritten_;
   uint64_t written_ = 0;
+  int64_t horizon_ = 0;  // as last set, unless a write has moved it since
   uint64_t flushes_ = 0;
   uint64_t steps_ = 0;
   uint64_t cost_ = 0;

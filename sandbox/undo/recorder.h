@@ -5,6 +5,7 @@
 // by which a later change is known to be somebody else's.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -80,7 +81,7 @@ class Recorder {
     bool is_made_folder = false;
     bool is_by_git = false;
     Writer last_writer = Writer::other;
-    bool is_watched = false;     // listed in `watched_`
+    bool is_watched = false;     // listed in `watched_` or `newcomers_`
     bool is_open = false;        // for writing, at the last look
     Stamp before;                // the version that the command found, if any
     std::optional<size_t> loss;  // in `losses_`
@@ -152,6 +153,8 @@ class Recorder {
   std::vector<Step> left_open_;
   std::map<std::string, Stamp> brought_back_;
   Strings watched_;
+  // New in folders that the command made, with the time. They join `watched_` a little later.
+  std::deque<std::pair<std::string, int64_t>> newcomers_;
   std::optional<AuthorshipLog> authorship_;
   bool has_history_ = false;  // beyond what the traces show
   pid_t thread_ = 0;

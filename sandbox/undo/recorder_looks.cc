@@ -17,6 +17,8 @@ namespace {
 constexpr int64_t kShortestPause = 20 * kMillisecond;
 // A call that has had no effect by then has failed, or changes nothing.
 constexpr int64_t kLongestPause = kSecond;
+// Nobody else edits a new file in a new folder sooner, and many are gone by then.
+constexpr int64_t kPauseForNewcomers = 300 * kMillisecond;
 // More would push the conversation's real work out of its authorship log.
 constexpr size_t kMostRebuildableRevisions = 2000;
 
@@ -99,15 +101,20 @@ void Recorder::settle_refs(bool is_last) {
 }
 
 void Recorder::watch(Traces::value_type& traced) {
-  if (watched_.empty() || pause_ > kShortestPause) {
+  if ((watched_.empty() && newcomers_.empty()) || pause_ > kShortestPause) {
     pause_ = kShortestPause;
     next_look_ = now() + pause_;
   }
-  if (!std::exchange(traced.second.is_watched, true)) watched_.push_back(traced.first);
+  if (std::exchange(traced.second.is_watched, true)) return;
+  const auto folder = traced.second.at_last_call ? traces_.end() : traces_.find(parent_path(traced.first));
+  if (folder != traces_.end() && folder->second.is_made_folder)
+    newcomers_.emplace_back(traced.first, traced.second.last_call);
+  else
+    watched_.push_back(traced.first);
 }
 
 int Recorder::milliseconds_to_next_look() const {
-  if (watched_.empty() && ref_changes_.empty()) return -1;
+  if (watched_.empty() && newcomers_.empty() && ref_changes_.empty()) return -1;
   const int64_t wait = next_look_ - now();
   // The clock may have been set back.
   return wait <= 0 || wait > kLongestPause ? 0 : static_cast<int>(wait / kMillisecond + 1);
@@ -117,7 +124,10 @@ void Recorder::look_again() {
   if (milliseconds_to_next_look() != 0) return;
   settle_moves(std::nullopt);
   settle_refs(false);
-  int64_t horizon = 0;
+  for (; !newcomers_.empty() && now() - newcomers_.front().second > kPauseForNewcomers;
+       newcomers_.pop_front())
+    watched_.push_back(std::move(newcomers_.front().first));
+  int64_t horizon = newcomers_.empty() ? 0 : now();
   pause_ = std::clamp(pause_ * 2, kShortestPause, kLongestPause);
   std::erase_if(watched_, [&](const std::string& path) {
     const auto found = traces_.find(path);
@@ -385,6 +395,7 @@ Outcome Recorder::finish() {
   noted_folders_.clear();
   brought_back_.clear();
   watched_.clear();
+  newcomers_.clear();
   traces_ = std::move(still_open);
   for (auto& traced : traces_) watch(traced);
   return outcome;

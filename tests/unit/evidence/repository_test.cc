@@ -60,9 +60,27 @@ TEST_F(Evidence, FindsEditsInEveryIndexLayout) {
 TEST_F(Evidence, RefusesEveryTruncationOfAnIndex) {
   scratch_.shell("git init -q work; cd work; echo 1 > a; echo 2 > b; git add .");
   const std::string bytes = *read_file(scratch_.path("work/.git/index"));
-  ASSERT_TRUE(GitIndex::parse(bytes, 20, {}));
-  for (size_t size = 0; size < bytes.size() - 20; ++size)
-    EXPECT_FALSE(GitIndex::parse(bytes.substr(0, size), 20, {})) << size;
+  const std::string cut = scratch_.path("cut");
+  for (size_t size = 0; size <= bytes.size(); ++size) {
+    ASSERT_TRUE(replace_file(cut, bytes.substr(0, size)));
+    EXPECT_EQ(static_cast<bool>(GitIndex::open(cut, 20)), size == bytes.size()) << size;
+  }
+}
+
+TEST_F(Evidence, FindsEachEntryOfALongIndex) {
+  scratch_.shell("git init -q work; cd work; mkdir a b b.c; touch {a,b,b.c}/{100..399}; git add .");
+  for (const char* version : {"2", "4"}) {
+    scratch_.shell(concat("git -C work update-index --index-version ", version));
+    const auto index = GitIndex::open(scratch_.path("work/.git/index"), 20);
+    ASSERT_TRUE(index);
+    ASSERT_EQ(index->within(".").size(), 900);
+    EXPECT_EQ(index->within("b").size(), 300);
+    for (const IndexEntry& entry : index->within(".")) {
+      ASSERT_TRUE(index->find(entry.path)) << entry.path;
+      EXPECT_EQ(index->find(entry.path)->path, entry.path);
+      EXPECT_FALSE(index->find(entry.path + "0"));
+    }
+  }
 }
 
 TEST_F(Evidence, ReadsRefsLooseAndPacked) {
