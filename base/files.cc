@@ -156,6 +156,11 @@ bool is_folder(const std::string& path) {
   return info && S_ISDIR(info->st_mode);
 }
 
+int64_t milliseconds_of(const timespec& time) {
+  constexpr int64_t kFurthest = INT64_MAX / 2000;
+  return std::clamp<int64_t>(time.tv_sec, -kFurthest, kFurthest) * 1000 + time.tv_nsec / 1'000'000;
+}
+
 std::string descriptor_path(int fd) { return concat("/proc/self/fd/", fd); }
 
 }  // namespace gatesh

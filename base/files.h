@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -56,6 +57,9 @@ Result<std::vector<FolderEntry>> list_entries(const std::string& path, int folde
 [[nodiscard]] std::optional<struct stat> entry_info(const std::string& path, int folder = AT_FDCWD);
 [[nodiscard]] std::optional<struct stat> target_info(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
+
+// One of a file's times, since 1970. Its owner can set any, so one that would overflow is clamped.
+[[nodiscard]] int64_t milliseconds_of(const timespec& time);
 
 // A path that reopens exactly the file behind a descriptor.
 [[nodiscard]] std::string descriptor_path(int fd);

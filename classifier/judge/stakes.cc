@@ -90,8 +90,7 @@ class StakeFinder {
       return {};
     }
     if (!S_ISREG(info->st_mode) && !S_ISLNK(info->st_mode)) return {};
-    Stake stake{.name = inquiry_.show(path),
-                .changed = info->st_ctim.tv_sec * 1000 + info->st_ctim.tv_nsec / 1'000'000};
+    Stake stake{.name = inquiry_.show(path), .changed = milliseconds_of(info->st_ctim)};
     const auto bytes =
         S_ISLNK(info->st_mode) ? read_link(source).value_or("") : read_file(source, bytes_left_);
     stake.digest = digest(

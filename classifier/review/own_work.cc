@@ -86,7 +86,7 @@ bool are_own_commits(const Strings& ids, Repository& repository, const Inquiry& 
     // A commit's own date is whatever its maker says. Once it is packed, nothing is known.
     const auto object =
         entry_info(concat(repository.folders().common, "/objects/", id.substr(0, 2), '/', id.substr(2)));
-    const int64_t written = object ? object->st_mtim.tv_sec * 1000 + object->st_mtim.tv_nsec / 1'000'000 : 0;
+    const int64_t written = object ? milliseconds_of(object->st_mtim) : 0;
     return any_of(inquiry.situation().deeds.own_saves,
                   [written](const Period& save) { return save.begin <= written && written <= save.end; });
   });

@@ -15,8 +15,6 @@ namespace {
 constexpr int64_t kMillisecondsBefore = 10;
 constexpr int64_t kMillisecondsAfter = 20;
 
-int64_t milliseconds_of(const timespec& time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
-
 int64_t milliseconds_now() {
   timespec clock{};
   ::clock_gettime(CLOCK_REALTIME, &clock);

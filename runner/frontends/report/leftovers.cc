@@ -18,7 +18,7 @@ void count_tree(int folder, const std::string& name, Leftover& sum, int depth = 
   if (info && S_ISREG(info->st_mode) && info->st_size > 0) {
     ++sum.files;
     sum.bytes += info->st_size;
-    sum.changed = std::max(sum.changed, info->st_ctim.tv_sec * 1000 + info->st_ctim.tv_nsec / 1'000'000);
+    sum.changed = std::max(sum.changed, milliseconds_of(info->st_ctim));
   }
   if (!info || !S_ISDIR(info->st_mode) || depth == kDeepestCountedTree) return;
   if (const auto inner = open_file(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0, folder))

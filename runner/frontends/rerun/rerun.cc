@@ -158,8 +158,7 @@ class Rerun {
         const std::string path = join_path(folder, name);
         const auto is_newer = [this](const std::string& file) {
           const auto info = entry_info(file);
-          return info && !S_ISDIR(info->st_mode) &&
-                 undo::nanoseconds_of(info->st_ctim) / undo::kMillisecond > block_.last;
+          return info && !S_ISDIR(info->st_mode) && milliseconds_of(info->st_ctim) > block_.last;
         };
         if (has(words, name) && (is_newer(path) || is_newer(real_path(path))))
           return Error{.cause = concat("a program that the command names has changed: ",

@@ -68,7 +68,7 @@ std::vector<Tally> read_tallies(const std::string& folder) {
     const auto info = entry_info(file);
     Tally tally;
     if (!info || !name.ends_with(".json") || !load(file, tally)) continue;
-    tally.written = info->st_mtim.tv_sec * 1000 + info->st_mtim.tv_nsec / 1'000'000;
+    tally.written = milliseconds_of(info->st_mtim);
     tallies.push_back(std::move(tally));
   }
   return tallies;

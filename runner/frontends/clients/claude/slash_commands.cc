@@ -93,7 +93,7 @@ std::string text_of_slash_command(std::string_view prompt, int64_t began, const 
       const auto info = target_info(path);
       if (!text || !info) continue;
       const bool is_vouched_for =
-          is_own ? info->st_ctim.tv_sec * 1000 + info->st_ctim.tv_nsec / 1'000'000 <= began
+          is_own ? milliseconds_of(info->st_ctim) <= began
                  : trusted && has(*trusted, TrustedScript{".claude" + file, digest(*text, 32)});
       if (!is_vouched_for) return "";
       constexpr std::string_view kArguments = "$ARGUMENTS";
