@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gatesh VERSION 0.1.0 LANGUAGES CXX)
+project(gatesh VERSION 0.2.0 LANGUAGES CXX)
 
 option(GATESH_TESTS "Build the tests" ON)
 option(GATESH_WERROR "Make warnings errors, as the project's own checks do" OFF)
