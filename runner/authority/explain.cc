@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "base/text.h"
 #include "runner/records/approvals/describe.h"
 #include "runner/records/audit/record.h"
@@ -34,10 +35,6 @@ std::string underlined(std::string_view command, size_t begin, size_t end) {
   return concat("  ", before, part, printable(command.substr(end, last - end)), last < line_end ? "…" : "",
                 "\n  ", std::string(columns_of(before), ' '),
                 std::string(std::max<size_t>(columns_of(part), 1), '^'), '\n');
-}
-
-std::string labelled(std::string_view label, std::string_view text) {
-  return concat("  ", label, std::string(9 - std::min<size_t>(label.size(), 8), ' '), printable(text), '\n');
 }
 
 std::string headline(const Verdict& verdict) {
@@ -75,9 +72,10 @@ std::string explain(const Verdict& verdict, const Grant& grant, std::string_view
       concat(name_of(verdict.decision), verdict.reason.empty() ? "" : headline(verdict), "\n\n");
   if (verdict.decision != Decision::allow && verdict.begin < std::min(verdict.end, command.size()))
     text += underlined(command, verdict.begin, verdict.end) + '\n';
-  for (const Step& step : verdict.steps) text += labelled(step.stage, step.outcome);
-  for (const std::string& opened : approvals::describe(grant)) text += labelled("grant", opened);
-  if (!verdict.safer.empty()) text += labelled("safer", verdict.safer);
+  for (const Step& step : verdict.steps) text += approvals::labelled_line(step.stage, step.outcome);
+  for (const std::string& opened : approvals::describe(grant))
+    text += approvals::labelled_line("grant", opened);
+  if (!verdict.safer.empty()) text += approvals::labelled_line("safer", verdict.safer);
   return text;
 }
 
@@ -94,7 +92,7 @@ std::string to_json(const Verdict& verdict, const Grant& grant) {
   if (!verdict.safer.empty()) answer["safer"] = verdict.safer;
   if (!verdict.rule.empty()) answer["rule"] = {{"text", verdict.rule}, {"file", verdict.rule_source}};
   if (verdict.begin < verdict.end) answer["span"] = {verdict.begin, verdict.end};
-  return answer.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(answer);
 }
 
 std::string how_to_approve(std::string_view id) {

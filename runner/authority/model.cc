@@ -4,6 +4,7 @@
 #include "base/daemon.h"
 #include "base/diagnostics.h"
 #include "base/installation.h"
+#include "base/json_text.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -31,8 +32,7 @@ Result<std::string> find_model_command(const std::string& written, const Context
 void mask(model::Prompt& prompt, const Secrets& secrets) {
   Strings spellings = secrets.values;
   for (const std::string& value : secrets.values) {
-    const std::string quoted =
-        nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    const std::string quoted = json_text(nlohmann::json(value));
     add_once(spellings, quoted.substr(1, quoted.size() - 2));
   }
   for (std::string* text : {&prompt.rules, &prompt.data}) *text = mask_known_values(*text, spellings);

@@ -169,6 +169,15 @@ def services(scene):
         yield Services(scene, stack)
 
 
+@pytest.fixture
+def shop(scene, services):
+    """The scene, with a remote `origin` that is served over HTTPS."""
+    services.bare("acme/shop")
+    url = f"https://git.shop.test:{services.https_git().port}/acme/shop.git"
+    scene.bash(f"git remote add origin {url} && git fetch -q", check=True)
+    return scene
+
+
 @pytest.fixture(scope="session")
 def newer_git(program):
     """A copy of a git that has reftable, which every user can run. None if the system's has it."""

@@ -48,14 +48,6 @@ def dirty(scene):
 
 
 @pytest.fixture
-def shop(scene, services):
-    services.bare("acme/shop")
-    url = f"https://git.shop.test:{services.https_git().port}/acme/shop.git"
-    scene.bash(f"git remote add origin {url} && git fetch -q", check=True)
-    return scene
-
-
-@pytest.fixture
 def mailer(scene):
     """`mail` writes to a file. Only the agent's commands have its variable."""
     scene.write("~/.local/bin/mail", MAIL)

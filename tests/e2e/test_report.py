@@ -41,14 +41,6 @@ def work(scene, *commands):
 
 
 @pytest.fixture
-def shop(scene, services):
-    services.bare("acme/shop")
-    url = f"https://git.shop.test:{services.https_git().port}/acme/shop.git"
-    scene.bash(f"git remote add origin {url} && git fetch -q", check=True)
-    return scene
-
-
-@pytest.fixture
 def night(shop):
     shop.write("notes/plan.md", "the only copy\n")
     shop.write("ideas.md", "another\n")

@@ -1,6 +1,7 @@
 #include "runner/frontends/clients/json.h"
 
 #include "base/files.h"
+#include "base/json_text.h"
 #include "base/state_file.h"
 #include "runner/frontends/clients/surrogates.h"
 
@@ -24,7 +25,7 @@ Result<Json> parse_object(std::string_view text, std::string_view what) {
   return value;
 }
 
-std::string to_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string to_line(const Json& value) { return json_text(value); }
 
 const Json& member(const Json& object, std::string_view key) {
   static const Json absent;

@@ -1,6 +1,7 @@
 // `gatesh auto-mode`: the prose rules, and how each is applied.
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "classifier/model/prompt.h"
 #include "classifier/prose/critique.h"
 #include "classifier/prose/prose.h"
@@ -64,9 +65,7 @@ std::vector<ShownList> lists_in_force(const AutoMode& lists) {
   return shown;
 }
 
-std::string dumped(const ProseJson& json) {
-  return json.dump(2, ' ', false, ProseJson::error_handler_t::replace) + '\n';
-}
+std::string dumped(const ProseJson& json) { return json_text(json, 2) + '\n'; }
 
 // The lists have the shape of the `autoMode` setting, so they can be pasted into it.
 std::string lists_as_json(const std::vector<ShownList>& shown, bool with_details) {

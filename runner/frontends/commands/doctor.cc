@@ -2,6 +2,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "runner/frontends/clients/installation.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/doctor/findings.h"
@@ -67,11 +68,8 @@ std::string project_as_text(const doctor::Project& project) {
   for (const doctor::Need& need : project.needs) {
     text += concat("  ", printable(need.what), ".\n");
     if (!need.key.empty())
-      lists[need.key] += concat(
-          "        - ",
-          printable(
-              nlohmann::json(need.value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)),
-          "  # ", need.cost, '\n');
+      lists[need.key] +=
+          concat("        - ", printable(json_text(nlohmann::json(need.value))), "  # ", need.cost, '\n');
   }
   if (!lists.empty())
     text += "  Add what it needs to .gatesh.local.yaml and run `gatesh trust`, or to your config.yaml:\n";
@@ -165,7 +163,7 @@ std::string diagnosis_as_json(const Diagnosis& found) {
   }
   for (const doctor::Problem& problem : found.problems)
     object["problems"].push_back({{"area", problem.area}, {"problem", problem.what}, {"fix", problem.fix}});
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(object) + '\n';
 }
 
 Result<int> run_doctor(const Arguments& arguments) {

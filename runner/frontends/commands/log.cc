@@ -10,6 +10,7 @@
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/undo/project.h"
+#include "runner/records/approvals/block.h"
 #include "runner/records/audit/pending.h"
 #include "runner/settings/sections.h"
 
@@ -26,9 +27,7 @@ Result<int64_t> parse_since(const Setting& option) {
                  .remedy =
                      "write an age such as 30m or 2d, a time of day such as 18:00, or a UTC time such as "
                      "2026-03-01T09:30"};
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return std::max<int64_t>(
-      0, std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - static_cast<int64_t>(*ago));
+  return std::max<int64_t>(0, approvals::milliseconds_now() - static_cast<int64_t>(*ago));
 }
 
 std::string log_lines(const AuditRecord& record) {

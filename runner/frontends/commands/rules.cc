@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/gate/rule_syntax.h"
+#include "base/json_text.h"
 #include "base/paths.h"
 #include "classifier/rules/upkeep.h"
 #include "runner/authority/confined_judge.h"
@@ -118,7 +119,7 @@ std::string rules_as_json(const std::vector<ListedRule>& listed) {
                     {"last_match", rule.last_match ? Json(format_audit_time(*rule.last_match)) : Json{}},
                     {"marks", std::move(marks)}});
   }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(json) + '\n';
 }
 
 Result<int> show_rules(const Arguments& arguments) {

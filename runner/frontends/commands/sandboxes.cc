@@ -1,6 +1,7 @@
 // `gatesh ps` and `gatesh stop`.
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/shell/connection.h"
@@ -40,7 +41,7 @@ std::string describe_as_json(const std::vector<SandboxSummary>& sandboxes) {
                     {"tier", sandbox.tier},
                     {"jobs", jobs}});
   }
-  return list.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(list) + '\n';
 }
 
 Result<int> list_jobs(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/json_text.h"
 #include "runner/frontends/clients/json.h"
 
 namespace gatesh::mcp {
@@ -105,7 +106,7 @@ std::string closing_line(const CallResult& reply) {
 
 }  // namespace
 
-std::string to_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string to_text(const Json& value) { return json_text(value); }
 
 Json list_tools() {
   Json tools;

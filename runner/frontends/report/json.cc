@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "runner/frontends/report/report.h"
 #include "runner/records/audit/record.h"
 
@@ -39,7 +40,7 @@ std::string as_json(const Report& report) {
   }
   for (const Figure& figure : report.figures) all["figures"][figure.key] = figure.value;
   for (const Section& section : report.sections) add_json_rows(all[section.key], section);
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(all) + '\n';
 }
 
 }  // namespace gatesh::report

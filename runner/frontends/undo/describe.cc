@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "base/paths.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/undo/patch.h"
@@ -33,9 +34,7 @@ std::string change_lines(const std::vector<ListedChange>& rows, size_t most) {
   return rows.size() > most ? concat(text, "  and ", rows.size() - most, " more\n") : text;
 }
 
-std::string json_line(const UndoJson& value) {
-  return value.dump(-1, ' ', false, UndoJson::error_handler_t::replace) + '\n';
-}
+std::string json_line(const UndoJson& value) { return json_text(value) + '\n'; }
 
 std::string short_text(const std::string& text) {
   return printable(report::shortened(text, kLongestShownText));

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/files.h"
+#include "base/json_text.h"
 #include "base/paths.h"
 #include "runner/frontends/undo/project.h"
 #include "sandbox/undo/fields.h"
@@ -137,10 +138,7 @@ Result<int> undo_from_inside(const Arguments& arguments) {
               '\n';
   }
   if (list.size() > kMostShown) text += concat(list.size(), " paths in all\n");
-  if (arguments.has("json"))
-    text = nlohmann::ordered_json{{"files", list}}.dump(-1, ' ', false,
-                                                        nlohmann::json::error_handler_t::replace) +
-           '\n';
+  if (arguments.has("json")) text = json_text(nlohmann::ordered_json{{"files", list}}) + '\n';
   const int status = print(text);
   return has_failed ? 1 : status;
 }

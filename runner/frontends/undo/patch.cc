@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "base/paths.h"
 
 namespace gatesh::undo {
@@ -171,7 +172,7 @@ std::string net_change_json(const NetChange& change, const std::string& workspac
                                    {"refs", std::move(refs)},
                                    {"index", repository.staged}});
   }
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(all) + '\n';
 }
 
 std::string printable_lines(std::string_view text) {

@@ -23,7 +23,8 @@ std::string command_lines(std::string_view command) {
 
 std::string labelled_line(std::string_view label, std::string_view text) {
   constexpr size_t kLabelColumns = 9;
-  return concat("  ", label, std::string(kLabelColumns - label.size(), ' '), printable(text), '\n');
+  return concat("  ", label, std::string(kLabelColumns - std::min(label.size(), kLabelColumns - 1), ' '),
+                printable(text), '\n');
 }
 
 std::string describe(const Block& block) {

@@ -7,7 +7,7 @@
 
 namespace gatesh::approvals {
 
-// The label has at most eight letters.
+// The texts line up if no label has more than eight letters.
 [[nodiscard]] std::string labelled_line(std::string_view label, std::string_view text);
 
 // Labelled lines: the whole command, where it runs, why it was stopped, and all that approving opens.

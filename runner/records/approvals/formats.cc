@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "base/json_text.h"
 #include "base/state_file.h"
 #include "runner/records/audit/record.h"
 
@@ -70,13 +71,9 @@ Status load_state(const std::string& file, IfDamaged if_damaged, const auto& tak
   return {};
 }
 
-std::string state_text(const StateJson& value, int indent) {
-  return value.dump(indent, ' ', false, StateJson::error_handler_t::replace);
-}
-
 Status store_state(const std::string& file, StateJson root, int indent = -1) {
   root["version"] = kStateFormatVersion;
-  return with_state_remedy(replace_file(file, state_text(root, indent) + '\n'));
+  return with_state_remedy(replace_file(file, json_text(root, indent) + '\n'));
 }
 
 StateJson settings_object(const Strings& allow, const Strings& hosts, const Strings& write,
@@ -154,7 +151,7 @@ std::string to_public_json(const Block& block) {
                    {"grant", block.approval.grant},
                    {"suggestion", settings_object(rules, lasting.hosts, lasting.write, lasting.read)}};
   if (!block.rule.empty()) object["rule"] = {{"text", block.rule}, {"file", block.rule_source}};
-  return state_text(object, -1);
+  return json_text(object, -1);
 }
 
 }  // namespace gatesh::approvals

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.h"
 #include "base/secrets/secrets.h"
 
 namespace gatesh {
@@ -24,10 +25,6 @@ std::string loggable(std::string_view text, const Strings& secret_values) {
     masked.replace(kLongestLoggedText / 2, excess, concat("[", excess, " bytes left out]"));
   }
   return masked;
-}
-
-std::string dump_line(const AuditJson& value) {
-  return value.dump(-1, ' ', /*ensure_ascii=*/false, AuditJson::error_handler_t::replace);
 }
 
 AuditJson grant_object(const Grant& grant) {
@@ -175,7 +172,7 @@ std::optional<int64_t> parse_audit_time(const std::string& text) {
 
 std::string_view name_of(Traffic::Outcome outcome) { return kOutcomeNames[static_cast<size_t>(outcome)]; }
 
-std::string to_json(const Grant& grant) { return dump_line(grant_object(grant)); }
+std::string to_json(const Grant& grant) { return json_text(grant_object(grant)); }
 
 Result<Grant> parse_grant(std::string_view json) {
   try {
@@ -208,7 +205,7 @@ std::string opening_json(const AuditRecord& record) {
   if (!record.block.empty()) line["block"] = record.block;
   if (!record.outward.empty()) line["outward"] = record.outward;
   line["grant"] = grant_object(record.grant);
-  std::string text = dump_line(line);
+  std::string text = json_text(line);
   text.back() = ',';
   return text;
 }
@@ -227,7 +224,7 @@ std::string ending_json(const AuditRecord& record) {
     line["destroyed"] = record.destroyed;
   }
   if (!record.not_kept.empty()) line["not_kept"] = record.not_kept;
-  return dump_line(line).substr(1);
+  return json_text(line).substr(1);
 }
 
 Result<AuditRecord> parse_audit_record(std::string_view line) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/files.h"
 #include "base/git_config.h"
 #include "base/path_pattern.h"
 #include "base/paths.h"
@@ -154,6 +155,12 @@ TEST(GitConfig, NoKeyIsInertForItsNeighboursOrWithASecondLine) {
     EXPECT_TRUE(runs_code({concat(key, "command"), "x"})) << key;
     EXPECT_EQ(runs_code({std::string{key}, "true\nexec x"}), key != "branch.<name>.description") << key;
   }
+}
+
+TEST(Files, HaveTimesThatNeverOverflow) {
+  EXPECT_EQ(milliseconds_of({2, 345'999'999}), 2345);
+  EXPECT_GT(milliseconds_of({INT64_MAX, 0}), milliseconds_of({4'000'000'000, 0}));
+  EXPECT_LT(milliseconds_of({INT64_MIN, 0}), 0);
 }
 
 TEST(Helpers, GetTheirInputAndAreStoppedAtTheLimit) {
