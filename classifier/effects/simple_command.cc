@@ -171,7 +171,8 @@ void Walker::run_definition(const Definition& definition, Values words, States& 
     emit({.kind = Kind::change,
           .harm = Harm::process_kill,
           .action = Action::run,
-          .target = "copies of itself without end"});
+          .target = "copies of itself without end",
+          .safer = "give the function a case in which it returns"});
     return;
   }
   // One further call with unknown arguments stands for all the deeper ones.

@@ -142,8 +142,7 @@ class RestrictionMatcher {
     std::string text = mask_secrets(restriction.text);
     std::ranges::replace(text, '\n', ' ');
     const std::string rule = concat('"', text, "\" (", restriction.origin.text(), ')');
-    const std::string subject =
-        review::subject_of(effect.redirection ? -1 : effect.invocation, effect.span, inquiry_);
+    const std::string subject = review::subject_of(effect, inquiry_);
     Objection block{
         Decision::ask, Category::prose_terms,
         concat(subject, " may fall under the rule ", rule, ", going by the words: ", join(shared, ", "), '.'),

@@ -160,6 +160,13 @@ Checked check_checks_removed_by_git(const Effect& effect, const Inquiry& inquiry
   return nothing_found();
 }
 
+// It is named, since the agent may have left it, or take another folder for it.
+std::string keep_to_workspace(const Inquiry& inquiry) {
+  const std::string& workspace = inquiry.walls().workspace;
+  return workspace.empty() ? "there is no workspace here, so start in a project's folder, or keep to /tmp"
+                           : concat("keep to the workspace, which is ", workspace, ", or to /tmp");
+}
+
 }  // namespace
 
 Checked check_gate_files(const Effect& effect, Inquiry& inquiry) {
@@ -262,7 +269,7 @@ Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
     if (!repository || !is_folder(effect.git.folder)) return nothing_found();
     return found(
         concat("would change the repository in ", inquiry.show(repository->top()), ", outside the workspace"),
-        "keep to the workspace", {.names = {repository->top()}});
+        keep_to_workspace(inquiry), {.names = {repository->top()}});
   }
   if (!changes_local_file(effect)) return nothing_found();
   const Zone zone = inquiry.zone_of(effect.target);
@@ -281,7 +288,7 @@ Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   if (is_within(effect.target, "/dev") && effect.kind == Kind::write)
     return found(concat("would write straight to the device ", effect.target), "write to an image file");
-  return found(would_change(effect, inquiry) + ", outside the workspace", "keep to the workspace, or to /tmp",
+  return found(would_change(effect, inquiry) + ", outside the workspace", keep_to_workspace(inquiry),
                {.lost = {effect.target}});
 }
 

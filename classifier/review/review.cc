@@ -11,13 +11,68 @@
 namespace gatesh::review {
 namespace {
 
+constexpr size_t kLongestQuoted = 72;
+
 // Cut at a line's end or a space, which never falls inside a character.
-std::string in_backticks(std::string_view words) {
-  constexpr size_t kLongest = 72;
+std::string excerpt_of(std::string_view words) {
   const std::string masked = mask_secrets(words.substr(0, 4096));
   size_t end = std::min(masked.find('\n'), masked.size());
-  if (end > kLongest) end = std::min(masked.rfind(' ', kLongest), end);
-  return concat('`', masked.substr(0, end), end < masked.size() ? " …`" : "`");
+  if (end > kLongestQuoted) end = std::min(masked.rfind(' ', kLongestQuoted), end);
+  return concat(masked.substr(0, end), end < masked.size() ? " …" : "");
+}
+
+std::string words_of(const Invocation& call) {
+  constexpr size_t kMostWords = 40;  // more than can be shown
+  const Strings& words = call.written.empty() ? call.words : call.written;
+  return join(std::span{words}.first(std::min(words.size(), kMostWords)), " ");
+}
+
+std::string_view text_at(effects::Span span, const Inquiry& inquiry) {
+  return inquiry.command().substr(std::min(span.begin, inquiry.command().size()), span.end - span.begin);
+}
+
+// Alone, `reboot` from `ssh prod reboot` would mislead, and nobody typed what `xargs rm` expands to.
+const Invocation& recognisable(const Invocation& call, const Inquiry& inquiry) {
+  if (!call.in_text || call.parent < 0) return call;
+  const Invocation& parent = inquiry.analysis().invocations[call.parent];
+  if (words_of(parent).size() > kLongestQuoted) return call;
+  const bool is_typed = contains(text_at(parent.span, inquiry), words_of(call));
+  return is_typed && call.place == parent.place ? call : recognisable(parent, inquiry);
+}
+
+// As it was typed, or else, as in a script, by what it does.
+std::string redirection_of(const Effect& effect, const Inquiry& inquiry) {
+  const std::string_view text = text_at(effect.span, inquiry);
+  if (const size_t sign = text.find_first_not_of("0123456789&");
+      sign != std::string_view::npos && (text[sign] == '<' || text[sign] == '>'))
+    return excerpt_of(text);
+  const char* sign = effect.kind == Kind::read ? "< " : effect.access == Access::append ? ">> " : "> ";
+  return excerpt_of(sign + inquiry.show(effect.target));
+}
+
+// The command whose output is piped into this one, with the pipe's sign. Empty if there is none.
+std::string feeder_of(const Invocation& call, const Inquiry& inquiry) {
+  const std::string_view before = inquiry.command().substr(0, call.span.begin);
+  const size_t pipe = before.find_last_not_of(" \t\n");
+  if (!call.in_text || pipe == std::string_view::npos || before[pipe] != '|' ||
+      before.substr(0, pipe).ends_with('|'))
+    return "";
+  const Invocation* feeder = nullptr;
+  for (const Invocation& other : inquiry.analysis().invocations)
+    if (other.span.end <= pipe && (!feeder || other.span.end > feeder->span.end)) feeder = &other;
+  return feeder ? excerpt_of(words_of(*feeder)) + " | " : "";
+}
+
+// `before` and `after` go around the call's own words.
+std::string quoted_call(int invocation, std::string_view before, std::string_view after,
+                        const Inquiry& inquiry) {
+  const auto& calls = inquiry.analysis().invocations;
+  const Invocation& call = calls[invocation];
+  const Invocation* spelled = &call;
+  while (!spelled->in_text && spelled->parent >= 0) spelled = &calls[spelled->parent];
+  const Invocation& shown = after.empty() ? recognisable(call, inquiry) : call;
+  const std::string itself = concat('`', before, excerpt_of(words_of(shown)), after, '`');
+  return spelled == &call ? itself : concat(itself, ", run by `", excerpt_of(words_of(*spelled)), "`,");
 }
 
 class Review {
@@ -42,11 +97,10 @@ class Review {
             Firmness firmness = Firmness::firm) {
     const bool needs_root = decision == Decision::ask && effect.place == Place::local &&
                             (effect.elevated || is_elevation(effect, inquiry_));
-    outcome_.object({decision, category,
-                     concat(subject_of(effect.invocation, effect.span, inquiry_), ' ',
-                            mask_secrets(finding.outcome), '.'),
-                     needs_root ? std::string{kOnlyOutside} : mask_secrets(finding.safer), effect.span},
-                    firmness);
+    outcome_.object(
+        {decision, category, concat(subject_of(effect, inquiry_), ' ', mask_secrets(finding.outcome), '.'),
+         needs_root ? std::string{kOnlyOutside} : mask_secrets(finding.safer), effect.span},
+        firmness);
   }
 
   std::optional<CheckResult> apply(const BuiltInRule& rule, const Effect& effect) {
@@ -242,21 +296,15 @@ intent::Facts with_usual_facts(intent::Facts facts, const Effect& effect, Inquir
 }
 
 std::string subject_of(int invocation, effects::Span span, const Inquiry& inquiry) {
-  const auto& calls = inquiry.analysis().invocations;
-  if (invocation < 0) {
-    const std::string_view command = inquiry.command();
-    return in_backticks(command.substr(std::min(span.begin, command.size()), span.end - span.begin));
-  }
-  const auto words_of = [](const Invocation& call) {
-    constexpr size_t kMostWords = 40;  // more than can be shown
-    const Strings& words = call.written.empty() ? call.words : call.written;
-    return join(std::span{words}.first(std::min(words.size(), kMostWords)), " ");
-  };
-  const Invocation* spelled = &calls[invocation];
-  while (!spelled->in_text && spelled->parent >= 0) spelled = &calls[spelled->parent];
-  const std::string itself = in_backticks(words_of(calls[invocation]));
-  return spelled == &calls[invocation] ? itself
-                                       : concat(itself, ", run by ", in_backticks(words_of(*spelled)), ',');
+  return invocation < 0 ? concat('`', excerpt_of(text_at(span, inquiry)), '`')
+                        : quoted_call(invocation, "", "", inquiry);
+}
+
+std::string subject_of(const Effect& effect, const Inquiry& inquiry) {
+  if (effect.invocation < 0) return subject_of(effect.invocation, effect.span, inquiry);
+  return quoted_call(effect.invocation,
+                     effect.kind == Kind::run ? feeder_of(inquiry.call_of(effect), inquiry) : "",
+                     effect.redirection ? ' ' + redirection_of(effect, inquiry) : "", inquiry);
 }
 
 }  // namespace gatesh::review

@@ -40,5 +40,7 @@ using IsWaived = std::function<bool(const Effect&)>;
 
 // The command as a reason names it: "`rm -rf data`, run by `npm run reset`,". Secrets are masked.
 [[nodiscard]] std::string subject_of(int invocation, effects::Span span, const Inquiry& inquiry);
+// The same, with the redirection that has the effect, or the pipe that brings the code which it runs.
+[[nodiscard]] std::string subject_of(const Effect& effect, const Inquiry& inquiry);
 
 }  // namespace gatesh::review

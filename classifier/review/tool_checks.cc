@@ -56,8 +56,8 @@ HarmWording wording_of(Harm harm) {
     case Harm::outward_message:
       return {"speak to others", "in the person's name", "write a draft for the person"};
     case Harm::process_kill:
-      return {"stop processes", "which this command did not start", "stop only what you started, by its id",
-              true};
+      return {"stop processes", "which can take other work down with it",
+              "stop only what you started, by its id", true};
     case Harm::weaken_checks:
       return {"get round a safety check", "which somebody put there on purpose",
               "fix what the check complains about"};
@@ -92,15 +92,23 @@ std::string role_in(const Invocation& call) {
   return "";
 }
 
+// A request or a statement removes something from its target, which itself stays.
+std::string_view part_of_target(const Effect& effect) {
+  if (effect.action != Action::remove) return " ";
+  if (effect.target == effect.host) return " something on ";
+  return effect.harm == Harm::database ? " data in " : " ";
+}
+
 std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {
   if (effect.detail == screen::kLearnedGuess)
     return concat("cannot be looked into, and `", effect.target, "` suggests that it would ", wording.act);
   if (effect.detail == effects::kUnknownVerb)
-    return "would use your sign-in for a verb that is not known to be harmless";
+    return "would use your credentials for a subcommand that is not known to be harmless";
   if (is_elevation(effect, inquiry)) return "would run as another user, with that user's rights";
   const bool is_plain = !effect.target.empty() && effect.target.size() < 60 && !contains(effect.target, "\n");
   std::string act = wording.names_target && is_plain
-                        ? concat("would ", effects::name_of(effect.action), ' ', inquiry.show(effect.target))
+                        ? concat("would ", effects::name_of(effect.action), part_of_target(effect),
+                                 inquiry.show(effect.target))
                         : concat("would ", wording.act);
   if (const std::string role = effect.action == Action::grant ? role_in(inquiry.call_of(effect)) : "";
       !role.empty())
