@@ -1,6 +1,6 @@
 # The default: everyday development. The other profiles extend this one.
 #
-# `~` is the person's home folder, and a relative path starts at the workspace. A path that does not exist
+# `~` is your home folder, and a relative path starts at the workspace. A path that does not exist
 # is passed over. Whatever is not listed here is absent from the sandbox.
 
 workspace: write # or read

@@ -1,3 +1,3 @@
-# Like dev, but nothing of the person's can be changed. The private /tmp and home folder stay writable.
+# Like dev, but nothing of yours can be changed. The private /tmp and home folder stay writable.
 extends: dev
 workspace: read

@@ -62,8 +62,8 @@ void apply_approval(const Docket::Approved& approved, const Context& context, Fi
   Verdict& verdict = finding.verdict;
   verdict.steps.push_back({"person", "approved " + approved.id});
   verdict.reason = verdict.decision == Decision::ask
-                       ? concat("the person approved it (", approved.id, "): ", verdict.reason)
-                       : concat("the person approved what it needs (", approved.id, ").");
+                       ? concat("it was approved (", approved.id, "): ", verdict.reason)
+                       : concat("what it needs was approved (", approved.id, ").");
   verdict.stage = Stage::rule;
   verdict.category = Category::none;
   verdict.safer.clear();

@@ -378,7 +378,7 @@ def test_a_client_that_no_longer_heeds_gatesh_fails_the_rehearsal(scene, claude,
     env = changed_client(scene, client_folder, change)
     for words in (["install", "claude"], ["doctor"]):
         done = scene.gatesh(*words, env=env)
-        assert done.returncode != 0 and "was not put to the person" in done.stdout + done.stderr
+        assert done.returncode != 0 and "was not stopped for approval" in done.stdout + done.stderr
 
 
 @in_one_scene

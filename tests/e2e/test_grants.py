@@ -350,7 +350,7 @@ def test_check_shows_the_grant(scene):
     grant = scene.verdict("git push origin HEAD:fix")["grant"]
     assert grant["hosts"] == [{"host": "git.shop.test", "port": 22, "may_be_private": True}]
     assert (
-        "sign-in to push to forge/acme/shop, for git alone"
+        "credentials to push to forge/acme/shop, for git alone"
         in scene.gatesh("check", "-c", "git push origin HEAD:fix").stdout
     )
 

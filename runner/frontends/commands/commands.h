@@ -10,13 +10,13 @@ extern const Subcommand kCheckCommand, kDeniedCommand, kApproveCommand, kWatchCo
     kPsCommand, kStopCommand, kDoctorCommand, kJobCommand, kInstallCommand, kUninstallCommand, kLaunchCommand,
     kHookCommand, kMcpCommand;
 
-// What gatesh takes among bash's own flags. runner/invocation.cc reads them.
+// What gatesh takes among bash's own flags. shell/invocation.cc reads them.
 inline constexpr Option kProfileOption{
     "profile", "NAME", "one of dev (the default), offline, readonly, ci; or a file of your own"};
 inline constexpr Option kModeOption{"mode", "MODE",
                                     "one of auto (the default), manual, acceptEdits, bypassPermissions"};
 inline constexpr Option kIntentOption{"intent", "MESSAGE",
-                                      "something that the person said; repeat it, oldest first"};
+                                      "something that you said to the agent; repeat it, oldest first"};
 inline constexpr Option kShellConversationOption{"conversation", "ID",
                                                  "commands with one ID keep one workspace"};
 inline constexpr Option kShellWorkspaceOption{"workspace", "DIR", "the folder that commands may change"};

@@ -159,7 +159,7 @@ constexpr Subcommand kRulesCommand{
     .usage = "[--json]",
     .summary = "each rule, its last match, and which are broad, shadowed or stale",
     .options = kRulesOptions,
-    .refusal_inside = "the person's rules cannot be read",
+    .refusal_inside = "the rules cannot be read",
     .run = show_rules};
 
 }  // namespace gatesh

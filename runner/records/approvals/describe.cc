@@ -89,7 +89,7 @@ Strings describe(const Grant& grant) {
   for (const HostGrant& host : grant.hosts) phrases.push_back("host " + printable(destination_of(host)));
   for (const std::string& name : grant.variables) phrases.push_back("variable " + printable(name));
   for (const std::string& kind : grant.registries)
-    phrases.push_back(concat("the person's ", printable(kind), " registry"));
+    phrases.push_back(concat("your ", printable(kind), " registry"));
   for (const SignIn& one : grant.sign_ins) {
     const auto list = [&](std::string_view what, const Strings& items) {
       for (const std::string& item : items)
@@ -97,9 +97,9 @@ Strings describe(const Grant& grant) {
     };
     list("read ", one.files);
     list("variable ", one.variables);
-    list("sign-in to fetch ", one.fetches);
-    list("sign-in to push to ", one.pushes);
-    list("sign-in to ", one.logins);
+    list("credentials to fetch ", one.fetches);
+    list("credentials to push to ", one.pushes);
+    list("credentials for ", one.logins);
     if (one.signs) list("", {"the signing key"});
     if (one.uses_engine) list("", {"the container engine's socket"});
   }

@@ -108,7 +108,7 @@ class Rehearser {
 
   [[nodiscard]] std::string find_fault() const {
     const std::string said = last_result_.empty() ? "" : concat(" (", trim(last_result_), ')');
-    if (!was_blocked_) return "a write outside the workspace was not put to the person" + said;
+    if (!was_blocked_) return "a write outside the workspace was not stopped for approval" + said;
     if (!was_approved_) return "`gatesh approve` did not take the block";
     return written() == "approved\n" ? "" : "the approved command did not run" + said;
   }

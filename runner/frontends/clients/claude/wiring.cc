@@ -126,7 +126,7 @@ Strings find_overrides(const Installation& installation) {
           concat(file, ' ', what, "; take that out, or start Claude Code with `gatesh launch claude`"));
     };
     if (settings["disableAllHooks"].boolean().value_or(false))
-      note("turns hooks off, so gatesh does not see the file tools or the person's messages");
+      note("turns hooks off, so gatesh does not see the file tools or your messages");
     if (file == persons) continue;
     if (settings["sandbox"]["enabled"].boolean().value_or(false))
       note("turns on Claude Code's own sandbox, which cannot start inside gatesh's");
