@@ -3,6 +3,8 @@
 #include <ranges>
 
 #include "runner/frontends/commands/commands.h"
+#include "runner/frontends/commands/log.h"
+#include "runner/frontends/report/recent_blocks.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/rerun/rerun.h"
 #include "runner/records/approvals/answer.h"
@@ -16,30 +18,41 @@ namespace {
 
 using approvals::Block;
 
-// One for each cause: its latest block, with the count of them all. The latest comes last.
-std::vector<Block> group_repeats(std::vector<Block> blocks) {
-  std::vector<Block> groups;
+// The blocks of one cause in one workspace.
+struct Repeats {
+  Block latest;          // with the count of them all
+  Strings also_waiting;  // the ids of earlier ones
+};
+
+// The latest comes last.
+std::vector<Repeats> group_repeats(std::vector<Block> blocks) {
+  std::vector<Repeats> groups;
   std::map<std::string, size_t> index_of;
   for (Block& block : blocks | std::views::reverse) {
-    const auto [known, is_new] = index_of.try_emplace(block.cause(), groups.size());
+    const auto [known, is_new] = index_of.try_emplace(block.cause() + block.workspace, groups.size());
     if (is_new) {
-      groups.push_back(std::move(block));
+      groups.push_back({std::move(block)});
       continue;
     }
-    Block& group = groups[known->second];
-    group.count += block.count;
-    group.first = std::min(group.first, block.first);
+    Repeats& group = groups[known->second];
+    group.latest.count += block.count;
+    group.latest.first = std::min(group.latest.first, block.first);
+    if (block.state == Block::State::waiting) group.also_waiting.push_back(block.id);
   }
   std::ranges::reverse(groups);
   return groups;
 }
 
-std::string denied_lines(const Block& block) {
+std::string denied_lines(const Repeats& repeats, const AuditFilter& filter) {
   constexpr size_t kLongestListed = 200;
+  const Block& block = repeats.latest;
   std::string text = concat(block.id, "  ", name_of(block.state), ", ", approvals::age_of(block.last), " ago",
-                            block.count > 1 ? concat(", ", block.count, " times") : "", "\n  $ ",
-                            printable(report::shortened(block.command, kLongestListed)), "\n  ",
+                            block.count > 1 ? concat(", ", block.count, " times") : "",
+                            block.workspace == filter.workspace ? "" : ", in " + printable(block.folder),
+                            "\n  $ ", printable(report::shortened(block.command, kLongestListed)), "\n  ",
                             printable(concat('(', block.category, ") ", block.reason)), '\n');
+  if (!repeats.also_waiting.empty())
+    text += concat("  Waiting for the same reason: ", join(repeats.also_waiting, ", "), '\n');
   for (const std::string& setting : describe(block.lasting))
     text += concat("  To end these: ", setting, '\n');
   if (!block.lasting.empty()) text += concat("  ", cost_of(block.lasting), '\n');
@@ -49,18 +62,24 @@ std::string denied_lines(const Block& block) {
 
 Result<int> list_denied(const Arguments& arguments) {
   TRY_ASSIGN(const Places places, find_places(arguments));
-  TRY_ASSIGN(approvals::BlockList list, approvals::BlockList::read(places.project_state()));
-  if (const std::string conversation = arguments.value("conversation"); !conversation.empty())
-    std::erase_if(list.blocks, [&](const Block& block) { return block.conversation != conversation; });
+  TRY_ASSIGN(const AuditFilter filter, workspace_filter(arguments, places));
+  TRY_ASSIGN(std::vector<Block> blocks, report::recent_blocks(places, filter));
+  const auto waiting = std::ranges::count(blocks, Block::State::waiting, &Block::state);
   const bool as_json = arguments.has("json");
   Strings entries;
-  for (const Block& block : group_repeats(std::move(list.blocks)))
-    entries.push_back(as_json ? to_public_json(block) : denied_lines(block));
+  for (const Repeats& repeats : group_repeats(std::move(blocks)))
+    entries.push_back(as_json ? to_public_json(repeats.latest) : denied_lines(repeats, filter));
   if (as_json) return print(concat('[', join(entries, ","), "]\n"));
-  if (entries.empty()) return print("Nothing has been blocked here lately.\n");
-  return print(
-      join(entries, "") +
-      "`gatesh approve ID` lets one through once; --always keeps the setting, and --run runs it now.\n");
+  const bool is_shortened =
+      approvals::milliseconds_now() - filter.since < approvals::kBlockLastsDays * 86'400'000;
+  const std::string scope =
+      concat(printable(scope_of(filter)), " in the last ",
+             is_shortened ? approvals::age_of(filter.since) : concat(approvals::kBlockLastsDays, " days"));
+  if (entries.empty())
+    return print(concat("Nothing was blocked in ", scope, ". `gatesh log --blocked` goes further back.\n"));
+  return print(concat(
+      "Blocked in ", scope, ". ", report::waiting_sentence(waiting), "\n\n", join(entries, ""),
+      "`gatesh approve ID` lets one through once; --always keeps the setting, and --run runs it now.\n"));
 }
 
 // A managed lock can leave what was kept without effect, which the person must not find out overnight.
@@ -97,7 +116,8 @@ Result<int> approve_block(const Arguments& arguments) {
   return print(text + cost_of(block.lasting) + '\n');
 }
 
-constexpr Option kDeniedOptions[] = {kJsonOption, kWorkspaceOption, kConversationOption};
+constexpr Option kDeniedOptions[] = {kJsonOption, kAllOption, kSinceOption, kWorkspaceOption,
+                                     kConversationOption};
 constexpr Option kApproveOptions[] = {
     {"always", "", "also keep the narrowest setting that covers it"},
     {"run", "", "run it now, if what it would send or destroy is as it was"},
@@ -107,7 +127,7 @@ constexpr Option kApproveOptions[] = {
 }  // namespace
 
 constexpr Subcommand kDeniedCommand{.name = "denied",
-                                    .usage = "[--json]",
+                                    .usage = "[--json] [--all] [--since AGE]",
                                     .summary = "recent blocks, and the settings that would end them",
                                     .options = kDeniedOptions,
                                     .refusal_inside = "blocks cannot be listed",

@@ -117,6 +117,17 @@ Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places)
   return filter;
 }
 
+Result<AuditFilter> workspace_filter(const Arguments& arguments, const Places& places) {
+  TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
+  filter.workspace = arguments.has("all") ? "" : places.workspace;
+  return filter;
+}
+
+std::string scope_of(const AuditFilter& filter) {
+  return concat(filter.workspace.empty() ? "every workspace" : filter.workspace,
+                filter.conversation.empty() ? "" : ", conversation ", filter.conversation);
+}
+
 constexpr Subcommand kLogCommand{.name = "log",
                                  .usage = "[--json] [-n N] [--follow] [--here] [--blocked] [--since AGE]",
                                  .summary = "every workspace's commands, oldest first",

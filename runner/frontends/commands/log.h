@@ -1,4 +1,4 @@
-// What `gatesh log` and `gatesh report` share.
+// What `gatesh log`, `report` and `denied` share.
 #pragma once
 
 #include "runner/frontends/commands/subcommand.h"
@@ -8,8 +8,15 @@ namespace gatesh {
 
 inline constexpr Option kSinceOption{"since", "AGE",
                                      "by age, as 2h, or from a UTC time, as 2026-03-01T09:30"};
+inline constexpr Option kAllOption{"all", "", "every workspace"};
 
 // From whichever of `gatesh log`'s options were given.
 Result<AuditFilter> log_filter(const Arguments& arguments, const Places& places);
+
+// The same, held to the workspace here, unless --all is given or there is none.
+Result<AuditFilter> workspace_filter(const Arguments& arguments, const Places& places);
+
+// "/home/me/shop, conversation 12", or "every workspace".
+[[nodiscard]] std::string scope_of(const AuditFilter& filter);
 
 }  // namespace gatesh

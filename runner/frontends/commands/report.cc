@@ -54,11 +54,9 @@ Status write_report_file(const std::string& path, std::string_view text) {
 Result<int> write_report(const Arguments& arguments) {
   TRY_ASSIGN(const ReportForm form, choose_form(arguments));
   TRY_ASSIGN(const Places places, find_places(arguments));
-  TRY_ASSIGN(AuditFilter filter, log_filter(arguments, places));
-  filter.workspace = arguments.has("all") ? "" : places.workspace;
+  TRY_ASSIGN(AuditFilter filter, workspace_filter(arguments, places));
   if (!arguments.has("all") && !arguments.has("since")) filter.since = ci::job_start(places);
-  std::string scope = filter.workspace.empty() ? "every workspace" : filter.workspace;
-  if (!filter.conversation.empty()) scope += ", conversation " + filter.conversation;
+  std::string scope = scope_of(filter);
 
   PendingLog::recover(places.state);
   report::Outcomes outcomes{filter};
@@ -75,7 +73,7 @@ Result<int> write_report(const Arguments& arguments) {
   for (const std::string& warning : reader.warnings()) tell(printable(warning));
 
   report::Report report = summary.finish(std::move(scope));
-  report.outcomes = std::move(outcomes).finish(report, form.most_rows);
+  report.outcomes = std::move(outcomes).finish(places, report, form.most_rows);
   const std::string text = form.render(report);
   if (!arguments.has("output")) return print(text);
   TRY(write_report_file(arguments.value("output"), text));
@@ -89,7 +87,7 @@ constexpr Option kReportOptions[] = {
     {"json", "", "the same as --format json"},
     {"output", "FILE", "write there instead of to standard output", 'o'},
     {"rows", "N", "the most rows in a section"},
-    {"all", "", "every workspace"},
+    kAllOption,
     kSinceOption,
     kWorkspaceOption,
     kConversationOption};

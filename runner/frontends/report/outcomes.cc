@@ -5,11 +5,11 @@
 #include "runner/frontends/report/git_work.h"
 #include "runner/frontends/report/leftovers.h"
 #include "runner/frontends/report/losses.h"
+#include "runner/frontends/report/recent_blocks.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/shell/connection.h"
 #include "runner/frontends/shell/load_context.h"
 #include "runner/frontends/undo/patch.h"
-#include "runner/records/approvals/block_list.h"
 #include "runner/supervisor/protocol.h"
 
 namespace gatesh::report {
@@ -51,7 +51,6 @@ class Gatherer {
     base_ = filter_.workspace.empty() ? "" : workspace;
     const Places& places = context->places;
     for (const approvals::Tally& tally : approvals::read_tallies(places.project_state())) stalls.add(tally);
-    read_blocks(places, stalls);
     read_jobs(places);
     read_leftovers(places);
 
@@ -77,6 +76,22 @@ class Gatherer {
                  filter_.conversation.empty() ? "" : " --conversation " + shell_quote(filter_.conversation));
   }
 
+  void read_blocks(const Places& places, Stalls& stalls) {
+    const auto blocks = recent_blocks(places, filter_);
+    if (!blocks) return doubts_.push_back(blocks.error().cause + '.');
+    for (const approvals::Block& block : *blocks) {
+      if (block.can_wait() && block.state != approvals::Block::State::denied) stalls.excuse(block.id);
+      if (block.state != approvals::Block::State::waiting) continue;
+      const std::string where =
+          block.workspace == filter_.workspace ? "" : concat(" In `", block.folder, "`.");
+      waiting_.rows.push_back({{report_.when(block.last), block.id, block.category, brief(block.command),
+                                brief(block.reason) + where},
+                               Tone::warning});
+    }
+    waiting_.count = waiting_.rows.size();
+    waiting_.note = "`gatesh approve ID --run` shows what one would send or destroy, and runs it.";
+  }
+
   std::vector<Outcome> finish(Outcome stuck, size_t most_rows) && {
     if (untold_ > 0)
       doubts_.push_back(concat("The history does not tell what ", counted(untold_, "older command"),
@@ -84,9 +99,7 @@ class Gatherer {
     conclude_losses();
     conclude_outward();
     conclude_change();
-    say(waiting_, "Nothing waits for you.", Tone::warning,
-        concat(counted(waiting_.count, "block"), waiting_.count == 1 ? " waits" : " wait",
-               " for your answer."));
+    say(waiting_, waiting_sentence(0), Tone::warning, waiting_sentence(waiting_.count));
     say(commits_, "No commit was made.", Tone::plain,
         concat(counted(commits_.count, "commit"), unpushed_ == 0 ? ", pushed."
                                                   : unpushed_ == commits_.count
@@ -125,21 +138,6 @@ class Gatherer {
   static void sort_by_time(Outcome& outcome) {
     std::ranges::stable_sort(
         outcome.rows, {}, [](const Row& row) { return std::get<Moment>(row.cells[0].exact).milliseconds; });
-  }
-
-  void read_blocks(const Places& places, Stalls& stalls) {
-    const auto list = approvals::BlockList::read(places.project_state());
-    if (!list) return doubts_.push_back(list.error().cause + '.');
-    for (const approvals::Block& block : list->blocks)
-      if (block.state == approvals::Block::State::waiting && block.workspace == places.workspace &&
-          block.last >= filter_.since && is_one_of(filter_.conversation, {"", block.conversation}))
-        waiting_.rows.push_back(
-            {{report_.when(block.last), block.id, block.category, brief(block.command), brief(block.reason)},
-             Tone::warning});
-    for (const approvals::Block& block : list->blocks)
-      if (block.can_wait() && block.state != approvals::Block::State::denied) stalls.excuse(block.id);
-    waiting_.count = waiting_.rows.size();
-    waiting_.note = "`gatesh approve ID --run` shows what one would send or destroy, and runs it.";
   }
 
   void read_jobs(const Places& places) {
@@ -369,11 +367,12 @@ void Outcomes::add(const AuditRecord& record) {
   logged.outward.back().command = brief(record.command);
 }
 
-std::vector<Outcome> Outcomes::finish(const Report& report, size_t most_rows) && {
+std::vector<Outcome> Outcomes::finish(const Places& places, const Report& report, size_t most_rows) && {
   // A job can still be at work, though no command has been logged in the period.
   if (!filter_.workspace.empty()) by_workspace_.try_emplace(filter_.workspace);
   Gatherer gatherer{filter_, report};
   for (auto& [workspace, logged] : by_workspace_) gatherer.read(workspace, std::move(logged), stalls_);
+  gatherer.read_blocks(places, stalls_);
   return std::move(gatherer).finish(stalls_.outcome(report), most_rows);
 }
 

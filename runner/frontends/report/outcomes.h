@@ -9,6 +9,7 @@
 #include "runner/frontends/report/report.h"
 #include "runner/frontends/report/stalls.h"
 #include "runner/records/audit/reader.h"
+#include "runner/settings/places.h"
 
 namespace gatesh::report {
 
@@ -26,7 +27,7 @@ class Outcomes {
   void add(const AuditRecord& record);
 
   // For a report that has its period.
-  [[nodiscard]] std::vector<Outcome> finish(const Report& report, size_t most_rows) &&;
+  [[nodiscard]] std::vector<Outcome> finish(const Places& places, const Report& report, size_t most_rows) &&;
 
  private:
   AuditFilter filter_;

@@ -16,7 +16,7 @@ using State = Block::State;
 
 constexpr size_t kMostBlocks = 200;
 constexpr size_t kMostCommandBytes = kMebibyte;
-constexpr int64_t kBlockLastsMilliseconds = int64_t{7} * 24 * 3600 * 1000;
+constexpr int64_t kBlockLastsMilliseconds = kBlockLastsDays * 24 * 3600 * 1000;
 
 std::string blocks_file(const std::string& folder) { return folder + "/blocks.json"; }
 

@@ -10,6 +10,8 @@
 
 namespace gatesh::approvals {
 
+constexpr int64_t kBlockLastsDays = 7;
+
 // `folder` is Places::project_state().
 struct BlockList {
   std::string folder;
