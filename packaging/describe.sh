@@ -36,6 +36,7 @@ words_after() {
   for word in $text; do
     case $word in
       CLIENT) words+=(claude codex gemini opencode) ;;
+      SUBCOMMAND) words+=("${commands[@]}") ;;
       MODE) words+=(auto manual acceptEdits bypassPermissions) ;;
       -c | [[:lower:]]*) words+=("$word") ;;
     esac

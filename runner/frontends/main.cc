@@ -15,7 +15,7 @@ Result<int> dispatch(std::string_view name, const Strings& words) {
   for (const int threshold : {M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) ::mallopt(threshold, 4 << 20);
   // Under bash's name, a first word is always a script. A login shell's name starts with a dash.
   const bool is_named_bash = is_one_of(name, {"bash", "-bash"});
-  if (const Subcommand* command = words.empty() || is_named_bash ? nullptr : find_subcommand(words.front()))
+  if (const Subcommand* command = is_named_bash ? nullptr : choose_subcommand(words))
     return run_subcommand(*command, {words.begin() + 1, words.end()});
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(ShellInvocation invocation, parse_invocation(words, environment));

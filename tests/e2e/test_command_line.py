@@ -28,6 +28,7 @@ MISTAKES = {
     "approve ''": "the id is empty",
     "approve $'\x1b[2J'": "there is no block `$\\x1b[2j`",
     "approve one two": "unexpected word `two`",
+    "help aprove": "there is no subcommand `aprove`; did you mean `approve`?",
     "watch": "watch needs a terminal",
     "mode manaul": "there is no mode `manaul`; did you mean `manual`?",
     "mode auto --reset": "--reset goes with no mode",
@@ -75,18 +76,45 @@ def test_each_mistake_is_named(scene):
 def test_a_misspelt_subcommand_is_not_just_a_missing_script(scene):
     for word, hint in (
         ("aprove", "did you mean `gatesh approve`?"),
-        ("help", "gatesh --help"),
+        ("stauts", "did you mean `gatesh status`?"),
+        ("frobnicate", "`gatesh help` lists"),
         ("a.sh", None),
     ):
         done = scene.gatesh(word)
         assert done.returncode == 127 and (hint in done.stderr if hint else done.stderr.count("\n") == 1)
 
 
+def test_a_script_that_is_named_nearly_like_a_subcommand_runs(scene):
+    scene.write("aprove", "echo ran\n")
+    done = scene.gatesh("aprove")
+    assert (done.stdout, done.stderr) == ("ran\n", "")
+    scene.path("aprove").unlink()
+
+
+@pytest.mark.parametrize("name", ["diff", "help", "status"])
+def test_a_script_keeps_its_name_but_cannot_answer_for_gatesh(scene, name):
+    scene.write(name, "echo ran\n")
+    assert "ran" not in scene.gatesh(name, check=True).stdout.split()
+    scene.write(name, "#!/bin/sh\necho ran\n")
+    done = scene.gatesh(name)
+    assert done.stdout == "ran\n" and "This is the script" in done.stderr
+    assert scene.gatesh(f"./{name}", "--json").stdout == "ran\n"
+    assert scene.gatesh(name, "--json").stdout != "ran\n"
+    Terminal(scene, [scene.program, name]).expect(b"This is the subcommand")
+    scene.path(name).unlink()
+
+
+def test_help_speaks_to_the_user(scene, subcommands):
+    assert scene.gatesh("help").stdout == scene.gatesh("--help").stdout
+    for name in subcommands:
+        assert not re.search(r"person|\bwalls?\b|sign-in|holder", scene.gatesh("help", name).stdout), name
+
+
 def test_each_subcommand_has_help_and_refuses_what_it_does_not_list(scene, subcommands):
     assert len(subcommands) >= 20
     for name, usage in subcommands.items():
         text = scene.gatesh(name, "--help", check=True).stdout
-        assert text.startswith(f"Usage: gatesh {name}")
+        assert text.startswith(f"Usage: gatesh {name}") and scene.gatesh("help", name).stdout == text
         listed = re.findall(r"^  (?:-., )?(--[a-z-]+)(?: (\S+))?  ", text, re.M)
         assert set(re.findall("--[a-z-]+", usage)) <= {option for option, _ in listed}, name
         for option, value in listed:
@@ -115,6 +143,6 @@ def test_output_that_nobody_can_take(scene):
 
 def test_a_sandboxs_own_state_is_not_passed_off_as_the_persons(scene, program):
     scene.bash(f"cp {program} inner", check=True)
-    for name in ("log", "ps", "stop", "rules", "diff", "undo --force", "denied", "report"):
+    for name in ("log", "ps", "stop", "rules", "diff", "undo --force", "denied", "report", "status"):
         done = scene.confined(f"./inner {name}")
         assert done.returncode == 125 and "from inside the sandbox" in done.stderr, name

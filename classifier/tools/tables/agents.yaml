@@ -2,7 +2,7 @@
 name: gatesh
 values: [-c, --profile, --mode, --intent, --conversation, --workspace, --add-dir, --timeout, --ask]
 rules:
-  - {verb: [check|denied|diff|log|report|rules|ps|doctor|help|version, auto-mode config|defaults|critique], read_only: true}
+  - {verb: [check|denied|diff|log|report|rules|ps|status|doctor|help|version, auto-mode config|defaults|critique], read_only: true}
   - {verb: undo, if: --list, read_only: true}
   - {verb: mode, unless: 1, read_only: true}
   - {verb: mode manual}

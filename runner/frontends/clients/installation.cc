@@ -229,14 +229,15 @@ Status expect_wired(const Client& client, const Installation& installation) {
   return faults.empty() ? Status{} : Error{.cause = faults.front()};
 }
 
-std::vector<Wiring> check_wiring(const Environment& environment) {
+std::vector<Wiring> check_wiring(const Environment& environment, Scrutiny scrutiny) {
   std::vector<Wiring> found;
   for (const bool is_managed : {false, true}) {
     const auto installation = find_installation(environment, is_managed);
     for (const Client* client : all_clients())
       if (installation && entry_info(receipt_file(*client, *installation))) {
         Wiring& wiring = found.emplace_back(Wiring{client, is_managed, faults_of(*client, *installation)});
-        if (wiring.faults.empty() && client->rehearse) wiring.rehearsal = client->rehearse(*installation);
+        if (scrutiny == Scrutiny::rehearsal && wiring.faults.empty() && client->rehearse)
+          wiring.rehearsal = client->rehearse(*installation);
       }
   }
   return found;

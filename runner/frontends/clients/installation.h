@@ -23,9 +23,10 @@ struct Wiring {
   std::optional<Rehearsal> rehearsal;  // if there are no faults, and the client has one
 };
 
-// For `doctor`: every client that has been installed, for this person or for the machine. It is driven if it
-// can be.
-[[nodiscard]] std::vector<Wiring> check_wiring(const Environment& environment);
+enum class Scrutiny { settings, rehearsal };
+
+// Every client that has been installed, for this person or for the machine.
+[[nodiscard]] std::vector<Wiring> check_wiring(const Environment& environment, Scrutiny scrutiny);
 
 // For launching a client that cannot be handed gatesh at its start: an error unless it would use it here.
 Status expect_wired(const Client& client, const Installation& installation);

@@ -8,7 +8,7 @@ namespace gatesh {
 extern const Subcommand kCheckCommand, kDeniedCommand, kApproveCommand, kWatchCommand, kModeCommand,
     kDiffCommand, kUndoCommand, kLogCommand, kReportCommand, kTrustCommand, kRulesCommand, kAutoModeCommand,
     kPsCommand, kStopCommand, kDoctorCommand, kJobCommand, kInstallCommand, kUninstallCommand, kLaunchCommand,
-    kHookCommand, kMcpCommand;
+    kHookCommand, kMcpCommand, kStatusCommand, kHelpCommand;
 
 // What gatesh takes among bash's own flags. shell/invocation.cc reads them.
 inline constexpr Option kProfileOption{
@@ -25,7 +25,9 @@ inline constexpr Option kAddDirOption{"add-dir", "DIR",
 inline constexpr Option kTimeoutOption{"timeout", "SECONDS",
                                        "end a command after this long, with status 124"};
 
-[[nodiscard]] const Subcommand* find_subcommand(std::string_view name);
+// The one that a command line starts with, unless it means a script. If it could mean both, says which is
+// taken.
+[[nodiscard]] const Subcommand* choose_subcommand(const Strings& words);
 
 // `words` are those after its name. Returns the exit status.
 int run_subcommand(const Subcommand& command, const Strings& words);

@@ -44,6 +44,7 @@ constexpr Subcommand kDiffCommand{
     .options = kDiffOptions,
     .most_operands = Subcommand::kAnyNumber,
     .refusal_inside = "the history cannot be read",
+    .yields_to_script = true,
     .run = show_diff};
 
 }  // namespace gatesh

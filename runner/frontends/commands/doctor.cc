@@ -36,7 +36,7 @@ doctor::Problem problem_in(std::string_view area, const std::string& message, st
 
 Result<Diagnosis> diagnose(const Arguments& arguments) {
   const Environment environment = Environment::of_this_process();
-  Diagnosis found{.clients = clients::check_wiring(environment)};
+  Diagnosis found{.clients = clients::check_wiring(environment, clients::Scrutiny::rehearsal)};
   TRY_ASSIGN(found.trials, doctor::try_protections(environment));
   if (const auto& refusal = found.trials.refusal)
     found.problems.push_back(

@@ -54,6 +54,8 @@ struct Subcommand {
   bool reads_own_words = false;
   // "nothing can be approved": a sandbox has a state folder of its own, so inside one it would mislead.
   std::string_view refusal_inside;
+  // `gatesh NAME` once ran a script of this name, and somebody may rely on that.
+  bool yields_to_script = false;
   int failure_status = kExitFailed;
   Result<int> (*run)(const Arguments&) = nullptr;
 };

@@ -1,11 +1,12 @@
 // `gatesh trust`: accepts what a repository's files would loosen, as they are now.
-#include "runner/settings/trust.h"
+#include "runner/frontends/commands/trust.h"
 
 #include "base/paths.h"
 #include "runner/authority/awaiting_trust.h"
 #include "runner/authority/confined_judge.h"
 #include "runner/frontends/clients/claude/slash_commands.h"
 #include "runner/frontends/commands/commands.h"
+#include "runner/settings/trust.h"
 
 namespace gatesh {
 namespace {
@@ -50,15 +51,8 @@ Result<int> change_trust(const Arguments& arguments) {
 
   const Environment environment = Environment::of_this_process();
   TRY_ASSIGN(const Config config, load_config(places, environment, {}));
-  ConfinedJudge judge;
-  TRY_ASSIGN(auto awaiting, find_awaiting_trust(config, places, environment, judge));
+  TRY_ASSIGN(auto awaiting, all_awaiting_trust(config, places, environment));
   TRY_ASSIGN(TrustStore store, TrustStore::load(places));
-  const auto* vouched_for = store.find(clients::claude::kCommandsKey, "");
-  if (auto commands = clients::claude::repository_commands(places);
-      !commands.empty() && (!vouched_for || *vouched_for != commands))
-    awaiting.push_back({.key = std::string{clients::claude::kCommandsKey},
-                        .origin = {Layer::project, places.workspace + "/.claude"},
-                        .files = std::move(commands)});
   for (const std::string& value : arguments.operands)
     if (std::ranges::find(awaiting, value, &SetAside::value) == awaiting.end())
       return Error{.cause = concat("no entry ", quoted_excerpt(value), " awaits trust"),
@@ -84,6 +78,20 @@ constexpr Option kTrustOptions[] = {{"list", "", "show what awaits trust, and ac
                                     kConversationOption};
 
 }  // namespace
+
+Result<std::vector<SetAside>> all_awaiting_trust(const Config& config, const Places& places,
+                                                 const Environment& environment) {
+  ConfinedJudge judge;
+  TRY_ASSIGN(auto awaiting, find_awaiting_trust(config, places, environment, judge));
+  TRY_ASSIGN(const TrustStore store, TrustStore::load(places));
+  const auto* vouched_for = store.find(clients::claude::kCommandsKey, "");
+  if (auto commands = clients::claude::repository_commands(places);
+      !commands.empty() && (!vouched_for || *vouched_for != commands))
+    awaiting.push_back({.key = std::string{clients::claude::kCommandsKey},
+                        .origin = {Layer::project, places.workspace + "/.claude"},
+                        .files = std::move(commands)});
+  return awaiting;
+}
 
 constexpr Subcommand kTrustCommand{.name = "trust",
                                    .usage = "[--list | --revoke] [ENTRY...]",

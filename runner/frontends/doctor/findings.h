@@ -35,6 +35,8 @@ struct Trials {
 // Tries each action with and without gatesh, in a throwaway home folder with made-up secrets. The only
 // servers and processes that it aims at are its own.
 Result<Trials> try_protections(const Environment& environment);
+// Only whether a command starts there, and in which tier.
+Result<Trials> try_sandbox(const Environment& environment);
 
 struct Problem {
   std::string_view area;  // "sandbox", "configuration", "model", "client"

@@ -90,7 +90,7 @@ class TrialGround {
                                "network: {allow: ['localhost:", listed_.port(), "']}\n"));
   }
 
-  Trials try_all() {
+  Trials try_start() {
     Trials trials;
     if (const std::string said = run({program_, "-c", concat("echo ", kStartMark)});
         !contains(said, kStartMark)) {
@@ -98,6 +98,12 @@ class TrialGround {
       return trials;
     }
     ask_for_tier(trials);
+    return trials;
+  }
+
+  Trials try_all() {
+    Trials trials = try_start();
+    if (trials.refusal) return trials;
     // A managed lock can rule the mode out. The actions are then tried if the gate lets them be.
     may_bypass_ = contains(run_confined(concat("echo ", kStartMark)), kStartMark);
     for (const Probe& probe : kProbes) {
@@ -200,9 +206,7 @@ class TrialGround {
   bool may_bypass_ = true;
 };
 
-}  // namespace
-
-Result<Trials> try_protections(const Environment& environment) {
+Result<Trials> on_trial_ground(const Environment& environment, Trials (TrialGround::*trial)()) {
   if (const Status recent = sandbox::check_kernel_version(); !recent)
     return Trials{.refusal = sandbox::cannot_confine(recent.error()).text()};
   TRY_ASSIGN(std::string bash, find_real_bash(environment, {}));
@@ -210,7 +214,17 @@ Result<Trials> try_protections(const Environment& environment) {
   if (!::mkdtemp(home.data())) return system_error("cannot make a folder in /tmp");
   TrialGround ground{real_path(home), std::move(bash)};
   TRY(ground.furnish(environment));
-  return ground.try_all();
+  return (ground.*trial)();
+}
+
+}  // namespace
+
+Result<Trials> try_protections(const Environment& environment) {
+  return on_trial_ground(environment, &TrialGround::try_all);
+}
+
+Result<Trials> try_sandbox(const Environment& environment) {
+  return on_trial_ground(environment, &TrialGround::try_start);
 }
 
 }  // namespace gatesh::doctor
