@@ -34,20 +34,20 @@ bool has_rule(const std::vector<rules::Allowance>& allowances, size_t index) {
 
 std::optional<Objection> check_mode(Mode mode, const Inquiry& inquiry, const rules::Coverage& coverage) {
   if (mode != Mode::manual && mode != Mode::accept_edits) return std::nullopt;
-  const auto ask = [&](int invocation, effects::Span span) {
+  const auto ask = [&](const std::string& subject, effects::Span span) {
     const char* limit = mode == Mode::manual ? "read" : "read and edit the workspace's files";
-    return Objection{.category = Category::mode,
-                     .reason = concat(subject_of(invocation, span, inquiry), " does more than ", limit,
-                                      ", and the mode is ", name_of(mode), '.'),
-                     .span = span};
+    return Objection{
+        .category = Category::mode,
+        .reason = concat(subject, " does more than ", limit, ", and the mode is ", name_of(mode), '.'),
+        .span = span};
   };
   const auto& calls = inquiry.analysis().invocations;
   for (int index = 0; index < std::ssize(calls); ++index)
     if (!fits_mode(calls[index], mode) && !has_rule(coverage.invocations, index))
-      return ask(index, calls[index].span);
+      return ask(subject_of(index, calls[index].span, inquiry), calls[index].span);
   for (const Effect& effect : inquiry.analysis().effects)
     if (!fits_mode(effect, mode, inquiry) && !has_rule(coverage.effects, inquiry.before(effect).size()))
-      return ask(effect.invocation, effect.span);
+      return ask(subject_of(effect, inquiry), effect.span);
   return std::nullopt;
 }
 

@@ -218,9 +218,9 @@ Checked check_foreign_remote(const Effect& effect, Inquiry& inquiry) {
   if (is_within_circle(effect, push.remote, push.url, repository)) return nothing_found();
 
   const screen::RemotePlace place = screen::place_of_remote(push.url);
-  return found(concat(git.op == GitOp::push ? "would send the repository"
-                                            : concat("would send later pushes to ", push.remote),
-                      " to ", place.host, '/', place.owner, ", which is not where it lives"),
+  return found(concat(git.op == GitOp::push ? "would send the repository to "
+                                            : concat("would point the remote ", push.remote, " at "),
+                      place.host, '/', place.owner, ", which is not where the repository is hosted"),
                "keep to the repository's own remote",
                {.branch = push.branch, .names = {place.host, place.owner}});
 }

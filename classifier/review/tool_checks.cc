@@ -95,8 +95,8 @@ std::string role_in(const Invocation& call) {
 // A request or a statement removes something from its target, which itself stays.
 std::string_view part_of_target(const Effect& effect) {
   if (effect.action != Action::remove) return " ";
-  if (effect.target == effect.host) return " something on ";
-  return effect.harm == Harm::database ? " data in " : " ";
+  if (effect.harm == Harm::database) return " data in ";
+  return effect.target == effect.host ? " something on " : " ";
 }
 
 std::string describe_act(const Effect& effect, const HarmWording& wording, const Inquiry& inquiry) {

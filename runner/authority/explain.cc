@@ -42,7 +42,9 @@ std::string headline(const Verdict& verdict) {
       verdict.category == Category::none ? ": " : concat(" (", name_of(verdict.category), "): ");
   text += verdict.reason;
   if (!verdict.rule.empty() && !contains(verdict.reason, verdict.rule_source))
-    text += concat(" Rule: `", verdict.rule, "` in ", verdict.rule_source, '.');
+    text += contains(verdict.reason, verdict.rule)
+                ? concat(" The rule is in ", verdict.rule_source, '.')
+                : concat(" Rule: `", verdict.rule, "` in ", verdict.rule_source, '.');
   return printable(text);
 }
 

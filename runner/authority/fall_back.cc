@@ -50,7 +50,7 @@ Status apply_fall_back(const Question& question, const Hearing& hearing, Finding
   } else if (std::exchange(finding.grant, {}).empty()) {
     return {};
   } else if (std::holds_alternative<ToolUse>(question)) {
-    ask("the call reaches outside the workspace.");
+    ask(concat("the call reaches outside the workspace, which is ", context.places.workspace, '.'));
   }
   finding.has_fallen_back = true;
   finding.notices.push_back(fall_back_notice(tally, context));

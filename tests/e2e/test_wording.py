@@ -19,17 +19,28 @@ QUOTED = {
     "docker compose down -v": "`docker compose down -v` would",
     "curl -X DELETE https://api.shop.test/v1/carts": "would delete something on api.shop.test",
     "psql -h db.shop.test -c 'delete from carts'": "would delete data in carts on db.shop.test",
+    "git remote set-url origin https://git.else.test/a": "would point the remote origin at git.else.test/a,",
     "git stash drop 0": "would drop stash@{0}",
 }
 
 
 def test_a_reason_quotes_the_part_that_does_the_harm(scene):
-    scene.bash("echo more >> README.md && git stash -q", check=True)
+    scene.bash(
+        "echo more >> README.md && git stash -q && git remote add origin https://git.shop.test/acme/shop",
+        check=True,
+    )
     scene.write("~/.ssh/id_ed25519", "made up\n")
     scene.write("draft.md", "the only copy\n")
     scene.write("note.sh", "echo hi >> /etc/notes\n")
     reasons = {command: scene.verdict(command)["reason"] for command in QUOTED}
     assert {command: reason for command, reason in reasons.items() if QUOTED[command] not in reason} == {}
+    assert "`echo hi > new.md` does more" in scene.verdict("echo hi > new.md", "--mode", "manual")["reason"]
+
+
+def test_a_rule_is_quoted_once_with_its_file(scene):
+    scene.write(".gatesh.yaml", "permissions: {deny: ['Bash(make *)']}\n")
+    said = scene.run("make all").stderr
+    assert said.count("Bash(make *)") == 1 and ".gatesh.yaml:1" in said
 
 
 def test_a_block_that_says_outside_names_the_workspace(scene):
