@@ -32,12 +32,12 @@ std::string_view text_at(effects::Span span, const Inquiry& inquiry) {
 }
 
 // Alone, `reboot` from `ssh prod reboot` would mislead, and nobody typed what `xargs rm` expands to.
-const Invocation& recognisable(const Invocation& call, const Inquiry& inquiry) {
-  if (!call.in_text || call.parent < 0) return call;
+std::string recognisable_words(const Invocation& call, const Inquiry& inquiry) {
+  if (!call.in_text || call.parent < 0) return words_of(call);
   const Invocation& parent = inquiry.analysis().invocations[call.parent];
-  if (words_of(parent).size() > kLongestQuoted) return call;
+  if (words_of(parent).size() > kLongestQuoted) return words_of(call);
   const bool is_typed = contains(text_at(parent.span, inquiry), words_of(call));
-  return is_typed && call.place == parent.place ? call : recognisable(parent, inquiry);
+  return is_typed && call.place == parent.place ? words_of(call) : recognisable_words(parent, inquiry);
 }
 
 // As it was typed, or else, as in a script, by what it does.
@@ -70,8 +70,8 @@ std::string quoted_call(int invocation, std::string_view before, std::string_vie
   const Invocation& call = calls[invocation];
   const Invocation* spelled = &call;
   while (!spelled->in_text && spelled->parent >= 0) spelled = &calls[spelled->parent];
-  const Invocation& shown = after.empty() ? recognisable(call, inquiry) : call;
-  const std::string itself = concat('`', before, excerpt_of(words_of(shown)), after, '`');
+  const std::string words = after.empty() ? recognisable_words(call, inquiry) : words_of(call);
+  const std::string itself = concat('`', before, excerpt_of(words), after, '`');
   return spelled == &call ? itself : concat(itself, ", run by `", excerpt_of(words_of(*spelled)), "`,");
 }
 
