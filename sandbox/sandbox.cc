@@ -26,6 +26,18 @@ KeptCapabilities capabilities_for(const Walls& walls) {
                                                                  : KeptCapabilities::none;
 }
 
+// A keeper that is stopped cannot tell that its process has been killed.
+bool is_ready(const Job& spare) { return spare.is_unharmed() && spare.listener().has_callers(); }
+
+// Nothing if the grant makes a difference to the view.
+std::optional<Confinement> without_grant(Confinement confinement) {
+  const Grant grant = std::exchange(confinement.grant, {});
+  return grant.read.empty() && grant.write.empty() && grant.load.empty() && grant.remotes.empty() &&
+                 confinement.is_ordinary()
+             ? std::optional{std::move(confinement)}
+             : std::nullopt;
+}
+
 // If nothing could be mounted on it, the machine would seem to allow no namespaces.
 Status make_stage(const std::string& stage) {
   if (const auto info = entry_info(stage); info && info->st_mode != (S_IFDIR | 0700)) TRY(remove_tree(stage));
@@ -111,7 +123,7 @@ std::vector<UniqueFd> Sandbox::hide_roots_files(std::vector<Mount>& mounts) cons
   return trees;
 }
 
-Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confinement,
+Result<std::shared_ptr<View>> Sandbox::open_view(const Confinement& confinement,
                                                        const TrackedTest& is_tracked) {
   auto view = std::make_shared<View>();
   view->tier = tier_;
@@ -138,7 +150,7 @@ Result<std::shared_ptr<const View>> Sandbox::open_view(const Confinement& confin
   for (const Mount& mount : view->plan.mounts)
     if (mount.kind == Mount::Kind::shut && mount.is_folder)
       listings().watch(descriptor_path(view->root.get()) + mount.target, mount.target);
-  return std::shared_ptr<const View>{std::move(view)};
+  return view;
 }
 
 Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest& is_tracked,
@@ -151,13 +163,17 @@ Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest&
 Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest& is_tracked,
                               bool has_terminal) {
   if (!confinement.is_ordinary()) {
+    if (const std::scoped_lock lock{unused_mutex_}; unused_ && !has_terminal && is_ready(unused_->job) &&
+        unused_->view->confinement == without_grant(confinement) && unused_->view->is_current()) {
+      unused_->view->confinement.grant = confinement.grant;
+      return std::move(std::exchange(unused_, std::nullopt)->job);
+    }
     TRY_ASSIGN(const auto view, open_view(confinement, is_tracked));
     return Job::seat(view, has_terminal);
   }
   const std::scoped_lock lock{shared_mutex_};
   if (shared_view_ && shared_view_->confinement == confinement && shared_view_->is_current()) {
-    // A keeper that is stopped cannot tell that its process has been killed.
-    if (!has_terminal && spare_ && spare_->is_unharmed() && spare_->listener().has_callers())
+    if (!has_terminal && spare_ && is_ready(*spare_))
       return *std::exchange(spare_, std::nullopt);
     // This fails if a command has killed the launcher.
     if (auto job = Job::seat(shared_view_, has_terminal)) return job;
@@ -167,9 +183,15 @@ Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest&
   return Job::seat(shared_view_, has_terminal);
 }
 
-void Sandbox::prepare_spare() {
+void Sandbox::prepare_spare(const Confinement& last, const TrackedTest& is_tracked) {
+  if (const auto plain = last.is_ordinary() ? std::nullopt : without_grant(last)) {
+    auto view = open_view(*plain, is_tracked);
+    auto job = view ? Job::seat(*view, false) : view.error();
+    const std::scoped_lock lock{unused_mutex_};
+    if (job) unused_ = {*std::move(view), *std::move(job)};
+  }
   const std::scoped_lock lock{shared_mutex_};
-  if (!shared_view_ || (spare_ && spare_->is_unharmed() && spare_->listener().has_callers())) return;
+  if (!shared_view_ || (spare_ && is_ready(*spare_))) return;
   spare_.reset();
   // In case a command has stopped the launcher.
   for (const pid_t child : children_of(init_pid_)) ::kill(child, SIGCONT);

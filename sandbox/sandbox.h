@@ -21,12 +21,12 @@ class Sandbox {
   // `stage` is an empty folder that it may mount on.
   static Result<std::unique_ptr<Sandbox>> start(const std::string& stage, const Strings& devices);
 
-  // A confined process that waits for its program. Unless it needs a grant or a terminal, it was made ahead
-  // of time.
+  // A confined process that waits for its program. Unless it needs a terminal or paths of its own, it was
+  // mostly made ahead of time.
   Result<Job> take_job(const Confinement& confinement, const TrackedTest& is_tracked, bool has_terminal);
 
-  // Makes the next such process. Call once nobody waits on the result.
-  void prepare_spare();
+  // Makes the next process like the one that `last` was for. Call once nobody waits on the result.
+  void prepare_spare(const Confinement& last, const TrackedTest& is_tracked);
 
   // A socket of the sandbox's network.
   Result<UniqueFd> open_socket(int family, int type, int protocol = 0);
@@ -49,7 +49,7 @@ class Sandbox {
  private:
   Status start_init(const std::string& stage);
   Result<Job> seat_job(const Confinement& confinement, const TrackedTest& is_tracked, bool has_terminal);
-  Result<std::shared_ptr<const View>> open_view(const Confinement& confinement,
+  Result<std::shared_ptr<View>> open_view(const Confinement& confinement,
                                                 const TrackedTest& is_tracked);
   std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;
 
@@ -67,6 +67,15 @@ class Sandbox {
   std::mutex shared_mutex_;
   std::shared_ptr<const View> shared_view_;
   std::optional<Job> spare_;
+
+  // A view and a Landlock domain that no command has used, for the next that is granted only hosts or
+  // credentials.
+  struct UnusedView {
+    std::shared_ptr<View> view;
+    Job job;
+  };
+  std::mutex unused_mutex_;
+  std::optional<UnusedView> unused_;
 };
 
 }  // namespace gatesh::sandbox

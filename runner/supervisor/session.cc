@@ -74,21 +74,22 @@ void Session::abandon(const Error& fault) {
 }
 
 void Session::tidy_up() {
-  supervisor_.sandbox->prepare_spare();
+  supervisor_.sandbox->prepare_spare(job_->view().confinement, tracked_test());
   supervisor_.judge.warm_up(request_.context.situation.walls);
   if (calls_) calls_->undo().tidy_store();
 }
 
+// With no answer the file is left in view, where the rule still guards it and git does not miss it.
+sandbox::TrackedTest Session::tracked_test() const {
+  return [this](const std::string& path) { return asker_.ask(query::IsTracked{path}).value_or(true); };
+}
+
 Status Session::prepare() {
-  // With no answer the file is left in view, where the rule still guards it and git does not miss it.
-  const auto is_tracked = [this](const std::string& path) {
-    return asker_.ask(query::IsTracked{path}).value_or(true);
-  };
   TRY(copy_persons_settings(request_.context));
   release_made_paths(request_.ruling.grant(), request_.context.situation.walls);
   if (supervisor_.sandbox->tier()->shares_machine())
     TRY(redirect_private_folders(request_.context, request_.ruling.grant(), request_.text));
-  TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), is_tracked,
+  TRY_ASSIGN(job_, supervisor_.sandbox->take_job(confinement_of(request_), tracked_test(),
                                                  !request_.launch.terminal_streams.empty()));
   return {};
 }

@@ -36,6 +36,7 @@ class Session {
   using Clock = std::chrono::steady_clock;
 
   Status start(std::vector<UniqueFd> streams);
+  [[nodiscard]] sandbox::TrackedTest tracked_test() const;
   void watch();
   void abandon(const Error& fault);
   // During a long wait for a verdict on one of its programs. False once it has none left.

@@ -92,7 +92,8 @@ def measure(run: Run) -> None:
         row("a script file", [place.write("status.sh", f"set -e\n{EVERYDAY}\n")])
         row("a 100 KB here-document", ["-c", here_document(100)], rounds=100)
         neighbour = place.write("../lib/README.md", "A library.\n")
-        row("a command with a grant", ["-c", f"cat {neighbour}"], 0.6, rounds=100)
+        row("a command that is granted a path", ["-c", f"cat {neighbour}"], 0.6, rounds=100)
+        row("a command that is granted a host", ["-c", "true || curl https://example.com"], 0.6, rounds=100)
         row("64 commands at once", ["-c", "true"], rounds=3, copies=64)
         row("the first command", ["-c", "true"], rounds=30)
         place.set_rules(
