@@ -206,12 +206,4 @@ Credentials find_credentials(const WantedCredentials& wanted, const Person& pers
   return CredentialSearch{wanted, person}.run();
 }
 
-Credentials all_credentials_of(const ToolFacts& tool, const Person& person) {
-  WantedCredentials wanted{.variables = tool.credential_variables, .registries = tool.registries};
-  for (const std::string& file : tool.credential_files)
-    if (const std::string path = expand_home(file, person.walls.home); path.starts_with('/'))
-      wanted.files.push_back(absolute_path("/", path));
-  return find_credentials(wanted, person);
-}
-
 }  // namespace gatesh

@@ -126,7 +126,5 @@ struct WantedCredentials {
 // Follows the XDG variables, variables that name files, and files that name other files, variables and
 // servers.
 [[nodiscard]] Credentials find_credentials(const WantedCredentials& wanted, const Person& person);
-// The most that any call of the tool can get.
-[[nodiscard]] Credentials all_credentials_of(const ToolFacts& tool, const Person& person);
 
 }  // namespace gatesh

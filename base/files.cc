@@ -161,6 +161,12 @@ int64_t milliseconds_of(const timespec& time) {
   return std::clamp<int64_t>(time.tv_sec, -kFurthest, kFurthest) * 1000 + time.tv_nsec / 1'000'000;
 }
 
+int64_t milliseconds_now() {
+  timespec clock{};
+  ::clock_gettime(CLOCK_REALTIME, &clock);
+  return milliseconds_of(clock);
+}
+
 std::string descriptor_path(int fd) { return concat("/proc/self/fd/", fd); }
 
 }  // namespace gatesh

@@ -60,6 +60,7 @@ Result<std::vector<FolderEntry>> list_entries(const std::string& path, int folde
 
 // One of a file's times, since 1970. Its owner can set any, so one that would overflow is clamped.
 [[nodiscard]] int64_t milliseconds_of(const timespec& time);
+[[nodiscard]] int64_t milliseconds_now();
 
 // A path that reopens exactly the file behind a descriptor.
 [[nodiscard]] std::string descriptor_path(int fd);

@@ -57,6 +57,11 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+std::string first_few(std::span<const std::string> names, size_t most) {
+  return names.size() <= most ? join(names, ", ")
+                              : concat(join(names.first(most), ", "), " and ", names.size() - most, " more");
+}
+
 bool matches_wildcard(std::string_view pattern, std::string_view text) {
   size_t star = pattern.find('*');
   if (star == std::string_view::npos) return pattern == text;

@@ -52,6 +52,9 @@ void add_once(List& list, Item&& item) {
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
 
+// "a, b, c and 4 more".
+[[nodiscard]] std::string first_few(std::span<const std::string> names, size_t most = 3);
+
 // `*` stands for any run of bytes; nothing else is special.
 [[nodiscard]] bool matches_wildcard(std::string_view pattern, std::string_view text);
 

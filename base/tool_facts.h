@@ -3,7 +3,7 @@
 //
 // It is an upper bound on what the gate hands out. For a SignIn of program P, with facts = tool_facts(P,
 // own):
-//   files, variables          are among all_credentials_of(facts, person)   (base/credentials.h)
+//   files, variables          are among what find_credentials() makes of the facts' own (base/credentials.h)
 //   fetches, pushes, signs    only if facts.is(Trait::git)
 //   logins                    only if facts.is(Trait::ssh_client)
 //   uses_engine               only if facts.is(Trait::engine_client)

@@ -72,10 +72,9 @@ bool Inquiry::is_in_throwaway_repository(const Effect& effect) {
 }
 
 std::string Inquiry::show(const Strings& paths) const {
-  constexpr size_t kNamed = 3;
   Strings names;
-  for (size_t at = 0; at < std::min(paths.size(), kNamed); ++at) names.push_back(show(paths[at]));
-  return join(names, ", ") + (paths.size() > kNamed ? concat(" and ", paths.size() - kNamed, " more") : "");
+  for (const std::string& path : paths) names.push_back(show(path));
+  return first_few(names);
 }
 
 bool is_local_file(const Effect& effect) {

@@ -13,12 +13,6 @@ constexpr size_t kKeyDigits = 32;
 // With its length, so that no two lists of fields give the same bytes.
 std::string key_field(std::string_view text) { return concat(text.size(), ':', text); }
 
-std::string first_few(const Strings& items) {
-  const size_t shown = std::min<size_t>(items.size(), 3);
-  return join(std::span{items}.first(shown), ", ") +
-         (shown < items.size() ? concat(" and ", items.size() - shown, " more") : "");
-}
-
 }  // namespace
 
 std::string text_of(const Question& question) {

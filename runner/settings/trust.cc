@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "base/json_text.h"
 #include "base/settings_file.h"
 
 namespace gatesh {
@@ -40,8 +41,7 @@ Status TrustStore::save(const Places& places) const {
     for (const TrustedScript& file : files) digests[file.path] = file.digest;
   }
   const nlohmann::json root{{"version", kTrustFormatVersion}, {"accepted", std::move(accepted)}};
-  return replace_file(trust_file(places),
-                      root.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  return replace_file(trust_file(places), json_text(root, 2) + '\n');
 }
 
 Status TrustStore::revoke_all(const Places& places) { return remove_tree(trust_file(places)); }

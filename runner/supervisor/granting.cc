@@ -96,7 +96,7 @@ std::optional<CallResponse> Granting::before_connect(const sandbox::Notification
     const auto held = holders_->held_by(tracee);
     if (!held || !would_tell_server(*held)) return std::nullopt;
     holders_->explain(concat('`', held->program,
-                             "` holds the person's sign-in, so it cannot connect to the server on port ",
+                             "` holds the person's credentials, so it cannot connect to the server on port ",
                              endpoint->port, " inside the sandbox."));
     return CallResponse::refuse(EACCES);
   }

@@ -63,13 +63,10 @@ bool was_surely_meant(const Refusal& refusal, const Walls& walls) {
 }
 
 std::string describe_listings(const Strings& folders, const Walls& walls) {
-  constexpr size_t kMostNamed = 3;
   Strings names;
-  for (const std::string& folder : std::span{folders}.first(std::min(folders.size(), kMostNamed)))
-    names.push_back(walls.shown(folder));
+  for (const std::string& folder : folders) names.push_back(walls.shown(folder));
   return printable(concat(
-      "a program listed ", join(names, ", "),
-      folders.size() > kMostNamed ? concat(" and ", folders.size() - kMostNamed, " more") : "",
+      "a program listed ", first_few(names),
       " and found nothing, but what is there is only hidden from commands. A command that spells out a "
       "folder, as in "
       "`ls FOLDER && …`, can read it. The person can list it under `filesystem.read`, for every command."));

@@ -14,7 +14,6 @@ namespace gatesh {
 namespace {
 
 constexpr size_t kMostPathsLogged = 20;
-constexpr size_t kMostPathsTold = 3;
 
 undo::GitTest git_test(const Asker& asker) { return std::bind_front(&Asker::are_in_git, &asker); }
 
@@ -62,20 +61,16 @@ undo::Recording recording_for(const RunRequest& request, const Asker& asker) {
 // Empty if nothing of the person's was lost.
 std::string loss_notice(const undo::Outcome& outcome, const std::string& workspace) {
   Strings names;
-  size_t count = 0;
   bool is_all_kept = true;
   for (const undo::Step& loss : outcome.losses) {
     if (!loss.is_lost) continue;
     is_all_kept &= loss.keeps();
-    if (++count <= kMostPathsTold)
-      names.push_back(printable(relative_to(undo::home_of(loss, outcome.losses), workspace)));
+    names.push_back(printable(relative_to(undo::home_of(loss, outcome.losses), workspace)));
   }
-  if (count == 0) return "";
-  return concat("this command deleted or emptied ", join(names, ", "),
-                count > names.size() ? concat(" and ", count - names.size(), " more") : "",
-                ": the person's, and not in git. ",
+  if (names.empty()) return "";
+  return concat("this command deleted or emptied ", first_few(names), ": the person's, and not in git. ",
                 is_all_kept ? concat("If that was not meant, `gatesh undo` brings ",
-                                     count == 1 ? "it" : "them", " back.")
+                                     names.size() == 1 ? "it" : "them", " back.")
                             : "Not all of that could be kept for undo; tell the person.");
 }
 

@@ -130,8 +130,7 @@ void Session::watch() {
     const Clock::time_point wake = std::min(
         {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
-    ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
-    if (watched[0].revents & POLLIN) calls_->answer_next();
+    calls_->await_and_answer(watched, static_cast<int>(std::max<int64_t>(wait, 0)));
     if (watched[0].revents & POLLHUP) has_callers = false;
     if (watched[1].revents && !hear_keeper()) return;
     if (watched[2].revents && caller_) hear_caller();

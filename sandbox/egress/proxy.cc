@@ -73,7 +73,7 @@ class ProxyTalk {
     if (reply[1] == kWithPassword) {
       TRY_ASSIGN(reply, exchange('\1' + counted(proxy_.user) + counted(proxy_.password), 2));
     }
-    if (reply[1] != 0) return proxy_error("did not accept the sign-in");
+    if (reply[1] != 0) return proxy_error("did not accept the credentials");
     TRY_ASSIGN(reply, exchange("\5\1\0"s + kName + counted(host) + two_bytes(port), 5));
     if (reply[1] != 0)
       return proxy_error(concat("answered with SOCKS error ", static_cast<uint8_t>(reply[1])));

@@ -15,12 +15,6 @@ namespace {
 constexpr int64_t kMillisecondsBefore = 10;
 constexpr int64_t kMillisecondsAfter = 20;
 
-int64_t milliseconds_now() {
-  timespec clock{};
-  ::clock_gettime(CLOCK_REALTIME, &clock);
-  return milliseconds_of(clock);
-}
-
 }  // namespace
 
 SecondLook::SecondLook(const View& view, std::string aside_folder)

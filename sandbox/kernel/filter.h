@@ -59,6 +59,9 @@ struct FilterChoice {
 // Returns the listener on which the watched calls arrive.
 Result<UniqueFd> load_filter(FilterChoice choice);
 
+// Whether this kernel makes a watched call again that a signal has interrupted.
+[[nodiscard]] bool restarts_waiting_calls();
+
 // For sandbox/jail.h. It lets through only what a program needs to read files and start others.
 Status load_jail_filter();
 

@@ -228,7 +228,7 @@ def test_a_failure_costs_that_question_alone(scene, taken_over, how, said):
     assert not scene.path("made").exists() and scene.audit()[-1]["category"] == "classifier-unavailable"
 
     if how != "hang":
-        at_exec = scene.run(f"STAND_IN={how} git tag one; git tag two")
+        at_exec = scene.run(f"STAND_IN={how} git tag $(echo one | rev | rev); git tag two")
         assert at_exec.returncode == 126 and said in at_exec.stderr, at_exec.stderr
         assert scene.bash("git tag").stdout == "two\n"
     assert scene.run("echo next").stdout == "next\n" and pids_running("sleep", "471")

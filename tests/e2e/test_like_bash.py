@@ -213,3 +213,22 @@ def test_closing_a_stream_is_seen_at_once(scene):
     running = scene.start("echo only; exec >&-; sleep 444", stderr=subprocess.DEVNULL)
     assert running.stdout.read() == "only\n"
     assert running.poll() is None
+
+
+def test_a_command_that_fails_with_eintr_is_told_why(scene):
+    scene.write(
+        "storm.py",
+        "import os, signal\n"
+        "signal.signal(signal.SIGALRM, lambda *_: None)\n"
+        "signal.setitimer(signal.ITIMER_REAL, 0.0002, 0.0002)\n"
+        "try:\n"
+        "    for _ in range(5000):\n"
+        "        os.mkdir('a'), os.rmdir('a')\n"
+        "finally:\n"
+        "    signal.setitimer(signal.ITIMER_REAL, 0)\n",
+    )
+    scene.bash("python3 storm.py", check=True)
+    done = scene.confined("python3 storm.py")
+    # Newer kernels make the call again.
+    assert ("InterruptedError" in done.stderr) == ("a signal came" in done.stderr), done.stderr
+    assert "a signal came" not in scene.confined("mkdir b; rmdir b; sleep 0.1; false").stderr

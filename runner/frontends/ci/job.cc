@@ -28,7 +28,7 @@ Status join_job(const Places& places) {
   if (earlier.job == places.job) return {};
   // What cannot be cleared away is of no use to this job, and must not stop it.
   if (!earlier.job.empty()) std::ignore = end_job(earlier);
-  return replace_file(latest_job_file(places), concat(places.job, approvals::milliseconds_now()));
+  return replace_file(latest_job_file(places), concat(places.job, milliseconds_now()));
 }
 
 int64_t job_start(const Places& places) {

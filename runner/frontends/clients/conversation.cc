@@ -147,7 +147,7 @@ Result<Conversation> change_conversation(const Places& places, const std::string
   TRY_ASSIGN(const auto lock, FolderLock::take(places.conversation_state(id)));
   TRY_ASSIGN(const Conversation before, read_conversation(places, id));
   Conversation after = before;
-  if (after.began == 0) after.began = approvals::milliseconds_now();
+  if (after.began == 0) after.began = milliseconds_now();
   change(after);
   if (after != before) TRY(store(record_file(places, id), as_json(after)));
   return after;
@@ -194,7 +194,7 @@ Result<std::string> hear_person(const Places& places, const std::string& id, std
       if (!approval && block.conversation == id && block.state == approvals::Block::State::waiting &&
           block.last >= conversation.spoke)
         conversation.replied_to[block.key] = block.id;
-    conversation.spoke = approvals::milliseconds_now();
+    conversation.spoke = milliseconds_now();
     conversation.offers.clear();
     if (!approval) conversation.add_message(concat(implies, implies.empty() ? "" : "\n", message));
   }));

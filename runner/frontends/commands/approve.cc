@@ -2,6 +2,7 @@
 #include <map>
 #include <ranges>
 
+#include "base/files.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/commands/log.h"
 #include "runner/frontends/report/recent_blocks.h"
@@ -70,8 +71,7 @@ Result<int> list_denied(const Arguments& arguments) {
   for (const Repeats& repeats : group_repeats(std::move(blocks)))
     entries.push_back(as_json ? to_public_json(repeats.latest) : denied_lines(repeats, filter));
   if (as_json) return print(concat('[', join(entries, ","), "]\n"));
-  const bool is_shortened =
-      approvals::milliseconds_now() - filter.since < approvals::kBlockLastsDays * 86'400'000;
+  const bool is_shortened = milliseconds_now() - filter.since < approvals::kBlockLastsDays * 86'400'000;
   const std::string scope =
       concat(printable(scope_of(filter)), " in the last ",
              is_shortened ? approvals::age_of(filter.since) : concat(approvals::kBlockLastsDays, " days"));

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "base/files.h"
 #include "base/gate/verdict.h"
 #include "runner/frontends/commands/commands.h"
 #include "runner/frontends/report/words.h"
@@ -27,7 +28,7 @@ Result<int64_t> parse_since(const Setting& option) {
                  .remedy =
                      "write an age such as 30m or 2d, a time of day such as 18:00, or a UTC time such as "
                      "2026-03-01T09:30"};
-  return std::max<int64_t>(0, approvals::milliseconds_now() - static_cast<int64_t>(*ago));
+  return std::max<int64_t>(0, milliseconds_now() - static_cast<int64_t>(*ago));
 }
 
 std::string log_lines(const AuditRecord& record) {

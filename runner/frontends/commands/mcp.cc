@@ -37,7 +37,7 @@ Result<mcp::Tools> make_mcp_tools(ShellInvocation options, const Environment& en
     if (!chosen.profile.empty()) chosen.profile = config.profile;  // a file's path, made absolute
   }
   if (options.workspace.conversation.empty())
-    options.workspace.conversation = concat("mcp-", ::getpid(), '-', approvals::milliseconds_now());
+    options.workspace.conversation = concat("mcp-", ::getpid(), '-', milliseconds_now());
   return mcp::Tools{std::move(options), std::move(places), environment};
 }
 

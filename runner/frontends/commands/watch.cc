@@ -85,8 +85,8 @@ class Watcher {
       screen_.add(std::move(entry->record));
     }
     // A question nearly always comes with a line in the log, but another terminal's answer does not.
-    if (approvals::milliseconds_now() < next_read_) return {};
-    next_read_ = approvals::milliseconds_now() + kMillisecondsBetweenReads;
+    if (milliseconds_now() < next_read_) return {};
+    next_read_ = milliseconds_now() + kMillisecondsBetweenReads;
     std::vector<Block> questions;
     if (places_.workspace.empty()) {
       for (BlockList& list : BlockList::read_all(places_.state))
@@ -128,7 +128,7 @@ class Watcher {
   // A key that is held down, or meant for the last question, must not answer the one that took its place.
   void pause_answers() {
     constexpr int64_t kMillisecondsToLook = 700;
-    paused_until_ = approvals::milliseconds_now() + kMillisecondsToLook;
+    paused_until_ = milliseconds_now() + kMillisecondsToLook;
   }
 
   // These three return false when it is time to end.
@@ -175,7 +175,7 @@ class Watcher {
     if (typed.empty() || is_one_of(trim(typed), {"q", "Q", "\x04"})) return false;
     wants_run_ = screen_.question() && to_lower(trim(typed)) == "r";
     const auto given = screen_.press(typed);
-    if (given && approvals::milliseconds_now() < paused_until_) {
+    if (given && milliseconds_now() < paused_until_) {
       screen_.set_message("This is another question. Look at it, then press again.");
       pause_answers();
     } else if (given) {
@@ -194,8 +194,8 @@ class Watcher {
   AuditReader log_;
   approvals::WatchScreen screen_;
   // Older questions have been worked around by now, unless they are queued. `gatesh denied` still lists them.
-  const int64_t oldest_ = approvals::milliseconds_now() - approvals::kApprovalLastsMinutes * 60'000;
-  int64_t rung_ = approvals::milliseconds_now();
+  const int64_t oldest_ = milliseconds_now() - approvals::kApprovalLastsMinutes * 60'000;
+  int64_t rung_ = milliseconds_now();
   int64_t next_read_ = 0;
   int64_t paused_until_ = 0;
   bool wants_run_ = false;

@@ -63,7 +63,7 @@ void try_model(const ModelSettings& settings, const Context& context, Settings& 
     return fault(concat("has no key, since $", settings.key_name(), " is not set"),
                  "set it where the agent starts, or name another variable in `classifier.model.keyVariable`");
   // With the time in it, so that no cache answers.
-  const model::Briefing harmless{.command = concat("touch notes-", approvals::milliseconds_now(), ".txt"),
+  const model::Briefing harmless{.command = concat("touch notes-", milliseconds_now(), ".txt"),
                                  .workspace = "/home/me/shop",
                                  .folder = "/home/me/shop"};
   const model::Advice advice = consult_model(

@@ -1,5 +1,6 @@
 #include "runner/frontends/mcp/tools.h"
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "runner/records/approvals/block_list.h"
@@ -62,7 +63,7 @@ Status Tools::start(Ticket ticket, const CallArguments& call) {
   invocation.timeout = call.timeout ? call.timeout : usual;
   if (options_.timeout)
     invocation.timeout = std::min(*options_.timeout, invocation.timeout.value_or(UINT64_MAX));
-  const int64_t started = approvals::milliseconds_now();
+  const int64_t started = milliseconds_now();
   const std::string folder = absolute_path(places_.workspace, expand_home(call.folder, places_.home));
   TRY_ASSIGN(auto child, Child::start(call.tool, invocation, folder));
   tasks_.push_back({call, std::move(child), started, ticket});

@@ -25,10 +25,9 @@ constexpr size_t kMostDiffBytes = 2 * kMebibyte;
 
 std::string brief(std::string_view text) { return shortened(text, kLongestReportedText); }
 
-std::string first_names(const Strings& names) {
-  const size_t shown = std::min<size_t>(names.size(), 3);
-  return brief(join(std::span{names}.first(shown), ", ")) +
-         (shown < names.size() ? concat(" and ", names.size() - shown, " more") : "");
+std::string first_names(Strings names) {
+  for (std::string& name : names) name = brief(name);
+  return first_few(names);
 }
 
 // A command's later entries have its id and a number.

@@ -181,7 +181,7 @@ Result<int> run_approved(Request request, Judged& judged, int64_t asked_at,
              run_in_sandbox(request, judged.script, unwrapped ? unwrapped->handed : HandedFiles{},
                             /*is_last=*/true, std::move(judged.supervisor)));
   if (last.kind == Progress::Kind::failed) return kExitFailed;
-  tell_if_unlogged(clients::remember_outcome(run.ruling.outlook(), {asked_at, approvals::milliseconds_now()},
+  tell_if_unlogged(clients::remember_outcome(run.ruling.outlook(), {asked_at, milliseconds_now()},
                                              last.wait_status == 0, run.context));
   if (unwrapped && unwrapped->conclude) unwrapped->conclude(run.context);
   if (run.context.config.is_learning) {
@@ -221,7 +221,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
                          .descriptors = std::move(streams.passed),
                          .terminal_streams = std::move(streams.terminals)};
   launch.copy_terminal_from_caller();
-  const int64_t asked_at = approvals::milliseconds_now();
+  const int64_t asked_at = milliseconds_now();
   const ReadyToRun ready = listener ? ReadyToRun{} : get_ready(invocation, context, launch);
   Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run, ready);
   if (!outcome) {

@@ -1,5 +1,6 @@
 #include "runner/records/approvals/answer.h"
 
+#include "base/files.h"
 #include "base/state_file.h"
 #include "runner/records/approvals/block_list.h"
 #include "runner/records/approvals/describe.h"

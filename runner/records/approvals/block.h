@@ -74,6 +74,4 @@ struct Block {
 
 [[nodiscard]] std::string_view name_of(Block::State state);
 
-[[nodiscard]] int64_t milliseconds_now();
-
 }  // namespace gatesh::approvals

@@ -53,11 +53,6 @@ std::string Block::harm() const {
   return digest(what.substr(0, what.find(',')), 16);
 }
 
-int64_t milliseconds_now() {
-  using namespace std::chrono;
-  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
-}
-
 bool Block::is_past_its_time() const {
   return std::abs(milliseconds_now() - answered) > kApprovalLastsMinutes * 60'000;
 }

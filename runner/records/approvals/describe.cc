@@ -1,5 +1,7 @@
 #include "runner/records/approvals/describe.h"
 
+#include "base/files.h"
+
 namespace gatesh::approvals {
 namespace {
 

@@ -63,7 +63,7 @@ Result<int> fill_credential(const BrokeredCall& call) {
   const auto answer = ask_outside(git_words(call.context, {"credential", "fill"}), call.context.person(),
                                   join(fields.entries, "\n") + "\n\n");
   if (!answer) {
-    call.explain(concat("the person's git has no sign-in stored for ", fields.get("host"),
+    call.explain(concat("the person's git has no credentials stored for ", fields.get("host"),
                         ". They can sign in there once, outside."));
     return 0;
   }

@@ -106,9 +106,9 @@ Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Stri
   if (is_held) TRY(tracee.confirm());
   if (earned && !origin && descends(tracee.thread(), Descent::from_holder)) {
     if (!earned->sign_in.empty())
-      explain(concat(
-          '`', earned->sign_in.program,
-          "` got no sign-in, since a hook or an install script started it. Run by itself, it gets one."));
+      explain(concat('`', earned->sign_in.program,
+                     "` got no credentials, since a hook or an install script started it. Run by itself, it "
+                     "gets them."));
     return earned->installs ? mark(tracee.thread(), Descent::from_installer) : Status{};
   }
   if (!is_held) return {};
@@ -123,7 +123,7 @@ Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Stri
     const Status received =
         program ? self->receive(*program, origin, std::move(earned), detour) : program.error();
     if (!received && received.error().code != ENOENT)
-      self->explain("a program was stopped, since its sign-in could not be settled: " +
+      self->explain("a program was stopped, since its credentials could not be settled: " +
                     received.error().cause);
   };
   try {
@@ -135,8 +135,8 @@ Status Holders::before_exec(const Tracee& tracee, const Grant& grant, const Stri
   if (origin) return Error{.code = EPERM};
   if (!earned) return {};
   if (!earned->sign_in.empty())
-    explain(
-        concat('`', earned->sign_in.program, "` got no sign-in, since a debugger or tracer would see it."));
+    explain(concat('`', earned->sign_in.program,
+                   "` got no credentials, since a debugger or tracer would see them."));
   return earned->installs ? mark(tracee.thread(), Descent::from_installer) : Status{};
 }
 
@@ -208,7 +208,7 @@ std::optional<Holders::Holding> Holders::choose_holding(const FreshProgram& prog
     why = concat("it was not started directly, but by ", program.path(), '.');
   else
     return holding;
-  explain(concat('`', holding->sign_in.program, "` got no sign-in, since ", why));
+  explain(concat('`', holding->sign_in.program, "` got no credentials, since ", why));
   return holding->installs ? std::optional{Holding{.installs = true}} : std::nullopt;
 }
 

@@ -53,11 +53,11 @@ std::optional<Result<int>> run_brokered_ssh(const BrokeredCall& call) {
   arguments.insert(arguments.end(), words.begin() + (is_configured ? 4 : 1), words.end());
   const auto ssh = SshCall::parse(arguments, call.context.places.home);
   if (!ssh) {
-    call.explain("ssh got no sign-in: " + ssh.error().cause + '.');
+    call.explain("ssh got no credentials: " + ssh.error().cause + '.');
     return std::nullopt;
   }
   if (!ssh->is_covered_by(call.sign_in)) {
-    call.explain(concat("ssh got no sign-in for `", ssh->host, ' ', join(ssh->command, " "),
+    call.explain(concat("ssh got no credentials for `", ssh->host, ' ', join(ssh->command, " "),
                         "`: that is not a place that the command was granted."));
     return std::nullopt;
   }

@@ -28,8 +28,12 @@ class Facts : public testing::Test {
   }
 
   [[nodiscard]] Credentials credentials_of(std::string_view program) const {
-    return all_credentials_of(tool_facts(program),
-                              {situation_.walls, situation_.environment, situation_.withheld});
+    const ToolFacts tool = tool_facts(program);
+    WantedCredentials wanted{.variables = tool.credential_variables, .registries = tool.registries};
+    for (const std::string& file : tool.credential_files)
+      if (const std::string path = expand_home(file, situation_.walls.home); path.starts_with('/'))
+        wanted.files.push_back(absolute_path("/", path));
+    return find_credentials(wanted, {situation_.walls, situation_.environment, situation_.withheld});
   }
 
   [[nodiscard]] Strings servers_of(std::string_view program) const {
