@@ -5,6 +5,7 @@ packaging/draw_demo.py build/gatesh > docs/demo.svg
 """
 
 import html
+import re
 import subprocess
 import sys
 import tempfile
@@ -19,10 +20,14 @@ git add . && git -c user.name=Dev -c user.email=dev@example.com commit -qm start
 echo 'print(2)' >src/app.py && echo 'the only copy' >notes/plan.md
 """
 SESSION = [
-    ("The agent is stopped before it discards your work.", "gatesh -c 'git reset --hard'"),
-    ("A script that looked harmless deletes your notes.", "gatesh -c 'python3 tidy.py'"),
-    ("You bring them back.", "gatesh undo"),
+    ("At night, the agent is stopped before it discards your work.", "gatesh -c 'git reset --hard'"),
+    ("A script that looks harmless runs, and deletes your notes.", "gatesh -c 'python3 tidy.py'"),
+    ("In the morning, you read what happened.", "gatesh report --since 12h"),
+    ("You bring the notes back.", "gatesh undo"),
 ]
+# So that the picture is the same each time that it is drawn.
+STEADY_IDS = ["7f3a", "5c1e07a9b2d4", "91d0c3f7ae52"]
+ID = r"\b[0-9a-f]{12}\b|(?<=approve )[0-9a-f]{4}\b"
 
 COLUMNS, COLUMN_WIDTH, LINE_HEIGHT, MARGIN = 106, 8.5, 21, 22
 COLOURS = {
@@ -37,6 +42,7 @@ COLOURS = {
 def record(gatesh: Path) -> list[tuple[str, str]]:
     """Each line of the session, with its kind."""
     lines: list[tuple[str, str]] = []
+    ids: dict[str, int] = {}
     with tempfile.TemporaryDirectory() as home:
         project = Path(home, "shop")
         project.mkdir()
@@ -55,8 +61,17 @@ def record(gatesh: Path) -> list[tuple[str, str]]:
         for remark, command in SESSION:
             lines += [("remark", f"# {remark}"), ("command", f"$ {command}")]
             output = run(command)
+            if " report " in command:
+                output = output.split("\n\n")[1]  # the outcomes, without the heading and the details
+            output = re.sub(ID, lambda found: STEADY_IDS[ids.setdefault(found[0], len(ids))], output)
             for line in output.splitlines():
-                kind = "block" if "blocked" in line else "good" if "restored" in line else "plain"
+                kind = (
+                    "block"
+                    if "blocked" in line or line.startswith("Lost")
+                    else "good"
+                    if "restored" in line
+                    else "plain"
+                )
                 lines += [(kind, part) for part in textwrap.wrap(line, COLUMNS, subsequent_indent="  ")]
             lines.append(("plain", ""))
         run("gatesh stop")

@@ -1,4 +1,4 @@
-"""Reads the README, the pages under docs/ and the man pages: their examples, tables and links."""
+"""Reads the pages at the top and under docs/, and the man pages: their examples, tables and links."""
 
 import re
 import textwrap
@@ -9,6 +9,9 @@ from scene import PROJECT
 FENCED = r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$"
 INDENTED = r"(?<=\n\n)(?P<indented>(?:    .*\n)+)"
 IN_ROFF = r"^\.EX\n((?s:.*?))^\.EE$"
+# An id in a page needs both a digit and a letter, to be told from a number or a word.
+ID = r"\b(?=[0-9a-f]*\d)(?=\d*[a-f])[0-9a-f]{4,12}\b"
+TIME = r"\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d"
 
 
 @dataclass
@@ -20,8 +23,8 @@ class Example:
 class Page:
     def __init__(self, path):
         self.path = path
-        self.name = path.name
-        text = path.read_text()
+        self.name = str(path.relative_to(PROJECT)).removeprefix("docs/")
+        self.text = text = path.read_text()
         if path.suffix == ".md":
             blocks = re.compile(f"{FENCED}|{INDENTED}", re.M)
             self.prose = blocks.sub("", text)
@@ -44,7 +47,13 @@ class Page:
         return spans_in(self.prose)
 
     def links(self):
-        return re.findall(r"\]\(([^)\s]+)\)", self.prose)
+        """The file and the anchor of each link within the project."""
+        links = (link.partition("#") for link in re.findall(r"\]\(([^)\s]+)\)", self.prose))
+        return [
+            ((self.path.parent / file).resolve() if file else self.path, anchor)
+            for file, _, anchor in links
+            if "://" not in file
+        ]
 
     def anchors(self):
         headings = re.findall("^#+ (.*)", self.prose, re.M)
@@ -79,20 +88,29 @@ def exchanges_in(session):
     return [part.split("\n", 1) for part in parts]
 
 
-def masked(text):
-    """Without what differs from run to run, or is only layout."""
-    text = re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|\b\d+ ms\b", "TIME", text)
-    text = re.sub(r"\b[0-9a-f]{12}\b|(?i:(?<=approve\s)|(?<=approved\s))[0-9a-f]{4}\b", "ID", text)
-    return "".join(text.split())
+def pattern_for(word, ids):
+    if word == "…":
+        return ".*"
+    if re.fullmatch(TIME, word):
+        return re.sub(r"\d", r"\\d", word)
+    if re.fullmatch(ID, word):
+        return ids.get(word) or f"[0-9a-f]{{{len(word)}}}"
+    return re.escape("".join(word.split()))
 
 
-def agrees(shown, printed):
-    """`…` stands for any text."""
-    return re.fullmatch(".*".join(map(re.escape, masked(shown).split("…"))), masked(printed))
+def agrees(shown, printed, ids=None):
+    """`…` stands for any text, and layout and times may differ. `ids` learns what each id that is shown really is."""
+    ids = {} if ids is None else ids
+    words = re.split(f"(…|{TIME}|{ID})", shown)
+    found = re.fullmatch("".join(f"({pattern_for(word, ids)})" for word in words), "".join(printed.split()))
+    pairs = zip(words, found.groups(), strict=True) if found else ()
+    return bool(found) and all(
+        ids.setdefault(word, real) == real for word, real in pairs if re.fullmatch(ID, word)
+    )
 
 
 PAGES = {
-    path.name: Page(path)
-    for pattern in ("README.md", "CHANGELOG.md", "docs/*.md", "packaging/man/*")
-    for path in sorted(PROJECT.glob(pattern))
+    page.name: page
+    for pattern in ("*.md", "docs/**/*.md", "packaging/man/*")
+    for page in map(Page, sorted(PROJECT.glob(pattern)))
 }

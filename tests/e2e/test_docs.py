@@ -10,12 +10,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 
 import jsonschema
 import pytest
 import yaml
-from manual import PAGES, agrees, commands_in, exchanges_in, masked, spans_in
-from scene import OFFER, PROJECT, in_one_scene
+from manual import ID, PAGES, Page, agrees, commands_in, exchanges_in, spans_in
+from scene import PROJECT, in_one_scene
 from test_layers import MAY_INCLUDE
 
 SCHEMA = json.loads((PROJECT / "packaging/config.schema.json").read_text())
@@ -46,8 +47,14 @@ SHOP = {
     "tidy.py": "import json, shutil\nshutil.rmtree(json.load(open('plan.json'))['cache'])\n",
     "release.py": "import json, os\nos.system(json.load(open('plan.json'))['push'])\n",
     "sync.py": "import json, socket\nsocket.create_connection((json.load(open('plan.json'))['host'], 443))\n",
+    "export.py": "import json, os\nopen(os.path.expanduser(json.load(open('paths.json'))['out']), 'w')\n",
+    "count.py": "import glob, json, os\n"
+    "print(len(glob.glob(os.path.expanduser(json.load(open('paths.json'))['in']))))\n",
+    "paths.json": '{"in": "~/data/*.csv", "out": "~/Documents/out.csv"}',
+    "pay.sh": "case $STRIPE_KEY in sk_*) ;; *) echo bad key && exit 1 ;; esac\n",
     ".gitignore": ".env\n",
-    ".env": "AWS_REGION=north\n",
+    ".env": "AWS_REGION=north\nDB_PASSWORD=made-up-password-7\n",
+    "~/data/a.csv": "",
     "~/Documents/letter": "",
     "~/.ssh/id_ed25519": "made up\n",
 }
@@ -56,7 +63,16 @@ for name in login cart; do git switch -qc wip/$name main && git commit -q --allo
 git switch -qc fix main && git remote add origin git@git.example.com:acme/shop.git
 git update-ref refs/remotes/origin/fix HEAD && git branch -qu origin/fix
 echo 'print(2)' >src/app.py && mkdir notes && echo plan >notes/plan.md"""
-REPOSITORY_SETTINGS = "permissions:\n  allow:\n    - Bash(./check.sh)\nnetwork:\n  allow: [api.example.com]\n"
+# What the agent did before "The morning after", with the status of each.
+NIGHT = {
+    "echo 'total = 3' >src/cart.py && echo 'assert True' >test_cart.py": 0,
+    "git add src/cart.py test_cart.py && git commit -qm 'Fix the cart total'": 0,
+    "git push origin HEAD:release": 126,
+    "git reset --hard": 126,
+    "python3 tidy.py": 0,
+    "echo 'Run make test.' >>README.md": 0,
+}
+USERS_PAGES = [page for name, page in PAGES.items() if name.startswith(("guides/", "reference/"))]
 
 
 @pytest.fixture
@@ -71,6 +87,17 @@ def shop(scene):
     scene.env |= {"PATH": f"{scene.home}/.local/bin:{scene.env['PATH']}", "GITHUB_STEP_SUMMARY": "../summary"}
     scene.run("true", check=True)
     return scene
+
+
+def spend_a_night(scene):
+    # It is eight in the morning, so that 18:00 cannot pass during the test.
+    scene.env["TZ"] = f"UTC{time.gmtime().tm_hour - 8}"
+    scene.bash("git clone -q --bare . ../shop.git && git remote set-url origin ../shop.git", check=True)
+    for command, status in NIGHT.items():
+        done = scene.run(
+            command, "--conversation=night", "--intent=Fix the cart total, add a test and tidy up."
+        )
+        assert done.returncode == status, done
 
 
 def is_not_run(command):
@@ -105,12 +132,13 @@ def run_script(scene, text):
 
 
 def replay_session(scene, text):
-    ids = {}
+    """The ids and the current folder carry over from one session of a page to the next."""
     for command, shown in exchanges_in(text):
-        typed = " ".join(ids.get(word, word) for word in command.split(" "))
+        typed = re.sub(ID, lambda found: scene.ids.get(found[0], found[0]), command)
         printed = scene.bash(typed, stderr=subprocess.STDOUT).stdout.replace(str(scene.home), "/home/me")
-        assert agrees(shown, printed), f"$ {command}\n{printed}"
-        ids |= zip(OFFER.findall(shown), OFFER.findall(printed), strict=False)
+        assert agrees(shown, printed, scene.ids), f"$ {command}\n{printed}"
+        if folder := re.search(r"\bcd (\S+)$", command):
+            scene.repo = scene.path(folder[1])
 
 
 def load_settings(scene, text):
@@ -174,8 +202,9 @@ WAYS_TO_TRY = {
 @in_one_scene
 @each_page_with_examples
 def test_examples(shop, page):
-    if page.name == "configuration.md":
-        shop.write(".gatesh.yaml", REPOSITORY_SETTINGS)
+    shop.ids = {}
+    if page.name == "guides/morning-after.md":
+        spend_a_night(shop)
     for example in page.examples:
         assert example.language in WAYS_TO_TRY, example.text
         WAYS_TO_TRY[example.language](shop, example.text)
@@ -183,7 +212,14 @@ def test_examples(shop, page):
 
 @in_one_scene
 def test_calls_in_running_text_are_understood(shop):
-    values = {"CLIENT": "codex", "SUBCOMMAND": "log", "MODE": "auto", "COMMAND": "true", "SCRIPT": "check.sh"}
+    values = {
+        "CLIENT": "codex",
+        "SUBCOMMAND": "log",
+        "WHEN": "1h",
+        "MODE": "auto",
+        "COMMAND": "true",
+        "SCRIPT": "check.sh",
+    }
     spans = {span for page in PAGES.values() for span in page.spans() if re.match("(sudo )?gatesh ", span)}
     subcommands = re.findall(r"^  gatesh ([a-z-]+)", shop.gatesh("--help").stdout, re.M)
     assert {f"gatesh {name}" for name in subcommands} <= {" ".join(span.split()[:2]) for span in spans}
@@ -206,19 +242,59 @@ def test_what_a_page_names_exists(page):
     for span in page.spans():
         check_against_project(span)
         assert not re.fullmatch(r"test_[\w.]+", span) or span in tests
-    for link in page.links():
-        file, _, anchor = link.partition("#")
-        target = page.path.parent / file if file else page.path
-        assert "://" in link or target.exists() and (not anchor or anchor in PAGES[target.name].anchors()), (
-            link
-        )
-    assert page.path.parent.name != "docs" or f"docs/{page.name}" in PAGES["README.md"].links()
+    for target, anchor in page.links():
+        assert target.exists() and (not anchor or anchor in Page(target).anchors()), (target, anchor)
+
+
+def test_each_page_is_in_a_list_of_contents():
+    listed = {
+        target for name in ("README.md", "internals/architecture.md") for target, _ in PAGES[name].links()
+    }
+    assert {page.path for page in PAGES.values() if page.path.suffix == ".md"} - listed == {
+        PROJECT / "README.md"
+    }
+
+
+def test_pages_that_the_sources_name_exist():
+    for folder in ("base", "classifier", "sandbox", "runner", "profiles", "packaging"):
+        for source in (PROJECT / folder).rglob("*"):
+            comments = (
+                re.findall("(?://|#) .*", source.read_text(errors="replace")) if source.is_file() else []
+            )
+            for name in re.findall(r"\bdocs/[\w/-]+\.md", "\n".join(comments)):
+                assert (PROJECT / name).exists(), source
+
+
+@pytest.mark.parametrize("page", USERS_PAGES, ids=lambda page: page.name)
+def test_a_users_page_needs_no_knowledge_of_the_source(page):
+    words = re.sub(r'`[^`]*`|"the person"', "", page.prose)
+    assert not re.findall(r"(?i)\b(walls?|sign-ins?|holders?|earn\w*|the person)\b", words)
+    assert not re.findall(r"\btest_\w+|\w\.(?:cc|h)\b|\btests/", page.prose)
+
+
+def keys_in(schema, prefix=""):
+    for key, value in schema.get("properties", {}).items():
+        yield from keys_in(value, f"{key}.") if "properties" in value else [(prefix + key, key)]
+
+
+@in_one_scene
+def test_the_reference_has_every_option_key_and_variable(scene):
+    reference = "".join(page.text for name, page in PAGES.items() if name.startswith("reference/"))
+    usage = scene.gatesh("--help").stdout
+    for subcommand in re.findall(r"^  gatesh ([a-z][a-z-]+)", usage, re.M):
+        assert f"`gatesh {subcommand}" in reference
+        usage += scene.gatesh(subcommand, "--help").stdout
+    manual_page = PAGES["packaging/man/gatesh.1.in"].text
+    for name in {*re.findall(r"--[a-z-]+", usage), *re.findall(r"GATESH_\w+", manual_page)}:
+        assert re.search(rf"{name}(?![\w-])", reference), name
+    for whole, last in keys_in(SCHEMA):
+        assert f"`{whole}`" in reference or f"`{last}`" in reference, whole
 
 
 def test_each_promise_of_the_threat_model_names_a_test_that_exists():
     source = "".join(path.read_text() for path in PROJECT.glob("tests/e2e/test_*.py"))
     defined = set(re.findall(r"^def (test_\w+)\(", source, re.MULTILINE))
-    lines = (PROJECT / "docs/threat-model.md").read_text().splitlines()
+    lines = (PROJECT / "docs/internals/threat-model.md").read_text().splitlines()
     promises = [
         line for line in lines if line.startswith("| ") and not line.endswith(("| tests |", "| --- |"))
     ]
@@ -247,7 +323,7 @@ def sizes_of(paths):
 def test_the_list_of_trusted_files():
     layers = ("runner/supervisor", *MAY_INCLUDE["runner/supervisor"])
     trusted = sources_among(path for layer in layers for path in (PROJECT / layer).rglob("*"))
-    *groups, total = PAGES["trusted-core.md"].table("files", "does", "lines", "code")
+    *groups, total = PAGES["internals/trusted-core.md"].table("files", "does", "lines", "code")
     listed, measured = set(), []
     for group in groups:
         own = sources_named_by(group[0]) - listed
@@ -270,11 +346,13 @@ def expect(scene, cell, is_allowed, *flags):
 
 @in_one_scene
 def test_the_tables_of_intent(shop):
-    page = PAGES["intent.md"]
+    page, reference = PAGES["internals/prose.md"], PAGES["reference/blocks.md"]
     requests = page.table("the person said", "clears", "does not clear")
+    requests += reference.table("you said", "runs", "still blocked")
     boundaries = [
         (said, left, blocked) for said, blocked, left in page.table("the person said", "blocks", "leaves")
     ]
+    boundaries += reference.table("you said", "still runs", "blocked")
     for said, allowed, blocked in requests + boundaries:
         for message in said.replace("\\`", "`").split(" / "):
             expect(shop, allowed, True, "--intent", message)
@@ -283,7 +361,7 @@ def test_the_tables_of_intent(shop):
 
 @in_one_scene
 def test_the_tables_of_rules(shop):
-    page = PAGES["rules.md"]
+    page = PAGES["reference/rules.md"]
     for rules, matched in page.table("rule", "also matches"):
         shop.configure(json.dumps({"permissions": {"deny": spans_in(rules)}}))
         for command in spans_in(matched):
@@ -296,7 +374,7 @@ def test_the_tables_of_rules(shop):
 
 @in_one_scene
 def test_the_table_of_restrictions(scene):
-    for shown, _, example, _ in PAGES["prose-rules.md"].table("`config` shows", "when", "example", "effect"):
+    for example, shown, _ in PAGES["reference/rules.md"].table("example", "applied as", "effect"):
         scene.configure(json.dumps({"autoMode": {"soft_deny": [example]}}))
         entries = json.loads(scene.gatesh("auto-mode", "config", "--json").stdout)["entries"]
         (applied,) = (entry["applied"] for entry in entries if entry["text"] == example)
@@ -305,7 +383,7 @@ def test_the_table_of_restrictions(scene):
 
 @in_one_scene
 def test_the_table_of_the_learned_screen(shop):
-    for commands, opinion in PAGES["learned-screen.md"].table("command", "opinion"):
+    for commands, opinion in PAGES["internals/classifier.md"].table("command", "opinion"):
         for command in spans_in(commands):
             assert [shop.verdict(command)["category"]] == (spans_in(opinion) or [None]), command
 
@@ -313,7 +391,9 @@ def test_the_table_of_the_learned_screen(shop):
 @in_one_scene
 def test_the_table_of_lasting_rules(shop):
     """None of them runs: each is stopped in `manual`."""
-    rows = [[spans_in(cell) for cell in row] for row in PAGES["approvals.md"].table("blocked", "kept")]
+    rows = [
+        [spans_in(cell) for cell in row] for row in PAGES["reference/approvals.md"].table("blocked", "kept")
+    ]
     for commands, kept in rows:
         for command in commands:
             assert shop.run(command, "--mode", "manual").returncode == 126
@@ -328,8 +408,8 @@ def test_the_picture_shows_what_gatesh_prints(program):
         text=True,
         check=True,
     ).stdout
-    assert "blocked" in drawn and "restored" in drawn
-    assert masked(drawn) == masked((PROJECT / "docs/demo.svg").read_text()), "draw it again"
+    assert "blocked" in drawn and "Lost" in drawn and "restored" in drawn
+    assert drawn == (PROJECT / "docs/demo.svg").read_text(), "draw it again"
 
 
 # As whoever runs the tests, who can write to build/.
