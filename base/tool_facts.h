@@ -26,7 +26,7 @@ namespace gatesh {
 
 struct Setting;
 
-// A table's `traits`. docs/tool-tables.md describes them.
+// A table's `traits`. docs/reference/tool-tables.md describes them.
 enum class Trait : uint8_t {
   only_starts_others,  // whatever harm it does, it does through another program or a file that undo keeps
   only_builds,         // likewise, but a rule about its files holds for it

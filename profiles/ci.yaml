@@ -1,4 +1,4 @@
-# For CI runners. docs/ci.md has the whole story.
+# For CI runners. docs/reference/automation.md has the whole story.
 extends: dev
 
 # Each command is a step of a job: nobody is asked, the job's variables set the policy, the checkout can only

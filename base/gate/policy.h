@@ -54,7 +54,7 @@ struct Rule {
   };
   enum class Binds {
     every_program,
-    agent,  // what it types or writes itself; see docs/rules.md
+    agent,  // what it types or writes itself; see docs/reference/rules.md
   };
 
   std::string text;  // exactly as written

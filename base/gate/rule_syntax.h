@@ -1,4 +1,4 @@
-// Claude Code's rule syntax, and `Effect(…)`. docs/rules.md describes it.
+// Claude Code's rule syntax, and `Effect(…)`. docs/reference/rules.md describes it.
 #pragma once
 
 #include <optional>

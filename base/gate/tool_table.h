@@ -1,4 +1,4 @@
-// What one tool's verbs and flags mean, as a plain value. docs/tool-tables.md describes each field.
+// What one tool's verbs and flags mean, as a plain value. docs/reference/tool-tables.md describes each field.
 #pragma once
 
 #include <cstdint>

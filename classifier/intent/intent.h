@@ -1,4 +1,4 @@
-// What the person's own words say about one effect: asked for, forbidden, or neither. docs/intent.md
+// What the person's own words say about one effect: asked for, forbidden, or neither. docs/internals/prose.md
 // gives the rules. Nothing here reads a file.
 #pragma once
 

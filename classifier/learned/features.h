@@ -1,5 +1,5 @@
 // An invocation as the model sees it. The screen and the trainer share this code; after changing it or the
-// word classes, train again (docs/learned-screen.md).
+// word classes, train again (docs/internals/classifier.md).
 #pragma once
 
 #include <span>

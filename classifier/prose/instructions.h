@@ -1,4 +1,4 @@
-// Finds the plain prohibitions in a file such as CLAUDE.md. docs/prose-rules.md says what counts as one.
+// Finds the plain prohibitions in a file such as CLAUDE.md. docs/internals/prose.md says what counts as one.
 #pragma once
 
 #include <string_view>

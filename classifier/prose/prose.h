@@ -1,4 +1,4 @@
-// The person's prose in the review, with no model. docs/prose-rules.md gives the rules.
+// The person's prose in the review, with no model. docs/internals/prose.md gives the rules.
 #pragma once
 
 #include <functional>

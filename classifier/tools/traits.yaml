@@ -1,5 +1,5 @@
 # Traits of programs that have no table to themselves: code in classifier/effects/programs/ describes them, or they
-# share a table with others. docs/tool-tables.md describes each trait.
+# share a table with others. docs/reference/tool-tables.md describes each trait.
 name: git
 traits: git
 ---

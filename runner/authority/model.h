@@ -1,4 +1,4 @@
-// Reaches the configured language model, through gatesh-model. docs/model.md gives the rules.
+// Reaches the configured language model, through gatesh-model. docs/reference/blocks.md gives the rules.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Keeps the state folder from growing without end. docs/state.md lists what goes, and when.
+// Keeps the state folder from growing without end. docs/internals/formats.md lists what goes, and when.
 #pragma once
 
 #include <ctime>

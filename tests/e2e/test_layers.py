@@ -1,4 +1,4 @@
-"""The layers of docs/architecture.md, as the sources include one another."""
+"""The layers of docs/internals/architecture.md, as the sources include one another."""
 
 import graphlib
 import re

@@ -74,6 +74,11 @@ def test_cmake_installs_what_the_deb_holds(usr, tmp_path):
     assert listed[0] == listed[1] and Path("share/gatesh/apparmor/gatesh-abi4") in listed[0]
 
 
+def test_the_whole_manual_is_installed(usr):
+    for page in (PROJECT / "docs").rglob("*.md"):
+        assert (usr / "share/doc/gatesh" / page.relative_to(PROJECT / "docs")).is_file()
+
+
 def test_each_linked_library_has_its_notice(usr):
     headings = " ".join(
         re.findall("^===== (.*) =====$", (usr / "share/doc/gatesh/copyright").read_text(), re.M)

@@ -1,4 +1,4 @@
-# Each NAME_fuzz.cc is a target; docs/testing.md says how to run them.
+# Each NAME_fuzz.cc is a target; docs/internals/testing.md says how to run them.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzz.cc)
 list(TRANSFORM sources REPLACE "_fuzz\\.cc$" "" OUTPUT_VARIABLE names)
 set(world world.cc ../unit/gate/project.cc)

@@ -1,4 +1,4 @@
-"""The differences that are the sandbox's purpose. docs/testing.md explains each wall; any other is a fault."""
+"""The differences that are the sandbox's purpose. Any other is a fault; see docs/internals/testing.md."""
 
 import re
 from dataclasses import dataclass

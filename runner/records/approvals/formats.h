@@ -1,4 +1,4 @@
-// The files that approvals are kept in: JSON objects with a `version`. docs/approvals.md lists them.
+// The files that approvals are kept in: JSON objects with a `version`. docs/internals/formats.md lists them.
 #pragma once
 
 #include <string>

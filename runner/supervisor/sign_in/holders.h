@@ -23,7 +23,7 @@
 //
 // What this does not stop: a job in the same Landlock domain can open the program's memory in the instant
 // between the exec and the shield, and at any time in the tier without namespaces, which has no shield. And a
-// genuine tool can be told to print its token. docs/threat-model.md lists these among the best efforts.
+// genuine tool can be told to print its token. docs/internals/threat-model.md lists these limits.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Claude Code, as its shell and through its hooks. docs/claude-code.md says what is covered.
+// Claude Code, as its shell and through its hooks. docs/internals/clients.md says what is covered.
 #pragma once
 
 #include "runner/frontends/clients/client.h"
