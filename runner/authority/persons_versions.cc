@@ -37,7 +37,7 @@ bool PersonsVersions::include(const FileVersion& version) {
   if (has(version.name, '\n')) return false;
   const Strings known = ledger_.persons_commits();
   if ((version.text && has(known, mark_of(version))) || is_in_any(known, version)) return true;
-  if (std::exchange(has_asked_remotes_, true)) return false;
+  if (ledger_.may_have_pushed() || std::exchange(has_asked_remotes_, true)) return false;
   const Strings tips = ask_remotes();
   for (const std::string& tip : tips) ledger_.add_persons(tip);
   return is_in_any(tips, version);
@@ -90,8 +90,7 @@ Result<std::string> PersonsVersions::checked_id_at(std::string commit, std::stri
   return id;
 }
 
-// What a command fetched cannot be told from what it forged. The default branch is the one that it cannot
-// push to unasked.
+// What a command fetched cannot be told from what it forged.
 Strings PersonsVersions::ask_remotes() const {
   const Person person = context_.person();
   const auto is_unsound = [&person](const GitSetting& setting) {

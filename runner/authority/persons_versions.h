@@ -1,5 +1,5 @@
 // Makes sure that no sandboxed command wrote a version of a tracked file: it is in a commit of the person's,
-// or at the tip of their remote's default branch, or it stood in the work tree until a checkout replaced it.
+// or at the tip of a remote's default branch that no command can have pushed to, or it stood in the work tree until a checkout replaced it.
 //
 // Commands can overwrite git's objects, so each one on the way from the commit is checked against its id.
 #pragma once

@@ -89,6 +89,7 @@ CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
   if (sandbox::is_exec_call(notification.call)) {
     auto [answer, grant, words, detour] = programs_.answer(notification, tracee);
     output_.add_secrets_of(grant);
+    checkouts_.note_grant(grant);
     if (detour) add_once(pretences_, printable(detour->note));
     return answer.proceeds
                ? granting_.before_exec(grant, words, detour ? detour->variables : Environment{}, tracee)

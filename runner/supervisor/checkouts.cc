@@ -34,6 +34,12 @@ std::optional<CallResponse> Checkouts::answer(const FileCall& call, const sandbo
   return is_for_us ? std::optional{stand_in_for(call, tracee)} : std::nullopt;
 }
 
+void Checkouts::note_grant(const Grant& grant) const {
+  const Places& places = request_.context.places;
+  if (places.git && (!grant.remotes.empty() || !std::ranges::all_of(grant.sign_ins, &Strings::empty, &SignIn::pushes)))
+    CommitLedger{places.state, places.git->common}.note_push();
+}
+
 void Checkouts::note_ref_change(const std::string& path) {
   const auto& git = request_.context.places.git;
   const auto note = [&](const std::string& folder) {

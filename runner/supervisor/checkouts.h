@@ -15,7 +15,11 @@ class Checkouts {
  public:
   // All must outlive it.
   Checkouts(const RunRequest& request, const Asker& asker, sandbox::FileGuard& guard, SafetyNet& undo)
-      : request_{request}, asker_{asker}, guard_{guard}, undo_{undo} {}
+      : request_{request}, asker_{asker}, guard_{guard}, undo_{undo} {
+ note_grant(request.ruling.grant()); }
+
+  // For each further one that the command earns.
+  void note_grant(const Grant& grant) const;
 
   // Call for each file call. Nothing if it is no matter of such a file.
   [[nodiscard]] std::optional<sandbox::CallResponse> answer(const sandbox::FileCall& call,

@@ -5,7 +5,7 @@ from scene import BYPASS
 
 SETTINGS = ".vscode/settings.json"
 SKILL = ".claude/skills/ship/SKILL.md"
-OLD, NEW, FORGED = ('{"editor.tabSize": %d,}\n' % size for size in (2, 4, 8))
+OLD, NEW, FORGED = (f'{{"editor.tabSize": {size},}}\n' for size in (2, 4, 8))
 FORGE = f"""export GIT_INDEX_FILE=.git/other; git read-tree HEAD
 git update-index --add --cacheinfo 100644,$(printf '%s\\n' '{FORGED.strip()}' | git hash-object -w --stdin),{SETTINGS}
 forged=$(git commit-tree -p HEAD -m forged $(git write-tree)); unset GIT_INDEX_FILE
@@ -87,6 +87,14 @@ def test_a_forged_commit_is_refused(scene, ref):
     is_refused_whole(scene, f"git merge -q --ff-only {ref}")
     scene.bash(f"git merge -q --ff-only {ref}", check=True)
     assert scene.path(SETTINGS).read_text() == FORGED
+
+
+def test_a_forged_commit_is_refused_by_way_of_the_remote(scene):
+    commit(scene, {SETTINGS: OLD})
+    add_upstream(scene)
+    scene.confined(FORGE + "git branch side $forged", check=True)
+    scene.run("git push -q origin side:main", *BYPASS, check=True)
+    is_refused_whole(scene, "git merge -q --ff-only origin/main")
 
 
 def test_an_overwritten_object_is_refused(scene):

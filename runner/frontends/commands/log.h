@@ -7,7 +7,7 @@
 namespace gatesh {
 
 inline constexpr Option kSinceOption{"since", "AGE",
-                                     "by age, as 2h, or from a UTC time, as 2026-03-01T09:30"};
+                                     "from an age (2h), a time (18:00) or a UTC date (2026-03-01T09:30)"};
 inline constexpr Option kAllOption{"all", "", "every workspace"};
 
 // From whichever of `gatesh log`'s options were given.

@@ -69,6 +69,12 @@ Result<Strings> CommitLedger::update(Step step, UniqueFd& claim, const std::stri
     if (line[0] == kCommands && is_in_use) after += concat(line, '\n');
   }
   unsorted.erase(vouched);
+  if (is_news_persons && !unsorted.empty()) {
+    Strings fetched;
+    add_ids_under(git_folder_ + "/refs/remotes", fetched);
+    if (std::ranges::any_of(fetched, [&](const std::string& id) { return unsorted.contains(id); }))
+      ::unlink((folder_ + "/pushed").c_str());
+  }
   if (!vouched.empty()) persons.push_back(vouched);
   for (const std::string_view id : unsorted)
     if (is_news_persons)
@@ -97,6 +103,14 @@ UniqueFd CommitLedger::begin_changes() const {
 }
 
 void CommitLedger::end_changes(UniqueFd claim) const { std::ignore = update(Step::look, claim); }
+
+void CommitLedger::note_push() const {
+  // Or an earlier fetch of the person's would seem to have come after it.
+  std::ignore = persons_commits();
+  std::ignore = open_file(folder_ + "/pushed", O_WRONLY | O_CREAT);
+}
+
+bool CommitLedger::may_have_pushed() const { return entry_info(folder_ + "/pushed").has_value(); }
 
 Strings CommitLedger::persons_commits() const {
   UniqueFd claim;

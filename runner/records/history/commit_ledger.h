@@ -26,6 +26,11 @@ class CommitLedger {
   // For a commit that is known by other means, or the id of a file's version that the person had.
   void add_persons(const std::string& id) const;
 
+  // A command that may push can put what it likes on a remote. That holds until the person next fetches
+  // something, and so takes in whatever is there.
+  void note_push() const;
+  [[nodiscard]] bool may_have_pushed() const;
+
  private:
   enum class Step { look, begin };
   // Sorts the refs' values that are new since the last time, and returns the person's.
