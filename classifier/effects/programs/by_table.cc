@@ -19,18 +19,23 @@ using tools::VerbRule;
 
 // The rules that apply, in order. The last is the one that settles the call, if `settled`.
 struct Matches {
+  TableMatch plain;  // with no rule
   std::vector<TableMatch> rules;
   bool settled = false;
+
+  [[nodiscard]] const Arguments& arguments() const {
+    return (rules.empty() ? plain : rules.back()).arguments();
+  }
 };
 
-Matches find_matches(Call& call, const tools::Table& table, const TableMatch& plain) {
+Matches find_matches(Call& call, const tools::Table& table) {
   constexpr int kMaxExtensions = 4;
-  Matches found;
+  Matches found{.plain = {call, table, nullptr, 0}};
   const tools::Table* source = &table;
   for (int hops = 0; source != nullptr && hops < kMaxExtensions;
        ++hops, source = tools::find_built_in_table(source->extends)) {
     for (const VerbRule& rule : source->rules) {
-      const Arguments& arguments = (found.rules.empty() ? plain : found.rules.back()).arguments();
+      const Arguments& arguments = found.arguments();
       const auto verb_size = match_verb(rule, arguments.positional, table.ignore_case);
       if (!verb_size) continue;
       TableMatch match{call, table, &rule, *verb_size, found.rules};
@@ -59,25 +64,30 @@ int gravity_of(const Matches& found) {
 }
 
 // Leaves the call with the reading of its unknown flags under which it does most harm.
-void take_worst_reading(Call& call, const tools::Table& table, Values& kept) {
-  constexpr size_t kMostWords = 256;
+Matches take_worst_reading(Call& call, const tools::Table& table, Values& kept) {
+  constexpr size_t kWordsPerStep = 8;
   const auto states_harm = [](const VerbRule& rule) { return rule.harm != Harm::none; };
-  if (call.arguments.size() > kMostWords || (table.extends.empty() && table.common.credentials.empty() &&
-                                             std::ranges::none_of(table.rules, states_harm)))
-    return;
-  const TableMatch plain{call, table, nullptr, 0};
-  const Matches first = find_matches(call, table, plain);
-  Words worst = call.arguments;
-  int gravity = gravity_of(first);
-  for (Values& reading :
-       other_readings(worst, (first.rules.empty() ? plain : first.rules.back()).arguments(), table)) {
+  Matches worst = find_matches(call, table);
+  if (table.extends.empty() && table.common.credentials.empty() &&
+      std::ranges::none_of(table.rules, states_harm))
+    return worst;
+  Words words = call.arguments;
+  std::optional<int> gravity;
+  offer_other_readings(words, worst.arguments(), table, [&](Values reading) {
+    // Too many words and readings pass the walker's limit, on which nothing is allowed.
+    if (!call.walker.spend(reading.size() / kWordsPerStep)) return false;
+    if (!gravity) gravity = gravity_of(worst);
     call.arguments = reading;
-    const int other = gravity_of(find_matches(call, table, {call, table, nullptr, 0}));
-    if (other <= gravity) continue;
-    gravity = other;
-    worst = kept = std::move(reading);
-  }
-  call.arguments = worst;
+    Matches other = find_matches(call, table);
+    if (const int other_gravity = gravity_of(other); other_gravity > *gravity) {
+      gravity = other_gravity;
+      worst = std::move(other);
+      words = kept = std::move(reading);
+    }
+    call.arguments = words;
+    return true;
+  });
+  return worst;
 }
 
 // `npx @openai/codex` runs codex, and `npx @railway/cli` railway.
@@ -376,15 +386,13 @@ void add_needs(Call& call, const VerbRule& rule) {
   }
 }
 
-bool apply_reading(Call& call, const tools::Table& table, bool only_if_matched) {
-  const TableMatch plain{call, table, nullptr, 0};
-  Matches found = find_matches(call, table, plain);
+bool apply_reading(Call& call, const tools::Table& table, Matches found, bool only_if_matched) {
   const bool describes_all = table.rules.empty() && table.extends.empty();
   if (only_if_matched && !found.settled && !describes_all) {
     for (const TableMatch& match : found.rules) TableRun{call, match, false}.apply();
     return false;
   }
-  if (!found.settled) found.rules.push_back(plain);
+  if (!found.settled) found.rules.push_back(std::move(found.plain));
   const TableMatch& last = found.rules.back();
 
   Invocation& invocation = call.invocation;
@@ -442,8 +450,8 @@ Value some_lines_of(Call& call, const Value& data) {
 bool apply_table(Call& call, const tools::Table& table, bool only_if_matched) {
   const Words written = call.arguments;
   Values reading;
-  take_worst_reading(call, table, reading);
-  const bool is_applied = apply_reading(call, table, only_if_matched);
+  const bool is_applied =
+      apply_reading(call, table, take_worst_reading(call, table, reading), only_if_matched);
   call.arguments = written;
   return is_applied;
 }

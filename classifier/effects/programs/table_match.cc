@@ -47,20 +47,28 @@ std::string matchable(const Value& word) {
   return text;
 }
 
-std::optional<size_t> match_words(std::span<const tools::Pattern> verb, Words words, bool ignore_case) {
+// What follows one of these is a thing's name, as in `describe delete-user`. `list`, `logs` and `view` are
+// nouns too.
+constexpr std::string_view kOnlyVerbsOfReading = "describe|show|get|inspect|read|ls";
+
+// `**` does not pass over a word that matches `barrier`.
+std::optional<size_t> match_words(std::span<const tools::Pattern> verb, Words words, bool ignore_case,
+                                  std::string_view barrier) {
   if (verb.empty()) return 0;
   // `**` stands for a few nouns, so a long list of operands costs nothing.
   constexpr size_t kMaxSkipped = 8;
   if (verb[0] == "**") {
-    for (size_t skipped = 0; skipped <= std::min(words.size(), kMaxSkipped); ++skipped)
-      if (const auto rest = match_words(verb.subspan(1), words.subspan(skipped), ignore_case))
+    for (size_t skipped = 0; skipped <= std::min(words.size(), kMaxSkipped); ++skipped) {
+      if (skipped > 0 && !barrier.empty() && tools::matches(barrier, words[skipped - 1].text)) break;
+      if (const auto rest = match_words(verb.subspan(1), words.subspan(skipped), ignore_case, barrier))
         return skipped + *rest;
+    }
     return std::nullopt;
   }
   if (words.empty() || !(ignore_case ? tools::matches(verb[0], to_lower(words[0].text))
                                      : tools::matches(verb[0], words[0].text)))
     return std::nullopt;
-  const auto rest = match_words(verb.subspan(1), words.subspan(1), ignore_case);
+  const auto rest = match_words(verb.subspan(1), words.subspan(1), ignore_case, barrier);
   return rest ? std::optional{*rest + 1} : std::nullopt;
 }
 
@@ -106,8 +114,10 @@ bool names_test(const Value& word) {
 
 std::optional<size_t> match_verb(const tools::VerbRule& rule, Words positional, bool ignore_case) {
   if (rule.verbs.empty()) return 0;
+  const bool changes = rule.harm != Harm::none && rule.harm != Harm::secrets;
   for (const tools::Verb& verb : rule.verbs)
-    if (const auto size = match_words(verb, positional, ignore_case)) return size;
+    if (const auto size = match_words(verb, positional, ignore_case, changes ? kOnlyVerbsOfReading : ""))
+      return size;
   return std::nullopt;
 }
 

@@ -13,7 +13,8 @@ bool is_tested_for(const std::string& flag, const tools::VerbRule& rule) {
 
 }  // namespace
 
-std::vector<Values> other_readings(Words words, const Arguments& as_read, const tools::Table& table) {
+void offer_other_readings(Words words, const Arguments& as_read, const tools::Table& table,
+                          const std::function<bool(Values)>& take) {
   constexpr size_t kMostCombined = 6;
   constexpr size_t kMostDoubtful = 64;
   std::vector<size_t> doubtful;
@@ -31,14 +32,13 @@ std::vector<Values> other_readings(Words words, const Arguments& as_read, const 
   for (size_t index = kMostCombined; index < doubtful.size(); ++index)
     choices.insert(choices.end(), {uint64_t{1} << index, (uint64_t{2} << index) - 1});
 
-  std::vector<Values> readings;
   for (const uint64_t choice : choices) {
-    Values& reading = readings.emplace_back(words.begin(), words.end());
+    Values reading{words.begin(), words.end()};
     for (size_t index = doubtful.size(); index-- > 0;)
       if ((choice >> index & 1) != 0)
         reading.erase(reading.begin() + static_cast<std::ptrdiff_t>(doubtful[index]));
+    if (!take(std::move(reading))) return;
   }
-  return readings;
 }
 
 }  // namespace gatesh::effects
