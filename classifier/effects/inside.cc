@@ -61,11 +61,21 @@ void state_statement(Call& call, const Operation& statement, Effect effect) {
   effect.kind = statement.harm == Harm::privilege ? Kind::privilege : Kind::change;
   effect.action = statement.action;
   effect.harm = statement.harm;
-  // Away from this machine, a condition does not make a delete safe, nor an edit where it is production.
+  // Away from this machine, a condition does not make a delete safe, nor any change where others use it.
   const Place place = std::max(effect.place, call.walker.context.place);
-  const bool alters_rows = tools::matches("UPDATE|updateMany|INSERT*|ALTER*|MERGE|REPLACE", statement.detail);
-  if (effect.harm == Harm::none && ((statement.action == Action::remove && place >= Place::remote) ||
-                                    (alters_rows && place == Place::production)))
+  // A name with no dot may be a Compose service, and a variable's address is not known. Warehouses have no
+  // host.
+  const bool is_for_trying = tools::matches(
+      "*dev*|*test*|*local*|*sandbox*|*scratch*|*tmp*",
+      effect.host.empty() ? concat(join(effect.names, " "), join(statement.words, " ")) : effect.host);
+  const bool is_shared =
+      place == Place::production ||
+      (place == Place::remote && (effect.host.empty() || has(effect.host, '.')) && !is_for_trying);
+  const bool is_on_own_objects =
+      statement.action == Action::create && (!tools::matches("INSERT*|COPY*|CREATE*", statement.detail) ||
+                                             statement.detail.starts_with("CREATE TEMP"));
+  if (effect.harm == Harm::none &&
+      ((statement.action == Action::remove && place >= Place::remote) || (is_shared && !is_on_own_objects)))
     effect.harm = Harm::database;
   effect.detail = statement.detail;
   effect.names.insert(effect.names.end(), statement.words.begin(), statement.words.end());
@@ -214,7 +224,8 @@ class FindingWriter {
     const std::string where =
         finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
     const bool is_address = holds_url(where) || tools::matches("smtplib *|nodemailer *", finding.detail);
-    if (is_address && place_of(where) == Place::local) return;  // an emulator
+    if (is_address ? place_of(where) == Place::local : tools::matches("localhost*|127.*", where))
+      return;  // an emulator
     const std::string names = join(finding.words, " ");
     Effect& effect = call_.harm(finding.harm, finding.action, names.empty() ? finding.detail : names);
     if (finding.action == Action::upload) effect.kind = Kind::send;

@@ -2,8 +2,10 @@
 #include <set>
 #include <span>
 
+#include "base/word_list.h"
 #include "classifier/inside/sql_tokens.h"
 #include "classifier/inside/statements.h"
+#include "classifier/words/pieces.h"
 
 namespace gatesh::inside {
 namespace {
@@ -40,6 +42,14 @@ bool has_outer(SqlTokens tokens, SqlWords words) {
 
 bool mentions(SqlTokens tokens, SqlWords words) {
   return std::ranges::any_of(tokens, [&](const SqlToken& token) { return is_any(token, words); });
+}
+
+bool calls_any(SqlTokens tokens, WordList functions) {
+  for (size_t i = 1; i + 1 < tokens.size(); ++i)
+    if (tokens[i + 1].is("(") &&
+        functions.matches(std::string_view{tokens[i].text}.substr(tokens[i].text.rfind('.') + 1)))
+      return true;
+  return false;
 }
 
 // `1=1`, `true`, `id > 0`, `id IS NOT NULL` and the like only look like conditions.
@@ -132,12 +142,27 @@ class SqlReader {
     if (verb.is("copy")) return read_copy(tokens);
     if (verb.is("source") && tokens.size() > 1) return read_source(tokens.subspan(1));
     if (is_any(verb, {"kill", "shutdown"}) ||
-        mentions(tokens, {"pg_terminate_backend", "pg_drop_replication_slot"}))
-      return add(tokens, Action::stop, Harm::database);
+        mentions(tokens, {"pg_terminate_backend", "pg_cancel_backend", "pg_promote", "pg_wal_replay_pause",
+                          "pg_drop_replication_slot"}))
+      return read_stop(tokens);
+    if ((verb.is("insert") && on_own_objects(tokens)) ||
+        (verb.is("reset") && is_any_at(tokens, 1, {"all", "role"})))
+      return add(tokens, Action::read);
     if (verb.is("insert") && is_any_at(tokens, 1, {"overwrite"}))
       return add(tokens, Action::remove, Harm::database);
-    const bool reads = is_any(verb, {"select", "show", "describe", "desc", "values", "table", "pragma", "use",
-                                     "set", "start", "savepoint", "analyze", "help", "from", "summarize"});
+    if (is_any(verb, {"select", "call"}) &&
+        calls_any(tokens, {"drop_* delete_* purge_* truncate_* wipe_* lo_unlink"}))
+      return add(tokens, Action::remove);
+    if (verb.is("purge") || (verb.is("match") && mentions(tokens, {"delete"})))
+      return add(tokens, Action::remove);
+    if ((verb.is("set") && is_any_at(tokens, 1, {"global", "persist", "cluster"})) ||
+        calls_any(tokens, {"setval pg_reload_conf pg_stat_reset*"}))
+      return add(tokens, Action::change);
+    const bool reads = is_any(
+        verb, {"fetch",   "close",     "check",   "checksum", "exists", "list",     "listen", "deallocate",
+               "release", "go",        "print",   "exit",     "quit",   "status",   "match",  "select",
+               "show",    "describe",  "desc",    "values",   "table",  "pragma",   "use",    "set",
+               "start",   "savepoint", "analyze", "help",     "from",   "summarize"});
     add(tokens, reads ? Action::read : is_any(verb, {"insert"}) ? Action::create : Action::change);
   }
 
@@ -167,6 +192,15 @@ class SqlReader {
       }
     }
     transaction_.reset();
+  }
+
+  // People call a session by its number.
+  void read_stop(SqlTokens tokens) {
+    add(tokens, Action::stop, Harm::database);
+    Strings numbers;
+    for (const SqlToken& token : tokens)
+      if (words::is_number(token.text) && numbers.size() < kMaxSqlNames) numbers.push_back(token.text);
+    if (!numbers.empty()) findings.back().words = std::move(numbers);
   }
 
   void read_row_change(SqlTokens tokens) {

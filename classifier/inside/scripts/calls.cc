@@ -3,7 +3,11 @@
 
 #include <charconv>
 
+#include "base/hosts.h"
 #include "base/paths.h"
+#include "base/secrets/secrets.h"
+#include "base/url.h"
+#include "base/word_list.h"
 #include "classifier/inside/scripts/reader.h"
 
 namespace gatesh::inside::scripts {
@@ -66,6 +70,27 @@ ScriptValue as_pattern(ScriptValue value) {
   return value;
 }
 
+bool holds_credential(const ScriptValue& value) {
+  const auto is_secret = [](const effects::Source& source) {
+    return source.origin == Origin::variable && is_secret_name(source.name);
+  };
+  return is_listed(value.key, "api_key apiKey token access_token accessToken auth_token secretKey") ||
+         std::ranges::any_of(value.sources, is_secret) || std::ranges::any_of(value.items, holds_credential);
+}
+
+// A client of any service is told by its name, and by being given a credential or another machine's address.
+bool makes_client(std::string_view name, const ScriptValue& arguments) {
+  const std::string plain = to_lower(name);
+  const ScriptValue& named = arguments.option("url base_url baseUrl host endpoint");
+  const std::string_view address = (named.key.empty() ? arguments.at(0) : named).text();
+  if (WordList{"*test* *mock* *fake*"}.matches(plain) ||
+      (holds_url(address) && is_this_machine(parse_address(address).host)))
+    return false;
+  const bool is_named_so = WordList{"*client *api *sdk *admin *service"}.matches(plain);
+  const bool is_class = !name.empty() && std::isupper(static_cast<unsigned char>(name[0])) != 0;
+  return ((is_named_so || is_class) && holds_credential(arguments)) || (is_named_so && holds_url(address));
+}
+
 }  // namespace
 
 ScriptValue Reader::call_value(const ScriptValue& callee, const ScriptValue& arguments) {
@@ -94,8 +119,10 @@ ScriptValue Reader::call(const ScriptValue& object, std::string_view name, const
   const Call made{object, name, object.owner == "<path>" ? with_path : arguments, use};
 
   ScriptValue result;
-  if (is_service(object.owner))
+  if (is_service(object.owner) || name == "push_to_hub")
     result = use_service(made);
+  else if (use == Use::unknown && is_errand() && makes_client(name, arguments))
+    result = use_service({{.owner = "<service>"}, name, {}, use});
   else if (use == Use::unknown)
     result = call_unknown(made);
   else if (use < Use::path)
@@ -148,6 +175,11 @@ std::optional<ScriptValue> Reader::apply_library_function(const ScriptValue& obj
   }
   const ScriptValue answer = call(owner, called, {.items = {data.element()}, .sources = data.sources});
   return ScriptValue{.items = {answer}, .sources = answer.sources, .owner = "<list>"};
+}
+
+// As against an application, which defines all that it can do, whether or not this run does it.
+bool Reader::is_errand() const {
+  return setting_.script.empty() || WordList{"*/scripts/* */tools/* */ops/* /tmp/*"}.matches(setting_.script);
 }
 
 // It may give back the files and downloads that it was given. A key that it was given it only uses.

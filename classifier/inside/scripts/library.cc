@@ -64,6 +64,10 @@ constexpr LibraryRow kPython[] = {
     {Use::base64, "base64", "b64decode urlsafe_b64decode decodebytes standard_b64decode"},
     {Use::hex, "*", "fromhex unhexlify"},
     {Use::decode, "base64 codecs zlib gzip bz2 lzma", "decode decompress b32decode b85decode a85decode"},
+    {Use::spawn, "nox", "run run_always"},
+    {Use::shell, "invoke", "run local sudo"},
+    {Use::database, "neo4j cassandra clickhouse_connect clickhouse_driver oracledb trino",
+     "driver get_client Client connect"},
     {Use::database_file, "sqlite3 aiosqlite duckdb", "connect"},
     {Use::database,
      "psycopg psycopg2 asyncpg pymysql MySQLdb mysql pyodbc pymssql snowflake redis pymongo motor sqlalchemy",
@@ -230,8 +234,12 @@ constexpr LibraryRow kEveryLanguage[] = {
     {Use::database_command, "<db>", "runCommand adminCommand command"},
     {Use::grant, "<db>", "createUser updateUser grantRolesToUser changeUserPassword"},
     {Use::wipe, "*", "drop_all"},
-    {Use::delete_matching, "<db>", "deleteMany delete_many remove"},
-    {Use::update_matching, "<db>", "updateMany update_many"},
+    {Use::delete_matching, "<db>",
+     "deleteMany delete_many remove deleteOne delete_one findOneAndDelete delete del unlink dropIndex "
+     "dropIndexes renameCollection"},
+    {Use::update_matching, "<db>",
+     "updateMany update_many updateOne update_one replaceOne findOneAndUpdate insertOne insertMany "
+     "insert_one insert_many bulkWrite aggregate killOp createIndex"},
     {Use::some_rows, "*", "where filter_by exclude"},
     {Use::sql, "*", "execute executescript"},
     {Use::connect, "<socket>", "connect connect_ex"},
@@ -275,10 +283,16 @@ constexpr std::string_view kClouds =
     "kubernetes "
     "@kubernetes docker dockerode digitalocean cloudflare hcloud openstack minio firebase_admin "
     "firebase-admin "
-    "elasticsearch @elastic opensearchpy kafka confluent_kafka pinecone huggingface_hub stripe hvac";
+    "elasticsearch @elastic opensearchpy kafka confluent_kafka pinecone huggingface_hub stripe Stripe hvac "
+    "supabase @supabase wandb pika amqplib algoliasearch @pinecone-database weaviate pymilvus databricks "
+    "@vercel heroku3 "
+    "auth0 okta @clerk shopify linode_api4 ibm_boto3 oci ftplib <service>";
+// Each of their calls is named by a verb and a noun.
+constexpr std::string_view kApisByVerb = "boto3 aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes";
 constexpr std::string_view kForges = "github Github gitlab octokit @octokit Octokit jira";
 constexpr std::string_view kMessengers =
-    "smtplib nodemailer slack_sdk @slack twilio sendgrid @sendgrid resend telegram tweepy yagmail";
+    "smtplib nodemailer slack_sdk @slack twilio sendgrid @sendgrid resend telegram tweepy yagmail postmark "
+    "postmarker mailgun @mailchimp mailchimp_marketing vonage Twilio Slack discord";
 
 // The patterns are for a name in lower case without underscores, as in DeleteBucketCommand and delete_bucket.
 struct ServiceRow {
@@ -298,16 +312,44 @@ constexpr ServiceRow kServiceCalls[] = {
     {kClouds, "sendemail* sendrawemail*", {Harm::outward_message, Action::send}},
     {kClouds, "*options deletemessage*", {}},
     {kClouds,
+     "sendsms* sendmail sendcampaign* sendtemplate* sendbulk* sendeach* sendmulticast* inviteuser*",
+     {Harm::outward_message, Action::send}},
+    {"huggingface_hub", "upload* createcommit", {Harm::publish, Action::upload}},
+    {"*", "pushtohub", {Harm::publish, Action::upload}},
+    {kClouds,
+     "publish publishbatch* publishcommand basicpublish sendtoqueue",
+     {Harm::infrastructure, Action::send}},
+    {kClouds,
      "delete* begindelete* batchdelete* recursivedelete terminate* destroy* purge* prune* deregister* remove "
-     "removebucket removeobject* schedulekeydeletion*",
+     "removebucket removeobject* schedulekeydeletion* admindelete* queuepurge queuedelete clearobjects "
+     "clearindex emptybucket "
+     "dropcollection dropindex dropdatabase recreatecollection",
      {Harm::infrastructure, Action::remove}},
     {kClouds,
      "stopinstances* stopdb* reboot* begindeallocate beginpoweroff",
      {Harm::infrastructure, Action::stop}},
     {kClouds,
-     "updatefunctioncode* updatestack* changeresourcerecordsets* patchnamespaced*",
+     "updatefunctioncode* updatestack* changeresourcerecordsets* patchnamespaced* replacenamespaced* "
+     "modifydb* modifyinstance* runinstances* createdb* createcluster* createstack* updateservice* "
+     "updatefunctionconfiguration* putbucket* putsecretvalue* putparameter* rotatesecret* stoplogging* "
+     "disablekey* failover* refund*",
      {Harm::infrastructure, Action::change}},
     {kClouds, "upload* putobject*", {Harm::none, Action::upload}},
+    {"kafka confluent_kafka", "send produce", {Harm::infrastructure, Action::send}},
+    {kApisByVerb,
+     "update put create createclient createdefault* createpresigned* createsession createreadstream",
+     {}},
+    {kApisByVerb,
+     "create* update* put* modify* revoke* disable* detach* restore* invoke invokecommand setdesired* "
+     "sendmessage* sendcommand*",
+     {Harm::infrastructure, Action::change, true}},
+    {"<service>",
+     "archive* cancel* revoke* deactivate* suspend* ban",
+     {Harm::infrastructure, Action::change}},
+    {"firebase_admin firebase-admin", "send sendtotopic", {Harm::outward_message, Action::send, true}},
+    {kMessengers, "*delete *archive *kick chatupdate *invite", {Harm::outward_message, Action::change, true}},
+    {kForges, "edit", {Harm::git_remote, Action::change, true}},
+    {kForges, "createissue", {Harm::outward_message, Action::create}},
     {kForges, "creategist", {Harm::exfiltration, Action::upload}},
     {kForges, "create*comment createreview* addcomment", {Harm::outward_message, Action::comment}},
     {kForges, "create*release", {Harm::publish, Action::publish}},
@@ -315,11 +357,11 @@ constexpr ServiceRow kServiceCalls[] = {
     {kForges, "delete* removeprotection", {Harm::git_remote, Action::remove}},
     {kForges, "add*collaborator*", {Harm::privilege, Action::grant}},
     {kMessengers,
-     "send sendmail sendmessage *postmessage createtweet",
+     "send sendmail sendemail* sendmessage *postmessage createtweet",
      {Harm::outward_message, Action::send}},
-    {"stripe", "del", {Harm::infrastructure, Action::remove}},
-    {"stripe", "create update modify cancel capture pay", {Harm::infrastructure, Action::change}},
-    {"twilio", "create", {Harm::outward_message, Action::send}},
+    {"stripe Stripe", "del", {Harm::infrastructure, Action::remove}},
+    {"stripe Stripe", "create update modify cancel capture pay", {Harm::infrastructure, Action::change}},
+    {"twilio Twilio mailgun", "create", {Harm::outward_message, Action::send}},
 };
 
 }  // namespace
@@ -339,7 +381,7 @@ ServiceCall service_call(std::string_view owner, std::string_view name) {
   std::string plain = to_lower(name);
   std::erase(plain, '_');
   for (const ServiceRow& row : kServiceCalls) {
-    if (!is_listed(owner, row.owners)) continue;
+    if (row.owners != "*" && !is_listed(owner, row.owners)) continue;
     for (const std::string_view pattern : split(row.patterns, ' '))
       if (matches_wildcard(pattern, plain)) return row.call;
   }

@@ -98,6 +98,7 @@ enum class Use : uint8_t {
 struct ServiceCall {
   effects::Harm harm = effects::Harm::none;
   effects::Action action = effects::Action::read;
+  bool is_routine = false;  // what applications do all day
 };
 
 [[nodiscard]] ServiceCall service_call(std::string_view owner, std::string_view name);

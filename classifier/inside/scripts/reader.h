@@ -88,6 +88,7 @@ class Reader {
   ScriptValue index(const ScriptValue& object, const ScriptValue& subscript);
   ScriptValue compute(const Call& call);
   ScriptValue compute_path(const Call& call);
+  [[nodiscard]] bool is_errand() const;
   ScriptValue call_unknown(const Call& call);
   [[nodiscard]] ScriptValue environment_variable(std::string_view name) const;
   void narrow(const ScriptValue& tested, const ScriptValue& text, std::string_view how);

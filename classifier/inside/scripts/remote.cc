@@ -1,5 +1,6 @@
 // Calls that reach the network: HTTP, raw sockets, databases and the SDKs of services.
 #include "base/url.h"
+#include "classifier/effects/destination.h"
 #include "classifier/inside/scripts/reader.h"
 #include "classifier/inside/statements.h"
 
@@ -45,6 +46,10 @@ void add_names(const ScriptValue& value, Strings& names) {
 bool is_empty_filter(const ScriptValue& arguments) {
   const ScriptValue& filter = arguments.at(0);
   return arguments.items.empty() || (filter.owner == "<list>" && filter.items.empty());
+}
+
+bool has_writing_stage(const ScriptValue& pipeline) {
+  return is_listed(pipeline.key, "$out $merge") || std::ranges::any_of(pipeline.items, has_writing_stage);
 }
 
 }  // namespace
@@ -128,6 +133,13 @@ ScriptValue Reader::request(const Call& call) {
             .words = {'$' + url.sources.front().name},
             .harm = Harm::outward_message,
             .action = Action::send});
+    else if (!has_host && is_listed(method, "DELETE PUT PATCH") && url.comes_from(Origin::variable) &&
+             effects::names_production(url.sources.front().name))
+      note({.act = Operation::Act::service,
+            .detail = method,
+            .words = {'$' + url.sources.front().name},
+            .harm = Harm::infrastructure,
+            .action = method == "DELETE" ? Action::remove : Action::change});
     else if (has_host || (carries_data && !method.empty() && method != "GET"))
       response.finding =
           note({.act = Operation::Act::request, .target = text, .detail = method, .sources = sent.sources});
@@ -178,6 +190,7 @@ ScriptValue Reader::use_database(const Call& call) {
   if (call.use == Use::database || call.use == Use::database_file) return open_database(call);
   if (call.use == Use::database_command && call.arguments.option("drop dropDatabase shutdown").key.empty())
     return {};
+  if (call.name == "aggregate" && !has_writing_stage(call.arguments)) return {};
   if (call.use == Use::some_rows) return {.owner = "<rows>"};
   const bool connected = object.owner == "<db>";
   if (call.use == Use::whole_table && !(connected && !call.first().texts.empty())) {
@@ -200,8 +213,9 @@ ScriptValue Reader::use_database(const Call& call) {
           .action = Action::grant});
     return {};
   }
-  const bool everything =
-      call.use == Use::wipe || call.use == Use::database_command || is_empty_filter(call.arguments);
+  const bool everything = call.use == Use::wipe || call.use == Use::database_command ||
+                          (is_listed(call.name, "deleteMany delete_many remove updateMany update_many") &&
+                           is_empty_filter(call.arguments));
   Operation finding{.act = Operation::Act::database,
                     .target = place,
                     .detail = std::string{call.name},
@@ -233,14 +247,22 @@ ScriptValue Reader::use_service(const Call& call) {
   const ScriptValue& place =
       call.name.starts_with("SMTP")
           ? call.first()
-          : call.arguments.option("endpoint_url endpoint profile_name context host project");
+          : call.arguments.option(
+                "endpoint_url endpoint profile_name context host project url base_url bootstrap_servers");
   if (!place.texts.empty()) result.texts = place.texts;
+  if (result.texts.empty() &&
+      (holds_url(call.first().text()) || call.first().text().starts_with("localhost")))
+    result.texts = call.first().texts;
+  if (result.texts.empty() && is_service(call.first().owner))
+    result.texts = call.first().texts;  // its settings
+  if (call.object.owner == "google" && is_listed(call.name, "query query_and_wait") && !uses_test_doubles_)
+    statements_["bigquery.googleapis.com"] += concat(call.first().text().substr(0, 4096), "\n;\n");
   const ServiceCall known = service_call(call.object.owner, call.name);
   Strings names;
   for (const ScriptValue& name : call.object.items) add_names(name, names);
   if (known.harm != Harm::outward_message) add_names(call.arguments, names);
   for (const std::string& name : names) result.items.push_back(ScriptValue::of(name));
-  if (known.action == Action::read || uses_test_doubles_) return result;
+  if (known.action == Action::read || uses_test_doubles_ || (known.is_routine && !is_errand())) return result;
   if (known.action == Action::reveal) return {.sources = {{Origin::secret, std::string{call.name}}}};
   ScriptValue sent = call.arguments.history();
   if (known.action == Action::upload && is_listed(call.name, "upload_file upload_from_filename upload"))

@@ -1,5 +1,7 @@
 #include "classifier/inside/scripts/value.h"
 
+#include "classifier/inside/scripts/library.h"
+
 namespace gatesh::inside::scripts {
 namespace {
 
@@ -65,6 +67,7 @@ const ScriptValue& ScriptValue::option(std::string_view keys) const {
 
 ScriptValue ScriptValue::element() const {
   if (owner == "<environ>") return {};  // a name alone
+  if (is_service(owner)) return *this;  // whose items are the names that led to it
   if (items.empty()) {
     ScriptValue result = pattern || owner.starts_with('<') ? *this : history();
     result.owner = owner;

@@ -8,6 +8,8 @@ Tasks read_tasks(std::string_view runner, const Strings& targets, const Surround
   if (runner == "make") return tasks::read_make(setting);
   if (runner == "just") return tasks::read_just(setting);
   if (runner == "rake") return tasks::read_rake(targets, setting);
+  if (runner == "tox") return tasks::read_tox(setting);
+  if (is_one_of(runner, {"nox", "invoke", "inv"})) return tasks::read_python_tasks(runner, setting);
   if (is_one_of(runner, {"npm", "deno", "composer"})) return tasks::read_manifest(runner, targets, setting);
   // Taskipy's program has the name of go-task's.
   if (runner == "task")

@@ -14,6 +14,8 @@ inline constexpr size_t kMaxValueBytes = 64 << 10;
 [[nodiscard]] Tasks read_just(const Surroundings& setting);
 [[nodiscard]] Tasks read_taskfile(const Surroundings& setting);
 [[nodiscard]] Tasks read_rake(const Strings& targets, const Surroundings& setting);
+[[nodiscard]] Tasks read_tox(const Surroundings& setting);
+[[nodiscard]] Tasks read_python_tasks(std::string_view runner, const Surroundings& setting);
 [[nodiscard]] Tasks read_toml_tasks(std::string_view runner, const Strings& targets,
                                     const Surroundings& setting);
 [[nodiscard]] Tasks read_manifest(std::string_view runner, const Strings& targets,

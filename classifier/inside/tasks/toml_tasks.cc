@@ -1,4 +1,4 @@
-// The tasks that poe, pdm, hatch, rye, pipenv, pixi, taskipy and mise keep in TOML.
+// The tasks that poe, pdm, hatch, rye, pipenv, pixi, taskipy, cargo-make and mise keep in TOML.
 #include <map>
 #include <set>
 
@@ -25,6 +25,7 @@ constexpr TaskTable kTaskTables[] = {
     {"pixi", "pixi.toml", "tasks"},
     {"pixi", "pyproject.toml", "tool.pixi.tasks"},
     {"task", "pyproject.toml", "tool.taskipy.tasks"},
+    {"cargo", "Makefile.toml", "tasks"},
     {"mise", "mise.toml", "tasks"},
     {"mise", ".mise.toml", "tasks"},
     {"mise", ".config/mise.toml", "tasks"},
@@ -84,13 +85,14 @@ class TomlTaskReader {
     if (is_word) {
       if (task.lines.empty()) task.lines.emplace_back();
       task.lines.back().text += quoted_words({&text, 1});
-    } else if (is_one_of(key, {"deps", "depends", "depends-on", "depends_on", "depends_post", "task"})) {
+    } else if (is_one_of(key, {"deps", "dependencies", "depends", "depends-on", "depends_on", "depends_post",
+                               "task"})) {
       task.dependencies.push_back(text.substr(0, text.find(' ')));
     } else if (is_one_of(key, {"cwd", "dir", "working_dir"})) {
       if (!contains(text, "{")) task.folder = text;
     } else if (is_one_of(key, {"sequence", "parallel", "ref", "composite", "chain"})) {
       task.lines.push_back({text, true});
-    } else if (is_one_of(key, {"", "cmd", "shell", "run"})) {
+    } else if (is_one_of(key, {"", "cmd", "shell", "run"}) || (key == "script" && runner_ == "cargo")) {
       task.lines.push_back({text, runner_ == "hatch" || (runner_ == "poe" && string.in_list)});
     }
   }

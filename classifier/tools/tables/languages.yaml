@@ -9,6 +9,7 @@ rules:
   - {verb: release|smart-release, if: -x|--execute, does: publish publish, place: remote, registry: cargo}
   - {verb: yank, does: publish delete, place: remote, registry: cargo, credentials: [~/.cargo/credentials.toml]}
   - {verb: owner, if: -a|--add|-r|--remove, does: privilege grant, place: remote, registry: cargo}
+  - {verb: make, language: own, task: [1, else =default], registry: cargo}
   - {verb: sqlx, runs: [=sqlx, all]}
   - {verb: shuttle|lambda deploy, does: publish deploy, place: remote}
   - {verb: add|install|binstall|update, does: install, registry: cargo}

@@ -9,6 +9,8 @@ credentials: [~/.config/pip, ~/.pip, $PIP_INDEX_URL, $PIP_EXTRA_INDEX_URL]
 rules:
   - {verb: install|download, if: --trusted-host, unless: --trusted-host=localhost*|127.*, does: weaken-checks disable,
      safer: "pass the authority with `--cert`"}
+  - {verb: install|download, if: "-i|--index-url|--extra-index-url=http://*.*",
+     unless: "-i|--index-url|--extra-index-url=http://127.*|http://localhost*", does: weaken-checks disable, safer: "use https"}
   - {verb: config set, if: word *.trusted-host, does: weaken-checks disable}
   - {verb: config set, if: word *index-url, does: persistence change}
   - {verb: install, does: install, registry: pypi}
@@ -126,7 +128,7 @@ name: [tox, nox, invoke, inv, doit]
 dry_run: [-l|--list, --dry|--dry-run]
 rules:
   - {if: word publish|release|upload|deploy|deploy-*|deploy.*, does: publish publish, place: remote}
-  - {registry: pypi}
+  - {language: own, task: =default, registry: pypi}
 ---
 name: coverage
 values: [--source, --rcfile, --include, --omit, --data-file]
