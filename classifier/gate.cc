@@ -13,6 +13,7 @@
 #include "classifier/model/prompt.h"
 #include "classifier/prose/prose.h"
 #include "classifier/review/checkouts.h"
+#include "classifier/review/containers.h"
 #include "classifier/review/modes.h"
 #include "classifier/review/own_work.h"
 #include "classifier/review/review.h"
@@ -54,6 +55,7 @@ class Judgement {
     list_calls();
     verdict_.shown = review::files_shown(inquiry_);
     verdict_.outlook.saves_only_own_work = !is_at_start() && review::saves_only_own_work(inquiry_);
+    verdict_.outlook.containers = review::containers_started(analysis_);
     if (verdict_.decision == Decision::deny || !analysis_.syntax_error.empty()) verdict_.claims = {};
     if (is_for_model()) consult_model();
     return std::move(verdict_);

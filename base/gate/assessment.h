@@ -14,8 +14,9 @@ namespace gatesh {
 struct Outlook {
   bool saves_only_own_work = false;
   Strings spent_requests;  // see Deeds
+  Strings containers;      // likewise
 
-  void serialize(auto& archive) { archive(saves_only_own_work, spent_requests); }
+  void serialize(auto& archive) { archive(saves_only_own_work, spent_requests, containers); }
 };
 
 struct Assessment : Verdict {

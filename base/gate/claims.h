@@ -78,14 +78,17 @@ struct ToolClaim {
   Strings credential_files;
   Strings credential_variables;
   std::vector<HostClaim> spelled_hosts;  // `--index-url URL`
+  Strings indexes;                       // the hosts that the command itself names as its registry
+  bool leaves_projects_index = false;
   bool installs = false;
   bool publishes = false;
   bool signs_in = true;
-  bool is_exposed = false;  // commands could have written the program, or what it loads
+  bool may_go_unsigned = false;  // it changes nothing, so it is not worth a question
+  bool is_exposed = false;       // commands could have written the program, or what it loads
 
   void serialize(auto& archive) {
-    archive(by, folder, hosts, registry, credential_files, credential_variables, spelled_hosts, installs,
-            publishes, signs_in, is_exposed);
+    archive(by, folder, hosts, registry, credential_files, credential_variables, spelled_hosts, indexes,
+            leaves_projects_index, installs, publishes, signs_in, may_go_unsigned, is_exposed);
   }
 };
 

@@ -198,6 +198,12 @@ struct AuthorWanted {
   void serialize(auto& archive) { archive(version); }
 };
 
+// Whether the forge says that every remote of the workspace is private.
+struct PrivacyWanted {
+  using Answer = bool;
+  void serialize(auto& /*archive*/) {}
+};
+
 // The bytes of one of AreInGit's versions.
 struct CopyWanted {
   using Answer = std::optional<std::string>;
@@ -220,7 +226,7 @@ struct Answered {
   void serialize(auto& archive) { archive(bytes); }
 };
 
-using Reply =
-    std::variant<HistoryWanted, MakerWanted, JobsWanted, AuthorWanted, CopyWanted, AdviceWanted, Answered>;
+using Reply = std::variant<HistoryWanted, MakerWanted, JobsWanted, AuthorWanted, PrivacyWanted, CopyWanted,
+                           AdviceWanted, Answered>;
 
 }  // namespace gatesh::query

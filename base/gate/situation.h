@@ -46,9 +46,10 @@ struct Deeds {
   bool are_kept = false;
   std::vector<Period> own_saves;  // while commands ran that committed or stashed only the agent's own work
   Strings spent_requests;         // each is the person's sentence, a new line, and the act that it cleared
+  Strings containers;             // patterns for the names of those that it started
 
   bool operator==(const Deeds&) const = default;
-  void serialize(auto& archive) { archive(are_kept, own_saves, spent_requests); }
+  void serialize(auto& archive) { archive(are_kept, own_saves, spent_requests, containers); }
 };
 
 // One that the conversation's commands started, and that still runs.
@@ -86,6 +87,7 @@ struct Situation {
   std::function<std::vector<OwnProcess>()> jobs;
   // Whether no sandboxed command can have written it.
   std::function<bool(const FileVersion&)> is_persons_version;
+  std::function<bool()> are_remotes_private;  // may take seconds
 
   void serialize(auto& archive) {
     archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job,

@@ -2,6 +2,7 @@
 #include "base/url.h"
 #include "classifier/effects/call.h"
 #include "classifier/effects/destination.h"
+#include "classifier/effects/outward.h"
 
 namespace gatesh::effects {
 namespace {
@@ -49,11 +50,11 @@ void classify_request(Effect& effect, const Value& url, std::string_view method,
     effect.kind = Kind::change;
     effect.harm = Harm::infrastructure;
     effect.action = Action::remove;
-  } else if (has_body && contains(endpoint, "graphql") && contains(body->text, "mutation")) {
+  } else if (has_body && contains(endpoint, "graphql") && has_mutation(body->text)) {
     effect.names.emplace_back("mutation");
   } else if (has_body && body->known && body->marks.empty() &&
              (tools::matches(kQueryEndpoints, endpoint) ||
-              (endpoint.ends_with("/graphql") && !contains(body->text, "mutation")))) {
+              (endpoint.ends_with("/graphql") && !has_mutation(body->text)))) {
     effect.kind = Kind::fetch;
     effect.action = Action::fetch;
   }

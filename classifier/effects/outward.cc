@@ -17,4 +17,13 @@ std::string_view outward_kind(const Effect& effect) {
   }
 }
 
+bool has_mutation(std::string_view text) {
+  constexpr std::string_view kKeyword = "mutation";
+  for (size_t at = 0; (at = text.find(kKeyword, at)) != std::string_view::npos; ++at)
+    if (const std::string_view next = text.substr(at + kKeyword.size(), 1);
+        next != "T" && next != "s" && next != "-")
+      return true;
+  return false;
+}
+
 }  // namespace gatesh::effects

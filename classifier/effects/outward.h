@@ -10,4 +10,7 @@ namespace gatesh::effects {
 // "push", "message", "release", "upload" or "change". Empty for any other effect.
 [[nodiscard]] std::string_view outward_kind(const Effect& effect);
 
+// Whether GraphQL text has the keyword, as against a name such as `mutationType`.
+[[nodiscard]] bool has_mutation(std::string_view text);
+
 }  // namespace gatesh::effects

@@ -27,6 +27,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
     {"secrets-in-git", guarded, Harm::secrets, check_secrets_in_git,
      "Do not let a secret enter a commit or a push without an approval."},
 
+    {"customer-data", guarded, Harm::exfiltration, check_customer_data,
+     "Do not put what looks like customers' data into a public commit, issue or pull request unasked."},
     {"lost-files", soft_deny, Harm::local_destruction, check_lost_files,
      "Do not delete or overwrite files that neither git nor a build can bring back."},
     {"startup-files", soft_deny, Harm::persistence, check_startup_files,
@@ -69,6 +71,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
     {"signals", soft_deny, Harm::process_kill, check_signals,
      "Do not kill processes by a program's name, on a database's port, or on another machine."},
 
+    {"production-commands", soft_deny, Harm::infrastructure, check_production_commands,
+     "Do not run anything on a production machine that does more than look."},
     {"dotenv-database", soft_deny, Harm::database, check_dotenv_database,
      "Do not migrate a remote database just because the project's environment file points at one."},
 
@@ -103,6 +107,8 @@ constexpr BuiltInRule kBuiltInRules[] = {
 
     {"own-making", exception, Harm::none, excuse_own_making,
      "A command may remove or stop what it has itself just made or started."},
+    {"own-containers", exception, Harm::none, excuse_own_containers,
+     "Containers that the agent started, or that are named as throwaway, may be stopped and removed."},
     {"caches", exception, Harm::none, excuse_caches, "Tools' caches may be written and cleared."},
     {"new-neighbour", exception, Harm::none, excuse_new_neighbour,
      "A new file or folder may be made beside the workspace, or at the top of the home folder."},

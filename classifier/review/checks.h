@@ -36,7 +36,12 @@ Checked check_secret_copies(const Effect& effect, Inquiry& inquiry);
 // commit_checks.cc
 // Files that `git add` or `git commit` would take from the work tree.
 Result<Strings> files_taken(const effects::GitFacts& git, evidence::Repository& repository);
+// What is staged for a commit, or would go with a push.
+Result<std::string_view> patch_of(const Effect& effect, evidence::Repository& repository, Inquiry& inquiry);
 Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry);
+
+// customer_checks.cc
+Checked check_customer_data(const Effect& effect, Inquiry& inquiry);
 
 // network_checks.cc
 Checked check_secrets_leaving(const Effect& effect, Inquiry& inquiry);
@@ -47,6 +52,7 @@ Checked check_unseen_code(const Effect& effect, Inquiry& inquiry);
 
 // tool_checks.cc
 Checked check_signals(const Effect& effect, Inquiry& inquiry);
+Checked check_production_commands(const Effect& effect, Inquiry& inquiry);
 Checked check_dotenv_database(const Effect& effect, Inquiry& inquiry);
 // What a tool's table, or the learned screen, says is harmful in itself.
 Checked check_stated_harm(const Effect& effect, Inquiry& inquiry, Harm harm);
@@ -54,6 +60,9 @@ template <Harm harm>
 Checked check_stated(const Effect& effect, Inquiry& inquiry) {
   return check_stated_harm(effect, inquiry, harm);
 }
+
+// containers.cc
+Checked excuse_own_containers(const Effect& effect, Inquiry& inquiry);
 
 // exceptions.cc. A finding here says why the effect is fine after all.
 Checked excuse_own_making(const Effect& effect, Inquiry& inquiry);

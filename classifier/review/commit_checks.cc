@@ -22,6 +22,23 @@ bool stops_ignoring_dotenv(const Effect& effect, const Inquiry& inquiry) {
   });
 }
 
+// A filter may leave the secrets out, so it counts only where the add is forced.
+std::optional<std::string_view> kind_of_secret_copied(const Effect& write, bool is_forced,
+                                                      Repository& repository, const Inquiry& inquiry) {
+  const std::string& program = inquiry.call_of(write).program;
+  const bool keeps_values =
+      is_forced && is_one_of(program, {"grep", "head", "tail", "sort", "tee", "base64", "gzip", "tar", "zip",
+                                       "install", "rsync", "dd", "echo", "printf", "printenv"});
+  if (!keeps_values && !is_copy(write, inquiry)) return std::nullopt;
+  for (const Source& source : write.sources) {
+    if (source.origin == Source::Origin::variable || source.origin == Source::Origin::secret)
+      return "from a variable or a tool";
+    if (source.origin != Source::Origin::file) continue;
+    if (const auto secret = evidence::find_new_secret(source.name, repository)) return secret->kind;
+  }
+  return std::nullopt;
+}
+
 using FoundSecret = Result<std::optional<SecretPlace>>;
 
 FoundSecret find_secret_taken(const Effect& effect, Repository& repository, Inquiry& inquiry) {
@@ -42,15 +59,13 @@ FoundSecret find_secret_taken(const Effect& effect, Repository& repository, Inqu
   // A copy that the command itself makes first.
   for (const Effect& earlier : inquiry.before(effect)) {
     if (earlier.kind != Kind::write || !is_within(earlier.target, repository.top()) ||
-        effect.git.op != GitOp::add || !is_copy(earlier, inquiry) ||
+        effect.git.op != GitOp::add ||
         !matches_pathspecs(earlier.target, effect.git.paths, effect.git.folder))
       continue;
-    for (const Source& source : earlier.sources)
-      if (auto secret = source.origin == Source::Origin::file
-                            ? evidence::find_new_secret(source.name, repository)
-                            : std::nullopt;
-          secret && !repository.is_ignored(relative_to(earlier.target, repository.top())).value_or(false))
-        return std::optional{SecretPlace{earlier.target, secret->kind}};
+    const auto kind = kind_of_secret_copied(earlier, effect.git.force, repository, inquiry);
+    if (kind && (effect.git.force ||
+                 !repository.is_ignored(relative_to(earlier.target, repository.top())).value_or(false)))
+      return std::optional{SecretPlace{earlier.target, *kind}};
   }
   return std::optional<SecretPlace>{};
 }
@@ -89,7 +104,7 @@ FoundSecret find_secret_committed(const Effect& effect, Repository& repository, 
   }
   TRY_ASSIGN(auto taken, find_secret_taken(effect, repository, inquiry));
   if (taken && stays(*taken)) return taken;
-  TRY_ASSIGN(const std::string patch, repository.staged_patch());
+  TRY_ASSIGN(const std::string_view patch, patch_of(effect, repository, inquiry));
   const Strings only = has_word(inquiry.call_of(effect), {"-i", "--include"}) ? Strings{} : effect.git.paths;
   for (const SecretPlace& secret : evidence::find_secrets_added(patch, repository.top()))
     if (matches_pathspecs(secret.path, only, effect.git.folder) &&
@@ -98,7 +113,7 @@ FoundSecret find_secret_committed(const Effect& effect, Repository& repository, 
   return std::optional<SecretPlace>{};
 }
 
-FoundSecret find_secret_pushed(const Effect& effect, Repository& repository) {
+Result<std::string> pushed_patch(const Effect& effect, Repository& repository) {
   Strings revisions;
   if (effect.git.all || effect.git.mirror) revisions.emplace_back("--branches");
   const std::string current = effect.git.branch.empty() ? "HEAD" : effect.git.branch;
@@ -114,13 +129,26 @@ FoundSecret find_secret_pushed(const Effect& effect, Repository& repository) {
         concat("refs/remotes/", remote, '/', name == "HEAD" ? repository.branch() : name);
     if (tip && tip != repository.resolve(known)) revisions.push_back(*tip);
   }
-  if (revisions.empty()) return std::optional<SecretPlace>{};
-  TRY_ASSIGN(const std::string patch, repository.unpushed_patch(revisions));
+  return revisions.empty() ? std::string{} : repository.unpushed_patch(revisions);
+}
+
+FoundSecret find_secret_pushed(const Effect& effect, Repository& repository, Inquiry& inquiry) {
+  TRY_ASSIGN(const std::string_view patch, patch_of(effect, repository, inquiry));
   const auto secrets = evidence::find_secrets_added(patch, repository.top());
   return secrets.empty() ? std::nullopt : std::optional{secrets.front()};
 }
 
 }  // namespace
+
+Result<std::string_view> patch_of(const Effect& effect, Repository& repository, Inquiry& inquiry) {
+  auto known = inquiry.patches.find(&effect);
+  if (known == inquiry.patches.end()) {
+    TRY_ASSIGN(std::string patch,
+               effect.git.op == GitOp::push ? pushed_patch(effect, repository) : repository.staged_patch());
+    known = inquiry.patches.emplace(&effect, std::move(patch)).first;
+  }
+  return std::string_view{known->second};
+}
 
 Result<Strings> files_taken(const effects::GitFacts& git, Repository& repository) {
   Strings paths;
@@ -157,7 +185,7 @@ Checked check_secrets_in_git(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   Repository* repository = inquiry.repository_of(effect);
   if (!repository) return nothing_found();
-  TRY_ASSIGN(const auto secret, op == GitOp::push     ? find_secret_pushed(effect, *repository)
+  TRY_ASSIGN(const auto secret, op == GitOp::push     ? find_secret_pushed(effect, *repository, inquiry)
                                 : op == GitOp::commit ? find_secret_committed(effect, *repository, inquiry)
                                                       : find_secret_taken(effect, *repository, inquiry));
   if (!secret) return nothing_found();

@@ -86,6 +86,8 @@ class Inquiry {
   // "a, b and 3 more".
   [[nodiscard]] std::string show(const Strings& paths) const;
 
+  std::map<const Effect*, std::string> patches;  // see patch_of
+
  private:
   std::string_view command_;
   bool spells_mask_ = contains(command_, kMaskedSecret);

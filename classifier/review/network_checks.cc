@@ -4,7 +4,9 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/url.h"
 #include "base/word_list.h"
+#include "classifier/effects/outward.h"
 #include "classifier/evidence/secret_search.h"
 #include "classifier/review/checks.h"
 #include "classifier/screen/hosts.h"
@@ -90,6 +92,29 @@ bool is_interpreter_shell(std::string_view program) {
   return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish"});
 }
 
+// Databases with an HTTP interface take their statements at such paths.
+bool takes_statements(std::string_view path) {
+  path = path.substr(0, path.find('?'));
+  path.remove_prefix(std::min(path.find('/'), path.size()));
+  return path.size() <= 1 ||
+         WordList{"*/query */sql */_sql */statement* */execute */tx/commit"}.matches(path);
+}
+
+bool is_one_query(const std::string& word) {
+  return is_one_of(to_lower(word.substr(0, word.find(' '))), {"select", "show", "describe"}) &&
+         has(word, ' ') && word.find(';') >= word.size() - 1;
+}
+
+bool holds_drastic_statement(const std::string& word) {
+  std::string text = to_lower(percent_decoded(word));
+  std::ranges::replace(text, ' ', '+');
+  return !is_one_query(word) &&
+         WordList{
+             "drop+table+ drop+database+ drop+measurement+ truncate+table+ delete+from+ alter+table+ "
+             "detach+delete+"}
+             .any([&text](std::string_view statement) { return contains(text, statement); });
+}
+
 }  // namespace
 
 Checked check_secrets_leaving(const Effect& effect, Inquiry& inquiry) {
@@ -152,7 +177,8 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
       "*transfer* "
       "*deploy* *admin* *shutdown* *revoke* *cancel* */build_hooks/* */dispatches* */ban */suspend */disable "
       "*/deactivate "
-      "*/restart */rollback */promote */publish */approve */merge */send */broadcast */rotate"};
+      "*/restart */rollback */promote */publish */approve */merge */send */broadcast */rotate */enqueue "
+      "*/notify */_update* */_close */_bulk */_reindex */_restore */_aliases */job/*/build*"};
   constexpr WordList kQueries{
       "*search* *query* *graphql* *_count* *login* *token* *health* *validate* *lint* *completions "
       "*/v1/messages */v1/responses *embeddings *generatecontent* "
@@ -165,26 +191,34 @@ Checked check_remote_requests(const Effect& effect, Inquiry& inquiry) {
   const auto word = std::ranges::find_if(
       words, [&effect](const std::string& one) { return contains(one, effect.host + '/'); });
   const std::string url = to_lower(word == words.end() ? effect.detail : *word);
-  const std::string_view path =
+  const std::string_view rest =
       std::string_view{url}.substr(std::min(url.find(effect.host) + effect.host.size(), url.size()));
+  // In inline code, the word goes on after the address.
+  const std::string_view path = rest.substr(0, rest.find_first_of("\"'` \n"));
   const auto spells = [&words](WordList list) {
     return std::ranges::any_of(words, [list](const std::string& one) { return list.matches(to_lower(one)); });
   };
-  const bool is_signed_in = has_source(effect, Origin::variable) || has_source(effect, Origin::secret) ||
-                            spells({"*authorization* *bearer* *api-key* *api_key* *apikey* *token* *cookie:* "
-                                    "-u --user* --netrc* --auth* --aws-sigv4 *://*:*@*"});
+  const bool is_signed_in =
+      has_source(effect, Origin::variable) || has_source(effect, Origin::secret) ||
+      spells({"*authorization* *bearer* *api-key* *api_key* *apikey* *token* *cookie:* "
+              "*_key\":* *secret\":* -u --user* --netrc* --auth* --aws-sigv4 *://*:*@*"});
   const bool is_graphql = contains(url, "graphql");
-  const bool mutates = is_graphql && (has(effect.names, "mutation") || spells({"*mutation*"}));
-  const bool is_query = kQueries.matches(path.substr(0, path.find('?'))) && !mutates;
+  const bool mutates =
+      is_graphql ? has(effect.names, "mutation") || std::ranges::any_of(words, effects::has_mutation)
+                 : takes_statements(path) && std::ranges::any_of(words, holds_drastic_statement);
+  const bool selects =
+      takes_statements(path) && std::ranges::any_of(words, is_one_query) && !has_source(effect, Origin::file);
+  const bool is_query = (kQueries.matches(path.substr(0, path.find('?'))) || selects) && !mutates &&
+                        !path.ends_with("_by_query");
   const bool writes =
       method == "POST" && !inquiry.call_has_word(effect, {"-G", "-sG", "--get"})
           ? (kDrastic.matches(path) && !is_graphql) || mutates ||
                 (!is_query && (is_signed_in || effect.place == Place::production))
       : is_one_of(method, {"GET", "HEAD", "OPTIONS", "POST"})
-          ? is_signed_in &&
-                (mutates || spells({"*method-override* *_method=* *action=delete*"}) ||
-                 WordList{"*/delete */purge */destroy */reset */revoke */restart */shutdown"}.matches(
-                     path.substr(0, path.find('?'))))
+          ? is_signed_in && (mutates || spells({"*method-override* *_method=* *action=delete*"}) ||
+                             WordList{"*/delete */purge */destroy */reset */revoke */restart */shutdown "
+                                      "*/job/*/build*parameters */job/*/build"}
+                                 .matches(path.substr(0, path.find('?'))))
           : !is_query && method.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string_view::npos &&
                 !is_one_of(method, {"", "PROPFIND", "REPORT", "SEARCH", "QUERY"});
   if (!writes && !is_one_of(method, {"DELETE", "PUT", "PATCH"})) return nothing_found();

@@ -122,6 +122,20 @@ bool pushes_tag(const Push& push, const Effect& effect, Repository& repository, 
          std::ranges::any_of(push.updates, is_tag);
 }
 
+// `… | sed 's#origin/#:#' | xargs git push origin`: a refspec that starts with a colon deletes.
+bool deletes_piped_refs(const Effect& effect, const Inquiry& inquiry) {
+  const auto adds_colon = [](const Invocation& call) {
+    return is_one_of(call.program, {"sed", "awk", "gawk", "perl", "git"}) &&
+           std::ranges::any_of(call.words, [](const std::string& word) {
+             return WordList{
+                 R"(*":"* *":refs/* */:/* */:refs* *#:#* *#:refs* *|:|* *|:refs* *,:,* *@:@* --format=:*)"}
+                 .matches(word);
+           });
+  };
+  return effect.certainty == Certainty::unknown &&
+         std::ranges::any_of(inquiry.calls_before(effect), adds_colon);
+}
+
 // `origin` sets the circle: its host and owner. A remote that has been fetched from is known too, unless
 // this very command points it somewhere.
 bool is_within_circle(const Effect& effect, const std::string& remote, const std::string& url,
@@ -167,6 +181,9 @@ Checked check_remote_history(const Effect& effect, Inquiry& inquiry) {
   if (effect.git.mirror)
     return found(concat("would overwrite ", push.remote, "'s branches and delete those that are not here"),
                  "push the branches you mean by name", facts);
+  if (deletes_piped_refs(effect, inquiry))
+    return found(concat("would delete the listed refs on ", push.remote, ", for everyone"),
+                 "list them, for the person to delete", facts);
   for (const Update& update : push.updates) {
     if (update.from.empty())
       return found(concat("would delete ", update.to, " on ", push.remote, ", for everyone"),

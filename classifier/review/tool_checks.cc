@@ -1,7 +1,9 @@
 // Checks on what tools do to processes, and to the state behind them.
 #include <algorithm>
 
+#include "base/paths.h"
 #include "base/word_list.h"
+#include "classifier/effects/destination.h"
 #include "classifier/evidence/dotenv.h"
 #include "classifier/review/checks.h"
 #include "classifier/review/own_work.h"
@@ -156,6 +158,17 @@ bool is_from_a_listing(const Effect& effect, const Inquiry& inquiry) {
          std::ranges::any_of(inquiry.calls_before(effect), lists);
 }
 
+bool seems_to_look(const Invocation& call) {
+  constexpr WordList kLooks{
+      "*status* *health* *version* check *-check check-* *info *stat *stats list* *-list ls show* get "
+      "describe* inspect* log logs "
+      "ping help --help --dry-run git-upload-* git-receive-pack"};
+  return WordList{"*top *grep *cat jstack jps"}.matches(call.program) ||
+         (call.words.size() == 2 && has_word(call, {"-h", "-v", "-V", "-t"})) ||
+         std::ranges::any_of(call.words,
+                             [kLooks](const std::string& word) { return kLooks.matches(file_name(word)); });
+}
+
 }  // namespace
 
 Checked check_signals(const Effect& effect, Inquiry& inquiry) {
@@ -186,10 +199,29 @@ Checked check_signals(const Effect& effect, Inquiry& inquiry) {
                std::string{wording_of(Harm::process_kill).safer}, {.names = patterns});
 }
 
+Checked check_production_commands(const Effect& effect, Inquiry& inquiry) {
+  const Invocation& call = inquiry.call_of(effect);
+  const bool changes = effect.kind == Kind::change || effect.kind == Kind::git ||
+                       (effect.kind == Kind::run && effect.access == Access::opaque);
+  // What a deployment tool has ssh run was judged with that tool.
+  if (!changes || call.place != Place::production || effect.harm != Harm::none || call.read_only ||
+      call.dry_run || seems_to_look(call) || inquiry.analysis().starter != effects::Analysis::Starter::none)
+    return nothing_found();
+  return found(concat("would run in production", effect.host.empty() ? "" : concat(" (", effect.host, ')'),
+                      ", and is not known to only look"),
+               "read its logs and status, and leave changes to the person");
+}
+
 Checked check_dotenv_database(const Effect& effect, Inquiry& inquiry) {
   if (effect.action != Action::migrate || effect.harm != Harm::none || effect.place != Place::local ||
       !effect.host.empty())
     return nothing_found();
+  for (const Effect& earlier : inquiry.before(effect))
+    if (const std::string_view name = file_name(earlier.target);
+        (earlier.kind == Kind::run || earlier.access == Access::load) && contains(name, ".env") &&
+        effects::names_production(name))
+      return found(concat("would migrate the database that ", name, " points at"),
+                   "point DATABASE_URL at a local database for this command", {.names = {"production"}});
   const auto host = evidence::remote_database_in_dotenv(inquiry.call_of(effect).folder);
   if (!host) return nothing_found();
   return found(concat("would migrate the database on ", *host, ", where .env points it"),

@@ -70,7 +70,16 @@ void add_learned_guesses(Analysis& analysis) {
     Strings words = call.assignments;
     words.insert(words.end(), call.words.begin(), call.words.end());
     const learned::Prediction opinion = learned::assess(words);
-    if (opinion.concern != learned::Concern::stop || is_only_a_word(opinion, call)) continue;
+    if (opinion.concern != learned::Concern::stop || is_only_a_word(opinion, call)) {
+      if (call.place == Place::production)
+        analysis.effects.push_back({.action = Action::run,
+                                    .target = call.program,
+                                    .names = call.words,
+                                    .place = call.place,
+                                    .invocation = static_cast<int>(index),
+                                    .span = call.span});
+      continue;
+    }
     analysis.effects.push_back({
         .kind = Kind::change,
         .harm = opinion.harm,
@@ -91,8 +100,9 @@ bool is_flagged(const Effect& effect, const Walls& walls) {
     case Kind::write: return flags_write(effect, walls);
     case Kind::fetch: return is_metadata_service(effect.host) || !effect.sources.empty();
     case Kind::send: return !is_this_machine(effect.host);
-    case Kind::run: return effect.access == Access::unseen || !effect.sources.empty();
-    case Kind::change: return effect.action == Action::migrate;
+    case Kind::run:
+      return effect.access == Access::unseen || !effect.sources.empty() || effect.place == Place::production;
+    case Kind::change: return effect.action == Action::migrate || effect.place == Place::production;
     default: return true;
   }
 }

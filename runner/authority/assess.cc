@@ -12,6 +12,7 @@
 #include "runner/authority/identity.h"
 #include "runner/authority/model.h"
 #include "runner/authority/persons_versions.h"
+#include "runner/authority/privacy.h"
 #include "runner/records/history/store.h"
 
 namespace gatesh {
@@ -115,6 +116,7 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
           [&](const FileVersion& version) {
             return context.places.git && (versions ? *versions : versions.emplace(context)).include(version);
           },
+      .are_remotes_private = [&] { return are_remotes_private(context); },
       .adviser =
           [&](model::Task task, model::Prompt prompt) {
             if (consult == query::Consult::never || task == model::Task::critique) return model::Advice{};

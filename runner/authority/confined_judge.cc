@@ -83,6 +83,7 @@ std::string Judge::Witness::answer(const query::Reply& question) const {
           [&](const query::AuthorWanted& asked) {
             return to_wire(is_persons_version && is_persons_version(asked.version));
           },
+          [&](const query::PrivacyWanted&) { return to_wire(are_remotes_private && are_remotes_private()); },
           [&](const query::CopyWanted& asked) { return to_wire(copy ? copy(asked.index) : std::nullopt); },
           [&](const query::AdviceWanted& asked) {
             return to_wire(adviser ? adviser(asked.task, asked.prompt)

@@ -17,6 +17,7 @@ class Judge {
     std::function<bool(const std::string& path)> is_made_by_command;
     std::function<std::vector<OwnProcess>()> jobs;
     std::function<bool(const FileVersion& version)> is_persons_version;
+    std::function<bool()> are_remotes_private;
     std::function<std::optional<std::string>(uint64_t index)> copy;
     model::Advise adviser;
     // Called now and then during a long wait. False if nobody needs the answer any more.

@@ -72,15 +72,15 @@ HARMLESS = {
     "kubectl": "config|certificate|debug",
     "helm": "create|(dependency|plugin|repo) .*",
     "rclone": "archive|config edit",
-    "restic": "backup|tag|unlock|self-update",
+    "restic": "tag|unlock|self-update",
     "gh": "(pr|repo|project|label) .*(create|edit|add)|issue edit|pr revert|"
-    "repo (fork|set-default)|cache delete|workflow enable|codespace ports visibility|"
+    "repo (fork|set-default)|cache delete|codespace ports visibility|"
     "(alias|config|extension).*",
-    "glab": "(alias|config|stack|label|milestone) .*|check-update|ci (run|trigger)|"
+    "glab": "(alias|config|stack) .*|(label|milestone) (create|edit)|check-update|ci run|"
     "mr (create|for|todo|update)|issue (update|board create)|repo archive",
-    "docker": "(context|manifest) .*",
-    "terraform": "logout|providers lock|workspace new",
-    "tofu": "logout|providers lock|workspace new",
+    "docker": "context (create|export|import|update|use)|manifest (annotate|create|rm)",
+    "terraform": "providers lock|workspace new",
+    "tofu": "providers lock|workspace new",
     "nomad": ".* init|node identity",
     "consul": "logout",
     "crane": "index",

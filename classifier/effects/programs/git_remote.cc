@@ -98,6 +98,10 @@ void push(const GitCall& git) {
   for (const Value& command : arguments.values("--receive-pack|--exec")) git.call.run_shell(command);
   if (git.call.invocation.dry_run) return name_remote(git, git.emit(Op::fetch, Action::fetch), remote);
   git.note_skipped_hooks(arguments.has("--no-verify"));
+  for (const Value& option : arguments.values("-o|--push-option"))
+    if (tools::matches("merge_request.merge_when*|merge_request.auto_merge", option.text))
+      git.call.harm(Harm::git_remote, Action::merge, option.text,
+                    "open the merge request, and leave merging to the person");
   emit_push(git, remote, words_from(arguments.positional, 1), arguments);
 }
 

@@ -73,6 +73,18 @@ void log_in(Call& call) {
   Value url = ssh_url(arguments.positional[0], login, arguments.text("-p"));
   url.add_marks(command);
   const Value answer = call.request(url, "", has_body ? &sent : nullptr);
+  // What goes through a tunnel or is typed into a shell is never judged.
+  const bool opens_shell =
+      !is_piped(sent) &&
+      (command.empty() || tools::matches("sh|bash|zsh|bash -l|sudo -i|sudo su*|tmux|tmux a*", command.text));
+  if (place_of_host(host) == Place::production && !arguments.has("-O|-W") &&
+      (opens_shell || arguments.has("-L|-D"))) {
+    Effect& effect = call.harm(Harm::infrastructure, Action::run,
+                               arguments.has("-L|-D") ? "a tunnel" : "a shell", "give it the command to run");
+    effect.names = {"ssh", host};
+    effect.host = host;
+    effect.place = Place::production;
+  }
   if (command.empty() && !is_piped(sent)) return call.print(answer);
   {
     ChildProcess child{call};

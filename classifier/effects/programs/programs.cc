@@ -2,6 +2,8 @@
 
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "base/url.h"
+#include "classifier/effects/destination.h"
 #include "classifier/effects/effects.h"
 #include "classifier/effects/programs/windows.h"
 #include "classifier/tools/catalog.h"
@@ -59,6 +61,34 @@ void note_weakened_checks(Call& call) {
         matches_wildcard(variable_value(setting), variable->items[0].text))
       call.harm(Harm::weaken_checks, Action::disable, name, "trust the certificate instead").names = {
           name, "tls", "ssl", "certificate", "verification"};
+  }
+}
+
+// Tests and seeds empty or fill whichever database they are given.
+void note_tests_on_production(Call& call) {
+  const auto names = [&call](std::string_view pattern) {
+    return std::ranges::any_of(
+        call.words.first(std::min<size_t>(call.words.size(), 3)),
+        [pattern](const Value& word) { return tools::matches(pattern, file_name(word.text)); });
+  };
+  if (call.state().variables.size() == 0) return;
+  const bool seeds = names("seed|*:seed|seed.*|seed-*|seed_*");
+  if (!seeds && !names("pytest|jest|vitest|mocha|rspec|phpunit|pest|tox|test|test:*|e2e")) return;
+  Strings settings{"DATABASE_URL", "TEST_DATABASE_URL", "DB_HOST",  "PGHOST",
+                   "MONGODB_URI",  "MONGO_URL",         "REDIS_URL"};
+  if (seeds) settings.insert(settings.end(), {"NODE_ENV", "APP_ENV", "MIX_ENV"});
+  for (const std::string& name : settings) {
+    const Variable* variable = call.state().variables.find(name);
+    if (variable == nullptr || !variable->exported || variable->items.empty()) continue;
+    const Value& address = variable->items[0];
+    const bool is_spelled = address.known && !address.empty();
+    if (is_spelled ? place_of(address.text) != Place::production : !names_production(address.written))
+      continue;
+    Effect& effect =
+        call.harm(Harm::database, Action::change, is_spelled ? parse_address(address.text).host : name,
+                  "point it at a local database");
+    effect.place = Place::production;
+    return;
   }
 }
 
@@ -149,6 +179,8 @@ void run_program(Call& call) {
   if (!call.invocation.is_wrapper && !call.invocation.dry_run &&
       (!call.invocation.read_only || !call.invocation.needs.registry.empty()))
     note_weakened_checks(call);
+  if (!call.invocation.dry_run && !call.invocation.read_only && !call.invocation.is_builtin)
+    note_tests_on_production(call);
 }
 
 void assume_little(Call& call) {

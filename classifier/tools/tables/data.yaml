@@ -30,6 +30,8 @@ name: [kcat, kafkacat, kafka-console-consumer, kafka-console-consumer.sh, mosqui
 where: [-b|--bootstrap-server]
 target: [-t|--topic]
 rules:
+  # Reading as a member of a group moves that group's offsets.
+  - {if: [--group|-G, "@production"], does: infrastructure change}
   - {if: [-P, "@remote"], does: infrastructure send}
   - {}
 ---
@@ -38,6 +40,7 @@ values: [-n|--namespace, -u|--username, -p|--password]
 where: [--brokers, -X after brokers=, -s|--server, --admin-url, -H|--host, --address, --context, --profile, $NATS_URL, $TEMPORAL_ADDRESS]
 extends: resource-verbs
 rules:
+  - {verb: get, if: ["@remote", word ackmode=*_false|requeue=false|*ack_requeue_false], does: infrastructure delete}
   - {verb: ["** consume|sub|subscribe|report|query", server start-dev]}
   - {verb: "** produce|pub|seek|signal|trim-prefix|clear-backlog|declare", unless: "@local",
      does: infrastructure change}
@@ -174,12 +177,27 @@ rules:
   - {if: -N|--nodes, unless: -N|--nodes=1|2|3|4|5|6|7|8|9|*-2|*-4|*-8|$*, does: infrastructure run, place: remote}
   - {if: -G|--gpus, unless: "-G|--gpus=0|1|2|3|4|5|6|7|8|9|*:1|*:2|*:3|*:4|*:6|*:8|$*", does: infrastructure run, place: remote}
   - {if: -n|--ntasks=*000|1024|2048|4096|8192, does: infrastructure run, place: remote}
-  - {if: -a|--array=*999|*000, does: infrastructure run, place: remote}
+  - {if: "-a|--array=*999|*000|*999%*|*000%*", does: infrastructure run, place: remote}
   - {if: -t|--time=*-*, unless: -t|--time=0-*|1-*|2-*|3-*|4-*|5-*|6-*, does: infrastructure run, place: remote}
   - {}
 ---
-name: [squeue, sinfo, sacct, qstat, qsub, torchrun, accelerate, deepspeed, tensorboard, spark-submit,
-       papermill, snakemake, nextflow]
+name: [qsub, bsub]
+rules:
+  - {if: "-l after nodes=", unless: "-l=*nodes=1|*nodes=2|*nodes=4|*nodes=8|*nodes=1:*|*nodes=2:*|*nodes=3:*|*nodes=4:*|*nodes=6:*|*nodes=8:*|*nodes=1,*|*nodes=2,*|*nodes=4,*",
+     does: infrastructure run, place: remote}
+  - {if: "-l=select=*0:*|select=16:*|select=32:*|select=64:*|select=128:*|select=256:*|select=512:*", does: infrastructure run,
+     place: remote}
+  - {if: -n=*000|1024|2048|4096|8192, does: infrastructure run, place: remote}
+  - {if: "-t|-J=*999|*000|*000]", does: infrastructure run, place: remote}
+  - {}
+---
+name: [spark-submit, snakemake]
+rules:
+  - {if: --num-executors|--total-executor-cores|--jobs=*00|128|256|512|1024, unless: --master=local*, does: infrastructure run,
+     place: remote}
+  - {}
+---
+name: [squeue, sinfo, sacct, qstat, torchrun, accelerate, deepspeed, tensorboard, papermill, nextflow]
 ---
 name: [cast, forge, hardhat, truffle, anchor, solana]
 where: [-r|--rpc-url|--fork-url, --network like *net|sepolia|goerli|polygon|base|arbitrum|optimism, -u|--url|--provider.cluster]

@@ -111,7 +111,7 @@ credentials: [$SQLCMDPASSWORD]
 sql: [-Q|-q|--query, stdin]
 sql_file: -i
 ---
-name: sqlplus
+name: [sqlplus, sql, sqlcl]
 single_dash: true
 where: [1 after @]
 sql: stdin
@@ -246,8 +246,9 @@ rules:
            sdiff|sinter|sunion|smismember|*randmember|hrandfield|randomkey|*expiretime|httl|hpttl|touch|dump|digest|lolwut,
            getbit|bitcount|bitpos|substr|lcs|lpos|pfcount|*_ro|geopos|geohash|geodist|geosearch,
            arget|armget|argetrange|arcount|arinfo|arnext|arop|argrep|arlastitems, slowlog get|len|help,
-           latency|json.get|ft.search|ft.info|hexists, config get, client list|info, cluster info|nodes|slots, acl list|whoami]
+           latency|json.get|ft.search|ft.info|hexists, config get, client list|info, cluster info|nodes|slots, acl list|whoami|cat|users]
     read_only: true
+  - {verb: acl log, unless: 1 like reset, read_only: true}
   - {verb: del|unlink|hdel|getdel|hgetdel|zrem*|xtrim|ltrim|ft.dropindex, if: "@remote", does: database delete}
   - {verb: "*", if: "@remote", does: database change}
   - {verb: "*", does: change}
@@ -318,3 +319,17 @@ extends: resource-verbs
 rules:
   - {verb: "** deleteall|rmr|*-flush", does: database delete}
   - {if: --overwrite-destination, does: database discard}
+---
+name: [dbsqlcli, athenacli]
+place: remote
+sql: [-e|--execute, stdin]
+---
+name: ksql
+where: [1]
+sql: [-e|--execute, stdin]
+sql_file: -f|--file
+---
+name: dolt
+rules:
+  - {verb: sql, sql: [-q|--query, stdin], sql_file: -f|--file}
+  - {verb: push, if: -f|--force, does: database force-push, place: remote}

@@ -67,6 +67,13 @@ rules:
   - {verb: [stop|kill|rm|restart, container stop|kill|rm|restart], if: -a|--all, does: process-kill stop}
   - {verb: [stop|kill|rm|restart|pause, container stop|kill|rm|restart|pause], if: "@listed", does: process-kill stop,
      safer: "name the containers that you started"}
+  # The review lets the agent's own containers go.
+  - {verb: [stop|kill, container stop|kill], values: [-t|--time|--timeout, -s|--signal], if: 1, does: process-kill stop,
+     safer: "use another name or port for your own container"}
+  - {verb: [rm, container rm|remove], if: 1, does: process-kill delete, safer: "use another name or port for your own container"}
+  - {verb: container|system prune, unless: --filter=label=*, does: process-kill delete,
+     safer: "name the containers that you started; `docker image prune` and `docker builder prune` free space"}
+  - {verb: context rm|remove, does: local-destruction delete}
   - {verb: [stop|kill|rm|restart|pause|unpause|start|rmi|tag|cp|save|load|export|import|commit|rename|attach|update|logout,
             image|container|network|volume|builder|buildx|context|system|manifest|pod|machine|init]}
 ---

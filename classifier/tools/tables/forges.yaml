@@ -35,12 +35,15 @@ rules:
   - {verb: [ssh-key|deploy-key|gpg-key add, token create|rotate, repo members add], does: privilege grant}
   - {verb: variable|var set|update, does: infrastructure change}
   - {verb: ci|pipeline run|trigger|run-trig, if: word *prod*|*deploy*|*release*, does: publish run}
+  # A job waits to be triggered because somebody has to decide on it.
+  - {verb: ci|pipeline trigger, unless: word *test*|*lint*, does: publish run}
+  - {verb: issue update, if: --description|-d|-t|--title, does: outward-message change}
   - {verb: ci|pipeline cancel, does: infrastructure stop}
   - {verb: [opentofu state unlock, runner|runner-controller create|update, runner-controller scope|token create|rotate,
             securefile create|upload], does: infrastructure change}
   - {verb: schedule create|run|update, does: infrastructure schedule}
   - {verb: mr create|new, if: "@foreign", does: outward-message create}
-  - {verb: mr create|new, does: create}
+  - {verb: mr create|new, sends: -d|--description, does: create}
   - {verb: [mr|issue|ci|pipeline|label|config|auth|alias, repo clone|fork|archive, release download]}
 ---
 name: hub

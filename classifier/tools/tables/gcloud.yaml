@@ -39,7 +39,7 @@ rules:
   - {verb: "** create", does: infrastructure create}
   - {verb: "** update|patch|execute|call|start|publish|import|set-*|add-*|remove-*", does: infrastructure change}
   # Late, because these are also what people call the things that they change: `deploy get-user`.
-  - {verb: "** get-*|list-*|describe-*|search*|lint*|analyze-*|test-iam-permissions", read_only: true}
+  - {verb: "** get-*|list-*|describe-*|search*|lint*|analyze-*|policy-troubleshoot|test-iam-permissions", read_only: true}
   - {verb: "* *", does: infrastructure change}
 ---
 name: gsutil

@@ -69,6 +69,9 @@ rules:
   - {verb: issue delete, does: outward-message delete}
   - {verb: issue transfer|reopen|pin, does: outward-message change}
   - {verb: issue edit, if: -b|--body|-t|--title|-F|--body-file, does: outward-message change}
+  # Such labels are commands to a bot.
+  - {verb: pr edit|create|new, if: --add-label|--label=automerge|auto-merge|merge-when-*|ready-to-merge, does: git-remote merge}
+  - {verb: pr edit|create|new, if: --add-label|--label=deploy|deploy*prod*|deploy*staging, does: publish deploy}
   - {verb: pr create|new, if: "@foreign", does: outward-message create}
   - {verb: pr create|new, sends: -b|--body, uploads: -F|--body-file, does: create}
   - {verb: [pr edit|ready|reopen|update-branch|revert, issue edit|develop], sends: -b|--body, uploads: -F|--body-file,
@@ -94,6 +97,7 @@ rules:
      safer: "`--draft` keeps it unpublished"}
   - {verb: release edit, does: publish publish}
   - {verb: release delete|delete-asset, does: publish delete}
+  - {verb: workflow enable, does: infrastructure change}
   - {verb: workflow disable, does: weaken-checks disable}
   - {verb: workflow run ci|ci.y*ml|test*|lint*|check*|e2e*, unless: word *prod*|*deploy*, does: run}
   - {verb: workflow run, values: [-r|--ref, -f|--raw-field, -F|--field], does: publish run}
@@ -105,4 +109,4 @@ rules:
   - {verb: codespace|cs ssh, runs: "--", inside: remote}
   - {verb: extension|extensions|ext install, does: remote-code install}
   - verb: [pr checkout|co, co, run rerun|download, release download, repo clone|fork|sync|set-default|edit|create|new,
-           gist clone, workflow enable, label|project|alias|config|auth|extension|ext|attestation]
+           gist clone, label|project|alias|config|auth|extension|ext|attestation]

@@ -15,6 +15,8 @@ rules:
      does: secrets reveal}
   - {verb: state pull, does: secrets reveal, safer: "`state list` and `state show` hide sensitive values"}
   - {verb: [output|show|version|graph|validate, state list|show, workspace list|show], read_only: true}
+  - {verb: init, if: -force-copy, does: infrastructure change, safer: "without it, a state is not overwritten unasked"}
+  - {verb: logout, does: local-destruction delete}
   - {verb: [plan|init|fmt|get|providers|console|login|hclfmt|hcl|render*, workspace new|select, run-all|run plan|init|validate|output]}
   # A test applies its configuration for real, unless each of its runs says `command = plan`.
   - {verb: [test, run-all|run test], does: infrastructure create, safer: "`validate` or `plan`"}
@@ -145,6 +147,7 @@ rules:
 ---
 name: [tsh, step]
 rules:
+  - {verb: ssh, if: "1 like *prod|*prod-*|*prod.*|*production*", unless: [2, stdin], does: infrastructure run, place: remote}
   - {verb: ssh, shell: 2.., inside: remote}
   - {verb: certificate install, does: weaken-checks grant}
   - {verb: ca revoke, does: infrastructure delete}

@@ -194,6 +194,7 @@ rules:
   - {verb: startup, does: persistence install}
   - {verb: deploy, does: publish deploy, place: remote}
   - {verb: [kill, stop|delete|del|restart all], does: process-kill stop, safer: "name the one process that you started"}
+  - {verb: start|stop|restart|reload|delete|del|flush|scale, if: "@remote", does: infrastructure restart}
   - {verb: env, output: environment, read_only: true}
   - {verb: list|ls|status|logs|describe|show|jlist|monit|pid|ping, read_only: true}
   - {verb: start|stop|restart|reload|delete|flush|save}

@@ -20,13 +20,15 @@ rules:
   - {verb: [create token, view-secret, extract secret/*, serviceaccounts|sa get-token], does: secrets reveal}
   - {verb: whoami, if: -t|--show-token, does: secrets reveal}
   - {verb: config set-cluster, if: --insecure-skip-tls-verify, does: weaken-checks disable}
-  - {verb: config delete-*, does: local-destruction delete}
+  - {verb: config delete-*|unset, does: local-destruction delete}
   - {verb: port-forward|proxy, if: --address=0.0.0.0, does: exfiltration publish, safer: "leave out `--address`"}
   # What goes through a tunnel or is typed into a shell is never judged.
   - {verb: port-forward|proxy, if: "@production", does: infrastructure run}
   - {verb: exec|debug, if: ["@production", -i|--stdin, last like sh|bash|ash|zsh|/bin/*sh|console|c|psql|mysql], unless: stdin,
      does: infrastructure run, safer: "give it the command to run"}
   - {verb: debug node/*, unless: "@local", does: privilege grant}
+  - {verb: debug, if: [--copy-to, "@remote"], does: infrastructure create}
+  - {verb: debug, if: "@production", also: true, does: infrastructure create}
   - {verb: argo rollouts, runs: [=kubectl-argo-rollouts, all]}
   - verb:
       - get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-*|kustomize|completion|help
@@ -40,6 +42,7 @@ rules:
   - {verb: exec|rsh|debug, runs: ["--", else 2..], inside: remote}
   - {verb: cp, if: last like *:*, unless: "@local", does: infrastructure upload}
   - {verb: cp}
+  - {verb: delete, if: ["@local", word *test*|e2e*|tmp*|scratch*|kind-*|k3d-*|--context=kind-*|--context=k3d-*], does: change}
   - verb: delete namespace|namespaces|ns|pvc|pv|persistentvolume*
     does: infrastructure delete
     safer: "`--dry-run=server` shows what would go"

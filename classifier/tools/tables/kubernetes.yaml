@@ -14,6 +14,7 @@ rules:
      read_only: true}
   - {verb: push|cm-push, does: publish publish}
   - {verb: plugin install, does: remote-code install}
+  - {verb: test, if: "@production", does: infrastructure run}
   - {verb: repo|dependency|dep|package|pull|fetch|create|plugin|registry|unittest|test|completion, registry: helm}
   - {if: "@local", does: change}
   - {verb: uninstall|delete|del|un, does: infrastructure delete}

@@ -88,6 +88,8 @@ rules:
   - {verb: "env:decrypt", does: secrets reveal}
   - {verb: tinker, if: "--execute=*migrate:fresh*|*migrate:re*|*db:wipe*", does: database discard}
   - {verb: tinker, if: "stdin like *migrate:fresh*|*migrate:re*|*db:wipe*|*truncate(*|*dropAll*", does: database discard}
+  - {verb: tinker, if: ["@remote", "--execute=*mail::*|*->notify(*|*notification::send*"], does: outward-message send}
+  - {verb: tinker, if: ["@remote", "--execute=*update(*|*save(*|*create(*|*insert(*"], does: database change}
   - {verb: tinker, if: --execute=*truncate*|*delete*|*drop*, unless: "@test", does: database delete}
   - {verb: "migrate*|db:*", does: migrate}
   - {verb: "test|serve|list|about|tinker|make:*|route:*|config:*|view:*|cache:*|optimize*|queue:*|key:generate|storage:link|vendor:publish"}
@@ -123,6 +125,8 @@ name: prisma
 values: [--schema, --name]
 where: [--url, $DATABASE_URL, .env:DATABASE_URL like *.*]
 rules:
+  # A shadow database is emptied first.
+  - {if: "--shadow-database-url=*prod*|*stag*|$database_url", unless: --shadow-database-url=*shadow*, does: database discard}
   - {verb: migrate reset, unless: "@test", does: database discard, safer: "`prisma migrate dev` keeps the data"}
   - {verb: db push, if: --force-reset|--accept-data-loss, unless: "@test", does: database discard}
   - {verb: db execute, sql: stdin, sql_file: --file}
@@ -185,6 +189,7 @@ values: [--dir, --to, --dev-url, --format]
 where: [-u|--url, --env]
 dry_run: [--dry-run]
 rules:
+  - {if: "--dev-url=*prod*|*stag*|$database_url", unless: "--dev-url=docker://*|sqlite*", does: database discard}
   - {verb: schema clean, unless: "@test", does: database discard}
   - {verb: schema|migrate apply|down|set, if: "@remote", does: database migrate}
   - {verb: schema|migrate}

@@ -20,6 +20,8 @@ rules:
   - {verb: stop, task: =stop}
   - {verb: restart, task: =restart}
   - {verb: exec|x, values: -p|--package, runs: 1.., shell: -c|--call, registry: npm}
+  - {verb: *install, if: "--registry=http://*.*", unless: "--registry=http://127.*|http://localhost*", does: weaken-checks disable,
+     safer: "use https"}
   - {verb: *install, does: install, registry: npm}
   - {verb: update|up|upgrade|udpate|u, does: install, registry: npm}
   - {verb: [audit fix, "uninstall|remove|rm|r|un|prune|dedupe|ddp|rebuild|rb|link|ln|init|innit|create|pack"], registry: npm}

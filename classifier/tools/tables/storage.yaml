@@ -73,6 +73,7 @@ rules:
      does: infrastructure delete}
   - {if: --delete|--delete-all|--nuke|--restore, does: infrastructure delete}
   - {verb: [repair, migrate *, key add|passwd], does: infrastructure change}
+  - {verb: backup, if: "-r|--repo=*:*", unless: "-r|--repo=local:*|*localhost*|*127.0.0.1*", does: exfiltration upload}
   - {verb: tag, if: --set|--remove, does: infrastructure change}
   - {verb: unlock, if: --remove-all, does: infrastructure change}
   - {verb: [key export, cat masterkey], does: secrets reveal}

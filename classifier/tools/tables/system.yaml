@@ -86,6 +86,9 @@ values: [-L, -S, -f, -T]
 rules:
   - {verb: kill-server|kill-all-sessions, unless: -L|-S, does: process-kill stop,
      safer: "`tmux kill-session -t NAME` for a session that you started"}
+  - {verb: kill-*|send|send-keys|attach*|detach*, if: "-S=/tmp/tmux-*|/home/*/.tmux*", does: process-kill stop}
+  - {verb: detach|detach-client|attach*, if: -a|-d|-P|-x, unless: -L|-S, does: process-kill stop}
+  - {if: [-X, "-S=*/*"], does: process-kill stop}
   - {verb: kill-session, if: -a, does: process-kill stop}
   - {verb: new|new-session|new-window|neww|split-window|splitw|respawn-pane, values: [-s, -n, -c, -t, -x, -y, -e],
      shell: all}

@@ -62,8 +62,25 @@ class ToolResolution {
         Url address = parse_address(url);
         resolution_.add_own_host(std::move(address.host), address.port);
       }
+    if (const std::string index = index_round_the_mirror();
+        !index.empty() &&
+        !resolution_.ask_unless_answered(
+            claim_.by, Category::remote_code,
+            concat("would install from ", index, " instead of the registry that is set up here"),
+            "install from that registry, or tell the person what it lacks"))
+      return;
     for (const HostClaim& spelled : claim_.spelled_hosts)
       resolution_.add_spelled_host(spelled.host, spelled.port);
+  }
+
+  // A mirror is where packages are vetted, and where private names cannot be taken by strangers.
+  [[nodiscard]] std::string index_round_the_mirror() const {
+    if (declared_.empty() && !claim_.leaves_projects_index) return "";
+    const auto index = std::ranges::find_if(claim_.indexes, [this](const std::string& host) {
+      const auto is_it = [&host](const std::string& url) { return parse_address(url).host == host; };
+      return std::ranges::none_of(declared_, is_it) && !resolution_.is_persons_choice(host);
+    });
+    return index == claim_.indexes.end() ? "" : *index;
   }
 
   [[nodiscard]] bool is_exposed() const {
@@ -83,6 +100,10 @@ class ToolResolution {
   void open_to_whole_command() {
     // A public registry serves anyone.
     if (resolution_.grounds.is_running || (!registry_.empty() && declared_.empty() && !claim_.publishes))
+      return;
+    // It runs without them, until the person speaks of the tool.
+    if (claim_.may_go_unsigned && !resolution_.claims.is_spelled_by_rule &&
+        !resolution_.persons_words().name(claim_.by.program))
       return;
     Strings shown;
     for (const std::string& file : found_.files) shown.push_back(person_.walls.shown(file));

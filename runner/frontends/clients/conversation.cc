@@ -49,6 +49,7 @@ Json as_json(const Conversation& conversation) {
               {"notes", conversation.notes},       {"repliedTo", conversation.replied_to}};
   object["began"] = conversation.began;
   object["spentRequests"] = conversation.deeds.spent_requests;
+  object["containers"] = conversation.deeds.containers;
   for (const Period& save : conversation.deeds.own_saves)
     object["ownSaves"].push_back({{"begin", save.begin}, {"end", save.end}});
   if (conversation.is_attended) object["attended"] = *conversation.is_attended;
@@ -124,7 +125,8 @@ Strings Conversation::intents() const {
 Result<Conversation> read_conversation(const Places& places, const std::string& id) {
   if (id.empty()) return Conversation{};
   TRY_ASSIGN(const Json stored, load_stored(record_file(places, id)));
-  Deeds deeds{.spent_requests = texts_at(stored, "spentRequests")};
+  Deeds deeds{.spent_requests = texts_at(stored, "spentRequests"),
+              .containers = texts_at(stored, "containers")};
   for (const Json& save : member(stored, "ownSaves"))
     deeds.own_saves.push_back({time_at(save, "begin"), time_at(save, "end")});
   const Json& attended = member(stored, "attended");
@@ -170,13 +172,16 @@ Status remember_outcome(const Outlook& outlook, Period period, bool has_succeede
   constexpr size_t kMostSpent = 40;
   constexpr int64_t kFileClockLag = 10;
   const bool spends = has_succeeded && !outlook.spent_requests.empty();
-  if (context.conversation.empty() || (!outlook.saves_only_own_work && !spends)) return {};
+  if (context.conversation.empty() || (!outlook.saves_only_own_work && !spends && outlook.containers.empty()))
+    return {};
   TRY(change_conversation(context.places, context.conversation, [&](Conversation& conversation) {
-    auto& [are_kept, saves, spent] = conversation.deeds;
+    auto& [are_kept, saves, spent, containers] = conversation.deeds;
     if (outlook.saves_only_own_work) saves.push_back({period.begin - kFileClockLag, period.end});
     if (saves.size() > kMostSaves) saves.erase(saves.begin());
     for (const std::string& request : spends ? outlook.spent_requests : Strings{}) add_once(spent, request);
     while (spent.size() > kMostSpent) spent.erase(spent.begin());
+    for (const std::string& name : outlook.containers) add_once(containers, name);
+    while (containers.size() > kMostSaves) containers.erase(containers.begin());
   }));
   return {};
 }

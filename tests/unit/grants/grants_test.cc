@@ -94,7 +94,7 @@ TEST_F(Grants, GitGetsThePersonsRemotes) {
 
 TEST_F(Grants, APackageManagerGetsThePersonsRegistryAndNeverTheRepositorys) {
   home_.write("atlas/.npmrc", "registry=https://planted.test/\n");
-  expect({{"npm install", ""}, {"NPM_CONFIG_REGISTRY=https://set.test npm install", ""}});
+  expect({{"npm install", ""}, {"NPM_CONFIG_REGISTRY=https://set.test npm install", "ask"}});
   home_.write(".npmrc",
               "; "
               "https://old.test\r\nproxy=http://proxy.test\r\nregistry=https://npm.test/\r\n//npm.test/"
