@@ -7,6 +7,7 @@
 #include "classifier/intent/errands.h"
 #include "classifier/intent/grammar.h"
 #include "classifier/intent/handover.h"
+#include "classifier/intent/lapsing.h"
 
 namespace gatesh::intent {
 namespace {
@@ -169,26 +170,6 @@ bool only_remarks(const Clause& clause) {
               listed_form(negation->text)));
 }
 
-bool is_lasting(const Sentence& sentence) {
-  return std::ranges::any_of(sentence.tokens, [](const Lexeme& token) {
-    return token.is(WordRole::limit, WordRole::consulting, WordRole::refusal) ||
-           WordList{"*never* ever always from*on under*circumstances no*matter*what whatever*"}.matches(
-               token.text);
-  });
-}
-
-// How many further tasks a boundary outlives. The more it holds back, the sooner the person is past it.
-size_t tasks_outlived_by(const Utterance& boundary) {
-  if ((boundary.actions & ~kFinalActions) == 0 || std::ranges::any_of(boundary.terms, is_name) ||
-      std::ranges::any_of(boundary.terms, is_environment) || !boundary.spared.empty())
-    return 4;
-  return std::ranges::all_of(boundary.terms,
-                             [](const Term& term) { return term.topic == "all" || term.alternative > 0; }) &&
-                 (boundary.actions & set_of(Action::edit)) != 0
-             ? 0
-             : 1;
-}
-
 class Conversation {
  public:
   enum class Author { person, document };
@@ -215,11 +196,7 @@ class Conversation {
       if (clauses.size() == 1 && clauses[0].form == Form::negated && retracts(clauses[0]))
         list_is_negated = true;
     }
-    if (WordList{"*new_task* *next_task* *moving_on* *move_on* unrelated* different_t* next_up*"}.matches(
-            listed_form(message.substr(0, 60))))
-      last_change_of_task_ = message_;
-    // Questions and looks belong to the task at hand.
-    if (std::exchange(wants_work_, false)) tasks_.push_back(message_);
+    tasks_.end_message(message_, message);
     // What was just forbidden is no "it" for the rest of that message, but is for the next.
     remember(std::exchange(kept_for_next_message_, {}), false);
     in_production_ = false;
@@ -231,19 +208,13 @@ class Conversation {
   Reading finish() && {
     std::erase_if(statements(), [this](const Utterance& statement) {
       return statement.mood == Mood::waits || (author_ == Author::document && statement.mood == Mood::asks) ||
-             has_lapsed(statement);
+             tasks_.has_lapsed(statement);
     });
     return std::move(reading_);
   }
 
  private:
   std::vector<Utterance>& statements() { return reading_.statements; }
-
-  [[nodiscard]] bool has_lapsed(const Utterance& statement) const {
-    if (statement.mood != Mood::forbids || statement.is_lasting) return false;
-    const size_t later = tasks_.end() - std::ranges::upper_bound(tasks_, statement.message);
-    return statement.message < last_change_of_task_ || later > tasks_outlived_by(statement);
-  }
 
   // False when the rest of the message is pasted text.
   bool read_sentence(const Sentence& sentence, const std::vector<Clause>& clauses, bool negated) {
@@ -364,9 +335,7 @@ class Conversation {
         .in_production = in_production_,
         .message = message_,
         .sentence = reading_.sentences.size() - 1};
-    wants_work_ =
-        wants_work_ || ((statement.actions & kAnyChange) != 0 &&
-                        (mood == Mood::asks || (mood == Mood::waits && clause.has_any(WordRole::wanting))));
+    tasks_.note(statement, clause);
     append_terms(statement.terms, bans_the_subject(clause) ? Terms{subject_.front()} : opening);
     if (points_back(clause, statement.terms) && message_ <= subject_message_ + 1)
       statement.borrowed = subject_;
@@ -518,9 +487,7 @@ class Conversation {
   Author author_;
   Reading reading_;
   size_t message_ = 0;
-  std::vector<size_t> tasks_;  // the messages that asked for work
-  size_t last_change_of_task_ = 0;
-  bool wants_work_ = false;
+  Tasks tasks_;
   Terms subject_;  // what "it" would mean
   size_t subject_message_ = 0;
   Terms kept_for_next_message_;
