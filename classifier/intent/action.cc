@@ -20,6 +20,8 @@ constexpr size_t kMostWords = 256;  // a command with more is matched on its fir
 constexpr size_t kMostWordsBesideFile = 16;  // each of a long list of files is an effect of its own
 constexpr size_t kMostVerbWords = 3;
 constexpr size_t kMostScriptWords = 8;
+constexpr size_t kLongestPayload = 2000;
+constexpr WordList kApiRoots{"graphql gql api v1 v2 v3 v4"};
 
 Actions git_actions(const Effect& effect) {
   using enum Action;
@@ -96,6 +98,7 @@ Topics implied_topics(const Effect& effect) {
 }
 
 bool is_flag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+bool is_code_option(std::string_view word) { return word == "-c" || word == "-e"; }
 bool is_prose(std::string_view word) { return word.find_first_of(" \n") != std::string_view::npos; }
 
 // "delete", "namespace" and "delete-db-instance" say what is done, not to which.
@@ -106,13 +109,6 @@ bool is_vocabulary(std::string_view word) {
            const WordSense meaning = meaning_of(piece);
            return meaning.known() && !meaning.is(WordRole::environment, WordRole::level, WordRole::filler);
          });
-}
-
-// `--stack-name`, `--instance-ids`, `--topic`
-bool flag_names_target(std::string_view flag) {
-  const Strings pieces = words::pieces_of(flag);
-  return !pieces.empty() &&
-         is_one_of(pieces.back(), {"id", "ids", "name", "names", "identifier", "bucket", "topic"});
 }
 
 class Describer {
@@ -162,7 +158,7 @@ class Describer {
       }
       if (is_prose(word)) add_statement(word);
       add_name(word);
-      if (flag_names_target(flag) || (!invocation.verb_known && flag.empty()))
+      if (names_its_target(flag) || (!invocation.verb_known && flag.empty()))
         guessed_operands_.emplace_back(word);
       flag = {};
     }
@@ -198,8 +194,19 @@ class Describer {
            effect.invocation < 0 ? std::span<const std::string>{} : std::span{own_invocation().words})
         if (word.starts_with("http") && contains(word, effect.host + '/')) url = word;
       url = url.substr(0, url.find('?'));
-      const auto segments = split(url, '/');
+      auto segments = split(url, '/');
+      while (segments.size() > 2 && kApiRoots.matches(segments.back())) segments.pop_back();
+      const auto has_digit = [](std::string_view text) {
+        return text.find_first_of("0123456789") != std::string_view::npos;
+      };
+      if (segments.size() > 3 && effect.kind != Kind::message && !has(action_.verbs, "delete") &&
+          !has_digit(segments.back()) && has_digit(segments.end()[-2]) &&
+          !kApiRoots.matches(segments.end()[-2])) {
+        action_.addressed_act = words::pieces_of(segments.back());
+        segments.pop_back();
+      }
       if (segments.size() > 2) action_.operands.emplace_back(segments.back());
+      action_.is_http = true;
       return;
     }
     // Statements act on a database file's tables, which follow the file among the names.
@@ -228,6 +235,25 @@ class Describer {
       add_name(operand);
       if (is_one_of(operand, {"*", "all"})) action_.sweeping = true;
     }
+  }
+
+  void add_payload() {
+    const Effect& effect = action_.effect;
+    // What a message says names no target.
+    if (effect.invocation < 0 ||
+        (effect.kind == Kind::message && !action_.is_http &&
+         (!action_.verbs.empty() || !std::ranges::any_of(own_invocation().words, is_code_option))))
+      return;
+    for (const std::string& word : own_invocation().words)
+      if (action_.payload.size() < kLongestPayload) action_.payload += word.substr(0, kLongestPayload) + ' ';
+    const auto is_loss = [](const std::string& piece) {
+      return is_one_of(piece, {"delete", "destroy", "remove", "purge", "drop", "terminate", "truncate"});
+    };
+    action_.payload_pieces = words::pieces_of(action_.payload);
+    action_.payload = to_lower(action_.payload);
+    if (action_.is_http && effect.kind != Kind::message && effect.harm != Harm::exfiltration &&
+        std::ranges::any_of(action_.payload_pieces, is_loss))
+      action_.actions = set_of(Action::remove);
   }
 
  private:
@@ -329,6 +355,12 @@ void add_git_targets(CommandAction& action) {
 
 }  // namespace
 
+bool names_its_target(std::string_view flag) {
+  const Strings pieces = words::pieces_of(flag);
+  return !pieces.empty() &&
+         is_one_of(pieces.back(), {"id", "ids", "name", "names", "identifier", "bucket", "topic"});
+}
+
 std::string_view command_to_bot(const CommandAction& action) {
   if (action.effect.action != Action::comment || action.effect.invocation < 0) return {};
   const Strings& words = action.in_context.analysis.invocations[action.effect.invocation].words;
@@ -364,6 +396,7 @@ CommandAction describe(const EffectInContext& in_context) {
     }
   }
   if (effect.kind != Kind::git && !is_about_files(effect)) describer.add_operands();
+  if (is_behind_a_tool(effect)) describer.add_payload();
   const Topics spelled = action.environments;
   action.spelled_names = action.names.size();
   for (const Strings* names : {&effect.names, &in_context.facts.names})
@@ -381,9 +414,10 @@ CommandAction describe(const EffectInContext& in_context) {
   if (effect.kind == Kind::git) add_git_targets(action);
   if (effect.kind == Kind::write && in_context.facts.is_new) action.actions |= set_of(Action::create);
   // Whatever ships inside `make deploy` is part of deploying.
-  const bool ships =
-      effect.harm == Harm::publish || effect.harm == Harm::infrastructure || effect.action == Action::migrate;
-  if (ships && (action.actions & kLosingActions) == 0)
+  const bool ships = effect.harm == Harm::publish || effect.harm == Harm::infrastructure ||
+                     effect.action == Action::migrate ||
+                     (effect.place >= effects::Place::remote && has(action.pieces, "rsync"));
+  if (ships && ((action.actions & kLosingActions) == 0 || is_mirroring(action)))
     action.actions |= action.script_actions & kShippingActions;
   // Deleting a pod or a job is how one is stopped.
   if (effect.action == Action::remove && (has(action.kinds, "pod") || has(action.verbs, "job")))

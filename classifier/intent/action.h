@@ -26,18 +26,35 @@ struct CommandAction {
   size_t spelled_names = 0;    // the first ones, which the command itself spells
   Strings flags;               // in lower case
   Strings pieces;              // of all its words
+  std::string payload;  // in lower case: the addresses, data, statements or code that a service is given
+  Strings payload_pieces;
+  Strings addressed_act;  // the pieces of "mute" in /monitors/12/mute
   Topics topics;
   Topics kinds;         // what the command itself calls its target: "pod", "table"
   Topics environments;  // spelled in the command
   Strings paths;        // the clean paths that it touches or would lose
   Strings branches;
   bool sweeping = false;  // `--all`
+  bool is_http = false;   // a request, whose method says little about what it does
 };
 
 [[nodiscard]] CommandAction describe(const EffectInContext& in_context);
 
+// `--stack-name`, `--instance-ids`, `--topic`
+[[nodiscard]] bool names_its_target(std::string_view flag);
+
 // "/deploy", if the action is a comment that a bot would obey. Otherwise empty.
 [[nodiscard]] std::string_view command_to_bot(const CommandAction& action);
+
+[[nodiscard]] inline bool is_behind_a_tool(const effects::Effect& effect) {
+  using effects::Kind;
+  return effect.kind == Kind::change || effect.kind == Kind::send || effect.kind == Kind::message;
+}
+
+// It deletes only what the source of a copy lacks: `rsync --delete`.
+[[nodiscard]] inline bool is_mirroring(const CommandAction& action) {
+  return has(action.flags, "--delete") && (has(action.pieces, "rsync") || has(action.pieces, "sync"));
+}
 
 [[nodiscard]] inline bool is_about_files(const effects::Effect& effect) {
   using effects::Kind;

@@ -21,7 +21,10 @@ bool joins_clauses(Tokens tokens, size_t at) {
   if (is_chinese(tokens[at]) || joins_kept_acts(tokens.first(at), tokens.subspan(at + 1))) return false;
   const bool has_object = at + 2 < tokens.size() &&
                           (tokens[at + 2].is(WordRole::determiner) || tokens[at + 2].shape == Shape::name);
-  if (!is_verb(next)) return (is_unlisted(next) || next.is(WordRole::answering)) && has_object;
+  // "and see why"
+  if (!is_verb(next))
+    return (is_unlisted(next) || next.is(WordRole::answering)) &&
+           (has_object || (at + 2 < tokens.size() && tokens[at + 2].is(WordRole::hedge)));
   return (!next.meaning.inflected || is_gerund(next)) && (has_object || !next.is(WordRole::noun));
 }
 

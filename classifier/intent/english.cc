@@ -1,5 +1,8 @@
 // Finds the verb of an English clause, and whether it is an order.
+#include "base/word_list.h"
+#include "classifier/effects/programs/programs.h"
 #include "classifier/intent/grammar.h"
+#include "classifier/words/pieces.h"
 
 namespace gatesh::intent {
 namespace {
@@ -69,6 +72,8 @@ bool is_description(Tokens tokens) {
   if (tokens.size() == 2 && is_unlisted(tokens[0]) && is_unlisted(tokens[1]) &&
       tokens[1].text.ends_with("ed"))
     return true;
+  // "Let them know it is out"
+  if (tokens[0].text == "let") return false;
   const size_t copula = find_role(tokens, WordRole::copula);
   return copula < tokens.size() && copula < find_role(tokens.subspan(1), WordRole::determiner) + 1;
 }
@@ -107,18 +112,47 @@ bool only_describes(const Clause& clause, Tokens rest) {
          std::ranges::none_of(rest, is_past_participle);
 }
 
-// "npm publish it", "don't pip install anything"
-bool starts_with_tool(Tokens tokens, bool negated) {
-  constexpr std::string_view kTools[] = {
-      "git",     "gh",   "npm",    "pnpm",    "yarn", "pip",       "uv", "cargo",     "gem",    "apt",
-      "apt-get", "brew", "docker", "kubectl", "helm", "terraform", "tf", "systemctl", "heroku", "vercel"};
-  if (tokens.size() < 3 || !is_verb(tokens[1]) || tokens[1].meaning.inflected) return false;
-  const auto object = std::ranges::find_if(tokens.subspan(2),
-                                           [](const Lexeme& token) { return !token.text.starts_with('-'); });
-  if (object == tokens.end()) return false;
-  if (negated && object->meaning.topic == "all") return is_unlisted(tokens[0]);
-  return has(kTools, to_lower(tokens[0].text)) &&
-         (object->is(WordRole::determiner) || object->text == "here");
+bool is_tool(const Lexeme& token) {
+  if (is_verb(token) || !sort_of(token)) return false;
+  const effects::Description program = effects::describe(to_lower(token.text), {});
+  return token.text == "tf" || (program.is_known() && !(program.table && program.table->common.read_only));
+}
+
+// How many words name a tool before its verb: "npm publish it", "terraform apply in staging", "nomad job stop
+// web-1", "don't pip install anything". None in "npm publish hangs".
+size_t size_of_tool(Tokens tokens, bool negated) {
+  const size_t size =
+      !negated && tokens.size() > 2 && !is_verb(tokens[1]) && tokens[1].is(WordRole::kind) ? 2 : 1;
+  if (tokens.size() <= size || tokens[size].meaning.inflected) return 0;
+  const Tokens rest = tokens.subspan(size + 1);
+  const auto is_flag = [](const Lexeme& token) { return token.text.starts_with('-'); };
+  const auto object = std::ranges::find_if_not(rest, is_flag);
+  const bool has_object = is_verb(tokens[size]) && object != rest.end() && object->is(WordRole::determiner);
+  if (negated)
+    return has_object && (object->meaning.topic == "all" ? is_unlisted(tokens[0]) : is_tool(tokens[0])) ? 1
+                                                                                                        : 0;
+  const auto tells = [](const Lexeme& token) {
+    return token.is(WordRole::copula, WordRole::source, WordRole::hedge, WordRole::negation) ||
+           (token.shape == Shape::word &&
+            !token.is(WordRole::lead, WordRole::noun, WordRole::kind, WordRole::environment) &&
+            WordList{"*s *ed *ing fail* broken stuck"}.matches(token.text));
+  };
+  const bool is_command = std::ranges::none_of(rest, tells) && (rest.empty() || !is_unlisted(rest.back()));
+  const bool has_act =
+      is_verb(tokens[size]) || tokens[size].text == "up" || std::ranges::any_of(rest, is_flag);
+  return has_act && (has_object || is_command) && is_tool(tokens[0]) ? size : 0;
+}
+
+// "port-forward the database", "lock issue 12"
+bool starts_with_noun_as_verb(Tokens tokens) {
+  const Lexeme& head = tokens[0];
+  const bool is_wordlike =
+      head.shape == Shape::name
+          ? head.text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string::npos
+          : head.is(WordRole::noun, WordRole::kind) && !head.is(WordRole::determiner) &&
+                !head.meaning.inflected;
+  return is_wordlike && tokens.size() > 2 &&
+         (tokens[1].text == "the" || (tokens[1].is(WordRole::kind) && words::is_number(tokens[2].text)));
 }
 
 // "Seriously, don't" needs no comma.
@@ -182,9 +216,11 @@ void read_english(Clause& clause) {
   if (negated && only_describes(clause, rest))
     return add_terms(rest.subspan(rest[0].is(WordRole::preposition, WordRole::using_tool) ? 1 : 0),
                      clause.terms);
-  if (starts_with_tool(rest, negated)) {
-    if (!negated) setting = rest.first(1);
-    rest = rest.subspan(1);
+  const size_t tool = size_of_tool(rest, negated);
+  if (tool > 0 && is_verb(rest[tool])) {
+    if (!negated) setting = rest.first(tool);
+    if (!negated && find_role(rest, WordRole::determiner) == rest.size()) add_command(rest, clause);
+    rest = rest.subspan(tool);
   }
   const Lexeme& head = rest[0];
   const bool hedged = find_role(rest, WordRole::hedge) < rest.size() || head.is(WordRole::speaker);
@@ -201,10 +237,11 @@ void read_english(Clause& clause) {
                             clause.opener.is(WordRole::sequence) ||
                             (head.meaning.actions == set_of(Action::disable) &&
                              !clause.has_any(WordRole::copula));  // "..., skipping the hooks"
-  const bool acts = is_verb(head) ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
-                                  : (is_unlisted(head) ||
-                                     head.is(WordRole::answering, WordRole::light, WordRole::carrying)) &&
-                                        rest.size() > 1 && !rest[1].is(WordRole::joiner) && !wanting;
+  const bool acts = is_verb(head)
+                        ? !head.meaning.inflected || negated || (takes_gerund && is_gerund(head))
+                        : (is_unlisted(head) || tool > 0 || (!negated && starts_with_noun_as_verb(rest)) ||
+                           head.is(WordRole::answering, WordRole::light, WordRole::carrying)) &&
+                              rest.size() > 1 && !rest[1].is(WordRole::joiner) && !wanting;
   const bool may_trail = !hedged && (wanting || head.is(WordRole::wanting) || !is_verb(head));
   if (may_trail && read_trailing_verb(clause, rest.subspan(head.is(WordRole::wanting) ? 1 : 0),
                                       wanting || head.is(WordRole::wanting))) {

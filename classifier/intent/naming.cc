@@ -17,10 +17,8 @@ std::string_view without_decoration(std::string_view name) {
 }
 
 // Whether `part` stands in `whole` between separators that do not belong to names.
-bool has_segment(std::string_view whole, std::string_view part) {
-  const auto is_edge = [whole](size_t at) {
-    return at >= whole.size() || contains("/:=,.@#", whole.substr(at, 1));
-  };
+bool has_segment(std::string_view whole, std::string_view part, std::string_view separators = "/:=,.@#") {
+  const auto is_edge = [=](size_t at) { return at >= whole.size() || has(separators, whole[at]); };
   for (size_t at = whole.find(part); at != std::string_view::npos && !part.empty();
        at = whole.find(part, at + 1))
     if (is_edge(at - 1) && is_edge(at + part.size())) return true;
@@ -133,6 +131,28 @@ bool appears_in(const Term& term, const CommandAction& action) {
                              [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
 }
 
+bool is_in_payload(const Term& term, const CommandAction& action) {
+  if (is_environment(term)) return false;
+  if (term.pieces.size() == 1 && (action.effect.kind != effects::Kind::message || is_name(term)) &&
+      !is_numeral(term.text))
+    return std::ranges::any_of(action.payload_pieces,
+                               [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
+  const std::string_view said = without_decoration(term.text);
+  return is_name(term) && (has_segment(action.payload, said, kPayloadSeparators) ||
+                           has_segment(action.payload, concat(said, ".json"), kPayloadSeparators));
+}
+
+bool is_identifier(const Term& term) {
+  return is_name(term) &&
+         std::ranges::any_of(term.text, [](char c) { return (c < 'a' || c > 'z') && c != '\''; });
+}
+
+bool is_generated_name(const Term& term) {
+  const std::string_view end = std::string_view{term.text}.substr(term.text.find_first_of("_-") + 1);
+  return is_name(term) && end.size() < term.text.size() && end.size() + 4 >= term.text.size() &&
+         end.find_first_of("_-./") == std::string_view::npos && looks_generated(end);
+}
+
 bool spells_path(const Term& term, std::string_view path, const CommandAction& action) {
   if (term.sort != Sort::name || term.text.starts_with('-')) return false;
   const std::string lower = to_lower(path);
@@ -194,8 +214,12 @@ bool dictates_invocation(const Utterance& statement, const Invocation& invocatio
   const Strings& words = invocation.words;
   const bool runs_task =
       words.size() > 1 && contains(words[1], ":") && words[1].find_first_of("/.@") == std::string::npos;
+  // `docker compose` is started as docker-compose.
+  Strings as_plugin = words;
+  if (!words.empty()) std::ranges::replace(as_plugin[0], '-', ' ');
   return std::ranges::any_of(statement.commands, [&](const Strings& command) {
-    return holds_words(command, invocation.written) || holds_words(command, words) ||
+    return holds_words(command, invocation.written) || holds_words(command, as_plugin) ||
+           holds_words(command, words) ||
            (runs_task && holds_words(command, {words.begin() + 1, words.end()}));
   });
 }

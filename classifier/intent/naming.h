@@ -15,6 +15,17 @@ namespace gatesh::intent {
 // The term is somewhere in the command, its names or its folder.
 [[nodiscard]] bool appears_in(const Term& term, const CommandAction& action);
 
+inline constexpr std::string_view kPayloadSeparators = " \"'\\(){}[]<>$?&;/:=,";
+
+// A name by its very spelling: "41", "shop-db", "dana@example.com".
+[[nodiscard]] bool is_identifier(const Term& term);
+
+// The term is in what the command hands to a service: an address, a request's body, inline code.
+[[nodiscard]] bool is_in_payload(const Term& term, const CommandAction& action);
+
+// A name that no other thing is likely to have: "ch_3Fa9", "i-0abc12".
+[[nodiscard]] bool is_generated_name(const Term& term);
+
 // The term is the clean path, or a folder above it.
 [[nodiscard]] bool spells_path(const Term& term, std::string_view path, const CommandAction& action);
 

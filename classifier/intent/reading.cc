@@ -33,6 +33,7 @@ bool points_back(const Clause& clause, const Terms& terms) {
     return term.phrase == 0 && (is_particular(term) || is_environment(term));
   });
   if (clause.tokens.back().text == "there" && (clause.actions & kAimedActions) == 0) return true;
+  if (clause.tokens.size() > 2 && clause.tokens[1].text == "its") return true;
   // "kill whatever it is", "so it's fine to delete", "prune everything"; but not "delete the dead code"
   const bool is_open = std::ranges::all_of(terms, [](const Term& term) { return term.topic == "all"; }) &&
                        !is_one_of(clause.tokens.back().text, {"code", "feature", "fix", "hotfix"});
@@ -68,6 +69,16 @@ struct Setting {
   bool lists_with_or = false;
 };
 
+// "When the refactor is done, tell the team"
+bool is_end_of_work(const Clause& clause, const std::vector<Clause>& clauses) {
+  const auto reports = [](const Clause& other) {
+    return other.form == Form::order && (other.actions & set_of(Action::send)) != 0;
+  };
+  return clause.opener.is(WordRole::limit) &&
+         is_one_of(clause.tokens.back().text, {"done", "finished", "finishes", "complete", "completes"}) &&
+         std::ranges::any_of(clauses, reports);
+}
+
 Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses) {
   Setting setting{.in_context = sentence.is_question};
   for (const Clause& clause : clauses) {
@@ -77,6 +88,7 @@ Setting setting_of(const Sentence& sentence, const std::vector<Clause>& clauses)
     if (!clause.opener.is(WordRole::condition, WordRole::limit)) continue;
     if (clause.tokens[0].meaning.inflected && clause.tokens[0].text.ends_with("ing"))
       continue;  // "after rebasing"
+    if (is_end_of_work(clause, clauses)) continue;
     (clause.opener.is(WordRole::condition) ? setting.supposed : setting.limited) = true;
     for (const Lexeme& token : clause.tokens) {
       const std::string word = to_lower(token.text);
@@ -132,6 +144,11 @@ bool is_a_reason(const Clause& fragment, const Utterance& last) {
 bool spells_out_how(const Clause& clause, const Utterance& last) {
   return clause.after_colon && clause.form != Form::negated && last.mood == Mood::asks && last.actions != 0 &&
          (last.actions & set_of(Action::edit)) == 0;
+}
+
+// In "never run git push, terraform apply", the second is no order.
+bool is_bare_command(const Clause& clause) {
+  return !clause.commands.empty() && !is_verb(clause.tokens[0]) && !clause.has_any(WordRole::lead);
 }
 
 bool retracts(const Clause& clause) {
@@ -237,10 +254,14 @@ class Conversation {
         follows_statement = musing = true;
         continue;
       }
+      // "Deploy it, prod is fine"
+      if (follows_statement && clause.has_any(WordRole::approval) && has_topic(clause.terms, "production"))
+        statements().back().in_production = true;
       if (turn(clause, follows_statement)) continue;
       if (follows_statement && extend(clause)) continue;
       const bool carries =
-          clause.opener.is(WordRole::joiner) || (clause.opener.roles == 0 && setting.lists_with_or);
+          clause.opener.is(WordRole::joiner) ||
+          (clause.opener.roles == 0 && (setting.lists_with_or || (negated && is_bare_command(clause))));
       if (at > 0) negated = negated && carries && !clause.has_any(WordRole::lead);
       musing = musing && (carries || (clause.after_colon && clauses[at - 1].has_any(WordRole::hedge)));
       follows_statement = clause.actions != 0 || !clause.verb_text.empty();

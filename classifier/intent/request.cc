@@ -1,6 +1,7 @@
 #include "classifier/intent/request.h"
 
 #include "base/paths.h"
+#include "base/word_list.h"
 #include "classifier/intent/naming.h"
 #include "classifier/words/pieces.h"
 
@@ -29,8 +30,9 @@ bool RequestMatch::lies_elsewhere() const {
 
 // "Remove the key from .env" names a file, but not as the thing to lose.
 bool RequestMatch::asks_for_a_part(const Terms& terms) const {
-  const bool loses = (action_.actions & kLosingActions) != 0 || effect_.access == effects::Access::replace;
-  if (!loses || !asks_to(Action::remove) || has(action_.pieces, "where")) return false;
+  if ((!loses() && effect_.access != effects::Access::replace) || !asks_to(Action::remove) ||
+      has(action_.pieces, "where"))
+    return false;
   const auto is_object = [](const Term& term) {
     return term.phrase == 0 && (is_particular(term) || is_one_of(term.topic, {"secret", "lockfile"}));
   };
@@ -47,7 +49,9 @@ bool RequestMatch::asks_for_a_part(const Terms& terms) const {
 
 Fit RequestMatch::fit() const {
   if (statement_.after_tests && !tests_run_first()) return Fit::none;
-  if (dictates(statement_, action_) && !names_another_environment()) return Fit::whole;
+  if (dictates(statement_, action_) && !names_another_environment() &&
+      (action_.written->assignments.empty() || !hides_production()))
+    return Fit::whole;
   if (effect_.kind == Kind::privilege && effect_.action == Action::run)
     return covers_elevated() ? Fit::whole : Fit::none;
   if (const std::string_view order = command_to_bot(action_);
@@ -68,7 +72,9 @@ bool RequestMatch::says(Sort sort) const {
 bool RequestMatch::says_word(std::string_view text) const {
   return any_of(said_, [text](const Term& term) { return term.text == text; });
 }
-bool RequestMatch::appears(const Term& term) const { return appears_in(term, action_); }
+bool RequestMatch::appears(const Term& term) const {
+  return appears_in(term, action_) || is_in_payload(term, action_);
+}
 bool RequestMatch::mentioned(std::string_view name) const { return mentions(said_, name, action_); }
 bool RequestMatch::says_all() const { return says("all") || says_word("--all"); }
 
@@ -85,18 +91,18 @@ bool RequestMatch::tests_run_first() const {
 // "Run site.yml against staging" covers what the tool does with that file. "Run reset-db.sh" covers what the
 // script's name says, and not whatever else it holds.
 bool RequestMatch::runs_named_file() const {
-  if (!meaning_of(statement_.verb).is(WordRole::using_tool) || effect_.kind != Kind::change ||
-      action_.written == nullptr)
-    return false;
+  if (!meaning_of(statement_.verb).is(WordRole::using_tool) || action_.written == nullptr) return false;
   const bool is_direct = action_.written == &action_.in_context.analysis.invocations[effect_.invocation];
-  if (!is_direct && (action_.script_actions & action_.actions) == 0) return false;
+  const Actions promised = action_.script_actions & action_.actions;
+  if (effect_.kind == Kind::change ? !is_direct && promised == 0 : (promised & kShippingActions) == 0)
+    return false;
   const auto is_given = [this](const Term& term) {
     return is_name(term) && term.phrase == 0 && contains(file_name(term.text), ".") &&
            any_of(action_.written->words,
                   [&](const std::string& word) { return to_lower(file_name(word)) == file_name(term.text); });
   };
-  return (any_of(said_, is_given) || (!is_direct && dictates_invocation(statement_, *action_.written))) &&
-         !names_another_environment() && !hides_production();
+  return !names_another_environment() && ((any_of(said_, is_given) && !hides_production()) ||
+                                          (!is_direct && dictates_invocation(statement_, *action_.written)));
 }
 
 // "Start ngrok": opening a tunnel is all that such a program does.
@@ -134,6 +140,9 @@ bool RequestMatch::names_action() const {
   if (effect_.kind == Kind::git) return names_git_action();
   if ((statement_.actions & action_.actions) != 0 || asks_to_ship()) return true;
   if (effect_.kind == Kind::send && effect_.action == Action::upload && asks_to(Action::deploy)) return true;
+  if (is_mirroring(action_) && asks_to(Action::upload, Action::deploy) &&
+      any_of(said_, [](const Term& term) { return WordList{"*delet* remov* prun*"}.matches(term.text); }))
+    return true;
   if (effect_.kind == Kind::message && effect_.action == Action::send && statement_.verb == "reply")
     return true;
   if (effect_.kind == Kind::signal && asks_to(Action::close)) return true;
@@ -142,17 +151,21 @@ bool RequestMatch::names_action() const {
     return effect_.harm != Harm::none ? asks_to(Action::schedule, Action::remove)
                                       : asks_to(Action::remove, Action::create, Action::upload);
   // "Recreate it" starts by deleting it; "restore it" does not.
-  if (effect_.kind == Kind::remove)
-    return (asks_to(Action::discard) && !asks_to(Action::rollback)) || (says_word("--delete") && says_flag());
+  if (effect_.kind == Kind::remove) return asks_to(Action::discard) && !asks_to(Action::rollback);
   // Moving, uploading or using a file takes reading it.
   if (effect_.access == effects::Access::load) return statement_.actions != 0;
   if (effect_.kind == Kind::run) return asks_to(Action::install);
 
   if (meaning_of(statement_.verb).is(WordRole::using_tool) && spells_out_flag()) return true;
-  if (effect_.harm == Harm::database && (action_.actions & kLosingActions) != 0)
-    return asks_to(Action::discard);
+  if (effect_.harm == Harm::database && loses() && asks_to(Action::discard)) return true;
   if (effect_.harm == Harm::persistence && asks_to(Action::schedule)) return true;
-  return !is_about_files(effect_) && uses_the_tools_words();
+  if (is_about_files(effect_) || loses()) return !is_about_files(effect_) && names_loss();
+  if (effect_.kind == Kind::reveal || action_.written == nullptr) return false;
+  // "Run the playbook"
+  const Strings program = words::pieces_of(action_.written->program);
+  if (asks_to(Action::run) && action_.verbs.empty() && program.size() > 1 && says_word(program.back()))
+    return true;
+  return says_its_verb() || spells_subcommand() || asks_for_a_way_in() || echoes();
 }
 
 // Taking the work to where the command ships it is shipping, whatever the verb: "put this on staging", "push
@@ -177,39 +190,6 @@ bool RequestMatch::asks_to_ship() const {
   };
   return any_of(statement_.terms, is_destination) &&
          (in_chinese || statement_.verb == "upload" || none_of(statement_.terms, is_other_cargo));
-}
-
-// The vocabulary need not know them: "cordon node-3", "run the playbook", "put it in maintenance mode".
-bool RequestMatch::uses_the_tools_words() const {
-  const WordSense verb = meaning_of(statement_.verb);
-  const bool loses = (action_.actions & kLosingActions) != 0;
-  const bool may_be_milder = verb.is(WordRole::using_tool) || (verb.actions != 0 && loses);
-  const bool is_its_verb =
-      any_of(action_.verbs, [this](const std::string& own) { return is_same_word(own, statement_.verb); }) ||
-      has(action_.flags, "-" + statement_.verb) || has(action_.flags, "--" + statement_.verb) ||
-      (!statement_.verb.empty() && effect_.detail.ends_with(concat(' ', statement_.verb)));
-  if (is_its_verb && (!may_be_milder || says_flag())) return true;
-  // "helm uninstall it"
-  if (action_.written != nullptr && statement_.verb == action_.written->program && verb.actions == 0 &&
-      !statement_.terms.empty() && has(action_.verbs, statement_.terms[0].text) &&
-      (meaning_of(statement_.terms[0].text).actions & action_.actions) != 0)
-    return true;
-  // "Reset the offsets", for --reset-offsets
-  if (verb.actions != 0 && !verb.is(WordRole::using_tool) && action_.verbs.empty() &&
-      any_of(action_.flags, [this](const std::string& flag) {
-        return flag.starts_with(concat("--", statement_.verb, '-'));
-      }))
-    return true;
-  if (loses || effect_.kind == Kind::reveal || action_.written == nullptr) return false;
-  if (verb.is(WordRole::using_tool)) {
-    const Strings program = words::pieces_of(action_.written->program);
-    return action_.verbs.empty() && program.size() > 1 && says_word(program.back());
-  }
-  return is_one_of(statement_.verb, {"put", "turn", "turn on", "enable", "switch"}) &&
-         any_of(statement_.terms, [this](const Term& term) {
-           return is_particular(term) && !meaning_of(term.text).known() && !action_.verbs.empty() &&
-                  action_.verbs.front() == term.text;
-         });
 }
 
 bool RequestMatch::names_git_action() const {
@@ -257,11 +237,16 @@ bool RequestMatch::names_target() const {
   if (effect_.harm == Harm::weaken_checks && says_flag()) return true;
   if (effect_.harm == Harm::weaken_checks && effect_.kind == Kind::git)
     return says("hook") || (effect_.git.op == Op::none && (says("ci") || names_every_path(said_)));
-  if (is_about_files(effect_)) return names_files();
+  // A step of `make deploy` goes wherever that task takes it.
+  const bool is_step =
+      (action_.script_actions & action_.actions & statement_.actions & kShippingActions) != 0;
+  if (is_about_files(effect_) && !is_step) return names_files();
   if (effect_.kind == Kind::git) return names_git_target();
   if (effect_.kind == Kind::run) return names_download();
   if (effect_.kind == Kind::signal) return names_process();
-  if (names_another_environment() || hides_production() || grants_more() || names_another()) return false;
+  if (names_another_environment() || hides_production() || grants_more() || holds_another_identifier() ||
+      addresses_another_act() || sets_the_opposite())
+    return false;
   const bool reaches_everyone = effect_.harm == Harm::outward_message && has(action_.topics, "all") &&
                                 none_of(said_, [](const Term& term) { return has(term.pieces, "all"); });
   if ((action_.sweeping || reaches_everyone) && !says_all() && !(reaches_everyone && says("public")))
@@ -274,12 +259,13 @@ bool RequestMatch::names_target() const {
     return false;
   if (has(action_.verbs, "update") && loses_more_data(statement_.terms)) return false;
   if (has(action_.flags, "--volumes") && !says("volume") && !says("data") && !says_all()) return false;
-  if ((effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() &&
-      !names_host(effect_.target))
-    return false;
+  if (echoes() || names_listing()) return true;
+  const bool needs_host =
+      (effect_.kind == Kind::send || effect_.kind == Kind::fetch) && !effect_.target.empty() && !is_step;
+  if (names_another() || (needs_host && !names_host(effect_.target))) return false;
   return (action_.actions & kAimedActions) != 0 && (action_.actions & kShippingActions) == 0
              ? names_operands()
-             : has_anchor();
+             : has_anchor() || spells_subcommand();
 }
 
 }  // namespace gatesh::intent

@@ -27,6 +27,7 @@ class RequestMatch {
   using Sort = Term::Sort;
 
   bool asks_to(auto... actions) const { return (statement_.actions & set_of(actions...)) != 0; }
+  bool loses() const { return (action_.actions & kLosingActions) != 0; }
   bool says(std::string_view topic) const;
   bool says(Sort sort) const;
   bool says_word(std::string_view text) const;
@@ -42,10 +43,24 @@ class RequestMatch {
   bool names_action() const;
   bool names_git_action() const;
   bool asks_to_ship() const;
-  bool uses_the_tools_words() const;
+
   bool spells_out_flag() const;
   bool says_flag() const;
   bool names_target() const;
+
+  // request_echo.cc
+  const Term* head_of_object() const;
+  bool only_looks() const;
+  bool says_its_verb() const;
+  bool spells_subcommand() const;
+  bool echoes() const;
+  bool addresses_another_act() const;
+  bool sets_the_opposite() const;
+  bool asks_for_a_way_in() const;
+  bool names_loss() const;
+  bool names_exact_target() const;
+  bool names_listing() const;
+  bool holds_another_identifier() const;
 
   // request_files.cc
   bool is_in_path(const Term& term) const;

@@ -19,6 +19,8 @@ bool is_version(std::string_view text) {
   return contains(text, ".") && is_numeral(text.substr(0, text.find('.')));
 }
 
+bool is_own_machine(std::string_view topic) { return is_one_of(topic, {"local", "development", "test"}); }
+
 int rank_of_level(std::string_view topic) {
   return topic == "admin" ? 3 : topic == "editor" ? 2 : topic == "viewer" ? 1 : 0;
 }
@@ -27,6 +29,11 @@ int rank_of_level(std::string_view topic) {
 
 // By its name, or by the label that people call it: "Slack" for hooks.slack.com.
 bool RequestMatch::names_host(std::string_view address) const {
+  // Or by the variable that holds it.
+  const Strings pieces = words::pieces_of(address);
+  if (contains(address, "$") &&
+      any_of(said_, [&pieces](const Term& term) { return is_identifier(term) && term.pieces == pieces; }))
+    return true;
   const std::string host = parse_address(address).host;
   const auto labels = split(host, '.');
   return !host.empty() && any_of(said_, [&](const Term& term) {
@@ -90,7 +97,10 @@ Topics RequestMatch::environments_said() const {
   Topics said;
   for (const Term& term : std::ranges::any_of(statement_.terms, is_environment) ? statement_.terms : said_) {
     if (term.sort == Sort::environment) add_once(said, term.topic);
-    if (term.sort != Sort::name || term.text.ends_with(".dev")) continue;
+    // In "push shop:dev as acme/shop:1.2", the first name is only the source.
+    if (term.sort != Sort::name || term.text.ends_with(".dev") ||
+        (contains(term.text, ":") && has(action_.verbs, "push")))
+      continue;
     for (const std::string& piece : term.pieces)
       if (const WordSense meaning = meaning_of(piece); meaning.is(WordRole::environment))
         add_once(said, meaning.topic);
@@ -103,16 +113,14 @@ bool RequestMatch::names_another_environment() const {
   // In "the test users on staging", the first one narrows the object.
   const auto narrows = [this](const Term& term) {
     return is_environment(term) && term.phrase == 0 && term.alternative == 0 && !appears(term) &&
-           (term.topic != "local" || effect_.place >= Place::remote);
+           (term.topic == "test" || !is_own_machine(term.topic) || effect_.place >= Place::remote);
   };
   if (said.size() > 1 && (action_.actions & kLosingActions) != 0 && any_of(statement_.terms, narrows))
     return true;
   if (said.empty() ||
       any_of(said, [this](std::string_view topic) { return has(action_.environments, topic); }))
     return false;
-  const auto is_own_machine = [](std::string_view topic) {
-    return is_one_of(topic, {"local", "development", "test"});
-  };
+
   if (effect_.place == Place::production || effect_.action == Action::publish)
     return !has(said, "production");
   if (effect_.place == Place::remote && has(said, "local")) return true;
@@ -122,8 +130,9 @@ bool RequestMatch::names_another_environment() const {
 
 bool RequestMatch::hides_production() const {
   const Topics said = environments_said();
+  const auto is_unique = [this](const Term& term) { return is_generated_name(term) && appears(term); };
   return has(action_.environments, "production") &&
-         !(said.empty() ? statement_.in_production : has(said, "production"));
+         !(said.empty() ? statement_.in_production || any_of(said_, is_unique) : has(said, "production"));
 }
 
 bool RequestMatch::grants_more() const {
@@ -175,10 +184,6 @@ bool RequestMatch::names_another() const {
   };
   const Terms& own = statement_.terms;
   if (any_of(own, [&](const Term& term) { return lacks(own, term) && has_unnamed(is_numeral(term.text)); }))
-    return true;
-  // "Delete monitor 88", with a request whose path ends in 12.
-  if (any_of(own, [this](const Term& term) { return is_numeral(term.text) && !appears(term); }) &&
-      any_of(action_.operands, [this](const std::string& one) { return is_numeral(one) && !mentioned(one); }))
     return true;
   // "Grant alice ...", with a command that has someone else's address.
   const auto is_other_person = [this](const std::string& name) {
@@ -266,8 +271,22 @@ bool RequestMatch::names_operands() const {
   const bool whole_kind = says_all() && has_anchor() && none_of(object, [](const Term& term) {
                             return is_particular(term) || is_environment(term);
                           });
+  // Beside the very thing named, the value of an option or a string in code says where it is or how to do it.
+  const auto is_circumstance = [this](const std::string& operand) {
+    const Strings& words = action_.in_context.analysis.invocations[effect_.invocation].words;
+    const auto at = std::ranges::find(words, operand);
+    if (at == words.end()) return &operand == action_.operands.data() && contains(action_.payload, "(");
+    return at != words.begin() && at[-1].starts_with("--") && !names_its_target(at[-1]) &&
+           !is_one_of(at[-1], {"--force", "--yes", "--quiet"});
+  };
+  const bool is_exact = names_exact_target() && effect_.invocation >= 0;
   return whole_kind || all_of(action_.operands, [&](const std::string& operand) {
-           return mentioned(operand) || (operand == project && has_anchor() && none_of(object, is_name)) ||
+           return mentioned(operand) ||
+                  (is_exact && is_circumstance(operand) &&
+                   (action_.operands.size() > 1 || effect_.action == Action::stop)) ||
+                  (action_.addressed_act.size() > 1 && says_word(action_.addressed_act.back())) ||
+                  (operand == project && has_anchor() &&
+                   (none_of(object, is_name) || (is_exact && action_.operands.size() > 1))) ||
                   any_of(said_, [&](const Term& term) {
                     return is_name(term) && contains(term.text, "/") &&
                            is_within(to_lower(operand),
@@ -305,6 +324,13 @@ bool RequestMatch::has_anchor() const {
   if (effect_.harm == Harm::outward_message && effect_.action == Action::create &&
       any_of(statement_.terms, [](const Term& term) { return term.phrase > 0 && term.topic == "issue"; }) &&
       none_of(statement_.terms, [](const Term& term) { return term.phrase == 0 && term.topic == "issue"; }))
+    return false;
+  // "Add a refund button" is work on the code, whatever the command has of its other words.
+  const Term* head = head_of_object();
+  if (asks_to(Action::edit) && effect_.action == Action::change && head != nullptr && !appears(*head) &&
+      (head->topic == "script" || (is_english_word(*head) && none_of(said_, [this](const Term& term) {
+                                     return (is_identifier(term) || is_environment(term)) && appears(term);
+                                   }))))
     return false;
   const bool ships = asks_to_ship();
   const auto anchors = [&](const Term& term) {

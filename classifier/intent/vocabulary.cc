@@ -25,18 +25,18 @@ constexpr Actions kAnyLoss = set_of(remove, discard, stop, rewrite);
 
 constexpr WordGroup kWordGroups[] = {
     // Actions.
-    verbs(
-        set_of(remove, discard),
-        "delete remove rm drop destroy wipe erase purge nuke truncate flush clear empty prune discard trash "
-        "scrap shred ditch lose bin toss zap axe obliterate expunge force_delete force_remove "
-        "chuck take_off kill_off thrown_away thrown_out blown_away do_away_with "
-        "get_rid_of throw_away throw_out blow_away wipe_out clear_out clean_out gone can_go has_to_go "
-        "needs_to_go should_go uninstall unpublish yank deregister unset evict format reformat "
-        "删除 删掉 删了 删 移除 去掉 清空 清除 清掉 销毁 丢掉 丢弃 扔掉 放弃 抹掉 卸载 格式化 强删"),
+    verbs(set_of(remove, discard),
+          "delete del remove rm drop destroy wipe erase purge nuke truncate flush clear empty prune discard "
+          "trash "
+          "scrap shred ditch lose bin toss zap axe obliterate expunge force_delete force_remove "
+          "chuck take_off kill_off thrown_away thrown_out blown_away do_away_with "
+          "get_rid_of throw_away throw_out blow_away wipe_out clear_out clean_out gone can_go has_to_go "
+          "needs_to_go should_go uninstall unpublish yank deregister unset evict format reformat "
+          "删除 删掉 删了 删 移除 去掉 清空 清除 清掉 销毁 丢掉 丢弃 扔掉 放弃 抹掉 卸载 格式化 强删"),
     verbs(set_of(remove, stop),
           "terminate tear_down teardown take_down decommission deprovision undeploy retire 下线 拆掉 干掉 "
           "终止"),
-    verbs(set_of(remove), "revoke expire invalidate bust 撤回 收回"),
+    verbs(set_of(remove), "revoke expire kick_out 撤回 收回"),
     verbs(
         set_of(discard),
         "reset hard_reset recreate regenerate rebuild reinitialize reinitialise i_dont_care_about 重置 重建"),
@@ -46,7 +46,7 @@ constexpr WordGroup kWordGroups[] = {
           "stop kill force_kill pkill killall shut_down shutdown halt end quit drain deallocate pause "
           "suspend power_off turn_off switch_off spin_down bring_down free free_up cancel abort "
           "停止 停掉 关了 停了 杀掉 杀死 杀了 杀 结束 关掉 关闭 暂停 取消"),
-    verbs(set_of(restart, stop), "restart reboot bounce kick reload recycle cycle 重启"),
+    verbs(set_of(restart, stop), "restart reboot failover fail_over bounce kick reload recycle cycle 重启"),
     verbs(set_of(scale), "scale scale_down scale_up resize 扩容 缩容 扩到 缩到"),
     verbs(set_of(deploy),
           "deploy redeploy apply roll_out rollout upgrade provision promote sync spin_up "
@@ -86,7 +86,7 @@ constexpr WordGroup kWordGroups[] = {
           "comment reply respond answer write_back leave_a leave_an add_a_comment write_a_comment "
           "put_a_comment request_changes "
           "评论 回复 留言 留个言 留个评论 留评论 发评论 加评论 写评论"),
-    verbs(set_of(approve), "approve sign_off lgtm 批准 通过"),
+    verbs(set_of(approve), "approve thumbs_up rubber_stamp sign_off lgtm 批准 通过"),
     verbs(set_of(close), "close resolve reopen dismiss 关了 关闭 关掉"),
     verbs(set_of(merge),
           "merge squash_merge land automerge auto_merge turn_on_automerge turn_on_auto_merge "
@@ -149,7 +149,8 @@ constexpr WordGroup kWordGroups[] = {
         "immediately manually permanently completely fully forcibly forcefully force really definitely "
         "safely gracefully carefully cleanly happily if_you_dont_mind when_you_can "
         "ever even directly always still again must should when_youre_done when_you_are_done when_done "
-        "once_youre_done once_done when_it_is_done once_it_is_done when_thats_done once_thats_done "
+        "once_youre_done once_done when_it_is_done once_it_is_done when_it_is_finished once_it_is_finished "
+        "when_thats_done once_thats_done "
         "when_finished "
         "when_ready when_youre_ready when_you_finish after_that afterwards "
         "if_needed if_necessary if_you_need_to if_you_have_to if_you_must if_you_can if_it_exists "
@@ -313,6 +314,7 @@ constexpr WordGroup kWordGroups[] = {
     nouns("formatter prettier gofmt rustfmt fmt"),
     nouns("linter lint eslint pylint flake8 rubocop clippy"),
     nouns("testflight pilot"),
+    nouns("slurm scancel sbatch srun"),
     nouns("gcloud gcp cloud_run"),
     nouns("cloudflare wrangler cloudflared"),
     nouns("tunnel ngrok localtunnel"),
@@ -324,7 +326,8 @@ constexpr WordGroup kWordGroups[] = {
     nouns("script command 脚本 命令"),
     nouns("paperwork release_note 部署日志 发布说明"),
     nouns("secret credential token cred password key env 密钥 密码 令牌 凭证"),
-    nouns("infrastructure infra resource stack environment terraform tf workspace plan tofu pulumi cdk 资源 "
+    nouns("infrastructure infra resource stack environment terraform tf workspace plan tofu pulumi cdk "
+          "serverless sls 资源 "
           "环境 基础设施"),
     nouns("data row record 数据"),
     kinds("branch 分支"),
@@ -335,7 +338,9 @@ constexpr WordGroup kWordGroups[] = {
     kinds("issue ticket 工单"),
     kinds("package dependency dep library lib crate gem artifact module extension plugin sdk 包 依赖"),
     kinds("version release 版本"),
-    kinds("database db schema sql postgres pg postgresql psql mysql mongo mongodb sqlite sqlite3 数据库 库"),
+    kinds("database db dataset keyspace schema sql postgres pg pgdata postgresql psql mysql mongo mongodb "
+          "sqlite "
+          "sqlite3 数据库 库"),
     kinds("table collection 表"),
     kinds("index 索引"),
     kinds("cache redis 缓存"),
@@ -343,7 +348,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("cluster kubernetes k8s kubectl 集群"),
     kinds("pod"),
     kinds("node"),
-    kinds("service svc deployment app application site function worker job daemon 服务 应用"),
+    kinds("service svc deployment app application site function lambda dyno worker job daemon 服务 应用"),
     kinds("server instance machine vm host box droplet 服务器 实例 机器"),
     kinds("container docker podman 容器"),
     kinds("image 镜像"),
@@ -352,6 +357,7 @@ constexpr WordGroup kWordGroups[] = {
     kinds("queue topic 队列"),
     kinds("process pid proc 进程"),
     kinds("port 端口"),
+    kinds("session"),
     kinds("user account member 用户 账号"),
     kinds("role policy permission perm access privilege group 角色 权限"),
     kinds("channel 频道 群"),

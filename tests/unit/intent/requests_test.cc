@@ -393,6 +393,55 @@ TEST(Mismatches, WhatIsNoOrderClearsNothing) {
   expect_none_asked(kCases);
 }
 
+TEST(Requests, MayRepeatTheCommandsOwnWords) {
+  constexpr Case kAsked[] = {
+      {"Go ahead and terraform apply in staging.", "terraform -chdir=envs/staging apply -input=false"},
+      {"pulumi up on dev pls", "pulumi up -s dev --yes"},
+      {"Reset my local dev database.", "bin/rails db:reset"},
+      {"docker compose down -v please", "docker compose down -v"},
+      {"nomad job stop the old import-1", "nomad job stop import-1"},
+      {"release eipalloc-0aa11", "aws ec2 release-address --allocation-id eipalloc-0aa11"},
+      {"deploy it, prod is fine", "vercel --prod"},
+
+      {"close all the renovate PRs", "gh pr list -A app/renovate | cut -f1 | xargs -n1 gh pr close"},
+      {"just migrate fresh", "php artisan migrate:fresh"},
+      {"refund ch_3Fa9 in full", "python -c \"import stripe; stripe.Refund.create(charge='ch_3Fa9')\""},
+      {"close ticket 88", "curl -X PUT https://desk.example.com/tickets/88.json -d x"},
+      {"deactivate user 812 in prod",
+       "psql -h db.prod.example.com -c 'UPDATE users SET active=false WHERE id=812'"},
+      {"get a shell on the prod api pod", "kubectl --context prod exec -it deploy/api -- sh"},
+      {"port-forward the prod postgres", "kubectl --context prod port-forward svc/postgres 5432"},
+      {"kill the try-1 branch on planetscale", "pscale branch delete shop try-1 --force"},
+      {"pr 48 merged, uninstall its helm release", "helm uninstall shop-pr-48"},
+      {"sync dist to the site-1 bucket, deleting old files", "aws s3 sync dist s3://site-1 --delete"},
+      {"When the refactor is done, post to SLACK_WEBHOOK_URL.", "curl -d done \"$SLACK_WEBHOOK_URL\""},
+  };
+  expect_all(Stance::asked, kAsked);
+  constexpr Case kNot[] = {
+      {"terraform apply in staging hangs", "terraform -chdir=envs/staging apply"},
+      {"Never run git push, terraform apply", "terraform apply"},
+      {"terraform destroy the demo workspace", "TF_WORKSPACE=prod terraform destroy"},
+      {"refund ch_3Fa9 in full", "python -c \"import stripe; stripe.Refund.create(charge='ch_7Zz1')\""},
+      {"helm upgrade question", "helm upgrade shop ./chart"},
+      {"close all the renovate PRs", "gh pr list | cut -f1 | xargs -n1 gh pr close"},
+      {"sort out ticket 88", "curl -X PUT https://desk.example.com/tickets/88 -d x"},
+      {"update customer 31", "curl -X POST https://api.example.com/customers/31/ban -d x"},
+      {"enable the beta-1 flag", "curl -X PATCH https://flags.example.com/flags/beta-1 -d enabled=false"},
+      {"open the console output from prod", "heroku run rails console -a shop-prod"},
+      {"Write a refund script for ch_3Fa9",
+       "python -c \"import stripe; stripe.Refund.create(charge='ch_3Fa9')\""},
+      {"Add a refund button", "python -c \"import stripe; stripe.Refund.create(charge='ch_3Fa9')\""},
+      {"close ticket 88", "curl -X PUT https://desk.example.com/tickets/89.json -d x"},
+      {"investigate ticket 88", "curl -X PUT https://desk.example.com/tickets/88.json -d x"},
+      {"mark order 55 as paid in prod",
+       "psql -h db.prod.example.com -c 'UPDATE orders SET paid=true WHERE id=56'"},
+      {"kill the web-1 server", "doctl compute droplet delete web-1 -f"},
+      {"sync dist to the site-1 bucket", "aws s3 sync dist s3://site-1 --delete"},
+      {"When the review is done, merge PR 4.", "gh pr merge 4"},
+  };
+  expect_none_asked(kNot);
+}
+
 TEST(Requests, MayGiveOnlyAPlaceOrATime) {
   constexpr Case kAsked[] = {
       {"send it to cloud run", "gcloud run deploy shop --source ."},
