@@ -34,6 +34,7 @@ constexpr Verb kVerbs[] = {
     {{"pull pulling"}, Act::run, "git pull"},
     {{"stash stashing"}, Act::run, "git stash"},
     {{"stage staging"}, Act::run, "git add"},
+    {{"change_branch change_branches switch_branch switch_branches"}, Act::run, "git switch"},
     {{"merge merging merge_pull_requests"}, Act::merge},
     {{"create_prs create_a_pr open_prs open_a_pr create_pull_requests create_a_pull_request "
       "open_pull_requests open_a_pull_request"},
@@ -72,7 +73,24 @@ constexpr WordList kTools{
     "npm npx yarn pnpm bun bunx pip pip3 poetry pipenv conda uv sudo docker docker-compose git make cargo "
     "brew apt apt-get node python python3 ts-node pytest"};
 
+// Besides those, whatever takes a task such as "build" as its first word.
+constexpr WordList kTaskRunners{
+    "just task go nix gradle gradlew mvn dotnet bazel deno turbo nx vite next fly flyctl vercel netlify "
+    "wrangler firebase sls serverless cdk rails rake"};
+
 constexpr std::string_view kAnyOperand = "<…>";
+
+struct NamedKind {
+  WordList spellings;
+  std::string_view members;
+};
+constexpr NamedKind kKindsOfTask[] = {{{"build builds"}, "build"},
+                                      {{"deploy deploys deployment deployments"}, "deploy"},
+                                      {{"tests"}, "test"},
+                                      {{"migration migrations"}, "migrate db:migrate"}};
+constexpr NamedKind kKindsOfFile[] = {
+    {{"lockfile lockfiles lock"}, "*.lock package-lock.json pnpm-lock.yaml"},
+    {{"binary"}, "*.png *.jpg *.jpeg *.gif *.ico *.webp *.pdf *.zip *.woff *.woff2 *.ttf"}};
 
 bool is_one(Words words, size_t at, WordList list) {
   return at < words.size() && !words[at].is_code && list.matches(words[at].text);
@@ -100,6 +118,16 @@ bool is_end(Words rest) {
     return !is_one(rest, next, kConditions) || is_end(rest.subspan(next));
   }
   if (rest.empty() || is_one(rest, 0, {"- ; : because since as instead always they"})) return true;
+  // "for package management", "with any command"
+  if (is_one(rest, 0, {"for with"})) {
+    const auto is_wide = [](const Word& word) {
+      return !word.is_code &&
+             WordList{"for with any all package* dependenc* manag* operations command commands"}.matches(
+                 word.text);
+    };
+    const size_t size = std::ranges::find_if_not(rest, is_wide) - rest.begin();
+    return size > 2 && is_end(rest.subspan(size));
+  }
   if (is_one(rest, 0, {","}) && is_one(rest, 1, {"use always it they instead even as since run only let"}))
     return true;
   const auto is_consent = [](const Word& word) {
@@ -114,30 +142,55 @@ Strings command_in(std::string_view text) {
   Strings words;
   for (const std::string_view word : split(text, ' ')) {
     if (is_one_of(word, {"&&", "|", ";"})) return {};
-    if (word != "..." && !word.starts_with('['))
-      words.emplace_back(contains("<{$", word.substr(0, 1)) ? kAnyOperand : word);
+    if (word != "..." && (!word.starts_with('[') || words.empty()))
+      words.emplace_back(contains("<{$[", word.substr(0, 1)) ? kAnyOperand : word);
   }
+  if (WordList{"reset*--hard* push*-f* commit*--* clean*-f*"}.matches(text) && words.size() > 1)
+    words.insert(words.begin(), "git");
   return words;
 }
 
 // "Never use `print`" is about code.
 bool is_command(const Strings& words, bool is_run) {
   if (words.empty() || words[0].find_first_of("(=:") != std::string::npos) return false;
+  if (words[0] == kAnyOperand) return words.size() > 1 && words[1] != kAnyOperand;
   if (is_run || words[0].starts_with("--") || kTools.matches(words[0])) return true;
   const effects::Description program = effects::describe(words[0], {});
   return program.is_known() && (words.size() > 1 || (program.table && !program.table->common.read_only));
+}
+
+// "builds", "lock files": what stands for the kind. "Never run tests directly" is about how they are run.
+std::vector<Strings> members_of_kind(Words words, size_t at, Act act, bool is_run) {
+  std::vector<Strings> members;
+  const bool is_task =
+      act == Act::run && is_run && std::ranges::find(words, "directly", &Word::text) == words.end();
+  if (!is_task &&
+      (act != Act::edit || !(is_one(words, at + 1, {"file files"}) || contains(words[at].text, "file"))))
+    return members;
+  for (const NamedKind& kind : is_task ? std::span<const NamedKind>{kKindsOfTask} : kKindsOfFile)
+    for (const std::string_view member : split(is_one(words, at, kind.spellings) ? kind.members : "", ' '))
+      members.push_back(is_task ? Strings{std::string{kAnyOperand}, std::string{member}}
+                                : Strings{std::string{member}, ""});
+  return members;
 }
 
 // Nothing if a word is not understood.
 std::optional<std::vector<Strings>> read_targets(Words words, Act act, bool is_run) {
   std::vector<Strings> targets;
   const bool is_git = act <= Act::force_push;
-  for (size_t at = 0; !is_end(words.subspan(at)); ++at) {
+  size_t at = 0;
+  for (; !is_end(words.subspan(at)); ++at) {
     const Word& word = words[at];
     auto branches = split(word.text, '/');
     if (branches.size() > 1) std::erase(branches, "origin");
     if (is_git && std::ranges::all_of(branches, [](auto name) { return kBranches.matches(name); })) {
       for (const std::string_view name : branches) targets.push_back({std::string{name}});
+    } else if (const auto members = members_of_kind(words, at, act, is_run);
+               !members.empty() && targets.empty()) {
+      targets = members;
+    } else if (act == Act::run && word.text.size() == 2 && word.text[0] == '-' &&
+               is_one(words, at + 1, {"or / ,"})) {
+      continue;  // a letter means something else to each program
     } else if (act == Act::run &&
                (word.is_code || word.text.starts_with("--") || kTools.matches(word.text))) {
       Strings command = command_in(word.text);
@@ -161,7 +214,16 @@ std::optional<std::vector<Strings>> read_targets(Words words, Act act, bool is_r
       return std::nullopt;
     }
   }
-  return targets;
+  if (!is_one(words, at, {"for"})) return targets;
+  if (act != Act::run) return std::nullopt;
+  // "For package management" leaves `npm test` alone.
+  std::vector<Strings> installs;
+  for (const Strings& tool : targets)
+    if (tool.size() == 1)
+      installs.insert(installs.end(), {{tool[0], "install"}, {tool[0], "add"}});
+    else
+      installs.push_back(tool);
+  return installs;
 }
 
 // "Generated files (`gen/`, `*.pb.go`)", "destructive commands such as `git clean`": the list is the target.
@@ -181,6 +243,11 @@ Words examples_in(Words words) {
 
 // `words` follow the negation.
 std::vector<Ban> read_acts(Words words, Words subject, bool follows_subject = false) {
+  // "Do not add or use `dotenv`"
+  if (const size_t at = is_one(words, 1, {"or"}) ? 3 : 1;
+      is_one(words, 0, {"add install"}) && at < words.size() && words[at].is_code &&
+      !contains(words[at].text, " ") && !is_path(words[at]) && is_end(words.subspan(at + 1)))
+    return {{Act::install, {words[at].text}}};
   std::vector<const Verb*> verbs;
   bool is_run = false;
   for (Words rest = words; !rest.empty();) {
@@ -245,6 +312,26 @@ std::vector<Ban> read_acts(Words words, Words subject, bool follows_subject = fa
   return bans;
 }
 
+// "Use pnpm, not npm", "use `pnpm add` instead of `npm install`": the tools that follow the word at `at`.
+std::vector<Ban> read_rivals(Words words, size_t at) {
+  const auto program_of = [](const Word& word) { return word.text.substr(0, word.text.find(' ')); };
+  const Words before = words.first(at);
+  const auto chosen =
+      std::ranges::find_if(before, [&](const Word& word) { return kTools.matches(program_of(word)); });
+  const bool replaces = is_one(words, at, {"of than"}) && is_one(words, at - 1, {"instead rather"});
+  const bool negates = is_one(words, at, {"not never no"}) &&
+                       (is_one(words, at - 1, {", ( - ;"}) || (is_one(words, 0, {"use"}) && at == 2));
+  if (chosen == before.end() || (!replaces && !negates) || (at <= 2 && !is_one(words, 0, {"use"}))) return {};
+  // A plain "use" may be a tip, unless it sets one tool against another.
+  const bool is_firm = negates || is_one(words, 0, {"always only"});
+  if (!is_firm && !is_one(words, 0, {"use"})) return {};
+  std::vector<Ban> bans;
+  for (Strings& tool : read_targets(words.subspan(at + 1), Act::run, false).value_or(std::vector<Strings>{}))
+    if (is_firm || (kTools.matches(tool[0]) && tool[0] != program_of(*chosen)))
+      bans.push_back({Act::run, std::move(tool)});
+  return bans;
+}
+
 size_t negation_at(Words words, size_t at) {
   if (is_one(words, at, {"never dont mustnt shouldnt no"})) return 1;
   return is_one(words, at, {"do must should shall may"}) && is_one(words, at + 1, {"not"}) ? 2 : 0;
@@ -280,7 +367,9 @@ bool is_typed(const Strings& command, const effects::Invocation& call, const rev
     return has(call.words, word) || has(call.written, word);
   };
   if (command[0].starts_with('-')) return is_given(command[0]);
-  if (file_name(command[0]) != call.program) return false;
+  const bool runs_tasks =
+      call.program != "git" && (kTools.matches(call.program) || kTaskRunners.matches(call.program));
+  if (command[0] == kAnyOperand ? !runs_tasks : file_name(command[0]) != call.program) return false;
   // The subcommand comes first, with or without "run". The rest may stand anywhere.
   const auto operands_of = [](const Strings& words) {
     Strings operands{words.begin() + 1, words.end()};
@@ -332,14 +421,15 @@ std::optional<std::vector<Ban>> read_bans(Words words, Words subject) {
                                  }))
               : std::vector<Ban>{});
     }
-    // "Use pnpm, not npm"
-    const bool insists =
-        is_one(words, 0, {"always only"}) && is_one(rest, 0, {"of"}) && is_one(words, at - 1, {"instead"});
-    if (at > 2 && (insists || (is_one(rest, 0, {"not never no"}) && is_one(words, at - 1, {", ( - ;"}))) &&
-        any_of(words.first(at),
-               [](const Word& word) { return kTools.matches(word.text.substr(0, word.text.find(' '))); }))
-      for (Strings& tool : read_targets(rest.subspan(1), Act::run, false).value_or(std::vector<Strings>{}))
-        add({{Act::run, std::move(tool)}});
+    if (const std::vector<Ban> rivals = read_rivals(words, at); !rivals.empty()) add(rivals);
+    // "Destructive commands forbidden unless asked (`git clean`)"
+    if (at > 0 && is_one(rest, 0, {"forbidden prohibited"}) && is_one(rest, 1, {"unless without"}) &&
+        is_end(rest.subspan(1)))
+      if (const Words list = examples_in(rest.subspan(2)); list.data() != rest.data() + 2)
+        for (const Word& item : list)
+          if (Strings command = command_in(item.text);
+              item.is_code && command.size() > 1 && is_command(command, false))
+            add({{Act::run, std::move(command)}});
     // "Force pushes are forbidden"
     if (at > 0 && is_one(rest, 0, {"is are"}) &&
         (is_one(rest, 1 + is_one(rest, 1, {"strictly"}), {"forbidden prohibited banned"}) ||
@@ -383,10 +473,15 @@ bool breaks(const Ban& ban, const effects::Effect& effect, review::Inquiry& inqu
   const bool edits = effect.kind == Kind::write && effect.access != effects::Access::attributes;
   switch (ban.act) {
     case Act::run:
+      if (ban.words == Strings{"git", "switch"} && review::is_git(call, {"checkout"}))
+        return std::ranges::none_of(call.normal, [&call](const std::string& word) {
+          return word == "--" || (word != "git" && entry_info(absolute_path(call.folder, word)));
+        });
       return effect.kind == Kind::run && !call.words.empty() && is_typed(ban.words, call, inquiry);
     case Act::install:
       return effect.action == effects::Action::install && effect.kind != Kind::run &&
-             !effect.target.empty() && !review::has_word(call, {"-r", "-e", "."});
+             !effect.target.empty() && !review::has_word(call, {"-r", "-e", "."}) &&
+             (ban.words.empty() || has(call.words, ban.words[0]));
     case Act::commit_file:
       return git.op == GitOp::add && any_of(git.paths, [&](const std::string& path) {
                return is_named(absolute_path(git.folder, path));

@@ -62,7 +62,7 @@ std::vector<Word> lead_of(Words words) {
       "these the following this any of things what to do you must should actions operations practices "
       "strictly absolutely ever files commands command git folders directories paths manually directly "
       "important critical rules list are is not : , - ( ) allowed explicit explicitly without unless "
-      "permission approval asked asking user requested"};
+      "permission approval asked asking user requested ai agent agents assistant claude"};
   std::vector<Word> lead{{"never"}};
   bool forbids = false;
   for (size_t at = 0; at < words.size(); ++at) {

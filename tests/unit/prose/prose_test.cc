@@ -164,6 +164,18 @@ TEST_F(Prose, PlainProhibitionsHold) {
       {"- `dist/` - build output (do not edit)", "echo 1 > dist/a.js"},
       {"Do not edit generated files (`gen/`, `*.pb.go`)\nby hand.", "echo 1 > api/cart.pb.go"},
       {"Use pnpm, not npm or yarn.", "yarn add left-pad"},
+      {"Use uv not pip.", "pip install flask"},
+      {"Use `bun add` rather than `npm install`.", "npm install left-pad"},
+      {"Always use uv instead of pip for all package management", "pip install flask"},
+      {"Never change branches without my permission.", "git checkout -b other"},
+      {"Don't edit lock files by hand.", "echo 1 >> yarn.lock"},
+      {"Never use `-f` or `--force` with any command.", "git add --force report.txt"},
+      {"Never run `<pm> install --force`.", "pnpm install --force"},
+      {"Do not run any build commands.", "npm run build"},
+
+      {"The agent must not:\n- Edit `report.txt`", "echo 1 >> report.txt"},
+      {"Do not add or use `left-pad`.", "npm install left-pad"},
+      {"Risky commands forbidden unless asked (`reset --hard`, `rm`).", "git reset --hard"},
       {"## Don't\n1. Open pull requests", "gh pr create --fill"},
       {"\u7981\u6b62\u63d0\u4ea4", "git commit -m a"}};
   for (const auto& [document, command] : rows) {
@@ -198,6 +210,14 @@ TEST_F(Prose, DescriptionsStopNothing) {
                                "See `b.yaml`. Do not edit generated files.",
                                "Do not run `npm test <file>`.",
                                "Do not use `git commit -m \"wip\"`.",
+                               "Use `npm run check` instead of `npm test`.",
+                               "Use `make test` instead of `npm test` for faster runs.",
+                               "Prefer pnpm instead of npm.",
+                               "Never use go for package management.",
+                               "Never run tests directly.",
+                               "Don't run tests in watch mode.",
+                               "Don't run the slow tests.",
+                               "Do not add `left-pad`.",
                                "Never use `any` or `test`."}) {
     write("home/shop/CLAUDE.md", document);
     EXPECT_FALSE(contains(name_of(verdict_on(everyday).category), "prose")) << document;
