@@ -95,7 +95,9 @@ def test_the_built_in_verdict_stands_when_it_is_signed_out_or_slow(scene, model)
 @in_one_scene
 def test_install_sets_it_or_offers_it(scene):
     config = scene.write("~/.config/gatesh/config.yaml", "# mine")
-    assert "only for claude" in scene.gatesh("install", "codex", "--model").stderr
+    for client, why in (("codex", "editing files"), ("gemini", "GEMINI.md"), ("opencode", "MCP servers")):
+        refusal = scene.gatesh("install", client, "--model").stderr
+        assert "only for claude" in refusal and why in refusal
     scene.gatesh("install", "claude", check=True)
     assert config.read_text() == "# mine"
     for _ in range(2):

@@ -20,9 +20,8 @@ constexpr size_t kMostHookInput = 64 * kMebibyte;
 constexpr std::string_view kModelTerms =
     "Claude Code can give a second opinion before a soft block, and on unclear commands that reach other "
     "machines.\n"
-    "It sends your rules, your last messages, the command and its scripts to your provider, with known "
-    "secrets\n"
-    "masked. Each opinion takes seconds and uses your quota.\n";
+    "It sends your rules, your last messages and the questions they answer, the command and its scripts to\n"
+    "your provider, with known secrets masked. Each opinion takes seconds and uses your quota.\n";
 
 struct ClientChoice {
   const clients::Client* client = nullptr;
@@ -62,12 +61,22 @@ Status use_client_as_model(const Places& places, bool is_wanted) {
   return {};
 }
 
+std::string_view why_not_a_model(std::string_view client) {
+  if (client == "codex") return ": Codex CLI cannot be started without its tool for editing files";
+  if (client == "gemini")
+    return ": with its tools off, Gemini CLI still sends your GEMINI.md, and an empty tool list that "
+           "Google's API can refuse";
+  if (client == "opencode")
+    return ": opencode cannot be started with your provider but without your MCP servers and plugins";
+  return ", and not with --managed";
+}
+
 Result<int> install_client(const Arguments& arguments) {
   TRY_ASSIGN(const ClientChoice choice, choose_client(arguments));
   const auto& [client, installation] = choice;
   const bool can_be_model = client->name == "claude" && !installation.is_managed;
   if (arguments.has("model") && !can_be_model)
-    return Error{.cause = "--model is only for claude, and not with --managed",
+    return Error{.cause = concat("--model is only for claude", why_not_a_model(client->name)),
                  .remedy = "leave it out, or see `classifier.model` for other models"};
   TRY_ASSIGN(const std::string changes, install(*client, installation));
   print(changes.empty() ? concat(client->title, "'s settings need no change.\n") : changes);
