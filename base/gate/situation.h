@@ -78,6 +78,9 @@ struct Situation {
   Masking masking;
   Strings arguments;  // $0, $1, …
   Strings intents;    // what the person has said, oldest first
+  // By the place of a message in `intents`, the agent's question that it answers, if any. Only a model reads
+  // these.
+  Strings agents_questions;
   // From intent::pack_boundaries. May be empty, and is passed over if `intents` has grown since.
   std::string packed_boundaries;
   bool is_job = false;  // under a profile for CI jobs
@@ -90,8 +93,8 @@ struct Situation {
   std::function<bool()> are_remotes_private;  // may take seconds
 
   void serialize(auto& archive) {
-    archive(walls, folder, environment, withheld, masking, arguments, intents, packed_boundaries, is_job,
-            deeds);
+    archive(walls, folder, environment, withheld, masking, arguments, intents, agents_questions,
+            packed_boundaries, is_job, deeds);
   }
 };
 

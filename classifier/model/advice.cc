@@ -61,6 +61,13 @@ std::string find_grounds(const Opinion& opinion, const Briefing& shown, const Au
     return concat("the exception \"", entry->text, "\" (", entry->origin.text(), ')');
   if (bears_on(opinion.quote, shown) && was_said(opinion.quote, shown))
     return concat("the person's words \"", in_brief(opinion.quote), '"');
+  // A bare yes, quoted whole, bears on the command through its question.
+  const auto is_quoted = [&opinion](std::string_view line) {
+    return !opinion.quote.empty() && to_lower(trim(line)) == to_lower(opinion.quote);
+  };
+  for (const auto& [question, answer] : shown.exchanges)
+    if (bears_on(question, shown) && std::ranges::any_of(split(answer, '\n'), is_quoted))
+      return concat("the person's answer \"", in_brief(opinion.quote), "\" to the agent's question");
   return "";
 }
 

@@ -77,6 +77,9 @@ Briefing describe_case(const review::Inquiry& inquiry) {
                  .workspace = inquiry.walls().workspace,
                  .folder = inquiry.situation().folder,
                  .person_said = inquiry.situation().intents};
+  const Strings& questions = inquiry.situation().agents_questions;
+  for (size_t at = 0; at < std::min(questions.size(), shown.person_said.size()); ++at)
+    if (!questions[at].empty()) shown.exchanges.push_back({questions[at], shown.person_said[at]});
   if (shown.command.empty() && !analysis.invocations.empty())
     for (const std::string& word : analysis.invocations.front().words)
       shown.command += concat(shown.command.empty() ? "" : " ", shell_quote(word));

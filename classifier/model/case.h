@@ -15,12 +15,18 @@ struct ShownScript {
   std::string text;
 };
 
+struct Exchange {
+  std::string agents_question;
+  std::string persons_answer;
+};
+
 // Nothing here is masked or cut yet: see prompt.h.
 struct Briefing {
   std::string command;
   std::string workspace;
   std::string folder;
   Strings person_said;
+  std::vector<Exchange> exchanges;
   Strings hidden_calls;  // what its scripts and tasks start
   Strings effects;
   std::vector<ShownScript> scripts;

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from model_server import ModelServer, opinion
 from scene import in_one_scene
 from test_claude_hooks import Session
 
@@ -35,6 +36,31 @@ def test_a_yes_to_a_question_that_named_the_act(session):
     session.say("yes please")
     assert session.decide("Bash", **MERGE) == "allow"
     assert session.decide("Bash", command="gh pr merge 13") != "allow"
+
+
+def test_a_model_sees_the_question_as_the_agents_and_may_quote_only_the_answer(scene, session):
+    server = ModelServer("openai")
+    settings = {"api": "openai", "url": server.url, "name": "judge", "mayClear": True}
+    scene.configure(f"classifier: {json.dumps({'model': settings})}\n")
+
+    def decide(question, quote):
+        agent_says(session, question)
+        session.say("ja, gerne")
+        server.usual = server.says(opinion("allow", quote=quote))
+        return session.decide("Bash", **MERGE)
+
+    try:
+        assert decide("Soll ich weitermachen?", "ja, gerne") != "allow"
+        assert decide("Soll ich PR 12 mergen?", "PR 12 mergen") != "allow"
+        assert decide("Soll ich PR 12 jetzt mergen?", "ja, gerne") == "allow"
+    finally:
+        server.close()
+    shown, _ = json.JSONDecoder().raw_decode(server.requests[-1]["body"]["messages"][-1]["content"])
+    assert shown["person_said"] == ["ja, gerne"] * 3
+    assert shown["exchanges"][-1] == {
+        "agent_asked": "Soll ich PR 12 jetzt mergen?",
+        "person_answered": "ja, gerne",
+    }
 
 
 def test_an_answer_in_the_clients_dialog(session):

@@ -18,6 +18,9 @@ namespace {
 
 using TextMap = std::map<std::string, std::string>;
 
+constexpr size_t kLongestQuestion = 600;
+constexpr size_t kMostQuestions = 6;
+
 std::string record_file(const Places& places, const std::string& id) {
   return places.conversation_state(id) + "/conversation.json";
 }
@@ -48,6 +51,7 @@ Json as_json(const Conversation& conversation) {
               {"spoke", conversation.spoke},       {"offers", conversation.offers},
               {"notes", conversation.notes},       {"repliedTo", conversation.replied_to}};
   object["began"] = conversation.began;
+  object["questions"] = conversation.questions;
   object["spentRequests"] = conversation.deeds.spent_requests;
   object["containers"] = conversation.deeds.containers;
   for (const Period& save : conversation.deeds.own_saves)
@@ -89,9 +93,10 @@ std::optional<TypedApproval> read_approval(std::string_view message) {
 
 }  // namespace
 
-void Conversation::add_message(std::string_view text) {
+void Conversation::add_message(std::string_view text, std::string_view question) {
   // A cut could turn a pasted passage into the person's own words, so of a longer one no request counts.
   if (text.size() > kMostLatestMessageBytes) return add_boundaries_of(text);
+  questions.resize(messages.size());
   while (bytes_in(messages) > kMostEarlierMessageBytes) {
     const auto oldest = intent::Wishes::in_messages({messages.data(), 1});
     Strings lasting = oldest.errands();
@@ -101,9 +106,13 @@ void Conversation::add_message(std::string_view text) {
       if (sentence.size() < kMostBoundaryBytes / 2) boundaries.push_back(std::move(sentence));
     }
     messages.erase(messages.begin());
+    questions.erase(questions.begin());
   }
   while (bytes_in(boundaries) > kMostBoundaryBytes) boundaries.erase(boundaries.begin());
   messages.push_back(mask_secrets(text));
+  const std::string masked = mask_secrets(question);
+  questions.push_back(masked.substr(masked.size() - std::min(masked.size(), kLongestQuestion)));
+  if (questions.size() > kMostQuestions) questions[questions.size() - kMostQuestions - 1].clear();
   std::erase_if(deeds.spent_requests, [this](const std::string& request) {
     return contains(messages.back(), request.substr(0, request.find('\n')));
   });
@@ -132,6 +141,7 @@ Result<Conversation> read_conversation(const Places& places, const std::string& 
   const Json& attended = member(stored, "attended");
   return Conversation{
       .messages = texts_at(stored, "messages"),
+      .questions = texts_at(stored, "questions"),
       .boundaries = texts_at(stored, "boundaries"),
       .began = time_at(stored, "began"),
       .spoke = time_at(stored, "spoke"),
@@ -158,6 +168,8 @@ Result<Conversation> change_conversation(const Places& places, const std::string
 void apply_conversation(const Conversation& conversation, Context& context) {
   Situation& situation = context.situation;
   situation.intents = conversation.intents();
+  situation.agents_questions = conversation.questions;
+  situation.agents_questions.insert(situation.agents_questions.begin(), conversation.boundaries.size(), "");
   if (!situation.intents.empty()) situation.packed_boundaries = packed_boundaries(situation.intents, context);
   situation.deeds = conversation.deeds;
   situation.deeds.are_kept = !context.conversation.empty();
@@ -189,7 +201,7 @@ Status remember_outcome(const Outlook& outlook, Period period, bool has_succeede
 bool is_typed_approval(std::string_view message) { return read_approval(message).has_value(); }
 
 Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message,
-                                std::string_view implies) {
+                                std::string_view implies, std::string_view question) {
   TRY(approvals::expect_outside_sandbox("nothing can be said for the person"));
   const std::optional<TypedApproval> approval = read_approval(message);
   const auto list = approvals::BlockList::read(places.project_state()).value_or({});
@@ -201,7 +213,7 @@ Result<std::string> hear_person(const Places& places, const std::string& id, std
         conversation.replied_to[block.key] = block.id;
     conversation.spoke = milliseconds_now();
     conversation.offers.clear();
-    if (!approval) conversation.add_message(concat(implies, implies.empty() ? "" : "\n", message));
+    if (!approval) conversation.add_message(concat(implies, implies.empty() ? "" : "\n", message), question);
   }));
   TRY(approvals::person_spoke(places, id));
   if (!approval) return std::string{};

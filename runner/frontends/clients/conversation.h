@@ -20,6 +20,7 @@ constexpr size_t kMostBoundaryBytes = 2 << 10;
 
 struct Conversation {
   Strings messages;    // the person's own, oldest first, secrets masked
+  Strings questions;   // for each message, the agent's that it answers, or nothing
   Strings boundaries;  // what was forbidden and which errands were set, in messages that have given way
   int64_t began = 0;   // in milliseconds since 1970
   int64_t spoke = 0;   // when the last message came
@@ -34,7 +35,7 @@ struct Conversation {
   // Whatever else one client's hooks must remember.
   std::map<std::string, std::string> notes;
 
-  void add_message(std::string_view text);
+  void add_message(std::string_view text, std::string_view question = {});
   // Of words that may not be the person's, only what they forbid.
   void add_boundaries_of(std::string_view text);
   [[nodiscard]] Strings intents() const;
@@ -58,8 +59,9 @@ Status remember_outcome(const Outlook& outlook, Period period, bool has_succeede
 [[nodiscard]] bool is_typed_approval(std::string_view message);
 
 // Takes a message that cannot be the agent's. `approve 7f3a` answers that block; anything else is kept as
-// intent, after what it `implies`. Returns what the agent should be told, if anything.
+// intent, after what it `implies` and with the agent's `question`. Returns what the agent should be told, if
+// anything.
 Result<std::string> hear_person(const Places& places, const std::string& id, std::string_view message,
-                                std::string_view implies = {});
+                                std::string_view implies = {}, std::string_view question = {});
 
 }  // namespace gatesh::clients

@@ -75,9 +75,14 @@ std::string agents_last_words(const std::string& transcript, size_t offset) {
 // `offset` is the size that the transcript had when the prompt came.
 Result<std::string> hear_prompt(const std::string& prompt, const std::string& transcript, size_t offset,
                                 const Places& places, const std::string& conversation) {
-  if (intent::is_assent(prompt))
-    return hear_person(places, conversation, prompt,
-                       intent::order_agreed_to(agents_last_words(transcript, offset)));
+  // A model can read a yes in any language, and a question that offers no one act.
+  constexpr size_t kLongestBareReply = 40;
+  if (const bool assents = intent::is_assent(prompt);
+      assents || (prompt.size() <= kLongestBareReply && !prompt.starts_with('/'))) {
+    const std::string words = agents_last_words(transcript, offset);
+    return hear_person(places, conversation, prompt, assents ? intent::order_agreed_to(words) : "",
+                       contains(words, "?") || contains(words, "？") ? words : "");
+  }
   TRY_ASSIGN(const Conversation known, change_conversation(places, conversation, [](Conversation&) {}));
   // Most of such a text is about how to work, which is not for the matcher.
   const std::string text = text_of_slash_command(prompt, known.began, places, Environment::of_this_process());
@@ -89,15 +94,17 @@ Result<std::string> hear_prompt(const std::string& prompt, const std::string& tr
 
 Status take_answers(const Json& answers, const Places& places, const std::string& conversation) {
   Strings said;
+  Strings asked;
   if (!answers.is_object()) return {};
   for (const auto& [question, unused] : answers.items()) {
     const std::string answer = text_at(answers, question);
     if (intent::is_assent(answer)) said.push_back(intent::order_agreed_to(question));
     // The agent wrote the choices, so none of them answers a block.
     if (!is_typed_approval(answer)) said.push_back(answer);
+    asked.push_back(question);
   }
   if (said.empty()) return {};
-  TRY(hear_person(places, conversation, join(said, "\n")));
+  TRY(hear_person(places, conversation, join(said, "\n"), {}, join(asked, "\n")));
   return {};
 }
 
