@@ -124,7 +124,7 @@ std::vector<UniqueFd> Sandbox::hide_roots_files(std::vector<Mount>& mounts) cons
 }
 
 Result<std::shared_ptr<View>> Sandbox::open_view(const Confinement& confinement,
-                                                       const TrackedTest& is_tracked) {
+                                                 const TrackedTest& is_tracked) {
   auto view = std::make_shared<View>();
   view->tier = tier_;
   view->confinement = confinement;
@@ -163,8 +163,7 @@ Result<Job> Sandbox::take_job(const Confinement& confinement, const TrackedTest&
 Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest& is_tracked,
                               bool has_terminal) {
   if (!confinement.is_ordinary()) {
-    if (const std::scoped_lock lock{unused_mutex_}; unused_ && !has_terminal && is_ready(unused_->job) &&
-        unused_->view->confinement == without_grant(confinement) && unused_->view->is_current()) {
+    if (const std::scoped_lock lock{unused_mutex_}; !has_terminal && has_unused_view_for(confinement)) {
       unused_->view->confinement.grant = confinement.grant;
       return std::move(std::exchange(unused_, std::nullopt)->job);
     }
@@ -173,8 +172,7 @@ Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest&
   }
   const std::scoped_lock lock{shared_mutex_};
   if (shared_view_ && shared_view_->confinement == confinement && shared_view_->is_current()) {
-    if (!has_terminal && spare_ && is_ready(*spare_))
-      return *std::exchange(spare_, std::nullopt);
+    if (!has_terminal && spare_ && is_ready(*spare_)) return *std::exchange(spare_, std::nullopt);
     // This fails if a command has killed the launcher.
     if (auto job = Job::seat(shared_view_, has_terminal)) return job;
   }
@@ -183,12 +181,17 @@ Result<Job> Sandbox::seat_job(const Confinement& confinement, const TrackedTest&
   return Job::seat(shared_view_, has_terminal);
 }
 
+bool Sandbox::has_unused_view_for(const Confinement& confinement) const {
+  return unused_ && unused_->view->confinement == without_grant(confinement) && is_ready(unused_->job) &&
+         unused_->view->is_current();
+}
+
 void Sandbox::prepare_spare(const Confinement& last, const TrackedTest& is_tracked) {
   if (const auto plain = last.is_ordinary() ? std::nullopt : without_grant(last)) {
-    auto view = open_view(*plain, is_tracked);
-    auto job = view ? Job::seat(*view, false) : view.error();
+    // A command that comes meanwhile is served sooner by waiting for this one.
     const std::scoped_lock lock{unused_mutex_};
-    if (job) unused_ = {*std::move(view), *std::move(job)};
+    auto view = has_unused_view_for(last) ? Error{} : open_view(*plain, is_tracked);
+    if (auto job = view ? Job::seat(*view, false) : Error{}) unused_ = {*std::move(view), *std::move(job)};
   }
   const std::scoped_lock lock{shared_mutex_};
   if (!shared_view_ || (spare_ && is_ready(*spare_))) return;

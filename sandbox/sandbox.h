@@ -49,8 +49,8 @@ class Sandbox {
  private:
   Status start_init(const std::string& stage);
   Result<Job> seat_job(const Confinement& confinement, const TrackedTest& is_tracked, bool has_terminal);
-  Result<std::shared_ptr<View>> open_view(const Confinement& confinement,
-                                                const TrackedTest& is_tracked);
+  Result<std::shared_ptr<View>> open_view(const Confinement& confinement, const TrackedTest& is_tracked);
+  [[nodiscard]] bool has_unused_view_for(const Confinement& confinement) const;
   std::vector<UniqueFd> hide_roots_files(std::vector<Mount>& mounts) const;
 
   const Tier* tier_ = Tier::namespaces;

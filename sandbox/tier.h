@@ -1,5 +1,6 @@
-// What a sandbox is built from: each step of building one in which the tiers differ. docs/internals/sandbox.md
-// says what each guarantees. A tier holds no state, and its steps are listed in the order they are taken.
+// What a sandbox is built from: each step of building one in which the tiers differ.
+// docs/internals/sandbox.md says what each guarantees. A tier holds no state, and its steps are listed in the
+// order they are taken.
 #pragma once
 
 #include <sys/types.h>

@@ -190,12 +190,12 @@ struct JobsWanted {
   void serialize(auto& /*archive*/) {}
 };
 
-// See Situation::is_persons_version.
+// See Situation::are_persons_versions.
 struct AuthorWanted {
   using Answer = bool;
-  FileVersion version;
+  std::vector<FileVersion> versions;
 
-  void serialize(auto& archive) { archive(version); }
+  void serialize(auto& archive) { archive(versions); }
 };
 
 // Whether the forge says that every remote of the workspace is private.

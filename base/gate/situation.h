@@ -88,8 +88,8 @@ struct Situation {
   // These may be empty, and are not serialized.
   std::function<FileHistory(const std::string& clean_path)> history;
   std::function<std::vector<OwnProcess>()> jobs;
-  // Whether no sandboxed command can have written it.
-  std::function<bool(const FileVersion&)> is_persons_version;
+  // Whether no sandboxed command can have written any of them.
+  std::function<bool(const std::vector<FileVersion>&)> are_persons_versions;
   std::function<bool()> are_remotes_private;  // may take seconds
 
   void serialize(auto& archive) {

@@ -3,6 +3,7 @@
 #include "base/hosts.h"
 #include "base/tool_facts.h"
 #include "classifier/claims/claimer.h"
+#include "classifier/review/checkouts.h"
 #include "classifier/review/review.h"
 
 namespace gatesh::claims {
@@ -94,6 +95,8 @@ std::vector<bool> find_calls_with_no_claim(const review::Inquiry& inquiry, const
                    call.needs.credential_files.empty() && call.needs.credential_variables.empty() &&
                    !facts.is(Trait::engine_client) && !facts.is(Trait::ssh_client) &&
                    !facts.is(Trait::forge_client) && !(configures_git && call.program == "git");
+    // What a fetch has brought by then may be denied.
+    if (review::rewrites_work_tree(call) && !inquiry.walls().unwritable.empty()) has_none[at] = false;
     if (call.parent >= 0) has_none[call.parent] = false;
   }
   for (const Effect& effect : inquiry.analysis().effects)

@@ -83,10 +83,9 @@ std::string answer(query::Request request, const AskBack& ask_back) {
   Situation& situation = request.situation;
   situation.history = [&](const std::string& path) { return ask(ask_back, query::HistoryWanted{path}); };
   situation.jobs = [&] { return ask(ask_back, query::JobsWanted{}); };
-  situation.is_persons_version = [&](const FileVersion& one) {
-    return ask(ask_back, query::AuthorWanted{one});
+  situation.are_persons_versions = [&](const std::vector<FileVersion>& versions) {
+    return ask(ask_back, query::AuthorWanted{versions});
   };
-  situation.are_remotes_private = [&] { return ask(ask_back, query::PrivacyWanted{}); };
   return std::visit(
       Overloaded{[&](const query::Assess& asked) {
                    return to_wire(assess(asked, situation, request.policy, ask_back));

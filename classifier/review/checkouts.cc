@@ -76,10 +76,10 @@ Result<Passage> passage_of(const Invocation& call, const Arguments& arguments, R
   return passage;
 }
 
-// What the supervisor will want to be sure of, before it writes the file for git. Nothing if it would refuse
-// anyway: the versions would have to be merged, or the change is one that needs the person's word.
-std::optional<FileVersion> plain_result(const std::string& name, const Passage& passage,
-                                        Repository& repository) {
+// Adds the versions that the supervisor will want to be the person's, before it writes the file for git.
+// False if it would refuse anyway: git has to merge or replay versions, only the mode changes, or powers do.
+bool add_versions_needed(const std::string& name, const Passage& passage, Repository& repository,
+                         std::vector<FileVersion>& needed) {
   const auto version_in = [&](const std::string& commit) {
     auto text = repository.blob(concat(commit, ':', name));
     return FileVersion{name, text ? std::optional{*std::move(text)} : std::nullopt};
@@ -87,10 +87,15 @@ std::optional<FileVersion> plain_result(const std::string& name, const Passage& 
   const FileVersion present = version_in("HEAD");
   const FileVersion from = version_in(passage.from);
   FileVersion to = version_in(passage.to);
-  const bool is_merged = present.text != from.text && present.text != to.text && from.text != to.text;
-  if (is_merged || changes_powers(present, to)) return std::nullopt;
-  return to;
+  if (from.text == to.text || (present.text != from.text && present.text != to.text) ||
+      changes_powers(present, to))
+    return false;
+  if (!to.text) needed.push_back(present);
+  needed.push_back(std::move(to));
+  return true;
 }
+
+}  // namespace
 
 bool rewrites_work_tree(const Invocation& call) {
   if (is_git(call, {"reset"})) return has_word(call, {"--hard", "--merge", "--keep"});
@@ -98,13 +103,12 @@ bool rewrites_work_tree(const Invocation& call) {
   return is_git(call, {"checkout", "switch", "merge", "pull", "rebase", "cherry-pick", "revert"});
 }
 
-}  // namespace
-
 Result<std::vector<GuardedChange>> find_guarded_changes(Inquiry& inquiry) {
   const Walls& walls = inquiry.walls();
   const auto& calls = inquiry.analysis().invocations;
   std::vector<GuardedChange> changes;
-  std::vector<FileVersion> results;
+  std::vector<FileVersion> needed;
+  bool are_all_plain = true;
   for (int index = 0; index < std::ssize(calls); ++index) {
     const Invocation& call = calls[index];
     if (!rewrites_work_tree(call) || call.place != Place::local ||
@@ -121,15 +125,15 @@ Result<std::vector<GuardedChange>> find_guarded_changes(Inquiry& inquiry) {
       if ((!walls.is_protected(path) && !any_covers(walls.unwritable, path)) ||
           !matches_pathspecs(path, arguments.pathspecs, call.folder))
         continue;
-      if (repository->top() == walls.workspace && walls.is_editor_or_agent_file(path))
-        if (auto result = plain_result(name, passage, *repository)) results.push_back(*std::move(result));
+      are_all_plain = are_all_plain && repository->top() == walls.workspace &&
+                      walls.is_editor_or_agent_file(path) &&
+                      add_versions_needed(name, passage, *repository, needed);
       changes.push_back({index, std::move(path)});
     }
   }
   // Last, since the remote may have to be asked.
-  const auto& is_persons = inquiry.situation().is_persons_version;
-  if (is_persons && results.size() == changes.size() && std::ranges::all_of(results, is_persons))
-    changes.clear();
+  const auto& are_persons = inquiry.situation().are_persons_versions;
+  if (!changes.empty() && are_all_plain && are_persons && are_persons(needed)) changes.clear();
   return changes;
 }
 

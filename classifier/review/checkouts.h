@@ -14,6 +14,8 @@ struct GuardedChange {
   std::string path;  // protected, or denied by an `Edit` rule
 };
 
+[[nodiscard]] bool rewrites_work_tree(const Invocation& call);
+
 // For each checkout, switch, merge, rebase, reset, pick and stash pop whose target is known now. None if all
 // are editors' and agents' files that only get another version of the person's own, with the same powers.
 Result<std::vector<GuardedChange>> find_guarded_changes(Inquiry& inquiry);

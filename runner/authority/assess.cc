@@ -101,7 +101,6 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
                             const Hearing& hearing) {
   const Context& context = hearing.context;
   Finding finding;
-  std::optional<PersonsVersions> versions;
   const Judge::Witness witness{
       .history = history_in(context),
       .is_made_by_command = hearing.is_made_by_command,
@@ -112,9 +111,9 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
               job.command_line = mask_secrets(job.command_line, context.secrets.values);
             return jobs;
           },
-      .is_persons_version =
-          [&](const FileVersion& version) {
-            return context.places.git && (versions ? *versions : versions.emplace(context)).include(version);
+      .are_persons_versions =
+          [&](const std::vector<FileVersion>& versions) {
+            return context.places.git && PersonsVersions{context}.include(versions);
           },
       .are_remotes_private = [&] { return are_remotes_private(context); },
       .adviser =

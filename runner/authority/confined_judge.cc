@@ -81,7 +81,7 @@ std::string Judge::Witness::answer(const query::Reply& question) const {
           },
           [&](const query::JobsWanted&) { return to_wire(jobs ? jobs() : std::vector<OwnProcess>{}); },
           [&](const query::AuthorWanted& asked) {
-            return to_wire(is_persons_version && is_persons_version(asked.version));
+            return to_wire(are_persons_versions && are_persons_versions(asked.versions));
           },
           [&](const query::PrivacyWanted&) { return to_wire(are_remotes_private && are_remotes_private()); },
           [&](const query::CopyWanted& asked) { return to_wire(copy ? copy(asked.index) : std::nullopt); },

@@ -16,7 +16,7 @@ class Judge {
     std::function<FileHistory(const std::string& path)> history;
     std::function<bool(const std::string& path)> is_made_by_command;
     std::function<std::vector<OwnProcess>()> jobs;
-    std::function<bool(const FileVersion& version)> is_persons_version;
+    std::function<bool(const std::vector<FileVersion>& versions)> are_persons_versions;
     std::function<bool()> are_remotes_private;
     std::function<std::optional<std::string>(uint64_t index)> copy;
     model::Advise adviser;

@@ -33,14 +33,19 @@ std::string mark_of(const FileVersion& version) { return digest(concat(version.n
 PersonsVersions::PersonsVersions(const Context& context)
     : context_{context}, ledger_{context.places.state, context.places.git->common} {}
 
-bool PersonsVersions::include(const FileVersion& version) {
-  if (has(version.name, '\n')) return false;
-  const Strings known = ledger_.persons_commits();
-  if ((version.text && has(known, mark_of(version))) || is_in_any(known, version)) return true;
-  if (ledger_.may_have_pushed() || std::exchange(has_asked_remotes_, true)) return false;
+bool PersonsVersions::include(std::vector<FileVersion> versions) const {
+  const auto strike_those_in = [&](const Strings& known) {
+    std::erase_if(versions, [&](const FileVersion& version) {
+      return !has(version.name, '\n') &&
+             ((version.text && has(known, mark_of(version))) || is_in_any(known, version));
+    });
+  };
+  strike_those_in(ledger_.persons_commits());
+  if (versions.empty() || ledger_.may_have_pushed()) return versions.empty();
   const Strings tips = ask_remotes();
   for (const std::string& tip : tips) ledger_.add_persons(tip);
-  return is_in_any(tips, version);
+  strike_those_in(tips);
+  return versions.empty();
 }
 
 void PersonsVersions::remember(const FileVersion& version) const { ledger_.add_persons(mark_of(version)); }

@@ -1,5 +1,6 @@
 // Makes sure that no sandboxed command wrote a version of a tracked file: it is in a commit of the person's,
-// or at the tip of a remote's default branch that no command can have pushed to, or it stood in the work tree until a checkout replaced it.
+// or at the tip of a remote's default branch that no command can have pushed to, or it stood in the work tree
+// until a checkout replaced it.
 //
 // Commands can overwrite git's objects, so each one on the way from the commit is checked against its id.
 #pragma once
@@ -18,7 +19,7 @@ class PersonsVersions {
   // The workspace must be a repository, and the context must outlive this.
   explicit PersonsVersions(const Context& context);
 
-  [[nodiscard]] bool include(const FileVersion& version);
+  [[nodiscard]] bool include(std::vector<FileVersion> versions) const;
   // For what a protected file holds now, which only the person can have written.
   void remember(const FileVersion& version) const;
 
@@ -33,7 +34,6 @@ class PersonsVersions {
   const Context& context_;
   CommitLedger ledger_;
   undo::ConfinedGit git_{context_};
-  bool has_asked_remotes_ = false;
 };
 
 }  // namespace gatesh

@@ -36,7 +36,8 @@ std::optional<CallResponse> Checkouts::answer(const FileCall& call, const sandbo
 
 void Checkouts::note_grant(const Grant& grant) const {
   const Places& places = request_.context.places;
-  if (places.git && (!grant.remotes.empty() || !std::ranges::all_of(grant.sign_ins, &Strings::empty, &SignIn::pushes)))
+  if (places.git &&
+      (!grant.remotes.empty() || !std::ranges::all_of(grant.sign_ins, &Strings::empty, &SignIn::pushes)))
     CommitLedger{places.state, places.git->common}.note_push();
 }
 
@@ -57,7 +58,7 @@ void Checkouts::note_ref_change(const std::string& path) {
 bool Checkouts::is_checking_out(const sandbox::Tracee& tracee) const {
   const auto checks_out = [](std::string_view word) {
     return is_one_of(word, {"checkout", "switch", "restore", "merge", "pull", "rebase", "reset", "stash",
-                            "cherry-pick", "revert", "bisect", "read-tree", "checkout-index"});
+                            "cherry-pick", "revert", "bisect"});
   };
   return request_.context.places.git && guard_.is_trusted_git(tracee) &&
          std::ranges::any_of(split(read_file(tracee.proc_path("cmdline")).value_or(""), '\0'), checks_out);
@@ -66,10 +67,12 @@ bool Checkouts::is_checking_out(const sandbox::Tracee& tracee) const {
 CallResponse Checkouts::stand_in_for(const FileCall& call, const sandbox::Tracee& tracee) {
   const auto present = undo::look_at(call.path);
   if (call.action == FileAction::make_folder || call.removes_folder) {
+    if (!call.removes_folder && !guard_.may_make_folder(call.path))
+      return guard_.refuse_protected(call.path, tracee);
     // The top one is a mount point, which would take its guard along.
     if (parent_path(call.path) == request_.context.places.workspace) return CallResponse::refuse(EBUSY);
     FileCall own = call;
-    own.mode = sandbox::mode_made_by(call, tracee);
+    own.mode = sandbox::mode_made_by(call, tracee) | S_IRWXU;
     const Status changed = change_entry(own, tracee.thread());
     return changed ? CallResponse::done() : CallResponse::refuse(changed.error().code);
   }
@@ -90,26 +93,33 @@ Status Checkouts::carry_out(const Change& change) {
   const std::string name{relative_to(change.path, request_.context.places.workspace)};
   FileVersion before{name};
   FileVersion after{name};
-  if (undo::look_at(change.path)) {
+  const auto present = undo::look_at(change.path);
+  if (present) {
     TRY_ASSIGN(before.text, sandbox::read_within(AT_FDCWD, change.path));
   }
   if (change.draft) {
     TRY_ASSIGN(after.text, read_file(descriptor_path(change.draft.get()), kLargestCheckedOut));
   }
-  PersonsVersions& persons = versions_ ? *versions_ : versions_.emplace(request_.context);
+  const PersonsVersions persons{request_.context};
   TRY_ASSIGN(const bool changes_powers, asker_.ask(query::ChangesPowers{before, after}));
-  if (changes_powers || !persons.include(after)) return Error{.cause = "it needs the person's word"};
-  if (before.text) {
-    // So that it can come back, as out of a stash.
-    persons.remember(before);
-    TRY(change_entry({.action = FileAction::remove, .path = change.path}, change.thread));
-  }
-  if (!after.text) return {};
-  return change_entry({.action = FileAction::write,
-                       .path = change.path,
-                       .open_flags = O_WRONLY | O_CREAT | O_EXCL,
-                       .mode = change.mode},
-                      change.thread, *after.text);
+  // Every commit lacks a file that was never committed.
+  if (changes_powers || !persons.include(after.text ? std::vector{after} : std::vector{before, after}))
+    return Error{.cause = "it needs the person's word"};
+  // So that it can come back, as out of a stash.
+  if (present) persons.remember(before);
+  if (!after.text) return change_entry({.action = FileAction::remove, .path = change.path}, change.thread);
+
+  // A hook that can no longer be run is off, so a file keeps its mode.
+  const std::string sibling = concat(parent_path(change.path), "/.gatesh-draft-", change.thread);
+  Status done = change_entry({.action = FileAction::write,
+                              .path = sibling,
+                              .open_flags = O_WRONLY | O_CREAT | O_EXCL,
+                              .mode = present ? present->st_mode & ACCESSPERMS : change.mode | S_IRUSR},
+                             change.thread, *after.text);
+  if (done)
+    done = change_entry({.action = FileAction::rename, .path = change.path, .from = sibling}, change.thread);
+  if (!done) std::ignore = change_entry({.action = FileAction::remove, .path = sibling}, change.thread);
+  return done;
 }
 
 Status Checkouts::change_entry(const FileCall& call, pid_t thread, const std::string& text) {
@@ -119,6 +129,9 @@ Status Checkouts::change_entry(const FileCall& call, pid_t thread, const std::st
   if (call.action == FileAction::remove)
     return checked(::unlinkat(folder, entry.name.c_str(), call.removes_folder ? AT_REMOVEDIR : 0), call.path);
   guard_.accept(call.path);
+  if (call.action == FileAction::rename)
+    return checked(::renameat(folder, std::string{file_name(call.from)}.c_str(), folder, entry.name.c_str()),
+                   call.path);
   if (call.action == FileAction::make_folder)
     TRY(checked(::mkdirat(folder, entry.name.c_str(), 0700), call.path));
   TRY_ASSIGN(

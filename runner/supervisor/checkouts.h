@@ -16,7 +16,8 @@ class Checkouts {
   // All must outlive it.
   Checkouts(const RunRequest& request, const Asker& asker, sandbox::FileGuard& guard, SafetyNet& undo)
       : request_{request}, asker_{asker}, guard_{guard}, undo_{undo} {
- note_grant(request.ruling.grant()); }
+    note_grant(request.ruling.grant());
+  }
 
   // For each further one that the command earns.
   void note_grant(const Grant& grant) const;
@@ -46,7 +47,6 @@ class Checkouts {
   const Asker& asker_;
   sandbox::FileGuard& guard_;
   SafetyNet& undo_;
-  std::optional<PersonsVersions> versions_;
   std::optional<Change> pending_;
   std::map<std::string, UniqueFd> claims_;  // by git folder; see CommitLedger
 };

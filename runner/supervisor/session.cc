@@ -74,6 +74,7 @@ void Session::abandon(const Error& fault) {
 }
 
 void Session::tidy_up() {
+  is_concluding_ = true;
   supervisor_.sandbox->prepare_spare(job_->view().confinement, tracked_test());
   supervisor_.judge.warm_up(request_.context.situation.walls);
   if (calls_) calls_->undo().tidy_store();

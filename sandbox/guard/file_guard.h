@@ -30,6 +30,7 @@ class FileGuard {
 
   // For what the supervisor changes itself, on git's behalf.
   [[nodiscard]] bool is_trusted_git(const Tracee& tracee) const;
+  [[nodiscard]] bool may_make_folder(const std::string& path) const { return !check_new_folder(path); }
   void accept(const std::string& path) { second_look_.accept(path); }
   [[nodiscard]] CallResponse refuse_protected(const std::string& path, const Tracee& tracee) {
     return refuse_change({Refusal::Why::protected_path, path}, tracee);

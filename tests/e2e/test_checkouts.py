@@ -97,6 +97,31 @@ def test_a_forged_commit_is_refused_by_way_of_the_remote(scene):
     is_refused_whole(scene, "git merge -q --ff-only origin/main")
 
 
+def test_undo_does_not_make_a_forged_commit_the_persons(scene):
+    commit(scene, {SETTINGS: OLD})
+    scene.confined(FORGE + "git branch side $forged", check=True)
+    scene.confined("git branch -qD side", check=True)
+    scene.gatesh("undo", check=True)
+    is_refused_whole(scene, "git merge -q --ff-only side")
+
+
+def test_no_checkout_turns_a_hook_off_or_takes_an_untracked_file(scene):
+    commit(scene, {".claude/hooks/guard.sh": "#!/bin/sh\n"})
+    notes = scene.write(".claude/notes.md", "Mine.\n")
+    scene.confined("git update-index --chmod=-x .claude/hooks/guard.sh && git checkout -- .claude/hooks")
+    assert scene.path(".claude/hooks/guard.sh").stat().st_mode & 0o100
+    scene.bash("git reset -q", check=True)
+    assert scene.confined("git add .claude/notes.md && git reset --hard").returncode != 0 and notes.exists()
+
+
+def test_a_rebase_that_replays_such_a_file_asks_first(scene):
+    commit(scene, {SETTINGS: OLD})
+    commit(scene, {"other.txt": "x\n"}, "next")
+    commit(scene, {SETTINGS: FORGED})
+    commit(scene, {SETTINGS: NEW})
+    assert scene.verdict("git rebase next")["decision"] == "ask"
+
+
 def test_an_overwritten_object_is_refused(scene):
     commit(scene, {SETTINGS: OLD})
     commit(scene, {SETTINGS: NEW}, "next")

@@ -18,7 +18,7 @@ constexpr char kPersons = 'p';
 constexpr char kCommands = 'c';
 constexpr std::string_view kAtRest = "at rest\n";
 constexpr std::string_view kChanging = "changing\n";
-constexpr size_t kMostFormerCommits = 500;
+constexpr size_t kMostFormerCommits = 1000;
 constexpr size_t kLargestRefList = 256 * kMebibyte;
 
 void add_ids_in(const std::string& path, Strings& ids) {
@@ -30,17 +30,17 @@ void add_ids_in(const std::string& path, Strings& ids) {
   }
 }
 
-void add_ids_under(const std::string& folder, Strings& ids) {
-  for (const FolderEntry& entry : list_entries(folder).value_or({}))
-    (entry.type == S_IFDIR ? add_ids_under : add_ids_in)(join_path(folder, entry.name), ids);
-}
-
-// Loose ones first, so that packing cannot hide one. With reftable there are none.
-Strings values_of_refs(const std::string& git_folder) {
+struct RefValues {
   Strings ids;
-  add_ids_under(git_folder + "/refs", ids);
-  add_ids_in(git_folder + "/packed-refs", ids);
-  return ids;
+  bool has_link = false;  // through which a ref can change with no call on its own path
+};
+
+void add_refs_at(const std::string& path, RefValues& values) {
+  const auto info = entry_info(path);
+  if (!info) return;
+  values.has_link |= !S_ISDIR(info->st_mode) && !S_ISREG(info->st_mode);
+  if (!S_ISDIR(info->st_mode)) return add_ids_in(path, values.ids);
+  for (const std::string& name : list_folder(path).value_or({})) add_refs_at(join_path(path, name), values);
 }
 
 }  // namespace
@@ -57,38 +57,41 @@ Result<Strings> CommitLedger::update(Step step, UniqueFd& claim, const std::stri
   // After a crash or damage, too, what is new may be a command's.
   const bool is_news_persons = before.ends_with(kAtRest);
 
-  const Strings values = values_of_refs(git_folder_);
-  std::unordered_set<std::string_view> unsorted{values.begin(), values.end()};
-  Strings persons;
-  Strings former;
-  std::string after;
-  for (const std::string_view line : split(before, '\n')) {
-    if (line.size() < 40 || line.substr(1) == vouched) continue;
-    const bool is_in_use = unsorted.erase(line.substr(1)) > 0;
-    if (line[0] == kPersons) (is_in_use ? persons : former).emplace_back(line.substr(1));
-    if (line[0] == kCommands && is_in_use) after += concat(line, '\n');
-  }
+  RefValues values;
+  // Loose ones first, so that packing cannot hide one. With reftable there are none.
+  for (const char* name : {"/refs", "/packed-refs"}) add_refs_at(git_folder_ + name, values);
+  std::unordered_set<std::string_view> unsorted{values.ids.begin(), values.ids.end()};
+  // Some that no ref is at any more are kept, since undo or a fetch can bring them back.
+  Strings lines;
+  Strings present;
+  for (const std::string_view line : split(before, '\n'))
+    if (line.size() > 40 && line.substr(1) != vouched)
+      (unsorted.erase(line.substr(1)) > 0 ? present : lines).emplace_back(line);
+  if (lines.size() > kMostFormerCommits) lines.erase(lines.begin(), lines.end() - kMostFormerCommits);
+  std::ranges::move(present, std::back_inserter(lines));
   unsorted.erase(vouched);
+  if (!vouched.empty()) lines.push_back(kPersons + vouched);
+  for (const std::string_view id : unsorted)
+    lines.push_back(concat(is_news_persons ? kPersons : kCommands, id));
   if (is_news_persons && !unsorted.empty()) {
-    Strings fetched;
-    add_ids_under(git_folder_ + "/refs/remotes", fetched);
-    if (std::ranges::any_of(fetched, [&](const std::string& id) { return unsorted.contains(id); }))
+    RefValues fetched;
+    add_refs_at(git_folder_ + "/refs/remotes", fetched);
+    if (std::ranges::any_of(fetched.ids, [&](const std::string& id) { return unsorted.contains(id); }))
       ::unlink((folder_ + "/pushed").c_str());
   }
-  if (!vouched.empty()) persons.push_back(vouched);
-  for (const std::string_view id : unsorted)
-    if (is_news_persons)
-      persons.emplace_back(id);
-    else
-      after += concat(kCommands, id, '\n');
-  persons.insert(persons.begin(), former.end() - std::min(former.size(), kMostFormerCommits), former.end());
-  for (const std::string& id : persons) after += concat(kPersons, id, '\n');
+  Strings persons;
+  std::string after;
+  for (const std::string& line : lines) {
+    after += line + '\n';
+    if (line[0] == kPersons) persons.push_back(line.substr(1));
+  }
 
   // Each command that is changing refs holds a shared lock.
   if (!claim) {
     TRY_ASSIGN(claim, open_file(folder_ + "/claims", O_RDONLY | O_CREAT));
   }
-  const bool is_at_rest = step != Step::begin && ::flock(claim.get(), LOCK_EX | LOCK_NB) == 0;
+  const bool is_at_rest =
+      step != Step::begin && !values.has_link && ::flock(claim.get(), LOCK_EX | LOCK_NB) == 0;
   TRY(checked(::flock(claim.get(), step == Step::begin ? LOCK_SH | LOCK_NB : LOCK_UN), folder_));
   after += is_at_rest ? kAtRest : kChanging;
   if (after != before) TRY(replace_file(folder_ + "/ledger", after));
