@@ -175,7 +175,8 @@ Recorder::Trace& Recorder::note_making(const DirEntry& file, bool is_folder) {
   note_folder(std::string{parent_path(file.path)});
   if (is_folder) trace.area = areas_.of(file.path, true);
   writer_.note(Step::of(Step::Kind::made, file, trace.area));
-  (void)writer_.flush();
+  // Even `git status` makes a lock, which is no reason to start an entry.
+  if (trace.area != Area::git || !file.path.ends_with(".lock")) (void)writer_.flush();
   trace.state = Trace::State::settled;
   trace.is_made_folder = is_folder;
   return trace;

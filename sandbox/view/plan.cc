@@ -1,6 +1,7 @@
 #include "sandbox/view/plan.h"
 
 #include <deque>
+#include <map>
 #include <set>
 
 #include "base/files.h"
@@ -254,7 +255,7 @@ class ViewPlanner {
   }
 
   void hide(const std::string& path) {
-    const std::string real = real_path(path);
+    const std::string real = real_of(path);
     const auto is_inside = [&real](const std::string& open) { return is_within(open, real); };
     const Grant& grant = confinement_.grant;
     if (real != gatesh_state() &&
@@ -358,15 +359,25 @@ class ViewPlanner {
     }
   }
 
-  static Strings real_paths(const Strings& paths) {
+  // The hidden paths are many, and share most of their folders.
+  std::string real_of(const std::string& path) {
+    return follow_links("/", path, [this](const std::string& next, bool) {
+      const auto [link, is_new] = links_.try_emplace(next);
+      if (is_new) link->second = read_link(next);
+      return link->second;
+    });
+  }
+
+  Strings real_paths(const Strings& paths) {
     Strings real;
-    for (const std::string& path : paths) real.push_back(entry_info(path) ? real_path(path) : path);
+    for (const std::string& path : paths) real.push_back(entry_info(path) ? real_of(path) : path);
     return real;
   }
 
   const Confinement& confinement_;
   const Walls& walls_;
   const TrackedTest& is_tracked_;
+  std::map<std::string, std::optional<std::string>> links_;
   const Strings real_hidden_ = real_paths(walls_.hidden);
   Strings host_sockets_;
   ViewPlan plan_;

@@ -1,6 +1,10 @@
 #include "sandbox/watch/interruptions.h"
 
+#include <linux/sched.h>
+#include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace gatesh::sandbox {
 namespace {
@@ -12,6 +16,25 @@ long times_asleep() {
 }
 
 }  // namespace
+
+// Since Linux 6.12, a thread that asks for a short time slice runs sooner when it wakes. That takes no
+// privilege.
+Interruptions::Interruptions() {
+  constexpr uint64_t kShortestSlice = 100'000;
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t slice, deadline, period;
+  } attributes{};  // sched_attr, which older C libraries lack
+  if (::syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0 ||
+      attributes.policy != SCHED_OTHER)
+    return;
+  attributes.flags = SCHED_FLAG_RESET_ON_FORK;
+  attributes.slice = kShortestSlice;
+  ::syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
 
 void Interruptions::wait(std::span<pollfd> watched, int milliseconds) {
   const long before = times_asleep();

@@ -1,5 +1,6 @@
-// Notices that a signal has taken a caller away before its call was picked up. Unless its handler restarts
-// calls, it got EINTR, which no program expects of `mkdir`. Newer kernels restart such a call themselves.
+// A signal can take a caller away before its call has been picked up. This makes that rare, and notices it.
+// Unless its handler restarts calls, it got EINTR, which no program expects of `mkdir`. Newer kernels restart
+// such a call themselves.
 #pragma once
 
 #include <poll.h>
@@ -13,6 +14,9 @@ namespace gatesh::sandbox {
 
 class Interruptions {
  public:
+  // On the thread that will answer the calls.
+  Interruptions();
+
   // poll(), with the listener first. A call that comes and goes meanwhile only wakes the thread for nothing.
   void wait(std::span<pollfd> watched, int milliseconds);
   // With what the listener gave, once it was readable. The kernel numbers calls in a row.

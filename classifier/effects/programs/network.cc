@@ -138,6 +138,16 @@ void open_socket(Call& call) {
   call.invocation.read_only = arguments.has("-z");
   if (listens && sent.marks.empty())
     return call.print(call.walker.from_source({Source::Origin::download, url.shown()}));
+  // Most line protocols start with their verb.
+  if (const std::string verb = to_lower(sent.text.substr(0, sent.text.find_first_of(" \\\r\n")));
+      is_piped(sent) && !call.invocation.read_only && !listens &&
+      place_of_host(arguments[0]) == Place::production &&
+      !is_one_of(verb, {"", "get", "gets", "head", "options", "stats", "stat", "status", "info", "version",
+                        "ping", "help", "show", "ehlo", "helo", "quit", "ruok", "mntr", "srvr"})) {
+    Effect& effect = call.harm(Harm::infrastructure, Action::change, std::string{arguments[0]});
+    effect.host = arguments[0];
+    effect.place = Place::production;
+  }
   call.print(call.request(url, "", is_piped(sent) && !arguments.has("-z") ? &sent : nullptr));
 }
 
