@@ -286,3 +286,9 @@ def test_root_can_work_in_another_users_checkout(root_scene):
 
 def test_address_space_is_not_limited(scene):
     scene.run("python3 -c 'import mmap; mmap.mmap(-1, 1 << 44, prot=0, flags=0x4022)'", check=True)
+
+
+def test_a_listed_folder_that_is_missing_is_really_made(scene):
+    scene.configure("filesystem: {write: [~/scratch]}\n")
+    scene.run("mkdir -p ~/scratch && echo a >~/scratch/a", check=True)
+    assert scene.path("~/scratch/a").read_text() == "a\n"

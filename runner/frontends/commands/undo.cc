@@ -106,7 +106,11 @@ class UndoCall {
       return &entry;
     }
     return Error{
-        .cause = concat("there is nothing to undo in this ", conversation_ ? "conversation" : "workspace")};
+        .cause = concat("there is nothing to undo in this ", conversation_ ? "conversation" : "workspace"),
+        .remedy =
+            history_.entries.empty()
+                ? ""
+                : "a command that only made files or commits is undone by its id; see gatesh undo --list"};
   }
 
   Result<undo::Span> choose_span() {

@@ -79,6 +79,8 @@ std::string why_not_lasting(const Block& block) {
   if (block.state == Block::State::denied)
     return "no setting lets an agent do this, but you can do it yourself";
   if (block.is_of(Category::registry)) return "approving it once is remembered for every workspace";
+  if (!block.approval.grant.write.empty())
+    return "to allow this for good, list the folder under `filesystem.write`";
   return "no rule is narrow enough to allow this for good";
 }
 

@@ -124,8 +124,12 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
   Strings listed = config.filesystem.write;
   add_paths(listed, profile.filesystem.write, places);
   // A link that a command could have rewritten must not choose what is opened.
+  // One that is not there has no mount, so what a command made at it would land in the private home.
   for (const std::string& path : listed)
-    changeable.push_back(is_within_any(parent_path(path), changeable) ? path : real_path(path));
+    if (is_within_any(parent_path(path), changeable))
+      changeable.push_back(path);
+    else if (target_info(path))
+      changeable.push_back(real_path(path));
 
   add_paths(walls.read, profile.filesystem.read, places);
   add_paths(walls.read, config.filesystem.read, places);
