@@ -101,13 +101,22 @@ Result<std::string> Repository::committed_text(std::string_view path) {
   if (++committed_questions_ == kMostAskedSingly) {
     const Strings names = edited_within(".").value_or({});
     std::string wanted;
-    for (const std::string& name : names) wanted += concat("HEAD:", has(name, '\n') ? "/" : name, '\n');
+    // By id where the index agrees with HEAD, since git reads each tree anew for each path.
+    const auto differing = staged();
+    const auto known = index();
+    for (const std::string& name : names) {
+      const IndexEntry* entry = known && differing ? (*known)->find(name) : nullptr;
+      // One that is only marked to be added has no times.
+      const bool is_heads = entry && !entry->conflicted && entry->modified.tv_sec != 0 &&
+                            !std::ranges::binary_search(*differing, name);
+      wanted += (is_heads ? entry->id : concat("HEAD:", has(name, '\n') ? "/" : name)) + '\n';
+    }
     const std::string answer = ask({.query = GitQuery::cat_objects, .input = wanted}).value_or("");
     std::string_view rest = answer;
     for (size_t at = 0; at < names.size() && has(rest, '\n'); ++at) {
       const std::string heading{rest.substr(0, rest.find('\n'))};
       rest.remove_prefix(heading.size() + 1);
-      if (heading.starts_with("HEAD:")) continue;
+      if (heading.ends_with(" missing")) continue;
       const std::string_view text = rest.substr(0, std::strtoull(heading.c_str(), nullptr, 10));
       committed_[names[at]] = text;
       rest.remove_prefix(std::min(rest.size(), text.size() + 1));

@@ -86,6 +86,7 @@ std::string answer(query::Request request, const AskBack& ask_back) {
   situation.are_persons_versions = [&](const std::vector<FileVersion>& versions) {
     return ask(ask_back, query::AuthorWanted{versions});
   };
+  situation.are_remotes_private = [&] { return ask(ask_back, query::PrivacyWanted{}); };
   return std::visit(
       Overloaded{[&](const query::Assess& asked) {
                    return to_wire(assess(asked, situation, request.policy, ask_back));

@@ -18,6 +18,7 @@ class Interruptions {
   Interruptions();
 
   // poll(), with the listener first. A call that comes and goes meanwhile only wakes the thread for nothing.
+  // One that does so between two waits shows only once another comes.
   void wait(std::span<pollfd> watched, int milliseconds);
   // With what the listener gave, once it was readable. The kernel numbers calls in a row.
   void note(const std::optional<Notification>& received);

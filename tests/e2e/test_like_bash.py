@@ -225,7 +225,8 @@ def test_a_command_that_fails_with_eintr_is_told_why(scene):
         "    for _ in range(5000):\n"
         "        os.mkdir('a'), os.rmdir('a')\n"
         "finally:\n"
-        "    signal.setitimer(signal.ITIMER_REAL, 0)\n",
+        "    signal.setitimer(signal.ITIMER_REAL, 0)\n"
+        "    os.makedirs('cleaned-up', exist_ok=True)\n",
     )
     scene.bash("python3 storm.py", check=True)
     done = scene.confined("python3 storm.py")
