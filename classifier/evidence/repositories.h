@@ -16,9 +16,9 @@ class Repositories {
   [[nodiscard]] Repository* containing(std::string_view path) {
     const auto [around, is_new] = by_path_.try_emplace(std::string{path});
     auto found = is_new ? Repository::containing(path, *looking_) : std::nullopt;
-    if (found)
-      around->second = &by_top_.try_emplace(std::string{found->top()}, *std::move(found)).first->second;
-    return around->second;
+    if (!found) return around->second;
+    const std::string top = found->top();
+    return around->second = &by_top_.try_emplace(top, *std::move(found)).first->second;
   }
 
   [[nodiscard]] const Looking& looking() const { return *looking_; }

@@ -29,13 +29,15 @@ struct SupervisorSetUp {
 // Saves a round trip: shell text that is allowed, with nothing to be said first, runs as if a RunRequest had
 // followed its ruling.
 struct RunAtOnce {
+  // The caller and the supervisor may each log it after a crash, and look for the other's line by these.
   std::string record_id;
+  int64_t record_time = 0;
   sandbox::Launch launch;
 
   [[nodiscard]] static bool follows(const Ruling& ruling) {
     return ruling.allows() && ruling.notices().empty();
   }
-  void serialize(auto& archive) { archive(record_id, launch); }
+  void serialize(auto& archive) { archive(record_id, record_time, launch); }
 };
 
 // The connection stays open for another request.

@@ -64,6 +64,7 @@ RunRequest run_request_of(DecideRequest asked, Ruling ruling) {
   std::string& text = std::get<ShellCommand>(asked.question).text;
   AuditRecord record = record_of(text, ruling, asked.context);
   record.id = std::move(asked.run->record_id);
+  record.time = asked.run->record_time;
   return {.context = std::move(asked.context),
           .record = std::move(record),
           .launch = std::move(asked.run->launch),

@@ -245,6 +245,8 @@ class Trial:
 
 def install(built: Path, folder: Path, tier: str) -> Path:
     """Where an ordinary user can run it. The weaker tier is had by refusing namespaces, as a container does."""
+    for companion in built.parent.glob("gatesh-*"):
+        shutil.copy(companion, folder)
     program = Path(shutil.copy(built, folder))
     if tier == "namespaces":
         return program

@@ -125,6 +125,8 @@ def differences(outside: list[Run], inside: list[Run]) -> dict[str, str]:
 def install(built: Path, tier: str, folder: Path) -> Path:
     """A copy that every user can run. The tier without namespaces is what a container's filter leaves."""
     folder.mkdir()
+    for companion in built.parent.glob("gatesh-*"):
+        shutil.copy(companion, folder)
     program = Path(shutil.copy(built, folder / "gatesh"))
     if tier == "namespaces":
         return program

@@ -19,7 +19,7 @@ std::string task_function(std::string_view text, std::string name, std::string_v
   const std::string_view parameters = line->substr(head.size());
   std::string code =
       concat("import ", module, " as ", parameters.substr(0, parameters.find_first_of(",:)")), '\n');
-  while (++line != lines.end() && (is_indented_or_blank(*line) || line->starts_with(')')))
+  for (++line; line != lines.end() && (is_indented_or_blank(*line) || line->starts_with(')')); ++line)
     code += concat(*line, '\n');
   return code;
 }

@@ -117,7 +117,7 @@ ReadyToRun get_ready(const ShellInvocation& invocation, const Context& context, 
       (unwrapped && unwrapped->unknown))
     return {};
   std::vector<int> descriptors = pass_files({}, unwrapped ? unwrapped->handed : HandedFiles{}, launch);
-  return {RunAtOnce{new_record_id(), std::move(launch)}, std::move(descriptors)};
+  return {RunAtOnce{new_record_id(), milliseconds_now(), std::move(launch)}, std::move(descriptors)};
 }
 
 // Returns the supervisor's last word, which is that the command has ended or has failed to start.
@@ -238,9 +238,8 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   AuditRecord record =
       record_of(invocation.is_live() ? "(a live shell)" : judged.script.text, ruling, context);
   if (judged.supervisor.has_request) {
-    // So that the supervisor's record is found, should it end without saying that it has logged one.
     record.id = ready.run->record_id;
-    record.time = asked_at;
+    record.time = ready.run->record_time;
   }
   const bool is_blocked = !ruling.allows();
   if (is_blocked) {
