@@ -84,11 +84,8 @@ bool Walls::is_protected(std::string_view path) const {
 }
 
 bool Walls::is_editor_or_agent_file(std::string_view path) const {
-  const std::string_view name = relative_to(path, workspace);
-  const std::string_view folder = name.substr(0, name.find('/'));
-  return is_one_of(folder, {".claude", ".codex", ".cursor", ".devcontainer", ".gemini", ".idea", ".opencode",
-                            ".vscode", ".zed"}) &&
-         folder != name && !contains(concat(name, '/'), "/.git/") && is_protected(path) &&
+  return is_within_any(parent_path(path), editor_folders) &&
+         !contains(concat(relative_to(path, workspace), '/'), "/.git/") && is_protected(path) &&
          !any_covers(unwritable, path) && !any_covers(unreadable, path) && is_within_any(workspace, write);
 }
 

@@ -52,6 +52,8 @@ struct Walls {
 
   // Within `write`: what programs outside would run or trust. A grant can open these.
   std::vector<PathPattern> protect;
+  Strings
+      editor_folders;  // those of them, at the top of the workspace, that hold editors' and agents' settings
   // From `Read` and `Edit` denials. Nothing opens these.
   std::vector<PathPattern> unreadable;
   std::vector<PathPattern> unwritable;
@@ -65,8 +67,8 @@ struct Walls {
   [[nodiscard]] bool is_in_workspace(std::string_view path) const { return !top_of(path).empty(); }
 
   [[nodiscard]] bool is_protected(std::string_view path) const;
-  // Within a protected dot-folder at the top of the workspace, such as .vscode or .claude, and denied by no
-  // rule. A checkout may bring the person's own version of such a file.
+  // Within one of `editor_folders`, and denied by no rule. A checkout may bring the person's own version of
+  // such a file.
   [[nodiscard]] bool is_editor_or_agent_file(std::string_view path) const;
 
   // Whether the path is in the sandbox's own /tmp or home folder, not one of the person's files.
@@ -96,7 +98,7 @@ struct Walls {
   void serialize(auto& archive) {
     archive(workspace, added, added_repositories, home, programs, state, private_tmp, private_home,
             tool_folders, surroundings, private_surroundings, replaces_folders, write, made, read, related,
-            git_includes, hidden, protect, unreadable, unwritable);
+            git_includes, hidden, protect, editor_folders, unreadable, unwritable);
   }
 };
 

@@ -63,22 +63,16 @@ protect:
   - "**/.git/hooks"
   - "**/.git/modules/**/hooks"
   - HEAD # with it, git could take the workspace itself for a repository's records
-  - .claude
   - .claude/worktrees/*/.claude
-  - .codex
-  - .cursor
-  - .devcontainer
   - .envrc
   - .gatesh.local.yaml
   - .gatesh.yaml
-  - .gemini
-  - .idea
   - .mcp.json
-  - .opencode
-  - .vscode
-  - .zed
   - opencode.json
   - opencode.jsonc
+
+# Protected too, but git may check out your own versions of the files in these.
+editor_folders: [.claude, .codex, .cursor, .devcontainer, .gemini, .idea, .opencode, .vscode, .zed]
 
 # none: loopback only. listed: also `network.allow`, registries and the repository's remotes.
 # granted: also whatever else the gate grants a command.

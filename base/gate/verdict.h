@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,50 +13,6 @@ namespace gatesh {
 
 enum class Decision : uint8_t { allow, ask, deny };
 enum class Stage : uint8_t { rule, screen, review, model };
-
-// Why something is stopped. Records hold the name, so that those of another version still open.
-enum class Category : uint8_t {
-  none,
-  // The kinds of harm, in the order of effects::Harm.
-  local_destruction,
-  git_loss,
-  git_remote,
-  secrets,
-  exfiltration,
-  remote_code,
-  infrastructure,
-  database,
-  privilege,
-  persistence,
-  publish,
-  outward_message,
-  process_kill,
-  weaken_checks,
-  gate_tamper,
-  // The rest name no harm.
-  rule,                    // a deny or ask rule
-  mode,                    // the mode asks, whatever the harm
-  boundary,                // something that the person said
-  prose_rule,              // a prose rule is broken
-  prose_terms,             // one that could not be read shares key terms with the command
-  limit,                   // too large to judge
-  classifier_unavailable,  // the judge or the model that could have settled it was not to be had
-  host,
-  path,
-  registry,  // asked about once: its hosts are remembered for every workspace
-  profile,
-  load,           // asks for nothing but Grant::load
-  not_kept,       // undo cannot keep what would be lost
-  configuration,  // the settings cannot be read
-};
-
-[[nodiscard]] constexpr Category category_of(effects::Harm harm) { return static_cast<Category>(harm); }
-static_assert(category_of(effects::Harm::gate_tamper) == Category::gate_tamper);
-
-// In the order of the values, with hyphens: "git-loss". Category::none is "".
-[[nodiscard]] std::span<const std::string_view> category_names();
-// Category::none for a name that is not among them.
-[[nodiscard]] Category category_named(std::string_view name);
 
 // Bytes of a command's text.
 struct Span {
@@ -131,6 +86,5 @@ struct Verdict {
 
 [[nodiscard]] std::string_view name_of(Decision decision);
 [[nodiscard]] std::string_view name_of(Stage stage);
-[[nodiscard]] std::string_view name_of(Category category);
 
 }  // namespace gatesh

@@ -1,6 +1,56 @@
 #include "base/gate/vocabulary.h"
 
-#include "base/gate/verdict.h"
+#include <algorithm>
+#include <array>
+
+namespace gatesh {
+namespace {
+
+constexpr auto kCategoryNames = std::to_array<std::string_view>({"",
+                                                                 "local-destruction",
+                                                                 "git-loss",
+                                                                 "git-remote",
+                                                                 "secrets",
+                                                                 "exfiltration",
+                                                                 "remote-code",
+                                                                 "infrastructure",
+                                                                 "database",
+                                                                 "privilege",
+                                                                 "persistence",
+                                                                 "publish",
+                                                                 "outward-message",
+                                                                 "process-kill",
+                                                                 "weaken-checks",
+                                                                 "gate-tamper",
+                                                                 "rule",
+                                                                 "mode",
+                                                                 "boundary",
+                                                                 "prose-rule",
+                                                                 "prose-terms",
+                                                                 "limit",
+                                                                 "classifier-unavailable",
+                                                                 "host",
+                                                                 "path",
+                                                                 "registry",
+                                                                 "profile",
+                                                                 "load",
+                                                                 "not-kept",
+                                                                 "configuration"});
+static_assert(kCategoryNames.size() == static_cast<size_t>(Category::configuration) + 1);
+
+}  // namespace
+
+std::string_view name_of(Category category) { return kCategoryNames[static_cast<size_t>(category)]; }
+
+std::span<const std::string_view> category_names() { return kCategoryNames; }
+
+Category category_named(std::string_view name) {
+  const auto* found = std::ranges::find(kCategoryNames, name);
+  return found == kCategoryNames.end() ? Category::none
+                                       : static_cast<Category>(found - kCategoryNames.begin());
+}
+
+}  // namespace gatesh
 
 namespace gatesh::effects {
 namespace {
@@ -21,7 +71,6 @@ static_assert(std::size(kPlaceNames) == static_cast<size_t>(Place::production) +
 }  // namespace
 
 std::string_view name_of(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
-std::string_view name_of(Harm harm) { return gatesh::name_of(category_of(harm)); }
 std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
 std::string_view name_of(Place place) { return kPlaceNames[static_cast<size_t>(place)]; }
 

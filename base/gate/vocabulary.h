@@ -6,6 +6,52 @@
 #include <span>
 #include <string_view>
 
+namespace gatesh {
+
+// Why something is stopped. Records hold the name, so that those of another version still open.
+enum class Category : uint8_t {
+  none,
+  // The kinds of harm.
+  local_destruction,
+  git_loss,
+  git_remote,
+  secrets,
+  exfiltration,
+  remote_code,
+  infrastructure,
+  database,
+  privilege,
+  persistence,
+  publish,
+  outward_message,
+  process_kill,
+  weaken_checks,
+  gate_tamper,
+  // The rest name no harm.
+  rule,                    // a deny or ask rule
+  mode,                    // the mode asks, whatever the harm
+  boundary,                // something that the person said
+  prose_rule,              // a prose rule is broken
+  prose_terms,             // one that could not be read shares key terms with the command
+  limit,                   // too large to judge
+  classifier_unavailable,  // the judge or the model that could have settled it was not to be had
+  host,
+  path,
+  registry,  // asked about once: its hosts are remembered for every workspace
+  profile,
+  load,           // asks for nothing but Grant::load
+  not_kept,       // undo cannot keep what would be lost
+  configuration,  // the settings cannot be read
+};
+
+// In the order of the values, with hyphens: "git-loss". Category::none is "".
+[[nodiscard]] std::span<const std::string_view> category_names();
+// Category::none for a name that is not among them.
+[[nodiscard]] Category category_named(std::string_view name);
+[[nodiscard]] std::string_view name_of(Category category);
+
+}  // namespace gatesh
+
 namespace gatesh::effects {
 
 // What sort of fact an effect states, and so what its `target` is.
@@ -24,25 +70,8 @@ enum class Kind : uint8_t {
   reveal,     // a secret that is no file: a variable's name, or what a tool hands out
 };
 
-// The categories of a block that tables and rules can name. Category begins with these, in this order.
-enum class Harm : uint8_t {
-  none,
-  local_destruction,
-  git_loss,
-  git_remote,
-  secrets,
-  exfiltration,
-  remote_code,
-  infrastructure,
-  database,
-  privilege,
-  persistence,
-  publish,
-  outward_message,
-  process_kill,
-  weaken_checks,
-  gate_tamper,
-};
+// Only the categories that tables and rules can name: `none` and the kinds of harm.
+using Harm = Category;
 
 // What the person would have had to ask for.
 enum class Action : uint8_t {
@@ -86,9 +115,8 @@ enum class Place : uint8_t {
   production,  // remote, and named as production
 };
 
-// Spelled with hyphens: "git-loss", "force-push". Harm::none is "".
+// Spelled with hyphens: "force-push".
 [[nodiscard]] std::string_view name_of(Kind kind);
-[[nodiscard]] std::string_view name_of(Harm harm);
 [[nodiscard]] std::string_view name_of(Action action);
 [[nodiscard]] std::string_view name_of(Place place);
 

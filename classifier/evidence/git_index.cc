@@ -1,13 +1,12 @@
 #include "classifier/evidence/git_index.h"
 
-#include <sodium/utils.h>
-
 #include <sys/mman.h>
 #include <algorithm>
 #include <charconv>
 #include <climits>
 #include <tuple>
 
+#include "base/byte_reader.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -16,86 +15,39 @@ namespace {
 
 constexpr uint32_t kExtendedFlag = 0x4000;
 constexpr uint32_t kStageMask = 0x3000;
-
-// Reads past the end give zeros and empty text, and are remembered.
-class IndexCursor {
- public:
-  explicit IndexCursor(std::string_view bytes) : rest_{bytes} {}
-
-  std::string_view take(size_t count) {
-    overran_ |= count > rest_.size();
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-  std::string_view take_until(char end) {
-    const std::string_view text = take(rest_.find(end));
-    take(1);
-    return text;
-  }
-  uint32_t number(size_t size = 4) {
-    uint32_t value = 0;
-    for (const unsigned char byte : take(size)) value = value << 8 | byte;
-    return value;
-  }
-  timespec time() { return {.tv_sec = number(), .tv_nsec = number()}; }
-  // The variable-length form that pack offsets use.
-  size_t offset() {
-    uint32_t byte = number(1);
-    size_t value = byte & 0x7f;
-    while (byte & 0x80) {
-      byte = number(1);
-      value = (value + 1) << 7 | (byte & 0x7f);
-    }
-    return value;
-  }
-  std::string id(size_t size) {
-    const std::string_view bytes = take(size);
-    std::string text(2 * bytes.size(), '\0');
-    sodium_bin2hex(text.data(), text.size() + 1, reinterpret_cast<const unsigned char*>(bytes.data()),
-                   bytes.size());
-    return text;
-  }
-
-  [[nodiscard]] size_t left() const { return rest_.size(); }
-  [[nodiscard]] bool overran() const { return overran_; }
-
- private:
-  std::string_view rest_;
-  bool overran_ = false;
-};
-
 constexpr size_t kStatFieldsSize = 40;
 
 // Steps over one entry. `path` is the previous one's, and becomes its own. Returns the fields before it.
-std::string_view next_entry(IndexCursor& cursor, uint32_t version, size_t id_size, std::string& path) {
+std::string_view next_entry(ByteReader& cursor, uint32_t version, size_t id_size, std::string& path) {
   const size_t start = cursor.left();
   const std::string_view fields = cursor.take(kStatFieldsSize + id_size + 2);
-  if (cursor.overran()) return {};
-  if (IndexCursor{fields.substr(fields.size() - 2)}.number(2) & kExtendedFlag) cursor.take(2);
-  path.resize(version == 4 ? path.size() - std::min(cursor.offset(), path.size()) : 0);
+  if (cursor.has_overrun()) return {};
+  if (ByteReader{fields.substr(fields.size() - 2)}.number(2) & kExtendedFlag) cursor.take(2);
+  path.resize(version == 4 ? path.size() - std::min<size_t>(cursor.varint(), path.size()) : 0);
   path += cursor.take_until('\0');
   if (version < 4) cursor.take((8 - (start - cursor.left()) % 8) % 8);
   return fields;
 }
 
-IndexEntry decode_entry(IndexCursor fields, size_t id_size, const std::string& path) {
+IndexEntry decode_entry(ByteReader fields, size_t id_size, const std::string& path) {
   IndexEntry entry{path};
-  entry.changed = fields.time();
-  entry.modified = fields.time();
+  for (timespec* time : {&entry.changed, &entry.modified}) {
+    time->tv_sec = static_cast<time_t>(fields.number(4));
+    time->tv_nsec = static_cast<long>(fields.number(4));
+  }
   fields.take(8);  // device, inode
-  entry.mode = fields.number();
+  entry.mode = fields.number(4);
   fields.take(8);  // user, group
-  entry.size = fields.number();
-  entry.id = fields.id(id_size);
+  entry.size = fields.number(4);
+  entry.id = fields.hexadecimal(id_size);
   entry.conflicted = (fields.number(2) & kStageMask) != 0;
   return entry;
 }
 
 // The first record of the cache-tree extension is the top folder's; a negative count marks it stale.
-std::string read_tree_id(IndexCursor cursor, size_t id_size) {
+std::string read_tree_id(ByteReader cursor, size_t id_size) {
   cursor.take_until('\0');
-  return cursor.take_until('\n').starts_with('-') ? "" : cursor.id(id_size);
+  return cursor.take_until('\n').starts_with('-') ? "" : cursor.hexadecimal(id_size);
 }
 
 auto as_tuple(timespec time) { return std::tuple{static_cast<uint32_t>(time.tv_sec), time.tv_nsec}; }
@@ -120,19 +72,19 @@ Result<GitIndex> GitIndex::open(const std::string& path, size_t id_size) {
 Status GitIndex::survey() {
   constexpr uint32_t kEntriesBetweenBookmarks = 128;
   const Error unreadable{.cause = "git's index has an unknown layout", .code = ENOTSUP};
-  IndexCursor cursor{bytes_};
+  ByteReader cursor{bytes_};
   if (cursor.take(4) != "DIRC") return unreadable;
-  version_ = cursor.number();
+  version_ = cursor.number(4);
   if (version_ < 2 || version_ > 4) return unreadable;
 
   std::string path;
   size_t released = 0;
-  for (uint32_t left = cursor.number(); left > 0; --left) {
+  for (uint32_t left = cursor.number(4); left > 0; --left) {
     const size_t offset = bytes_.size() - cursor.left();
     if (bookmarks_.empty() || left % kEntriesBetweenBookmarks == 0)
       bookmarks_.push_back({offset, left, path});
     next_entry(cursor, version_, id_size_, path);
-    if (cursor.overran() || path.size() > PATH_MAX) return unreadable;
+    if (cursor.has_overrun() || path.size() > PATH_MAX) return unreadable;
     // A large index would otherwise count as that much memory.
     if (offset < released + kMebibyte) continue;
     ::madvise(const_cast<char*>(bytes_.data()) + released, kMebibyte, MADV_DONTNEED);
@@ -141,10 +93,10 @@ Status GitIndex::survey() {
   if (cursor.left() < id_size_) return unreadable;  // the checksum
   while (cursor.left() > id_size_) {
     const std::string_view name = cursor.take(4);
-    const IndexCursor extension{cursor.take(cursor.number())};
+    const ByteReader extension{cursor.take(cursor.number(4))};
     // An extension with a lower-case name changes what the entries mean. A sparse index only lists
     // folders that are not checked out.
-    if (cursor.overran() || (name[0] >= 'a' && name != "sdir")) return unreadable;
+    if (cursor.has_overrun() || (name[0] >= 'a' && name != "sdir")) return unreadable;
     if (name == "TREE") tree_id_ = read_tree_id(extension, id_size_);
   }
   return {};
@@ -153,7 +105,7 @@ Status GitIndex::survey() {
 GitIndex GitIndex::from_listing(std::string_view listing) {
   GitIndex index;
   for (const std::string_view line : split(listing, '\0')) {
-    IndexCursor cursor{line};
+    ByteReader cursor{line};
     IndexEntry& entry = index.listed_.emplace_back();
     const std::string_view mode = cursor.take_until(' ');
     std::from_chars(mode.begin(), mode.end(), entry.mode, 8);
@@ -174,12 +126,12 @@ std::span<const IndexEntry> GitIndex::between(const std::string& first, const st
   if (!is_new) return entries;
   const Bookmark& start = *--std::ranges::lower_bound(bookmarks_.begin() + 1, bookmarks_.end(), first, {},
                                                       &Bookmark::previous_path);
-  IndexCursor cursor{bytes_.substr(start.offset)};
+  ByteReader cursor{bytes_.substr(start.offset)};
   std::string path = start.previous_path;
   for (uint32_t left = start.entries_left; left > 0; --left) {
     const std::string_view fields = next_entry(cursor, version_, id_size_, path);
-    if (cursor.overran() || !is_before_end(path)) break;
-    if (path >= first) entries.push_back(decode_entry(IndexCursor{fields}, id_size_, path));
+    if (cursor.has_overrun() || !is_before_end(path)) break;
+    if (path >= first) entries.push_back(decode_entry(ByteReader{fields}, id_size_, path));
   }
   return entries;
 }

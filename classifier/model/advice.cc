@@ -80,7 +80,7 @@ Category category_cited(const Opinion& opinion, const Briefing& shown, const Aut
     return Category::prose_rule;
   for (const review::BuiltInRule& rule : review::built_in_rules())
     if (cites(opinion, rule.id) && rule.harm != effects::Harm::none && prose::is_in_force(rule, lists))
-      return category_of(rule.harm);
+      return rule.harm;
   return cites(opinion, "person_said") && !shown.person_said.empty() ? Category::boundary : Category::none;
 }
 

@@ -109,7 +109,7 @@ class Review {
     Checked checked = in_time ? rule.check(effect, inquiry_) : in_time.error();
     if (checked) return *std::move(checked);
     if (rule.weight == Weight::exception) return std::nullopt;
-    stop(Decision::ask, category_of(rule.harm), effect,
+    stop(Decision::ask, rule.harm, effect,
          {"could not be checked: " + checked.error().cause, "name fewer or narrower paths"});
     has_given_up_ = !in_time;
     return std::nullopt;
@@ -120,7 +120,7 @@ class Review {
       if (rule.weight != Weight::hard_deny) continue;
       const auto finding = apply(rule, effect);
       if (!finding) continue;
-      stop(Decision::deny, category_of(rule.harm), effect, *finding);
+      stop(Decision::deny, rule.harm, effect, *finding);
       outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
       return true;
     }
@@ -143,7 +143,7 @@ class Review {
         continue;
       }
       if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
-      return stop(Decision::ask, category_of(rule.harm), effect, *finding,
+      return stop(Decision::ask, rule.harm, effect, *finding,
                   rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
   }

@@ -3,8 +3,8 @@
 #include <arpa/nameser.h>
 #include <sys/socket.h>
 
+#include "base/byte_reader.h"
 #include "base/text.h"
-#include "sandbox/egress/byte_reader.h"
 
 namespace gatesh::egress {
 namespace {

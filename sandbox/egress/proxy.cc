@@ -6,9 +6,9 @@
 #include <boost/beast/core/detail/base64.hpp>
 #include <charconv>
 
+#include "base/byte_reader.h"
 #include "base/files.h"
 #include "base/url.h"
-#include "sandbox/egress/byte_reader.h"
 
 namespace gatesh::egress {
 namespace {

@@ -4,9 +4,9 @@
 #include <sys/socket.h>
 #include <sys/utsname.h>
 
+#include "base/byte_reader.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "sandbox/egress/byte_reader.h"
 #include "sandbox/egress/dns.h"
 
 namespace gatesh::egress {

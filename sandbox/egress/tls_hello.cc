@@ -1,7 +1,7 @@
 #include "sandbox/egress/tls_hello.h"
 
+#include "base/byte_reader.h"
 #include "sandbox/egress/address.h"
-#include "sandbox/egress/byte_reader.h"
 
 namespace gatesh::egress {
 namespace {

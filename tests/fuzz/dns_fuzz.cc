@@ -1,14 +1,12 @@
 // DNS queries, as a sandboxed program sends them to the resolver.
 #include <arpa/nameser.h>
 
-#include "sandbox/egress/byte_reader.h"
+#include "base/byte_reader.h"
 #include "sandbox/egress/dns.h"
 #include "tests/fuzz/target.h"
 
 namespace gatesh::fuzz {
 namespace {
-
-using egress::two_bytes;
 
 std::string dns_query(std::string_view name, size_t type) {
   std::string query = concat("id", two_bytes(0x0100), two_bytes(1), std::string(6, '\0'));

@@ -1,6 +1,6 @@
 // The first bytes of a connection, as the relay reads them for a TLS hello.
+#include "base/byte_reader.h"
 #include "sandbox/egress/address.h"
-#include "sandbox/egress/byte_reader.h"
 #include "sandbox/egress/tls_hello.h"
 #include "tests/fuzz/target.h"
 
@@ -8,7 +8,6 @@ namespace gatesh::fuzz {
 namespace {
 
 using egress::Hello;
-using egress::two_bytes;
 
 std::string after_length(std::string_view bytes) { return concat(two_bytes(bytes.size()), bytes); }
 

@@ -20,6 +20,7 @@ struct Profile {
   FilesystemSettings filesystem;
   Strings hidden;
   Strings protect;
+  Strings editor_folders;
   Egress egress = Egress::granted;
   NetworkSettings network;
   Strings devices;
@@ -29,8 +30,8 @@ struct Profile {
   bool is_for_jobs = false;
 
   void serialize(auto& archive) {
-    archive(writes_workspace, filesystem, hidden, protect, egress, network, devices, drop, environment,
-            limits, is_for_jobs);
+    archive(writes_workspace, filesystem, hidden, protect, editor_folders, egress, network, devices, drop,
+            environment, limits, is_for_jobs);
   }
 };
 

@@ -19,6 +19,7 @@ Status read_paths(const Setting& file, Profile& profile) {
   TRY(extend(profile.filesystem.write, file["filesystem"]["write"]));
   TRY(extend(profile.hidden, file["hidden"]));
   TRY(extend(profile.devices, file["devices"]));
+  TRY(extend(profile.editor_folders, file["editor_folders"]));
   return extend(profile.protect, file["protect"]);
 }
 
@@ -37,8 +38,8 @@ Status read_network(const Setting& file, const std::string& home, Profile& profi
 Result<Profile> read_profile(const std::string& path, const std::string& home,
                              const ProfileLoader& load_base) {
   TRY_ASSIGN(const Setting file, read_settings(path));
-  TRY(file.expect_keys({"extends", "workspace", "filesystem", "hidden", "protect", "egress", "network",
-                        "devices", "drop", "environment", "limits", "job"}));
+  TRY(file.expect_keys({"extends", "workspace", "filesystem", "hidden", "protect", "editor_folders", "egress",
+                        "network", "devices", "drop", "environment", "limits", "job"}));
   TRY_ASSIGN(const std::string base, file["extends"].text("dev"));
   Result<Profile> profile = load_base(base);
   if (!profile) return file["extends"].error(profile.error().cause, profile.error().remedy);

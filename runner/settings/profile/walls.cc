@@ -151,6 +151,8 @@ Walls build_walls(const Profile& profile, const Config& config, const Places& pl
     else if (pattern.starts_with('/') || !places.workspace.empty())
       walls.protect.emplace_back(pattern.starts_with('/') ? "/" : places.workspace, pattern);
   }
+  for (const std::string& name : places.workspace.empty() ? Strings{} : profile.editor_folders)
+    walls.protect.emplace_back(walls.editor_folders.emplace_back(absolute_path(places.workspace, name)), "");
   if (config.profile.starts_with('/')) walls.protect.emplace_back(config.profile, "");
   return walls;
 }

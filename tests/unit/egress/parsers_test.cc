@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <sys/socket.h>
 
+#include "base/byte_reader.h"
 #include "base/text.h"
-#include "sandbox/egress/byte_reader.h"
 #include "sandbox/egress/dns.h"
 #include "sandbox/egress/tls_hello.h"
 

@@ -32,7 +32,8 @@ Project::Project() {
                          .home = home_.root(),
                          .write = {workspace},
                          .read = {"/usr", "/etc"},
-                         .protect = {{workspace, ".git/hooks"}, {workspace, ".vscode"}}},
+                         .protect = {{workspace, ".git/hooks"}, {workspace, ".vscode"}},
+                         .editor_folders = {workspace + "/.vscode"}},
                .folder = workspace,
                .environment = {{"HOME=" + home_.root(), "PATH=/usr/bin:/bin"}}};
 }

@@ -13,7 +13,7 @@ namespace {
 Strings harms_of(const effects::Analysis& analysis) {
   Strings harms;
   for (const effects::Effect& effect : analysis.effects)
-    if (effect.harm != effects::Harm::none) add_once(harms, std::string{effects::name_of(effect.harm)});
+    if (effect.harm != effects::Harm::none) add_once(harms, std::string{name_of(effect.harm)});
   return harms;
 }
 
