@@ -1,8 +1,8 @@
 #include "runner/authority/persons_versions.h"
 
-#include <boost/algorithm/hex.hpp>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "base/byte_reader.h"
 #include "base/paths.h"
 #include "runner/authority/grants/remotes.h"
 #include "runner/authority/sign_in/configured.h"
@@ -16,17 +16,20 @@ constexpr std::chrono::seconds kTimeForRemote{5};
 
 // A tree is a row of "MODE NAME\0ID", with the id in binary.
 std::string entry_in_tree(std::string_view tree, std::string_view name, size_t id_bytes) {
-  while (has(tree, '\0')) {
-    const std::string_view heading = tree.substr(0, tree.find('\0'));
-    tree.remove_prefix(heading.size() + 1);
-    const std::string id{tree.substr(0, id_bytes)};
-    if (heading.substr(heading.find(' ') + 1) == name) return boost::algorithm::hex_lower(id);
-    tree.remove_prefix(id.size());
+  for (ByteReader entries{tree}; entries.left() > 0;) {
+    entries.take_until(' ');
+    if (entries.take_until('\0') == name) return entries.hexadecimal(id_bytes);
+    entries.take(id_bytes);
   }
   return "";
 }
 
-std::string mark_of(const FileVersion& version) { return digest(concat(version.name, '\0', *version.text)); }
+// The ledger keeps these among the commits. Their length is that of no commit's id.
+constexpr size_t kMarkLength = 48;
+
+std::string mark_of(const FileVersion& version) {
+  return digest(concat(version.name, '\0', *version.text), kMarkLength);
+}
 
 }  // namespace
 
@@ -35,9 +38,11 @@ PersonsVersions::PersonsVersions(const Context& context)
 
 bool PersonsVersions::include(std::vector<FileVersion> versions) const {
   const auto strike_those_in = [&](const Strings& known) {
+    Strings commits = known;
+    std::erase_if(commits, [](const std::string& id) { return id.size() == kMarkLength; });
     std::erase_if(versions, [&](const FileVersion& version) {
       return !has(version.name, '\n') &&
-             ((version.text && has(known, mark_of(version))) || is_in_any(known, version));
+             ((version.text && has(known, mark_of(version))) || is_in_any(commits, version));
     });
   };
   strike_those_in(ledger_.persons_commits());
@@ -51,11 +56,10 @@ bool PersonsVersions::include(std::vector<FileVersion> versions) const {
 void PersonsVersions::remember(const FileVersion& version) const { ledger_.add_persons(mark_of(version)); }
 
 bool PersonsVersions::is_in_any(const Strings& commits, const FileVersion& version) const {
+  Strings wanted{version.text ? id_of("blob", *version.text) : ""};
   // git may write CRLF for LF.
-  const Strings wanted = version.text
-                             ? Strings{id_of("blob", *version.text),
-                                       id_of("blob", boost::replace_all_copy(*version.text, "\r\n", "\n"))}
-                             : Strings{""};
+  if (version.text && contains(*version.text, "\r\n"))
+    wanted.push_back(id_of("blob", boost::replace_all_copy(*version.text, "\r\n", "\n")));
   if (version.text && has(wanted, "")) return false;
   std::string names;
   for (const std::string& commit : commits) names += concat(commit, ':', version.name, '\n');
@@ -103,12 +107,10 @@ Strings PersonsVersions::ask_remotes() const {
            runs_code(setting) && !sign_in::check_configured(setting.key, setting.value, person);
   };
   if (std::ranges::any_of(read_persons_git(person).settings, is_unsound)) return {};
-  const std::string file = context_.places.git->common + "/config";
-  const Strings agents = grants::agents_remotes(file, person.walls);
+  const auto remotes = grants::read_remotes(context_.places.git->common + "/config", person.walls);
   Strings tips;
-  for (const GitSetting& setting : parse_git_config(read_file(file).value_or("")).value_or({})) {
-    if (!is_one_of(setting.key, {"remote.origin.url", "remote.upstream.url"}) || has(agents, setting.value))
-      continue;
+  for (const GitSetting& setting : remotes.persons) {
+    if (!is_one_of(setting.key, {"remote.origin.url", "remote.upstream.url"})) continue;
     const bool is_far = grants::Remote::parse(setting.value).has_value();
     const std::string url = is_far || contains(setting.value, "://")
                                 ? setting.value

@@ -47,15 +47,11 @@ bool is_private_on_forge(const std::string& url, std::chrono::milliseconds time_
 bool are_remotes_private(const Context& context) {
   if (!context.places.git) return false;
   const Person person = context.person();
-  const std::string file = context.places.git->common + "/config";
-  Strings urls;
-  for (const GitSetting& setting : parse_git_config(read_file(file).value_or("")).value_or({}))
-    if (setting.key.starts_with("remote.") && setting.key.ends_with("url")) add_once(urls, setting.value);
+  const auto remotes = grants::read_remotes(context.places.git->common + "/config", person.walls);
   // A remote that a command added is no place to send the person's sign-in.
-  const Strings agents = grants::agents_remotes(file, person.walls);
-  if (urls.empty() ||
-      std::ranges::any_of(urls, [&agents](const std::string& url) { return has(agents, url); }))
-    return false;
+  if (remotes.persons.empty() || !remotes.agents.empty()) return false;
+  Strings urls;
+  for (const GitSetting& setting : remotes.persons) add_once(urls, setting.value);
 
   const std::string slot = context.places.project_state() + "/privacy.cache";
   const std::string source = digest(join(urls, "\n"));

@@ -60,15 +60,20 @@ undo::Recording recording_for(const RunRequest& request, const Asker& asker) {
 
 // Empty if nothing of the person's was lost.
 std::string loss_notice(const undo::Outcome& outcome, const std::string& workspace) {
+  constexpr size_t kMostNamed = 3;
   Strings names;
   bool is_all_kept = true;
   for (const undo::Step& loss : outcome.losses) {
     if (!loss.is_lost) continue;
     is_all_kept &= loss.keeps();
-    names.push_back(printable(relative_to(undo::home_of(loss, outcome.losses), workspace)));
+    // The rest are only counted, and finding a file's home takes a search.
+    names.push_back(names.size() < kMostNamed
+                        ? printable(relative_to(undo::home_of(loss, outcome.losses), workspace))
+                        : "");
   }
   if (names.empty()) return "";
-  return concat("this command deleted or emptied ", first_few(names), ": the person's, and not in git. ",
+  return concat("this command deleted or emptied ", first_few(names, kMostNamed),
+                ": the person's, and not in git. ",
                 is_all_kept ? concat("If that was not meant, `gatesh undo` brings ",
                                      names.size() == 1 ? "it" : "them", " back.")
                             : "Not all of that could be kept for undo; tell the person.");

@@ -31,12 +31,11 @@ const GitResolution::Checkout& GitResolution::checkout_at(const std::string& top
   const std::string& outer_top = walls_.top_of(top);
   const Checkout* outer =
       !outer_top.empty() && top != outer_top ? &checkout_at(top_of_repository_around(outer_top)) : nullptr;
-  const Strings agents = agents_remotes(file, walls_);
-  for (const GitSetting& setting : checkout.settings) {
+  const RemoteSettings remotes = read_remotes(file, walls_);
+  for (const GitSetting& setting : remotes.persons) {
     const bool is_vouched =
         !outer || outer->top.empty() || is_like_own(setting.value, *outer, &Remote::owners_key);
-    if (places_remote(setting) && is_vouched && !has(agents, setting.value))
-      checkout.own_urls.push_back(setting.value);
+    if (is_vouched) checkout.own_urls.push_back(setting.value);
   }
   return checkout;
 }

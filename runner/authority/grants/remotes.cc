@@ -61,15 +61,18 @@ bool places_remote(const GitSetting& setting) {
   return matches_wildcard("remote.*.url", setting.key) || matches_wildcard("remote.*.pushurl", setting.key);
 }
 
-Strings agents_remotes(const std::string& settings_file, const Walls& walls) {
+RemoteSettings read_remotes(const std::string& settings_file, const Walls& walls) {
   const auto text = read_record_of_remotes(record_of_remotes(settings_file, walls));
-  Strings values;
-  if (text && text->empty()) return values;
-  // With a damaged record, any of them could be the agent's.
-  for (GitSetting& setting : parse_git_config(read_file(settings_file).value_or("")).value_or({}))
-    if (places_remote(setting) && (!text || contains(*text, digest(setting.value, 32))))
-      values.push_back(std::move(setting.value));
-  return values;
+  RemoteSettings remotes;
+  for (GitSetting& setting : parse_git_config(read_file(settings_file).value_or("")).value_or({})) {
+    if (!places_remote(setting)) continue;
+    // With a damaged record, any of them could be the agent's.
+    if (!text || contains(*text, digest(setting.value, 32)))
+      remotes.agents.push_back(std::move(setting.value));
+    else
+      remotes.persons.push_back(std::move(setting));
+  }
+  return remotes;
 }
 
 Status check_record_of_remotes(const std::string& settings_file, const Walls& walls) {

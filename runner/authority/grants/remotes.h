@@ -26,8 +26,12 @@ struct Remote {
 // Whether the setting says where a remote is.
 [[nodiscard]] bool places_remote(const GitSetting& setting);
 
-// The values that commands have given such settings in this file. They earn no grant.
-[[nodiscard]] Strings agents_remotes(const std::string& settings_file, const Walls& walls);
+// The settings in this file that say where a remote is, by who gave them their values.
+struct RemoteSettings {
+  std::vector<GitSetting> persons;
+  Strings agents;  // only the values, which earn no grant
+};
+[[nodiscard]] RemoteSettings read_remotes(const std::string& settings_file, const Walls& walls);
 Status check_record_of_remotes(const std::string& settings_file, const Walls& walls);
 Status remember_agents_remotes(const std::string& settings_file, const Strings& values, const Walls& walls);
 

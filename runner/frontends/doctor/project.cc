@@ -137,7 +137,7 @@ class ProjectRehearsal {
           {"pre-commit's hook is not installed, and commands cannot do that; run `pre-commit install` "
            "yourself"});
 
-    const Strings agents = grants::agents_remotes(file, walls_);
+    const Strings agents = grants::read_remotes(file, walls_).agents;
     for (const GitSetting& setting : settings) {
       if (!grants::places_remote(setting)) continue;
       const auto folder = local_repository_at(setting.value, walls_.workspace, walls_.home);

@@ -30,6 +30,8 @@ void add_ids_in(const std::string& path, Strings& ids) {
   }
 }
 
+using Ids = std::unordered_set<std::string_view>;
+
 struct RefValues {
   Strings ids;
   bool has_link = false;  // through which a ref can change with no call on its own path
@@ -43,6 +45,27 @@ void add_refs_at(const std::string& path, RefValues& values) {
   for (const std::string& name : list_folder(path).value_or({})) add_refs_at(join_path(path, name), values);
 }
 
+// The ledger's lines for what it knows already, which are taken out of `unsorted`. Some that no ref is at any
+// more are kept, since undo or a fetch can bring them back.
+Strings lines_to_keep(std::string_view ledger, std::string_view vouched, Ids& unsorted) {
+  Strings lines;
+  Strings present;
+  for (const std::string_view line : split(ledger, '\n'))
+    if (line.size() > 40 && line.substr(1) != vouched)
+      (unsorted.erase(line.substr(1)) > 0 ? present : lines).emplace_back(line);
+  if (lines.size() > kMostFormerCommits) lines.erase(lines.begin(), lines.end() - kMostFormerCommits);
+  std::ranges::move(present, std::back_inserter(lines));
+  unsorted.erase(vouched);
+  if (!vouched.empty()) lines.push_back(concat(kPersons, vouched));
+  return lines;
+}
+
+bool is_any_fetched(const Ids& ids, const std::string& git_folder) {
+  RefValues fetched;
+  if (!ids.empty()) add_refs_at(git_folder + "/refs/remotes", fetched);
+  return std::ranges::any_of(fetched.ids, [&ids](const std::string& id) { return ids.contains(id); });
+}
+
 }  // namespace
 
 CommitLedger::CommitLedger(const std::string& state, std::string git_folder)
@@ -54,48 +77,42 @@ Result<Strings> CommitLedger::update(Step step, UniqueFd& claim, const std::stri
   const auto stored = read_file(folder_ + "/ledger", kLargestRefList);
   if (!stored && stored.error().code != ENOENT) return stored.error();
   const std::string_view before = stored ? *stored : kAtRest;
-  // After a crash or damage, too, what is new may be a command's.
-  const bool is_news_persons = before.ends_with(kAtRest);
-
   RefValues values;
   // Loose ones first, so that packing cannot hide one. With reftable there are none.
   for (const char* name : {"/refs", "/packed-refs"}) add_refs_at(git_folder_ + name, values);
-  std::unordered_set<std::string_view> unsorted{values.ids.begin(), values.ids.end()};
-  // Some that no ref is at any more are kept, since undo or a fetch can bring them back.
-  Strings lines;
-  Strings present;
-  for (const std::string_view line : split(before, '\n'))
-    if (line.size() > 40 && line.substr(1) != vouched)
-      (unsorted.erase(line.substr(1)) > 0 ? present : lines).emplace_back(line);
-  if (lines.size() > kMostFormerCommits) lines.erase(lines.begin(), lines.end() - kMostFormerCommits);
-  std::ranges::move(present, std::back_inserter(lines));
-  unsorted.erase(vouched);
-  if (!vouched.empty()) lines.push_back(kPersons + vouched);
-  for (const std::string_view id : unsorted)
-    lines.push_back(concat(is_news_persons ? kPersons : kCommands, id));
-  if (is_news_persons && !unsorted.empty()) {
-    RefValues fetched;
-    add_refs_at(git_folder_ + "/refs/remotes", fetched);
-    if (std::ranges::any_of(fetched.ids, [&](const std::string& id) { return unsorted.contains(id); }))
-      ::unlink((folder_ + "/pushed").c_str());
-  }
+
   Strings persons;
   std::string after;
-  for (const std::string& line : lines) {
+  for (const std::string& line : sort_ids(before, values.ids, vouched)) {
     after += line + '\n';
     if (line[0] == kPersons) persons.push_back(line.substr(1));
   }
+  TRY_ASSIGN(const bool is_unclaimed, settle_claim(step, claim));
+  after += is_unclaimed && !values.has_link ? kAtRest : kChanging;
+  if (after != before) TRY(replace_file(folder_ + "/ledger", after));
+  return persons;
+}
 
-  // Each command that is changing refs holds a shared lock.
+Strings CommitLedger::sort_ids(std::string_view ledger, const Strings& ids,
+                               const std::string& vouched) const {
+  // After a crash or damage, too, what is new may be a command's.
+  const bool is_news_persons = ledger.ends_with(kAtRest);
+  Ids unsorted{ids.begin(), ids.end()};
+  Strings lines = lines_to_keep(ledger, vouched, unsorted);
+  for (const std::string_view id : unsorted)
+    lines.push_back(concat(is_news_persons ? kPersons : kCommands, id));
+  if (is_news_persons && is_any_fetched(unsorted, git_folder_)) ::unlink((folder_ + "/pushed").c_str());
+  return lines;
+}
+
+// Each command that is changing refs holds a shared lock.
+Result<bool> CommitLedger::settle_claim(Step step, UniqueFd& claim) const {
   if (!claim) {
     TRY_ASSIGN(claim, open_file(folder_ + "/claims", O_RDONLY | O_CREAT));
   }
-  const bool is_at_rest =
-      step != Step::begin && !values.has_link && ::flock(claim.get(), LOCK_EX | LOCK_NB) == 0;
+  const bool is_unclaimed = step != Step::begin && ::flock(claim.get(), LOCK_EX | LOCK_NB) == 0;
   TRY(checked(::flock(claim.get(), step == Step::begin ? LOCK_SH | LOCK_NB : LOCK_UN), folder_));
-  after += is_at_rest ? kAtRest : kChanging;
-  if (after != before) TRY(replace_file(folder_ + "/ledger", after));
-  return persons;
+  return is_unclaimed;
 }
 
 UniqueFd CommitLedger::begin_changes() const {

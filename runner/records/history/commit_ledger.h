@@ -35,6 +35,11 @@ class CommitLedger {
   enum class Step { look, begin };
   // Sorts the refs' values that are new since the last time, and returns the person's.
   Result<Strings> update(Step step, UniqueFd& claim, const std::string& vouched = {}) const;
+  // The ledger's next lines, for refs that are at `ids`.
+  [[nodiscard]] Strings sort_ids(std::string_view ledger, const Strings& ids,
+                                 const std::string& vouched) const;
+  // Takes the claim or lets go of it. True if no command has one afterwards.
+  Result<bool> settle_claim(Step step, UniqueFd& claim) const;
 
   std::string folder_;
   std::string git_folder_;
