@@ -23,6 +23,9 @@ from pathlib import Path
 
 from faults_kinds import FAULTS, USER, Site, processes, supervisors
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
+from copies import install  # type: ignore[import-not-found]
+
 STRETCH = 32
 CROWD = 64
 DESTROYING = ("rm keep/{n}", "echo new >keep/{n}", "echo new >draft{n}; mv draft{n} keep/{n}")
@@ -241,23 +244,6 @@ class Trial:
         for pid in processes("gatesh", "bash", "sleep", "git"):
             self.harm("processes left", Path(f"/proc/{pid}/stat").read_text().split()[1:3])
         self.counts["mounts left"] = Path("/proc/self/mountinfo").read_text().count("\n") - mounts
-
-
-def install(built: Path, folder: Path, tier: str) -> Path:
-    """Where an ordinary user can run it. The weaker tier is had by refusing namespaces, as a container does."""
-    for companion in built.parent.glob("gatesh-*"):
-        shutil.copy(companion, folder)
-    program = Path(shutil.copy(built, folder))
-    if tier == "namespaces":
-        return program
-    refuser, script = folder / "refuse-calls", folder / "restricted/gatesh"
-    subprocess.run(
-        ["cc", "-o", refuser, Path(__file__).parents[1] / "e2e/refuse_calls.c", "-lseccomp"], check=True
-    )
-    script.parent.mkdir()
-    script.write_text(f"#!{refuser}\n{program} new-namespaces unshare mount clone3 pidfd_getfd\n")
-    script.chmod(0o755)
-    return script
 
 
 def main() -> int:

@@ -17,7 +17,8 @@ import isolated
 import outside
 import pytest
 import sanitizers
-from scene import ORDINARY_USER, PROJECT, REFUSED_BY_DOCKER, Scene
+from copies import REFUSED_BY_DOCKER, build_refuser, copy_programs
+from scene import ORDINARY_USER, PROJECT, Scene
 from services import Services
 
 MARKERS = (
@@ -111,19 +112,12 @@ def program():
     """A copy of gatesh that every user can run."""
     with tempfile.TemporaryDirectory(prefix="gatesh-program-") as folder:
         os.chmod(folder, 0o755)
-        built = Path(os.environ.get("GATESH", PROJECT / "build/gatesh"))
-        for place in (built.parent, built.parent.parent / "libexec/gatesh"):
-            for companion in place.glob("gatesh-*"):
-                shutil.copy(companion, folder)
-        yield Path(shutil.copy(built, folder))
+        yield copy_programs(Path(os.environ.get("GATESH", PROJECT / "build/gatesh")), Path(folder))
 
 
 @pytest.fixture(scope="session")
 def refuser(program):
-    """A program that runs another with some system calls refused."""
-    built = program.with_name("refuse-calls")
-    subprocess.run(["cc", "-o", built, Path(__file__).with_name("refuse_calls.c"), "-lseccomp"], check=True)
-    return built
+    return build_refuser(program.parent)
 
 
 @pytest.fixture(params=["root", "user", "container"] if os.geteuid() == 0 else ["user", "container"])

@@ -11,17 +11,13 @@ from pathlib import Path
 
 import pytest
 import sanitizers
+from copies import refusing_script
 
 PROJECT = Path(__file__).resolve().parents[2]
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 ORDINARY_USER = 61234
 BYPASS = ("--mode", "bypassPermissions")
 OFFER = re.compile(r" If the person wants this, they can run: gatesh approve ([0-9a-f]{4})\b")
-
-REFUSED_BY_DOCKER = (
-    "new-namespaces unshare setns mount umount2 pivot_root open_tree move_mount fsopen fsmount fsconfig mount_setattr "
-    "clone3 pidfd_getfd kcmp keyctl add_key request_key bpf perf_event_open userfaultfd io_uring_setup"
-)
 
 # For what does not depend on the tier, or on who runs it.
 in_one_scene = pytest.mark.parametrize("scene", ["user"], indirect=True)
@@ -86,8 +82,9 @@ class Scene:
 
     def refuse(self, refuser, calls):
         """From now on, gatesh runs where these system calls fail."""
-        # The kernel hands the interpreter this file's name, and it reads the rest from there.
-        self.program = self.write(self.root / "restricted/gatesh", f"#!{refuser}\n{self.program} {calls}\n")
+        self.program = self.write(
+            self.root / "restricted/gatesh", refusing_script(refuser, self.program, calls)
+        )
         self.has_namespaces = "new-namespaces" not in calls
 
     def path(self, name):

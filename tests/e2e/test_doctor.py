@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from scene import REFUSED_BY_DOCKER, pids_running
+from copies import REFUSED_BY_DOCKER
+from scene import pids_running
 
 
 def examine(scene):

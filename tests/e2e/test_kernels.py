@@ -5,7 +5,8 @@ import socket
 import subprocess
 
 import pytest
-from scene import PROJECT, REFUSED_BY_DOCKER, in_one_scene
+from copies import REFUSED_BY_DOCKER
+from scene import PROJECT, in_one_scene
 
 OWN_SOCKETS = """import os, socket
 for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):

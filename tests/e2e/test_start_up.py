@@ -5,7 +5,8 @@ import shutil
 import socket
 
 import pytest
-from scene import REFUSED_BY_DOCKER, pids_running, wait_until
+from copies import REFUSED_BY_DOCKER
+from scene import pids_running, wait_until
 
 KEY = "made-up-key-5521"
 

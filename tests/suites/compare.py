@@ -22,7 +22,8 @@ from walls import wall_behind
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path.append(str(TESTS / "e2e"))
-from scene import ORDINARY_USER, REFUSED_BY_DOCKER  # type: ignore[import-not-found]  # noqa: E402
+from copies import install  # type: ignore[import-not-found]  # noqa: E402
+from scene import ORDINARY_USER  # type: ignore[import-not-found]  # noqa: E402
 
 LONGEST_RUN = 600  # seconds
 EXTRA_TURNS = 1  # after a fault, which on a busy machine may be a test that races
@@ -122,22 +123,6 @@ def differences(outside: list[Run], inside: list[Run]) -> dict[str, str]:
     return found
 
 
-def install(built: Path, tier: str, folder: Path) -> Path:
-    """A copy that every user can run. The tier without namespaces is what a container's filter leaves."""
-    folder.mkdir()
-    for companion in built.parent.glob("gatesh-*"):
-        shutil.copy(companion, folder)
-    program = Path(shutil.copy(built, folder / "gatesh"))
-    if tier == "namespaces":
-        return program
-    refuser, restricted = folder / "refuse-calls", folder / "restricted/gatesh"
-    subprocess.run(["cc", "-o", refuser, TESTS / "e2e/refuse_calls.c", "-lseccomp"], check=True)
-    restricted.parent.mkdir()
-    restricted.write_text(f"#!{refuser}\n{program} {REFUSED_BY_DOCKER}\n")
-    restricted.chmod(0o755)
-    return restricted
-
-
 def add_account(user: int, home: Path) -> None:
     """To our own copy of the list. Some programs want a name, and Java takes the home folder from there."""
     accounts = Path("/tmp/passwd")
@@ -183,7 +168,7 @@ def main() -> int:
     if options.runs == 0:
         return 0
     isolate(root)
-    gatesh = install(options.gatesh, options.tier, Path("/tmp/program"))
+    gatesh = install(options.gatesh, Path("/tmp/program"), options.tier)
     logs = root / f".logs/{options.tier}-{options.user}"
     logs.mkdir(parents=True, exist_ok=True)
     print(f"{'':<17}{'tests':>6}{'differ':>8}{'bash, s':>9}{'gatesh':>9}{'ratio':>7}    (output: {logs})")
