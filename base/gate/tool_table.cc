@@ -11,15 +11,15 @@ using effects::Action;
 using effects::Harm;
 using effects::Place;
 
-constexpr std::string_view kRoleKeys[] = {"lists",  "reads",    "shows",   "creates", "appends", "edits",
-                                          "writes", "deletes",  "uploads", "sends",   "url",     "method",
-                                          "sql",    "sql_file", "code",    "script",  "task",    "runs",
-                                          "shell",  "folder",   "target",  "scope",   "where"};
+constexpr std::string_view kRoleKeys[] = {
+    "lists", "reads",  "shows",  "creates", "appends",  "edits", "writes", "deletes", "uploads",
+    "sends", "url",    "method", "sql",     "sql_file", "code",  "script", "task",    "runs",
+    "shell", "folder", "makes",  "unmakes", "target",   "scope", "where"};
 static_assert(std::size(kRoleKeys) == static_cast<size_t>(Role::where) + 1);
 
-constexpr std::string_view kSharedKeys[] = {"values",    "does",   "safer",    "read_only",  "dry_run",
-                                            "recursive", "output", "place",    "inside",     "wrapper",
-                                            "language",  "hosts",  "registry", "credentials"};
+constexpr std::string_view kSharedKeys[] = {"values",    "does",   "safer",    "read_only",   "dry_run",
+                                            "recursive", "output", "place",    "inside",      "wrapper",
+                                            "language",  "hosts",  "registry", "credentials", "incidental"};
 
 Status check_keys(const Setting& section, std::initializer_list<std::string_view> own_keys) {
   std::vector<std::string_view> keys{own_keys};
@@ -100,6 +100,7 @@ Result<Condition> parse_condition(const Setting& item, std::string_view text) {
   using Test = Condition::Test;
   if (text == "@test") return Condition{.test = Test::test_place};
   if (text == "@foreign") return Condition{.test = Test::foreign};
+  if (text == "@reads") return Condition{.test = Test::only_reads};
   if (text == "@listed") return Condition{.test = Test::listed};
   if (text.starts_with('@')) {
     const auto place = effects::from_name<Place>(text.substr(1));
@@ -187,6 +188,8 @@ Status read_rule(const Setting& section, VerbRule& rule) {
       return section["values"].error(concat("`", flags, "` is not a flag"), "write `-o|--output`");
     add_values(rule, flags);
   }
+  TRY_ASSIGN(const Strings incidental, section["incidental"].texts());
+  rule.incidental = join(incidental, "|");
   TRY(read_conditions(section["if"], rule.when, rule));
   TRY(read_conditions(section["unless"], rule.unless, rule));
   TRY(read_conditions(section["dry_run"], rule.dry_run, rule));

@@ -34,7 +34,7 @@ struct Selector {
 
 // True when the selector finds a word, or when the place is the one named.
 struct Condition {
-  enum class Test : uint8_t { flag, word, any_word, place, test_place, listed, foreign };
+  enum class Test : uint8_t { flag, word, any_word, place, test_place, listed, foreign, only_reads };
   Test test = Test::word;
   Selector selector;
   effects::Place place = effects::Place::local;
@@ -63,6 +63,8 @@ enum class Role : uint8_t {
   runs,
   shell,
   folder,
+  makes,
+  unmakes,
   target,
   scope,
   where,
@@ -94,7 +96,8 @@ struct VerbRule {
   std::vector<Condition> when;
   std::vector<Condition> unless;
   std::vector<Condition> dry_run;
-  Pattern values;  // flags that take a value
+  Pattern values;      // flags that take a value
+  Pattern incidental;  // flags that have no say in which thing is made or unmade
   std::vector<Binding> bindings;
 
   effects::Harm harm = effects::Harm::none;
@@ -114,8 +117,8 @@ struct VerbRule {
   Strings credentials;
 
   void serialize(auto& archive) {
-    archive(verbs, when, unless, dry_run, values, bindings, harm, action, safer, place, inside, language,
-            output, read_only, wrapper, recursive, also, hosts, registry, credentials);
+    archive(verbs, when, unless, dry_run, values, incidental, bindings, harm, action, safer, place, inside,
+            language, output, read_only, wrapper, recursive, also, hosts, registry, credentials);
   }
 };
 

@@ -42,6 +42,15 @@ inside::Surroundings setting_for(const Call& call, Words arguments) {
     return call.program().ends_with("make") ? with_secrets_as_variables(contents->text)
                                             : mask_secrets(contents->text);
   };
+  setting.paths_matching = [&call](const std::string& pattern) {
+    State state = call.state();
+    state.null_glob = true;
+    Values paths;
+    expand_glob(call.walker, state, pattern, Value::of(pattern), paths);
+    Strings texts;
+    for (const Value& path : paths) texts.push_back(path.text);
+    return texts;
+  };
   for (const Value& argument : arguments) setting.arguments.push_back(argument.text);
   if (call.state().input.known) setting.input = call.state().input.text;
   return setting;
@@ -58,6 +67,7 @@ bool is_already_running(const Call& call) {
 
 void state_statement(Call& call, const Operation& statement, Effect effect) {
   if (statement.action == Action::read || effect.target == ":memory:") return;
+  if (statement.detail == "ALTER DATABASE") call.state().things.clear();  // it may take another's name
   effect.kind = statement.harm == Harm::privilege ? Kind::privilege : Kind::change;
   effect.action = statement.action;
   effect.harm = statement.harm;

@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "classifier/effects/call.h"
 #include "classifier/effects/expand.h"
+#include "classifier/effects/programs/made_things.h"
 #include "classifier/effects/programs/programs.h"
 
 namespace gatesh::effects {
@@ -143,7 +144,11 @@ void Walker::run_words(Values words, Invocation record, Lookup lookup, States& s
   }
   Call call{*this, states, words, invocation};
   const Handler* builtin = lookup == Lookup::programs_only ? nullptr : find_builtin(name);
-  if (builtin == nullptr) return run_program(call);
+  if (builtin == nullptr) {
+    run_program(call);
+    forget_things_if_names_move(call);
+    return split_on_making(states);
+  }
   invocation.is_builtin = invocation.program_known = invocation.verb_known = true;
   invocation.read_only = builtin->only_reads;
   if (is_one_of(name, {"test", "[", "unset", "wait"}))

@@ -26,7 +26,12 @@ void blur_values(Values& values, const Values& other) {
     values[i] = either(values[i], i < other.size() ? other[i] : Value{});
 }
 
+void keep_common_things(State& state, const State& other) {
+  std::erase_if(state.things, [&other](const std::string& thing) { return !has(other.things, thing); });
+}
+
 void blur_lasting(State& state, const State& other) {
+  keep_common_things(state, other);
   blur_map(state.files, other.files, [](MadeFile& file, const MadeFile* theirs) {
     // Where only one way wrote the file, its contents are kept; the walker looks at the old ones too.
     if (theirs == nullptr) return;
@@ -46,6 +51,8 @@ void blur_lasting(State& state, const State& other) {
 bool nearly_same(const State& one, const State& other) {
   if (one.flow != other.flow || one.loops_to_leave != other.loops_to_leave || one.folder != other.folder)
     return false;
+  // The outcome still tells the way on which a thing was made from the one on which it was not.
+  if (one.things != other.things && one.outcome != other.outcome) return false;
   return std::max(one.files.size(), other.files.size()) > kMaxFilesKeptApart ||
          (one.variables == other.variables && one.files == other.files && one.choices == other.choices &&
           one.parameters == other.parameters && one.definitions == other.definitions &&
@@ -114,6 +121,7 @@ void compact(States& states) {
 void absorb(State& parent, States children) {
   State& child = children.front();
   for (size_t i = 1; i < children.size(); ++i) blur_lasting(child, children[i]);
+  keep_common_things(parent, child);
   parent.files = std::move(child.files);
   parent.choices = std::move(child.choices);
   parent.input = std::move(child.input);

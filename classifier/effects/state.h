@@ -51,7 +51,9 @@ struct State {
   SharedMap<MadeFile> files;
   SharedMap<Value> descriptors;    // what can be read from those that the command opened
   SharedMap<std::string> choices;  // tools' settings that it changed: git's branch, the kube context
-  Values parameters;               // $0, $1, …
+  Strings things;  // the databases, jobs and the like that it has surely made: programs/made_things.h
+  std::string thing_if_successful;  // the one that the running call makes
+  Values parameters;                // $0, $1, …
   Values traps;
   Value input;   // what is left on standard input
   Value output;  // what has gone to standard output

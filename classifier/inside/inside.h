@@ -57,6 +57,7 @@ struct Surroundings {
   std::string folder;  // the current one
   Lookup variable = [](const std::string&) { return std::nullopt; };
   Lookup file = [](const std::string&) { return std::nullopt; };  // the text at an absolute path
+  std::function<Strings(const std::string&)> paths_matching = [](const std::string&) { return Strings{}; };
   Strings arguments;                 // of the script, or all those of the task runner
   std::string script;                // its path; empty for inline code
   std::optional<std::string> input;  // standard input, if known
@@ -66,6 +67,9 @@ struct Surroundings {
 [[nodiscard]] std::optional<Operations> read_code(std::string_view language, std::string_view code,
                                                   const Surroundings& setting);
 
+// Whether code for a framework's console can be shown to change nothing.
+[[nodiscard]] bool only_reads(std::string_view language, std::string_view code);
+
 // "sql", "redis", "mongo": a finding for each statement, reads included. Nothing for another language.
 [[nodiscard]] std::optional<Operations> read_statements(std::string_view language, std::string_view text);
 
@@ -74,7 +78,8 @@ struct Tasks {
   Operations steps;  // in the order in which they would run
 };
 
-// What "make", "just", "task", "npm" (and its kin), "deno" or "composer" would run for these targets.
+// What "make", "just", "task", "npm" (and its kin), "turbo", "nx", "deno" or "composer" would run for these
+// targets.
 [[nodiscard]] Tasks read_tasks(std::string_view runner, const Strings& targets, const Surroundings& setting);
 
 }  // namespace gatesh::inside

@@ -5,6 +5,7 @@
 #include "classifier/effects/destination.h"
 #include "classifier/effects/inside.h"
 #include "classifier/effects/programs/bind_mounts.h"
+#include "classifier/effects/programs/made_things.h"
 #include "classifier/effects/programs/programs.h"
 #include "classifier/effects/programs/table_match.h"
 #include "classifier/effects/programs/unknown_flags.h"
@@ -420,6 +421,7 @@ bool apply_reading(Call& call, const tools::Table& table, Matches found, bool on
   const size_t first_effect = call.walker.effect_count();
   const size_t first_child = call.walker.invocations.size();
   for (const TableMatch& match : found.rules) TableRun{call, match, &match == &last}.apply();
+  for (const TableMatch& match : found.rules) follow_made_thing(call, match, first_effect);
   // The walls do not stand between a signed-in tool and its service.
   if (!invocation.verb_known && !invocation.dry_run && !arguments.positional.empty() &&
       !table.common.credentials.empty() && table.common.place && last.whereabouts().place >= Place::remote &&

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/url.h"
 #include "classifier/effects/destination.h"
+#include "classifier/inside/inside.h"
 
 namespace gatesh::effects {
 namespace {
@@ -47,20 +48,24 @@ std::string matchable(const Value& word) {
   return text;
 }
 
-// What follows one of these is a thing's name, as in `describe delete-user`. `list`, `logs` and `view` are
-// nouns too.
-constexpr std::string_view kOnlyVerbsOfReading = "describe|show|get|inspect|read|ls";
+// Whether the second word is a thing's name, as in `describe delete-user`. `status` can be a noun too, so a
+// bare verb after it is still a verb. `list`, `logs` and `view` often are nouns, and only a tool's own table
+// can tell.
+bool starts_with_reading_verb(Words words) {
+  return tools::matches("describe|show|get|inspect|read|ls", words[0].text) ||
+         (words.size() > 1 && tools::matches("status|tail|wait", words[0].text) && has(words[1].text, '-'));
+}
 
-// `**` does not pass over a word that matches `barrier`.
+// If the verb `changes` something, `**` does not pass over a reading verb.
 std::optional<size_t> match_words(std::span<const tools::Pattern> verb, Words words, bool ignore_case,
-                                  std::string_view barrier) {
+                                  bool changes) {
   if (verb.empty()) return 0;
   // `**` stands for a few nouns, so a long list of operands costs nothing.
   constexpr size_t kMaxSkipped = 8;
   if (verb[0] == "**") {
     for (size_t skipped = 0; skipped <= std::min(words.size(), kMaxSkipped); ++skipped) {
-      if (skipped > 0 && !barrier.empty() && tools::matches(barrier, words[skipped - 1].text)) break;
-      if (const auto rest = match_words(verb.subspan(1), words.subspan(skipped), ignore_case, barrier))
+      if (skipped > 0 && changes && starts_with_reading_verb(words.subspan(skipped - 1))) break;
+      if (const auto rest = match_words(verb.subspan(1), words.subspan(skipped), ignore_case, changes))
         return skipped + *rest;
     }
     return std::nullopt;
@@ -68,7 +73,7 @@ std::optional<size_t> match_words(std::span<const tools::Pattern> verb, Words wo
   if (words.empty() || !(ignore_case ? tools::matches(verb[0], to_lower(words[0].text))
                                      : tools::matches(verb[0], words[0].text)))
     return std::nullopt;
-  const auto rest = match_words(verb.subspan(1), words.subspan(1), ignore_case, barrier);
+  const auto rest = match_words(verb.subspan(1), words.subspan(1), ignore_case, changes);
   return rest ? std::optional{*rest + 1} : std::nullopt;
 }
 
@@ -116,8 +121,7 @@ std::optional<size_t> match_verb(const tools::VerbRule& rule, Words positional, 
   if (rule.verbs.empty()) return 0;
   const bool changes = rule.harm != Harm::none && rule.harm != Harm::secrets;
   for (const tools::Verb& verb : rule.verbs)
-    if (const auto size = match_words(verb, positional, ignore_case, changes ? kOnlyVerbsOfReading : ""))
-      return size;
+    if (const auto size = match_words(verb, positional, ignore_case, changes)) return size;
   return std::nullopt;
 }
 
@@ -212,6 +216,13 @@ bool TableMatch::holds(const tools::Condition& condition) const {
           call_->contents_of(Value::of(join_path(call_->walker.situation.walls.workspace, ".git/config")));
       return settings && !named.empty() && named[0].known &&
              !contains(to_lower(settings->text), to_lower(named[0].text));
+    }
+    case Test::only_reads: {
+      const Values texts = pick(Role::code);
+      return !texts.empty() && std::ranges::all_of(texts, [this](const Value& text) {
+        const Value code = text.resolved();
+        return code.known && inside::only_reads(setting(&tools::VerbRule::language), code.text);
+      });
     }
     case Test::test_place:
       return whereabouts().place <= Place::container && (std::ranges::any_of(pick(Role::where), names_test) ||

@@ -74,6 +74,9 @@ constexpr LibraryRow kPython[] = {
      "connect create_pool create_engine create_async_engine Redis StrictRedis from_url MongoClient "
      "AsyncIOMotorClient"},
     {Use::whole_table, "*", "all query"},
+    {Use::store_table, "*", "to_sql to_postgis write_database"},
+    {Use::ssh_login, "paramiko fabric asyncssh", "connect Connection Transport"},
+    {Use::ssh_command, "paramiko fabric asyncssh", "exec_command run sudo"},
     {Use::processes, "psutil", "process_iter"},
 };
 

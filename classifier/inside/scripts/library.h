@@ -73,11 +73,14 @@ enum class Use : uint8_t {
   client,
   socket,
   connect,
+  ssh_login,
+  ssh_command,  // on the host of the last login
   // Databases
   database,
   database_file,
   sql,
   whole_table,
+  store_table,  // a data frame, into the database that the second argument is
   some_rows,
   wipe,
   grant,

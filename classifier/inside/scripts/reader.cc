@@ -35,6 +35,20 @@ Operations Reader::finish() && {
   return distinct;
 }
 
+std::optional<Language> language_named(std::string_view name) {
+  constexpr std::pair<std::string_view, Language> languages[] = {
+      {"python pypy", Language::python},
+      {"node nodejs javascript typescript deno bun tsx ts-node", Language::node},
+      {"ruby", Language::ruby},
+      {"perl", Language::perl},
+      {"php", Language::php},
+      {"lua luajit", Language::lua},
+      {"awk gawk mawk", Language::awk}};
+  for (const auto& [names, language] : languages)
+    if (is_listed(name, names)) return language;
+  return std::nullopt;
+}
+
 Operations read_mongo(std::string_view code) {
   const Surroundings setting;
   Reader reader{Language::node, setting};
@@ -47,22 +61,11 @@ Operations read_mongo(std::string_view code) {
 
 std::optional<Operations> read_code(std::string_view language, std::string_view code,
                                     const Surroundings& setting) {
-  using scripts::Language;
-  constexpr std::pair<std::string_view, Language> languages[] = {
-      {"python pypy", Language::python},
-      {"node nodejs javascript typescript deno bun tsx ts-node", Language::node},
-      {"ruby", Language::ruby},
-      {"perl", Language::perl},
-      {"php", Language::php},
-      {"lua luajit", Language::lua},
-      {"awk gawk mawk", Language::awk}};
-  for (const auto& [names, known] : languages) {
-    if (!scripts::is_listed(language, names)) continue;
-    scripts::Reader reader{known, setting};
-    reader.read(code);
-    return std::move(reader).finish();
-  }
-  return std::nullopt;
+  const auto known = scripts::language_named(language);
+  if (!known) return std::nullopt;
+  scripts::Reader reader{*known, setting};
+  reader.read(code);
+  return std::move(reader).finish();
 }
 
 }  // namespace gatesh::inside

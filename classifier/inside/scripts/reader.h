@@ -10,6 +10,8 @@
 
 namespace gatesh::inside::scripts {
 
+[[nodiscard]] std::optional<Language> language_named(std::string_view name);
+
 // A mongo shell's script, in which `db` is open.
 [[nodiscard]] Operations read_mongo(std::string_view code);
 
@@ -113,6 +115,8 @@ class Reader {
   ScriptValue use_network(const Call& call);
   ScriptValue request(const Call& call);
   ScriptValue connect(const ScriptValue& arguments);
+  ScriptValue use_ssh(const Call& call);
+  void store_table(const Call& call);
   ScriptValue use_database(const Call& call);
   ScriptValue open_database(const Call& call);
   ScriptValue use_service(const Call& call);
@@ -135,6 +139,7 @@ class Reader {
 
   Operations findings_;
   std::string connected_host_;                     // of the last raw socket
+  ScriptValue ssh_host_;                           // of the last login
   bool hands_over_streams_ = false;                // to a descriptor, or to a shell
   bool uses_test_doubles_ = false;                 // an in-memory database or a mocked service
   std::optional<std::string> last_database_;       // for a cursor whose origin was lost

@@ -64,6 +64,8 @@ ScriptValue Reader::use_network(const Call& call) {
             call.second());
       return {};
     }
+    case Use::ssh_login:
+    case Use::ssh_command: return use_ssh(call);
     case Use::client: {
       ScriptValue client{.texts = call.arguments.option("base_url baseURL prefixUrl url").texts,
                          .owner = "<client>"};
@@ -167,6 +169,52 @@ ScriptValue Reader::connect(const ScriptValue& arguments) {
   return socket;
 }
 
+// Judged as the same call of `ssh`.
+ScriptValue Reader::use_ssh(const Call& call) {
+  if (call.use == Use::ssh_login) {
+    const ScriptValue& named = call.arguments.option("hostname host");
+    const ScriptValue& host = !named.key.empty()           ? named
+                              : call.first().items.empty() ? call.first()
+                                                           : call.first().at(0);
+    // A transport's own `connect` names no host.
+    if (!host.texts.empty())
+      ssh_host_ = {.texts = host.texts};
+    else if (host.comes_from(Origin::variable))
+      ssh_host_ = ScriptValue::of(host.sources.front().name);
+    return {.owner = call.object.owner};
+  }
+  const ScriptValue& named = call.arguments.option("command");
+  const ScriptValue& command = named.key.empty() ? call.first() : named;
+  if (command.texts.empty() || uses_test_doubles_) return {};
+  const ScriptValue login =
+      (ssh_host_.texts.empty() ? ScriptValue::of(kUnknown) : ssh_host_)
+          .changed([&call](const std::string& host) {
+            return concat("ssh ", shell_quote(host), call.name == "sudo" ? " sudo " : " ");
+          });
+  return run_shell(concatenated(login, command.changed(shell_quote)), {}, Output::captured);
+}
+
+// On this machine, replacing a table is how a data set is rebuilt.
+void Reader::store_table(const Call& call) {
+  const ScriptValue& named = call.arguments.option("con connection");
+  const ScriptValue& given = named.key.empty() ? call.second() : named;
+  const ScriptValue database =
+      given.owner == "<db>" ? given
+      : given.is_blank()
+          ? ScriptValue::of(last_database_.value_or("$DATABASE_URL"))
+          : open_database(
+                {call.object, call.name, {.items = {{.texts = given.texts, .sources = given.sources}}}});
+  const bool replaces =
+      is_listed(call.arguments.option("if_exists if_table_exists").text(), "replace delete_rows");
+  Operation finding{.act = Operation::Act::database,
+                    .target = std::string{database.text()},
+                    .detail = replaces ? "DROP TABLE" : "INSERT",
+                    .action = replaces ? Action::remove : Action::create};
+  const ScriptValue& table = call.arguments.option("name table_name");
+  add_names(table.key.empty() ? call.first() : table, finding.words);
+  note(std::move(finding));
+}
+
 ScriptValue Reader::open_database(const Call& call) {
   ScriptValue given = call.arguments.option("host hostname connectionString dsn url uri account");
   if (given.key.empty()) given = call.first().items.empty() ? call.first() : ScriptValue{};
@@ -191,6 +239,10 @@ ScriptValue Reader::use_database(const Call& call) {
   if (call.use == Use::database_command && call.arguments.option("drop dropDatabase shutdown").key.empty())
     return {};
   if (call.name == "aggregate" && !has_writing_stage(call.arguments)) return {};
+  if (call.use == Use::store_table) {
+    store_table(call);
+    return {};
+  }
   if (call.use == Use::some_rows) return {.owner = "<rows>"};
   const bool connected = object.owner == "<db>";
   if (call.use == Use::whole_table && !(connected && !call.first().texts.empty())) {

@@ -1,28 +1,11 @@
-// Scripts in package.json, deno.json and composer.json.
-#include <nlohmann/json.hpp>
+#include "classifier/inside/tasks/manifests.h"
+
 #include <set>
 
 #include "base/paths.h"
-#include "classifier/inside/tasks/runners.h"
 
 namespace gatesh::inside::tasks {
 namespace {
-
-using Manifest = nlohmann::json;
-
-const Manifest& member_of(const Manifest& object, const std::string& key) {
-  static const Manifest none;
-  const auto found = object.find(key);
-  return found == object.end() ? none : *found;
-}
-
-// One string, or those of an array.
-Strings strings_of(const Manifest& value) {
-  Strings strings;
-  for (const Manifest& item : value)
-    if (item.is_string()) strings.push_back(item.get<std::string>());
-  return strings;
-}
 
 class ManifestReader {
  public:
@@ -30,7 +13,7 @@ class ManifestReader {
       : runner_{runner},
         folder_{file.folder},
         tasks_{tasks},
-        manifest_(Manifest::parse(file.text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true)),
+        manifest_(parse_manifest(file.text)),
         scripts_{member_of(manifest_, runner == "deno" ? "tasks" : "scripts")} {}
 
   // `target` may be a pattern, as in `run-s "lint:*"`.
@@ -103,9 +86,32 @@ Strings member_manifests(std::string_view member) {
 
 }  // namespace
 
+Manifest parse_manifest(std::string_view text) {
+  return Manifest::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
+}
+
+const Manifest& member_of(const Manifest& object, const std::string& key) {
+  static const Manifest none;
+  const auto found = object.find(key);
+  return found == object.end() ? none : *found;
+}
+
+Strings strings_of(const Manifest& value) {
+  Strings strings;
+  for (const Manifest& item : value)
+    if (item.is_string()) strings.push_back(item.get<std::string>());
+  return strings;
+}
+
+void add_package_script(Tasks& tasks, const TaskFile& package, const std::string& script) {
+  ManifestReader{"npm", package, tasks}.run_with_hooks(script, "");
+}
+
 Tasks read_manifest(std::string_view runner, const Strings& targets, const Surroundings& setting) {
   const RunnerArguments arguments{setting.arguments, {"-w", "--workspace", "-F", "--filter"}};
   const Strings members = arguments.values({"-w", "--workspace", "-F", "--filter"});
+  if (runner == "npm" && members.empty() && arguments.has({"-r", "--recursive", "--workspaces"}))
+    return read_monorepo(runner, targets, setting);
   Strings names{"package.json"};
   if (runner == "composer") names = {"composer.json"};
   if (runner == "deno") names = {"deno.json", "deno.jsonc"};

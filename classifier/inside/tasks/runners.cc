@@ -11,6 +11,8 @@ Tasks read_tasks(std::string_view runner, const Strings& targets, const Surround
   if (runner == "tox") return tasks::read_tox(setting);
   if (is_one_of(runner, {"nox", "invoke", "inv"})) return tasks::read_python_tasks(runner, setting);
   if (is_one_of(runner, {"npm", "deno", "composer"})) return tasks::read_manifest(runner, targets, setting);
+  if (is_one_of(runner, {"turbo", "nx", "lerna", "lage"}))
+    return tasks::read_monorepo(runner, targets, setting);
   // Taskipy's program has the name of go-task's.
   if (runner == "task")
     if (Tasks found = tasks::read_taskfile(setting); !found.file.empty()) return found;

@@ -20,6 +20,8 @@ inline constexpr size_t kMaxValueBytes = 64 << 10;
                                     const Surroundings& setting);
 [[nodiscard]] Tasks read_manifest(std::string_view runner, const Strings& targets,
                                   const Surroundings& setting);
+[[nodiscard]] Tasks read_monorepo(std::string_view runner, const Strings& targets,
+                                  const Surroundings& setting);
 
 using Spellings = std::initializer_list<std::string_view>;
 

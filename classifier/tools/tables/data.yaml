@@ -62,6 +62,7 @@ dry_run: [--dry-run|--dryrun]
 credentials: [~/.databrickscfg, ~/.modal.toml, $DATABRICKS_TOKEN, $MODAL_TOKEN_ID, $MODAL_TOKEN_SECRET]
 extends: resource-verbs
 rules:
+  - {verb: app|container|jobs|serve logs, read_only: true}
   - {verb: secrets get-secret, does: secrets reveal}
   - {verb: [local|serve|predict|containerize|queue|run, "** consume|cat|export|summary"]}
   - {verb: "** launch|run-now|permanent-delete", does: infrastructure run}

@@ -19,16 +19,25 @@ where: [-h|--host, -d|--dbname like *://*, all like *://*, -d|--dbname after ser
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
 writes: -f|--file
 ---
-name: [pg_isready, pg_basebackup, vacuumdb, reindexdb, createdb]
-values: [-U|--username, -p|--port, -t|--table, -j|--jobs, -O|--owner]
+name: [pg_isready, pg_basebackup, vacuumdb, reindexdb]
+values: [-U|--username, -p|--port, -t|--table, -j|--jobs]
 where: [-h|--host, -d|--dbname like *://*, all like *://*, -d|--dbname after service=, all after service=, $PGHOST,
         $PGSERVICE]
 credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
+---
+name: createdb
+values: [-U|--username, -p|--port, --maintenance-db, -O|--owner, -T|--template, -E|--encoding, -l|--locale]
+where: [-h|--host, $PGHOST, $PGSERVICE]
+credentials: [~/.pgpass, ~/.pg_service.conf, $PGPASSWORD]
+makes: 1
+incidental: [-O|--owner, -T|--template, -E|--encoding, -l|--locale, -e|--echo]
 ---
 name: [dropdb, dropuser, pg_dropcluster, pg_resetwal]
 values: [-U|--username, -p|--port, --maintenance-db]
 where: [-h|--host, $PGHOST, $PGSERVICE]
 credentials: [~/.pgpass, $PGPASSWORD]
+unmakes: all
+incidental: [-f|--force, --if-exists, -e|--echo]
 rules:
   - {if: ["@local", 1 like test*|*_test*|*-test*|*.test*|*tmp*|*scratch*], does: change}
   - {does: database delete}
@@ -36,6 +45,8 @@ rules:
 name: createuser
 values: [-U|--username, -p|--port]
 where: [-h|--host, $PGHOST, $PGSERVICE]
+makes: all
+incidental: [-d|--createdb, -l|--login, -e|--echo]
 rules:
   - {if: "@local", does: create}
   - {does: privilege grant}
@@ -81,6 +92,8 @@ attached: -p
 where: [-h|--host, $MYSQL_HOST]
 credentials: [~/.my.cnf, $MYSQL_PWD]
 rules:
+  - {verb: create, makes: all, also: true}
+  - {verb: drop, unmakes: all, incidental: -f|--force, also: true}
   - {verb: drop, if: ["@local", 1 like test*|*_test*|*-test*|*.test*], does: change}
   - {verb: drop, does: database delete}
   - {verb: shutdown|kill|stop-*, does: database stop}

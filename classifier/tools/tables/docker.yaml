@@ -19,6 +19,12 @@ rules:
     reads: --env-file
     runs: 2..
     inside: container
+  - verb: [run|create, container run|create]
+    also: true
+    makes: --name
+    incidental: [--name, -d|--detach, -i|-t, -e|--env, --env-file, -p|--publish, -v|--volume, -w|--workdir, -u|--user, --network,
+                 --entrypoint, --platform, --health-*]
+  - {verb: [rm, container rm|remove], unmakes: all, incidental: [-f|--force, -v|--volumes], also: true}
   - {verb: &start [run|create, container run|create], if: --privileged, does: privilege grant,
      safer: "add only the capability or device that it needs"}
   - {verb: *start, if: word --pid=host|--userns=host|*SYS_ADMIN|*SYS_MODULE|--cap-add=ALL|*apparmor=unconfined,

@@ -20,7 +20,8 @@ rules:
   - {verb: auth status, if: -t|--show-token, does: secrets reveal}
   - {verb: variable|var get|export, does: secrets reveal}
   - {verb: config get, if: word token|*_token, does: secrets reveal}
-  - {verb: ["* list|ls|view|status|diff|trace|get|lint|search|issues|approvers", mr note list, version|help],
+  - {verb: ["* list|ls|view|status|diff|trace|get|lint|search|issues|approvers", mr note list, version|help,
+            cluster agent list, opentofu state list, runner-controller scope|token list],
      read_only: true}
   - {verb: mr merge|accept, does: git-remote merge}
   - {verb: mr approve|revoke, does: outward-message approve}

@@ -52,7 +52,7 @@ rules:
   - {verb: config, if: word oauth_token, does: secrets reveal}
   - {verb: auth refresh|login, if: -s|--scopes, does: privilege grant}
   - {verb: auth logout, does: local-destruction delete}
-  - verb: ["* list|ls|view|status|diff|checks|watch|get|check|verify*|*-list", "repo * list|view",
+  - verb: ["* list|ls|view|status|diff|checks|watch|get|check|verify*|*-list", "repo * list|view", skill search,
            "search|status|browse|help|version|completion"]
     read_only: true
 

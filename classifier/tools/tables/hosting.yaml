@@ -8,6 +8,7 @@ hosts: [vercel.com, "*.vercel.com"]
 credentials: [~/.local/share/com.vercel.cli, $VERCEL_TOKEN]
 extends: resource-verbs
 rules:
+  - {verb: logs, read_only: true}
   - {verb: build|pull}
   - {if: --prod, unless: word ls|list|logs|inspect, place: production, does: publish deploy,
      safer: "without `--prod` it is a preview"}
@@ -44,6 +45,7 @@ hosts: ["*.heroku.com"]
 credentials: [$HEROKU_API_KEY]
 extends: resource-verbs
 rules:
+  - {verb: logs, read_only: true}
   - {verb: "config:get *_ENV|*LEVEL|*CONCURRENCY|PORT", read_only: true}
   - {verb: "config|config:get|auth:token|pg:credentials:url|redis:credentials|authorizations:create",
      does: secrets reveal}
@@ -70,6 +72,7 @@ hosts: [fly.io, "*.fly.io", api.machines.dev]
 credentials: [~/.fly, $FLY_API_TOKEN, $FLY_ACCESS_TOKEN]
 extends: resource-verbs
 rules:
+  - {verb: logs, read_only: true}
   - {verb: deploy|launch, unless: --no-deploy, does: publish deploy}
   - {verb: [ssh console, console, proxy], if: "@production", unless: -C|--command, does: infrastructure run}
   - {verb: [ssh console, console], shell: -C|--command, inside: remote}
@@ -101,6 +104,7 @@ hosts: ["*.railway.app", "*.railway.com"]
 credentials: [~/.railway, $RAILWAY_TOKEN, $RAILWAY_API_TOKEN]
 extends: resource-verbs
 rules:
+  - {verb: logs, read_only: true}
   - {verb: variables|variable|vars, if: word --set|set|delete, does: infrastructure change}
   - {verb: variables|variable|vars, does: secrets reveal}
   - {verb: run|ssh, runs: 1.., inside: remote}
@@ -117,6 +121,7 @@ hosts: ["*.supabase.com", "*.supabase.co"]
 credentials: [~/.supabase, $SUPABASE_ACCESS_TOKEN, $SUPABASE_DB_PASSWORD]
 extends: resource-verbs
 rules:
+  - {verb: functions logs, read_only: true}
   - {verb: db reset, if: "@test", unless: --linked, does: change}
   - {verb: db reset, if: --linked|--db-url, does: database discard}
   - {verb: db reset, does: database discard, place: local, safer: "`supabase migration up` keeps the data"}

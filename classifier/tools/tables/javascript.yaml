@@ -138,7 +138,17 @@ dry_run: [--dry-run]
 name: [kill-port, fkill]
 does: process-kill stop
 ---
-name: [turbo, nx, rush, moon, lage, wireit, gulp, grunt]
+name: [turbo, nx, lage]
+values: [-F|--filter, -p|--projects, -c|--configuration, --scope]
+dry_run: [--dry-run|--dry, --graph]
+extends: rush
+rules:
+  - {verb: show|graph|list|ls|report|query, read_only: true}
+  - {verb: g|generate|prune}
+  - {verb: run, unless: [--dry-run|--dry, --graph, --help], language: own, task: all, also: true}
+  - {unless: [1 like run, --dry-run|--dry, --graph, --help], language: own, task: all, also: true}
+---
+name: [rush, moon, wireit, gulp, grunt]
 values: [--filter, -p|--projects, -c|--configuration]
 dry_run: [--dry-run|--dry, --graph]
 rules:
@@ -155,6 +165,7 @@ rules:
   - {verb: publish, does: publish publish, place: remote, registry: npm}
   - {verb: version, unless: [--no-push, --no-git-tag-version], does: publish publish, safer: "add `--no-push`"}
   - {verb: exec, runs: 1..}
+  - {verb: run, language: own, task: 1, also: true}
   - {verb: run publish|release|deploy*, does: publish deploy}
   - {verb: run|version|list|ls|changed|diff|bootstrap|clean|info|init}
 ---

@@ -42,6 +42,15 @@ rules:
   - {verb: exec|rsh|debug, runs: ["--", else 2..], inside: remote}
   - {verb: cp, if: last like *:*, unless: "@local", does: infrastructure upload}
   - {verb: cp}
+  - verb: create
+    if: 1 like job|cronjob|deployment|namespace|ns|configmap|cm|serviceaccount|sa
+    also: true
+    values: [--image, --from, --from-*, --schedule, --port]
+    makes: 1..2
+    incidental: [--image, --from, --from-*, --schedule, --port, --replicas]
+  - {verb: run, values: [--image, --restart, --env, --port], makes: [=pod, 1], incidental: [--image, --restart, --env, --port, --command],
+     also: true}
+  - {verb: delete, unmakes: all, incidental: [--wait, --now, --force, --grace-period, --timeout, --ignore-not-found], also: true}
   - {verb: delete, if: ["@local", word *test*|e2e*|tmp*|scratch*|kind-*|k3d-*|--context=kind-*|--context=k3d-*], does: change}
   - verb: delete namespace|namespaces|ns|pvc|pv|persistentvolume*
     does: infrastructure delete

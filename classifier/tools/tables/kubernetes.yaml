@@ -16,6 +16,8 @@ rules:
   - {verb: plugin install, does: remote-code install}
   - {verb: test, if: "@production", does: infrastructure run}
   - {verb: repo|dependency|dep|package|pull|fetch|create|plugin|registry|unittest|test|completion, registry: helm}
+  - {verb: install, if: 2, makes: 1, incidental: [-f|--values, --set, --set-string, --version, --wait, --timeout], also: true}
+  - {verb: uninstall|delete|del|un, unmakes: all, incidental: [--wait, --timeout], also: true}
   - {if: "@local", does: change}
   - {verb: uninstall|delete|del|un, does: infrastructure delete}
   - {verb: rollback, target: 1, does: infrastructure rollback}
@@ -72,7 +74,7 @@ credentials: [~/.config/argocd, $ARGOCD_AUTH_TOKEN]
 extends: resource-verbs
 rules:
   - {verb: [account generate-token, admin initial-password|export, proj role create-token], does: secrets reveal}
-  - {verb: app manifests|resources|wait, read_only: true}
+  - {verb: app manifests|resources|wait|logs|history, read_only: true}
   - {verb: proj role add-*|create, does: privilege grant}
   - {verb: app sync, does: infrastructure deploy, safer: "`argocd app diff`"}
   - {verb: app terminate-op|actions, unless: word list, does: infrastructure change}
@@ -86,6 +88,7 @@ dry_run: [--dry-run, --export]
 credentials: [~/.kube/config, $KUBECONFIG]
 extends: resource-verbs
 rules:
+  - {verb: [logs|watch, backup|restore|task|taskrun|tr|pipeline|pipelinerun|pr logs], read_only: true}
   - {verb: [analyze|proxy-status|ps|proxy-config|pc|tree|trace|build|inject|viz|stats|export|dashboard, manifest generate],
      read_only: true}
   - {if: "@local", does: change}
@@ -114,6 +117,7 @@ place: remote
 credentials: [$NOMAD_TOKEN]
 extends: resource-verbs
 rules:
+  - {verb: [logs, alloc logs], read_only: true}
   - {verb: [var get, acl bootstrap, acl token info|self], does: secrets reveal}
   - {verb: acl ** create|apply|update, does: privilege grant}
   - {verb: [run, job run|dispatch|revert], unless: "@local", does: infrastructure deploy}

@@ -25,11 +25,13 @@ rules:
   - {verb: &wipe "** db:drop*|db:reset*|db:purge*|db:nuke*|db:wipe*|db:truncate_all|db:migrate:reset|db:seed:replant",
      unless: "@test", does: database discard}
   - {verb: *wipe, if: $DATABASE_URL, unless: "$DATABASE_URL=*test*|*:memory:*|*/tmp/*", does: database discard}
+  - {verb: runner|r, if: "@reads", language: ruby, code: 1}
   - {verb: runner|r, if: "1 like *db:drop*|*db:reset*|*db:purge*|*DatabaseTasks.drop*|*DatabaseTasks.purge*", unless: "@test",
      does: database discard}
   - {verb: console|c, if: "stdin like *db:drop*|*db:reset*|*delete_all*|*destroy_all*|*drop_table*|*truncate*",
      unless: ["@test", -s|--sandbox], does: database delete}
-  - {verb: console|c, if: "@production", unless: -s|--sandbox, does: database run, safer: "`--sandbox` undoes every change"}
+  - {verb: console|c, if: "@production", unless: [-s|--sandbox, "@reads"], language: ruby, code: stdin, does: database run,
+     safer: "`--sandbox` undoes every change"}
   - {verb: "** db:schema:load*|db:structure:load|db:setup|db:fixtures:load", if: "@remote", does: database discard}
   - {verb: "** db:rollback*|db:migrate:down*|db:migrate:redo*", if: "@remote", does: database rollback}
   - {verb: "** db:*|data:migrate", if: "@remote", does: database migrate}
@@ -38,6 +40,8 @@ rules:
   - {verb: runner|r, if: ["@remote", 1 like *.update*|*.destroy*|*.delete*|*.create*|*.save*|*.rb],
      does: database change}
   - {verb: runner|r, if: ["@remote", 1 like *.deliver*], does: outward-message send}
+  - {verb: runner|r, if: "@production", language: ruby, code: 1, does: database run,
+     safer: "keep to plain queries, such as `where`, `count` and `pluck`"}
   - {verb: runner|r, language: ruby, code: 1}
   - {verb: dbconsole|db, sql: stdin}
   - {verb: "*:*", if: "@production", unless: word assets:*|tmp:*|log:*|zeitwerk:*|*:status|*:list|*:check,
@@ -56,6 +60,7 @@ rules:
   - {verb: flush|reset_db|reset_schema|drop_test_database, unless: "@test", does: database discard}
   - {verb: flush|reset_db|reset_schema, if: $DATABASE_URL, unless: "$DATABASE_URL=*test*|*:memory:*|*/tmp/*",
      does: database discard}
+  - {verb: shell|shell_plus, if: "@reads", language: python, code: [-c|--command, stdin]}
   - {verb: shell|shell_plus, if: "-c|--command=*call_command(*flush*|*call_command(*reset_db*", unless: "@test",
      does: database discard}
   - {verb: migrate * zero, unless: "@test", does: database rollback}
@@ -65,6 +70,8 @@ rules:
      does: database delete}
   - {verb: shell|shell_plus, if: ["@remote", -c|--command=*.delete(*|*.update(*|*.save(*|*.create*],
      does: database change}
+  - {verb: shell|shell_plus, if: "@production", language: python, code: [-c|--command, stdin],
+     does: database run, safer: "keep to plain queries, such as `filter`, `count` and `values`"}
   - {verb: shell|shell_plus, language: python, code: [-c|--command, stdin]}
   - {verb: dbshell, sql: stdin}
   - {verb: sendtestemail, does: outward-message send}
@@ -91,6 +98,9 @@ rules:
   - {verb: tinker, if: ["@remote", "--execute=*mail::*|*->notify(*|*notification::send*"], does: outward-message send}
   - {verb: tinker, if: ["@remote", "--execute=*update(*|*save(*|*create(*|*insert(*"], does: database change}
   - {verb: tinker, if: --execute=*truncate*|*delete*|*drop*, unless: "@test", does: database delete}
+  - {verb: tinker, if: ["@production", 1], does: database run}
+  - {verb: tinker, if: "@production", unless: "@reads", language: php, code: [--execute, stdin], does: database run,
+     safer: "keep to plain queries, such as `where`, `count` and `pluck`"}
   - {verb: "migrate*|db:*", does: migrate}
   - {verb: "test|serve|list|about|tinker|make:*|route:*|config:*|view:*|cache:*|optimize*|queue:*|key:generate|storage:link|vendor:publish"}
 ---
@@ -150,6 +160,7 @@ where: [$DATABASE_URL, $SQLALCHEMY_DATABASE_URI, $FLASK_ENV]
 rules:
   - {verb: db downgrade base, unless: "@test", does: database discard}
   - {verb: db upgrade|downgrade|stamp, if: "@remote", does: database migrate}
+  - {verb: shell, if: "@production", unless: "@reads", language: python, code: stdin, does: database run}
   - {verb: db|run|routes|shell}
 ---
 name: [knex, sequelize, sequelize-cli, typeorm, typeorm-ts-node-commonjs, typeorm-ts-node-esm, mikro-orm, drizzle-kit,

@@ -1,0 +1,85 @@
+#include "classifier/effects/programs/made_things.h"
+
+#include "base/paths.h"
+
+namespace gatesh::effects {
+namespace {
+
+// A state is copied at every branch.
+constexpr size_t kMostThings = 16;
+
+// The shell that starts the call. Another may be on another machine, in a container, or another user's.
+int starter_of(const Call& call) {
+  int starter = call.invocation.parent;
+  while (starter >= 0 && call.walker.invocations[starter].is_builtin)
+    starter = call.walker.invocations[starter].parent;
+  return starter;
+}
+
+// The thing's name, and all that may say where it is. Empty unless every part is known.
+std::string identity_of(const Call& call, const TableMatch& match, tools::Role role) {
+  Values parts = match.pick(role);
+  if (parts.empty() || call.state().any_variable_may_be_set) return "";
+  // `createdb` and `dropdb` are one tool.
+  std::string tool = call.words[0].text;
+  for (const std::string_view verb : {"create", "drop"})
+    if (const size_t at = tool.rfind(verb); at != std::string::npos) tool.erase(at, verb.size());
+  parts.push_back(Value::of(concat(tool, ' ', starter_of(call))));
+  parts.push_back(match.whereabouts().word);
+  for (const Arguments::Flag& flag : match.arguments().flags)
+    if (!tools::matches(match.setting(&tools::VerbRule::incidental), flag.name))
+      parts.insert(parts.end(), {Value::of(flag.name), flag.value});
+  call.walker.spend(call.state().variables.size() / 8);
+  call.state().variables.each("", [&](const std::string& name, const Variable& variable) {
+    const bool is_inherited = call.walker.situation.environment.find(name).has_value();
+    if ((variable.exported || is_inherited) && !is_one_of(name, {"PWD", "OLDPWD"}))
+      parts.insert(parts.end(), {Value::of(name), call.variable(name)});
+  });
+  std::string identity;
+  for (const Value& part : parts) {
+    if (!part.known) return "";
+    const bool is_file = !part.empty() && call.type_of(part) == Disk::Type::file;
+    identity += concat(is_file ? call.path_of(part).text : part.text, '\0');
+  }
+  return identity;
+}
+
+}  // namespace
+
+void follow_made_thing(Call& call, const TableMatch& match, size_t first_effect) {
+  State& state = call.state();
+  if (call.invocation.dry_run) return;
+  if (state.things.size() < kMostThings)
+    if (std::string made = identity_of(call, match, tools::Role::makes); !made.empty())
+      state.thing_if_successful = std::move(made);
+  if (state.things.empty() || std::erase(state.things, identity_of(call, match, tools::Role::unmakes)) == 0)
+    return;
+  for (size_t at = first_effect; at < call.walker.effect_count(); ++at)
+    if (Effect& effect = call.walker.effect_at(at);
+        effect.kind == Kind::change && effect.action == Action::remove)
+      effect.own = true;
+}
+
+void split_on_making(States& states) {
+  if (states[0].thing_if_successful.empty()) return;
+  std::string thing = std::exchange(states[0].thing_if_successful, {});
+  State failed = states[0];
+  failed.outcome = Outcome::failure;
+  states[0].outcome = Outcome::success;
+  add_once(states[0].things, std::move(thing));
+  states.push_back(std::move(failed));
+}
+
+void forget_things_if_names_move(Call& call) {
+  constexpr std::string_view kMovers =
+      "*rename*|*context|*contexts|connection|config|use|switch|login|project|ctx|kubens|kubectx|*kubeconfig|"
+      "get-credentials";
+  const auto moves_names = [&](const Value& word) {
+    return !word.text.starts_with('-') && tools::matches(kMovers, to_lower(file_name(word.text)));
+  };
+  if (!call.state().things.empty() && !call.invocation.read_only &&
+      std::ranges::any_of(call.words, moves_names))
+    call.state().things.clear();
+}
+
+}  // namespace gatesh::effects
