@@ -69,15 +69,10 @@ CallAnswerer::CallAnswerer(Supervisor& supervisor, const RunRequest& request, co
                  .begin_line = [this](const AuditRecord& line) { undo_.start_entry(line); },
                  .end_line = [this] { undo_.end_entry(); }}} {}
 
-void CallAnswerer::await_and_answer(std::span<pollfd> watched, int milliseconds) {
-  interruptions_.wait(watched, milliseconds);
-  if (!(watched.front().revents & POLLIN)) return;
-  const auto notification = job_.listener().receive();
-  interruptions_.note(notification);
-  if (!notification) return;
-  const CallResponse answer = decide(*notification);
-  if (!answer.pretence.empty()) add_once(pretences_, std::string{answer.pretence});
-  job_.listener().answer(*notification, answer);
+void CallAnswerer::answer(const sandbox::Notification& notification) {
+  const CallResponse response = decide(notification);
+  if (!response.pretence.empty()) add_once(pretences_, std::string{response.pretence});
+  job_.listener().answer(notification, response);
 }
 
 CallResponse CallAnswerer::decide(const sandbox::Notification& notification) {
@@ -191,10 +186,6 @@ void CallAnswerer::conclude(Progress& progress) {
     progress.wait_status = W_EXITCODE(kExitBlocked, 0);
   const bool has_failed = progress.wait_status != 0;
   std::ranges::move(granting_.conclude(has_failed), std::back_inserter(progress.notes));
-  if (has_failed && WIFEXITED(progress.wait_status) && interruptions_.may_have_failed_a_call())
-    progress.notes.emplace_back(
-        "a signal came while a file call waited for the sandbox. If the error is EINTR (\"Interrupted system "
-        "call\"), that is why, and the command can be run again.");
   if (has_failed && !request_.is_live)
     for (const std::string& note :
          asker_.ask(query::UnseenWalls{request_.text, request_.ruling.grant()}).value_or({}))

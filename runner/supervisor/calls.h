@@ -13,7 +13,6 @@
 #include "runner/supervisor/supervisor.h"
 #include "sandbox/guard/file_guard.h"
 #include "sandbox/guard/hard_links.h"
-#include "sandbox/watch/interruptions.h"
 
 namespace gatesh {
 
@@ -23,8 +22,7 @@ class CallAnswerer {
                std::span<const UniqueFd> streams, CommandNetwork& network, Asker& asker,
                MaskedOutput& output);
 
-  // Waits for any of these, of which the first is the job's listener, and answers the call if one has come.
-  void await_and_answer(std::span<pollfd> watched, int milliseconds);
+  void answer(const sandbox::Notification& notification);
 
   // When the command's first process has ended: checks again, and adds what the caller should be told.
   void conclude(Progress& progress);
@@ -51,7 +49,6 @@ class CallAnswerer {
   Granting granting_{supervisor_, request_, job_.view(), network_, asker_};
   sandbox::FileGuard files_;
   sandbox::HardLinks links_;
-  sandbox::Interruptions interruptions_;
   SafetyNet undo_;
   Checkouts checkouts_{request_, asker_, files_, undo_};
   ProgramGate programs_;

@@ -1,6 +1,7 @@
 #include "runner/supervisor/session.h"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -48,6 +49,11 @@ bool discard_output(int terminal) {
   return ::read(terminal, chunk.data(), chunk.size()) > 0 || errno == EAGAIN;
 }
 
+// Higher statuses say that it was ended, or never started.
+bool is_programs_own_failure(int wait_status) {
+  return WIFEXITED(wait_status) && WEXITSTATUS(wait_status) > 0 && WEXITSTATUS(wait_status) < kExitTimedOut;
+}
+
 }  // namespace
 
 void Session::run(std::vector<UniqueFd> streams) {
@@ -61,8 +67,12 @@ void Session::run(std::vector<UniqueFd> streams) {
   const auto entry = supervisor_.sessions.insert(supervisor_.sessions.end(), this);
   --supervisor_.starting;
   lock.unlock();
-  if (const Status watched = guarded([this] { return watch(), Status{}; }); !watched)
-    abandon(watched.error());
+  {
+    std::unique_lock turn{turns_};
+    if (const Status watched = guarded([&] { return watch(turn); }); !watched) abandon(watched.error());
+    answering_ = Error{};
+  }
+  receiver_.reset();
   lock.lock();
   supervisor_.sessions.erase(entry);
 }
@@ -97,6 +107,8 @@ Status Session::prepare() {
 
 Status Session::start(std::vector<UniqueFd> streams) {
   sandbox::Launch& launch = request_.launch;
+  bell_ = UniqueFd{::eventfd(0, EFD_CLOEXEC)};
+  TRY(checked(bell_.get(), "eventfd"));
   TRY(output_.interpose(request_.ruling.grant(), launch.descriptors, streams));
   calls_.emplace(supervisor_, request_, *job_, streams, network_, asker_, output_);
   launch.environment = environment_of(request_);
@@ -119,26 +131,44 @@ Status Session::start(std::vector<UniqueFd> streams) {
   return {};
 }
 
-void Session::watch() {
+Status Session::watch(std::unique_lock<Turns>& turn) {
+  // The start of bash is a watched call, so nothing has run yet.
+  TRY(receiver_.emplace(job_->listener(), std::bind_front(&Session::answer, this)).start());
   output_.begin();
-  bool has_callers = true;
-  bool has_terminal = job_->terminal() >= 0;
-  for (;;) {
-    std::array<pollfd, 4> watched{{{has_callers ? job_->listener().fd() : -1, POLLIN},
+  for (bool has_terminal = job_->terminal() >= 0;;) {
+    std::array<pollfd, 4> watched{{{bell_.get(), POLLIN},
                                    {job_->report_fd(), POLLIN},
                                    {caller_.fd(), POLLIN},
                                    {has_terminal && !caller_ ? job_->terminal() : -1, POLLIN}}};
-    const Clock::time_point wake = std::min(
-        {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
-    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now()).count();
-    calls_->await_and_answer(watched, static_cast<int>(std::max<int64_t>(wait, 0)));
-    if (watched[0].revents & POLLHUP) has_callers = false;
-    if (watched[1].revents && !hear_keeper()) return;
-    if (watched[2].revents && caller_) hear_caller();
+    alarm_ = next_look();
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(alarm_ - Clock::now()).count();
+    turn.unlock();
+    ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
+    turn.lock();
+    TRY(answering_);
+    if (eventfd_t rings = 0; watched[0].revents) ::eventfd_read(bell_.get(), &rings);
+    if (watched[1].revents && !hear_keeper()) return {};
+    // The other thread may have heard it meanwhile.
+    if (watched[2].revents && caller_ && caller_.has_news()) hear_caller();
     if (watched[3].revents) has_terminal = discard_output(job_->terminal());
     keep_time();
     calls_->undo().look_again();
   }
+}
+
+void Session::answer(const sandbox::Notification& call) {
+  const std::scoped_lock turn{turns_};
+  if (!answering_) return;
+  answering_ = guarded([&] { return calls_->answer(call), Status{}; });
+  // Waits are rounded to milliseconds.
+  if (answering_ && next_look() + std::chrono::milliseconds{2} >= alarm_) return;
+  alarm_ = {};
+  ::eventfd_write(bell_.get(), 1);
+}
+
+Session::Clock::time_point Session::next_look() {
+  return std::min(
+      {watchdog_->next_look(), calls_->undo().next_look(), deadline_.value_or(Clock::time_point::max())});
 }
 
 bool Session::keep_listening() {
@@ -238,6 +268,10 @@ void Session::finish(int wait_status) {
   // Nobody may be reading any more, once the command has been told to end.
   output_.catch_up([this] { return !is_ending_ && !caller_.has_news(); });
   if (output_.has_masked()) progress.notes.emplace_back(kMaskingNote);
+  if (is_programs_own_failure(progress.wait_status) && receiver_->may_have_failed_a_call())
+    progress.notes.emplace_back(
+        "a signal came while a file call waited for the sandbox. If the error is EINTR (\"Interrupted system "
+        "call\"), that is why, and the command can be run again.");
   calls_->conclude(progress);
   asker_.end_line();
   request_.record.network = network_.conclude(progress);

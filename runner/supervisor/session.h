@@ -1,7 +1,6 @@
-// One command, from its request until its last process has ended.
+// One command, from its request until its last process has ended. Two threads take turns at it: the
+// receiver's answers watched calls, and the one in run() hears everything else and keeps time.
 #pragma once
-
-#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -9,7 +8,9 @@
 
 #include "runner/supervisor/calls.h"
 #include "runner/supervisor/supervisor.h"
+#include "runner/supervisor/turns.h"
 #include "sandbox/limits/watchdog.h"
+#include "sandbox/watch/receiver.h"
 
 namespace gatesh {
 
@@ -37,7 +38,9 @@ class Session {
 
   Status start(std::vector<UniqueFd> streams);
   [[nodiscard]] sandbox::TrackedTest tracked_test() const;
-  void watch();
+  Status watch(std::unique_lock<Turns>& turn);
+  void answer(const sandbox::Notification& call);
+  [[nodiscard]] Clock::time_point next_look();
   void abandon(const Error& fault);
   // During a long wait for a verdict on one of its programs. False once it has none left.
   bool keep_listening();
@@ -57,8 +60,8 @@ class Session {
   RunRequest request_;
   std::optional<PendingLog::Ticket> ticket_;
   std::optional<sandbox::Job> job_;
-  const pid_t thread_ = ::gettid();
-  Asker asker_{supervisor_, request_, [this] { return ::gettid() != thread_ || keep_listening(); }};
+  Turns turns_;
+  Asker asker_{supervisor_, request_, [this] { return !turns_.is_ours() || keep_listening(); }};
   CommandNetwork network_{supervisor_,
                           request_,
                           {.tell = std::bind_front(&Session::tell_now, this),
@@ -75,6 +78,12 @@ class Session {
   bool has_timed_out_ = false;
   bool is_concluding_ = false;
   std::atomic<bool> has_finished_ = false;
+
+  // watch() sleeps until then, or until this is rung.
+  Clock::time_point alarm_;
+  UniqueFd bell_;
+  Status answering_;  // calls are answered until this is an error
+  std::optional<sandbox::Receiver> receiver_;
 };
 
 }  // namespace gatesh

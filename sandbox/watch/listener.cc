@@ -58,7 +58,8 @@ void Listener::answer(const Notification& notification, const CallResponse& answ
 
 bool Listener::has_callers() const {
   pollfd watched{.fd = fd()};
-  return ::poll(&watched, 1, 0) == 0;
+  ::poll(&watched, 1, 0);
+  return !(watched.revents & POLLHUP);
 }
 
 bool Listener::is_waiting(const Notification& notification) const {

@@ -57,7 +57,7 @@ class Listener {
   Listener() = default;
   explicit Listener(UniqueFd fd);
 
-  // Call when fd() is readable. Nothing is returned if a signal took the caller away first.
+  // Waits for a call. Nothing is returned if a signal took the caller away first.
   [[nodiscard]] std::optional<Notification> receive() const;
   void answer(const Notification& notification, const CallResponse& answer) const;
   // Whether the caller still waits, so that its pid is still its own.
