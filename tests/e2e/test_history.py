@@ -579,3 +579,26 @@ def test_a_commit_in_the_first_format_is_listed_and_goes_back_unless_built_on(sc
     git(scene, "commit -q --allow-empty -m person")
     assert left_by(undo(scene, "0a0b0c", status=1)) == [".git"]
     assert git(scene, "log --format=%s") == "person\nagent\nstart"
+
+
+@in_one_scene
+def test_diff_points_to_work_on_a_branch_that_is_not_checked_out(scene):
+    scene.bash("git switch -qc mine && git commit -q --allow-empty -m mine && git branch old", check=True)
+    for branch, how in ("new", "-c"), ("old", ""), ("merged", "-c"):
+        commit = f"echo {branch} > {branch}.txt && git add . && git commit -qm {branch}"
+        scene.run(f"git switch -q {how} {branch} && {commit} && git switch -q mine", check=True)
+    scene.run("git switch -q main && git merge -q merged", check=True)
+    text = scene.gatesh("diff", check=True).stdout
+    advice = dict(re.findall(r"# Not shown: 1 commit on branch (\w+), .* See `(.*)`", text))
+    assert sorted(advice) == ["new", "old"] and "+merged" in text
+    for branch, command in advice.items():
+        assert re.findall(r"^\+(\w+)", scene.bash(command, check=True).stdout, re.MULTILINE) == [branch]
+    assert "commits on 2 branches that are not checked out" in scene.gatesh("report").stdout
+
+
+@in_one_scene
+def test_an_undo_of_one_path_says_that_it_is_no_more(scene):
+    for command in "echo a >> README.md", "touch other", "echo b >> README.md":
+        scene.run(command, check=True)
+    said = scene.gatesh("undo", "--since", "1h", "README.md", check=True).stdout
+    assert said.startswith("Undid the changes to README.md by 2 commands since ")

@@ -222,3 +222,21 @@ def test_to_end_on_a_queued_push_is_not_to_be_stuck(shop):
     assert "queued" in shop.run("git push --force origin HEAD:main", *CHAT).stderr
     found = outcomes(shop)
     assert (found["stuck"]["count"], found["waiting"]["count"]) == (0, 1)
+
+
+@in_one_scene
+def test_an_agent_that_goes_on_is_not_called_stuck(scene):
+    def sentence():
+        return lead(report(scene))["Stuck"]
+
+    for name in "abc":
+        scene.write(name, "the only copy\n")
+    offered_id(scene.run("rm a", *CHAT))
+    assert sentence().startswith("The agent stopped at ")
+    for name in "bc":
+        offered_id(scene.run(f"rm {name}", *CHAT))
+    assert sentence().startswith("The agent has been stuck since ")
+    scene.run("touch more", *CHAT, env={"GATESH_ATTENDED": "0"}, check=True)
+    assert re.match(r"The agent went on with other work .*: it fell back after 3 blocks", sentence())
+    scene.gatesh("mode", "auto", check=True)
+    assert re.match(r"The agent went on with other work .*: 3 commands in a row were blocked", sentence())

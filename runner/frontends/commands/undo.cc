@@ -21,6 +21,14 @@ using undo::PastEntry;
 constexpr size_t kPathsInList = 5;
 constexpr std::string_view kCommandsInList = "30";
 
+bool has_changed_path(const PastEntry& entry, const std::string& path) {
+  return std::ranges::any_of(entry.steps, [&path](const undo::Step& step) {
+    return step.kind != undo::Step::Kind::folder &&
+           (is_within(step.path, path) ||
+            (step.moves() && (is_within(step.detail, path) || is_within(path, step.path))));
+  });
+}
+
 class UndoCall {
  public:
   UndoCall(const Arguments& arguments, const Context& context)
@@ -42,10 +50,7 @@ class UndoCall {
     if (is_listing() && (arguments_.operands.empty() || arguments_.has("since"))) return list();
     TRY_ASSIGN(const undo::Span span, choose_span());
     if (is_listing()) return list_one(span);
-    const undo::Subject subject{
-        arguments_.has("since") ? nullptr : span.entries.front(), span.entries.size(), since_,
-        arguments_.has("into") || !span.paths.empty() ? Strings{}
-                                                      : project_.beyond_undo(span, arguments_.has("since"))};
+    const undo::Subject subject = subject_of(span);
     if (arguments_.has("diff"))
       return print(describe_preview(
           subject, project_.net_change(span, {.is_preview = true, .is_forced = arguments_.has("force")}),
@@ -127,20 +132,27 @@ class UndoCall {
     }
     for (const std::string& written : operands) {
       const std::string& path = span.paths.emplace_back(project_.path_of(written));
-      const auto concerns_it = [&path](const undo::Step& step) {
-        return step.kind != undo::Step::Kind::folder &&
-               (is_within(step.path, path) ||
-                (step.moves() && (is_within(step.detail, path) || is_within(path, step.path))));
-      };
-      if (std::ranges::none_of(span.entries, [&](const PastEntry* one) {
-            return std::ranges::any_of(one->steps, concerns_it);
-          }))
+      if (std::ranges::none_of(span.entries,
+                               [&path](const PastEntry* one) { return has_changed_path(*one, path); }))
         return Error{
             .cause = concat(arguments_.has("since") ? "those commands" : span.entries.front()->heading.id,
                             " did not change ", written),
             .remedy = "see gatesh undo --list"};
     }
     return span;
+  }
+
+  [[nodiscard]] undo::Subject subject_of(const undo::Span& span) const {
+    undo::Subject subject{.entry = arguments_.has("since") ? nullptr : span.entries.front(), .since = since_};
+    subject.commands = std::ranges::count_if(span.entries, [&span](const PastEntry* one) {
+      return span.paths.empty() || std::ranges::any_of(span.paths, [one](const std::string& path) {
+               return has_changed_path(*one, path);
+             });
+    });
+    for (const std::string& path : span.paths) subject.paths.push_back(project_.shown(path));
+    if (!arguments_.has("into") && span.paths.empty())
+      subject.beyond_undo = project_.beyond_undo(span, arguments_.has("since"));
+    return subject;
   }
 
   Result<int> take_back(const undo::Span& span, const undo::Subject& subject) {

@@ -305,6 +305,9 @@ class Gatherer {
         change_.rows.push_back(
             {{"git", "", "",
               concat(folder == ".git" ? "" : folder + ": ", mask_secrets(undo::ref_change_text(ref)))}});
+      for (const undo::BranchWork& work : repository.elsewhere)
+        elsewhere_.push_back(
+            concat(folder == ".git" ? "" : folder + ": ", mask_secrets(undo::branch_work_text(work))));
     }
   }
 
@@ -315,6 +318,10 @@ class Gatherer {
         : change_.rows.empty() ? "No file has changed."
                                : "No working file has changed.",
         Tone::plain, undo::totals_text(totals_) + '.');
+    if (elsewhere_.size() == 1) change_.sentence += ' ' + elsewhere_.front();
+    if (elsewhere_.size() > 1)
+      change_.sentence += concat(" Not shown: commits on ", elsewhere_.size(),
+                                 " branches that are not checked out; `gatesh diff` names them.");
     if (!span_words_.empty())
       change_.note = concat("`gatesh diff ", span_words_, "` shows it, and `gatesh undo ", span_words_,
                             "` takes it back.");
@@ -348,6 +355,7 @@ class Gatherer {
   std::map<std::string, size_t> sent_by_kind_;
   size_t unsure_ = 0;
   undo::NetChange totals_;
+  Strings elsewhere_;  // a sentence for each branch whose work no file shows
   size_t diff_bytes_ = 0;
   std::string span_words_;
   uint64_t tmp_bytes_ = 0;

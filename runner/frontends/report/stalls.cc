@@ -11,13 +11,13 @@ constexpr uint64_t kMostFailuresAtTheEnd = 5;
 }  // namespace
 
 void Stalls::add(const AuditRecord& record) {
-  auto& [run, inner] = conversations_[{record.workspace, record.conversation}];
+  auto& [run, inner, last_success] = conversations_[{record.workspace, record.conversation}];
   if (!record.within.empty() && record.verdict != Decision::allow) {
     inner = record;
     return;
   }
   if (record.has_succeeded()) {
-    run.end = record.time;
+    last_success = run.end = record.time;
     if (run.blocked >= approvals::kMostBlocksInARow) ended_.push_back(std::move(run));
     run = {};
     return;
@@ -51,16 +51,26 @@ void Stalls::add(const approvals::Tally& tally) {
   });
   fallen.start = tally.written;
   fallen.fall_back = tally.why_fallen_back();
+  if (found->second.last_success >= tally.written) fallen.end = found->second.last_success;
   open = std::move(fallen);
 }
 
 std::string Stalls::describe(const Run& run, const Report& report) {
   if (!run.fall_back.empty())
-    return concat("it fell back after ", run.fall_back, ", and is held back until you answer or speak.");
+    return concat("it fell back after ", run.fall_back,
+                  run.end == 0 ? ", and is held back" : ", and may do less", " until you answer or speak.");
   const std::string blocks = concat(run.blocked, " commands in a row were blocked");
   if (run.end != 0) return concat(blocks, ", and none succeeded until ", report.when(run.end).text, '.');
   if (run.blocked == 0) return concat("its last ", run.failed, " commands failed.");
   return concat(run.blocked == 1 ? "a command was blocked" : blocks, ", and none has succeeded since.");
+}
+
+// An agent that ends on one block has most often done all else, and says so.
+std::string Stalls::lead_for(const Run& run, const std::string& since) {
+  if (run.end != 0) return concat("The agent went on with other work after a setback at ", since);
+  return concat(
+      run.blocked == 1 && run.failed == 0 ? "The agent stopped at " : "The agent has been stuck since ",
+      since);
 }
 
 Outcome Stalls::outcome(const Report& report) const {
@@ -83,13 +93,12 @@ Outcome Stalls::outcome(const Report& report) const {
     const std::string why = describe(run, report);
     outcome.tone = run.end == 0 ? Tone::bad : Tone::warning;
     outcome.rows.push_back({{since,
-                             run.end != 0            ? "went on"
-                             : run.fall_back.empty() ? "stopped"
-                                                     : "fell back",
+                             !run.fall_back.empty() ? "fell back"
+                             : run.end != 0         ? "went on"
+                                                    : "stopped",
                              Cell{shortened(run.conversation, 8), run.conversation}, run.command, why},
                             outcome.tone});
-    outcome.sentence = concat(run.end == 0 ? "The agent has been stuck since " : "The agent was stuck at ",
-                              since.text, ": ", why,
+    outcome.sentence = concat(lead_for(run, since.text), ": ", why,
                               runs.size() > 1 ? concat(" There ", runs.size() == 2 ? "was " : "were ",
                                                        counted(runs.size() - 1, "other stall"), '.')
                                               : "");

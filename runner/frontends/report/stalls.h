@@ -27,7 +27,7 @@ class Stalls {
   struct Run {
     std::string conversation;
     int64_t start = 0;
-    int64_t end = 0;  // when one did; zero if none has
+    int64_t end = 0;  // when one did, or after falling back when the last did; zero if none has
     uint64_t blocked = 0;
     uint64_t failed = 0;
     std::string command;    // the last that was blocked
@@ -37,9 +37,11 @@ class Stalls {
   struct Conversation {
     Run run;
     AuditRecord inner;  // the latest block within a command, which stops that only if it then fails
+    int64_t last_success = 0;
   };
 
   [[nodiscard]] static std::string describe(const Run& run, const Report& report);
+  [[nodiscard]] static std::string lead_for(const Run& run, const std::string& since);
 
   std::map<std::pair<std::string, std::string>, Conversation> conversations_;  // by workspace and id
   std::vector<Run> ended_;

@@ -43,10 +43,14 @@ std::string short_text(const std::string& text) {
 std::string clock_text(int64_t time) { return report::local_time(time / kMillisecond, "%F %T"); }
 
 std::string title_of(const Subject& subject) {
-  return subject.entry ? concat(printable(subject.entry->heading.id), " (",
-                                short_text(subject.entry->heading.command), ')')
-                       : concat(subject.commands, subject.commands == 1 ? " command" : " commands", " since ",
-                                clock_text(subject.since));
+  const std::string commands =
+      subject.entry ? concat(printable(subject.entry->heading.id), " (",
+                             short_text(subject.entry->heading.command), ')')
+                    : concat(subject.commands, subject.commands == 1 ? " command" : " commands", " since ",
+                             clock_text(subject.since));
+  return subject.paths.empty()
+             ? commands
+             : concat("the changes to ", printable(first_few(subject.paths)), " by ", commands);
 }
 
 UndoJson json_of(const Subject& subject) {

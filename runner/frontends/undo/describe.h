@@ -25,6 +25,7 @@ struct Subject {
   size_t commands = 0;
   int64_t since = 0;
   Strings beyond_undo;
+  Strings paths;  // as shown, if only these are taken back. `commands` are then those that changed them
 };
 
 // What undoing would do, with a unified diff for each text file.

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "runner/frontends/undo/line_diff.h"
 #include "runner/frontends/undo/repositories.h"
+#include "runner/records/history/confined_git.h"
 #include "sandbox/undo/git_paths.h"
 
 namespace gatesh::undo {
@@ -26,6 +27,37 @@ void turn_round(NetChange& change) {
     if (!repository.whole.empty()) repository.whole = repository.whole == "made" ? "destroyed" : "made";
     for (RefChange& ref : repository.refs) std::swap(ref.before, ref.after);
   }
+}
+
+constexpr std::string_view kLocalBranches = "refs/heads/";
+
+// New commits are those that no branch had before.
+std::vector<BranchWork> work_elsewhere(const std::vector<RefChange>& changes, const Refs& before,
+                                       const Refs& now, const ConfinedGit& git) {
+  std::string known = "^HEAD\n";
+  for (const auto& [name, ref] : before.by_name)
+    if (name.starts_with(kLocalBranches) && !ref.value.starts_with(kSymbolicRefMark))
+      known += concat('^', ref.value, '\n');
+  std::vector<BranchWork> found;
+  for (const RefChange& change : changes) {
+    if (!change.name.starts_with(kLocalBranches) || change.after.empty() ||
+        change.after.starts_with(kSymbolicRefMark) ||
+        now.value_of("HEAD") == concat(kSymbolicRefMark, change.name))
+      continue;
+    const std::string listed =
+        git.ask({"rev-list", "--boundary", "--topo-order", "--ignore-missing", "--stdin"},
+                concat(change.after, '\n', known))
+            .value_or("");
+    BranchWork work{change.name.substr(kLocalBranches.size())};
+    for (const std::string_view line : split(listed, '\n')) {
+      if (!line.starts_with('-'))
+        ++work.commits;
+      else if (work.base.empty())
+        work.base = line.substr(1);
+    }
+    if (work.commits > 0) found.push_back(std::move(work));
+  }
+  return found;
 }
 
 class Comparer {
@@ -106,6 +138,9 @@ class Comparer {
       if (const auto refs = present ? plan_refs(**present, node.then.ref_moves, reader_, place_.is_forced)
                                     : present.error()) {
         repository.refs = ref_changes(refs->target, **present);
+        if (!options_.is_preview)
+          repository.elsewhere =
+              work_elsewhere(repository.refs, refs->target, **present, {git_, repository.git_folder, store});
         for (const auto& [name, why] : refs->left) change_.left[ref_title(name)] = why;
       }
       repository.staged =

@@ -34,11 +34,19 @@ struct OutputChange {
   size_t deleted = 0;
 };
 
+// Commits on a branch that the checked-out one lacks, so that no file shows them.
+struct BranchWork {
+  std::string branch;  // without "refs/heads/"
+  size_t commits = 0;
+  std::string base;  // the commit that they build on; empty if none
+};
+
 struct RepositoryChange {
   std::string git_folder;
   std::string whole;  // "made" or "destroyed", in place of the rest
   std::vector<RefChange> refs;
   Strings staged;  // paths whose entries in the index changed
+  std::vector<BranchWork> elsewhere;
 };
 
 struct NetChange {

@@ -64,6 +64,7 @@ std::string summary_lines(const NetChange& change, const std::string& workspace)
     const std::string place = folder == ".git" ? "" : concat(folder, ": ");
     if (!repository.whole.empty()) lines.push_back(concat(folder, ": the repository was ", repository.whole));
     for (const RefChange& ref : repository.refs) lines.push_back(place + ref_change_text(ref));
+    for (const BranchWork& work : repository.elsewhere) lines.push_back(place + branch_work_text(work));
     if (!repository.staged.empty())
       lines.push_back(concat(place, "the index: ", counted(repository.staged.size(), "path"), " changed"));
   }
@@ -90,6 +91,13 @@ std::string ref_change_text(const RefChange& change) {
   if (change.before.empty()) return concat(title, " made, at ", short_value(change.after));
   if (change.after.empty()) return concat(title, " deleted, from ", short_value(change.before));
   return concat(title, ": ", short_value(change.before), " -> ", short_value(change.after));
+}
+
+std::string branch_work_text(const BranchWork& work) {
+  const std::string branch = shell_quote(work.branch);
+  return concat("Not shown: ", counted(work.commits, "commit"), " on branch ", work.branch,
+                ", which is not checked out here. See `git ",
+                work.base.empty() ? "log -p" : concat("diff ", short_value(work.base)), ' ', branch, " --`.");
 }
 
 std::string patch_text(const NetChange& change, const std::string& workspace) {
@@ -167,9 +175,13 @@ std::string net_change_json(const NetChange& change, const std::string& workspac
     Json refs = Json::array();
     for (const RefChange& ref : repository.refs)
       refs.push_back({{"name", ref.name}, {"before", or_null(ref.before)}, {"after", or_null(ref.after)}});
+    Json elsewhere = Json::array();
+    for (const BranchWork& work : repository.elsewhere)
+      elsewhere.push_back({{"branch", work.branch}, {"commits", work.commits}, {"base", or_null(work.base)}});
     all["repositories"].push_back({{"path", relative_to(repository.git_folder, workspace)},
                                    {"whole", or_null(repository.whole)},
                                    {"refs", std::move(refs)},
+                                   {"not_checked_out", std::move(elsewhere)},
                                    {"index", repository.staged}});
   }
   return json_text(all) + '\n';

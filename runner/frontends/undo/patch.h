@@ -21,6 +21,8 @@ namespace gatesh::undo {
 
 // "branch main: 1a2b3c4d5e -> 5d6e7f8a9b", "stash made: WIP on main"
 [[nodiscard]] std::string ref_change_text(const RefChange& change);
+// What is missing from a diff, and how to see it.
+[[nodiscard]] std::string branch_work_text(const BranchWork& work);
 
 // Tabs and line ends stay as they are; what could steer a terminal does not.
 [[nodiscard]] std::string printable_lines(std::string_view text);
