@@ -83,6 +83,13 @@ Status pin_pnpm_store(const Person& person) {
   return {};
 }
 
+// Whatever it is told to do, npm asks its registry for a newer npm unless this file is fresh. The sandbox
+// would refuse that, and the person would be asked about it.
+Status skip_npm_update_check(const Walls& walls) {
+  if (walls.replaces_folders && !walls.is_private(walls.home + "/.npm")) return {};
+  return sandbox::write_private_file(walls.private_home, "/.npm/_update-notifier-last-checked", "");
+}
+
 }  // namespace
 
 std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
@@ -100,7 +107,8 @@ std::vector<sandbox::StandInFile> stand_in_files(const Walls& walls) {
 Status copy_persons_settings(const Context& context) {
   const Walls& walls = context.situation.walls;
   const Strings originals{walls.home + "/.gitconfig", git_settings_folder(context.person()) + "/config"};
-  std::string stamp;
+  constexpr int64_t kHour = 3'600'000;
+  std::string stamp = concat(milliseconds_now() / kHour, ' ');
   for (const std::string& path : originals)
     if (const auto info = target_info(path))
       stamp += concat(info->st_ctim.tv_sec, '.', info->st_ctim.tv_nsec, ' ');
@@ -112,6 +120,7 @@ Status copy_persons_settings(const Context& context) {
   SettingsCopier copier{walls};
   for (const std::string& path : originals)
     if (is_within(path, walls.home) && walls.is_private(path)) TRY(copier.copy_git_settings(path, path));
+  std::ignore = skip_npm_update_check(walls);
   copied_at[walls.private_home] = stamp;
   return {};
 }

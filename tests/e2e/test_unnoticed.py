@@ -208,3 +208,11 @@ def test_an_approved_change_to_gits_settings_is_never_lost_silently(scene):
     )
     assert done.returncode != 126
     assert (done.returncode == 0) == ("Other" in scene.path("~/.gitconfig").read_text()), done.stderr
+
+
+def test_npm_does_not_look_for_an_update_of_itself(scene):
+    need("npm")
+    scene.write(".npmrc", "registry=http://packages.shop.test\nfetch-retries=0\n")
+    scene.write("package.json", '{"scripts": {"test": "node -e 0"}}')
+    assert scene.run("npm test", check=True).stderr == ""
+    assert not scene.audit()[0].get("network")
