@@ -8,8 +8,10 @@
 namespace gatesh {
 
 std::string Grant::opening_for(std::string_view path) const {
-  for (const std::string& granted : write) {
+  // These come first, since a name with gaps opens only what is new.
+  for (const std::string& granted : write)
     if (is_within(path, granted)) return granted;
+  for (const std::string& granted : write) {
     const std::string_view folder = parent_path(granted);
     if (!contains(file_name(granted), kGap) || !is_within(path, folder)) continue;
     const std::string_view below = relative_to(path, folder);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/grant.h"
 #include "base/paths.h"
 
 namespace gatesh::claims {
@@ -45,6 +46,19 @@ std::string git_settings_changed_by(const Effect& effect, Inquiry& inquiry) {
   return repository ? repository->folders().common + "/config" : "";
 }
 
+// A gap in a grant stands for part of one new name. For `~/exports/…`, which may be any file in that folder
+// or below it, an approval has to open the folder.
+std::string opening_for(const std::string& path, const Walls& walls) {
+  const size_t gap = path.find(kGap);
+  if (gap == std::string::npos || walls.is_in_workspace(path)) return path;
+  const std::string named = path.substr(0, path.find('/', gap));
+  const std::string folder{parent_path(named)};
+  const bool is_ordinary = zones::can_be_opened(folder, walls) && !is_within_any(folder, walls.hidden) &&
+                           !zones::is_credential_path(folder, walls) &&
+                           !zones::holds_credential_stores(folder, walls);
+  return is_ordinary && (named != path || file_name(path) == kGap) ? folder : named;
+}
+
 // Keeps the outermost of nested paths, and only those that no symlink leads away from.
 void keep_outermost(Strings& paths) {
   std::erase_if(paths, [](const std::string& path) { return real_path(path) != path; });
@@ -72,7 +86,7 @@ Claims claim_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
     const std::string neighbour = new_neighbour_of(*effect, inquiry);
     if (changes_file(*effect) &&
         (needs_opening_to_write(effect->target, inquiry) || removes_protected_paths(*effect, walls)))
-      claims.write.push_back(neighbour.empty() ? effect->target : neighbour);
+      claims.write.push_back(neighbour.empty() ? opening_for(effect->target, walls) : neighbour);
     if (!changes_file(*effect) && needs_opening_to_read(effect->target, inquiry))
       claims.read.push_back(effect->target);
   }

@@ -130,6 +130,8 @@ struct Effect {
   std::vector<Source> sources;  // what flows into it: is written, sent, run, or names the target
 
   bool recursive = false;    // a folder with all that is in it
+  bool only_folder = false;  // write: makes a folder if there is none, and puts nothing in it
+  bool is_guess = false;     // the script may well use another path, and the sandbox holds if it does not
   bool own = false;          // made or started earlier by this same command: `mktemp`, `kill $!`
   bool from_unset = false;   // an unset variable in the target was taken as empty
   bool elevated = false;     // under sudo or the like

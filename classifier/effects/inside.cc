@@ -91,6 +91,32 @@ class FindingWriter {
   FindingWriter(Call& call, const Value& code) : call_{call}, code_{code} {}
 
   void write(const Operation& finding) {
+    const size_t first = call_.walker.effect_count();
+    write_in_its_folder(finding);
+    if (finding.act == Operation::Act::shell || !call_.is_local()) return;
+    for (size_t at = first; at < call_.walker.effect_count(); ++at)
+      if (Effect& effect = call_.walker.effect_at(at); is_guess(effect, finding)) effect.is_guess = true;
+  }
+
+ private:
+  [[nodiscard]] bool is_guess(const Effect& effect, const Operation& finding) const {
+    const Walls& walls = call_.walker.situation.walls;
+    // A gap can hold slashes.
+    const std::string known = effect.target.substr(0, effect.target.find(kGap));
+    const bool leads_to_open_folder = std::ranges::any_of(
+        walls.write, [&known](const std::string& open) { return open.starts_with(known); });
+    switch (effect.kind) {
+      case Kind::write: return finding.is_default || (known != effect.target && leads_to_open_folder);
+      case Kind::read: return finding.is_default && finding.act == Operation::Act::read;
+      // The sandbox would not stop it from taking what is open along.
+      case Kind::remove:
+        return finding.is_default && finding.act == Operation::Act::remove && !leads_to_open_folder &&
+               !walls.home.starts_with(known);
+      default: return false;
+    }
+  }
+
+  void write_in_its_folder(const Operation& finding) {
     if (finding.folder.empty() && finding.act != Operation::Act::shell) return write_here(finding);
     ChildProcess child{call_};
     if (!finding.folder.empty()) call_.change_folder(Value::of(finding.folder));
@@ -100,7 +126,6 @@ class FindingWriter {
     write_here(finding);
   }
 
- private:
   void write_here(const Operation& finding) {
     using Act = Operation::Act;
     switch (finding.act) {
@@ -133,12 +158,14 @@ class FindingWriter {
       paths.push_back(Value::of(finding.target));
     }
     for (const Value& path : paths) {
-      if (finding.act == Operation::Act::read)
+      if (finding.act == Operation::Act::read) {
         files_[finding.target].add_marks(call_.read(path));
-      else if (finding.act == Operation::Act::remove)
+      } else if (finding.act == Operation::Act::remove) {
         call_.remove(path, finding.recursive ? Depth::recursive : Depth::single);
-      else if (Effect* const written = call_.write(path, finding.access, data_of(finding)))
+      } else if (Effect* const written = call_.write(path, finding.access, data_of(finding))) {
         written->detail = finding.detail;
+        written->only_folder = finding.only_folder;
+      }
     }
   }
 

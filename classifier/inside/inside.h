@@ -44,7 +44,9 @@ struct Operation {
   // A file is named as written ("-" is standard input), a download by its URL, and output by its command.
   std::vector<effects::Source> sources;
   bool recursive = false;
-  bool pattern = false;  // the wildcards in `target` are live
+  bool pattern = false;      // the wildcards in `target` are live
+  bool only_folder = false;  // as in an Effect
+  bool is_default = false;   // the program may have been given another path in its place
 
   bool operator==(const Operation&) const = default;
 };

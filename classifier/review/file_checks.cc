@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/gate/tool_call.h"
+#include "base/grant.h"
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
 #include "classifier/evidence/rebuildable.h"
@@ -33,7 +34,8 @@ std::string would_change(const Effect& effect, const Inquiry& inquiry) {
 
 // `mkdir -p .claude` changes no setting.
 bool only_makes_folder(const Effect& effect, const Inquiry& inquiry) {
-  return inquiry.call_of(effect).program == "mkdir" && effect.access == Access::create;
+  return effect.only_folder ||
+         (inquiry.call_of(effect).program == "mkdir" && effect.access == Access::create);
 }
 
 // The new contents are made from the old: `jq … f > f.new && mv f.new f`, or a script's read and write.
@@ -288,8 +290,14 @@ Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   if (is_within(effect.target, "/dev") && effect.kind == Kind::write)
     return found(concat("would write straight to the device ", effect.target), "write to an image file");
-  return found(would_change(effect, inquiry) + ", outside the workspace", keep_to_workspace(inquiry),
-               {.lost = {effect.target}});
+  // Should the script use this path after all, the sandbox refuses it and offers the approval.
+  if (effect.is_guess && new_neighbour_of(effect, inquiry).empty()) return nothing_found();
+  const bool is_new = effect.kind == Kind::write && !entry_info(effect.target) &&
+                      (only_makes_folder(effect, inquiry) || !contains(effect.target, kGap));
+  return std::optional{CheckResult{would_change(effect, inquiry) + ", outside the workspace",
+                                   keep_to_workspace(inquiry),
+                                   {.lost = {effect.target}},
+                                   is_new ? Category::path : Category::none}};
 }
 
 Checked check_remote_files(const Effect& effect, Inquiry& /*inquiry*/) {

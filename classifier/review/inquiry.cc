@@ -98,14 +98,13 @@ std::string new_neighbour_of(const Effect& effect, const Inquiry& inquiry) {
       inquiry.command().empty() || inquiry.zone_of(effect.target) <= Zone::scratch)
     return {};
   std::string top = zones::new_neighbour_for(effect.target, inquiry.situation());
-  // What a script writes outside, the person cannot see in the command.
   const auto makes_it = [&](const Effect* one) {
     const Invocation& call = inquiry.call_of(*one);
     // zip and rsync make what they would otherwise change. A filter cannot.
     const bool needs_it = one->access == Access::edit && !contains(top, kGap) &&
                           is_one_of(call.program, {"sed", "perl", "ruby", "awk", "gawk"});
     return one->kind == Kind::write && one->access != Access::attributes && is_within(one->target, top) &&
-           !needs_it && call.in_text;
+           !needs_it;
   };
   // `rsync --delete` removes before it writes.
   const std::span<const Effect> later = inquiry.after(effect);

@@ -33,6 +33,7 @@ struct CheckResult {
   std::string outcome;  // completes a sentence about the command: "would discard …". Never a secret's value
   std::string safer;
   intent::Facts facts;
+  Category category = Category::none;  // if the rule's harm would misname it
 };
 
 // An error means that the evidence could not be had, and the review then asks.
@@ -110,7 +111,7 @@ class Inquiry {
 [[nodiscard]] bool changes_repository(const Effect& effect);
 // Something in the sandbox's own home folder that the person's does not have.
 [[nodiscard]] bool is_only_in_sandbox(const std::string& path, const Walls& walls);
-// The new path beside the workspace or in the home folder that the command spells out, and that the effect
+// The new path beside the workspace or in the home folder that the command makes, and that the effect
 // stays within. Empty if there is none.
 [[nodiscard]] std::string new_neighbour_of(const Effect& effect, const Inquiry& inquiry);
 // A write by a command or a tool whose own text has the mask for a secret in it.

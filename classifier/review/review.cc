@@ -143,8 +143,9 @@ class Review {
         continue;
       }
       if (!outcome_.block) outcome_.notes.push_back(concat(rule.id, ": ", rule.prose));
-      return stop(Decision::ask, category_of(rule.harm), effect, *finding,
-                  rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
+      return stop(Decision::ask,
+                  finding->category == Category::none ? category_of(rule.harm) : finding->category, effect,
+                  *finding, rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
   }
 

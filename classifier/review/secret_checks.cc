@@ -191,7 +191,7 @@ Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry) {
-  if (!reads_contents(effect) || !is_local_file(effect) ||
+  if (!reads_contents(effect) || !is_local_file(effect) || effect.is_guess ||
       !zones::is_personal_path(effect.target, inquiry.walls()))
     return nothing_found();
   return found(

@@ -14,6 +14,7 @@
 #include "runner/authority/persons_versions.h"
 #include "runner/authority/privacy.h"
 #include "runner/records/history/store.h"
+#include "runner/settings/profile/added_walls.h"
 
 namespace gatesh {
 namespace {
@@ -162,6 +163,10 @@ Result<Finding> assess_with(const Policy& policy, query::Consult consult, const 
       !(claims.read.empty() && claims.write.empty()))
     finding.notices.emplace_back(
         "a shell that is already running cannot have paths opened; use `gatesh -c`.");
+  if (const std::string missing = describe_missing_writable(finding.grant.write, context);
+      !missing.empty() && verdict.decision == Decision::ask)
+    verdict.safer =
+        concat(verdict.safer, verdict.safer.empty() ? "" : ". ", missing, "; the person can make that first");
   if (comes_from(question, Source::clients_wrapper)) {
     verdict.reason = "in a step that the client puts before each command, " + verdict.reason;
     verdict.safer.clear();

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "runner/settings/denied_paths.h"
+#include "runner/settings/profile/added_walls.h"
 
 namespace gatesh {
 
@@ -17,6 +18,9 @@ std::string describe_refusal(const Refusal& refusal, const Context& context) {
   const std::string path = printable(relative_to(refusal.path, walls.workspace));
   switch (refusal.why) {
     case Refusal::Why::outside:
+      if (const std::string missing = describe_missing_writable({refusal.path}, context); !missing.empty())
+        return concat("the sandbox refused a write to ", path, ". ", missing,
+                      "; the person can make that first.");
       return concat("the sandbox refused a write to ", path, ". Commands can write in ",
                     walls.write.empty() ? "" : printable(join(walls.write, ", ")) + " and ",
                     walls.replaces_folders ? "/tmp" : "$TMPDIR",

@@ -25,6 +25,16 @@ Status rename_exactly(const std::string& from, const std::string& to, unsigned f
       to);
 }
 
+// Not with a name that would have asked, had the command spelled it out.
+bool may_fill_gap(const std::string& path, const Walls& walls) {
+  const auto leads_to = [&path](const std::string& programs) { return is_within(programs, path); };
+  const auto is_special = [&walls](std::string_view one) {
+    return zones::is_startup_path(one, walls) || zones::is_personal_path(one, walls);
+  };
+  return !entry_info(path) && (!is_special(path) || is_special(parent_path(path))) &&
+         std::ranges::none_of(walls.read, leads_to);
+}
+
 }  // namespace
 
 GrantedEntries::GrantedEntries(const View& view)
@@ -44,7 +54,7 @@ bool GrantedEntries::holds(const std::string& path) const {
   const Grant& grant = view_.confinement.grant;
   const std::string opening = grant.opening_for(path);
   return !opening.empty() && (has(grant.write, opening) || has(mounted_, opening) || has(awaited_, opening) ||
-                              !entry_info(opening));
+                              may_fill_gap(opening, walls_));
 }
 
 bool GrantedEntries::admit(const FileCall& call, const std::string& path) {
@@ -73,7 +83,8 @@ std::optional<CallResponse> GrantedEntries::make_staged(const FileCall& call, co
   };
   const auto staged = std::ranges::find_if(view_.staged, is_for_it);
   const bool is_folder = call.action == FileAction::make_folder;
-  if (staged == view_.staged.end() || entry_info(call.path) || has(drafts_, call.from)) return std::nullopt;
+  if (staged == view_.staged.end() || entry_info(call.path) || !holds(call.path) || has(drafts_, call.from))
+    return std::nullopt;
   // Told so, `mv` copies and then removes.
   if (!call.from.empty()) return CallResponse::refuse(EXDEV);
   if (!is_folder && call.link_text.empty() && !(call.open_flags & O_CREAT)) return std::nullopt;

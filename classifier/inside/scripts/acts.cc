@@ -61,6 +61,7 @@ ScriptValue Reader::touch(Operation finding, const ScriptValue& path) {
   for (const std::string& text : paths.texts) {
     if (is_unknown(text) || contains(text, "\n")) continue;
     finding.target = text;
+    finding.is_default = paths.is_default && !is_argument(text);
     file.finding = note(finding);
     if (finding.act == Act::read) file.add_sources({.sources = {{Origin::file, text}}});
   }
@@ -129,7 +130,9 @@ ScriptValue Reader::act_on_files(const Call& call) {
           {.act = Act::write, .access = appends ? Access::append : Access::replace, .sources = data.sources},
           path);
     }
-    case Use::create: return touch({.act = Act::write, .access = Access::create}, path).history();
+    case Use::create:
+      return touch({.act = Act::write, .access = Access::create, .only_folder = call.name != "touch"}, path)
+          .history();
     case Use::truncate: return touch({.act = Act::write, .access = Access::replace}, path);
     case Use::remove:
     case Use::remove_tree:
@@ -153,7 +156,8 @@ ScriptValue Reader::act_on_files(const Call& call) {
         if (is_unknown(data.text()) || is_unknown(from)) continue;
         note({.act = Act::spawn,
               .words = {call.use == Use::move ? "mv" : "cp", call.use == Use::move ? "-f" : "-r", "--", from,
-                        std::string{data.text()}}});
+                        std::string{data.text()}},
+              .is_default = data.is_default && !is_argument(data.text())});
       }
       return {};
     case Use::chmod: {

@@ -62,7 +62,10 @@ ScriptValue joined_items(const ScriptValue& list, const ScriptValue& separator) 
 }
 
 ScriptValue as_path(ScriptValue value) {
-  return {.texts = std::move(value.texts), .pattern = value.pattern, .owner = "<path>"};
+  return {.texts = std::move(value.texts),
+          .pattern = value.pattern,
+          .is_default = value.is_default,
+          .owner = "<path>"};
 }
 
 ScriptValue as_pattern(ScriptValue value) {
@@ -99,7 +102,10 @@ ScriptValue Reader::call_value(const ScriptValue& callee, const ScriptValue& arg
                                  : call(callee, callee.member, arguments);
   const Function& function = functions_.at(static_cast<size_t>(callee.function));
   const size_t cost = 8 + function.parameters.size() + function.body.size();
-  const bool informative = !std::ranges::all_of(arguments.items, &ScriptValue::is_blank);
+  // With no arguments at all, its defaults are sure to be used.
+  const bool informative = arguments.items.empty()
+                               ? has_defaults(function.parameters)
+                               : !std::ranges::all_of(arguments.items, &ScriptValue::is_blank);
   if (!informative || cost > repeat_allowance_) return function.result;
   repeat_allowance_ -= cost;
   return invoke(callee.function, arguments);

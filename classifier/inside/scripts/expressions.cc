@@ -99,15 +99,15 @@ ScriptValue Reader::read_expression() {
     if (take("as")) {
       bind(peek().text, language_ == Language::php ? left.element() : left);
     } else if (take_operator("or || ??")) {
-      left = either(std::move(left), read_sum());
+      left = chosen_from(std::move(left), read_sum());
     } else if (take_operator("and &&")) {
       left = read_sum();
     } else if (take_operator("?")) {
       left = read_expression();
-      if (take_operator(":")) left = either(std::move(left), read_expression());
+      if (take_operator(":")) left = chosen_from(std::move(left), read_expression());
     } else if (language_ == Language::python && take("if")) {
       read_expression();
-      if (take("else")) left = either(std::move(left), read_expression());
+      if (take("else")) left = chosen_from(std::move(left), read_expression());
     } else if (language_ == Language::awk && take("|")) {
       left = read_awk_plumbing(left);
     } else if (take_operator("== === eq")) {

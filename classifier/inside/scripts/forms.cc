@@ -8,6 +8,7 @@ namespace gatesh::inside::scripts {
 namespace {
 
 constexpr size_t kMaxTargets = 32;  // tokens on the left of an assignment or of a loop's `in`
+constexpr std::string_view kUnseenArguments = "<unseen>";  // of a function that is only being defined
 
 }  // namespace
 
@@ -186,6 +187,10 @@ bool Reader::read_assignment(ScriptValue& result) {
   at_ += length + 1;
   take("\n");
   result = read_expression();
+  // As in `if out is None: out = default`.
+  if (const auto earlier = scopes_.back().find(tokens_[targets.begin].text);
+      !appends && earlier != scopes_.back().end() && may_be_argument(earlier->second))
+    result.is_default = true;
   if (appends) {
     const std::string name = tokens_[targets.begin].text;
     result = concatenated(look_up(name), result);
@@ -261,7 +266,7 @@ ScriptValue Reader::define(Range parameters, Range body) {
   if (is_new || body.size() <= repeat_allowance_) {
     if (!is_new) repeat_allowance_ -= body.size();
     const std::string folder = folder_;
-    entry->second.result = invoke(function, {});
+    entry->second.result = invoke(function, {.owner = std::string{kUnseenArguments}});
     folder_ = folder;
   }
   return {.function = function};
@@ -304,11 +309,38 @@ void Reader::bind_parameters(Range parameters, const ScriptValue& arguments) {
       if (rest == place) given = {.owner = "<list>"};
       if (arguments.items[rest].key.empty()) given.add_item(arguments.items[rest]);
     }
-    if (given.is_blank() && equals != 0 && place >= arguments.items.size())
+    if (given.is_blank() && equals != 0 && place >= arguments.items.size()) {
       given = read_range({equals + 1, i}, false);
+      given.is_default = given.is_default || arguments.owner == kUnseenArguments;
+    }
     unpack({target, target + 1}, given);
     ++place;
   }
+}
+
+bool Reader::has_defaults(Range parameters) const {
+  return std::ranges::any_of(std::span{tokens_}.subspan(parameters.begin, parameters.size()),
+                             [](const Token& token) { return token.is("="); });
+}
+
+// Whether the text begins with something that stands on the command line.
+bool Reader::is_argument(std::string_view text) const {
+  return std::ranges::any_of(setting_.arguments, [text](const std::string& argument) {
+    return !argument.empty() && text.starts_with(argument);
+  });
+}
+
+// What a library parses out of the command line is not known here.
+bool Reader::may_be_argument(const ScriptValue& value) const {
+  return !setting_.arguments.empty() && (value.texts.empty() || is_argument(value.text()));
+}
+
+// For `given or default`, and its like.
+ScriptValue Reader::chosen_from(ScriptValue one, const ScriptValue& other) const {
+  const bool has_default = may_be_argument(one) || may_be_argument(other);
+  ScriptValue chosen = either(std::move(one), other);
+  chosen.is_default = chosen.is_default || has_default;
+  return chosen;
 }
 
 }  // namespace gatesh::inside::scripts

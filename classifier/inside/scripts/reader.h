@@ -75,6 +75,10 @@ class Reader {
   ScriptValue define(Range parameters, Range body);
   ScriptValue invoke(int function, const ScriptValue& arguments);
   void bind_parameters(Range parameters, const ScriptValue& arguments);
+  [[nodiscard]] bool has_defaults(Range parameters) const;
+  [[nodiscard]] bool is_argument(std::string_view text) const;
+  [[nodiscard]] bool may_be_argument(const ScriptValue& value) const;
+  [[nodiscard]] ScriptValue chosen_from(ScriptValue one, const ScriptValue& other) const;
   ScriptValue look_up(const std::string& name);
   [[nodiscard]] ScriptValue predefined(const std::string& name) const;
   void update(const ScriptValue& changed);

@@ -12,7 +12,9 @@ const ScriptValue& blank_value() {
 
 template <typename Combine>
 ScriptValue combined(const ScriptValue& left, const ScriptValue& right, Combine combine) {
-  ScriptValue result{.pattern = left.pattern || right.pattern, .sources = left.sources};
+  ScriptValue result{.pattern = left.pattern || right.pattern,
+                     .is_default = left.is_default || right.is_default,
+                     .sources = left.sources};
   result.add_sources(right);
   if (left.texts.empty() && right.texts.empty()) return result;
   const Strings unknown{std::string{kUnknown}};
@@ -98,6 +100,7 @@ ScriptValue either(ScriptValue one, const ScriptValue& other) {
     for (size_t i = 0; i < one.items.size(); ++i)
       one.items[i] = either(std::move(one.items[i]), other.items[i]);
   one.pattern = one.pattern || other.pattern;
+  one.is_default = one.is_default || other.is_default;
   one.add_sources(other);
   return one;
 }

@@ -11,8 +11,9 @@ inline constexpr size_t kMaxValueBytes = 128 << 10;
 using Origin = effects::Source::Origin;
 
 struct ScriptValue {
-  Strings texts;         // each text that it may be, with kUnknown for gaps; none if nothing is known
-  bool pattern = false;  // the texts are wildcards for file names
+  Strings texts;            // each text that it may be, with kUnknown for gaps; none if nothing is known
+  bool pattern = false;     // the texts are wildcards for file names
+  bool is_default = false;  // they are used only if the program was given nothing in their place
   std::vector<ScriptValue> items;  // of a list or a map
   std::vector<effects::Source> sources;
 
@@ -48,7 +49,7 @@ struct ScriptValue {
 
   template <typename Change>
   [[nodiscard]] ScriptValue changed(Change change) const {
-    ScriptValue result{.pattern = pattern, .sources = sources};
+    ScriptValue result{.pattern = pattern, .is_default = is_default, .sources = sources};
     for (const std::string& text : texts) result.texts.emplace_back(change(text));
     return result;
   }

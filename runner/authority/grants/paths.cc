@@ -31,7 +31,7 @@ class ClaimedPath {
             ? has(walls_.made, path_) ||
                   (parent_path(path_) == walls_.workspace + "/.claude/worktrees" && is_spelled()) ||
                   (zones::is_new_editor_preferences(path_, resolution_.grounds.text, walls_) && is_spelled())
-            : !is_guarded() && (is_led_to() || is_new_and_unspellable());
+            : !is_guarded() && (is_led_to() || is_new_neighbour());
     return needs_no_word || is_named_by_rule(Rule::Kind::edit) || is_asked_for() || ask("change");
   }
 
@@ -112,10 +112,9 @@ class ClaimedPath {
            command.words.name(first);
   }
 
-  // As in `../$(basename "$PWD")-copy`. Making it harms nothing.
-  [[nodiscard]] bool is_new_and_unspellable() const {
-    return resolution_.grounds.text.find_first_of("$`{") != std::string_view::npos &&
-           zones::new_neighbour_for(path_, resolution_.grounds.situation) == path_;
+  // Making it harms nothing, so a script or a substitution may choose the name.
+  [[nodiscard]] bool is_new_neighbour() const {
+    return zones::new_neighbour_for(path_, resolution_.grounds.situation) == path_;
   }
 
   // Nor can the command alone.

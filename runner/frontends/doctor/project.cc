@@ -11,6 +11,7 @@
 #include "runner/records/history/confined_git.h"
 #include "runner/settings/denied_paths.h"
 #include "runner/settings/git_settings.h"
+#include "runner/settings/profile/added_walls.h"
 #include "runner/settings/profile/survey.h"
 #include "sandbox/egress/policy.h"
 #include "sandbox/view/shut_folders.h"
@@ -174,6 +175,8 @@ Project rehearse_project(const Context& context) {
   const Walls& walls = context.situation.walls;
   Project project{.private_home = walls.private_home};
   if (!walls.workspace.empty()) project.needs = ProjectRehearsal{context}.run();
+  if (const std::string missing = describe_missing_writable({"/"}, context); !missing.empty())
+    project.needs.push_back({missing + "; make that yourself"});
   for (const std::string& path : sandbox::find_stranded_files(walls, kMostStranded))
     project.stranded.emplace_back(relative_to(path, walls.home));
   return project;

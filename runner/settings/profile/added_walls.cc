@@ -1,6 +1,7 @@
 #include "runner/settings/profile/added_walls.h"
 
 #include "base/files.h"
+#include "base/grant.h"
 #include "base/paths.h"
 #include "runner/settings/added_folders.h"
 #include "runner/settings/neighbours.h"
@@ -107,6 +108,23 @@ Strings describe_folders_left_out(const Context& context) {
                                            "`gatesh trust`: ",
                                            entry.origin.text(), " lists it.")));
   return sentences;
+}
+
+std::string describe_missing_writable(const Strings& wanted, const Context& context) {
+  const Walls& walls = context.situation.walls;
+  Strings missing;
+  for (const std::string& listed : context.config.filesystem.write) {
+    const auto bears_on_it = [&listed](const std::string& path) {
+      const size_t gap = path.find(kGap);
+      return is_within(path, listed) ||
+             (gap == std::string::npos ? is_within(listed, path) : listed.starts_with(path.substr(0, gap)));
+    };
+    if (std::ranges::any_of(wanted, bears_on_it) && !is_within_any(listed, walls.write) &&
+        !target_info(listed))
+      add_once(missing, walls.shown(listed));
+  }
+  if (missing.empty()) return {};
+  return printable(concat("`filesystem.write` lists ", first_few(missing), ", but opens only what exists"));
 }
 
 }  // namespace gatesh

@@ -12,4 +12,8 @@ Status open_added_folders(const WorkspaceChoice& choice, const Profile& profile,
 // One sentence for each, for the person.
 [[nodiscard]] Strings describe_folders_left_out(const Context& context);
 
+// Says which of the paths under `filesystem.write` do not exist, and so open nothing: those that bear on one
+// of `wanted`, which may have gaps. Empty if there are none.
+[[nodiscard]] std::string describe_missing_writable(const Strings& wanted, const Context& context);
+
 }  // namespace gatesh

@@ -108,7 +108,7 @@ TEST(Grants, OpenJustWhatIsNamed) {
     EXPECT_EQ(project.judge(command).grant.write, grant.write) << command;
   }
   EXPECT_EQ(project.outcome("cp README.md ~/readme-copy.md"), "allow");
-  EXPECT_EQ(project.outcome("cp README.md ../AGENTS.md"), "ask local-destruction");
+  EXPECT_EQ(project.outcome("cp README.md ../AGENTS.md"), "ask path");
   EXPECT_EQ(project.outcome("rm -r var\nif then"), "ask local-destruction");
 
   project.policy.mode = Mode::bypass_permissions;
