@@ -31,8 +31,8 @@ void ask_for_short_time_slice() {
 void interrupt(std::thread& thread) {
   struct sigaction only_interrupts{};
   only_interrupts.sa_handler = [](int) {};
-  ::sigaction(SIGURG, &only_interrupts, nullptr);
-  ::pthread_kill(thread.native_handle(), SIGURG);
+  ::sigaction(SIGRTMIN, &only_interrupts, nullptr);
+  ::pthread_kill(thread.native_handle(), SIGRTMIN);
 }
 
 }  // namespace

@@ -233,3 +233,4 @@ def test_a_command_that_fails_with_eintr_is_told_why(scene):
     # Newer kernels make the call again.
     assert ("InterruptedError" in done.stderr) == ("a signal came" in done.stderr), done.stderr
     assert "a signal came" not in scene.confined("mkdir b; rmdir b; sleep 0.1; false").stderr
+    assert "a signal came" not in scene.confined("python3 storm.py; timeout 0.01 sleep 9").stderr
