@@ -68,6 +68,8 @@ class FilterBuilder {
       : context_{seccomp_init(by_default)} {
     for (const uint32_t architecture : of) seccomp_arch_add(context_, architecture);
     require(seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS)) == 0, "BADARCH");
+    // A search tree. On loading a filter, the kernel runs it for every call's number.
+    require(seccomp_attr_set(context_, SCMP_FLTATR_CTL_OPTIMIZE, 2) == 0, "OPTIMIZE");
   }
   ~FilterBuilder() { seccomp_release(context_); }
 

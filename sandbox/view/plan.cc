@@ -1,8 +1,8 @@
 #include "sandbox/view/plan.h"
 
 #include <deque>
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "base/files.h"
 #include "base/paths.h"
@@ -24,6 +24,28 @@ std::string moved(std::string_view path, std::string_view from, std::string_view
   return concat(to, path.substr(from.size()));
 }
 
+// For many paths that share their folders, most of which are not there.
+Strings real_paths(const Strings& paths) {
+  struct Entry {
+    std::optional<std::string> link;
+    bool is_missing = true;
+  };
+  std::unordered_map<std::string, Entry> known;
+  const LinkReader link_at = [&known](const std::string& path, bool) {
+    if (const auto seen = known.find(path); seen != known.end()) return seen->second.link;
+    Entry entry;
+    if (const auto above = known.find(std::string{parent_path(path)});
+        above == known.end() || !above->second.is_missing) {
+      entry.link = read_link(path);
+      entry.is_missing = !entry.link && errno == ENOENT;
+    }
+    return (known[path] = std::move(entry)).link;
+  };
+  Strings real;
+  for (const std::string& path : paths) real.push_back(follow_links("/", path, link_at));
+  return real;
+}
+
 class ViewPlanner {
  public:
   ViewPlanner(const Confinement& confinement, const TrackedTest& is_tracked)
@@ -40,7 +62,7 @@ class ViewPlanner {
     for (const PathPattern& pattern : walls_.protect) guard_nearest_match(pattern, Kind::freeze, true);
     for (const PathPattern& pattern : walls_.unwritable) guard_nearest_match(pattern, Kind::freeze, false);
     for (const PathPattern& pattern : walls_.unreadable) guard_nearest_match(pattern, Kind::mask, false);
-    for (const std::string& path : walls_.hidden) hide(path);
+    std::ranges::for_each(real_hidden_, std::bind_front(&ViewPlanner::hide, this));
     if (walls_.replaces_folders)
       std::ranges::for_each(confinement_.caches, std::bind_front(&ViewPlanner::add_layer, this));
     shut_surroundings();
@@ -254,8 +276,7 @@ class ViewPlanner {
     }
   }
 
-  void hide(const std::string& path) {
-    const std::string real = real_of(path);
+  void hide(const std::string& real) {
     const auto is_inside = [&real](const std::string& open) { return is_within(open, real); };
     const Grant& grant = confinement_.grant;
     if (real != gatesh_state() &&
@@ -317,12 +338,11 @@ class ViewPlanner {
 
   // Wherever the view shows this real path.
   void cover(const std::string& real, Kind kind) {
-    const auto info = entry_info(real);
-    for (size_t i = 0, count = plan_.mounts.size(); info && i < count; ++i) {
+    for (size_t i = 0, count = plan_.mounts.size(); i < count; ++i) {
       const Mount& outer = plan_.mounts[i];
       if ((outer.kind != Kind::read && outer.kind != Kind::write) || !is_within(real, outer.source)) continue;
       std::string target = moved(real, outer.source, outer.target);
-      if (showing(target) == &outer)
+      if (const auto info = showing(target) == &outer ? entry_info(real) : std::nullopt)
         plan_.mounts.push_back({kind, std::move(target), "", S_ISDIR(info->st_mode)});
     }
   }
@@ -359,25 +379,9 @@ class ViewPlanner {
     }
   }
 
-  // The hidden paths are many, and share most of their folders.
-  std::string real_of(const std::string& path) {
-    return follow_links("/", path, [this](const std::string& next, bool) {
-      const auto [link, is_new] = links_.try_emplace(next);
-      if (is_new) link->second = read_link(next);
-      return link->second;
-    });
-  }
-
-  Strings real_paths(const Strings& paths) {
-    Strings real;
-    for (const std::string& path : paths) real.push_back(entry_info(path) ? real_of(path) : path);
-    return real;
-  }
-
   const Confinement& confinement_;
   const Walls& walls_;
   const TrackedTest& is_tracked_;
-  std::map<std::string, std::optional<std::string>> links_;
   const Strings real_hidden_ = real_paths(walls_.hidden);
   Strings host_sockets_;
   ViewPlan plan_;
