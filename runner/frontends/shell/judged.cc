@@ -24,7 +24,7 @@ Status ask_person(const ShellCommand& command, const Context& context, Petitione
 }  // namespace
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context, Purpose purpose,
-                                const ReadyToRun& ready) {
+                                const ReadyToRun& ready, Channel supervisor) {
   Judged judged;
   TRY_ASSIGN(judged.script, read_script(invocation, context));
   const std::string& text = judged.script.text;
@@ -36,7 +36,7 @@ Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& cont
   if (invocation.is_live() && command.text.empty()) purpose = Purpose::look;
   if (purpose == Purpose::run) TRY(clients::accept_offer(text, context));
 
-  Petitioner petitioner{context};
+  Petitioner petitioner{context, std::move(supervisor)};
   if (invocation.unwrapped && invocation.unwrapped->unknown) {
     const clients::UnknownSteps& unknown = *invocation.unwrapped->unknown;
     const ShellCommand steps{.text = unknown.judged,

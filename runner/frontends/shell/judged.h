@@ -19,6 +19,7 @@ struct Judged {
 };
 
 Result<Judged> judge_invocation(const ShellInvocation& invocation, Context& context,
-                                Purpose purpose = Purpose::look, const ReadyToRun& ready = {});
+                                Purpose purpose = Purpose::look, const ReadyToRun& ready = {},
+                                Channel supervisor = {});
 
 }  // namespace gatesh

@@ -1,5 +1,6 @@
 #include "runner/frontends/shell/load_context.h"
 
+#include "base/daemon.h"
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/paths.h"
@@ -83,7 +84,7 @@ Result<std::string> find_real_bash(const Environment& environment, const Walls& 
 }
 
 Result<Context> load_context(const Environment& callers, const WorkspaceChoice& workspace,
-                             const Overrides& overrides) {
+                             const Overrides& overrides, Channel* supervisor) {
   Context context{.conversation = workspace.conversation, .is_attended = is_attended_by(callers)};
   TRY_ASSIGN(context.places, find_places(callers, workspace));
   TRY_ASSIGN(context.config, load_config(context.places, callers, overrides));
@@ -94,6 +95,7 @@ Result<Context> load_context(const Environment& callers, const WorkspaceChoice& 
   }
   fold_profile_into(context.config, profile);
   context.sandbox = sandbox_settings(profile, context.config, context.places);
+  if (supervisor) *supervisor = connect_if_running(context.sandbox.state).value_or({});
 
   Walls& walls = context.situation.walls;
   walls = build_walls(profile, context.config, context.places, callers);

@@ -21,7 +21,8 @@ struct SupervisorConnection {
 
 class Petitioner {
  public:
-  explicit Petitioner(const Context& context) : context_{context} {}
+  explicit Petitioner(const Context& context, Channel supervisor = {})
+      : context_{context}, supervisor_{std::move(supervisor)} {}
 
   Result<Ruling> ask(const Question& question, Purpose purpose, const ReadyToRun& ready = {});
 

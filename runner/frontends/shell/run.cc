@@ -208,7 +208,9 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
       invocation.source = Source::open_pipe;
   }
   TRY(clients::unwrap(invocation, environment));
-  TRY_ASSIGN(Context context, load_context(environment, invocation.workspace, invocation.overrides));
+  Channel supervisor;
+  TRY_ASSIGN(Context context,
+             load_context(environment, invocation.workspace, invocation.overrides, &supervisor));
   TRY(remember_workspace(context.places, context.conversation));
   if (context.config.is_job) TRY(ci::begin_step(context));
   std::optional<uint64_t>& time_limit = context.config.limits.time;
@@ -223,7 +225,7 @@ Result<int> run_shell(ShellInvocation invocation, Environment environment, const
   launch.copy_terminal_from_caller();
   const int64_t asked_at = milliseconds_now();
   const ReadyToRun ready = listener ? ReadyToRun{} : get_ready(invocation, context, launch);
-  Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run, ready);
+  Result<Judged> outcome = judge_invocation(invocation, context, Purpose::run, ready, std::move(supervisor));
   if (!outcome) {
     fail(outcome.error());
     if (!invocation.operands.empty() && outcome.error().code != ENOENT)
