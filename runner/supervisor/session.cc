@@ -70,7 +70,7 @@ void Session::run(std::vector<UniqueFd> streams) {
   {
     std::unique_lock turn{turns_};
     if (const Status watched = guarded([&] { return watch(turn); }); !watched) abandon(watched.error());
-    answering_ = Error{};
+    is_watched_ = false;
   }
   receiver_.reset();
   lock.lock();
@@ -145,7 +145,7 @@ Status Session::watch(std::unique_lock<Turns>& turn) {
     turn.unlock();
     ::poll(watched.data(), watched.size(), static_cast<int>(std::max<int64_t>(wait, 0)));
     turn.lock();
-    TRY(answering_);
+    TRY(last_answer_);
     if (eventfd_t rings = 0; watched[0].revents) ::eventfd_read(bell_.get(), &rings);
     if (watched[1].revents && !hear_keeper()) return {};
     // The other thread may have heard it meanwhile.
@@ -158,12 +158,16 @@ Status Session::watch(std::unique_lock<Turns>& turn) {
 
 void Session::answer(const sandbox::Notification& call) {
   const std::scoped_lock turn{turns_};
-  if (!answering_) return;
-  answering_ = guarded([&] { return calls_->answer(call), Status{}; });
-  // Waits are rounded to milliseconds.
-  if (answering_ && next_look() + std::chrono::milliseconds{2} >= alarm_) return;
-  alarm_ = {};
-  ::eventfd_write(bell_.get(), 1);
+  if (!is_watched_ || !last_answer_) return;
+  last_answer_ = guarded([&] {
+    calls_->answer(call);
+    return Status{};
+  });
+  constexpr std::chrono::milliseconds kRounding{2};
+  if (const Clock::time_point due = next_look(); !last_answer_ || due + kRounding < alarm_) {
+    alarm_ = due;
+    ::eventfd_write(bell_.get(), 1);
+  }
 }
 
 Session::Clock::time_point Session::next_look() {

@@ -61,6 +61,7 @@ class Session {
   std::optional<PendingLog::Ticket> ticket_;
   std::optional<sandbox::Job> job_;
   Turns turns_;
+  // The network's threads ask too, and must leave the session alone.
   Asker asker_{supervisor_, request_, [this] { return !turns_.is_ours() || keep_listening(); }};
   CommandNetwork network_{supervisor_,
                           request_,
@@ -82,7 +83,8 @@ class Session {
   // watch() sleeps until then, or until this is rung.
   Clock::time_point alarm_;
   UniqueFd bell_;
-  Status answering_;  // calls are answered until this is an error
+  bool is_watched_ = true;
+  Status last_answer_;  // an error is for watch() to act on
   std::optional<sandbox::Receiver> receiver_;
 };
 

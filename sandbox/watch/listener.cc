@@ -17,16 +17,16 @@ Listener::Listener(UniqueFd fd) : fd_{std::move(fd)} {
   ::ioctl(fd_.get(), kSetFlags, kWakeOnThisProcessor);
 }
 
-std::optional<Notification> Listener::receive() const {
+Result<Notification> Listener::receive() const {
   seccomp_notif raw{};
-  if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_RECV, &raw) != 0) return std::nullopt;
+  if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_RECV, &raw) != 0) return Error{.code = errno};
   Notification notification{.id = raw.id,
                             .thread = static_cast<pid_t>(raw.pid),
                             .is_32_bit = !(raw.data.arch & __AUDIT_ARCH_64BIT)};
   const auto call = watched_call(raw.data.arch, raw.data.nr);
   if (!call) {
     answer(notification, CallResponse::refuse(ENOSYS));
-    return std::nullopt;
+    return Error{.code = ENOSYS};
   }
   notification.call = *call;
   // A 64-bit program can make a 32-bit call with anything in the upper halves, which the kernel ignores.

@@ -5,10 +5,10 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "base/fd.h"
+#include "base/result.h"
 #include "sandbox/kernel/filter.h"
 
 namespace gatesh::sandbox {
@@ -57,8 +57,9 @@ class Listener {
   Listener() = default;
   explicit Listener(UniqueFd fd);
 
-  // Waits for a call. Nothing is returned if a signal took the caller away first.
-  [[nodiscard]] std::optional<Notification> receive() const;
+  // Waits for a call. ENOENT if a signal took the caller away first, or if no process has the filter any
+  // more.
+  Result<Notification> receive() const;
   void answer(const Notification& notification, const CallResponse& answer) const;
   // Whether the caller still waits, so that its pid is still its own.
   [[nodiscard]] bool is_waiting(const Notification& notification) const;

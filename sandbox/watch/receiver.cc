@@ -28,13 +28,6 @@ void ask_for_short_time_slice() {
   ::syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
-void interrupt(std::thread& thread) {
-  struct sigaction only_interrupts{};
-  only_interrupts.sa_handler = [](int) {};
-  ::sigaction(SIGRTMIN, &only_interrupts, nullptr);
-  ::pthread_kill(thread.native_handle(), SIGRTMIN);
-}
-
 }  // namespace
 
 Status Receiver::start() {
@@ -49,10 +42,15 @@ Status Receiver::start() {
 Receiver::~Receiver() {
   if (!thread_.joinable()) return;
   is_wanted_ = false;
-  // Before Linux 6.11, the wait goes on after the last caller has gone.
+  // Before Linux 6.11, the wait goes on after the last caller has gone. A signal may come just before it
+  // begins.
+  struct sigaction only_interrupts{};
+  only_interrupts.sa_handler = [](int) {};
+  ::sigaction(SIGRTMIN, &only_interrupts, nullptr);
   const std::future<void> end = ended_.get_future();
-  for (std::chrono::milliseconds pause{0}; end.wait_for(pause) != std::future_status::ready; ++pause)
-    interrupt(thread_);
+  do {
+    ::pthread_kill(thread_.native_handle(), SIGRTMIN);
+  } while (end.wait_for(std::chrono::milliseconds{1}) != std::future_status::ready);
   thread_.join();
 }
 
@@ -62,7 +60,7 @@ void Receiver::run() {
   while (is_wanted_) {
     const auto call = listener_.receive();
     if (!call && !listener_.has_callers()) break;
-    if (!call || call->id != next_id.value_or(call->id)) has_missed_one_ = true;
+    if (call ? call->id != next_id.value_or(call->id) : call.error().code == ENOENT) has_missed_one_ = true;
     if (!call) continue;
     next_id = call->id + 1;
     answer_(*call);
