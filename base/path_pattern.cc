@@ -11,7 +11,10 @@ namespace {
 
 constexpr size_t kMaxPatternNames = 255;
 
-bool has_wildcard(std::string_view name) { return name.find_first_of("*?[\\") != std::string_view::npos; }
+bool has_wildcard(std::string_view name) {
+  return std::ranges::any_of(name,
+                             [](char one) { return one == '*' || one == '?' || one == '[' || one == '\\'; });
+}
 
 bool name_matches(const std::string& pattern, std::string_view name) {
   if (!has_wildcard(pattern)) return pattern == name;

@@ -49,8 +49,10 @@ std::string_view parent_path(std::string_view path) {
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 bool is_within(std::string_view path, std::string_view folder) {
-  if (folder.empty() || !path.starts_with(folder)) return false;
-  return path.size() == folder.size() || folder == "/" || path[folder.size()] == '/';
+  // Each watched call asks this of many folders, and most differ in where they end.
+  if (folder.empty() || path.size() < folder.size()) return false;
+  return (path.size() == folder.size() || path[folder.size()] == '/' || folder == "/") &&
+         path.starts_with(folder);
 }
 
 bool is_within_any(std::string_view path, std::span<const std::string> folders) {
