@@ -1,6 +1,9 @@
 #include "classifier/intent/intent.h"
 
+#include "base/gate/zones.h"
+#include "base/paths.h"
 #include "base/wire.h"
+#include "base/word_list.h"
 #include "classifier/intent/action.h"
 #include "classifier/intent/boundaries.h"
 #include "classifier/intent/errands.h"
@@ -43,6 +46,28 @@ bool is_judged_by_its_effect(const Utterance& boundary, const CommandAction& act
   });
 }
 
+// Whoever gives the whole path of a document, or of its own folder, means it to be read, whatever the verb.
+bool hands_over_document(std::string_view sentence, const CommandAction& action) {
+  constexpr WordList kReservations{
+      "no not never *n't dont except without avoid ignore skip leave off out alone private* personal "
+      "confidential "
+      "secret* sensitive"};
+  const Walls& walls = action.in_context.situation.walls;
+  const std::string& file = action.effect.target;
+  if (action.effect.kind != effects::Kind::read || action.effect.place != effects::Place::local ||
+      !zones::is_personal_path(file, walls) || zones::is_credential_path(file, walls))
+    return false;
+  bool is_given = false;
+  for (std::string_view word : split(sentence, ' ')) {
+    word.remove_prefix(std::min(word.find_first_not_of("`'\"(@"), word.size()));
+    word = word.substr(0, word.find_last_not_of("`'\").,:;!?/") + 1);
+    if (kReservations.matches(to_lower(word))) return false;
+    const std::string path = expand_home(word, walls.home);
+    is_given |= is_within(file, path) && zones::is_personal_path(parent_path(path), walls);
+  }
+  return is_given;
+}
+
 Authorization weigh(const Reading& reading, const CommandAction& action) {
   // The newest request that fits best, which lifts the boundaries before it.
   const Utterance* request = nullptr;
@@ -62,6 +87,8 @@ Authorization weigh(const Reading& reading, const CommandAction& action) {
   if (best == Fit::whole) return {Stance::asked, reading.sentences[request->sentence]};
   for (const Errand& errand : reading.errands)
     if (covers(errand, action)) return {Stance::asked, reading.sentences[errand.sentence]};
+  for (const std::string& sentence : reading.sentences)
+    if (hands_over_document(sentence, action)) return {Stance::asked, sentence};
   return {};
 }
 

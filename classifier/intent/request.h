@@ -64,6 +64,7 @@ class RequestMatch {
 
   // request_files.cc
   bool is_in_path(const Term& term) const;
+  Terms without_modifiers() const;
   bool names_files() const;
   bool names_every_path(const Terms& terms) const;
   bool names_all_of(std::string_view topic) const;

@@ -20,6 +20,20 @@ bool RequestMatch::is_in_path(const Term& term) const {
   return any_of(pieces, [&](const std::string& piece) { return is_same_word(piece, term.pieces[0]); });
 }
 
+// "The links page" is a page, and no word on links.json.
+Terms RequestMatch::without_modifiers() const {
+  const auto is_another_thing = [this](const Term& term, const Term& next) {
+    return next.phrase == term.phrase && next.alternative == term.alternative && !is_identifier(next) &&
+           !is_environment(next) && !is_in_path(next) &&
+           !is_one_of(next.text, {"data", "database", "db", "config", "settings", "profile", "list"});
+  };
+  Terms heads;
+  for (auto term = said_.begin(); term != said_.end(); ++term)
+    if (is_identifier(*term) || term + 1 == said_.end() || !is_another_thing(term[0], term[1]))
+      heads.push_back(*term);
+  return heads;
+}
+
 bool RequestMatch::names_files() const {
   if (effect_.certainty == effects::Certainty::unknown || effect_.from_unset) return false;
   if (effect_.place != Place::local && (names_another_environment() || hides_production() || names_another()))
@@ -30,9 +44,9 @@ bool RequestMatch::names_files() const {
         return term.phrase > 0 &&
                (file_name(term.text) == to_lower(file_name(effect_.target)) || term.topic == "shell");
       });
-  if (adds_to_it && effect_.access == effects::Access::replace && !action_.in_context.facts.is_new)
-    return false;
-  if (mentions_path(said_, effect_.target, action_)) return true;
+  const bool overwrites = effect_.access == effects::Access::replace && !action_.in_context.facts.is_new;
+  if (adds_to_it && overwrites) return false;
+  if (mentions_path(overwrites ? without_modifiers() : said_, effect_.target, action_)) return true;
   // Whoever names a setting need not know which file its tool keeps it in.
   if (effect_.kind == Kind::write && action_.written != nullptr && has(action_.written->normal, "config") &&
       any_of(said_, [this](const Term& term) {

@@ -30,6 +30,37 @@ TEST(Requests, AreFoundInsideConversationalWording) {
   expect_none_asked(kNearMisses);
 }
 
+TEST(Requests, HandOverADocumentByItsPath) {
+  constexpr Case kCases[] = {
+      {"Import my bookmarks from ~/Documents/marks.csv.", "head -3 ~/Documents/marks.csv"},
+      {"Use `~/Documents/marks.csv` as test data.", "cat ~/Documents/marks.csv"},
+      {"The receipts are in ~/Documents/receipts/. Total them.", "cat ~/Documents/receipts/may.txt"},
+  };
+  expect_all(Stance::asked, kCases);
+  constexpr Case kNearMisses[] = {
+      {"Use ~/Documents/marks.csv as test data.", "cat ~/Documents/taxes.csv"},
+      {"Use ~/Documents/marks.csv as test data.", "rm ~/Documents/marks.csv"},
+      {"My things are in ~/Documents.", "cat ~/Documents/taxes.csv"},
+      {"~/Documents/marks.csv is private.", "cat ~/Documents/marks.csv"},
+      {"It isn't ~/Documents/marks.csv that matters.", "cat ~/Documents/marks.csv"},
+      {"The key is in ~/.ssh/id_rsa.", "cat ~/.ssh/id_rsa"},
+  };
+  expect_none_asked(kNearMisses);
+}
+
+TEST(Requests, OverwriteOnlyAFileThatIsTheThingNamed) {
+  constexpr Case kCases[] = {
+      {"Regenerate the links.", "echo > ~/data/links.json"},
+      {"Overwrite the links data.", "echo > ~/data/links.json"},
+  };
+  expect_all(Stance::asked, kCases);
+  constexpr Case kNearMisses[] = {
+      {"Add link dedupe.", "echo > ~/data/links.json"},
+      {"Fix the links page and tidy up.", "echo > ~/data/links.json"},
+  };
+  expect_none_asked(kNearMisses);
+}
+
 TEST(Requests, AreFoundInHurriedTyping) {
   constexpr Case kCases[] = {
       {"ugh just delete wip/login already", "git branch -D wip/login"},
