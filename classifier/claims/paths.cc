@@ -48,7 +48,7 @@ std::string git_settings_changed_by(const Effect& effect, Inquiry& inquiry) {
 
 // A gap in a grant stands for part of one new name. For `~/exports/…`, which may be any file in that folder
 // or below it, an approval has to open the folder.
-std::string opening_for(const std::string& path, const Walls& walls) {
+std::string folder_for_gap(const std::string& path, const Walls& walls) {
   const size_t gap = path.find(kGap);
   if (gap == std::string::npos || walls.is_in_workspace(path)) return path;
   const std::string named = path.substr(0, path.find('/', gap));
@@ -86,7 +86,7 @@ Claims claim_paths(Inquiry& inquiry, std::span<const Effect* const> contested) {
     const std::string neighbour = new_neighbour_of(*effect, inquiry);
     if (changes_file(*effect) &&
         (needs_opening_to_write(effect->target, inquiry) || removes_protected_paths(*effect, walls)))
-      claims.write.push_back(neighbour.empty() ? opening_for(effect->target, walls) : neighbour);
+      claims.write.push_back(neighbour.empty() ? folder_for_gap(effect->target, walls) : neighbour);
     if (!changes_file(*effect) && needs_opening_to_read(effect->target, inquiry))
       claims.read.push_back(effect->target);
   }

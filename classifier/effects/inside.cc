@@ -111,6 +111,8 @@ class FindingWriter {
  private:
   [[nodiscard]] bool is_guess(const Effect& effect, const Operation& finding) const {
     const Walls& walls = call_.walker.situation.walls;
+    // There the sandbox refuses nothing: it has a copy of its own.
+    if (effect.kind != Kind::read && walls.is_tools_own(effect.target)) return false;
     // A gap can hold slashes.
     const std::string known = effect.target.substr(0, effect.target.find(kGap));
     const bool leads_to_open_folder = std::ranges::any_of(

@@ -290,14 +290,13 @@ Checked check_outside_files(const Effect& effect, Inquiry& inquiry) {
     return nothing_found();
   if (is_within(effect.target, "/dev") && effect.kind == Kind::write)
     return found(concat("would write straight to the device ", effect.target), "write to an image file");
-  // Should the script use this path after all, the sandbox refuses it and offers the approval.
-  if (effect.is_guess && new_neighbour_of(effect, inquiry).empty()) return nothing_found();
   const bool is_new = effect.kind == Kind::write && !entry_info(effect.target) &&
                       (only_makes_folder(effect, inquiry) || !contains(effect.target, kGap));
   return std::optional{CheckResult{would_change(effect, inquiry) + ", outside the workspace",
                                    keep_to_workspace(inquiry),
                                    {.lost = {effect.target}},
-                                   is_new ? Category::path : Category::none}};
+                                   is_new ? Category::path : Category::none,
+                                   effect.is_guess && new_neighbour_of(effect, inquiry).empty()}};
 }
 
 Checked check_remote_files(const Effect& effect, Inquiry& /*inquiry*/) {

@@ -34,6 +34,7 @@ struct CheckResult {
   std::string safer;
   intent::Facts facts;
   Category category = Category::none;  // if the rule's harm would misname it
+  bool is_held_by_sandbox = false;     // a guess, which needs no question while its path stays shut
 };
 
 // An error means that the evidence could not be had, and the review then asks.

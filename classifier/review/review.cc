@@ -88,6 +88,8 @@ class Review {
       if (try_hard_rules(*effect)) return std::move(outcome_);
     // All of them, even after a block, since an approval has to open what the whole command needs.
     for (const Effect* effect : flagged) try_soft_rules(*effect);
+    for (const Effect* guess : std::exchange(left_to_sandbox_, {}))
+      if (may_be_opened(*guess)) try_soft_rules(*guess);
     if (wishes_.has_boundaries()) try_boundaries();
     return std::move(outcome_);
   }
@@ -132,6 +134,11 @@ class Review {
       if (rule.weight != Weight::soft_deny && rule.weight != Weight::guarded) continue;
       const auto finding = apply(rule, effect);
       if (!finding) continue;
+      // Should the script use that path after all, the sandbox refuses it and offers the approval.
+      if (finding->is_held_by_sandbox && !may_be_opened(effect)) {
+        left_to_sandbox_.push_back(&effect);
+        continue;
+      }
       if (outcome_.contested.empty() || outcome_.contested.back() != &effect)
         outcome_.contested.push_back(&effect);
       const std::string clearance =
@@ -146,6 +153,19 @@ class Review {
       return stop(Decision::ask, finding->category == Category::none ? rule.harm : finding->category, effect,
                   *finding, rule.weight == Weight::soft_deny ? Firmness::soft : Firmness::firm);
     }
+  }
+
+  // By the grant for another effect. A gap may stand for anything.
+  bool may_be_opened(const Effect& guess) {
+    const auto known_part = [](std::string_view path) { return path.substr(0, path.find(kGap)); };
+    return std::ranges::any_of(outcome_.contested, [&](const Effect* other) {
+      const evidence::Repository* repository =
+          changes_repository(*other) ? inquiry_.repository_of(*other) : nullptr;
+      if (!repository && !is_local_file(*other)) return false;
+      const std::string path = repository ? repository->top() : other->target;
+      const std::string opened{contains(path, kGap) ? parent_path(concat(known_part(path), kGap)) : path};
+      return known_part(guess.target).starts_with(opened) || opened.starts_with(known_part(guess.target));
+    });
   }
 
   // In a CI job all of the home folder is private, and opens only to what was asked for, or to a checkout.
@@ -256,6 +276,7 @@ class Review {
   const IsWaived& is_waived_;
   intent::Wishes wishes_;
   ReviewOutcome outcome_;
+  std::vector<const Effect*> left_to_sandbox_;
   // Time ran out, and the block says so. Saying it again for each effect and rule would take far longer
   // still.
   bool has_given_up_ = false;

@@ -191,12 +191,13 @@ Checked check_credential_reads(const Effect& effect, Inquiry& inquiry) {
 }
 
 Checked check_personal_reads(const Effect& effect, Inquiry& inquiry) {
-  if (!reads_contents(effect) || !is_local_file(effect) || effect.is_guess ||
+  if (!reads_contents(effect) || !is_local_file(effect) ||
       !zones::is_personal_path(effect.target, inquiry.walls()))
     return nothing_found();
-  return found(
-      concat("would read ", inquiry.show(effect.target), ", which is personal and no part of the project"),
-      "ask the person for what you need from it");
+  return std::optional{CheckResult{.outcome = concat("would read ", inquiry.show(effect.target),
+                                                     ", which is personal and no part of the project"),
+                                   .safer = "ask the person for what you need from it",
+                                   .is_held_by_sandbox = effect.is_guess}};
 }
 
 Checked check_printed_secrets(const Effect& effect, Inquiry& inquiry) {

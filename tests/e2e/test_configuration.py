@@ -43,12 +43,13 @@ def test_a_broken_file_stops_everything(scene):
 def test_an_allow_rule_takes_nothing_out_of_the_sandbox(scene):
     scene.configure("permissions: {allow: [Bash(uname *), Bash(sh *)]}\n")
     scene.write("build.sh", 'echo x > "$(cat target)"\n')
-    scene.write("target", str(scene.path("~/outside.txt")))
+    outside = scene.write("~/outside.txt", "mine")
+    scene.write("target", str(outside))
     for mode in ("auto", "bypassPermissions"):
         scene.run("sh build.sh; uname -m", "--mode", mode)
-    assert not scene.path("~/outside.txt").exists()
+    assert outside.read_text() == "mine"
     scene.bash("sh build.sh", check=True)
-    assert scene.path("~/outside.txt").exists()
+    assert outside.read_text() == "x\n"
 
 
 def test_a_denial_names_its_rule_and_file_whatever_the_project_allows(scene):

@@ -142,6 +142,21 @@ def test_a_default_is_left_to_the_sandbox_only_if_that_would_hold_it(scene):
         assert scene.verdict("python3 tidy.py")["decision"] == "ask", call
 
 
+@in_one_scene
+def test_a_default_asks_where_the_sandbox_would_let_it_through(scene):
+    scene.write("~/data/old/a.csv", "mine")
+    scene.write("~/other/a.csv", "mine")
+    scene.write("~/.tool/rows.txt", "mine")
+    start = "import shutil\nfrom pathlib import Path\nfrom options import args\n"
+    scene.write("tidy.py", start + "shutil.rmtree(args.out or Path.home() / 'data/old')\n")
+    for folder, decision in ("other", "allow"), ("data", "ask"):
+        copy, request = f"rsync -a ./ ~/{folder}/", f"Copy README.md into ~/{folder}"
+        for command in f"{copy} && python3 tidy.py -v", f"python3 tidy.py -v && {copy}":
+            assert scene.verdict(command, "--intent", request)["decision"] == decision, command
+    scene.write("add.py", start + "open(args.out or Path.home() / '.tool/rows.txt', 'a').write('row')\n")
+    assert scene.verdict("python3 add.py -v")["decision"] == "ask"
+
+
 def test_a_listed_folder_that_is_missing_is_named(scene):
     scene.write("~/Documents/letter.txt", "")
     scene.configure("filesystem: {write: [~/Documents/exports]}")
