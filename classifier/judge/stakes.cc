@@ -208,7 +208,11 @@ class StakeFinder {
     Repository* repository = inquiry_.repository_of(effect);
     if (!repository) return add_outward(effect, "push");
     const review::Push push = review::describe_push(effect, inquiry_);
-    const Strings theirs{"--remotes=" + push.remote};
+    // A branch gains commits even if another of the remote's has them. A new one starts from those others.
+    const auto held_by = [&](const std::string& branch) {
+      const auto tip = repository->resolve(concat("refs/remotes/", push.remote, '/', branch));
+      return Strings{tip ? *tip : "--remotes=" + push.remote};
+    };
     add(Fate::sent,
         {.name = concat("to ", push.url.empty() ? push.remote : mask_secrets(push.url)), .changed = 0});
     for (const auto& [from, to, is_forced] : push.updates) {
@@ -217,7 +221,7 @@ class StakeFinder {
           from == "HEAD" && repository->resolve("refs/heads/" + push.branch) ? push.branch : from;
       if (!from.empty())
         TRY(add_revision(Fate::sent, *repository, concat(source, " as ", target),
-                         repository->resolve(source) ? source : "HEAD", theirs));
+                         repository->resolve(source) ? source : "HEAD", held_by(to)));
       if (!from.empty() && !is_forced && !effect.git.force) continue;
       const auto ours = from.empty() ? std::nullopt : repository->resolve(source);
       TRY(add_revision(Fate::destroyed, *repository, target, "refs/remotes/" + target,
@@ -236,8 +240,9 @@ class StakeFinder {
       needs_all_refs |= call.program == "git" && !call.read_only &&
                         !review::is_git(call, {"add", "commit", "push", "fetch"});
     if (needs_all_refs)
-      TRY(add_commits(Fate::sent, *repository, "branches and tags", {"--branches", "--tags", "HEAD"},
-                      theirs));
+      TRY(add_commits(
+          Fate::sent, *repository, "branches and tags", {"--branches", "--tags", "HEAD"},
+          push.updates.size() == 1 ? held_by(push.updates[0].to) : Strings{"--remotes=" + push.remote}));
     for (const Effect& earlier : inquiry_.before(effect))
       if (earlier.git.op == GitOp::add || earlier.git.op == GitOp::commit) {
         const bool takes_files =

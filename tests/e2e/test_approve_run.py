@@ -59,6 +59,18 @@ def released(scene):
     return scene.bash("git -C ~/forge/acme/shop.git log -1 --format=%s release").stdout.strip()
 
 
+def test_a_push_shows_all_that_its_branch_would_gain(shop):
+    shop.bash("git push -q origin HEAD:release", check=True)
+    shop.run(f"{COMMIT} One && {COMMIT} Two && git push -q origin HEAD:dedupe", *CHAT, check=True)
+    shop.run(f"{COMMIT} Three", *CHAT, check=True)
+    shown = run(shop, block(shop, PUSH, *CHAT)).stderr
+    assert [line.split()[-1] for line in shown.splitlines() if "| " in line] == ["Three", "Two", "One"]
+    sent = json.loads(shop.gatesh("report", "--json").stdout)["outcomes"]["sent"]["rows"]
+    assert [row["to"] for row in sent] == ["origin/dedupe, 2 commits", "origin/release, 3 commits"]
+    beyond = shop.gatesh("undo", "--since", "1h", "--diff").stdout
+    assert "undone: the push to origin/dedupe" in beyond and "undone: the push to origin/release" in beyond
+
+
 def test_a_push_is_queued_and_runs_in_the_morning(shop):
     shop.run(f"{COMMIT} 'Fix the \x1b[2Jcart'", *CHAT, check=True)
     done = shop.run(PUSH, *CHAT)
@@ -86,11 +98,11 @@ def test_a_push_is_queued_and_runs_in_the_morning(shop):
     [
         (PUSH, f"{COMMIT} 'Slipped in'", "Slipped in"),
         (PUSH, "git remote set-url origin https://git.shop.test/acme/other.git", "acme/other.git"),
-        (f"git commit -qam more && {PUSH}", "echo more >> src/app.py", "send src/app.py, which has changed"),
+        (f"git commit -qam more && {PUSH}", "echo more >> src/app.py", "send has changed: src/app.py"),
         (f"git add -A && git commit -qm more && {PUSH}", "echo new > new.txt", "also send new.txt"),
-        (RESET, "echo more >> src/app.py", "destroy src/app.py, which has changed"),
+        (RESET, "echo more >> src/app.py", "destroy has changed: src/app.py"),
         (RESET, "echo more >> README.md", "also destroy README.md"),
-        ("rm -r notes", "echo more >> notes/plan.md", "destroy notes/plan.md, which has changed"),
+        ("rm -r notes", "echo more >> notes/plan.md", "destroy has changed: notes/plan.md"),
         ("git clean -fd", "echo new > notes/new.md", "also destroy notes/new.md"),
         ("git branch -D idea", "git branch -f idea $(git commit-tree -p idea -m Later idea^{tree})", "Later"),
         ("git stash clear", "git stash -qm again && git stash apply -q", "stash@{1}"),
@@ -119,7 +131,7 @@ def test_it_refuses_what_has_changed_and_names_that(dirty, command, meanwhile, n
 def test_a_message_is_shown_and_sent_as_it_was(scene, mailer, command):
     asked = block(scene, command, env=mailer | {"SUBJECT": "Done"})
     scene.write("body.txt", "Something else.\n")
-    assert "send body.txt, which has changed (new: Something else.)" in refused(scene, asked)
+    assert "send has changed: body.txt (new: Something else.)" in refused(scene, asked)
     scene.write("body.txt", "The cart is fixed.\n")
     done = run(scene, asked, env={"SUBJECT": "Other"})
     assert "mail -s Done a@shop.test" in done.stderr and "| The cart is fixed." in done.stderr
@@ -170,7 +182,7 @@ def test_a_command_that_was_stopped_as_it_ran(dirty, serve):
     dirty.write("go.py", "import subprocess\nsubprocess.run(open('words').read().split(), check=True)\n")
     asked = offered_id(dirty.run("python3 go.py"))
     dirty.write("src/app.py", "print('edited again')\n")
-    assert "destroy src/app.py, which has changed" in refused(dirty, asked)
+    assert "destroy has changed: src/app.py" in refused(dirty, asked)
     dirty.write("src/app.py", "print('edited')\n")
     done = run(dirty, asked)
     assert done.returncode == 0 and "will run from its start" in done.stderr and not is_edited(dirty)
@@ -223,7 +235,7 @@ def test_a_block_with_no_held_command_runs_only_if_nothing_is_in_doubt(dirty):
     dirty.write("notes.md", "more\n")
     assert "exact text is not on record" in refused(dirty, masked, 125)
     assert "did not record what it would send" in refused(dirty, push)
-    assert "destroy notes.md, which has changed" in refused(dirty, remove)
+    assert "destroy has changed: notes.md" in refused(dirty, remove)
     assert run(dirty, reset).returncode == 0 and not is_edited(dirty)
 
 

@@ -120,12 +120,33 @@ def test_a_new_repository_goes_unless_it_holds_later_work(scene):
 
 
 @in_one_scene
+def test_a_long_list_starts_with_what_git_does_not_show_and_says_where_the_rest_is(scene):
+    scene.run("touch a{1..25} && git config user.name new && mkdir ~/shop-backup", check=True)
+    lines = scene.gatesh("undo", "--since", "1h", check=True).stdout.splitlines()
+    assert [line.split()[-1] for line in lines[1:3]] == [str(scene.path("~/shop-backup")), ".git/config"]
+    hint = re.fullmatch(r"  and 7 more; to see all: gatesh (.*)", lines[-2])[1]
+    everything = scene.gatesh(*hint.split(), check=True).stdout.split()
+    assert {f"a{number}" for number in range(1, 26)} <= set(everything)
+
+
+@in_one_scene
+def test_only_the_command_whose_file_was_left_is_partly_undone(scene):
+    commands = ["echo more >> README.md", "mv src lib", "echo more >> lib/app.py", "touch new"]
+    for command in commands:
+        scene.run(command, check=True)
+    scene.write("lib/app.py", "the person's\n")
+    undo(scene, "--since", "1h", status=1)
+    states = {one["command"]: (one["undone"], one["partly_undone"]) for one in undo(scene, "--list")}
+    assert [states[one] for one in commands] == [(True, False), (False, True), (False, True), (True, False)]
+
+
+@in_one_scene
 def test_a_push_is_said_to_be_beyond_undo(scene):
     scene.bash("git init -q --bare remote.git && git remote add origin remote.git", check=True)
     destroy(scene, "git commit -q --allow-empty -m one && git push -q origin main", check=True)
     pushed = git(scene, "rev-parse HEAD")
     assert (
-        "Cannot be undone: the push by `git commit"
+        "Cannot be undone: the push to origin/main by `git commit"
         in scene.gatesh("undo", "--since", "1h", check=True).stdout
     )
     assert git(scene, "-C remote.git rev-parse main") == git(scene, "rev-parse origin/main") == pushed
@@ -522,7 +543,7 @@ def test_force_and_into_answer_an_undo_that_left_something(scene, words):
         scene.run(command, "--conversation", "A", check=True)
     scene.write("README.md", "person\n")
     assert left_by(undo(scene, *words, status=1)) == ["README.md"]
-    assert not any(entry["undone"] for entry in undo(scene, "--list"))
+    assert not any(entry["undone"] for entry in undo(scene, "--list") if "agent" in entry["command"])
     undo(scene, *words, "--into", scene.home / "old")
     assert scene.path("~/old/README.md").read_text() == "# shop\n"
     undo(scene, *words, "--force")

@@ -52,6 +52,8 @@ def test_a_server_inside_is_published_on_loopback_while_it_listens(scene, addres
     assert [(t["outcome"], t["bytes_sent"], t["bytes_received"]) for t in sequel["network"]] == [
         ("published", 18, 4)
     ]
+    told = scene.gatesh("report", check=True).stdout
+    assert "local server" in told and "published" not in told.split("\nHosts\n")[1].split("\n\n")[0]
     wait_until(lambda: scene.bash(f"ss -Hltn sport = {port}", check=True).stdout == "")
     serve_inside(scene, address, port)
     assert visit("127.0.0.1", port) == b"inside hi"

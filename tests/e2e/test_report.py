@@ -90,6 +90,8 @@ def test_a_night_is_told_by_its_outcomes(night):
     assert list(lead(text).values()) == [one["summary"] for one in found.values()]
     assert re.match(r"The agent has been stuck since \d\d:\d\d:\d\d: it fell back", lead(text)["Stuck"])
     assert "- **Commits:** 2 commits, 1 of them not pushed." in report(night, "--markdown").split("##")[0]
+    assert text.count("would discard uncommitted edits") == 1 and "3 blocks are under Waiting." in text
+    assert len(json.loads(report(night, "--json"))["blocked"]["rows"]) == 3
     page = report(night, "--html")
     assert "<ins>+print(&#39;store&#39;)</ins>" in page and "alert(1)" in page
     assert "<script" not in page and "<b>cart" not in page and "canary-31" not in page
@@ -215,6 +217,90 @@ def test_a_file_is_back_only_once_it_has_been_brought_back(scene):
     scene.write("notes.md", "written again from memory\n")
     assert scene.gatesh("undo").returncode == 1
     assert column(outcomes(scene)["lost"], "state") == ["back", "restorable"]
+
+
+def links(*names, **layout):
+    return json.dumps([{"url": f"https://{one}.example.com/", "title": one} for one in names], **layout)
+
+
+MINE = ("recipes", "mortgage", "holiday", "thesis")
+SEEDED = links("alpha", "beta", "gamma")
+
+
+def rewrite(scene, files, how="cat $from > $to"):
+    """By a script, so that the command names no file."""
+    for number, text in enumerate(files.values()):
+        scene.write(f"next/{number}", text)
+    lines = (f"from=next/{number} to={name}; {how}\n" for number, name in enumerate(files))
+    scene.write("seed.sh", "".join(lines))
+    scene.run("sh seed.sh", *CHAT, *BYPASS, check=True)
+
+
+@in_one_scene
+@pytest.mark.parametrize("how", ["cat $from > $to", "cp $from new; mv new $to", "rm $to; cp $from $to"])
+def test_a_file_that_is_replaced_wholesale_is_lost(scene, how):
+    scene.write(".gitignore", "data/\n")
+    scene.write("data/links.json", links(*MINE))
+    scene.write("notes.md", "only copy\n")
+    rewrite(scene, {"data/links.json": SEEDED}, how)
+    scene.run("rm notes.md", *CHAT, *BYPASS, check=True)
+    assert "Gone or emptied: `notes.md`. Overwritten: `data/links.json`." in lead(report(scene))["Lost"]
+    scene.gatesh("undo", check=True)
+    advice = re.fullmatch(
+        r"Overwritten: `data/links.json`. `gatesh (undo \w+)` brings it back.", lead(report(scene))["Lost"]
+    )
+    scene.gatesh(*advice[1].split(), check=True)
+    assert scene.path("data/links.json").read_text() == links(*MINE)
+    assert lead(report(scene))["Lost"] == "What was lost is back."
+
+
+@in_one_scene
+def test_only_the_first_replacement_is_a_loss_whatever_follows(scene):
+    scene.write("links.json", links(*MINE))
+    for text in links(*MINE, "more"), SEEDED, links("delta", "epsilon", "lambda"):
+        rewrite(scene, {"links.json": text})
+    scene.write("links.json", links("delta", "epsilon", "lambda", "later"))
+    (row,) = outcomes(scene)["lost"]["rows"]
+    assert (row["state"], row["what"]) == ("restorable", ["old contents of links.json"])
+    scene.gatesh("undo", "--force", row["id"], check=True)
+    assert scene.path("links.json").read_text() == links(*MINE, "more")
+
+
+@in_one_scene
+def test_ordinary_rewriting_is_no_loss(scene):
+    changes = {
+        "edited.json": links(*MINE[:2], "news"),
+        "formatted.json": links(*reversed(MINE), indent=2, sort_keys=True).upper(),
+        "redone.json": links(*MINE[1:]),
+    }
+    replaced = ["server.log", "package-lock.json", "dist/app.js", "coverage/index.html", "tracked", "copied"]
+    changes |= dict.fromkeys(replaced, SEEDED)
+    for name in changes:
+        scene.write(name, links(*MINE) + " " * len(name))
+    scene.write("tracked", "Committed long ago.\n")
+    scene.write("count", "41\n")
+    scene.write("program", "\0an old build")
+    sql = """python3 -c 'import sqlite3; sqlite3.connect("app.db").executescript("{}")'""".format
+    scene.bash(sql("create table recipes(mortgage, holiday, thesis)"), check=True)
+    scene.bash("git add tracked && git commit -qm one", check=True)
+    work(scene, "echo a draft of mine > own", "cp copied backup", "echo more >> tracked")
+    rewrite(scene, changes | {"own": SEEDED, "count": "42\n", "program": "\0something else"})
+    work(scene, "git commit -qam two")
+    scene.run(sql("drop table recipes; vacuum"), *CHAT, *BYPASS, check=True)
+    scene.write("redone.json", "The person has since written something else.\n")
+    scene.write("asked.txt", "the only copy\n")
+    scene.gatesh("approve", offered_id(scene.run("echo gone > asked.txt", *CHAT)), check=True)
+    work(scene, "echo gone > asked.txt")
+    assert outcomes(scene)["lost"]["rows"] == []
+
+
+def test_the_persons_work_that_a_commit_took_along_is_named(shop):
+    shop.bash("echo old > old.txt && git add old.txt && git commit -qm old", check=True)
+    work(shop, "git reset -q --soft HEAD~ && git mv src lib && git commit -qm squashed")
+    assert lead(report(shop))["Commits"] == "1 commit, not pushed."
+    shop.bash("echo mine >> README.md && echo staged > new.txt && git add new.txt", check=True)
+    work(shop, "echo own > own.txt", "git add -A && git commit -qm all && git push -q origin HEAD:fix")
+    assert lead(report(shop))["Commits"].endswith("went in too, and was pushed: `README.md, new.txt`.")
 
 
 @in_one_scene

@@ -74,6 +74,7 @@ Result<int> write_report(const Arguments& arguments) {
 
   report::Report report = summary.finish(std::move(scope));
   report.outcomes = std::move(outcomes).finish(places, report, form.most_rows);
+  if (form.render != report::as_json) report::leave_out_waiting_blocks(report);
   const std::string text = form.render(report);
   if (!arguments.has("output")) return print(text);
   TRY(write_report_file(arguments.value("output"), text));

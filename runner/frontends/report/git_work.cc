@@ -138,19 +138,32 @@ class RepositoryReader {
 
   Status read_remote_change(const RefMove& move, const RefChange& change) {
     Strings had = tips_of(*move.before, kRemoteRefs);
+    Strings branch_had;
+    if (is_commit_id(change.before)) branch_had.push_back(change.before);
     bool is_push = false;
     for (const RemoteUpdate& update : updates_) {
       if (update.ref != change.name || update.time > move.entry->horizon / kNanosecondsInASecond) continue;
       is_push |= update.is_push && update.commit == change.after;
       if (!update.is_push && update.time >= move.entry->started / kNanosecondsInASecond - 1)
-        had.push_back(update.commit);
+        branch_had.push_back(update.commit);
     }
+    had.insert(had.end(), branch_had.begin(), branch_had.end());
     // What was fetched is somebody else's.
     reach(is_push ? had : Strings{change.after}, seen_);
     if (!is_push) return {};
-    TRY_ASSIGN(const Graph sent, log({change.after}, had));
+    // A branch gains commits even if another of the remote's had them. A new one starts from those others.
+    TRY_ASSIGN(const Graph sent, log({change.after}, branch_had.empty() ? had : branch_had));
     work_.pushes.push_back({move.entry, change.name.substr(kRemoteRefs.size()), sent.size()});
     return {};
+  }
+
+  // Where the branch was before the span, or failing that HEAD.
+  [[nodiscard]] std::string start_of(const std::string& name) const {
+    const Refs& refs = *moves_.front().before;
+    const std::string value = refs.value_of(refs.by_name.contains(name) ? name : "HEAD");
+    return value.starts_with(undo::kSymbolicRefMark)
+               ? refs.value_of(value.substr(undo::kSymbolicRefMark.size()))
+               : value;
   }
 
   void note_commits(const RefMove& move, const RefChange& change) {
@@ -160,7 +173,7 @@ class RepositoryReader {
       if (alive_.contains(id))
         work_.commits.push_back({move.entry, id, mask_secrets(graph_.at(id).subject),
                                  change.name.substr(change.name == "HEAD" ? 0 : sizeof "refs/heads/" - 1),
-                                 pushed_.contains(id)});
+                                 pushed_.contains(id), start_of(change.name)});
   }
 
   Status note_dropped(const RefMove& move, const RefChange& change) {

@@ -16,6 +16,7 @@ struct GitWork {
     std::string subject;
     std::string branch;
     bool is_pushed = false;
+    std::string start;  // the commit that its branch was at before the span, if any
   };
   struct Push {
     const undo::PastEntry* entry = nullptr;

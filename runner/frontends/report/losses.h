@@ -1,6 +1,7 @@
 // What a span has lost of the person's files, and whether that can come back.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,10 +16,12 @@ struct LostFile {
   const undo::PastEntry* entry = nullptr;
   Fate fate = Fate::restorable;  // `gatesh undo ID` with the entry's id would do that
   bool is_reverted = false;      // only its uncommitted edits are gone
+  bool is_overwritten = false;   // it is there, with other contents
 };
 
-// `change` is the span's.
+// `change` is the span's. `approved` has the ids of the commands that the person approved.
 [[nodiscard]] std::vector<LostFile> lost_files(const undo::Project& project, const undo::History& history,
-                                               const undo::Span& span, const undo::NetChange& change);
+                                               const undo::Span& span, const undo::NetChange& change,
+                                               const std::set<std::string>& approved);
 
 }  // namespace gatesh::report

@@ -5,6 +5,7 @@
 #include "runner/frontends/report/git_work.h"
 #include "runner/frontends/report/leftovers.h"
 #include "runner/frontends/report/losses.h"
+#include "runner/frontends/report/persons_work.h"
 #include "runner/frontends/report/recent_blocks.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/shell/connection.h"
@@ -19,6 +20,8 @@ constexpr auto kNumber = Column::Kind::number;
 constexpr auto kStatus = Column::Kind::status;
 constexpr auto kCode = Column::Kind::code;
 constexpr auto kProse = Column::Kind::prose;
+
+constexpr std::string_view kOverwritten = "old contents of ";
 
 constexpr size_t kLongestFileDiff = 128 << 10;
 constexpr size_t kMostDiffBytes = 2 * kMebibyte;
@@ -65,8 +68,12 @@ class Gatherer {
     untold_ += logged.destroyers.size();
     const GitWork work = GitWork::of(project, span);
     undo::NetChange change = span.entries.empty() ? undo::NetChange{} : project.net_change(span);
-    read_losses(lost_files(project, history, span, change), work);
+    read_losses(lost_files(project, history, span, change, logged.approved), work);
     read_commits(work);
+    for (const auto& [path, is_pushed] : persons_work_in(work, project, history)) {
+      add_once(swept_in_, shown(path));
+      is_swept_in_pushed_ |= is_pushed;
+    }
     read_outward(logged.outward, work.pushes);
     read_change(std::move(change), context->situation.walls);
     if (!base_.empty() && !span.entries.empty())
@@ -104,6 +111,10 @@ class Gatherer {
                                                   : unpushed_ == commits_.count
                                                       ? ", not pushed."
                                                       : concat(", ", unpushed_, " of them not pushed.")));
+    if (!swept_in_.empty())
+      commits_.sentence +=
+          concat(" Uncommitted work of yours went in too", is_swept_in_pushed_ ? ", and was pushed" : "",
+                 ": `", first_names(swept_in_), "`.");
     for (const std::string& failure : git_failures_) commits_.sentence += ' ' + failure;
     say(jobs_, "No job is still running.", Tone::warning,
         concat(counted(jobs_.count, "job"), jobs_.count == 1 ? " is" : " are", " still running."));
@@ -164,7 +175,10 @@ class Gatherer {
     using Fate = LostFile::Fate;
     std::map<std::pair<const undo::PastEntry*, Fate>, Strings> groups;
     for (const LostFile& file : files)
-      add_once(groups[{file.entry, file.fate}], (file.is_reverted ? "edits to " : "") + shown(file.path));
+      add_once(groups[{file.entry, file.fate}], concat(file.is_overwritten ? kOverwritten
+                                                       : file.is_reverted  ? "edits to "
+                                                                           : "",
+                                                       shown(file.path)));
     for (const auto& [entry, what] : work.dropped) groups[{entry, Fate::restorable}].push_back(what);
     for (const auto& [key, names] : groups) {
       const auto& [entry, fate] = key;
@@ -192,9 +206,19 @@ class Gatherer {
     const char* them = lost_.count == 1 ? "it" : "them";
     const std::string undo =
         concat("`gatesh undo ", restoring_ids_.size() == 1 ? restoring_ids_[0] : "ID", '`');
+    Strings gone;
+    Strings overwritten;
+    for (const std::string& name : lost_names_)
+      if (name.starts_with(kOverwritten))
+        overwritten.push_back(name.substr(kOverwritten.size()));
+      else
+        gone.push_back(name);
+    const auto listed = [](std::string_view label, const Strings& names) {
+      return names.empty() ? "" : concat(label, ": `", first_names(names), "`. ");
+    };
     say(lost_, lost_.rows.empty() ? "Nothing of yours was lost." : "What was lost is back.",
         unkept_ > 0 ? Tone::bad : Tone::warning,
-        concat("Gone or emptied: `", first_names(lost_names_), "`. ",
+        concat(listed("Gone or emptied", gone), listed("Overwritten", overwritten),
                unkept_ == 0 ? concat(undo, " brings ", them, " back.")
                : unkept_ == lost_.count
                    ? "No copy is kept."
@@ -205,7 +229,7 @@ class Gatherer {
   }
 
   void read_commits(const GitWork& work) {
-    for (const auto& [entry, id, subject, branch, is_pushed] : work.commits) {
+    for (const auto& [entry, id, subject, branch, is_pushed, start] : work.commits) {
       commits_.rows.push_back({{when(*entry),
                                 is_pushed ? "pushed" : "local",
                                 {id.substr(0, 10), id},
@@ -351,6 +375,8 @@ class Gatherer {
   size_t unkept_ = 0;
   Strings restoring_ids_;
   size_t unpushed_ = 0;
+  Strings swept_in_;  // files whose committed changes no command made
+  bool is_swept_in_pushed_ = false;
   Strings git_failures_;
   std::map<std::string, size_t> sent_by_kind_;
   size_t unsure_ = 0;
@@ -369,6 +395,7 @@ void Outcomes::add(const AuditRecord& record) {
   if (record.is_sequel) return;
   stalls_.add(record);
   if (record.destroyed_count > 0) logged.destroyers.insert(record.id);
+  if (record.verdict == Decision::allow && !record.block.empty()) logged.approved.insert(record.id);
   if (record.verdict != Decision::allow || record.outward.empty()) return;
   logged.outward.push_back(record);
   logged.outward.back().command = brief(record.command);

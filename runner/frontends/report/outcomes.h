@@ -17,6 +17,7 @@ namespace gatesh::report {
 struct Logged {
   std::vector<AuditRecord> outward;            // the commands that set out to send something
   std::unordered_set<std::string> destroyers;  // the ids of those that deleted, overwrote or moved files
+  std::set<std::string> approved;              // ids
 };
 
 class Outcomes {

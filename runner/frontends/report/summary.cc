@@ -138,15 +138,19 @@ Section Summary::hosts() const {
   std::ranges::stable_sort(all, {}, &Traffic::sent);
   for (const Traffic& traffic : all) {
     const bool is_refused = traffic.outcome >= unlisted && traffic.outcome <= wrong_name;
-    const std::string_view name = name_of(traffic.outcome);
-    section.rows.push_back({{is_refused ? concat("refused (", name, ')') : std::string{name},
-                             Cell::count(traffic.connections),
-                             {size_words(traffic.sent), traffic.sent},
-                             {size_words(traffic.received), traffic.received},
-                             traffic.destination()},
-                            is_refused                   ? Tone::warning
-                            : traffic.outcome == reached ? Tone::good
-                                                         : Tone::plain});
+    const std::string name{name_of(traffic.outcome)};
+    const bool is_server = traffic.outcome == published || traffic.outcome == unpublished;
+    if (is_server) section.note = "A server is one that a command started. No other machine could reach it.";
+    section.rows.push_back(
+        {{is_server ? Cell{traffic.outcome == published ? "local server" : "server (inside only)", name}
+                    : Cell{is_refused ? concat("refused (", name, ')') : name},
+          Cell::count(traffic.connections),
+          {size_words(traffic.sent), traffic.sent},
+          {size_words(traffic.received), traffic.received},
+          traffic.destination()},
+         is_refused                   ? Tone::warning
+         : traffic.outcome == reached ? Tone::good
+                                      : Tone::plain});
   }
   section.cap(most_rows_, all.size());
   return section;
@@ -192,6 +196,26 @@ Report Summary::finish(std::string scope) const {
   report.activity = activity(report);
   report.sections = {blocks(report), hosts(), timeline(report)};
   return report;
+}
+
+void leave_out_waiting_blocks(Report& report) {
+  const auto waiting = std::ranges::find(report.outcomes, "waiting", &Section::key);
+  const auto blocked = std::ranges::find(report.sections, "blocked", &Section::key);
+  if (waiting == report.outcomes.end() || blocked == report.sections.end()) return;
+  const auto waits = [&waiting](const Row& row) {
+    return std::ranges::any_of(waiting->rows, [&row](const Row& one) {
+      return row.cells[1].text == "blocked " + one.cells[1].text;
+    });
+  };
+  // Only here is it told how often a block was met.
+  const size_t count =
+      std::erase_if(blocked->rows, [&](const Row& row) { return waits(row) && row.cells[2].text == "1"; });
+  for (Row& row : blocked->rows)
+    if (waits(row)) row.cells.back() = "See Waiting.";
+  if (count > 0)
+    blocked->note =
+        concat(counted(count, blocked->rows.empty() ? "block" : "other block"), count == 1 ? " is" : " are",
+               " under Waiting.", blocked->note.empty() ? "" : " ", blocked->note);
 }
 
 }  // namespace gatesh::report

@@ -62,4 +62,7 @@ class Summary {
   uint64_t approved_ = 0;
 };
 
+// So that a reader does not meet under Blocked what Waiting has just said.
+void leave_out_waiting_blocks(Report& report);
+
 }  // namespace gatesh::report

@@ -48,16 +48,17 @@ Strings differences(const Stakes& before, const Stakes& now, const Strings& secr
   std::map<std::pair<bool, std::string_view>, const Stake*> unmatched;
   for (const Stake& stake : before.list) unmatched[{stake.is_sent, stake.name}] = &stake;
   Strings lines;
-  const auto tell = [&](const Stake& stake, std::string_view lead, std::string_view tail = "") {
+  const auto tell = [&](const Stake& stake, std::string_view lead, std::string_view link = " ",
+                        std::string_view tail = "") {
     lines.push_back(
-        printable(inert(concat(lead, stake.is_sent ? "send " : "destroy ", stake.name, tail), secrets)));
+        printable(inert(concat(lead, stake.is_sent ? "send" : "destroy", link, stake.name, tail), secrets)));
   };
   for (const Stake& stake : now.list) {
     const auto old = unmatched.extract({stake.is_sent, stake.name});
     if (!old)
       tell(stake, "it would now also ");
     else if (old.mapped()->digest != stake.digest)
-      tell(stake, "it would ", ", which has changed" + new_details(*old.mapped(), stake));
+      tell(stake, "what it would ", " has changed: ", new_details(*old.mapped(), stake));
   }
   for (const auto& [name, stake] : unmatched) tell(*stake, "it would no longer ");
   if (const size_t count = lines.size(); count > kMostShown) {

@@ -26,12 +26,17 @@ void add_changes(UndoJson& object, const std::vector<ListedChange>& rows) {
   }
 }
 
-std::string change_lines(const std::vector<ListedChange>& rows, size_t most) {
+// `id` is of the entry that has them all. With none, no row is left out.
+std::string change_lines(const std::vector<ListedChange>& rows, size_t most = SIZE_MAX,
+                         const std::string& id = "") {
+  if (id.empty()) most = rows.size();
   std::string text;
   for (const ListedChange& row : std::span{rows}.first(std::min(most, rows.size())))
     text += concat("  ", row.what, std::string(12 - row.what.size(), ' '), printable(row.path),
                    row.detail.empty() ? "" : "  ", printable(row.detail), '\n');
-  return rows.size() > most ? concat(text, "  and ", rows.size() - most, " more\n") : text;
+  return rows.size() > most ? concat(text, "  and ", rows.size() - most,
+                                     " more; to see all: gatesh undo --list ", printable(id), '\n')
+                            : text;
 }
 
 std::string json_line(const UndoJson& value) { return json_text(value) + '\n'; }
@@ -95,8 +100,11 @@ std::vector<ListedChange> as_listed(const std::vector<Change>& changes, const Pr
     rows.push_back(std::move(row));
   }
   std::ranges::stable_sort(rows, {}, [](const ListedChange& row) {
-    return std::tuple{!is_one_of(row.what, {"left", "failed"}), !row.is_ref,
-                      contains('/' + row.path, "/.git/")};
+    // First what `git status` would not show: paths outside the workspace, refs, and git's settings.
+    const std::string path = '/' + row.path;
+    const bool is_setting = path.ends_with("/.git/config") || contains(path, "/.git/hooks/");
+    return std::tuple{!is_one_of(row.what, {"left", "failed"}), !row.path.starts_with('/'), !row.is_ref,
+                      !is_setting, contains(path, "/.git/")};
   });
   return rows;
 }
@@ -109,14 +117,15 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
   std::string_view last_message;
   for (const auto& [entry, rows] : entries) {
     const Heading& heading = entry->heading;
+    const bool is_undone = entry->is_undone || (entry->is_partly_undone && !entry->has_some_left);
     if (format == Format::json) {
       add_changes(array.emplace_back(UndoJson{{"id", heading.id},
                                               {"time", format_audit_time(entry->time() / kMillisecond)},
                                               {"command", heading.command},
                                               {"conversation", heading.conversation},
                                               {"message", heading.message},
-                                              {"undone", entry->is_undone},
-                                              {"partly_undone", entry->is_partly_undone}}),
+                                              {"undone", is_undone},
+                                              {"partly_undone", entry->has_some_left}}),
                   rows);
       continue;
     }
@@ -124,10 +133,10 @@ std::string describe_entries(const std::vector<ListedEntry>& entries, size_t mos
       text += concat(text.empty() ? "" : "\n",
                      heading.message.empty() ? "" : "> " + short_text(heading.message) + '\n');
     text += concat(printable(heading.id), "  ", clock_text(entry->time()), "  ",
-                   entry->is_undone          ? "(undone)  "
-                   : entry->is_partly_undone ? "(undo left some)  "
-                                             : "",
-                   short_text(heading.command), '\n', change_lines(rows, most_paths));
+                   is_undone              ? "(undone)  "
+                   : entry->has_some_left ? "(undo left some)  "
+                                          : "",
+                   short_text(heading.command), '\n', change_lines(rows, most_paths, heading.id));
   }
   return format == Format::json ? json_line(array) : text;
 }
@@ -147,9 +156,8 @@ std::string describe_preview(const Subject& subject, const NetChange& change, co
   const std::string& workspace = project.context().places.workspace;
   if (format == Format::text)
     return concat("Undoing ", title_of(subject), " would",
-                  rows.empty() && change.empty() ? " change nothing.\n" : ":\n",
-                  change_lines(rows, rows.size()), beyond_undo_lines(subject),
-                  printable_lines(patch_text(change, workspace)));
+                  rows.empty() && change.empty() ? " change nothing.\n" : ":\n", change_lines(rows),
+                  beyond_undo_lines(subject), printable_lines(patch_text(change, workspace)));
   for (const RepositoryChange& repository : change.repositories)
     for (const RefChange& ref : repository.refs)
       rows.push_back({"move back", ref_title(ref.name), ref_change_text(ref), true});
@@ -177,7 +185,7 @@ std::string describe_changes(const Subject& subject, const std::vector<Change>& 
                 : own_id.empty() ? "Copied the files from before "
                 : warnings > 0   ? "Undid a part of "
                                  : "Undid ",
-                title_of(subject), '\n', change_lines(rows, warnings + kMostChangesShown),
+                title_of(subject), '\n', change_lines(rows, warnings + kMostChangesShown, own_id),
                 beyond_undo_lines(subject),
                 is_reversible ? concat("To reverse this: gatesh undo ", own_id, '\n') : "");
 }

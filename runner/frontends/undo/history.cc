@@ -1,5 +1,6 @@
 #include "runner/frontends/undo/history.h"
 
+#include <map>
 #include <ranges>
 
 #include "base/files.h"
@@ -29,15 +30,21 @@ void relocate(Entry& entry, const std::string& workspace) {
 
 void mark_undone(std::vector<PastEntry>& entries) {
   std::set<std::string_view> whole;
-  std::set<std::string_view> in_part;
+  std::map<std::string_view, bool> in_part;  // whether the latest such undo left something of it
   for (PastEntry& entry : entries | std::views::reverse) {
     entry.is_undone = whole.contains(entry.heading.id);
     entry.is_partly_undone = !entry.is_undone && in_part.contains(entry.heading.id);
+    entry.has_some_left = entry.is_partly_undone && in_part.at(entry.heading.id);
     if (entry.is_undone || entry.is_partly_undone || entry.ended == 0 ||
         entry.ending == Entry::kWorthAnotherTry)
       continue;
+    // After kLeftSome come the ids of the commands that it holds for. With none, it holds for all.
+    const auto ending = split(entry.ending, ' ');
     for (const std::string_view id : split(entry.heading.undoes, ' '))
-      (entry.ending == Entry::kLeftSome ? in_part : whole).insert(id);
+      if (has(ending, Entry::kLeftSome))
+        in_part.try_emplace(id, ending.size() == 1 || has(ending, id));
+      else
+        whole.insert(id);
   }
 }
 

@@ -15,6 +15,7 @@ struct PastEntry : Entry {
   int64_t started = 0;
   bool is_undone = false;             // and not redone
   bool is_partly_undone = false;      // only by an undo that left something, of this command or another
+  bool has_some_left = false;         // of this one. A second try still has to cover the others
   bool is_of_other_worktree = false;  // one that has been removed
 
   [[nodiscard]] std::string contents_path(const Step& step) const {

@@ -1,6 +1,7 @@
 #include "runner/frontends/undo/project.h"
 
 #include "base/paths.h"
+#include "runner/frontends/report/git_work.h"
 #include "runner/frontends/report/words.h"
 #include "runner/frontends/undo/repositories.h"
 #include "runner/records/audit/log.h"
@@ -51,13 +52,16 @@ std::string place_changed_by(const AuditRecord& record) {
   return join(hosts, ", ");
 }
 
+bool may_move_remote_refs(const PastEntry* entry) {
+  return std::ranges::any_of(entry->steps, [](const Step& step) {
+    return contains(step.path, "/refs/remotes/") || contains(step.path, "/reftable/");
+  });
+}
+
 // Also to a remote on this machine, or by a program that git was only a part of.
 bool has_pushed(const PastEntry& entry) {
-  const auto moves_remote_ref = [](const Step& step) {
-    return contains(step.path, "/refs/remotes/") || contains(step.path, "/reftable/");
-  };
   return has(split(entry.heading.command, ' '), "push") && !contains(entry.heading.command, "stash push") &&
-         std::ranges::any_of(entry.steps, moves_remote_ref);
+         may_move_remote_refs(&entry);
 }
 
 Status write_copy(const std::string& path, const Version& version, const std::string& origin) {
@@ -134,7 +138,7 @@ std::vector<Change> Project::take_back(const Span& span, Heading own, bool is_fo
        {.roots = {"/"}, .git_folder = options.git_folder, .is_guarded = guarded_paths(context_)}}};
   restorer.restore_files(plan);
   restore_repositories(plan, options, git_, store, restorer);
-  return restorer.finish();
+  return restorer.finish(span);
 }
 
 Result<std::vector<Change>> Project::copy_into(const Span& span, const std::string& folder) const {
@@ -169,14 +173,23 @@ Strings Project::beyond_undo(const Span& span, bool is_whole_period) const {
       is_whole_period || span.entries.empty()
           ? AuditFilter{.conversation = span.conversation, .since = span.since / kMillisecond}
           : AuditFilter{.id = span.entries.front()->heading.id};
+  std::map<std::string, Strings> pushed;  // refs, by command
+  if (std::ranges::any_of(span.entries, may_move_remote_refs))
+    for (const auto& push : report::GitWork::of(*this, span).pushes)
+      pushed[push.entry->heading.id].push_back(push.ref);
+  const auto push_by = [&pushed](const std::string& id) {
+    return pushed.contains(id) ? "the push to " + first_few(pushed.at(id)) : "the push";
+  };
   Strings lines;
   std::set<std::string> told;
   for (const AuditRecord& record : commands_run(context_.places, filter))
     if (const std::string place = place_changed_by(record); !place.empty() && told.insert(record.id).second)
-      lines.push_back(concat("whatever ", quoted(record.command), " did at ", place));
+      lines.push_back(
+          concat(pushed.contains(record.id) ? push_by(record.id) + ", and whatever else " : "whatever ",
+                 quoted(record.command), " did at ", place));
   for (const PastEntry* entry : span.entries)
-    if (!told.contains(entry->heading.id) && has_pushed(*entry))
-      lines.push_back(concat("the push by ", quoted(entry->heading.command)));
+    if (!told.contains(entry->heading.id) && (pushed.contains(entry->heading.id) || has_pushed(*entry)))
+      lines.push_back(concat(push_by(entry->heading.id), " by ", quoted(entry->heading.command)));
   return lines;
 }
 

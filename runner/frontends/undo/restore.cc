@@ -49,6 +49,35 @@ Status expect_as_planned(const DirEntry& file, const Node& node) {
   return Error{.cause = "it has changed while undo was at work"};
 }
 
+// The ids of the commands that had to do with what was left or failed. It errs towards more.
+Strings unfinished_in(const Span& span, const std::vector<Change>& changes) {
+  Strings paths;
+  bool has_refs = false;
+  for (const Change& change : changes) {
+    if (change.kind != Change::Kind::left && change.kind != Change::Kind::failed) continue;
+    has_refs |= change.is_ref;
+    if (!change.is_ref) paths.emplace_back(database_of(change.path));
+  }
+  const auto is_concerned = [&paths](std::string_view path) {
+    return std::ranges::any_of(paths, [path](const std::string& one) {
+      return is_within(database_of(path), one) || is_within(one, path);
+    });
+  };
+  // A path is named as it was before the span, or as it is now.
+  for (const PastEntry* entry : span.entries)
+    for (const Step& step : entry->steps)
+      if (step.moves() && is_concerned(step.path)) add_once(paths, step.detail);
+  Strings ids;
+  for (const PastEntry* entry : span.entries)
+    if (std::ranges::any_of(entry->steps, [&](const Step& step) {
+          if (step.kind == Step::Kind::folder || step.kind == Step::Kind::result) return false;
+          return (has_refs && step.area == Area::git) || is_concerned(step.path) ||
+                 (step.moves() && is_concerned(step.detail));
+        }))
+      ids.push_back(entry->heading.id);
+  return ids;
+}
+
 }  // namespace
 
 // The new contents of one file, written beside it, so that the path never holds half a file.
@@ -409,7 +438,7 @@ void Restorer::fail(const std::string& path, Error error, Area area) {
   report({Change::Kind::failed, path, error.text(), area});
 }
 
-std::vector<Change> Restorer::finish() {
+std::vector<Change> Restorer::finish(const Span& span) {
   const uint64_t added = recorder_.finish().bytes_added;
   // With nothing left to do it still counts as undone, or it would be the latest for ever.
   if (added == 0 && !own_.undoes.empty()) EntryWriter{store_, own_}.close(true);
@@ -419,7 +448,9 @@ std::vector<Change> Restorer::finish() {
   if (is_worth_another_try_ || has_left)
     (void)store_.append(
         own_.id, {{.kind = Step::Kind::ended,
-                   .detail = std::string{is_worth_another_try_ ? Entry::kWorthAnotherTry : Entry::kLeftSome},
+                   .detail = is_worth_another_try_
+                                 ? std::string{Entry::kWorthAnotherTry}
+                                 : concat(Entry::kLeftSome, ' ', join(unfinished_in(span, changes_), " ")),
                    .time = now()}});
   return std::move(changes_);
 }

@@ -42,8 +42,8 @@ class Restorer {
   Status keep_file(const std::string& path);
   void report(Change change) { changes_.push_back(std::move(change)); }
 
-  // Ends the entry.
-  [[nodiscard]] std::vector<Change> finish();
+  // Ends the entry, which says of which of the span's commands something is left.
+  [[nodiscard]] std::vector<Change> finish(const Span& span);
 
  private:
   struct Draft;

@@ -68,7 +68,7 @@ class UndoTest : public testing::Test {
                        {.id = "undo-" + id, .is_undo = true},
                        {.roots = {"/"}, .is_guarded = [](const std::string&) { return false; }}}};
     restorer.restore_files(plan);
-    for (const Change& change : restorer.finish())
+    for (const Change& change : restorer.finish({{&past}}))
       EXPECT_LT(change.kind, Change::Kind::left) << change.path << ": " << change.detail;
   }
 
