@@ -90,7 +90,6 @@ void state_statement(Call& call, const Operation& statement, Effect effect) {
   effect.detail = statement.detail;
   effect.names.insert(effect.names.end(), statement.words.begin(), statement.words.end());
   if (effect.target.empty()) effect.target = join(statement.words, ", ");
-  if (effect.harm == Harm::database) effect.safer = "take a backup first, or try it on a copy";
   call.emit(std::move(effect));
 }
 

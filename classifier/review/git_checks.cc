@@ -191,7 +191,7 @@ Checked check_move_ref(const Effect& effect, Repository& repository, Inquiry& in
   const auto commits = [](const Effect& earlier) { return earlier.git.op == GitOp::commit; };
   if (refs[1] != "HEAD" && branch == current && std::ranges::any_of(inquiry.before(effect), commits))
     return found("would leave behind the commit that this command has just made",
-                 "`git branch backup` first");
+                 "add `git branch backup` after the commit");
   Strings tips{*tip};
   if (const auto kept = repository.resolve(destination)) {
     if (*kept == *tip) return nothing_found();

@@ -28,7 +28,7 @@ Checked find_lost_work(const Strings& paths, std::string_view verb, const Effect
                    "commit them or `git stash` first", facts);
     case Loss::Kind::only_copy:
       return found(start + ", which git does not have and no build brings back",
-                   several ? "name only what can be rebuilt" : "move it aside, or copy it first", facts);
+                   several ? "name only what can be rebuilt" : "move it aside instead", facts);
     case Loss::Kind::history:
       return found(start + ", and with it the repository's history", "work in a fresh clone", facts);
     case Loss::Kind::unpushed:

@@ -31,7 +31,7 @@ HarmWording wording_of(Harm harm) {
     case Harm::local_destruction:
       return {"erase data on this machine", "which cannot be undone", "list what it would touch first", true};
     case Harm::git_loss:
-      return {"throw away work", "which may exist nowhere else", "make a backup branch first"};
+      return {"throw away work", "which may exist nowhere else", "leave that step to the person"};
     case Harm::git_remote:
       return {"change the remote repository", "for everyone who uses it", "leave that step to the person"};
     case Harm::secrets:
@@ -46,7 +46,7 @@ HarmWording wording_of(Harm harm) {
               "a dry run or a plan, for the person to apply", true};
     case Harm::database:
       return {"change or destroy a database's contents", "which may exist nowhere else",
-              "try it on a copy, or in a transaction that rolls back", true};
+              "try it on a throwaway copy, and leave the real change to the person", true};
     case Harm::privilege:
       return {"use or give wider rights", "beyond what the task was given",
               "tell the person what access is needed"};
