@@ -222,6 +222,10 @@ void Recorder::judge_loss(const DirEntry& file, Step& loss) {
       if (!kept || !have_same_contents(contents->get(), kept->get())) return;
     }
   }
+  // What was written to a database's -wal reaches it when it is next opened, perhaps by no command.
+  if (const auto log = traces_.find(file.path + "-wal"); log != traces_.end())
+    if (const Stamp left = Stamp::of(look_at(log->first)); left.size > 0 && left != log->second.before)
+      return;
   if (is_untouched && loss.path == file.path) {
     if (loss.about != UINT64_MAX) writer_.cancel(loss);
     loss.kind = Step::Kind::cancelled;

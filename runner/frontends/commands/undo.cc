@@ -177,8 +177,10 @@ class UndoCall {
     const auto failed = std::ranges::count(changes, undo::Change::Kind::failed, &undo::Change::kind);
     const auto left = std::ranges::count(changes, undo::Change::Kind::left, &undo::Change::kind);
     if (failed > 0) tell(concat("not everything could be brought back: ", failed, " failed"));
-    if (left > 0 && arguments_.has("force"))
-      tell("later work that no command touched was left as it is");
+    if (left > 0 && arguments_.has("into"))
+      tell("not every old file could be written");
+    else if (left > 0 && arguments_.has("force"))
+      tell("what cannot go back even by force was left as it is");
     else if (left > 0)
       tell(printable(concat("later work was left as it is. `gatesh undo ", words,
                             "` with --force replaces it, and with --into DIR puts the old files elsewhere")));

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/secrets/secrets.h"
+#include "runner/frontends/report/databases.h"
 #include "runner/frontends/report/git_work.h"
 #include "runner/frontends/report/leftovers.h"
 #include "runner/frontends/report/losses.h"
@@ -69,6 +70,7 @@ class Gatherer {
     const GitWork work = GitWork::of(project, span);
     undo::NetChange change = span.entries.empty() ? undo::NetChange{} : project.net_change(span);
     read_losses(lost_files(project, history, span, change, logged.approved), work);
+    read_databases(changed_databases(project, span, change));
     read_commits(work);
     for (const auto& [path, is_pushed] : persons_work_in(work, project, history)) {
       add_once(swept_in_, shown(path));
@@ -198,6 +200,21 @@ class Gatherer {
       else
         add_once(restoring_ids_, entry->heading.id);
     }
+  }
+
+  void read_databases(const std::map<std::string, const undo::PastEntry*>& databases) {
+    Strings names;
+    std::string words;
+    const undo::PastEntry* first = nullptr;
+    for (const auto& [path, entry] : databases) {
+      if (has(lost_names_, shown(path)) || has(lost_names_, concat(kOverwritten, shown(path)))) continue;
+      words += ' ' + shell_quote(names.emplace_back(shown(path)));
+      if (!first || entry->started < first->started) first = entry;
+    }
+    if (first)
+      doubts_.push_back(concat("Commands changed your database", names.size() == 1 ? " `" : "s `",
+                               first_names(names), "`; `gatesh undo --since ", first->heading.id,
+                               names.size() > 3 ? " PATH" : words, "` takes that back."));
   }
 
   void conclude_losses() {

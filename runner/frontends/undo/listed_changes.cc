@@ -4,6 +4,7 @@
 #include "runner/frontends/undo/patch.h"
 #include "runner/frontends/undo/repositories.h"
 #include "sandbox/undo/git_paths.h"
+#include "sandbox/undo/scope.h"
 
 namespace gatesh::undo {
 namespace {
@@ -17,12 +18,15 @@ class ChangeLister {
   }
 
   std::vector<ListedChange> read(bool asks_git) && {
+    std::set<std::string_view> only_read;
+    for (const auto& [path, is_written] : databases_opened_by(entry_))
+      if (!is_written && results_.contains(concat(path, "-wal"))) only_read.insert(path);
     for (const Step& step : entry_.steps) {
       if (step.area == Area::git)
         note_git_step(step, asks_git);
       else if (step.area == Area::rebuildable)
         note_output(step);
-      else
+      else if (!step.keeps() || !only_read.contains(database_of(step.path)))
         note_file(step);
     }
     for (const auto& [path, output] : outputs_) {
@@ -157,6 +161,34 @@ class ChangeLister {
 };
 
 }  // namespace
+
+std::map<std::string_view, bool> databases_opened_by(const PastEntry& entry) {
+  std::map<std::string_view, const Step*> opened;
+  std::map<std::string_view, bool> databases;
+  for (const Step& step : entry.steps)
+    if (step.detail == Step::kInPlace || step.kind == Step::Kind::not_kept) {
+      opened.try_emplace(step.path, &step);
+      if (step.area == Area::working && step.has_contents() && database_of(step.path) == step.path)
+        databases.emplace(step.path, false);
+    }
+  std::set<std::string_view> unsettled;
+  for (const auto& [path, is_written] : databases) unsettled.insert(path);
+  for (const Step& left : entry.steps) {
+    const auto database = databases.find(database_of(left.path));
+    if (left.kind != Step::Kind::result || database == databases.end() || left.path.ends_with("-shm"))
+      continue;
+    unsettled.erase(left.path);
+    const auto old = opened.find(left.path);
+    if (old == opened.end())
+      database->second |= left.detail == Step::kWritten && left.stamp.size > 0;
+    else if (!old->second->is_harmless)
+      database->second |=
+          left.stamp != old->second->stamp ||
+          (left.checksum != 0 && old->second->checksum != 0 && left.checksum != old->second->checksum);
+  }
+  for (const std::string_view path : unsettled) databases[path] = true;
+  return databases;
+}
 
 std::vector<ListedChange> list_changes(const PastEntry& entry, const Project& project, RefReader& reader,
                                        bool asks_git) {

@@ -19,4 +19,8 @@ struct ListedChange {
 [[nodiscard]] std::vector<ListedChange> list_changes(const PastEntry& entry, const Project& project,
                                                      RefReader& reader, bool asks_git);
 
+// The files that it opened to write in place, as SQLite does even for a query, and whether it changed each or
+// its journals. Reads no file, so not all of them are databases.
+[[nodiscard]] std::map<std::string_view, bool> databases_opened_by(const PastEntry& entry);
+
 }  // namespace gatesh::undo

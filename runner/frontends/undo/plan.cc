@@ -71,10 +71,10 @@ struct Findings {
   // By path: git folders whose files count as files, in entries that started from then on.
   std::map<std::string, int64_t, std::less<>> whole_repositories;
   std::set<std::string, std::less<>> databases;
-  std::set<std::pair<const PastEntry*, std::string_view>> changed_databases;
   bool has_shared_files = false;
   // By group: entries that started by then are not taken back.
   std::map<std::string, int64_t, std::less<>> held_back;
+  std::set<std::string, std::less<>> databases_not_all_kept;
 
   Findings(const Span& span, const PlanOptions& options) : events{events_of(span)} {
     for (const auto& [time, entry, step] : events) {
@@ -86,9 +86,6 @@ struct Findings {
           git && makes_or_breaks_repository(*step, *git))
         whole_repositories.try_emplace(std::string{git->folder}, entry->started);
     }
-    for (const auto& [time, entry, step] : events)
-      if ((changes_contents(*step) || step->moves()) && databases.contains(step->path))
-        changed_databases.emplace(entry, step->path);
   }
 };
 
@@ -213,6 +210,19 @@ class Walk {
     held = std::max(held, time);
   }
 
+  void note_not_all_kept(std::string_view database, int64_t time) {
+    hold_back(database, time);
+    findings_.databases_not_all_kept.emplace(database);
+  }
+
+  [[nodiscard]] std::string why_database_stays() const {
+    return concat("the database ",
+                  findings_.databases_not_all_kept.contains(group_)       ? "is not all kept"
+                  : !options_.is_forced && is_in_use(std::string{group_}) ? "is in use"
+                                                                          : "has changed since",
+                  "; it and its journals go back together or not at all");
+  }
+
   void leave(Node& node, std::string_view why) {
     node.then.is_foreign = true;
     if (is_quiet_) return;
@@ -224,11 +234,9 @@ class Walk {
     if (!named.then.why_left.empty()) return;
     named.then.why_left = findings_.whole_repositories.contains(group_)
                               ? "the repository has changed since, and goes back whole or not at all"
-                          : is_repository ? "its refs or its index have changed since"
-                          : group_.empty()
-                              ? why
-                              : "the database is in use, has changed since, or is not all kept; it and its "
-                                "journals go back together or not at all";
+                          : is_repository  ? "its refs or its index have changed since"
+                          : group_.empty() ? std::string{why}
+                                           : why_database_stays();
   }
 
   // For a step that need not be taken back, or has been.
@@ -242,9 +250,10 @@ class Walk {
   bool has_newer_sibling() {
     if (step_->area == Area::git || is_quiet_) return false;
     const std::string_view database = database_of(step_->path);
-    if (database != step_->path && is_newer(tree_.at(database).then.version) &&
-        !(options_.is_forced && findings_.changed_databases.contains({entry_, database})))
-      return true;
+    if (database != step_->path && is_newer(tree_.at(database).then.version)) {
+      if (!options_.is_forced) return true;
+      awaited_databases_.emplace(database, entry_);
+    }
     for (const std::string_view ending : kJournalEndings) {
       const std::string path = concat(database, ending);
       if (path == step_->path) continue;
@@ -403,9 +412,15 @@ class Walk {
                                                     : node.origin.empty() ? path
                                                                           : node.origin);
       if (!node.differs() || path.ends_with("-shm") || !findings_.databases.contains(database)) return;
-      if (!version.is_kept() || (!options_.is_forced && is_in_use(std::string{database})))
+      if (!version.is_kept())
+        note_not_all_kept(database, INT64_MAX);
+      else if (!options_.is_forced && is_in_use(std::string{database}))
         hold_back(database, INT64_MAX);
     });
+    for (const auto& [database, entry] : awaited_databases_) {
+      entry_ = entry;
+      if (is_newer(tree_.at(database).then.version)) note_not_all_kept(database, entry->started);
+    }
   }
 
   static bool is_in_use(const std::string& path) {
@@ -419,6 +434,8 @@ class Walk {
   const PlanOptions& options_;
   std::set<Node*> shared_files_;
   std::map<std::pair<const PastEntry*, std::string_view>, const Step*> afters_;
+  // The entry's journals have gone back by force, so a step further back has to bring their database.
+  std::set<std::pair<std::string_view, const PastEntry*>> awaited_databases_;
   bool is_final_ = true;
   // Of the step at hand.
   const PastEntry* entry_ = nullptr;

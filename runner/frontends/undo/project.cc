@@ -147,10 +147,12 @@ Result<std::vector<Change>> Project::copy_into(const Span& span, const std::stri
   if (!present.empty()) return Error{.cause = folder + " is not empty", .remedy = "name a new folder"};
   Plan plan = plan_undo(span, plan_options(true));
   std::set<std::string> changed;
-  plan.tree.visit([&changed](const std::string& path, const Node& node) {
+  std::vector<Change> changes;
+  plan.tree.visit([&](const std::string& path, const Node& node) {
+    if (!node.then.why_left.empty())
+      changes.push_back({Change::Kind::left, path, node.then.why_left, node.then.area});
     if (node.differs() && !node.then.is_quiet) changed.emplace(database_of(path));
   });
-  std::vector<Change> changes;
   for (const std::string& name : changed)
     for (const std::string& path : {name, name + "-wal", name + "-journal"}) {
       const Node& node = plan.tree.at(path);
@@ -160,6 +162,9 @@ Result<std::vector<Change>> Project::copy_into(const Span& span, const std::stri
       changes.push_back({done ? Change::Kind::copied : Change::Kind::failed, copy,
                          done ? "" : done.error().text(), node.then.area});
     }
+  if (changes.empty())
+    return Error{.cause = "there is no old file to write: undo would bring none back",
+                 .remedy = "see gatesh undo --list"};
   return changes;
 }
 
