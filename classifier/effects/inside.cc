@@ -259,8 +259,9 @@ class FindingWriter {
   }
 
   void use_service(const Operation& finding) {
+    const bool is_aws = tools::matches("boto3 *|botocore *|aioboto3 *|@aws-sdk *|Aws *", finding.detail);
     const std::string where =
-        finding.target.empty() ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
+        finding.target.empty() && is_aws ? call_.variable("AWS_ENDPOINT_URL").text : finding.target;
     const bool is_address = holds_url(where) || tools::matches("smtplib *|nodemailer *", finding.detail);
     if (is_address ? place_of(where) == Place::local : tools::matches("localhost*|127.*", where))
       return;  // an emulator

@@ -35,13 +35,11 @@ bool is_container_among(const std::string& name, const Strings& patterns) {
                              [&name](const std::string& pattern) { return matches_wildcard(pattern, name); });
 }
 
-}  // namespace
-
-Strings containers_started(const effects::Analysis& analysis) {
+Strings containers_started_by(std::span<const Invocation> calls) {
   constexpr size_t kMostNames = 32;
   constexpr size_t kLongestName = 128;
   Strings names;
-  for (const Invocation& call : analysis.invocations) {
+  for (const Invocation& call : calls) {
     if (call.place != Place::local || call.dry_run || call.normal.size() < 2 || names.size() >= kMostNames)
       continue;
     const std::string& verb = call.normal[call.normal[1] == "container" && call.normal.size() > 2 ? 2 : 1];
@@ -59,6 +57,12 @@ Strings containers_started(const effects::Analysis& analysis) {
   return names;
 }
 
+}  // namespace
+
+Strings containers_started(const effects::Analysis& analysis) {
+  return containers_started_by(analysis.invocations);
+}
+
 Checked excuse_own_containers(const Effect& effect, Inquiry& inquiry) {
   const Invocation& call = inquiry.call_of(effect);
   if (effect.harm != Harm::process_kill || effect.place != Place::local ||
@@ -70,7 +74,8 @@ Checked excuse_own_containers(const Effect& effect, Inquiry& inquiry) {
   // An id that was noted down, or picked out by a filter.
   if (effect.certainty != Certainty::exact) return found("it picks out one job's containers");
   const Deeds& deeds = inquiry.situation().deeds;
-  const Strings started = containers_started(inquiry.analysis());
+  // What is removed to make way for a new container is not that container.
+  const Strings started = containers_started_by(inquiry.calls_before(effect));
   const bool is_mild = !has_word(call, {"kill", "-f", "--force", "-v", "-fv", "-vf", "--volumes"});
   const auto is_own = [&](std::string_view word) {
     const std::string name{word};

@@ -17,8 +17,7 @@ int starter_of(const Call& call) {
 }
 
 // The thing's name, and all that may say where it is. Empty unless every part is known.
-std::string identity_of(const Call& call, const TableMatch& match, tools::Role role) {
-  Values parts = match.pick(role);
+std::string identity_of(const Call& call, const TableMatch& match, Values parts) {
   if (parts.empty() || call.state().any_variable_may_be_set) return "";
   // `createdb` and `dropdb` are one tool.
   std::string tool = call.words[0].text;
@@ -44,15 +43,71 @@ std::string identity_of(const Call& call, const TableMatch& match, tools::Role r
   return identity;
 }
 
+// Whether these flags leave a container no way to others' data, short of a host that its command names.
+bool keeps_to_itself(const Arguments& arguments) {
+  return std::ranges::all_of(arguments.flags, [](const Arguments::Flag& flag) {
+    const std::string& value = flag.value.text;
+    // A socket works through a read-only mount too.
+    if (is_one_of(flag.name, {"-v", "--volume", "--mount"}))
+      return tools::matches("*:ro|*:ro,*|*,ro|*,readonly|*,readonly,*|*,readonly=true", value) &&
+             !tools::matches("*/run*|*sock*|/tmp:*", value);
+    if (is_one_of(flag.name, {"-e", "--env"}))
+      return !tools::matches("*HOST|*HOSTADDR|*URL|*URI|*SERVICE*", variable_name(value));
+    if (is_one_of(flag.name, {"--network", "--net"})) return !tools::matches("host|*:*", value);
+    return !tools::matches("--volumes-from|--env-file|--privileged|--device|--pid|--pod|--rootfs", flag.name);
+  });
+}
+
+// An application may be set up for a server elsewhere. A bare client in the server's own image is not.
+bool is_on_own_server(const Effect& effect, const Invocation& client) {
+  return (effect.harm == Harm::database || effect.harm == Harm::privilege) &&
+         tools::matches("psql|dropdb|mysql|mysqladmin|mariadb|redis-cli|valkey-cli|mongo|mongosh",
+                        client.program) &&
+         !has(client.words, "--cluster");
+}
+
+// The files of a new container, and the database that it serves, hold nothing that was there before.
+void follow_container(Call& call, const TableMatch& match, size_t first_effect) {
+  constexpr std::string_view kServers =
+      "*postgres*|*postgis*|*pgvector*|*timescale*|*mysql*|*mariadb*|*redis*|*valkey*|*mongo*";
+  if (!tools::matches("docker|podman|nerdctl|finch", call.program()) || !call.is_local() ||
+      match.rule().inside != Place::container || match.operands().empty())
+    return;
+  auto& things = call.state().things;
+  const bool is_apart = call.invocation.words_known && keeps_to_itself(match.arguments());
+  bool owns_files = is_apart;
+  bool owns_server = false;
+  if (match.verb().back().is("exec")) {
+    const std::string container = identity_of(call, match, {match.operands()[0]});
+    owns_files = is_apart && has(things, container) && has(things, container + "files");
+    owns_server = owns_files && has(things, container + "server");
+  } else if (const Value* name = match.arguments().value("--name")) {
+    std::erase_if(things, [name](const std::string& thing) { return thing.starts_with(name->text + '\0'); });
+    const std::string container = identity_of(call, match, {*name});
+    if (is_apart && !container.empty() && things.size() < kMostThings) {
+      things.push_back(container + "files");
+      if (tools::matches(kServers, match.operands()[0].text)) things.push_back(container + "server");
+    }
+  }
+  for (size_t at = first_effect; owns_files && at < call.walker.effect_count(); ++at) {
+    Effect& effect = call.walker.effect_at(at);
+    if (effect.place != Place::container || !is_one_of(effect.host, {"", "localhost", "127.0.0.1"})) continue;
+    effect.own |= effect.kind == Kind::remove ||
+                  (owns_server && is_on_own_server(effect, call.walker.invocations[effect.invocation]));
+  }
+}
+
 }  // namespace
 
 void follow_made_thing(Call& call, const TableMatch& match, size_t first_effect) {
-  State& state = call.state();
   if (call.invocation.dry_run) return;
+  follow_container(call, match, first_effect);
+  State& state = call.state();
   if (state.things.size() < kMostThings)
-    if (std::string made = identity_of(call, match, tools::Role::makes); !made.empty())
+    if (std::string made = identity_of(call, match, match.pick(tools::Role::makes)); !made.empty())
       state.thing_if_successful = std::move(made);
-  if (state.things.empty() || std::erase(state.things, identity_of(call, match, tools::Role::unmakes)) == 0)
+  if (state.things.empty() ||
+      std::erase(state.things, identity_of(call, match, match.pick(tools::Role::unmakes))) == 0)
     return;
   for (size_t at = first_effect; at < call.walker.effect_count(); ++at)
     if (Effect& effect = call.walker.effect_at(at);

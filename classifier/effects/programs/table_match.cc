@@ -261,6 +261,11 @@ const Whereabouts& TableMatch::whereabouts() const {
       where.place = names_production(name)                   ? Place::production
                     : tools::matches("*test*|*local*", name) ? Place::local
                                                              : Place::remote;
+    } else if (tools::matches("jdbc:h2:mem:*|jdbc:hsqldb:mem:*|jdbc:derby:memory:*|jdbc:sqlite::memory:|"
+                              "sqlite::memory:|sqlite://:memory:|sqlite:///:memory:",
+                              name)) {
+      where.host = ":memory:";
+      where.place = Place::local;
     } else {
       const bool is_url = holds_url(name) || contains(name, "@");
       where.host = is_url ? parse_address(name.starts_with("jdbc:") ? name.substr(5) : name).host

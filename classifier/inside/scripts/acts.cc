@@ -113,7 +113,14 @@ ScriptValue Reader::act_on_files(const Call& call) {
   const ScriptValue& data = call.second();
   switch (call.use) {
     case Use::open: return open_file(call);
-    case Use::read: return read_file(path);
+    case Use::read: {
+      if (!is_listed(call.name, "dotenv_values config configDotenv")) return read_file(path);
+      const ScriptValue& named = call.arguments.option("path dotenv_path");
+      const ScriptValue& file = named.key.empty() ? path : named;
+      return {.sources =
+                  read_file(named.key.empty() && file.texts.empty() ? ScriptValue::of(".env") : file).sources,
+              .owner = "<dotenv>"};
+    }
     case Use::load: {
       if (path.text().find_first_of("/.") == std::string_view::npos) return call.object;
       ScriptValue loaded = call.object;

@@ -81,6 +81,12 @@ bool holds_credential(const ScriptValue& value) {
          std::ranges::any_of(value.sources, is_secret) || std::ranges::any_of(value.items, holds_credential);
 }
 
+// One setting from an environment file, such as PORT, is not the file.
+bool is_plain_setting(const ScriptValue& object, std::string_view name) {
+  const bool is_variable = !name.empty() && std::isupper(static_cast<unsigned char>(name[0])) != 0;
+  return object.owner == "<dotenv>" && (name == "error" || (is_variable && !is_secret_name(name)));
+}
+
 // A client of any service is told by its name, and by being given a credential or another machine's address.
 bool makes_client(std::string_view name, const ScriptValue& arguments) {
   const std::string plain = to_lower(name);
@@ -195,6 +201,7 @@ ScriptValue Reader::call_unknown(const Call& call) {
   for (const effects::Source& source : call.arguments.sources)
     if (source.origin != Origin::variable && source.origin != Origin::environment)
       result.add_sources({.sources = {source}});
+  if (call.name == "get" && is_plain_setting(object, call.first().text())) return {};
   if (object.owner == "<list>" && call.name == "get")
     return either(index(object, call.first()), call.second());
   if (object.owner == "<environ>" && is_listed(call.name, "items each each_pair"))
@@ -210,6 +217,7 @@ ScriptValue Reader::call_unknown(const Call& call) {
 
 ScriptValue Reader::pick(const ScriptValue& object, const std::string& name) {
   if (object.owner == "<environ>") return environment_variable(name);
+  if (is_plain_setting(object, name)) return {};
   if (const ScriptValue& field = object.option(name); !field.key.empty() && object.owner == "<list>")
     return field;
   if (is_listed(object.owner, "os sys process Deno Bun")) {
@@ -245,7 +253,7 @@ ScriptValue Reader::pick(const ScriptValue& object, const std::string& name) {
 ScriptValue Reader::index(const ScriptValue& object, const ScriptValue& subscript) {
   const std::string text{subscript.text()};
   if (object.owner == "<environ>") return text.empty() ? object.history() : environment_variable(text);
-  if (object.owner == "<db>") return pick(object, text);
+  if (is_listed(object.owner, "<db> <dotenv>")) return pick(object, text);
   if (object.owner == "Dir") return as_pattern(subscript);
   size_t place = 0;
   const bool numeric = std::from_chars(text.data(), text.data() + text.size(), place).ec == std::errc{};
@@ -289,8 +297,8 @@ ScriptValue Reader::compute(const Call& call) {
   const bool is_method = !object.texts.empty() || !object.sources.empty() || !object.items.empty();
   switch (call.use) {
     case Use::same: {
-      const bool only_names =
-          call.first().owner == "<environ>" && is_listed(call.name, "sorted list set tuple");
+      const bool only_names = is_listed(call.first().owner, "<environ> <dotenv>") &&
+                              is_listed(call.name, "sorted list set tuple");
       return only_names ? ScriptValue{} : call.first();
     }
     case Use::unchanged:

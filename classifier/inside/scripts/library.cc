@@ -102,6 +102,7 @@ constexpr LibraryRow kNode[] = {
     {Use::read, "*",
      "readFile readFileSync createReadStream readTextFile readTextFileSync readJson readJsonSync"},
     {Use::read, "Bun", "file"},
+    {Use::read, "dotenv", "config configDotenv"},
     {Use::write, "*",
      "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync outputFileSync "
      "writeJsonSync"},

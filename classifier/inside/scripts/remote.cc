@@ -52,6 +52,33 @@ bool has_writing_stage(const ScriptValue& pipeline) {
   return is_listed(pipeline.key, "$out $merge") || std::ranges::any_of(pipeline.items, has_writing_stage);
 }
 
+// Mail services take this at any address.
+bool is_mail(const ScriptValue& body) {
+  return !body.option("to To recipients personalizations").key.empty() &&
+         !body.option("subject Subject").key.empty();
+}
+
+// The variable that gives another address to the one service which this call picks. Empty if there is none.
+std::string endpoint_variable(std::string_view owner, std::string_view name, std::string_view argument) {
+  constexpr std::pair<std::string_view, std::string_view> kEmulators[] = {
+      {"auth getAuth delete_user delete_users", "FIREBASE_AUTH_EMULATOR_HOST"},
+      {"firestore getFirestore Firestore collection", "FIRESTORE_EMULATOR_HOST"},
+      {"getDatabase ref reference", "FIREBASE_DATABASE_EMULATOR_HOST"},
+      {"Storage bucket", "STORAGE_EMULATOR_HOST"},
+      {"PubSub PublisherClient SubscriberClient", "PUBSUB_EMULATOR_HOST"},
+  };
+  if (is_listed(owner, "boto3 aioboto3") && is_listed(name, "client resource")) {
+    std::string variable = concat("AWS_ENDPOINT_URL_", argument);
+    for (char& letter : variable)
+      letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    return variable;
+  }
+  if (is_listed(owner, "firebase_admin firebase-admin google @google-cloud"))
+    for (const auto& [names, variable] : kEmulators)
+      if (is_listed(name, names)) return std::string{variable};
+  return "";
+}
+
 }  // namespace
 
 ScriptValue Reader::use_network(const Call& call) {
@@ -128,6 +155,13 @@ ScriptValue Reader::request(const Call& call) {
     const bool has_host = holds_url(text) && !contains(text, concat("://", kUnknown));
     const bool carries_data =
         text.starts_with(kUnknown) && (sent.comes_from(Origin::file) || sent.comes_from(Origin::environment));
+    if (has_host && method == "POST" && is_errand() && !uses_test_doubles_ &&
+        (is_mail(arguments.option(kBodyOptions)) || is_mail(call.second())))
+      note({.act = Operation::Act::service,
+            .target = text,
+            .detail = "POST",
+            .harm = Harm::outward_message,
+            .action = Action::send});
     if (!has_host && method == "POST" && url.comes_from(Origin::variable) &&
         contains(url.sources.front().name, "WEBHOOK"))
       note({.act = Operation::Act::service,
@@ -296,6 +330,10 @@ void Reader::note_statements() {
 // Bucket("logs").delete().
 ScriptValue Reader::use_service(const Call& call) {
   ScriptValue result{.texts = call.object.texts, .owner = call.object.owner};
+  if (const std::string variable = endpoint_variable(call.object.owner, call.name, call.first().text());
+      !variable.empty() && !holds_url(result.text()))
+    if (const auto address = setting_.variable(variable))
+      result.texts = {holds_url(*address) ? *address : "http://" + *address};
   const ScriptValue& place =
       call.name.starts_with("SMTP")
           ? call.first()

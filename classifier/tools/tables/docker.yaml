@@ -19,12 +19,10 @@ rules:
     reads: --env-file
     runs: 2..
     inside: container
-  - verb: [run|create, container run|create]
-    also: true
     makes: --name
     incidental: [--name, -d|--detach, -i|-t, -e|--env, --env-file, -p|--publish, -v|--volume, -w|--workdir, -u|--user, --network,
-                 --entrypoint, --platform, --health-*]
-  - {verb: [rm, container rm|remove], unmakes: all, incidental: [-f|--force, -v|--volumes], also: true}
+                 --entrypoint, --platform, --health-*, --rm, -P, --mount, --tmpfs, --shm-size, -m|--memory, --cpus, --init]
+  - {verb: [rm|stop|kill, container rm|remove|stop|kill], unmakes: all, incidental: [-f|--force, -v|--volumes], also: true}
   - {verb: &start [run|create, container run|create], if: --privileged, does: privilege grant,
      safer: "add only the capability or device that it needs"}
   - {verb: *start, if: word --pid=host|--userns=host|*SYS_ADMIN|*SYS_MODULE|--cap-add=ALL|*apparmor=unconfined,
@@ -43,7 +41,7 @@ rules:
   - {verb: *start, unless: "@local", does: infrastructure deploy}
   - {verb: *start, registry: docker}
   - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], if: "@local", runs: 2..,
-     inside: container}
+     inside: container, incidental: [-e|--env, -w|--workdir, -u|--user, -i|--interactive, -t|--tty]}
   - {verb: [exec, container exec], values: [-e|--env, -w|--workdir, -u|--user], runs: 2.., inside: remote}
   - {verb: [push, image|manifest push], if: 1 like localhost*|127.0.0.1*}
   - {verb: [push, image|manifest|plugin push, buildx imagetools create], does: publish publish, place: remote,
