@@ -8,6 +8,7 @@
 #include "base/url.h"
 #include "classifier/effects/destination.h"
 #include "classifier/effects/expand.h"
+#include "classifier/effects/programs/made_things.h"
 #include "classifier/inside/inside.h"
 
 namespace gatesh::effects {
@@ -284,6 +285,7 @@ class FindingWriter {
 void write_statements(Call& call, std::string_view language, const Value& text, const Effect& database,
                       int depth) {
   constexpr int deepest_include = 4;
+  forget_servers_if_reconnecting(call, text.text);
   for (const Operation& finding :
        inside::read_statements(language, text.text).value_or(inside::Operations{})) {
     if (!call.walker.spend(1)) return;

@@ -137,4 +137,10 @@ void forget_things_if_names_move(Call& call) {
     call.state().things.clear();
 }
 
+void forget_servers_if_reconnecting(Call& call, std::string_view statements) {
+  if (!call.state().things.empty() &&
+      tools::matches(R"(*\c *|*\r *|*connect *|*connect(*|*mongo(*)", to_lower(statements)))
+    std::erase_if(call.state().things, [](const std::string& thing) { return thing.ends_with("server"); });
+}
+
 }  // namespace gatesh::effects

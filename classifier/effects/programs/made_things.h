@@ -17,4 +17,7 @@ void split_on_making(States& states);
 // After some calls, a name may mean another thing: `docker rename`, `kubectl config use-context`.
 void forget_things_if_names_move(Call& call);
 
+// Statements can leave a container's own server for another: `\connect`, `new Mongo(…)`.
+void forget_servers_if_reconnecting(Call& call, std::string_view statements);
+
 }  // namespace gatesh::effects

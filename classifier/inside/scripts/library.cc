@@ -132,7 +132,7 @@ constexpr LibraryRow kNode[] = {
     {Use::database_file, ". sqlite3 sqlite better-sqlite3", "better-sqlite3 Database DatabaseSync"},
     {Use::database, "pg mysql mysql2 mongodb mongoose redis ioredis @prisma sequelize",
      "Client Pool createConnection createPool MongoClient connect createClient Redis PrismaClient Sequelize"},
-    {Use::database, ".", "postgres ioredis knex"},
+    {Use::database, ".", "postgres ioredis knex connect Mongo"},
 };
 
 constexpr LibraryRow kRuby[] = {
