@@ -111,7 +111,8 @@ class Trial:
                     self.counts["kills of all at once"] += 1
                     self.killed.update(everyone)
                     for pid in everyone:
-                        os.kill(pid, signal.SIGKILL)
+                        with contextlib.suppress(ProcessLookupError):  # it died with an earlier one
+                            os.kill(pid, signal.SIGKILL)
                 elif roll < 0.9:
                     self.killed.add(victim)
                     os.kill(victim, signal.SIGKILL)
