@@ -44,8 +44,7 @@ TEST(MadeThings, AreNotThoseThatMayHaveBeenThere) {
            "createdb maps && export PGPORT=5433 && dropdb maps",
            "createdb maps && docker exec db dropdb maps",
            "docker exec a sh -c 'until createdb maps; do :; done' && docker exec b dropdb maps",
-           "createdb maps && psql <<< 'alter database maps rename to b; alter database atlas rename to maps' "
-           "&& dropdb maps",
+           "createdb a && psql <<< 'alter database a rename to b; alter database c rename to a' && dropdb a",
            "docker volume create maps && docker volume rm maps",
        })
     EXPECT_TRUE(project.outcome(command).starts_with("ask")) << command;
