@@ -210,7 +210,9 @@ class Trial:
         self.call("-c", "true").check_returncode()
         time.sleep(0.5)
         folder = Path(f"/proc/{json.loads(self.call('ps', '--json').stdout)[0]['supervisor']}")
-        return int((folder / "statm").read_text().split()[1]) * 4, len(list((folder / "fd").iterdir()))
+        # It keeps up to three judges warm, as timing has it, and holds a socket, a pidfd and a ruleset for each.
+        descriptors = len(list((folder / "fd").iterdir())) - 3 * min(3, len(processes("gatesh-judge")))
+        return int((folder / "statm").read_text().split()[1]) * 4, descriptors
 
     def go(self, commands: int, pause: float) -> None:
         mounts = Path("/proc/self/mountinfo").read_text().count("\n")
