@@ -152,9 +152,9 @@ void CallAnswerer::note_written(std::string path) {
 }
 
 void CallAnswerer::check_afterwards() {
-  const bool has_jobs = job_.listener().has_callers();
-  files_.check_afterwards(has_jobs);
-  if (!has_jobs) checkouts_.conclude();
+  has_jobs_ = job_.listener().has_callers();
+  files_.check_afterwards(has_jobs_);
+  if (!has_jobs_) checkouts_.conclude();
   const Context& context = request_.context;
   Strings made = files_.take_made();
   if (context.situation.walls.replaces_folders)
@@ -214,8 +214,10 @@ void CallAnswerer::conclude(Progress& progress) {
 }
 
 void CallAnswerer::conclude_background_jobs() {
+  const bool had_jobs = has_jobs_;
   check_afterwards();
-  undo_.end_entry();
+  // Otherwise whoever has written to its files since is somebody else.
+  if (had_jobs) undo_.end_entry();
   (void)granting_.conclude(false);
 }
 

@@ -57,6 +57,7 @@ class CallAnswerer {
   Strings unshared_;
   std::string failure_to_unshare_;
   const uint64_t started_ = supervisor_.sandbox->listings().now();
+  bool has_jobs_ = true;  // at the last check
   bool has_changed_root_ = false;
   bool has_outdated_survey_ = false;
 };
