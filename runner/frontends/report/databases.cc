@@ -5,6 +5,7 @@
 #include <array>
 #include <set>
 
+#include "base/byte_reader.h"
 #include "base/files.h"
 #include "runner/authority/confined_judge.h"
 #include "runner/authority/old_versions.h"
@@ -30,11 +31,7 @@ bool is_sqlite(const std::string& path) {
          std::string_view{start.data(), start.size()} == kMark;
 }
 
-size_t big_endian_at(std::string_view bytes, size_t at) {
-  size_t number = 0;
-  for (const char byte : bytes.substr(at, 4)) number = number << 8 | static_cast<unsigned char>(byte);
-  return number;
-}
+size_t big_endian_at(std::string_view bytes, size_t at) { return ByteReader{bytes.substr(at)}.number(4); }
 
 // The database as a checkpoint would leave it. A frame of the -wal is a page's number, the count of pages if
 // it ends a transaction, the -wal's salt unless it is stale, a checksum, and the page.
