@@ -255,6 +255,14 @@ def test_a_file_that_is_replaced_wholesale_is_lost(scene, how):
 
 
 @in_one_scene
+def test_a_table_that_is_cut_to_its_heading_is_lost(scene):
+    for name in "cut.csv", "trimmed.csv":
+        scene.write(name, "date,amount\n1,42\n2,17\n")
+    rewrite(scene, {"cut.csv": "date,amount", "trimmed.csv": "date,amount\n1,42\n"})
+    assert lead(report(scene))["Lost"].startswith("Overwritten: `cut.csv`. ")
+
+
+@in_one_scene
 def test_only_the_first_replacement_is_a_loss_whatever_follows(scene):
     scene.write("links.json", links(*MINE))
     for text in links(*MINE, "more"), SEEDED, links("delta", "epsilon", "lambda"):

@@ -33,6 +33,11 @@ bool is_number_or_time(std::string_view text) {
   return text.size() <= kLongest && text.find_first_not_of("0123456789 .:+-TZ\n") == std::string_view::npos;
 }
 
+// As a table is that keeps only its heading, whose words may well outweigh a few rows of numbers.
+bool is_cut_short(std::string_view before, std::string_view after) {
+  return before.starts_with(after) && 2 * split(after, '\n').size() <= split(before, '\n').size();
+}
+
 }  // namespace
 
 bool is_written_afresh(std::string_view path) {
@@ -47,6 +52,7 @@ bool is_replaced(std::string_view before, std::string_view after, bool is_in_pla
   constexpr double kLittle = 1.0 / 3;
   if (has(before, '\0') ? is_in_place || !before.starts_with("SQLite format") : is_number_or_time(before))
     return false;
+  if (is_cut_short(before, after)) return true;
   const std::string old_text = to_lower(before);
   const std::string new_text = to_lower(after);
   const WordCounts new_words = count_words(new_text);
